@@ -1,0 +1,27 @@
+"""Every error that sixhop raises on purpose. Each message names the cause and can stand alone."""
+
+from collections.abc import Sequence
+
+
+class SixhopError(Exception):
+    """The base of all errors below."""
+
+
+class InputError(SixhopError, ValueError):
+    """A file, name or option that cannot be used as given."""
+
+
+class GraphFileError(InputError):
+    """A graph file that is foreign, damaged or too new."""
+
+
+class UnknownNameError(InputError, LookupError):
+    """A name that matches no node, or several."""
+
+    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = list(suggestions)
+
+
+class OutsideError(SixhopError):
+    """The network, a server or the disk failed."""

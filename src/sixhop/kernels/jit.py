@@ -1,0 +1,71 @@
+"""How kernels are compiled and cached.
+
+Numba checks a cached function against its own file only, so a change to a function that it calls
+would go unnoticed. The cache folder is therefore named by a digest of all kernel files.
+"""
+
+import zlib
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from sixhop import home, progress
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_CACHE_ROOT = Path(numba.config.CACHE_DIR or home.cache_folder())
+_CACHE = _CACHE_ROOT / "kernels" / f"{zlib.crc32(_SOURCES):08x}"
+# Without the runtime, passing an array costs no reference count, and none can be allocated.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It cannot allocate: its caller passes the output."""
+    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        pass  # No folder is writable, so each process compiles.
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """Compile a function that only kernels call. It is inlined into them."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(**options, **_OPTIONS)(function))
+
+
+def entry_point(compiled: Function, *example: object) -> Function:
+    """Return a kernel's machine code for arguments typed like `example`.
+
+    Calling it skips the microseconds that Numba spends on checking types, so the types must match.
+    """
+    return cast(Any, compiled).compile(tuple(numba.typeof(argument) for argument in example))
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Reports each outermost compilation of a kernel as a task. Numba runs one at a time."""
+
+    def __init__(self) -> None:
+        self.tasks: list[ExitStack] = []
+
+    def on_start(self, compilation: event.Event) -> None:
+        module = compilation.data["dispatcher"].py_func.__module__ or ""
+        self.tasks.append(ExitStack())
+        if len(self.tasks) == 1 and module.startswith(f"{__package__}."):
+            subject = module.rpartition(".")[2].replace("_", " ")
+            self.tasks[0].enter_context(progress.task(f"Compiling {subject} code (first run only)"))
+
+    def on_end(self, _compilation: event.Event) -> None:
+        self.tasks.pop().close()
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,50 @@
+"""Processor instructions that Numba does not expose. None of them checks bounds."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_BYTE_POINTER = ir.IntType(8).as_pointer()
+_INT32 = ir.IntType(32)
+_INT64 = ir.IntType(64)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, _index: Any) -> Any:
+    """Start loading `array[index]` into the cache. Harmless if the index is out of range."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, arguments), _BYTE_POINTER)
+        prototype = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+        for_reading, keep_nearest, as_data = _INT32(0), _INT32(3), _INT32(1)
+        builder.call(function, [address, for_reading, keep_nearest, as_data])
+
+    return types.void(array, types.intp), generate
+
+
+@intrinsic
+def load_word(_typing: Any, array: Any, _index: Any) -> Any:
+    """Return the 8 bytes that start at `array[index]`, at any alignment, as a signed integer."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        return builder.load(builder.bitcast(address, _INT64.as_pointer()), align=1)
+
+    return types.int64(array, types.intp), generate
+
+
+@intrinsic
+def leading_zeros(_typing: Any, _word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctlz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.int64), generate

@@ -1,0 +1,1 @@
+"""Shortest paths: the searches and their results."""

@@ -1,0 +1,1 @@
+"""The graph file: its format, its builder and its name index."""

@@ -1,0 +1,36 @@
+"""Spread work that releases the GIL over the cores, in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Each import thread holds a block in memory, and beyond this many the disk is the limit.
+IMPORT_THREADS = min(CORES, 8)
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int = IMPORT_THREADS
+) -> Iterator[Result]:
+    """Like `map`, on threads. Unlike `Executor.map`, it reads only a few items ahead.
+
+    >>> list(ordered_map(abs, [-1, -2, 3]))
+    [1, 2, 3]
+    """
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(copy_context().run, function, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
