@@ -1,0 +1,60 @@
+"""The names by which Wikimedia's wikis and MediaWiki's namespaces are known."""
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(name.replace("_", " ") for name in text.split())
+
+
+# A language that is missing here still works when it is given by its code or its URL.
+LANGUAGES = _names("""
+    aa ab ace ady af ak als alt am ami an ang ann anp ar arc ary arz as ast atj av avk awa ay az azb
+    ba ban bar bat-smg bbc bcl bdr be be-tarask be-x-old bew bg bh bi bjn blk bm bn bo bpy br bs btm
+    bug bxr ca cbk-zam cdo ce ceb ch cho chr chy ckb co cr crh cs csb cu cv cy da dag de dga din diq
+    dsb dtp dty dv dz ee el eml en eo es et eu ext fa fat ff fi fiu-vro fj fo fon fr frp frr fur fy
+    ga gag gan gcr gd gl glk gn gom gor got gpe gu guc gur guw gv ha hak haw he hi hif ho hr hsb ht
+    hu hy hyw hz ia iba id ie ig igl ii ik ilo inh io is it iu ja jam jbo jv ka kaa kab kbd kbp kcg
+    kg kge ki kj kk kl km kn knc ko koi kr krc ks ksh ku kus kv kw ky la lad lb lbe lez lfn lg li
+    lij lld lmo ln lo lrc lt ltg lv mad mai map-bms mdf mg mh mhr mi min mk ml mn mni mnw mos mr mrj
+    ms mt mus mwl my myv mzn na nah nap nds nds-nl ne new ng nia nl nn no nov nqo nr nrm nso nup nv
+    ny oc olo om or os pa pag pam pap pcd pcm pdc pfl pi pih pl pms pnb pnt ps pt pwn qu rki rm rmy
+    rn ro roa-rup roa-tara rsk ru rue rw sa sah sat sc scn sco sd se sg sh shi shn si simple sk skr
+    sl sm smn sn so sq sr srn ss st stq su sv sw syl szl szy ta tay tcy tdd te tet tg th ti tig tk
+    tl tly tn to tok tpi tr trv ts tt tum tw ty tyv udm ug uk ur uz ve vec vep vi vls vo wa war wo
+    wuu xal xh xmf yi yo za zea zgh zh zh-classical zh-min-nan zh-yue zu
+""")
+
+# The end of a database name, and the domain of the project that it stands for.
+PROJECTS = {
+    "wiki": "wikipedia",
+    "wikibooks": "wikibooks",
+    "wikinews": "wikinews",
+    "wikiquote": "wikiquote",
+    "wikisource": "wikisource",
+    "wikiversity": "wikiversity",
+    "wikivoyage": "wikivoyage",
+    "wiktionary": "wiktionary",
+}
+
+HOSTS_WITHOUT_LANGUAGE = {
+    "commonswiki": "commons.wikimedia.org",
+    "mediawikiwiki": "www.mediawiki.org",
+    "metawiki": "meta.wikimedia.org",
+    "specieswiki": "species.wikimedia.org",
+    "wikidatawiki": "www.wikidata.org",
+}
+
+# Every Wiktionary keeps the first letter of a title as it is, and so do these.
+UNCAPITALISED = _names("jbowiki pwnwiki szywiki taywiki tokwiki")
+
+# These work on every wiki, beside the local names.
+NAMESPACES = _names("""
+    media special talk user user_talk project project_talk file file_talk image image_talk
+    mediawiki mediawiki_talk template template_talk help help_talk category category_talk
+""")
+
+# The common prefixes only. A link with a rarer one is read as a link to a missing article.
+OTHER_WIKIS = (
+    LANGUAGES
+    | frozenset(PROJECTS.values())
+    | _names("b c commons d doi m meta mw n q rfc s species v voy w wikidata wikispecies wikt")
+)
