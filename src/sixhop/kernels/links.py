@@ -1,0 +1,88 @@
+"""Read the neighbours of a node from packed lists.
+
+A list is sorted and stored as the gaps between its members, all in as many bits as its widest gap
+needs. One width per list keeps decoding free of branches: a load, a shift, a mask and an add.
+Every reader goes through `locate` and `follow`, which stay in bounds even on a damaged file:
+
+    start, end, width = locate(links, node)
+    neighbour = 0
+    for position in range(start, end, width):
+        neighbour = follow(links, neighbour, position, width)
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.machine import load_word, prefetch
+
+WIDTH_BITS = 5
+POSITION_MASK = (1 << 58) - 1
+SPARE_BYTES = 8  # After the last list, so that a whole word can be loaded anywhere.
+LISTS_AHEAD = 4
+FORWARD, BACKWARD = 0, 1
+
+
+class Links(NamedTuple):
+    """`index[node]` is the bit position of the node's list, then its width less one in 5 bits."""
+
+    index: np.ndarray
+    bits: np.ndarray
+
+
+Directions = tuple[Links, Links]  # Indexed by FORWARD and BACKWARD.
+
+
+@step
+def _start(links: Links, node: int) -> int:
+    return links.index[node] >> WIDTH_BITS & POSITION_MASK
+
+
+@step
+def locate(links: Links, node: int) -> tuple[int, int, int]:
+    """Return where the node's list starts and ends, and the width of its gaps, all in bits."""
+    end = min(_start(links, node + 1), 8 * (len(links.bits) - SPARE_BYTES))
+    return _start(links, node), end, (links.index[node] & ((1 << WIDTH_BITS) - 1)) + 1
+
+
+@step
+def follow(links: Links, previous: int, position: int, width: int) -> int:
+    """Return the neighbour at `position`, given the one before it (0 for the first)."""
+    gap = load_word(links.bits, position >> 3) >> (position & 7) & ((1 << width) - 1)
+    return min(previous + gap, len(links.index) - 2)
+
+
+@step
+def degree(links: Links, node: int) -> int:
+    start, end, width = locate(links, node)
+    return max(end - start, 0) // width
+
+
+@step
+def prefetch_ahead(links: Links, nodes: np.ndarray, position: int) -> None:
+    """Start loading what a walk through `nodes`, now at `position`, will soon read."""
+    prefetch(links.index, nodes[min(position + 2 * LISTS_AHEAD, len(nodes) - 1)])
+    first = position + LISTS_AHEAD if position else 0
+    for node in nodes[first : position + LISTS_AHEAD + 1]:
+        for cache_line in range(3):
+            prefetch(links.bits, (_start(links, np.int64(node)) >> 3) + 64 * cache_line)
+
+
+@kernel
+def count_neighbours(links: Links, nodes: np.ndarray, degrees: np.ndarray) -> None:
+    for position, node in enumerate(nodes):
+        degrees[position] = degree(links, node)
+
+
+@kernel
+def list_neighbours(links: Links, nodes: np.ndarray, neighbours: np.ndarray) -> None:
+    """Write the nodes' lists one after another. `neighbours` has the length of all together."""
+    count = 0
+    for node in nodes:
+        start, _, width = locate(links, node)
+        neighbour = 0
+        for member in range(degree(links, node)):
+            neighbour = follow(links, neighbour, start + member * width, width)
+            neighbours[count] = neighbour
+            count += 1

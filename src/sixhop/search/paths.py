@@ -1,0 +1,96 @@
+"""One path, and all the shortest paths."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import overload
+
+from sixhop.search.dag import Dag
+from sixhop.store.names import Name
+from sixhop.store.origin import Origin
+
+
+class Path(list[Name]):
+    """The names along a path. `exact` says that no shorter one exists."""
+
+    __slots__ = ("exact", "origin")
+
+    def __init__(self, names: Iterable[Name], origin: Origin, exact: bool) -> None:
+        self[:] = names
+        self.origin, self.exact = origin, exact
+
+    @property
+    def distance(self) -> int:
+        return len(self) - 1
+
+
+class Paths:
+    """All shortest paths between two nodes. A path is worked out only when it is asked for.
+
+    Iterate, index or slice. `count` may be too large for `len`.
+    """
+
+    def __init__(
+        self,
+        legs: Sequence[Dag] | None,
+        name: Callable[[int], Name],
+        origin: Origin,
+        indices: range | None = None,
+    ) -> None:
+        """`legs` join the start, any required stops and the goal. None means no path."""
+        self.legs, self._name, self.origin = legs, name, origin
+        if indices is None:
+            indices = range(math.prod([leg.count for leg in legs]) if legs else 0)
+        self._indices = indices
+
+    @property
+    def count(self) -> int:
+        return self._indices.index(self._indices[-1]) + 1 if self._indices else 0
+
+    @property
+    def distance(self) -> int | None:
+        return sum(leg.distance for leg in self.legs) if self.legs else None
+
+    @property
+    def exact(self) -> bool:
+        return not self.origin.partial
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __bool__(self) -> bool:
+        return bool(self._indices)
+
+    def __iter__(self) -> Iterator[Path]:
+        return map(self._path, self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> Path: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Paths": ...
+    def __getitem__(self, index: int | slice) -> "Path | Paths":
+        if isinstance(index, slice):
+            return Paths(self.legs, self._name, self.origin, self._indices[index])
+        if not -self.count <= index < self.count:
+            raise IndexError(f"There is no path number {index} among {self.count}")
+        return self._path(self._indices[index])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Paths | list):
+            return NotImplemented
+        count = other.count if isinstance(other, Paths) else len(other)
+        return self.count == count and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        return f"<{self.count:,} paths of length {self.distance}>" if self else "<no paths>"
+
+    def _path(self, index: int) -> Path:
+        routes = []
+        for leg in reversed(self.legs or ()):
+            index, within_leg = divmod(index, leg.count)
+            routes.append(leg.route(within_leg))
+        return Path(map(self._name, join(routes[::-1])), self.origin, self.exact)
+
+
+def join(routes: Sequence[list[int]]) -> list[int]:
+    """Chain routes of which each starts where the one before ends."""
+    return routes[0] + [node for route in routes[1:] for node in route[1:]]

@@ -1,0 +1,132 @@
+"""The compiled searches on one link set, safe to call from many threads."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop import progress
+from sixhop.kernels import all_paths_search, batch_search, path_search
+from sixhop.kernels.frontier import BANNED, NO_PATH, mark_all, new_workspace
+from sixhop.kernels.jit import entry_point
+from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.search.dag import Dag
+from sixhop.store.link_set import LinkSet
+from sixhop.threads import CORES, ordered_map
+
+FIRST_DAG_LINKS = 1 << 20
+MIN_PAIRS_PER_TASK, MAX_PAIRS_PER_TASK, TASKS_PER_CORE = 64, 4096, 16
+NO_NODES = np.empty(0, np.int64)
+
+
+class _Memory:
+    """What one search at a time may scribble on."""
+
+    def __init__(self, nodes: int, banned: np.ndarray) -> None:
+        self.work = new_workspace(nodes)
+        self.per_node = np.empty(nodes + 1, np.uint32)
+        self.ways = np.empty(nodes, np.float64)
+        self.dag = np.empty((FIRST_DAG_LINKS, 2), np.uint32)
+        if len(banned):
+            mark_all(self.work.marks, banned, BANNED)
+
+
+class _Groups(NamedTuple):
+    """Pairs in groups that share their first node, searched from the given side."""
+
+    side: int
+    pairs: np.ndarray
+    starts: np.ndarray
+    distances: np.ndarray
+
+
+class Searcher:
+    """Searches never pass through a `banned` node, but may start or end at one."""
+
+    def __init__(self, links: LinkSet, banned: np.ndarray = NO_NODES) -> None:
+        self.links, self.banned = links, banned
+        self._graph = links.directions
+        # A search takes a memory out and puts it back. If interrupted, it drops the dirty one.
+        self._idle: list[_Memory] = []
+
+    def _take_memory(self) -> _Memory:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return _Memory(self.links.nodes, self.banned)
+
+    @cached_property
+    def _find_path(self) -> Callable[..., int]:
+        example = _Memory(0, NO_NODES)
+        return entry_point(path_search.find_path, self._graph, example.work, 0, 0, example.per_node)
+
+    @cached_property
+    def _find_all_paths(self) -> Callable[..., tuple[int, int, float]]:
+        example = _Memory(0, NO_NODES)
+        arguments = self._graph, example.work, 0, 0, example.dag, example.ways
+        return entry_point(all_paths_search.find_all_paths, *arguments)
+
+    def route(self, source: int, target: int) -> list[int] | None:
+        memory = self._take_memory()
+        distance = self._find_path(self._graph, memory.work, source, target, memory.per_node)
+        route = memory.per_node[: distance + 1].tolist()
+        self._idle.append(memory)
+        return route or None
+
+    def dag(self, source: int, target: int) -> Dag | None:
+        memory = self._take_memory()
+        while True:
+            distance, size, paths = self._find_all_paths(
+                self._graph, memory.work, source, target, memory.dag, memory.ways
+            )
+            if size < len(memory.dag):
+                break
+            memory.dag = np.empty((8 * size, 2), np.uint32)
+        links = memory.dag[:size].copy()
+        self._idle.append(memory)
+        return None if distance == NO_PATH else Dag(source, target, distance, links, paths)
+
+    def distances(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Return each pair's distance or NO_PATH, using all cores."""
+        distances = np.empty(len(sources), np.int32)
+        # Each pair joins the larger of its two groups: those with its source, or with its target.
+        by_target = _group_sizes(targets) > _group_sizes(sources)
+        with progress.task("Searching", len(sources)) as advance:
+            for side, rows, pairs in (
+                (FORWARD, np.flatnonzero(~by_target), (sources, targets)),
+                (BACKWARD, np.flatnonzero(by_target), (targets, sources)),
+            ):
+                rows = rows[np.argsort(pairs[0][rows], kind="stable")]
+                groups = self._group(side, np.column_stack(pairs).astype(np.int64)[rows])
+                for done in ordered_map(self._solve, _split(groups), CORES):
+                    advance(done)
+                distances[rows] = groups.distances
+        return distances
+
+    def _group(self, side: int, pairs: np.ndarray) -> _Groups:
+        alone = np.isin(pairs[:, 1], self.banned)
+        opens = np.ones(len(pairs) + 1, bool)
+        opens[1:-1] = (pairs[1:, 0] != pairs[:-1, 0]) | alone[1:] | alone[:-1]
+        return _Groups(side, pairs, np.flatnonzero(opens), np.empty(len(pairs), np.int32))
+
+    def _solve(self, groups: _Groups) -> int:
+        side, pairs, starts, distances = groups
+        graph, memory = (self._graph[side], self._graph[1 - side]), self._take_memory()
+        batch_search.find_distances(graph, memory.work, pairs, starts, memory.per_node, distances)
+        self._idle.append(memory)
+        return int(starts[-1] - starts[0])
+
+
+def _group_sizes(nodes: np.ndarray) -> np.ndarray:
+    _, group, sizes = np.unique(nodes, return_inverse=True, return_counts=True)
+    return sizes[group]
+
+
+def _split(groups: _Groups) -> list[_Groups]:
+    """Cut between groups, into tasks short enough to balance the cores and to let Ctrl-C in."""
+    total = len(groups.pairs)
+    size = np.clip(total // (CORES * TASKS_PER_CORE), MIN_PAIRS_PER_TASK, MAX_PAIRS_PER_TASK)
+    cuts = np.unique(np.searchsorted(groups.starts, [*range(0, total, size), total]))
+    return [groups._replace(starts=groups.starts[a : b + 1]) for a, b in pairwise(cuts)]

@@ -1,0 +1,112 @@
+"""The outer layer of a graph file: named, checksummed arrays and a JSON description.
+
+docs/file-format.md has the layout.
+"""
+
+import json
+import mmap
+import struct
+import zlib
+from collections.abc import Iterable
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+
+from sixhop import progress
+from sixhop.errors import GraphFileError
+
+MAGIC = b"\x89sixhop\n"
+VERSION = 1
+HEADER = struct.Struct("<8sIIQQ32s")  # Magic, version, then the contents' checksum, start and size.
+ALIGNMENT = 64
+CHUNK_BYTES = 16 << 20
+
+
+class Section(NamedTuple):
+    start: int
+    size: int
+    checksum: int  # Of the padding too, so that no byte of the file goes unchecked.
+
+
+class ContainerWriter:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.sections: dict[str, Section] = {}
+        file.write(bytes(HEADER.size))
+
+    def add(self, name: str, *parts: np.ndarray | bytes) -> None:
+        self.add_stream(name, parts)
+
+    def add_stream(self, name: str, parts: Iterable[np.ndarray | bytes]) -> None:
+        start, checksum = self._file.tell(), 0
+        for part in parts:
+            data = memoryview(np.ascontiguousarray(part) if isinstance(part, np.ndarray) else part)
+            self._file.write(data)
+            checksum = zlib.crc32(data, checksum)
+        size = self._file.tell() - start
+        padding = bytes(-size % ALIGNMENT)
+        self._file.write(padding)
+        self.sections[name] = Section(start, size, zlib.crc32(padding, checksum))
+
+    def remove_last(self) -> None:
+        _, section = self.sections.popitem()
+        self._file.seek(section.start)
+        self._file.truncate()
+
+    def finish(self, description: dict[str, Any]) -> None:
+        contents = json.dumps({"graph": description, "sections": self.sections}).encode()
+        start = self._file.tell()
+        self._file.write(contents)
+        self._file.seek(0)
+        self._file.write(HEADER.pack(MAGIC, VERSION, zlib.crc32(contents), start, len(contents), b""))
+        self._file.flush()
+
+
+class Container:
+    """A mapped file. Opening reads the header and the contents, and nothing else."""
+
+    def __init__(self, file: IO[bytes], label: str) -> None:
+        self.label = label
+        file.seek(0)
+        header = file.read(HEADER.size)
+        if not header.startswith(MAGIC):
+            raise GraphFileError(f"{label} is not a sixhop graph; `sixhop import` makes one")
+        if len(header) < HEADER.size:
+            raise self.damaged("it is cut off")
+        _, version, checksum, start, size, reserved = HEADER.unpack(header)
+        if version > VERSION:
+            raise GraphFileError(
+                f"{label} has format version {version}, and this sixhop reads up to {VERSION};"
+                " upgrade sixhop"
+            )
+        self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        if len(self.data) < start + size:
+            raise self.damaged(f"it is cut off at {len(self.data):,} of {start + size:,} bytes")
+        intact = version and not any(reserved) and len(self.data) == start + size
+        if not intact or zlib.crc32(self.data[start:]) != checksum:
+            raise self.damaged("its table of contents fails its checksum")
+        contents = json.loads(self.data[start:])
+        self.description: dict[str, Any] = contents["graph"]
+        self.sections = {name: Section(*fields) for name, fields in contents["sections"].items()}
+
+    def damaged(self, cause: str) -> GraphFileError:
+        return GraphFileError(f"{self.label} is damaged: {cause}. Import or copy it again")
+
+    def array(self, name: str, dtype: type, length: int | None = None) -> np.ndarray:
+        start, size, _ = self.sections[name]
+        array: np.ndarray = np.frombuffer(self.data, dtype, size // np.dtype(dtype).itemsize, start)
+        if length not in (None, len(array)):
+            raise self.damaged(f"section {name} has the wrong length")
+        return array
+
+    def verify(self) -> None:
+        data = memoryview(self.data)
+        with progress.task("Checking", len(data)) as advance:
+            for name, (start, size, expected) in self.sections.items():
+                section, checksum = data[start : start + size + -size % ALIGNMENT], 0
+                for position in range(0, len(section), CHUNK_BYTES):
+                    chunk = section[position : position + CHUNK_BYTES]
+                    checksum = zlib.crc32(chunk, checksum)
+                    advance(len(chunk))
+                if checksum != expected:
+                    raise self.damaged(f"section {name} fails its checksum")

@@ -1,0 +1,69 @@
+"""A growing table that numbers names in the order they are first seen."""
+
+import numpy as np
+
+from sixhop.errors import InputError
+from sixhop.kernels import names as kernels
+from sixhop.kernels.names import MISSING, NameTable
+from sixhop.kernels.spans import Spans
+
+BATCH = 1 << 17
+SLOTS_PER_NAME = 1.6  # When the table is full.
+MAX_NAMES = 2**31 - 1
+MAX_TEXT_BYTES = 2**32 - 1
+
+
+class Interner:
+    """
+    >>> Interner().intern(Spans.of(["ann", "bob", "ann"])).tolist()
+    [0, 1, 0]
+    """
+
+    def __init__(self, names: int = 0, text_bytes: int = 0) -> None:
+        self.count = 0
+        self.table = NameTable(
+            np.empty(text_bytes, np.uint8),
+            np.zeros(names + 1, np.uint32),
+            np.full(int(names * SLOTS_PER_NAME) + 1, MISSING, np.uint32),
+        )
+
+    def intern(self, names: Spans) -> np.ndarray:
+        """Return the entry of each name, adding those that are new. One thread at a time."""
+        entries = np.empty(names.size, np.uint32)
+        for start in range(0, names.size, BATCH):
+            part = slice(start, start + BATCH)
+            batch = names.take(part)
+            self._make_room(batch)
+            self.count = kernels.intern(self.table, self.count, batch, entries[part])
+        return entries
+
+    def find(self, names: Spans) -> np.ndarray:
+        """Return the entry of each name, or MISSING."""
+        entries = np.empty(names.size, np.uint32)
+        kernels.find(self.table, names, entries)
+        return entries
+
+    def spans(self, entries: np.ndarray) -> Spans:
+        offsets = self.table.offsets
+        return Spans.within(self.table.text, offsets[entries], offsets[1:][entries])
+
+    def select(self, entries: np.ndarray, spare_names: int = 0, spare_bytes: int = 0) -> "Interner":
+        """Return a table of just these entries, renumbered in this order."""
+        offsets = self.table.offsets
+        text_bytes = int((offsets[1:][entries] - offsets[entries]).sum())
+        selection = Interner(len(entries) + spare_names, text_bytes + spare_bytes)
+        for start in range(0, len(entries), BATCH):
+            selection.intern(self.spans(entries[start : start + BATCH]))
+        return selection
+
+    def _make_room(self, names: Spans) -> None:
+        size, used = int((names.ends - names.starts).sum()), int(self.table.offsets[self.count])
+        if self.count + names.size > MAX_NAMES or used + size > MAX_TEXT_BYTES:
+            raise InputError("A graph holds at most 2 billion names, of 4 GB in all")
+        if self.count + names.size >= len(self.table.offsets):
+            spare_names = min(self.count + names.size, MAX_NAMES - self.count)
+            self.table = self.select(np.arange(self.count), spare_names, used + size).table
+        elif used + size > len(self.table.text):
+            text = np.empty(2 * (used + size), np.uint8)
+            text[:used] = self.table.text[:used]
+            self.table = self.table._replace(text=text)

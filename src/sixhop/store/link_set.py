@@ -1,0 +1,39 @@
+"""One link set of a graph file, as the kernels and as NumPy see it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sixhop.kernels import links as kernels
+from sixhop.kernels.links import FORWARD, Links
+from sixhop.store.graph_file import GraphFile
+
+BLOCK_LINKS = 1 << 21
+
+
+class LinkSet:
+    def __init__(self, file: GraphFile, name: str) -> None:
+        self.name = name
+        self.nodes = file.info.nodes
+        self.directions = Links(*file.lists(name, "out")), Links(*file.lists(name, "in"))
+
+    def degrees(self, side: int, nodes: np.ndarray | list[int] | None = None) -> np.ndarray:
+        """Count the FORWARD or BACKWARD neighbours of the nodes, by default of all."""
+        nodes = np.arange(self.nodes) if nodes is None else np.require(nodes, np.int64, "CW")
+        degrees = np.empty(len(nodes), np.int64)
+        kernels.count_neighbours(self.directions[side], nodes, degrees)
+        return degrees
+
+    def neighbours(self, side: int, nodes: np.ndarray | list[int]) -> np.ndarray:
+        """Return the nodes' lists, one after another."""
+        nodes = np.require(nodes, np.int64, "CW")
+        neighbours = np.empty(self.degrees(side, nodes).sum(), np.uint32)
+        kernels.list_neighbours(self.directions[side], nodes, neighbours)
+        return neighbours
+
+    def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield the sources and targets of all links. A mutual link comes in both directions."""
+        degrees = self.degrees(FORWARD)
+        cuts = np.searchsorted(degrees.cumsum(), np.arange(BLOCK_LINKS, degrees.sum(), BLOCK_LINKS))
+        for nodes in np.split(np.arange(self.nodes, dtype=np.uint32), cuts):
+            yield np.repeat(nodes, degrees[nodes]), self.neighbours(FORWARD, nodes)

@@ -1,0 +1,125 @@
+"""Write the lists of one link set, in memory that does not grow with the number of links."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop import progress
+from sixhop.kernels import packing
+from sixhop.kernels.links import SPARE_BYTES, WIDTH_BITS
+from sixhop.store.container import ContainerWriter
+from sixhop.store.spill import Extent, Spill
+from sixhop.threads import ordered_map
+
+BLOCK_KEYS = 1 << 21
+BUCKET_KEYS = 1 << 21
+MAX_BUCKETS = 1 << 12  # More would cut each block into pieces too small to read back quickly.
+
+
+class Census(NamedTuple):
+    """Degrees count duplicates too, as those are found only when a list is sorted."""
+
+    outgoing: np.ndarray
+    incoming: np.ndarray
+    dropped: np.ndarray
+
+
+def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    halves = np.empty((len(nodes), 2), np.uint32)
+    halves[:, 0], halves[:, 1] = neighbours, nodes
+    return halves.view(np.int64).ravel()
+
+
+def take_census(links: Spill, node_of: np.ndarray, nodes: int) -> Census:
+    census = Census(np.zeros(nodes, np.int64), np.zeros(nodes, np.int64), np.zeros(3, np.int64))
+    with progress.task("Counting links", links.length) as advance:
+        for keys, dropped in ordered_map(lambda b: _resolve(b, node_of), links.blocks(BLOCK_KEYS)):
+            packing.add_degrees(keys, census.outgoing, census.incoming)
+            census.dropped[:] += dropped
+            advance(len(keys) + int(dropped.sum()))
+    return census
+
+
+def _resolve(keys: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    dropped = np.zeros(3, np.int64)
+    return keys[: packing.resolve(keys, node_of, dropped)], dropped
+
+
+@dataclass
+class ListWriter:
+    output: ContainerWriter
+    scratch_folder: Path | None
+    links: Spill
+    node_of: np.ndarray
+
+    def write(self, prefix: str, degrees: np.ndarray, *, forward: bool, backward: bool) -> int:
+        """Write each node's targets, sources or both. Return the total length of the lists."""
+        total = int(degrees.sum())
+        bounds = _bucket_bounds(degrees, max(BUCKET_KEYS, total // MAX_BUCKETS))
+        packer = _Packer(len(degrees))
+        description = f"Packing {'outgoing' if forward else 'incoming'} links"
+        with (
+            Spill(self.scratch_folder, np.int64) as spill,
+            progress.task(description, 2 * total) as advance,
+        ):
+            buckets: list[list[Extent]] = [[] for _ in bounds[1:]]
+            for groups in self._deal(bounds, forward, backward):
+                for extents, keys in zip(buckets, groups, strict=True):
+                    if len(keys):
+                        extents.append(spill.append(keys))
+                advance(sum(map(len, groups)))
+            sorted_buckets = ordered_map(np.sort, map(spill.read, buckets))
+            self.output.add_stream(f"{prefix}.bits", packer.words(sorted_buckets, bounds, advance))
+        self.output.add(f"{prefix}.index", packer.index)
+        return packer.distinct
+
+    def _deal(self, bounds: np.ndarray, forward: bool, backward: bool) -> Iterator[list[np.ndarray]]:
+        """Yield each block of links, split by bucket."""
+        bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
+
+        def deal(block: np.ndarray) -> list[np.ndarray]:
+            keys, _ = _resolve(block, self.node_of)
+            if backward:
+                halves = keys.view(np.uint32)
+                reverse = keys_of(halves[::2], halves[1::2])
+                keys = np.concatenate((keys, reverse)) if forward else reverse
+            ends, dealt = np.zeros(len(bounds) - 1, np.int64), np.empty_like(keys)
+            packing.deal(keys, bucket_of, ends, dealt)
+            return np.split(dealt, ends[:-1])
+
+        return ordered_map(deal, self.links.blocks(BLOCK_KEYS))
+
+
+def _bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
+    """Cut the nodes into ranges with about `bucket_keys` links each."""
+    ends = np.cumsum(degrees)
+    cuts = np.searchsorted(ends, np.arange(bucket_keys, degrees.sum(), bucket_keys))
+    return np.concatenate(([0], np.unique(cuts), [len(degrees)]))
+
+
+class _Packer:
+    """Packs buckets into one unbroken run of bits."""
+
+    def __init__(self, nodes: int) -> None:
+        self.index = np.empty(nodes + 1, np.int64)
+        self.distinct = 0
+
+    def words(
+        self, buckets: Iterator[np.ndarray], bounds: np.ndarray, advance: progress.Advance
+    ) -> Iterator[np.ndarray | bytes]:
+        position, unfinished = 0, np.zeros(1, np.uint32)
+        for keys, first, last in zip(buckets, bounds[:-1], bounds[1:], strict=True):
+            words = np.empty(len(keys) + 2, np.uint32)
+            words[:1] = unfinished
+            end, distinct = packing.pack(keys, first, position, self.index[first:last], words)
+            whole = end // 32 - position // 32
+            yield words[:whole]
+            position, unfinished = end, words[whole : whole + 1]
+            self.distinct += distinct
+            advance(len(keys))
+        self.index[-1] = position << WIDTH_BITS
+        yield unfinished
+        yield bytes(SPARE_BYTES)

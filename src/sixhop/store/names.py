@@ -1,0 +1,162 @@
+"""From what people type to nodes, and from nodes back to names.
+
+Nodes and aliases are entries of one table, the nodes first, so an entry below the number of nodes
+is that node.
+"""
+
+import operator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+
+from sixhop.errors import InputError, UnknownNameError
+from sixhop.kernels import names as kernels
+from sixhop.kernels.jit import entry_point
+from sixhop.kernels.names import MISSING, NameTable
+from sixhop.kernels.spans import Spans
+from sixhop.store.folding import caseless
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.strings import Strings
+
+Name = str | int
+UNKNOWN = -1
+SUGGESTIONS = 5
+MAX_LISTED_MATCHES = 20
+MAX_SUGGESTED_LENGTH = 1000
+
+
+class Names:
+    def __init__(self, file: GraphFile) -> None:
+        self._info = info = file.info
+        self._nodes = info.nodes
+        self.strings = Strings(file, "names", info.nodes + info.aliases)
+        self._labels = Strings(file, "labels", info.nodes) if file.has("labels.text") else None
+        self._alias_nodes = file.array("aliases", np.uint32, info.aliases)
+        slots = file.array("names.slots", np.uint32)
+        if not len(slots):
+            raise file.container.damaged("it has no name index")
+        self._table = NameTable(self.strings.text, self.strings.offsets, slots)
+        self.name: Callable[[int], Name] = (
+            self._integer if info.integer_names else self.strings.__getitem__
+        )
+
+    @cached_property
+    def _find_one(self) -> Callable[[NameTable, bytes], int]:
+        return entry_point(kernels.find_one, self._table, b"")
+
+    def node(self, name: Name) -> int:
+        """Return the node that a name means, or raise UnknownNameError."""
+        entry = self.entry(name)
+        return entry if entry < self._nodes else self._node_of(entry)
+
+    def entry(self, name: Name) -> int:
+        text = name if isinstance(name, str) else _digits(name)
+        entry = self._find_one(self._table, text.encode("utf-8", "surrogatepass"))
+        if entry != MISSING:
+            return entry
+        matches = self._matches(text)
+        if len(matches) != 1:
+            raise self._unknown(text, matches)
+        return matches[0]
+
+    def known_node(self, name: Name) -> int:
+        """Return the node that a name means, or UNKNOWN, without working out suggestions."""
+        matches = self._matches(name if isinstance(name, str) else _digits(name))
+        return self._node_of(matches[0]) if len(matches) == 1 else UNKNOWN
+
+    def nodes(self, names: Spans) -> np.ndarray:
+        """Return the node of each name, or UNKNOWN."""
+        entries = np.empty(names.size, np.uint32)
+        kernels.find(self._table, names, entries)
+        nodes = entries.astype(np.int64)
+        aliases = (entries >= self._nodes) & (entries != MISSING)
+        alias_nodes = self._alias_nodes[nodes[aliases] - self._nodes]
+        nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
+        inexact = entries == MISSING
+        spellings = names.take(inexact).strings()
+        node_of = {spelling: self.known_node(spelling) for spelling in set(spellings)}
+        nodes[inexact] = [node_of[spelling] for spelling in spellings]
+        return nodes
+
+    def redirect(self, name: Name) -> str | None:
+        """Return the alias through which a name reaches its node, if any."""
+        entry = self.entry(name)
+        return self.strings[entry] if entry >= self._nodes else None
+
+    def label(self, node: int) -> str | None:
+        return (self._labels[node] or None) if self._labels else None
+
+    def complete(self, prefix: str, limit: int) -> list[int]:
+        """Return nodes with a name or label that starts so, the most linked first."""
+        found = (strings.starting_with(prefix, 2 * limit) for strings in self._lists())
+        return list(islice(self._distinct_nodes(chain.from_iterable(found)), limit))
+
+    def _integer(self, node: int) -> Name:
+        text = self.strings[node]
+        try:
+            return int(text)
+        except ValueError:  # Only in a damaged file.
+            return text
+
+    def _node_of(self, entry: int) -> int:
+        if entry < self._nodes:
+            return entry
+        return min(int(self._alias_nodes[entry - self._nodes]), self._nodes - 1)
+
+    def _lists(self) -> list[Strings]:
+        return [self.strings, self._labels] if self._labels else [self.strings]
+
+    def _distinct_nodes(self, entries: Iterable[int]) -> Iterator[int]:
+        return iter(dict.fromkeys(map(self._node_of, entries)))
+
+    def _normal_form(self, text: str) -> str:
+        site = self._info.origin.site
+        return site.typed_title(text) if site else unicodedata.normalize("NFC", text.strip())
+
+    def _matches(self, text: str) -> list[int]:
+        """Return one entry for each node that matches at the first step where any does."""
+        normal = self._normal_form(text)
+        for spelling in (text, normal):
+            entry = self._find_one(self._table, spelling.encode("utf-8", "surrogatepass"))
+            if entry != MISSING:
+                return [entry]
+        if not normal:
+            return []
+        near = [(e, strings[e]) for strings in self._lists() for e in strings.folding_to(normal)]
+        exact = [entry for entry, found in near if found == normal]
+        any_case = [entry for entry, found in near if caseless(found) == caseless(normal)]
+        # Walking down, a node's own entry comes after its aliases and replaces them.
+        by_node = {self._node_of(entry): entry for entry in sorted(exact or any_case, reverse=True)}
+        return sorted(by_node.values())
+
+    def _unknown(self, text: str, matches: list[int]) -> UnknownNameError:
+        noun = "article" if self._info.origin.site else "node"
+        if matches:
+            options = [str(self.name(entry)) for entry in matches[:MAX_LISTED_MATCHES]]
+            more = ", ..." if len(matches) > len(options) else ""
+            problem = f"{text!r} matches {len(matches)} {noun}s. Choose one: "
+            return UnknownNameError(problem + ", ".join(map(repr, options)) + more, options)
+        if len(text) > MAX_SUGGESTED_LENGTH:
+            return UnknownNameError(f"No {noun} has a name of {len(text):,} characters")
+        options = self._suggestions(self._normal_form(text))
+        hint = f". Did you mean {', '.join(map(repr, options))}?" if options else ""
+        return UnknownNameError(f"No {noun} named {text!r} in {self._info.origin}{hint}", options)
+
+    def _suggestions(self, text: str) -> list[str]:
+        spellings: dict[int, str] = {}
+        for strings in self._lists():
+            if text and not (strings is self.strings and self._info.integer_names):
+                for entry in strings.resembling(text) + strings.starting_with(text, SUGGESTIONS):
+                    spellings.setdefault(self._node_of(entry), strings[entry])
+        return list(dict.fromkeys(spellings.values()))[:SUGGESTIONS]
+
+
+def _digits(name: Any) -> str:
+    try:
+        return str(operator.index(name))
+    except TypeError:
+        raise InputError(f"A name is a string or an integer, not {name!r}") from None

@@ -1,0 +1,81 @@
+"""A list of strings in a graph file, searchable by folded prefix and by resemblance."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import takewhile
+
+import numpy as np
+
+from sixhop.kernels.spans import Spans
+from sixhop.store.folding import fold
+from sixhop.store.graph_file import GraphFile
+from sixhop.threads import CORES, ordered_map
+
+SHORTLIST = 200
+MIN_SIMILARITY = 66  # RapidFuzz's ratio, out of 100.
+SCAN_BATCH = 1 << 20
+
+
+class Strings:
+    def __init__(self, file: GraphFile, prefix: str, count: int) -> None:
+        self.text = file.array(f"{prefix}.text", np.uint8)
+        self.offsets = file.array(f"{prefix}.offsets", np.uint32, count + 1)
+        self._order = file.array(f"{prefix}.order", np.uint32)
+        # Indexing a memoryview is several times quicker than indexing an array.
+        self._text, self._offsets = self.text.data, self.offsets.data
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, number: int) -> str:
+        offsets = self._offsets
+        return str(self._text[offsets[number] : offsets[number + 1]], "utf-8", "replace")
+
+    def spans(self, numbers: np.ndarray) -> Spans:
+        ends = np.minimum(self.offsets[1:][numbers], len(self.text))
+        return Spans.within(self.text, np.minimum(self.offsets[numbers], ends), ends)
+
+    def folding_to(self, text: str) -> Iterator[int]:
+        """Yield the strings that equal `text` but for case and accents."""
+        folded = fold(text)
+        start = bisect_left(self._order, folded, key=self._folded)
+        numbers = map(self._in_range, self._order[start:])
+        return takewhile(lambda number: self._folded(number) == folded, numbers)
+
+    def starting_with(self, prefix: str, limit: int) -> list[int]:
+        """Return the lowest-numbered strings that start so, but for case and accents."""
+        first = bisect_left(self._order, fold(prefix), key=self._folded)
+        last = bisect_left(self._order, fold(prefix) + "\U0010ffff", first, key=self._folded)
+        numbers = self._order[first:last]
+        if len(numbers) > limit:
+            numbers = np.partition(numbers, limit)[:limit]
+        return sorted(map(self._in_range, numbers))
+
+    def resembling(self, text: str) -> list[int]:
+        """Return the strings that `text` could be a misspelling of, the likeliest first."""
+        from rapidfuzz import fuzz
+
+        query = text.encode(errors="replace")
+        batches = range(0, len(self), SCAN_BATCH)
+        shortlists = ordered_map(lambda first: self._shortlist(query, first), batches, CORES)
+        folded = fold(text)
+        scored = sorted(
+            (-fuzz.ratio(folded, self._folded(number)), number)
+            for shortlist in shortlists
+            for number in shortlist
+        )
+        return [number for score, number in scored if -score >= MIN_SIMILARITY]
+
+    def _shortlist(self, query: bytes, first: int) -> list[int]:
+        from sixhop.kernels import spelling
+
+        offsets = self.offsets[first : first + SCAN_BATCH + 1]
+        scores = np.empty(len(offsets) - 1, np.uint8)
+        spelling.resemblance(self.text, offsets, query, np.zeros(spelling.PAIRS, np.uint8), scores)
+        return (first + np.argsort(~scores, kind="stable")[:SHORTLIST]).tolist()
+
+    def _in_range(self, number: int) -> int:
+        return min(int(number), len(self) - 1)
+
+    def _folded(self, number: int) -> str:
+        return fold(self[self._in_range(number)])
