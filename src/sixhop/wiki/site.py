@@ -124,9 +124,8 @@ class Site:
         prefix, colon, rest = title.partition(":")
         if colon and prefix.rstrip().lower() == self._own_prefix:
             title = rest.lstrip()
-        if self.has_foreign_prefix(title) or not _is_legal(title):
-            return None
-        return self._capitalise(title)
+        is_elsewhere = self.in_other_namespace(title) or _prefix(title) in site_names.OTHER_WIKIS
+        return None if is_elsewhere or not _is_legal(title) else self._capitalise(title)
 
     def typed_title(self, text: str) -> str:
         """Return the normal form of a title or URL that someone typed or pasted.
@@ -135,18 +134,20 @@ class Site:
         'AC/DC'
         """
         text = text.strip()
-        return self._capitalise(_tidy(self._title_in_url(text) or unquote(text)))
+        return self.title_in_url(text) or self._capitalise(_tidy(unquote(text)))
+
+    def title_in_url(self, text: str) -> str | None:
+        """Return the normal form of the title in a page's URL, or None for any other text."""
+        title = self._raw_title_in_url(text)
+        return self._capitalise(_tidy(title)) if title else None
 
     def in_other_namespace(self, title: str) -> bool:
         return _prefix(title) in self._namespace_prefixes
 
-    def has_foreign_prefix(self, title: str) -> bool:
-        """Tell whether a title opens with the name of another namespace or wiki."""
-        return self.in_other_namespace(title) or _prefix(title) in site_names.OTHER_WIKIS
-
     @cached_property
     def _namespace_prefixes(self) -> frozenset[str]:
-        return site_names.NAMESPACES | {name.lower() for name in self.namespaces}
+        local = self.namespaces or site_names.WIKIPEDIA_NAMESPACES
+        return site_names.NAMESPACES | {name.lower() for name in local}
 
     @cached_property
     def _own_prefix(self) -> str:
@@ -162,7 +163,7 @@ class Site:
         capital = first.title()
         return capital + title[1:] if len(capital) == 1 else title
 
-    def _title_in_url(self, text: str) -> str | None:
+    def _raw_title_in_url(self, text: str) -> str | None:
         address = _ADDRESS.fullmatch(text)
         if not address or not (address["scheme"] or "." in address["host"]):
             return None

@@ -52,6 +52,11 @@ NAMESPACES = _names("""
     mediawiki mediawiki_talk template template_talk help help_talk category category_talk
 """)
 
+# These are assumed for a wiki whose own namespaces are unknown.
+WIKIPEDIA_NAMESPACES = _names("""
+    wikipedia wikipedia_talk wp portal portal_talk draft draft_talk module module_talk
+""")
+
 # The common prefixes only. A link with a rarer one is read as a link to a missing article.
 OTHER_WIKIS = (
     LANGUAGES
