@@ -17,7 +17,7 @@ WIKI_WIDE_SHARE = 0.3  # Of the links outside boxes.
 WIKI_WIDE_ZIPF = 0.9
 TOPICAL_ZIPF = 0.6
 TOPIC_RADII = 2 ** np.arange(4, 14)
-ORPHAN_SHARE = 0.03  # Chance leaves another 1% without incoming links.
+ORPHAN_SHARE = 0.04
 DEAD_END_SHARE = 0.0005
 LIST_SHARE = 0.005
 MAX_DRAWN_LINKS = 10_000
@@ -123,7 +123,7 @@ def _share_out(total: int, weights: np.ndarray, room: np.ndarray) -> np.ndarray:
     shares = weights
     for _ in range(10):
         shares = np.minimum(shares * total / shares.sum(), room)
-    return np.diff(np.cumsum(shares).astype(np.int64), prepend=0)
+    return np.diff(np.cumsum(shares).round().astype(np.int64), prepend=0)
 
 
 @njit(cache=True)
@@ -179,3 +179,12 @@ def _draw_links(
         for index in range(count):
             out[index] = node_at[out[index]]
     return targets
+
+
+@njit(cache=True)
+def in_degrees(graph: Groups) -> np.ndarray:
+    """Count without `np.bincount`, which would copy the links at twice their size."""
+    degrees = np.zeros(len(graph.offsets) - 1, np.int32)
+    for target in graph.members:
+        degrees[target] += 1
+    return degrees

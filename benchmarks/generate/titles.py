@@ -46,15 +46,15 @@ def titles(count: int, seed: int) -> pa.StringArray:
     if count * MAX_MEAN_BYTES >= 2**31:
         raise ValueError(f"{count} titles do not fit in one string array")
     words = vocabulary(seed)
-    spellings = _pack(words + [word.capitalize() for word in words])
-    shapes = _pack([shape for shape, weight in SHAPES.items() for _ in range(round(10 * weight))])
+    spellings = pack(words + [word.capitalize() for word in words])
+    shapes = pack([shape for shape, weight in SHAPES.items() for _ in range(round(10 * weight))])
     rng = np.random.default_rng(seed)
-    ranks = zipf_ranks(rng.random(1 << 22), FLATNESS)
+    ranks = zipf_ranks(rng.random(1 << 22), VOCABULARY_SIZE, FLATNESS)
     offsets, text = _distinct_titles(count, shapes, spellings, ranks, rng)
     return pa.StringArray.from_buffers(count, pa.py_buffer(offsets), pa.py_buffer(text))
 
 
-def _pack(strings: list[str]) -> Groups:
+def pack(strings: list[str]) -> Groups:
     encoded = [string.encode() for string in strings]
     offsets = offsets_of(np.array([len(string) for string in encoded]))
     return Groups(offsets, np.frombuffer(b"".join(encoded), np.uint8))

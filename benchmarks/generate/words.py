@@ -29,6 +29,7 @@ def vocabulary(seed: int) -> list[str]:
 
 
 @njit(cache=True)
-def zipf_ranks(uniform: np.ndarray, flatness: float) -> np.ndarray:
-    """Turn uniform numbers into ranks whose frequency is 1 / (rank + flatness)."""
-    return (flatness * (1 + VOCABULARY_SIZE / flatness) ** uniform - flatness).astype(np.int32)
+def zipf_ranks(uniform: np.ndarray, count: int, flatness: float) -> np.ndarray:
+    """Turn uniform numbers into ranks below `count` whose frequency is 1 / (rank + flatness)."""
+    ranks = flatness * np.exp(uniform * np.log1p(count / flatness)) - flatness
+    return np.minimum(ranks.astype(np.int32), count - 1)

@@ -1,0 +1,60 @@
+"""The command line: `python -m benchmarks.generate --help`."""
+
+import json
+import logging
+from pathlib import Path
+
+import click
+
+from .edges import write_edges
+from .sql import write_sql
+from .xml import write_xml
+
+# A smaller wiki has too few articles for English Wikipedia's links per article.
+MIN_SCALE = 0.0002
+MAX_SCALE = 1.5  # The titles must fit in one array.
+MIN_ARTICLES = 250
+
+seed_option = click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
+output_option = click.option("-o", "--output", type=click.Path(path_type=Path), required=True)
+
+
+@click.group()
+def main() -> None:
+    """Generate Wikipedia-like data. Equal arguments give equal data."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
+
+
+@main.command()
+@click.option("--nodes", type=click.IntRange(1), default=1_000_000, show_default=True)
+@click.option("--links", type=click.IntRange(1), default=60_000_000, show_default=True)
+@seed_option
+@output_option
+def edges(nodes: int, links: int, seed: int, output: Path) -> None:
+    """Write a tab-separated list of directed links between integers."""
+    try:
+        write_edges(output, nodes, links, seed)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from error
+
+
+@main.command()
+@click.option("--scale", type=click.FloatRange(MIN_SCALE, MAX_SCALE), required=True)
+@seed_option
+@output_option
+def sql(scale: float, seed: int, output: Path) -> None:
+    """Write a folder of SQL dumps, and expected.json. Scale 1 is English Wikipedia."""
+    write_sql(output, scale, seed)
+
+
+@main.command()
+@click.option("--articles", type=click.IntRange(MIN_ARTICLES), required=True)
+@seed_option
+@output_option
+def xml(articles: int, seed: int, output: Path) -> None:
+    """Write a multistream .xml.bz2 dump, and print the counts that an import must find."""
+    click.echo(json.dumps(write_xml(output, articles, seed)))
+
+
+if __name__ == "__main__":
+    main()
