@@ -15,9 +15,10 @@ MAX_TITLE_BYTES = 255
 
 _DOTTED_I_LANGUAGES = ("az", "kaa", "tr")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_SPACES = re.compile("[ _\u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
+_SPACES = re.compile("[ \u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
 _ENTITY = re.compile(r"&#?\w+;")
-_ILLEGAL = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f\ufffd\ud800-\udfff]|%[0-9A-Fa-f]{2}|~~~")
+_ILLEGAL = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f\ufffd\ud800-\udfff]")
+_ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
 _DOT_PATH = re.compile(r"(?:^|/)\.\.?(?:/|$)")
 
 _PROJECT_SUFFIXES = "|".join(site_names.PROJECTS)
@@ -119,13 +120,15 @@ class Site:
         >>> [Site.named("en").article_title(target) for target in ("new_York#Name", "Help:Me")]
         ['New York', None]
         """
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(link_target))
-        title = _tidy(text)
-        prefix, colon, rest = title.partition(":")
-        if colon and prefix.rstrip().lower() == self._own_prefix:
-            title = rest.lstrip()
-        is_elsewhere = self.in_other_namespace(title) or _prefix(title) in site_names.OTHER_WIKIS
-        return None if is_elsewhere or not _is_legal(title) else self._capitalise(title)
+        if "%" in link_target or "&" in link_target:
+            link_target = _ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(link_target))
+        title = _tidy(link_target)
+        if ":" in title:
+            if _prefix(title) == self._own_prefix:
+                title = title.partition(":")[2].lstrip()
+            if self.in_other_namespace(title) or _prefix(title) in site_names.OTHER_WIKIS:
+                return None
+        return self._capitalise(title) if _is_legal(title) else None
 
     def typed_title(self, text: str) -> str:
         """Return the normal form of a title or URL that someone typed or pasted.
@@ -177,10 +180,11 @@ class Site:
 
 def _tidy(text: str) -> str:
     """Normalise accents and spaces, and drop the fragment and a leading colon."""
-    text = text.partition("#")[0]
-    if not text.isascii():
-        text = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", text))
-    return _SPACES.sub(" ", text).strip(" ").removeprefix(":").lstrip(" ")
+    text = unicodedata.normalize("NFC", text.partition("#")[0]).replace("_", " ")
+    # An import brings millions of titles here, and few have anything for the patterns to find.
+    if "  " in text or not text.isprintable():
+        text = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", text))
+    return text.strip(" ").removeprefix(":").lstrip(" ")
 
 
 def _prefix(title: str) -> str | None:
@@ -192,6 +196,8 @@ def _is_legal(title: str) -> bool:
     return not (
         title[:1] in ("", ":")
         or _ILLEGAL.search(title)
+        or "~~~" in title
+        or ("%" in title and _ESCAPE.search(title))
         or ("." in title and _DOT_PATH.search(title))
         or len(title.encode()) > MAX_TITLE_BYTES
     )
