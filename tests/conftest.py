@@ -1,10 +1,18 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from sixhop import Graph, home
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# Commands run with homes of their own, but share one set of compiled kernels.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_folder()))
+os.environ.pop("SIXHOP_GRAPH", None)
 
 # The first example compiles kernels, so no deadline could hold.
 settings.register_profile(
@@ -24,3 +32,28 @@ def data():
     """The folder of real dumps and edge lists with known answers."""
     require((SHARED / "data").is_dir(), "the real data sets are not in ../shared/data")
     return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def wikispeedia(data):
+    return Graph.from_files(data / "wikispeedia/links.tsv", wiki="en")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the real command in a scratch folder with a home of its own, and check its status."""
+
+    def run(*arguments, status=0, **environment):
+        result = subprocess.run(
+            [sys.executable, "-m", "sixhop", *map(str, arguments)],
+            cwd=tmp_path,
+            env={**os.environ, "SIXHOP_HOME": str(tmp_path / "home"), **environment},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run

@@ -63,8 +63,8 @@ def _join(
 
 
 @step
-def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) -> np.ndarray:
-    """Overwrite a level with those of its nodes that the layer's links touch."""
+def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) -> int:
+    """Overwrite a level with those of its nodes that the layer's links touch. Return how many."""
     count = 0
     for link in range(len(layer)):
         node = np.int64(layer[link, side])
@@ -73,7 +73,7 @@ def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) 
             nodes[count] = node
             count += 1
     set_marks(marks, nodes[:count], UNSEEN)
-    return nodes[:count]
+    return count
 
 
 @step
@@ -90,8 +90,8 @@ def _collect(graph: Directions, work: Workspace, dag: np.ndarray) -> int:
     for side in range(2):
         layer = dag[count - middle : count]
         for depth in range(work.extents[side, DEPTH], 0, -1):
-            inner = _narrow(work.marks, layer, side, level(work, side, depth))
-            outer = level(work, side, depth - 1)
+            inner, outer = level(work, side, depth), level(work, side, depth - 1)
+            inner = inner[: _narrow(work.marks, layer, side, inner)]
             ends = (outer, inner) if side == FORWARD else (inner, outer)
             before, count = count, _join(graph, work.marks, ends, dag, count)
             layer = dag[before:count]

@@ -29,11 +29,12 @@ BALL_BITS_PER_PAIR = 16_000
 
 @step
 def _grow_ball(links: Links, work: Workspace, budget: int, depth_of: np.ndarray) -> None:
-    while len(nodes := frontier(work, FORWARD)):
+    while True:
+        nodes = frontier(work, FORWARD)
         for node in nodes:
             depth_of[node] = work.extents[FORWARD, DEPTH]
         budget -= weigh(links, nodes, len(nodes) // WEIGHT_SAMPLES + 1, NO_LIMIT)
-        if budget < 0:
+        if budget < 0 or not len(nodes):
             return
         expand(links, work, FORWARD)
 

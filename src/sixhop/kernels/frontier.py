@@ -10,8 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.links import BACKWARD, FORWARD, Directions, Links, follow, locate, prefetch_ahead
+from sixhop.kernels.jit import kernel, step, view
+from sixhop.kernels.links import (
+    BACKWARD,
+    FORWARD,
+    Directions,
+    Links,
+    follow,
+    locate,
+    prefetch_ahead,
+)
 
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
@@ -62,12 +70,12 @@ def mark_all(marks: np.ndarray, nodes: np.ndarray, mark: int) -> None:
     set_marks(marks, nodes, mark)
 
 
-@step
+@view
 def level(work: Workspace, side: int, depth: int) -> np.ndarray:
     return work.queues[side][work.level_starts[side, depth] : work.level_starts[side, depth + 1]]
 
 
-@step
+@view
 def frontier(work: Workspace, side: int) -> np.ndarray:
     return level(work, side, work.extents[side, DEPTH])
 

@@ -21,12 +21,13 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _CACHE_ROOT = Path(numba.config.CACHE_DIR or home.cache_folder())
 _CACHE = _CACHE_ROOT / "kernels" / f"{zlib.crc32(_SOURCES):08x}"
 # Without the runtime, passing an array costs no reference count, and none can be allocated.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: its caller passes the output."""
-    compiled = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
     try:
         compiled.enable_caching()
@@ -39,8 +40,12 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a function that only kernels call. It is inlined into them."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, numba.njit(**options, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_INLINED)(function))
+
+
+def view(function: Function) -> Function:
+    """Like `step`, for a function that returns a slice. Numba allows that only with its runtime."""
+    return cast(Function, numba.njit(**{**_INLINED, "_nrt": True})(function))
 
 
 def entry_point(compiled: Function, *example: object) -> Function:

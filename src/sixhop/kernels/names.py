@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.jit import kernel, step, view
 from sixhop.kernels.machine import prefetch
 from sixhop.kernels.spans import Spans
 
@@ -60,7 +60,7 @@ def _probe(table: NameTable, slot: int, name: np.ndarray | bytes) -> tuple[int, 
     return MISSING, slot
 
 
-@step
+@view
 def _span(names: Spans, index: int) -> np.ndarray:
     return names.data[names.starts[index] : names.ends[index]]
 

@@ -112,7 +112,9 @@ class Builder:
         nodes = nodes[order]
         node_of = _number(nodes, ends)
 
-        output_file = self._resources.enter_context(tempfile.TemporaryFile(dir=self._scratch_folder))
+        output_file = self._resources.enter_context(
+            tempfile.TemporaryFile(dir=self._scratch_folder)
+        )
         output = ContainerWriter(output_file)
         output.add("flags", self._entries["flags"][nodes])
         self._write_labels(output, node_of, len(nodes))

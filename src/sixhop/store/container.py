@@ -58,7 +58,9 @@ class ContainerWriter:
         start = self._file.tell()
         self._file.write(contents)
         self._file.seek(0)
-        self._file.write(HEADER.pack(MAGIC, VERSION, zlib.crc32(contents), start, len(contents), b""))
+        self._file.write(
+            HEADER.pack(MAGIC, VERSION, zlib.crc32(contents), start, len(contents), b"")
+        )
         self._file.flush()
 
 

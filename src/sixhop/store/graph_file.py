@@ -74,7 +74,9 @@ class GraphFile:
         if name not in LINK_SETS:
             raise InputError(f"There is no link set {name!r}; choose {' or '.join(LINK_SETS)}")
         if name not in self.info.link_sets:
-            raise InputError(f"{self.info.origin.name} lacks the link set {name}: {LINK_SETS[name]}")
+            raise InputError(
+                f"{self.info.origin.name} lacks the link set {name}: {LINK_SETS[name]}"
+            )
         return name
 
     def lists(self, link_set: str, direction: str) -> tuple[np.ndarray, np.ndarray]:

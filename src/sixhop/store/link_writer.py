@@ -76,7 +76,9 @@ class ListWriter:
         self.output.add(f"{prefix}.index", packer.index)
         return packer.distinct
 
-    def _deal(self, bounds: np.ndarray, forward: bool, backward: bool) -> Iterator[list[np.ndarray]]:
+    def _deal(
+        self, bounds: np.ndarray, forward: bool, backward: bool
+    ) -> Iterator[list[np.ndarray]]:
         """Yield each block of links, split by bucket."""
         bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
 

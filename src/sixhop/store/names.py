@@ -23,7 +23,7 @@ from sixhop.store.graph_file import GraphFile
 from sixhop.store.strings import Strings
 
 Name = str | int
-UNKNOWN = -1
+UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
 SUGGESTIONS = 5
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
@@ -63,9 +63,9 @@ class Names:
             raise self._unknown(text, matches)
         return matches[0]
 
-    def known_node(self, name: Name) -> int:
+    def known_node(self, name: str) -> int:
         """Return the node that a name means, or UNKNOWN, without working out suggestions."""
-        matches = self._matches(name if isinstance(name, str) else _digits(name))
+        matches = self._matches(name)
         return self._node_of(matches[0]) if len(matches) == 1 else UNKNOWN
 
     def nodes(self, names: Spans) -> np.ndarray:
@@ -87,8 +87,10 @@ class Names:
         entry = self.entry(name)
         return self.strings[entry] if entry >= self._nodes else None
 
-    def label(self, node: int) -> str | None:
-        return (self._labels[node] or None) if self._labels else None
+    def labels(self, names: Iterable[Name]) -> dict[Name, str]:
+        if not (labels := self._labels):
+            return {}
+        return {name: label for name in dict.fromkeys(names) if (label := labels[self.node(name)])}
 
     def complete(self, prefix: str, limit: int) -> list[int]:
         """Return nodes with a name or label that starts so, the most linked first."""

@@ -1,0 +1,1 @@
+"""Questions about many pairs or the whole graph."""

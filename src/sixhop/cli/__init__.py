@@ -1,0 +1,65 @@
+"""The `sixhop` command. Commands import the library only when they run, to keep `--help` quick."""
+
+import io
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from sixhop import __version__, progress
+from sixhop.cli import graphs, searches
+from sixhop.cli.progress_display import ProgressDisplay
+from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
+from sixhop.errors import InputError, OutsideError
+
+BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="sixhop")
+def sixhop() -> None:
+    """How is A connected to B? Exact shortest paths on any Wikipedia and any social graph.
+
+    \b
+    Example:
+      sixhop path "Chuck Norris" "Computer programming" -g sample
+
+    Exit status: 0 done, 1 no path, 2 bad input or usage, 3 the outside world failed.
+    """
+
+
+for module in (graphs, searches):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            sixhop.add_command(command)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind and clean up, as on Ctrl-C.
+    try:
+        with progress.reporting(ProgressDisplay().task):
+            sys.exit(sixhop.main(prog_name="sixhop", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        _fail("Interrupted", INTERRUPTED)
+    except InputError as error:
+        _fail(f"Error: {error}", BAD_INPUT)
+    except OutsideError as error:
+        _fail(f"Error: {error}", OUTSIDE_FAILURE)
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        status = BAD_INPUT if isinstance(error, BAD_PATHS) else OUTSIDE_FAILURE
+        _fail(f"Error: {error.strerror or error}{where}", status)
+    except MemoryError:
+        _fail("Error: out of memory", OUTSIDE_FAILURE)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    tell(*message.split("\n"))
+    sys.exit(status)

@@ -1,0 +1,109 @@
+"""Commands that find paths."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli import terminal
+from sixhop.cli.answers import answer_lines
+from sixhop.cli.options import (
+    FILE,
+    force_option,
+    graph_option,
+    json_option,
+    rule_options,
+    table_options,
+)
+
+if TYPE_CHECKING:
+    from sixhop.search.rules import Rules
+    from sixhop.sources.tables import TableOptions
+
+LISTED_PATHS = 100
+
+
+@click.command()
+@click.argument("source")
+@click.argument("target")
+@graph_option
+@click.option("--all", "find_all", is_flag=True, help="Count and list all shortest paths.")
+@click.option(
+    "--limit",
+    metavar="N",
+    type=click.IntRange(0, 1_000_000),
+    help=f"List up to N paths. Default with --all: {LISTED_PATHS}.",
+)
+@rule_options
+@json_option
+def path(
+    source: str,
+    target: str,
+    graph: str | None,
+    find_all: bool,
+    limit: int | None,
+    rules: "Rules",
+    as_json: bool,
+) -> int:
+    """Find a shortest path from SOURCE to TARGET.
+
+    Each is a title, a redirect, a pasted URL, or a name or label from your own data.
+
+    \b
+    Example:
+      sixhop path "Chuck Norris" "Computer programming" -g sample --all
+    """
+    from sixhop.graph import Graph
+
+    limit = LISTED_PATHS if find_all and limit is None else limit
+    answer = Graph.open(graph).answer(source, target, limit=limit, rules=rules)
+    if as_json:
+        terminal.show_json(answer.to_json())
+    else:
+        terminal.show(*answer_lines(answer))
+    return terminal.NO_PATH if answer.distance is None else 0
+
+
+@click.command()
+@click.argument("pairs", type=FILE)
+@graph_option
+@click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    help="A .csv, .tsv, .json or .parquet file. Default: CSV on stdout.",
+)
+@force_option
+@table_options
+@rule_options
+@json_option
+def batch(
+    pairs: Path,
+    graph: str | None,
+    output: Path | None,
+    force: bool,
+    table: "TableOptions",
+    rules: "Rules",
+    as_json: bool,
+) -> None:
+    """Measure the distance of every pair in a table, on all cores.
+
+    A row with an unknown name is marked in the status column, and the rest go on.
+
+    \b
+    Example:
+      sixhop batch pairs.csv -g sample -o distances.csv
+    """
+    from sixhop.analysis.pairs import measure_pairs
+    from sixhop.export import tables
+    from sixhop.graph import Graph
+
+    opened, tally = Graph.open(graph), Counter[str]()
+    rows = measure_pairs(opened, pairs, table, rules, tally)
+    if output:
+        tables.save_table(rows, output, overwrite=force)
+    else:
+        (tables.write_json if as_json else tables.write_delimited)(rows, terminal.results())
+    summary = ", ".join(f"{count:,} {what}" for what, count in tally.items())
+    terminal.tell(f"{summary}. From {opened.info.origin}.")

@@ -1,0 +1,1 @@
+"""Write graphs and results for other programs."""

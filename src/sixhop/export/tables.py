@@ -1,0 +1,107 @@
+"""Write a table as CSV, TSV, JSON or Parquet, a batch at a time."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from xopen import xopen
+
+from sixhop.errors import InputError
+from sixhop.sources.formulas import protect
+from sixhop.store.atomic import replacing
+
+Batches = Iterable[pa.RecordBatch]
+COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+
+
+def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -> None:
+    """Quote only the cells that need it, which PyArrow's own writer cannot do."""
+    for number, batch in enumerate(batches):
+        if number == 0:
+            output.write(f"{separator.join(batch.schema.names)}\n".encode())
+        cells = [_cells(column, separator) for column in batch.columns]
+        lines = _joined(_joined(*cells, separator), "", "\n")
+        if len(lines):
+            output.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+
+
+def _joined(*parts: pa.Array | str) -> pa.Array:
+    """Join row by row. The last part is the separator."""
+    texts = [
+        pa.scalar(part, pa.large_string()) if isinstance(part, str) else part for part in parts
+    ]
+    return pc.binary_join_element_wise(*texts)
+
+
+def _cells(column: pa.Array, separator: str) -> pa.Array:
+    cells = column.cast(pa.large_string()).fill_null("")
+    if "string" not in str(column.type):
+        return cells
+    cells = protect(cells)
+    # Unquoted, blanks at the ends would be trimmed and a leading # or % would open a comment.
+    awkward = pc.match_substring_regex(cells, rf'["\r\n{separator}]|^[\s#%]|\s$')
+    if not awkward.true_count:
+        return cells
+    quoted = _joined('"', pc.replace_substring(cells.filter(awkward), '"', '""'), '"', "")
+    return pc.replace_with_mask(cells, awkward, quoted)
+
+
+def write_json(batches: Batches, output: IO[bytes]) -> None:
+    output.write(b"[")
+    rows = (row for batch in batches for row in batch.to_pylist())
+    for number, row in enumerate(rows):
+        output.write(f"{',' if number else ''}\n{json.dumps(row, ensure_ascii=False)}".encode())
+    output.write(b"\n]\n")
+
+
+def write_parquet(batches: Batches, output: IO[bytes]) -> None:
+    from pyarrow.parquet import ParquetWriter
+
+    rest = iter(batches)
+    first = next(rest)
+    with ParquetWriter(output, first.schema, compression="zstd") as writer:
+        for batch in chain([first], rest):
+            writer.write_batch(batch)
+
+
+WRITERS: dict[str, Callable[[Batches, IO[bytes]], None]] = {
+    ".csv": write_delimited,
+    ".tsv": partial(write_delimited, separator="\t"),
+    ".txt": partial(write_delimited, separator="\t"),
+    ".json": write_json,
+    ".parquet": write_parquet,
+}
+
+
+def format_of(path: Path) -> str:
+    """Return the suffix that names the format, looking past that of any compression."""
+    plain = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+    return plain.suffix.lower()
+
+
+@contextmanager
+def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
+    """Write a file whole or not at all, compressed if its name says so."""
+    if path.exists() and not (overwrite and path.is_file()):
+        raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}")
+    with replacing(path) as file:
+        if compression := COMPRESSIONS.get(path.suffix.lower()):
+            with xopen(file, "wb", format=compression, threads=0) as compressed:
+                yield compressed
+        else:
+            yield file
+
+
+def save_table(batches: Batches, path: Path, *, overwrite: bool = False) -> None:
+    if format_of(path) not in WRITERS:
+        raise InputError(f"Cannot tell what to write to {path}: end it in {', '.join(WRITERS)}")
+    with creating(path, overwrite=overwrite) as output:
+        WRITERS[format_of(path)](batches, output)

@@ -1,0 +1,234 @@
+"""The public Graph: names in, results out."""
+
+import os
+import pathlib
+import warnings
+from collections.abc import Iterator, Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from sixhop.errors import InputError
+from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.search import batch
+from sixhop.search.answer import Answer
+from sixhop.search.engine import Engine
+from sixhop.search.paths import Path, Paths
+from sixhop.search.rules import NO_RULES, Rules
+from sixhop.store import catalog
+from sixhop.store.graph_file import GraphFile, Info
+from sixhop.store.names import UNKNOWN, Name
+
+FilePath = str | os.PathLike[str]
+UNNAMED = "a graph made in Python"
+
+
+class Graph:
+    """An immutable graph in a memory-mapped file, safe to share between threads.
+
+    >>> graph = Graph.from_edges(["ann", "bob"], ["bob", "cy"], directed=False)
+    >>> graph.path("cy", "ann")
+    ['cy', 'bob', 'ann']
+    """
+
+    def __init__(self, file: GraphFile) -> None:
+        self.engine = Engine(file)  # Speaks in node numbers. For sixhop's own features only.
+        self.info: Info = file.info
+
+    @classmethod
+    def open(cls, graph: FilePath | None = None) -> Self:
+        """Open a file, an installed name or "sample". By default, the graph that the command uses."""
+        return cls(GraphFile.open(catalog.locate(graph)))
+
+    @classmethod
+    def from_files(cls, *sources: FilePath, output: FilePath | None = None, **options: Any) -> Self:
+        """Import dumps or edge lists as `sixhop import` does. `options` are those of ImportOptions."""
+        from sixhop.sources.importer import ImportOptions, import_graph
+
+        saved_as = pathlib.Path(output) if output else None
+        return cls(import_graph([*map(pathlib.Path, sources)], saved_as, ImportOptions(**options)))
+
+    @classmethod
+    def from_edges(
+        cls, sources: Any, targets: Any, directed: bool = True, nodes: Any = (), name: str = UNNAMED
+    ) -> Self:
+        """Build from sequences or arrays of strings or integers. `nodes` may add unlinked ones."""
+        from sixhop.sources.memory import build_from_edges
+
+        return cls(
+            build_from_edges(sources, targets, directed=bool(directed), nodes=nodes, name=name)
+        )
+
+    @classmethod
+    def from_frame(
+        cls, frame: Any, source: Any = "source", target: Any = "target", directed: bool = True
+    ) -> Self:
+        """Build from two columns of a pandas, Polars or Arrow table."""
+        from sixhop.sources.memory import frame_edges
+
+        return cls.from_edges(*frame_edges(frame, source, target), directed)
+
+    @classmethod
+    def from_networkx(cls, graph: Any) -> Self:
+        """Build from a NetworkX graph whose nodes are strings or integers."""
+        sources, targets = ([edge[end] for edge in graph.edges()] for end in (0, 1))
+        return cls.from_edges(
+            sources, targets, graph.is_directed(), list(graph), graph.name or UNNAMED
+        )
+
+    @classmethod
+    def from_scipy(cls, matrix: Any, directed: bool = True) -> Self:
+        """Build from an adjacency matrix. A node's name is its row number."""
+        from sixhop.sources.memory import matrix_edges
+
+        sources, targets, nodes = matrix_edges(matrix)
+        return cls.from_edges(sources, targets, directed, nodes)
+
+    def save(self, path: FilePath) -> None:
+        """Write the graph atomically. It replaces another graph, but no other kind of file."""
+        self.engine.file.save(pathlib.Path(path))
+
+    def verify(self) -> None:
+        """Check every byte against its checksum, and raise GraphFileError on damage."""
+        self.engine.file.container.verify()
+
+    def distance(
+        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+    ) -> int | None:
+        """Return the number of links on a shortest path, or None."""
+        route = self._route(source, target, via, rules)
+        return len(route) - 1 if route else None
+
+    def path(
+        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+    ) -> Path | None:
+        """Return the names along one shortest path, or None."""
+        route = self._route(source, target, via, rules)
+        return self.engine.path(route) if route else None
+
+    def paths(
+        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+    ) -> Paths:
+        """Return all shortest paths, counted exactly and listed lazily.
+
+        >>> paths = Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).paths(1, 4)
+        >>> paths.count, list(paths)
+        (2, [[1, 2, 4], [1, 3, 4]])
+        """
+        return self.engine.paths(self.engine.stops(source, target, via), rules or NO_RULES)
+
+    def answer(
+        self,
+        source: Name,
+        target: Name,
+        *,
+        limit: int | None = None,
+        via: Sequence[Name] = (),
+        rules: Rules | None = None,
+    ) -> Answer:
+        """Return what `sixhop path` shows. With a `limit`, count all paths and list that many."""
+        return self.engine.answer(source, target, via, rules or NO_RULES, limit)
+
+    def distances(self, sources: Any, targets: Any, *, rules: Rules | None = None) -> np.ndarray:
+        """Return the distance of each pair, on all cores. Either side may be a single name.
+
+        No path gives -1. An unknown name gives -2 and a warning.
+
+        >>> Graph.from_edges([1, 2], [2, 3]).distances([1, 3], [3, 1]).tolist()
+        [2, -1]
+        """
+        starts, goals = self._nodes(sources, "sources"), self._nodes(targets, "targets")
+        if starts.ndim and goals.ndim and len(starts) != len(goals):
+            raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
+        starts, goals = np.atleast_1d(*np.broadcast_arrays(starts, goals))
+        distances = batch.measure(self.engine, starts, goals, rules or NO_RULES)
+        if len(unknown := np.flatnonzero(distances == UNKNOWN)):
+            warnings.warn(
+                f"{len(unknown):,} of the pairs have an unknown or ambiguous name and got {UNKNOWN};"
+                f" the first is at position {unknown[0]}",
+                stacklevel=2,
+            )
+        return distances
+
+    def resolve(self, name: Name) -> Name:
+        """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""
+        return self.engine.names.name(self.engine.names.node(name))
+
+    def complete(self, prefix: str, limit: int = 10) -> list[Name]:
+        """Return nodes whose name, redirect or label starts so, in any case, best known first."""
+        return [*map(self.engine.names.name, self.engine.names.complete(prefix, limit))]
+
+    def links_from(self, name: Name, links: str | None = None) -> list[Name]:
+        """Return the nodes that `name` links to, best known first."""
+        return self._neighbours(name, FORWARD, links)
+
+    def links_to(self, name: Name, links: str | None = None) -> list[Name]:
+        """Return the nodes that link to `name`, best known first."""
+        return self._neighbours(name, BACKWARD, links)
+
+    def to_frame(self, links: str | None = None) -> Any:
+        """Return the links as a pandas data frame with the columns source and target."""
+        import pyarrow as pa
+
+        from sixhop.store.conversions import link_batches
+
+        batches = link_batches(self.engine.file, self.engine.links(links))
+        return pa.Table.from_batches(batches).to_pandas()
+
+    def to_networkx(self, links: str | None = None) -> Any:
+        """Return a NetworkX Graph or DiGraph."""
+        import networkx
+
+        names = np.array(list(self), object)
+        graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
+        graph.add_nodes_from(names)
+        for sources, targets in self.engine.links(links).blocks():
+            graph.add_edges_from(zip(names[sources], names[targets], strict=True))
+        return graph
+
+    def to_scipy(self, links: str | None = None) -> tuple[Any, list[Name]]:
+        """Return a sparse adjacency matrix, and the name of each row."""
+        from sixhop.store.conversions import adjacency_matrix
+
+        return adjacency_matrix(self.engine.links(links)), list(self)
+
+    def __len__(self) -> int:
+        return self.info.nodes
+
+    def __iter__(self) -> Iterator[Name]:
+        """Yield every node's name, best known first."""
+        return map(self.engine.names.name, range(len(self)))
+
+    def __contains__(self, name: object) -> bool:
+        return self.engine.names.known_node(str(name)) != UNKNOWN
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.info.origin}: {len(self):,} nodes, {self.info.links:,} links>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process maps the same file, and so shares its memory."""
+        if self.engine.file.path is None:
+            raise InputError("Save this graph and open the file before sending it to a process")
+        return type(self).open, (self.engine.file.path,)
+
+    def _route(
+        self, source: Name, target: Name, via: Sequence[Name], rules: Rules | None
+    ) -> list[int] | None:
+        engine = self.engine
+        if len(via):
+            return engine.route(engine.stops(source, target, via), rules or NO_RULES)
+        searcher = engine.searcher(rules) if rules else engine.default_searcher
+        return searcher.route(engine.names.node(source), engine.names.node(target))
+
+    def _nodes(self, names: Any, role: str) -> np.ndarray:
+        if isinstance(names, str | Integral):
+            return np.array(self.engine.names.node(names))  # type: ignore[arg-type]
+        from sixhop.sources.memory import as_spans, name_column
+
+        parts = map(self.engine.names.nodes, as_spans(name_column(names, role)))
+        return np.concatenate([np.empty(0, np.int64), *parts])
+
+    def _neighbours(self, name: Name, side: int, links: str | None) -> list[Name]:
+        nodes = self.engine.links(links).neighbours(side, [self.engine.names.node(name)])
+        return [*map(self.engine.names.name, nodes.tolist())]

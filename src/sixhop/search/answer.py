@@ -1,0 +1,37 @@
+"""The whole answer to "how is A connected to B?", as the command line and the web app show it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from sixhop.search.paths import Path
+from sixhop.store.names import Name
+from sixhop.store.origin import Origin
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """`exact` says that `distance` is the shortest, or if it is None that there is no path."""
+
+    origin: Origin
+    links: str
+    source: Name
+    target: Name
+    distance: int | None
+    exact: bool
+    paths: list[Path]
+    count: int | None = None  # Of all shortest paths, if they were asked for.
+    reason: str | None = None  # Why there is no path.
+    redirects: dict[str, Name] = field(default_factory=dict)
+    labels: dict[Name, str] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        """Names become strings, as JSON readers round large integers."""
+        return {
+            **vars(self),
+            "origin": str(self.origin),
+            "source": str(self.source),
+            "target": str(self.target),
+            "paths": [list(map(str, path)) for path in self.paths],
+            "redirects": {alias: str(name) for alias, name in self.redirects.items()},
+            "labels": {str(name): label for name, label in self.labels.items()},
+        }

@@ -1,0 +1,71 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from graphs import random_graphs
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sixhop import Graph, InputError
+
+
+@given(random_graphs())
+def test_networkx_scipy_and_frames_round_trip(oracle):
+    graph = Graph.from_networkx(oracle)
+    assert (graph.info.nodes, graph.info.links) == (len(oracle), oracle.size())
+    assert nx.utils.graphs_equal(graph.to_networkx(), oracle)
+
+    matrix, names = graph.to_scipy()
+    assert (matrix != nx.to_scipy_sparse_array(oracle, names)).nnz == 0
+    from_matrix = Graph.from_scipy(nx.to_scipy_sparse_array(oracle), oracle.is_directed())
+    assert nx.utils.graphs_equal(from_matrix.to_networkx(), oracle)
+
+    frame = graph.to_frame()
+    assert len(frame) == oracle.size()
+    from_frame = Graph.from_frame(frame, directed=oracle.is_directed())
+    assert nx.utils.edges_equal(from_frame.to_networkx().edges, oracle.edges)
+
+
+@given(st.lists(st.text(), min_size=2, max_size=30, unique=True))
+def test_any_text_is_a_name(names):
+    assert Graph.from_edges(names[:-1], names[1:]).path(names[0], names[-1]) == names
+
+
+@given(st.lists(st.integers(-(2**100), 2**100), min_size=2, max_size=30, unique=True))
+def test_any_integer_is_a_name(names):
+    assert Graph.from_edges(names[:-1], names[1:]).path(names[0], names[-1]) == names
+
+
+@pytest.mark.parametrize(
+    "wrap", [list, tuple, iter, np.array, pd.Series, pd.Categorical, pd.Index, pa.array]
+)
+@pytest.mark.parametrize("names", [[70, 5, 900], ["70", "5", "007"]])
+def test_names_keep_their_type_in_any_container(wrap, names):
+    graph = Graph.from_edges(wrap(names[:-1]), wrap(names[1:]))
+    assert graph.path(names[0], names[-1]) == names
+    assert graph.distances(wrap(names), wrap(names[::-1])).tolist() == [2, 0, -1]
+
+
+def test_self_links_and_repeats_are_dropped_and_counted():
+    info = Graph.from_edges([1, 1, 2, 2], [2, 2, 2, 1], directed=False).info
+    assert (info.links, info.dropped) == (1, {"self-links": 1, "repeated links": 2})
+
+
+@pytest.mark.parametrize(
+    ("sources", "targets", "cause"),
+    [
+        ([1, 2], [2], "2 sources but 1 targets"),
+        ([1, "a"], [2, 3], "all strings or all integers"),
+        ([1], ["a"], "all strings or all integers"),
+        (["a", None], ["b", "c"], "no name at position 1"),
+        ([1.5], [2.5], "strings or integers, not double"),
+        ([(0, 1)], [(1, 1)], "strings or integers"),
+        (np.ones((2, 2), int), [1, 2], "strings or all integers"),
+        ("ab", "cd", "sequence of names"),
+        ([], [], "no links"),
+    ],
+)
+def test_bad_edges_are_refused(sources, targets, cause):
+    with pytest.raises(InputError, match=cause):
+        Graph.from_edges(sources, targets)
