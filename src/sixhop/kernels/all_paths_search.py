@@ -1,24 +1,22 @@
 """Find every link that lies on a shortest path, and count the paths.
 
 Once the two searches touch, the links between their frontiers are the middle layer. Each further
-layer joins the nodes known to be on a path to the next level towards an end. A layer can be read
-from either of its sides, and is read from the cheaper, which keeps clear of hubs' long lists.
+layer joins the nodes known to be on a path to the next level towards an end. The paths are counted
+by summing along the links, so they are never listed.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sixhop.kernels.frontier import (
     DEPTH,
-    NO_LIMIT,
     NO_PATH,
     UNSEEN,
     Workspace,
     begin,
     frontier,
     level,
-    lighter_side,
     mark_of,
     meet,
     retreat,
@@ -26,40 +24,22 @@ from sixhop.kernels.frontier import (
     set_marks,
 )
 from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.links import BACKWARD, FORWARD, Directions, follow, locate, prefetch_ahead
+from sixhop.kernels.join import SIZE_CLASSES, WANTED, join
+from sixhop.kernels.links import BACKWARD, FORWARD, Directions
+from sixhop.kernels.machine import signed
 
-WANTED = 1
 TAIL, HEAD = FORWARD, BACKWARD  # The columns of a link.
 
 
-@step
-def _join(
-    graph: Directions,
-    marks: np.ndarray,
-    ends: tuple[np.ndarray, np.ndarray],
-    dag: np.ndarray,
-    count: int,
-) -> int:
-    """Append the links from the first set of nodes to the second, while there is room."""
-    side = lighter_side(graph, ends, NO_LIMIT)
-    links, nodes, wanted = graph[side], ends[side], ends[1 - side]
-    last_wanted = 0
-    for node in wanted:
-        set_mark(marks, np.int64(node), WANTED)
-        last_wanted = max(last_wanted, np.int64(node))  # type: ignore[call-overload]
-    for position in range(len(nodes)):
-        prefetch_ahead(links, nodes, position)
-        start, end, width = locate(links, np.int64(nodes[position]))
-        neighbour = 0
-        for bit in range(start, end, width):
-            neighbour = follow(links, neighbour, bit, width)
-            if neighbour > last_wanted:
-                break
-            if mark_of(marks, neighbour) == WANTED and count < len(dag):
-                dag[count, side], dag[count, 1 - side] = nodes[position], neighbour
-                count += 1
-    set_marks(marks, wanted, UNSEEN)
-    return count
+class DagMemory(NamedTuple):
+    links: np.ndarray
+    ways: np.ndarray
+    weights: np.ndarray
+
+
+def new_dag_memory(nodes: int, links: int) -> DagMemory:
+    weights = np.empty((2, SIZE_CLASSES), np.int64)
+    return DagMemory(np.empty((links, 2), np.uint32), np.empty(nodes, np.float64), weights)
 
 
 @step
@@ -67,7 +47,7 @@ def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) 
     """Overwrite a level with those of its nodes that the layer's links touch. Return how many."""
     count = 0
     for link in range(len(layer)):
-        node = np.int64(layer[link, side])
+        node = signed(layer[link, side])
         if mark_of(marks, node) == UNSEEN:
             set_mark(marks, node, WANTED)
             nodes[count] = node
@@ -77,46 +57,47 @@ def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) 
 
 
 @step
-def _reverse(dag: np.ndarray) -> None:
-    for link in range(len(dag) // 2):
+def _reverse(links: np.ndarray) -> None:
+    for link in range(len(links) // 2):
         for end in range(2):
-            dag[link, end], dag[-1 - link, end] = dag[-1 - link, end], dag[link, end]
+            links[link, end], links[-1 - link, end] = links[-1 - link, end], links[link, end]
 
 
 @step
-def _collect(graph: Directions, work: Workspace, dag: np.ndarray) -> int:
+def _collect(graph: Directions, work: Workspace, dag: DagMemory) -> int:
     """Write the layers in order from the source, and return how many links they hold."""
-    middle = count = _join(graph, work.marks, (frontier(work, 0), frontier(work, 1)), dag, 0)
+    ends = frontier(work, FORWARD), frontier(work, BACKWARD)
+    middle = count = join(graph, work.marks, ends, dag.weights, dag.links, 0)
     for side in range(2):
-        layer = dag[count - middle : count]
+        layer = dag.links[count - middle : count]
         for depth in range(work.extents[side, DEPTH], 0, -1):
             inner, outer = level(work, side, depth), level(work, side, depth - 1)
             inner = inner[: _narrow(work.marks, layer, side, inner)]
             ends = (outer, inner) if side == FORWARD else (inner, outer)
-            before, count = count, _join(graph, work.marks, ends, dag, count)
-            layer = dag[before:count]
+            before, count = count, join(graph, work.marks, ends, dag.weights, dag.links, count)
+            layer = dag.links[before:count]
         if side == FORWARD:
-            _reverse(dag[:count])
+            _reverse(dag.links[:count])
     return count
 
 
 @step
-def count_ways(dag: Any, target: int, ways: Any) -> None:
+def count_ways(links: Any, target: int, ways: Any) -> None:
     """Count each node's paths to the target. Uncompiled, on a dict, this never overflows."""
-    for link in range(len(dag)):
-        ways[dag[link][TAIL]] = 0
+    for link in range(len(links)):
+        ways[links[link][TAIL]] = ways[links[link][HEAD]] = 0
     ways[target] = 1
-    for link in range(len(dag) - 1, -1, -1):
-        ways[dag[link][TAIL]] += ways[dag[link][HEAD]]
+    for link in range(len(links) - 1, -1, -1):
+        ways[links[link][TAIL]] += ways[links[link][HEAD]]
 
 
 @kernel
 def find_all_paths(
-    graph: Directions, work: Workspace, source: int, target: int, dag: np.ndarray, ways: np.ndarray
+    graph: Directions, work: Workspace, source: int, target: int, dag: DagMemory
 ) -> tuple[int, int, float]:
-    """Return the distance or NO_PATH, the links written to `dag`, and the paths as a float.
+    """Return the distance or NO_PATH, the number of links written, and the paths as a float.
 
-    If `dag` comes back full, it may have been too small.
+    If `dag.links` comes back full, it may have been too small.
     """
     if source == target:
         return 0, 0, 1.0
@@ -127,6 +108,6 @@ def find_all_paths(
     links = _collect(graph, work, dag) if distance != NO_PATH else 0
     set_mark(work.marks, source, source_mark)
     set_mark(work.marks, target, target_mark)
-    ways[source] = 0
-    count_ways(dag[:links], target, ways)
-    return distance, links, ways[source]
+    dag.ways[source] = 0
+    count_ways(dag.links[:links], target, dag.ways)
+    return distance, links, dag.ways[source]

@@ -20,12 +20,14 @@ from sixhop.kernels.links import (
     locate,
     prefetch_ahead,
 )
+from sixhop.kernels.machine import signed, unsigned
 
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
 NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
 WEIGHT_SAMPLES = 48
 NO_LIMIT = 1 << 62
+Ends = tuple[np.ndarray, np.ndarray]  # Some nodes of each side.
 
 
 class Workspace(NamedTuple):
@@ -50,19 +52,19 @@ def new_workspace(nodes: int) -> Workspace:
 
 @step
 def mark_of(marks: np.ndarray, node: int) -> int:
-    return np.int64(marks[node >> 2]) >> 2 * (node & 3) & 3
+    return signed(marks[unsigned(node >> 2)]) >> 2 * (node & 3) & 3
 
 
 @step
 def set_mark(marks: np.ndarray, node: int, mark: int) -> None:
-    shift = 2 * (node & 3)
-    marks[node >> 2] = marks[node >> 2] & ~(3 << shift) | mark << shift
+    byte, shift = unsigned(node >> 2), 2 * (node & 3)
+    marks[byte] = marks[byte] & ~(3 << shift) | mark << shift
 
 
 @step
 def set_marks(marks: np.ndarray, nodes: np.ndarray, mark: int) -> None:
     for node in nodes:
-        set_mark(marks, np.int64(node), mark)
+        set_mark(marks, signed(node), mark)
 
 
 @kernel
@@ -105,19 +107,19 @@ def weigh(links: Links, nodes: np.ndarray, stride: int, limit: int) -> int:
     for position in range(0, len(nodes), stride):
         if weight > limit:
             break
-        start, end, _ = locate(links, np.int64(nodes[position]))
+        start, end, _ = locate(links, signed(nodes[position]))
         weight += (end - start) * stride
     return weight
 
 
 @step
-def lighter_side(graph: Directions, ends: tuple[np.ndarray, np.ndarray], samples: int) -> int:
-    """Return the side whose nodes in `ends` have fewer links to read."""
+def lighter_side(graph: Directions, ends: Ends, samples: int) -> tuple[int, int]:
+    """Return the side whose nodes in `ends` have fewer links to read, and its weight."""
     few = FORWARD if len(ends[FORWARD]) <= len(ends[BACKWARD]) else BACKWARD
     many = 1 - few
     limit = weigh(graph[few], ends[few], len(ends[few]) // samples + 1, NO_LIMIT)
     weight = weigh(graph[many], ends[many], len(ends[many]) // samples + 1, limit)
-    return many if weight < limit else few
+    return (many, weight) if weight < limit else (few, limit)
 
 
 @step
@@ -132,17 +134,18 @@ def expand(links: Links, work: Workspace, side: int) -> tuple[int, int]:
     own, other = side + 1, 2 - side
     for position in range(len(nodes)):
         prefetch_ahead(links, nodes, position)
-        start, end, width = locate(links, np.int64(nodes[position]))
+        bit, end, width = locate(links, signed(nodes[position]))
         neighbour = 0
-        for bit in range(start, end, width):
+        while bit < end:
             neighbour = follow(links, neighbour, bit, width)
+            bit += width
             mark = mark_of(marks, neighbour)
             if mark == other:
                 work.extents[side, LENGTH] = length
                 return position, neighbour
             # Whether a node is new is a coin toss, so write regardless and never branch on it.
-            marks[neighbour >> 2] |= own << 2 * (neighbour & 3)
-            queue[np.uint64(length)] = neighbour
+            marks[unsigned(neighbour >> 2)] |= own << 2 * (neighbour & 3)
+            queue[unsigned(length)] = neighbour
             length += mark == UNSEEN
         child_ends[position] = length
     work.extents[side, DEPTH], work.extents[side, LENGTH] = depth + 1, length
@@ -155,7 +158,7 @@ def meet(graph: Directions, work: Workspace) -> tuple[int, int, int, int]:
     """Return the distance or NO_PATH, the side that made contact, and the link from `expand`."""
     while len(frontier(work, FORWARD)) and len(frontier(work, BACKWARD)):
         ends = frontier(work, FORWARD), frontier(work, BACKWARD)
-        side = lighter_side(graph, ends, WEIGHT_SAMPLES)
+        side, _ = lighter_side(graph, ends, WEIGHT_SAMPLES)
         position, node = expand(graph[side], work, side)
         if position != NO_PATH:
             distance = work.extents[FORWARD, DEPTH] + 1 + work.extents[BACKWARD, DEPTH]

@@ -4,10 +4,11 @@ A list is sorted and stored as the gaps between its members, all in as many bits
 needs. One width per list keeps decoding free of branches: a load, a shift, a mask and an add.
 Every reader goes through `locate` and `follow`, which stay in bounds even on a damaged file:
 
-    start, end, width = locate(links, node)
+    bit, end, width = locate(links, node)
     neighbour = 0
-    for position in range(start, end, width):
-        neighbour = follow(links, neighbour, position, width)
+    while bit < end:
+        neighbour = follow(links, neighbour, bit, width)
+        bit += width
 """
 
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.machine import load_word, prefetch
+from sixhop.kernels.machine import load_word, prefetch, signed
 
 WIDTH_BITS = 5
 POSITION_MASK = (1 << 58) - 1
@@ -66,7 +67,7 @@ def prefetch_ahead(links: Links, nodes: np.ndarray, position: int) -> None:
     first = position + LISTS_AHEAD if position else 0
     for node in nodes[first : position + LISTS_AHEAD + 1]:
         for cache_line in range(3):
-            prefetch(links.bits, (_start(links, np.int64(node)) >> 3) + 64 * cache_line)
+            prefetch(links.bits, (_start(links, signed(node)) >> 3) + 64 * cache_line)
 
 
 @kernel

@@ -1,11 +1,18 @@
 """Processor instructions that Numba does not expose. None of them checks bounds."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+# Numba turns a mix of signed and unsigned 64-bit integers into floats, so kernels convert by hand.
+signed = cast(Callable[[Any], int], np.int64)
+# An unsigned index also spares the check for a negative one, which shows in the tightest loops.
+unsigned = cast(Callable[[Any], int], np.uint64)
 
 _BYTE_POINTER = ir.IntType(8).as_pointer()
 _INT32 = ir.IntType(32)

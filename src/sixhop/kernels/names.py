@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.kernels.jit import kernel, step, view
-from sixhop.kernels.machine import prefetch
+from sixhop.kernels.machine import prefetch, signed, unsigned
 from sixhop.kernels.spans import Spans
 
 MISSING = 0xFFFFFFFF
@@ -32,14 +32,14 @@ def _home_slot(table: NameTable, name: np.ndarray | bytes) -> int:
     for byte in name:
         digest = (digest ^ byte) * FNV_PRIME
     digest = ((digest ^ (digest >> 15 & 0x1FFFF)) * GOLDEN_RATIO) & 0xFFFFFFFF
-    return np.int64(np.uint64(digest) * np.uint64(len(table.slots)) >> np.uint64(32))  # type: ignore[return-value]
+    return signed(unsigned(digest) * unsigned(len(table.slots)) >> unsigned(32))
 
 
 @step
 def _is_named(table: NameTable, number: int, name: np.ndarray | bytes) -> bool:
     start = table.offsets[number]
     end = min(table.offsets[number + 1], len(table.text))
-    if end - np.int64(start) != len(name):
+    if end - signed(start) != len(name):
         return False
     differences = 0
     for position in range(len(name)):
@@ -51,11 +51,11 @@ def _is_named(table: NameTable, number: int, name: np.ndarray | bytes) -> bool:
 def _probe(table: NameTable, slot: int, name: np.ndarray | bytes) -> tuple[int, int]:
     """Return the name's number or MISSING, and the slot where the probe ended."""
     for _ in range(len(table.slots)):
-        number = np.int64(table.slots[slot])
+        number = signed(table.slots[slot])
         if number >= len(table.offsets) - 1:
             break
-        if _is_named(table, number, name):  # type: ignore[arg-type]
-            return number, slot  # type: ignore[return-value]
+        if _is_named(table, number, name):
+            return number, slot
         slot = slot + 1 if slot + 1 < len(table.slots) else 0
     return MISSING, slot
 
@@ -88,7 +88,7 @@ def find(table: NameTable, names: Spans, numbers: np.ndarray) -> None:
     for index in range(len(numbers)):
         if index % GROUP == 0:
             _prefetch_group(table, names, index, numbers)
-        numbers[index] = _probe(table, np.int64(numbers[index]), _span(names, index))[0]
+        numbers[index] = _probe(table, signed(numbers[index]), _span(names, index))[0]
 
 
 @kernel
@@ -101,7 +101,7 @@ def intern(table: NameTable, count: int, names: Spans, numbers: np.ndarray) -> i
         if index % GROUP == 0:
             _prefetch_group(table, names, index, numbers)
         name = _span(names, index)
-        number, slot = _probe(table, np.int64(numbers[index]), name)
+        number, slot = _probe(table, signed(numbers[index]), name)
         if number == MISSING:
             start = table.offsets[count]
             for position in range(len(name)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.links import WIDTH_BITS
-from sixhop.kernels.machine import leading_zeros, prefetch
+from sixhop.kernels.machine import leading_zeros, prefetch, signed
 
 NOWHERE = -(2**31)
 LOW_HALF = 0xFFFFFFFF
@@ -19,7 +19,7 @@ FROM_NO_NODE, TO_NO_NODE, TO_ITSELF = range(3)
 
 @step
 def _node(node_of: np.ndarray, entry: int) -> int:
-    return np.int64(node_of[min(entry, len(node_of) - 1)])
+    return signed(node_of[min(entry, len(node_of) - 1)])
 
 
 @kernel
@@ -82,7 +82,7 @@ def pack(
     `index` is the bucket's own part. `words[0]` is the 32-bit word that holds `position`, with the
     bits that the bucket before left in it.
     """
-    pending, word, distinct, start = np.int64(words[0]), 0, 0, 0
+    pending, word, distinct, start = signed(words[0]), 0, 0, 0
     for offset in range(len(index)):
         base = (first_node + offset) << 32
         end, previous, all_gaps = start, base, 1

@@ -18,19 +18,20 @@ from sixhop.kernels.frontier import (
 )
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.links import BACKWARD, FORWARD, Directions
+from sixhop.kernels.machine import signed
 
 
 @step
 def _parent(work: Workspace, side: int, depth: int, child: int) -> int:
     """Return the queue position, at `depth`, of the node that reached position `child`."""
-    low, high = np.int64(work.level_starts[side, depth]), work.level_starts[side, depth + 1] - 1
+    low, high = signed(work.level_starts[side, depth]), work.level_starts[side, depth + 1] - 1
     while low < high:
         middle = (low + high) >> 1
         if work.child_ends[side, middle] > child:
             high = middle
         else:
             low = middle + 1
-    return low  # type: ignore[return-value]
+    return low
 
 
 @step

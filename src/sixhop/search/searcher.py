@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop import progress
-from sixhop.kernels import all_paths_search, batch_search, path_search
+from sixhop.kernels.all_paths_search import find_all_paths, new_dag_memory
+from sixhop.kernels.batch_search import find_distances
 from sixhop.kernels.frontier import BANNED, NO_PATH, mark_all, new_workspace
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.kernels.path_search import find_path
 from sixhop.search.dag import Dag
 from sixhop.store.link_set import LinkSet
 from sixhop.threads import CORES, ordered_map
@@ -27,8 +29,7 @@ class _Memory:
     def __init__(self, nodes: int, banned: np.ndarray) -> None:
         self.work = new_workspace(nodes)
         self.per_node = np.empty(nodes + 1, np.uint32)
-        self.ways = np.empty(nodes, np.float64)
-        self.dag = np.empty((FIRST_DAG_LINKS, 2), np.uint32)
+        self.dag = new_dag_memory(nodes, FIRST_DAG_LINKS)
         if len(banned):
             mark_all(self.work.marks, banned, BANNED)
 
@@ -60,13 +61,12 @@ class Searcher:
     @cached_property
     def _find_path(self) -> Callable[..., int]:
         example = _Memory(0, NO_NODES)
-        return entry_point(path_search.find_path, self._graph, example.work, 0, 0, example.per_node)
+        return entry_point(find_path, self._graph, example.work, 0, 0, example.per_node)
 
     @cached_property
     def _find_all_paths(self) -> Callable[..., tuple[int, int, float]]:
         example = _Memory(0, NO_NODES)
-        arguments = self._graph, example.work, 0, 0, example.dag, example.ways
-        return entry_point(all_paths_search.find_all_paths, *arguments)
+        return entry_point(find_all_paths, self._graph, example.work, 0, 0, example.dag)
 
     def route(self, source: int, target: int) -> list[int] | None:
         memory = self._take_memory()
@@ -79,12 +79,12 @@ class Searcher:
         memory = self._take_memory()
         while True:
             distance, size, paths = self._find_all_paths(
-                self._graph, memory.work, source, target, memory.dag, memory.ways
+                self._graph, memory.work, source, target, memory.dag
             )
-            if size < len(memory.dag):
+            if size < len(memory.dag.links):
                 break
-            memory.dag = np.empty((8 * size, 2), np.uint32)
-        links = memory.dag[:size].copy()
+            memory.dag = new_dag_memory(self.links.nodes, 8 * size)
+        links = memory.dag.links[:size].copy()
         self._idle.append(memory)
         return None if distance == NO_PATH else Dag(source, target, distance, links, paths)
 
@@ -114,7 +114,7 @@ class Searcher:
     def _solve(self, groups: _Groups) -> int:
         side, pairs, starts, distances = groups
         graph, memory = (self._graph[side], self._graph[1 - side]), self._take_memory()
-        batch_search.find_distances(graph, memory.work, pairs, starts, memory.per_node, distances)
+        find_distances(graph, memory.work, pairs, starts, memory.per_node, distances)
         self._idle.append(memory)
         return int(starts[-1] - starts[0])
 
