@@ -100,10 +100,10 @@ def parsed_targets(text):
 @pytest.mark.parametrize("name", ["enwiki-table-markup.xml.bz2", "dbpedia-minidump-fr.xml.bz2"])
 def test_agrees_with_mwparserfromhell(data, name):
     path = data / "xml" / name
-    texts = [page.text.decode() for block in page_blocks(path) for page in parse_pages(block, path)]
+    site = Site("wiki", namespaces=("Fichier",))
+    texts = parse_pages(b"".join(page_blocks(path)), path, site).texts.strings()
     found = scan(Spans.of(texts))
     ours = np.split(found.targets.strings(), np.cumsum(found.counts)[:-1])
-    site = Site("wiki", namespaces=("Fichier",))
     assert found.targets.size > 500
     for text, spellings in zip(texts, ours, strict=True):
         expected = set(map(site.article_title, parsed_targets(text))) - {None}

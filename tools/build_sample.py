@@ -31,9 +31,9 @@ def build() -> GraphFile:
 
 
 def add_clickable_links(builder: Builder, site: Site) -> None:
-    pages = [page for block in page_blocks(XML) for page in parse_pages(block, XML)]
-    texts = {page.title: page.text.decode() for page in pages}
-    articles = [page.title for page in pages if page.namespace == "0" and page.redirect is None]
+    pages = parse_pages(b"".join(page_blocks(XML)), XML, site)
+    texts = dict(zip(pages.titles.strings(), pages.texts.strings(), strict=True))
+    articles = pages.titles.take(pages.is_article).strings()
     links = wikitext.scan(Spans.of(as_shown(texts[title], texts) for title in articles))
     titles = (site.article_title(target) or "" for target in links.targets.strings())
     sources = np.repeat(builder.names.find(Spans.of(articles)), links.counts)

@@ -13,21 +13,19 @@ import numpy as np
 
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.spans import Spans
+from sixhop.kernels.wikitext_cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 
 SHORTEST_LINK = len("[[a]]")
 
 _OPEN, _CLOSE, _BRACE, _END_BRACE, _LESS, _GREATER = b"[]{}<>"
-_PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE, _CAPITAL_A, _CAPITAL_Z = b"|#&/ AZ"
+_PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE = b"|#&/ "
 _NONE = -1
 _EVERY_TAG = -1
 
-_COMMENT_START, _COMMENT_END, _END_TAG, _DISAMBIGUATION_SWITCH = (
-    np.frombuffer(word, np.uint8) for word in (b"<!--", b"-->", b"</", b"__disambig__")
-)
-_STARTS_MARKUP, _ENDS_TITLE, _ENDS_TAG_NAME, _IS_GREATER = (
-    np.isin(np.arange(256), list(members))
-    for members in (b"[]{<_", b"[]{}<>|#\n", b"<>/ \t\n", b">")
-)
+_COMMENT_START, _COMMENT_END, _END_TAG = map(word, (b"<!--", b"-->", b"</"))
+_DISAMBIGUATION_SWITCH = word(b"__disambig__")
+_STARTS_MARKUP, _ENDS_TITLE = byte_set(b"[]{<_"), byte_set(b"[]{}<>|#\n")
+_ENDS_TAG_NAME, _IS_GREATER = byte_set(b"<>/ \t\r\n"), byte_set(b">")
 
 
 class Vocabulary(NamedTuple):
@@ -69,7 +67,7 @@ def _scan_page(
         byte = text[position]
         if byte == _LESS:
             position, unclosed = _skip_hidden(text, position, vocabulary.hidden_tags, unclosed)
-        elif _at(text, position + 1) != byte:  # All other markup is a doubled character.
+        elif at(text, position + 1) != byte:  # All other markup is a doubled character.
             position += 1
         elif byte == _OPEN:
             start = position + 2
@@ -84,74 +82,45 @@ def _scan_page(
             position += 2
             is_disambiguation |= _calls(text, position, vocabulary.disambiguation_templates)
         else:
-            is_disambiguation |= _matches(text, position, _DISAMBIGUATION_SWITCH)
+            is_disambiguation |= matches(text, position, _DISAMBIGUATION_SWITCH)
             position += 1
-        position = _seek(text, position, _STARTS_MARKUP)
+        position = seek(text, position, _STARTS_MARKUP)
     return count, is_disambiguation
-
-
-@step
-def _at(text: np.ndarray, position: int) -> int:
-    return text[np.uint64(position)] if position < len(text) else 0
-
-
-@step
-def _seek(text: np.ndarray, position: int, wanted: np.ndarray) -> int:
-    # An unsigned index spares the test for a negative one, in the loop that sees every byte.
-    while position < len(text) and not wanted[text[np.uint64(position)]]:
-        position += 1
-    return position
-
-
-@step
-def _skip_spaces(text: np.ndarray, position: int) -> int:
-    while position < len(text) and text[position] <= _SPACE:
-        position += 1
-    return position
-
-
-@step
-def _matches(text: np.ndarray, position: int, word: np.ndarray) -> bool:
-    for offset in range(len(word)):
-        byte = _at(text, position + offset)
-        if (byte | _SPACE if _CAPITAL_A <= byte <= _CAPITAL_Z else byte) != word[offset]:
-            return False
-    return True
 
 
 @step
 def _index_among(words: Spans, text: np.ndarray, start: int, end: int) -> int:
     for index in range(len(words.starts)):
         first, last = words.starts[index], words.ends[index]
-        if last - first == end - start and _matches(text, start, words.data[first:last]):
+        if last - first == end - start and matches(text, start, words.data[first:last]):
             return index
     return _NONE
 
 
 @step
 def _title_end(text: np.ndarray, start: int) -> int:
-    end = _seek(text, start, _ENDS_TITLE)
-    while _at(text, end) == _HASH and text[end - 1] == _AMPERSAND:  # As in `&#39;`.
-        end = _seek(text, end + 1, _ENDS_TITLE)
+    end = seek(text, start, _ENDS_TITLE)
+    while at(text, end) == _HASH and text[end - 1] == _AMPERSAND:  # As in `&#39;`.
+        end = seek(text, end + 1, _ENDS_TITLE)
     return end
 
 
 @step
 def _ends_target(text: np.ndarray, position: int) -> bool:
-    if _matches(text, position, _COMMENT_START):
-        position = _skip_spaces(text, _comment_end(text, position))
-    byte = _at(text, position)
-    return byte in (_PIPE, _HASH) or byte == _at(text, position + 1) == _CLOSE
+    if matches(text, position, _COMMENT_START):
+        position = skip_spaces(text, _comment_end(text, position))
+    byte = at(text, position)
+    return byte in (_PIPE, _HASH) or byte == at(text, position + 1) == _CLOSE
 
 
 @step
 def _calls(text: np.ndarray, position: int, templates: Spans) -> bool:
     """Tell whether the name after a `{{` is one of `templates`."""
-    start = _skip_spaces(text, position)
-    end = _seek(text, start, _ENDS_TITLE)
-    if _at(text, _skip_spaces(text, end)) not in (_PIPE, _END_BRACE):
+    start = skip_spaces(text, position)
+    end = seek(text, start, _ENDS_TITLE)
+    if at(text, skip_spaces(text, end)) not in (_PIPE, _END_BRACE):
         return False
-    while end > start and text[end - 1] == _SPACE:
+    while end > start and text[end - 1] <= _SPACE:
         end -= 1
     return _index_among(templates, text, start, end) != _NONE
 
@@ -159,13 +128,13 @@ def _calls(text: np.ndarray, position: int, templates: Spans) -> bool:
 @step
 def _skip_hidden(text: np.ndarray, position: int, tags: Spans, unclosed: int) -> tuple[int, int]:
     """Step over a `<` and all that it hides. `unclosed` has a bit for each tag with no end left."""
-    if _matches(text, position, _COMMENT_START):
+    if matches(text, position, _COMMENT_START):
         return _comment_end(text, position), unclosed
-    name_end = _seek(text, position + 1, _ENDS_TAG_NAME)
+    name_end = seek(text, position + 1, _ENDS_TAG_NAME)
     tag = _index_among(tags, text, position + 1, name_end)
-    if tag == _NONE or unclosed == _EVERY_TAG or _at(text, name_end) == _LESS:
+    if tag == _NONE or unclosed == _EVERY_TAG or at(text, name_end) == _LESS:
         return position + 1, unclosed
-    opened = _seek(text, name_end, _IS_GREATER)
+    opened = seek(text, name_end, _IS_GREATER)
     if opened == len(text):
         return position + 1, _EVERY_TAG
     if text[opened - 1] == _SLASH or unclosed & (1 << tag):
@@ -177,17 +146,14 @@ def _skip_hidden(text: np.ndarray, position: int, tags: Spans, unclosed: int) ->
 @step
 def _comment_end(text: np.ndarray, start: int) -> int:
     """A comment that is never closed runs to the end of the page."""
-    for position in range(start + len(_COMMENT_START), len(text)):
-        if _matches(text, position, _COMMENT_END):
-            return position + len(_COMMENT_END)
-    return len(text)
+    return skip_past(text, start + len(_COMMENT_START), _COMMENT_END)
 
 
 @step
 def _element_end(text: np.ndarray, start: int, name: np.ndarray) -> int:
     for position in range(start, len(text)):
-        if _matches(text, position, _END_TAG) and _matches(text, position + 2, name):
-            end = _skip_spaces(text, position + 2 + len(name))
-            if _at(text, end) == _GREATER:
+        if matches(text, position, _END_TAG) and matches(text, position + 2, name):
+            end = skip_spaces(text, position + 2 + len(name))
+            if at(text, end) == _GREATER:
                 return end + 1
     return _NONE

@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
+import numpy as np
 from lxml import etree
 
 from sixhop.errors import InputError
+from sixhop.kernels.spans import Spans
+from sixhop.kernels.wikitext_pages import FIELDS, MALFORMED, MAX_DEPTH, SHORTEST_PAGE, split_pages
 from sixhop.sources import streams
+from sixhop.wiki.site import Site
 
 # One revision is at most 2 MB, so only a page with its whole history comes near this.
 MAX_PAGE_BYTES = 256 << 20
@@ -21,13 +25,14 @@ _REDIRECT = re.compile(rb"\s*+#REDIRECT\s*+:?\s*+\[\[", re.IGNORECASE)
 _FIRST_TARGET = re.compile(rb"\[\[([^\[\]|]*)")
 
 
-class Page(NamedTuple):
-    """Old schemas give no `namespace`. `redirect` is a link target, or None for other pages."""
+class Pages(NamedTuple):
+    """Columns with an item for each page. A `redirects` item is a link target, or empty."""
 
-    title: str
-    namespace: str | None
-    redirect: str | None
-    text: bytes
+    titles: Spans
+    texts: Spans
+    redirects: Spans
+    is_article: np.ndarray
+    is_alias: np.ndarray
 
 
 def recognises(head: bytes) -> bool:
@@ -41,7 +46,11 @@ def read_header(path: Path) -> etree._Element:
     if not recognises(head):
         raise InputError(f"{path} is not a MediaWiki XML dump: it does not open with <mediawiki>.")
     header = _as_utf8(head).partition(_PAGE_START)[0].partition(_DUMP_END)[0]
-    return _parse(header + _DUMP_END, path)
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False)
+    try:
+        return etree.fromstring(header + _DUMP_END, parser)
+    except etree.XMLSyntaxError as error:
+        raise _damaged(path, error.msg) from error
 
 
 def page_blocks(path: Path) -> Iterator[bytes]:
@@ -62,35 +71,39 @@ def page_blocks(path: Path) -> Iterator[bytes]:
         raise InputError(f"{path} is cut off: it does not end with </mediawiki>. Fetch it again.")
 
 
-def parse_pages(block: bytes, path: Path) -> list[Page]:
+def parse_pages(block: bytes, path: Path, site: Site) -> Pages:
     """Parse one of the blocks of `path`. Most of the work releases the GIL."""
-    root = _parse(b"".join((b"<pages>", block, b"</pages>")), path)
-    return [_page(element, path) for element in root.iterchildren("page")]
+    output = np.empty(len(block), np.uint8)
+    bounds = np.zeros((len(block) // SHORTEST_PAGE + 1, len(FIELDS), 2), np.int64)
+    count = split_pages(np.frombuffer(block, np.uint8), output, bounds, np.empty(MAX_DEPTH, int))
+    if count == MALFORMED:
+        raise _damaged(path, "its XML is not well formed")
+    titles, namespaces, redirects, texts = (
+        Spans.within(output, *bounds[:count, field].T) for field in FIELDS
+    )
+    if any(not title or "\ufffd" in title for title in titles.strings()):
+        raise _damaged(path, "a page has no title, or one that is not UTF-8")
+    _complete_redirects(redirects, texts)
+    is_main, is_redirect = _in_main_namespace(namespaces, titles, site), redirects.starts > 0
+    return Pages(titles, texts, redirects, is_main & ~is_redirect, is_main & is_redirect)
 
 
-def _page(element: etree._Element, path: Path) -> Page:
-    # Of several revisions, the dictionary keeps the last.
-    parts = {child.tag: child for child in element.iter("title", "ns", "redirect", "text")}
-    title = parts["title"].text if "title" in parts else None
-    if not title:
-        raise InputError(f"{path} is damaged: it has a page without a title. Fetch it again.")
-    text = _text(parts["text"]) if "text" in parts else b""
-    namespace = parts["ns"].text if "ns" in parts else None
-    return Page(title, namespace, _redirect_target(parts.get("redirect"), text), text)
+def _in_main_namespace(namespaces: Spans, titles: Spans, site: Site) -> np.ndarray:
+    """Old schemas have no `<ns>`, which leaves the title's prefix."""
+    is_absent = namespaces.starts == namespaces.ends
+    is_main = namespaces.data[namespaces.starts] == ord("0")
+    is_main[is_absent] = [not site.in_other_namespace(t) for t in titles.take(is_absent).strings()]
+    return is_main
 
 
-def _text(element: etree._Element) -> bytes:
-    return etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
-
-
-def _redirect_target(mark: etree._Element | None, text: bytes) -> str | None:
+def _complete_redirects(redirects: Spans, texts: Spans) -> None:
     """Old schemas mark a redirect without naming its target, and the oldest do not mark it."""
-    if mark is None and not _REDIRECT.match(text):
-        return None
-    if mark is not None and (title := mark.get("title")):
-        return title
-    link = _FIRST_TARGET.search(text)
-    return link[1].decode() if link else ""
+    is_marked, is_named = redirects.starts > 0, redirects.ends > redirects.starts
+    may_be_one = is_marked | (texts.data[texts.starts] <= ord("#"))
+    for page in np.flatnonzero(may_be_one & ~is_named):
+        text = (texts.data.data, texts.starts[page], texts.ends[page])
+        if (is_marked[page] or _REDIRECT.match(*text)) and (link := _FIRST_TARGET.search(*text)):
+            redirects.starts[page], redirects.ends[page] = link.span(1)
 
 
 def _as_utf8(head: bytes) -> bytes:
@@ -98,12 +111,5 @@ def _as_utf8(head: bytes) -> bytes:
     return head.decode(encoding, "replace").encode()
 
 
-def _parse(document: bytes, path: Path) -> etree._Element:
-    # Threads that shared a parser would take turns.
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_blank_text=True)
-    try:
-        return etree.fromstring(document, parser)
-    except etree.XMLSyntaxError as error:
-        # Line numbers count from the start of the block, so they would mislead.
-        cause = re.sub(r",? line \d+(, column \d+)?", "", error.msg).strip()
-        raise InputError(f"{path} is cut off or damaged: {cause}. Fetch it again.") from error
+def _damaged(path: Path, cause: str) -> InputError:
+    return InputError(f"{path} is cut off or damaged: {cause}. Fetch it again.")
