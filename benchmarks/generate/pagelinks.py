@@ -38,7 +38,7 @@ class Links(NamedTuple):
 def pagelinks_rows(
     wiki: Wiki, graph: Groups, by_popularity: np.ndarray, scale: float, rng: Generator
 ) -> Iterator[Rows]:
-    """Yield the rows. This overwrites `graph`, which is too big to copy."""
+    """Yield the rows. `graph` is the largest array, so it is overwritten and let go early."""
     is_main = wiki.namespace == MAIN
     red = rng.permutation(wiki.target_id[is_main & (wiki.page_id == 0)])
     outside = rng.permutation(wiki.target_id[~is_main])
@@ -50,6 +50,7 @@ def pagelinks_rows(
         _random_links(articles, red, RED_LINKS * scale, RED_FLATNESS_SHARE * len(red), rng),
         _random_links(articles, outside, LINKS_OUT_OF_MAIN * scale, FLATNESS, rng),
     )
+    del graph
     existing = np.concatenate((wiki.articles[by_popularity], wiki.aliases.members))
     main = np.concatenate((wiki.target_id[existing], red))
     for number, namespace in OTHER_NAMESPACES.items():

@@ -45,6 +45,12 @@ def write_sql(folder: Path, scale: float, seed: int) -> None:
     is_target = np.zeros(wiki.target_id.max() + 1, bool)
     is_target[wiki.target_id[wiki.page_id == 0]] = True
     links = pagelinks_rows(wiki, graph, np.argsort(-degrees, kind="stable"), scale, rng)
+    expected = {
+        "nodes": len(wiki.articles),
+        "links": len(graph.members),
+        "aliases": len(wiki.aliases.members),
+    }
+    del graph
     tables = {
         "pagelinks": _noting_targets(links, is_target),
         "linktarget": _linktarget_rows(wiki, is_target),
@@ -56,11 +62,6 @@ def write_sql(folder: Path, scale: float, seed: int) -> None:
     for table, batches in tables.items():
         rows = write_table(folder, table, PATTERNS[table], wiki.titles, batches)
         log.info("Wrote %s rows of %s", f"{rows:,}", table)
-    expected = {
-        "nodes": len(wiki.articles),
-        "links": len(graph.members),
-        "aliases": len(wiki.aliases.members),
-    }
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")
 
 

@@ -33,7 +33,11 @@ SHAPES = {
     "W ###": 1.5,
     "19## W W w": 3,
     "20##\N{EN DASH}## W W season": 1,
-    "List of W w in W": 1.5,
+    "List of W w in W": 2.5,
+    "W W W W": 7,
+    "W W w w w": 3,
+    "W W W (W W)": 2,
+    "W at the 19## W W \N{EN DASH} W's ### w w": 2,
 }
 CAPITALISED, LOWER_CASE, DIGIT, ZERO = b"Ww#0"
 FLATNESS = 20.0  # Titles have few stop words.
@@ -42,7 +46,7 @@ MAX_TITLE_BYTES = 255
 
 
 def titles(count: int, seed: int) -> pa.StringArray:
-    """Return `count` distinct titles of about 20 bytes each."""
+    """Return `count` distinct titles of about 19 bytes each."""
     if count * MAX_MEAN_BYTES >= 2**31:
         raise ValueError(f"{count} titles do not fit in one string array")
     words = vocabulary(seed)

@@ -8,6 +8,7 @@ a title alone does not identify a page.
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.random import Generator
 
@@ -98,6 +99,7 @@ def alias_counts(in_degrees: np.ndarray, total: int, rng: Generator) -> np.ndarr
 
 def _sorted_titles(count: int, seed: int) -> Groups:
     strings = pc.replace_substring(titles(count, seed), " ", "_").sort()
+    pa.default_memory_pool().release_unused()  # NumPy cannot reuse what Arrow keeps.
     _, offsets, text = strings.buffers()
     return Groups(np.frombuffer(offsets, np.int32), np.frombuffer(text, np.uint8))
 

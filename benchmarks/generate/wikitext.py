@@ -20,7 +20,7 @@ INFOBOX_SHARE = 0.6
 INFOBOX_FIELDS = ["name", "image", "caption", "type", "location", "country", "founded", "website"]
 # What follows a sentence, and how often. Each {} is a few words.
 ASIDES = {
-    "": 30,
+    "": 20,
     "<ref>{{{{cite web |url=https://www.example.org/{number}?p={year}&lang=en |title={} "
     "|website={} |date={year} |access-date=1 May 2024}}}}</ref>": 16,
     '<ref name="r{year}">{{{{cite book |last={} |title={} |publisher=[[{hidden}]] '
