@@ -29,8 +29,9 @@ class IdMap:
             max_slots += _SLOTS_PER_ROW * len(ids)
             waiting.append(self._place(ids, entries, max_slots))
         # Most ids that looked too large early on fit now that every row is counted.
+        for number, (ids, entries) in enumerate(waiting):
+            waiting[number] = self._place(ids, entries, max_slots)
         ids, entries = map(np.concatenate, zip(*waiting, strict=True))
-        ids, entries = self._place(ids, entries, max_slots)
         order = np.argsort(ids)
         self._far_ids, self._far_entries = ids[order], entries[order]
 

@@ -71,7 +71,8 @@ def _by_name(tables: list[Table]) -> dict[str, Table]:
 
 def _check_complete(tables: Mapping[str, Table]) -> None:
     needed = list(_ALWAYS_NEEDED)
-    if "pagelinks" in tables and "pl_title" not in tables["pagelinks"].columns:
+    link_columns = tables["pagelinks"].columns if "pagelinks" in tables else ()
+    if "pl_target_id" in link_columns and "pl_title" not in link_columns:
         needed.append("linktarget")
     if missing := [name for name in needed if name not in tables]:
         files = ", ".join(f"*-{name}.sql.gz" for name in missing)
