@@ -6,10 +6,10 @@ import shutil
 
 import numpy as np
 import pytest
-from sixhop.graph import Graph
 from sql_writer import dump_text
 
 from sixhop.errors import InputError
+from sixhop.graph import Graph
 from sixhop.kernels.sql_rows import INTEGER, TEXT
 from sixhop.sources import streams
 from sixhop.sources.sql import SqlDump, read_sql, recognises
