@@ -1,0 +1,68 @@
+import pytest
+
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.sources.edges import read_edges, read_labels
+from sixhop.sources.tables import TableOptions
+from sixhop.store.builder import Builder
+from sixhop.store.origin import Origin
+from sixhop.wiki.site import Site
+
+
+def build(*paths, directed=True, site=None, labels=None):
+    with Builder() as builder:
+        for path in paths:
+            read_edges(path, builder, TableOptions(), site)
+        if labels:
+            read_labels(labels, builder, TableOptions())
+        return builder.finish(Origin("test", site=site), directed=directed)
+
+
+@pytest.mark.parametrize(
+    ("name", "directed", "nodes", "links"),
+    [
+        ("social/facebook_combined.txt.gz", False, 4_039, 88_234),
+        ("social/Wiki-Vote.txt.gz", True, 7_115, 103_689),
+        ("social/CA-GrQc.txt.gz", False, 5_242, 14_484),
+        ("social/facebook_edges.csv.gz", False, 22_470, 170_823),
+        ("wikispeedia/links.tsv", True, 4_592, 119_772),
+    ],
+)
+def test_known_answers(data, name, directed, nodes, links):
+    info = build(data / name, directed=directed).info
+    assert (info.nodes, info.links) == (nodes, links)
+
+
+def test_spellings_of_a_title_are_one_node(tmp_path):
+    (tmp_path / "one").write_text("%C3%89ire\tnew_York\n", encoding="utf-8")
+    (tmp_path / "two").write_text("New York\téire\nÉire\t_\n", encoding="utf-8")
+    built = build(tmp_path / "one", tmp_path / "two", site=Site.named("en"))
+    assert (built.info.links, built.info.aliases) == (2, 0)
+    assert sorted(Graph(built)) == ["New York", "Éire"]
+
+
+def test_rows_that_lack_an_end_are_counted(tmp_path):
+    (tmp_path / "edges").write_text("from,to,n\nann,bob,1\nTotal,,1\n")
+    info = build(tmp_path / "edges").info
+    assert (info.nodes, info.dropped["rows without a source or a target"]) == (2, 1)
+
+
+@pytest.mark.parametrize("text", ["", "# nothing\n", "source,target\n"])
+def test_a_table_without_links_is_refused(tmp_path, text):
+    (tmp_path / "edges").write_text(text)
+    with pytest.raises(InputError, match="no links"):
+        build(tmp_path / "edges")
+
+
+def test_labels_come_from_the_name_like_column(data):
+    social = data / "social"
+    built = build(social / "facebook_edges.csv.gz", labels=social / "facebook_target.csv.gz")
+    assert built.info.nodes == 22_470
+    assert Graph(built).distance("ESET", "2") == 0
+
+
+def test_labels_that_match_no_node_are_refused(tmp_path):
+    (tmp_path / "edges").write_text("1,2\n")
+    (tmp_path / "labels").write_text("id,name\n7,Ann\n")
+    with pytest.raises(InputError, match="--label-columns"):
+        build(tmp_path / "edges", labels=tmp_path / "labels")
