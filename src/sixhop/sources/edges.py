@@ -4,13 +4,12 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.errors import InputError
 from sixhop.kernels.names import MISSING
 from sixhop.kernels.spans import Spans
-from sixhop.sources.tables import LABELS, LINKS, TableOptions, read_columns
+from sixhop.sources.tables import LABELS, LINKS, Batch, TableOptions, read_columns
 from sixhop.store.builder import Builder
 from sixhop.wiki.site import Site
 
@@ -23,7 +22,7 @@ def read_edges(
     """Add a link for each row. With a site, the names are its titles, percent-encoded or not."""
     links = 0
     for batch in read_columns(path, LINKS, options, builder.tally):
-        ends = _complete_rows(*batch, builder.tally, "rows without a source or a target")
+        ends = _complete_rows(batch, builder.tally, "rows without a source or a target")
         builder.add_links("all", *(builder.names.intern(Spans.from_arrow(end)) for end in ends))
         links += len(ends[0])
     if not links:
@@ -38,7 +37,7 @@ def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:
     """Label the nodes that a table names. Labels may repeat, and never merge nodes."""
     labelled = 0
     for batch in read_columns(path, LABELS, options, builder.tally):
-        ids, labels = _complete_rows(*batch, builder.tally, "rows without an id or a label")
+        ids, labels = _complete_rows(batch, builder.tally, "rows without an id or a label")
         entries = builder.names.find(Spans.from_arrow(ids))
         known = np.flatnonzero(entries != MISSING)
         builder.add_labels(entries[known], Spans.from_arrow(labels).take(known))
@@ -50,14 +49,12 @@ def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:
         )
 
 
-def _complete_rows(
-    left: pa.Array, right: pa.Array, tally: Counter[str], reason: str
-) -> tuple[pa.Array, pa.Array]:
-    if all(pc.min(pc.binary_length(column)).as_py() for column in (left, right)):
-        return left, right
-    complete = pc.and_(pc.not_equal(left, ""), pc.not_equal(right, ""))
+def _complete_rows(batch: Batch, tally: Counter[str], reason: str) -> Batch:
+    if all(pc.min(pc.binary_length(column)).as_py() for column in batch):
+        return batch
+    complete = pc.and_(*(pc.not_equal(column, "") for column in batch))
     tally[reason] += complete.false_count
-    return left.filter(complete), right.filter(complete)
+    return tuple(column.filter(complete) for column in batch)
 
 
 def _add_titles(builder: Builder, site: Site) -> None:

@@ -98,7 +98,7 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         table = csv.read_csv(
             pa.py_buffer(block),
             csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
-            csv.ParseOptions(separator, quote_char=layout.dialect.quoted and '"'),
+            csv.ParseOptions(delimiter=separator, quote_char=layout.dialect.quoted and '"'),
             csv.ConvertOptions(column_types=types, include_columns=list(types)),
         )
     except pa.ArrowInvalid:

@@ -22,7 +22,16 @@ from sixhop.sources.table_parquet import is_parquet, read_parquet
 from sixhop.sources.table_sample import take_sample
 from sixhop.sources.table_text import BLANKS, Lines, Row, utf8_blocks
 
-__all__ = ["LABELS", "LINKS", "NAMES", "PAIRS", "TableOptions", "read_columns", "read_rows"]
+__all__ = [
+    "LABELS",
+    "LINKS",
+    "NAMES",
+    "PAIRS",
+    "Batch",
+    "TableOptions",
+    "read_columns",
+    "read_rows",
+]
 
 DEFAULTS = TableOptions()
 # In a graph of fewer links, a first row that touches no other is nothing odd.
