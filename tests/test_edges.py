@@ -33,6 +33,12 @@ def test_known_answers(data, name, directed, nodes, links):
     assert (info.nodes, info.links) == (nodes, links)
 
 
+def test_percent_encoded_titles_give_the_known_paths(data):
+    built = build(data / "wikispeedia/links.tsv", site=Site.named("en"))
+    assert (built.info.nodes, built.info.links) == (4_592, 119_772)
+    assert Graph(built).paths("Zebra", "Computer programming").count == 36
+
+
 def test_spellings_of_a_title_are_one_node(tmp_path):
     (tmp_path / "one").write_text("%C3%89ire\tnew_York\n", encoding="utf-8")
     (tmp_path / "two").write_text("New York\téire\nÉire\t_\n", encoding="utf-8")
@@ -58,7 +64,9 @@ def test_labels_come_from_the_name_like_column(data):
     social = data / "social"
     built = build(social / "facebook_edges.csv.gz", labels=social / "facebook_target.csv.gz")
     assert built.info.nodes == 22_470
-    assert Graph(built).distance("ESET", "2") == 0
+    assert Graph(built).distance("Mark Bailey MP - Labor for Miller", "4") == 0
+    with pytest.raises(InputError, match="'ESET' matches 32 nodes"):
+        Graph(built).resolve("ESET")
 
 
 def test_labels_that_match_no_node_are_refused(tmp_path):

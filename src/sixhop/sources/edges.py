@@ -11,26 +11,23 @@ from sixhop.kernels.names import MISSING
 from sixhop.kernels.spans import Spans
 from sixhop.sources.tables import LABELS, LINKS, Batch, TableOptions, read_columns
 from sixhop.store.builder import Builder
+from sixhop.store.interner import Interner
 from sixhop.wiki.site import Site
-
-TITLES_PER_BATCH = 1 << 16
 
 
 def read_edges(
     path: Path, builder: Builder, options: TableOptions, site: Site | None = None
 ) -> None:
     """Add a link for each row. With a site, the names are its titles, percent-encoded or not."""
+    names = _Titles(site, builder.names) if site else builder.names
     links = 0
     for batch in read_columns(path, LINKS, options, builder.tally):
         ends = _complete_rows(batch, builder.tally, "rows without a source or a target")
-        builder.add_links("all", *(builder.names.intern(Spans.from_arrow(end)) for end in ends))
+        builder.add_links("all", *(names.intern(Spans.from_arrow(end)) for end in ends))
         links += len(ends[0])
     if not links:
         raise InputError(f"{path} holds no links: no row has both a source and a target")
-    if site:
-        _add_titles(builder, site)
-    else:
-        builder.add_nodes(builder.without_role())
+    builder.add_nodes(builder.without_role())
 
 
 def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:
@@ -57,14 +54,22 @@ def _complete_rows(batch: Batch, tally: Counter[str], reason: str) -> Batch:
     return tuple(column.filter(complete) for column in batch)
 
 
-def _add_titles(builder: Builder, site: Site) -> None:
-    """Make a node of each new name's normal form. Only distinct names pass through Python."""
-    typed = builder.without_role()
-    normal = np.full(len(typed), MISSING, np.uint32)
-    for start in range(0, len(typed), TITLES_PER_BATCH):
-        part = slice(start, start + TITLES_PER_BATCH)
-        titles = Spans.of(map(site.typed_title, builder.names.spans(typed[part]).strings()))
+class _Titles:
+    """Interns the normal form of titles. Only distinct spellings pass through Python."""
+
+    def __init__(self, site: Site, names: Interner) -> None:
+        self._site, self._names = site, names
+        self._spellings = Interner()
+        self._entry_of = np.empty(0, np.uint32)
+
+    def intern(self, typed: Spans) -> np.ndarray:
+        known = self._spellings.count
+        spellings = self._spellings.intern(typed)
+        if self._spellings.count > len(self._entry_of):
+            self._entry_of = np.resize(self._entry_of, 2 * self._spellings.count)
+        new = np.arange(known, self._spellings.count)
+        titles = Spans.of(map(self._site.typed_title, self._spellings.spans(new).strings()))
         filled = titles.ends > titles.starts
-        normal[part][filled] = builder.names.intern(titles.take(filled))
-    builder.add_spellings(typed, normal)
-    builder.add_nodes(normal[normal != MISSING])
+        self._entry_of[new] = MISSING
+        self._entry_of[new[filled]] = self._names.intern(titles.take(filled))
+        return self._entry_of[spellings]

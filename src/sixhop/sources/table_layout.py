@@ -74,7 +74,7 @@ class LayoutPicker:
         start = self._first_full_row()
         if self.options.header is False:
             return self._layout(start)
-        if self.options.header:
+        if self.options.header or self.options.column_names:
             return self._below_header(start)
         if self._is_count_line(start):
             return self._layout(start + 1, f"lines of counts ({self._where(rows[start])})")

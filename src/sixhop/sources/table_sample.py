@@ -45,7 +45,7 @@ def take_sample(path: Path, options: TableOptions, candidates: str) -> Sample:
     if error and separator == "\t" and len(rows) * 2 < len(lines):
         dialect = Dialect(separator, quoted=False)
         rows, error = _split(path, start, dialect)
-    if error and len(rows) < 2:
+    if error and not rows:
         raise error
     return Sample(dialect, rows[bool(excel) :], lines[0].startswith("%%MatrixMarket"))
 

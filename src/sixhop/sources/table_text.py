@@ -119,10 +119,12 @@ class Lines:
     def _split(self, text: str, dialect: Dialect) -> list[str]:
         separator, first_line = dialect.separator, self.number
         if separator == BLANKS:
-            text = text.replace("\t", " ").strip(" ")
+            text = text.replace("\t", " ").lstrip(" ")
+        if text.count('"') % 2 == 0:  # Otherwise the blanks are inside a quoted cell.
+            text = text.rstrip(" ")
         if '"' in text and (dialect.quoted or _ADDED_QUOTES.search(text)):
             lines = chain([text], self if dialect.quoted else ())
-            ended = (line.rstrip(" ") + "\n" for line in lines)
+            ended = (line + "\n" for line in lines)
             try:
                 return next(
                     csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
