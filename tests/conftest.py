@@ -1,18 +1,22 @@
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from servers import MEDIAWIKI, mediawiki
 
+import sixhop
 from sixhop import Graph, home
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 # Commands run with homes of their own, but share one set of compiled kernels.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_folder()))
-os.environ.pop("SIXHOP_GRAPH", None)
+for name in ("SIXHOP_GRAPH", "SIXHOP_CONTACT"):
+    os.environ.pop(name, None)
 
 # The first example compiles kernels, so no deadline could hold.
 settings.register_profile(
@@ -37,6 +41,21 @@ def data():
 @pytest.fixture(scope="session")
 def wikispeedia(data):
     return Graph.from_files(data / "wikispeedia/links.tsv", wiki="en")
+
+
+@pytest.fixture(scope="session")
+def start_wiki(tmp_path_factory):
+    """Start real MediaWikis, loaded from XML files, that last until the tests end."""
+    require(MEDIAWIKI.is_dir(), "MediaWiki is not installed; run `tools/local-wiki install`")
+    with ExitStack() as wikis:
+        yield lambda language, *files: wikis.enter_context(
+            mediawiki(tmp_path_factory.mktemp("mediawiki"), language, *files)
+        )
+
+
+@pytest.fixture(scope="session")
+def sample_wiki(start_wiki):
+    return start_wiki("en", Path(sixhop.__file__).parent / "sample" / "sample.xml")
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ def test_a_missing_link_set_names_its_source(data):
 def test_dumps_of_different_wikis_are_refused(data, tmp_path):
     shutil.copytree(data / "sql/mtwiki", tmp_path, dirs_exist_ok=True)
     write_dump(tmp_path / "pages.xml", {"A": "[[B]]", "B": ""})
-    with pytest.raises(InputError, match="different wikis: mtwiki and enwiki"):
+    with pytest.raises(InputError, match=r"different wikis.*mtwiki.*enwiki"):
         Graph.from_files(tmp_path)
 
 

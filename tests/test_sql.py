@@ -13,7 +13,7 @@ from sixhop.graph import Graph
 from sixhop.kernels.sql_rows import INTEGER, TEXT
 from sixhop.sources import streams
 from sixhop.sources.sql import SqlDump, read_sql, recognises
-from sixhop.sources.sql_table import Table
+from sixhop.sources.sql.table import Table
 from sixhop.store.builder import Builder
 from sixhop.store.origin import Origin
 

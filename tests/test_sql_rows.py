@@ -18,9 +18,10 @@ from sixhop.errors import InputError
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.sql_links import UNKNOWN_ID
 from sixhop.kernels.sql_rows import INTEGER, NULL, SKIP, TEXT
-from sixhop.sources import sql_table, streams
-from sixhop.sources.id_map import IdMap
-from sixhop.sources.sql_table import Table
+from sixhop.sources import streams
+from sixhop.sources.sql import table as sql_table
+from sixhop.sources.sql.id_map import IdMap
+from sixhop.sources.sql.table import Table
 
 
 def read(path, wanted):

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from sixhop.errors import InputError
-from sixhop.sources import streams, table_blocks
+from sixhop.sources import streams
 from sixhop.sources.tables import LINKS, TableOptions, read_columns, read_rows
+from sixhop.sources.tables import blocks as table_blocks
 
 NAMES = [("ann", "bob"), ("bob", "007"), ("NA", "ann")]
 IDS = [("1", "2"), ("2", "30"), ("30", "1")]

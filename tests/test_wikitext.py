@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop.kernels.spans import Spans
-from sixhop.sources.xml_pages import page_blocks, parse_pages
+from sixhop.sources.xml.pages import page_blocks, parse_pages
 from sixhop.wiki.site import Site
 from sixhop.wiki.wikitext import scan
 

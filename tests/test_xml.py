@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from sixhop.errors import InputError
-from sixhop.sources import streams, xml_pages
+from sixhop.sources import streams
 from sixhop.sources.sql import SqlDump, read_sql
 from sixhop.sources.xml import XmlDump, read_xml, recognises
+from sixhop.sources.xml import pages as xml_pages
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import DISAMBIGUATION
 from sixhop.store.link_set import LinkSet

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from sixhop.errors import InputError
-from sixhop.sources.xml_pages import page_blocks, parse_pages
+from sixhop.sources.xml.pages import page_blocks, parse_pages
 from sixhop.wiki.site import Site
 
 PAGE = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from sixhop.kernels.spans import Spans
 from sixhop.sources.xml import XmlDump, read_xml
-from sixhop.sources.xml_pages import page_blocks, parse_pages
+from sixhop.sources.xml.pages import page_blocks, parse_pages
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sixhop.errors import GraphFileError, InputError, OutsideError, SixhopError, UnknownNameError
+from sixhop.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from sixhop.graph import Graph
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from sixhop.search.rules import Rules
     from sixhop.sources.tables import TableOptions
 
-__version__ = "0.1.0"
 __all__ = [
     "Answer",
     "Graph",

@@ -38,12 +38,28 @@ class Graph:
 
     @classmethod
     def open(cls, graph: FilePath | None = None) -> Self:
-        """Open a file, an installed name or "sample". By default, the graph that the command uses."""
+        """Open a file, an installed name or "sample". By default, the command's default graph."""
         return cls(GraphFile.open(catalog.locate(graph)))
 
     @classmethod
+    def get(
+        cls,
+        wiki: str,
+        *,
+        mirror: str | None = None,
+        date: str | None = None,
+        text: bool = False,
+        contact: str | None = None,
+    ) -> Self:
+        """Download, import and install a Wikimedia wiki, as `sixhop get` does."""
+        from sixhop.sources.install import install
+        from sixhop.wiki.dump_runs import WIKIMEDIA_DUMPS
+
+        return cls(install(wiki, mirror or WIKIMEDIA_DUMPS, date, text, contact))
+
+    @classmethod
     def from_files(cls, *sources: FilePath, output: FilePath | None = None, **options: Any) -> Self:
-        """Import dumps or edge lists as `sixhop import` does. `options` are those of ImportOptions."""
+        """Import dumps or edge lists as `sixhop import` does, with its options as keywords."""
         from sixhop.sources.importer import ImportOptions, import_graph
 
         saved_as = pathlib.Path(output) if output else None
@@ -145,7 +161,7 @@ class Graph:
         distances = batch.measure(self.engine, starts, goals, rules or NO_RULES)
         if len(unknown := np.flatnonzero(distances == UNKNOWN)):
             warnings.warn(
-                f"{len(unknown):,} of the pairs have an unknown or ambiguous name and got {UNKNOWN};"
+                f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
                 f" the first is at position {unknown[0]}",
                 stacklevel=2,
             )

@@ -3,9 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from typing import Protocol
 
 Advance = Callable[[int], None]
-Reporter = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+
+class Reporter(Protocol):
+    def task(self, description: str, total: int | None) -> AbstractContextManager[Advance]: ...
+    def say(self, message: str) -> None: ...
+
 
 _reporter: ContextVar[Reporter | None] = ContextVar("reporter", default=None)
 
@@ -13,7 +19,21 @@ _reporter: ContextVar[Reporter | None] = ContextVar("reporter", default=None)
 def task(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
     """Report a piece of work. The context gives a function to call with each amount done."""
     reporter = _reporter.get()
-    return reporter(description, total) if reporter else nullcontext(lambda _amount: None)
+    return reporter.task(description, total) if reporter else nullcontext(lambda _amount: None)
+
+
+def say(message: str) -> None:
+    if reporter := _reporter.get():
+        reporter.say(message)
+
+
+def size(count: float) -> str:
+    """
+    >>> size(990), size(1_234_000), size(7e9)
+    ('1.0 kB', '1.2 MB', '7.0 GB')
+    """
+    scale, unit = (1e9, "GB") if count >= 1e9 else (1e6, "MB") if count >= 1e6 else (1e3, "kB")
+    return f"{count / scale:,.1f} {unit}"
 
 
 @contextmanager

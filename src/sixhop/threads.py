@@ -3,8 +3,9 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextvars import copy_context
+from threading import Event
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -33,4 +34,19 @@ def ordered_map(
         while pending:
             yield pending.popleft().result()
     finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def for_each(
+    function: Callable[[Item], object], items: Iterable[Item], threads: int, stop: Event
+) -> None:
+    """Run long jobs on threads. The first error, or Ctrl-C, sets `stop` for the others to see."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for job in as_completed(
+            [pool.submit(copy_context().run, function, item) for item in items]
+        ):
+            job.result()
+    finally:
+        stop.set()
         pool.shutdown(cancel_futures=True)

@@ -7,11 +7,12 @@ from typing import NoReturn
 
 import click
 
-from sixhop import __version__, progress
-from sixhop.cli import graphs, searches
+from sixhop import progress
+from sixhop.cli import graphs, installs, searches
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
 from sixhop.errors import InputError, OutsideError
+from sixhop.version import __version__
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
 
@@ -29,7 +30,7 @@ def sixhop() -> None:
     """
 
 
-for module in (graphs, searches):
+for module in (graphs, installs, searches):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             sixhop.add_command(command)
@@ -41,7 +42,7 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind and clean up, as on Ctrl-C.
     try:
-        with progress.reporting(ProgressDisplay().task):
+        with progress.reporting(ProgressDisplay()):
             sys.exit(sixhop.main(prog_name="sixhop", standalone_mode=False))
     except click.ClickException as error:
         error.show()

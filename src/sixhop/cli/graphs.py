@@ -1,10 +1,12 @@
 """Commands that make and inspect graphs."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, json_option, table_options
 
@@ -42,11 +44,10 @@ def import_(
       sixhop import friends.csv --undirected -o friends.hop
     """
     from sixhop.sources.importer import ImportOptions, import_graph
-    from sixhop.sources.tables import TableOptions
 
-    label_table = TableOptions(columns=comma_separated(label_columns), encoding=table.encoding)
+    label_table = replace(table, columns=comma_separated(label_columns))
     options = ImportOptions(wiki, directed, table, labels, label_table)
-    _show_info(import_graph(sources, output, options), as_json)
+    show_info(import_graph(sources, output, options), as_json)
 
 
 @click.command()
@@ -60,7 +61,7 @@ def info(name: str | None, graph: str | None, as_json: bool) -> None:
     Example:
       sixhop info -g sample
     """
-    _show_info(_open(name or graph), as_json)
+    show_info(_open(name or graph), as_json)
 
 
 @click.command()
@@ -89,8 +90,8 @@ def _open(graph: str | None) -> "GraphFile":
     return GraphFile.open(catalog.locate(graph))
 
 
-def _show_info(file: "GraphFile", as_json: bool) -> None:
-    info, size = file.info, len(file.container.data)
+def show_info(file: "GraphFile", as_json: bool) -> None:
+    info, size = file.info, file.size
     if as_json:
         terminal.show_json({**info.to_json(), "file": str(file.path), "bytes": size})
         return
@@ -99,7 +100,7 @@ def _show_info(file: "GraphFile", as_json: bool) -> None:
     rows: list[tuple[object, object]] = [
         ("Origin", info.origin),
         *([("Address", site.article_url)] if site and site.article_url else []),
-        ("File", f"{file.path} ({size / 1e6:,.1f} MB)"),
+        ("File", f"{file.path} ({progress.size(size)})"),
         ("Nodes", f"{info.nodes:,}"),
         ("Aliases", f"{info.aliases:,}"),
         *((f"Links ({name})", f"{count:,} {kind}") for name, count in info.link_sets.items()),

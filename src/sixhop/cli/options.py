@@ -19,6 +19,9 @@ graph_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
+contact_option = click.option(
+    "--contact", help="Your email address or URL, for Wikimedia. Default: SIXHOP_CONTACT."
+)
 links_option = click.option(
     "--links",
     type=click.Choice(["all", "text"], case_sensitive=False),

@@ -46,6 +46,9 @@ class ProgressDisplay:
             timer.join()
             self._remove(task)
 
+    def say(self, message: str) -> None:
+        tell(message)
+
     def _reveal(self, task: _Task) -> None:
         if not self._on_terminal:
             tell(f"{task.description}...")

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import sys
+from collections.abc import Sequence
 from typing import IO, Any, cast
 
 import click
@@ -67,6 +68,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def table(rows: list[tuple[object, object]]) -> list[Styled]:
+def table(rows: Sequence[tuple[object, object]]) -> list[Styled]:
     width = max(len(str(name)) for name, _ in rows)
     return [line(styled(str(name).ljust(width), dim=True), "  ", value) for name, value in rows]

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 from sixhop.errors import InputError
-from sixhop.sources.formulas import protect
+from sixhop.sources.tables.formulas import protect
 from sixhop.store.atomic import replacing
 
 Batches = Iterable[pa.RecordBatch]

@@ -4,9 +4,11 @@ Numba checks a cached function against its own file only, so a change to a funct
 would go unnoticed. The cache folder is therefore named by a digest of all kernel files.
 """
 
+import os
 import zlib
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -25,15 +27,20 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_n
 _INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 
+@cache
+def _can_cache() -> bool:
+    """If not, each process compiles. Numba would fall back on a folder without the digest."""
+    with suppress(OSError):
+        _CACHE.mkdir(parents=True, exist_ok=True)
+    return os.access(_CACHE, os.W_OK)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: its caller passes the output."""
     compiled = numba.njit(**_OPTIONS)(function)
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
-    try:
+    if _can_cache():
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
         compiled.enable_caching()
-    except RuntimeError:
-        pass  # No folder is writable, so each process compiles.
-    finally:
         numba.config.CACHE_DIR = users_folder
     return cast(Function, compiled)
 

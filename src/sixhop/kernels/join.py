@@ -67,7 +67,7 @@ def _weigh_classes(links: Links, nodes: np.ndarray, weights: np.ndarray) -> None
 def _plan(graph: Directions, ends: Ends, weights: np.ndarray) -> tuple[int, int]:
     """Return the side to read, and the number below which its nodes are left to the other side."""
     side, cost = lighter_side(graph, ends, NO_LIMIT)
-    hub_limit, nodes = 0, len(graph[0].index) - 1
+    hub_limit, nodes = 0, len(graph[0].starts) - 1
     if cost < WORTH_SPLITTING * NODE_COST_BITS * (len(ends[0]) + len(ends[1])):
         return side, hub_limit
     for split in range(2):

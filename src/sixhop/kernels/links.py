@@ -26,9 +26,9 @@ FORWARD, BACKWARD = 0, 1
 
 
 class Links(NamedTuple):
-    """`index[node]` is the bit position of the node's list, then its width less one in 5 bits."""
+    """`starts[node]` is the bit position of the node's list, then its width less one in 5 bits."""
 
-    index: np.ndarray
+    starts: np.ndarray
     bits: np.ndarray
 
 
@@ -37,21 +37,21 @@ Directions = tuple[Links, Links]  # Indexed by FORWARD and BACKWARD.
 
 @step
 def _start(links: Links, node: int) -> int:
-    return links.index[node] >> WIDTH_BITS & POSITION_MASK
+    return links.starts[node] >> WIDTH_BITS & POSITION_MASK
 
 
 @step
 def locate(links: Links, node: int) -> tuple[int, int, int]:
     """Return where the node's list starts and ends, and the width of its gaps, all in bits."""
     end = min(_start(links, node + 1), 8 * (len(links.bits) - SPARE_BYTES))
-    return _start(links, node), end, (links.index[node] & ((1 << WIDTH_BITS) - 1)) + 1
+    return _start(links, node), end, (links.starts[node] & ((1 << WIDTH_BITS) - 1)) + 1
 
 
 @step
 def follow(links: Links, previous: int, position: int, width: int) -> int:
     """Return the neighbour at `position`, given the one before it (0 for the first)."""
     gap = load_word(links.bits, position >> 3) >> (position & 7) & ((1 << width) - 1)
-    return min(previous + gap, len(links.index) - 2)
+    return min(previous + gap, len(links.starts) - 2)
 
 
 @step
@@ -63,7 +63,7 @@ def degree(links: Links, node: int) -> int:
 @step
 def prefetch_ahead(links: Links, nodes: np.ndarray, position: int) -> None:
     """Start loading what a walk through `nodes`, now at `position`, will soon read."""
-    prefetch(links.index, nodes[min(position + 2 * LISTS_AHEAD, len(nodes) - 1)])
+    prefetch(links.starts, nodes[min(position + 2 * LISTS_AHEAD, len(nodes) - 1)])
     first = position + LISTS_AHEAD if position else 0
     for node in nodes[first : position + LISTS_AHEAD + 1]:
         for cache_line in range(3):

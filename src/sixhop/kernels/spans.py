@@ -9,6 +9,11 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
+def indices(numbers: np.ndarray | list[int]) -> np.ndarray:
+    """Return the one type of index array that kernels are compiled for."""
+    return np.require(numbers, np.int64, ["C_CONTIGUOUS", "WRITEABLE"])
+
+
 class Spans(NamedTuple):
     """String i is the UTF-8 in `data[starts[i] : ends[i]]`. Spans may overlap or leave gaps.
 
@@ -23,8 +28,9 @@ class Spans(NamedTuple):
     @classmethod
     def within(cls, data: bytes | np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Self:
         """Wrap arrays in the one combination of types that kernels are compiled for."""
-        view = np.frombuffer(memoryview(data).toreadonly(), np.uint8)
-        return cls(view, *(np.require(bounds, np.int64, "CW") for bounds in (starts, ends)))
+        view = np.frombuffer(data, np.uint8)
+        view.flags.writeable = False
+        return cls(view, indices(starts), indices(ends))
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:

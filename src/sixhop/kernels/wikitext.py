@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.spans import Spans
-from sixhop.kernels.wikitext_cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 
 SHORTEST_LINK = len("[[a]]")
 

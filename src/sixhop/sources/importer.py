@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sixhop.errors import InputError
 from sixhop.sources import edges, sql, streams, xml
+from sixhop.sources.agreement import agreed
 from sixhop.sources.tables import TableOptions
 from sixhop.store.builder import Builder
 from sixhop.store.container import MAGIC
@@ -66,9 +67,9 @@ def _read_edge_lists(
 def _read_dumps(files: dict[str, list[Path]], builder: Builder, site: Site | None) -> Origin:
     tables = sql.SqlDump.of(files[SQL]) if SQL in files else None
     pages = xml.XmlDump.of(files[XML]) if XML in files else None
-    dumps = [dump for dump in (tables, pages) if dump]
-    wiki = _agreed("wikis", [dump.wiki for dump in dumps])
-    date = _agreed("dates", [dump.date for dump in dumps])
+    dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, pages)) if dump]
+    wiki = agreed("wikis", ((kind, dump.wiki) for kind, dump in dumps))
+    date = agreed("dates", ((kind, dump.date) for kind, dump in dumps))
     described = pages and pages.site
     if site and described:
         site = replace(described, article_url=site.article_url or described.article_url)
@@ -78,13 +79,6 @@ def _read_dumps(files: dict[str, list[Path]], builder: Builder, site: Site | Non
     if pages:
         xml.read_xml(pages, builder, site, pages=not tables)
     return Origin(wiki or site.name, date, site=site, partial=bool(pages and pages.lacks_parts))
-
-
-def _agreed(what: str, claims: list[str | None]) -> str | None:
-    values = list(dict.fromkeys(filter(None, claims)))
-    if len(values) > 1:
-        raise InputError(f"The SQL and XML dumps are of different {what}: {' and '.join(values)}")
-    return values[0] if values else None
 
 
 def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:

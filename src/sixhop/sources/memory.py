@@ -1,4 +1,4 @@
-"""Names and links that are already in Python: sequences, arrays, NetworkX, SciPy and data frames."""
+"""Names and links already in Python: sequences, arrays, NetworkX, SciPy and data frames."""
 
 from collections.abc import Iterable, Iterator
 from numbers import Integral
@@ -78,7 +78,8 @@ def matrix_edges(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the sources, targets and nodes of a SciPy adjacency matrix."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"An adjacency matrix must be square, not of shape {matrix.shape}")
-    return *matrix.nonzero(), np.arange(matrix.shape[0])
+    sources, targets = matrix.nonzero()
+    return sources, targets, np.arange(matrix.shape[0])
 
 
 def frame_edges(frame: Any, source: Any, target: Any) -> tuple[Any, Any]:

@@ -10,12 +10,19 @@ from sixhop.errors import InputError
 SAMPLE = "sample"
 SUFFIX = ".hop"
 WAYS_TO_GET_ONE = """\
+  sixhop get simplewiki               download a Wikipedia (or en, fr, ...)
   -g sample                           try the built-in sample
   sixhop import SOURCE -o FILE.hop    import a dump or an edge list, then use -g FILE.hop"""
 
 
 def installed_path(name: str) -> Path:
-    return home.data_folder() / "graphs" / f"{name}{SUFFIX}"
+    folder = Path(__file__).parents[1] / SAMPLE if name == SAMPLE else home.data_folder() / "graphs"
+    return folder / f"{name}{SUFFIX}"
+
+
+def spellings(name: str) -> list[str]:
+    """Return the installed names that `name` may mean: `fr` is short for `frwiki`."""
+    return [name, f"{name.replace('-', '_')}wiki"] if re.fullmatch(r"\w[\w.-]*", name) else []
 
 
 def installed() -> list[str]:
@@ -26,13 +33,7 @@ def locate(graph: str | os.PathLike[str] | None) -> Path:
     """Return the file of a graph. With no name: `SIXHOP_GRAPH`, else the only one installed."""
     name = os.fspath(graph or os.environ.get("SIXHOP_GRAPH") or _only_installed())
     path = Path(name).expanduser()
-    if isinstance(graph, os.PathLike) or not re.fullmatch(r"[\w.-]+", name):
-        candidates = [path]
-    elif name == SAMPLE:
-        candidates = [Path(__file__).parents[1] / SAMPLE / f"{SAMPLE}{SUFFIX}"]
-    else:
-        candidates = [path, installed_path(name), installed_path(f"{name.replace('-', '_')}wiki")]
-    for candidate in candidates:
+    for candidate in (path, *map(installed_path, spellings(name))):
         if candidate.is_file():
             return candidate
     if path.is_dir():

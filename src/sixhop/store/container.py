@@ -40,7 +40,7 @@ class ContainerWriter:
     def add_stream(self, name: str, parts: Iterable[np.ndarray | bytes]) -> None:
         start, checksum = self._file.tell(), 0
         for part in parts:
-            data = memoryview(np.ascontiguousarray(part) if isinstance(part, np.ndarray) else part)
+            data = part if isinstance(part, bytes) else np.ascontiguousarray(part).data
             self._file.write(data)
             checksum = zlib.crc32(data, checksum)
         size = self._file.tell() - start

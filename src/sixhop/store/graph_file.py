@@ -19,6 +19,7 @@ LINK_SETS = {
     "text": "the links written in an article's text, from XML dumps or HTML",
 }
 DISAMBIGUATION = 1  # A bit of the section "flags".
+NO_FIRST_LINK = -1
 MIN_BITS_BYTES = 8
 
 
@@ -54,6 +55,7 @@ class GraphFile:
         with _well_formed(label):
             self.container = Container(file, label)
             self.info = Info.from_json(self.container.description)
+        self.size = len(self.container.data)
 
     @classmethod
     def open(cls, path: Path) -> Self:

@@ -6,6 +6,7 @@ import numpy as np
 
 from sixhop.kernels import links as kernels
 from sixhop.kernels.links import FORWARD, Links
+from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
 
 BLOCK_LINKS = 1 << 21
@@ -19,14 +20,14 @@ class LinkSet:
 
     def degrees(self, side: int, nodes: np.ndarray | list[int] | None = None) -> np.ndarray:
         """Count the FORWARD or BACKWARD neighbours of the nodes, by default of all."""
-        nodes = np.arange(self.nodes) if nodes is None else np.require(nodes, np.int64, "CW")
+        nodes = np.arange(self.nodes) if nodes is None else indices(nodes)
         degrees = np.empty(len(nodes), np.int64)
         kernels.count_neighbours(self.directions[side], nodes, degrees)
         return degrees
 
     def neighbours(self, side: int, nodes: np.ndarray | list[int]) -> np.ndarray:
         """Return the nodes' lists, one after another."""
-        nodes = np.require(nodes, np.int64, "CW")
+        nodes = indices(nodes)
         neighbours = np.empty(self.degrees(side, nodes).sum(), np.uint32)
         kernels.list_neighbours(self.directions[side], nodes, neighbours)
         return neighbours

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop import progress
+from sixhop.errors import InputError
 from sixhop.kernels import packing
 from sixhop.kernels.links import SPARE_BYTES, WIDTH_BITS
 from sixhop.store.container import ContainerWriter
@@ -17,6 +18,11 @@ from sixhop.threads import ordered_map
 BLOCK_KEYS = 1 << 21
 BUCKET_KEYS = 1 << 21
 MAX_BUCKETS = 1 << 12  # More would cut each block into pieces too small to read back quickly.
+DROPPED = {
+    packing.FROM_NO_NODE: "links from redirects or unknown pages",
+    packing.TO_NO_NODE: "links that lead to no article",
+    packing.TO_ITSELF: "self-links",
+}
 
 
 class Census(NamedTuple):
@@ -25,6 +31,9 @@ class Census(NamedTuple):
     outgoing: np.ndarray
     incoming: np.ndarray
     dropped: np.ndarray
+
+    def reordered(self, order: np.ndarray) -> "Census":
+        return Census(self.outgoing[order], self.incoming[order], self.dropped)
 
 
 def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
@@ -49,13 +58,42 @@ def _resolve(keys: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 @dataclass
-class ListWriter:
+class LinkSetWriter:
     output: ContainerWriter
     scratch_folder: Path | None
     links: Spill
     node_of: np.ndarray
 
-    def write(self, prefix: str, degrees: np.ndarray, *, forward: bool, backward: bool) -> int:
+    def write(self, name: str, census: Census, directed: bool | None) -> tuple[int, dict[str, int]]:
+        """Return the number of links, and how many were dropped for each reason."""
+        outward, inward = f"links.{name}.out", f"links.{name}.in"
+        if directed is False:
+            degrees = census.outgoing + census.incoming
+            links = self._write_lists(outward, degrees, forward=True, backward=True) // 2
+        else:
+            links = self._write_lists(outward, census.outgoing, forward=True, backward=False)
+            self._write_lists(inward, census.incoming, forward=False, backward=True)
+        dropped = {what: census.dropped[reason] for reason, what in DROPPED.items()}
+        dropped["repeated links"] = census.outgoing.sum() - links
+        if directed is None:
+            self._drop_mirror_image(outward, inward)
+            links //= 2
+        return links, dropped
+
+    def _drop_mirror_image(self, outward: str, inward: str) -> None:
+        """Remove the incoming lists, which equal the outgoing if every link has its reverse."""
+        sections = self.output.sections
+        for part in ("index", "bits"):
+            if sections[f"{outward}.{part}"][1:] != sections[f"{inward}.{part}"][1:]:
+                raise InputError(
+                    "The file cannot say whether its links are mutual. Give --undirected if they"
+                    " are, like friendships, or --directed if not, like follows"
+                )
+            self.output.remove_last()
+
+    def _write_lists(
+        self, prefix: str, degrees: np.ndarray, *, forward: bool, backward: bool
+    ) -> int:
         """Write each node's targets, sources or both. Return the total length of the lists."""
         total = int(degrees.sum())
         bounds = _bucket_bounds(degrees, max(BUCKET_KEYS, total // MAX_BUCKETS))

@@ -4,14 +4,14 @@ import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from lxml import etree
 
 from sixhop.errors import InputError
 from sixhop.kernels.spans import Spans
-from sixhop.kernels.wikitext_pages import FIELDS, MALFORMED, MAX_DEPTH, SHORTEST_PAGE, split_pages
+from sixhop.kernels.xml_pages import FIELDS, MALFORMED, MAX_DEPTH, SHORTEST_PAGE, split_pages
 from sixhop.sources import streams
 from sixhop.wiki.site import Site
 
@@ -62,7 +62,7 @@ def page_blocks(path: Path) -> Iterator[bytes]:
     is_utf16 = streams.head(path, len(codecs.BOM_UTF16)) in _UTF16_MARKS
     with streams.reading(path) as stream:
         recoded = codecs.EncodedFile(stream, "utf-8", "utf-16", "replace") if is_utf16 else stream
-        blocks = streams.blocks(cast(BinaryIO, recoded), _PAGE_END, MAX_PAGE_BYTES, too_long)
+        blocks = streams.blocks(recoded), _PAGE_END, MAX_PAGE_BYTES, too_long
         block = b""
         for index, block in enumerate(blocks):
             if block.endswith(_PAGE_END):

@@ -15,12 +15,12 @@ import pyarrow.compute as pc
 
 from sixhop.errors import InputError
 from sixhop.sources import streams
-from sixhop.sources.table_blocks import Batch, read_blocks
-from sixhop.sources.table_columns import LABELS, LINKS, NAMES, PAIRS, Purpose, TableOptions
-from sixhop.sources.table_layout import Layout, LayoutPicker, is_header, unsure
-from sixhop.sources.table_parquet import is_parquet, read_parquet
-from sixhop.sources.table_sample import take_sample
-from sixhop.sources.table_text import BLANKS, Lines, Row, utf8_blocks
+from sixhop.sources.tables.blocks import Batch, read_blocks
+from sixhop.sources.tables.columns import LABELS, LINKS, NAMES, PAIRS, Purpose, TableOptions
+from sixhop.sources.tables.layout import Layout, LayoutPicker, is_header, unsure
+from sixhop.sources.tables.parquet import is_parquet, read_parquet
+from sixhop.sources.tables.sample import take_sample
+from sixhop.sources.tables.text import BLANKS, Lines, Row, utf8_blocks
 
 __all__ = [
     "LABELS",

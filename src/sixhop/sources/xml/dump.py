@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from sixhop.errors import InputError
-from sixhop.sources.xml_pages import read_header
+from sixhop.sources.agreement import agreed
+from sixhop.sources.xml.pages import read_header
 from sixhop.wiki.site import Site
 
 # Each of these holds every article. The first is the quickest to read.
@@ -44,9 +45,11 @@ class XmlDump:
         if not sites:
             names = ", ".join(map(str, paths))
             raise InputError(f"There is no article text in {names}. Use the pages-articles file.")
-        wikis = {path: site.name if site else _wiki_in_name(path) for path, site in sites.items()}
-        wiki = _only("wikis", wikis)
-        date = _only("dates", {path: _date_in_name(path) for path in sites})
+        wikis = (
+            (path.name, site.name if site else _wiki_in_name(path)) for path, site in sites.items()
+        )
+        wiki = agreed("wikis", wikis)
+        date = agreed("dates", ((path.name, _date_in_name(path)) for path in sites))
         return cls(_one_copy(sites), next(filter(None, sites.values()), None), wiki, date)
 
     @property
@@ -85,14 +88,6 @@ def _wiki_in_name(path: Path) -> str | None:
 def _date_in_name(path: Path) -> str | None:
     match = _WIKI_AND_DATE.match(path.name)
     return "-".join(match.group(2, 3, 4)) if match and match[2] else None
-
-
-def _only(what: str, values: dict[Path, str | None]) -> str | None:
-    examples = {value: path for path, value in values.items() if value}
-    if len(examples) > 1:
-        listed = ", ".join(f"{value} ({path.name})" for value, path in examples.items())
-        raise InputError(f"The XML files are of different {what}: {listed}. Import one at a time.")
-    return next(iter(examples), None)
 
 
 def _one_copy(paths: Iterable[Path]) -> tuple[Path, ...]:

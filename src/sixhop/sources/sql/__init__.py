@@ -13,9 +13,9 @@ from sixhop.kernels.names import MISSING
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.sql_links import CODES, FIRST_CODE, OTHER_NAMESPACE, UNKNOWN_ID, keep_links
 from sixhop.kernels.sql_rows import INTEGER, TEXT
-from sixhop.sources.id_map import IdMap
-from sixhop.sources.sql_dump import SqlDump, recognises
-from sixhop.sources.sql_table import Rows, Table
+from sixhop.sources.sql.dump import SqlDump, recognises
+from sixhop.sources.sql.id_map import IdMap
+from sixhop.sources.sql.table import Rows, Table
 from sixhop.store.builder import Builder
 
 __all__ = ["SqlDump", "read_sql", "recognises"]

@@ -1,13 +1,14 @@
 """Choose the tables of one MediaWiki SQL dump from a set of files, by their first bytes."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from sixhop.errors import InputError
-from sixhop.sources.sql_table import Table
+from sixhop.sources.agreement import agreed
+from sixhop.sources.sql.table import Table
 
 _ALWAYS_NEEDED = ("page", "pagelinks", "redirect")
 _SIGNATURE = re.compile(rb"^(?:-- (?:MySQL|MariaDB) dump |CREATE TABLE `\w+` \()", re.MULTILINE)
@@ -31,9 +32,9 @@ class SqlDump:
         """Keep the tables that make a graph, and check that they are one whole dump."""
         tables = _useful([Table.of(path) for path in paths])
         names = [(table.path, _FILE_NAME.match(table.path.name)) for table in tables]
-        wiki = _only("wikis", ((path, name and name["wiki"]) for path, name in names))
-        database = _only("wikis", ((table.path, table.database) for table in tables))
-        date = _only("dates", ((path, name and name["date"]) for path, name in names))
+        wiki = agreed("wikis", ((path.name, name and name["wiki"]) for path, name in names))
+        database = agreed("wikis", ((table.path.name, table.database) for table in tables))
+        date = agreed("dates", ((path.name, name and name["date"]) for path, name in names))
         by_name = _by_name(tables)
         _check_complete(by_name)
         return cls(by_name, wiki or database, date and f"{date[:4]}-{date[4:6]}-{date[6:]}")
@@ -44,17 +45,6 @@ def _useful(tables: list[Table]) -> list[Table]:
     if any("pl_target_id" in table.columns for table in tables):
         wanted.add("linktarget")
     return [table for table in tables if table.name in wanted]
-
-
-def _only(kind: str, claims: Iterable[tuple[Path, str | None]]) -> str | None:
-    """Return the value on which all files that have one agree."""
-    files = {value: path for path, value in claims if value}
-    if len(files) > 1:
-        examples = ", ".join(f"{path.name} is from {value}" for value, path in files.items())
-        raise InputError(
-            f"The SQL files are from different {kind}: {examples}. Give the files of one dump."
-        )
-    return next(iter(files), None)
 
 
 def _by_name(tables: list[Table]) -> dict[str, Table]:

@@ -16,7 +16,7 @@ from pyarrow import parquet
 from sixhop import progress
 from sixhop.errors import InputError
 from sixhop.sources import streams
-from sixhop.sources.table_columns import Purpose, TableOptions, pick_columns
+from sixhop.sources.tables.columns import Purpose, TableOptions, pick_columns
 
 BATCH_ROWS = 1 << 18
 _MAGIC = b"PAR1"

@@ -11,8 +11,8 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.kernels.spans import Spans
-from sixhop.sources.xml_dump import XmlDump
-from sixhop.sources.xml_pages import Pages, page_blocks, parse_pages, recognises
+from sixhop.sources.xml.dump import XmlDump
+from sixhop.sources.xml.pages import Pages, page_blocks, parse_pages, recognises
 from sixhop.store.builder import Builder
 from sixhop.threads import ordered_map
 from sixhop.wiki import wikitext

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sixhop.errors import InputError
-from sixhop.sources.table_columns import Purpose, TableOptions, are_column_names, pick_columns
-from sixhop.sources.table_sample import Sample
-from sixhop.sources.table_text import MARKED, Dialect, Row
+from sixhop.sources.tables.columns import Purpose, TableOptions, are_column_names, pick_columns
+from sixhop.sources.tables.sample import Sample
+from sixhop.sources.tables.text import MARKED, Dialect, Row
 
 MAX_TITLE_ROWS = 20
 # From this many rows on, a first line that gives their number is no coincidence.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sixhop.errors import InputError
 from sixhop.sources import streams
-from sixhop.sources.table_columns import TableOptions
-from sixhop.sources.table_text import BLANKS, COMMENT, Dialect, Lines, Row, utf8_blocks
+from sixhop.sources.tables.columns import TableOptions
+from sixhop.sources.tables.text import BLANKS, COMMENT, Dialect, Lines, Row, utf8_blocks
 
 SAMPLE_BYTES = 64 << 10
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": BLANKS, "comma": ",", "semicolon": ";"}

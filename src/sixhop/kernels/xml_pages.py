@@ -8,8 +8,8 @@ they are.
 
 import numpy as np
 
+from sixhop.kernels.cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.wikitext_cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 
 FIELDS = TITLE, NAMESPACE, REDIRECT, TEXT = range(4)
 SHORTEST_PAGE = len("<page><title>a</title></page>")

@@ -16,9 +16,10 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from sixhop.errors import InputError
-from sixhop.sources.table_columns import Purpose
-from sixhop.sources.table_layout import Layout
-from sixhop.sources.table_text import BLANKS, LINE_END, Lines, Row
+from sixhop.sources.tables.columns import Purpose
+from sixhop.sources.tables.formulas import restore
+from sixhop.sources.tables.layout import Layout
+from sixhop.sources.tables.text import BLANKS, LINE_END, Lines, Row
 from sixhop.threads import ordered_map
 
 Batch = tuple[pa.Array, ...]
@@ -43,7 +44,9 @@ def read_blocks(
         rows = lines.load(block).rows(layout.dialect, dropped)
         picked = _parse_rows(path, rows, layout, purpose, dropped)
         while some := list(islice(picked, BATCH_ROWS)):
-            yield tuple(pa.array(column, pa.string()) for column in zip(*some, strict=True))
+            yield tuple(
+                restore(pa.array(column, pa.string())) for column in zip(*some, strict=True)
+            )
 
 
 def _parse_rows(
@@ -111,7 +114,7 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         same = [pc.equal(column, name) for column, name in zip(batch, layout.header, strict=True)]
         if pc.any(pc.and_(same[0], same[-1])).as_py():
             return None
-    return batch
+    return tuple(map(restore, batch)) if b"'" in block else batch
 
 
 def _trimmed(column: pa.ChunkedArray) -> pa.Array:

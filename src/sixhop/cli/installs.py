@@ -1,0 +1,95 @@
+"""Commands that install and remove graphs."""
+
+import sys
+
+import click
+
+from sixhop import progress
+from sixhop.cli import terminal
+from sixhop.cli.graphs import show_info
+from sixhop.cli.options import contact_option, json_option
+
+
+@click.command()
+@click.argument("wiki")
+@click.option(
+    "--date", metavar="YYYYMMDD", help="The run to take. Default: the newest complete one."
+)
+@click.option("--mirror", metavar="URL", help="A mirror of dumps.wikimedia.org.")
+@click.option(
+    "--text", is_flag=True, help="Also take the articles, for --links text, --why and first links."
+)
+@contact_option
+@json_option
+def get(
+    wiki: str, date: str | None, mirror: str | None, text: bool, contact: str | None, as_json: bool
+) -> None:
+    """Download a Wikimedia wiki, import it, and install it under its name.
+
+    WIKI is a language (fr) or a database name (simplewiki). Run it again to resume or to update.
+
+    \b
+    Example:
+      sixhop get simplewiki --text
+    """
+    from sixhop.sources.install import install
+    from sixhop.wiki.dump_runs import WIKIMEDIA_DUMPS
+
+    mirror = mirror or WIKIMEDIA_DUMPS
+    show_info(install(wiki, mirror, date, text, contact_for(mirror, contact)), as_json)
+
+
+def contact_for(url: str, given: str | None) -> str | None:
+    """Ask once for the contact that Wikimedia requires, if there is someone to ask."""
+    from sixhop.wiki.contact import find_contact, is_wikimedia, remember_contact
+
+    if is_wikimedia(url) and not find_contact(given) and sys.stdin.isatty():
+        question = "Wikimedia requires a contact with each request. Your email address or URL"
+        remember_contact(click.prompt(question, err=True))
+    return given
+
+
+@click.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the installed graphs.
+
+    \b
+    Example:
+      sixhop list
+    """
+    from sixhop.errors import GraphFileError
+    from sixhop.store import catalog
+    from sixhop.store.graph_file import GraphFile
+
+    files = {}
+    for name in [*catalog.installed(), catalog.SAMPLE]:
+        try:
+            files[name] = GraphFile.open(catalog.installed_path(name))
+        except GraphFileError as error:
+            terminal.tell(error)
+    if as_json:
+        terminal.show_json([{"name": name, **file.info.to_json()} for name, file in files.items()])
+        return
+    rows = [
+        (
+            name,
+            f"{file.info.nodes:,} nodes, {progress.size(file.size)}, {file.info.origin}",
+        )
+        for name, file in files.items()
+    ]
+    terminal.show(*terminal.table(rows))
+
+
+@click.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove an installed graph, or an unfinished download.
+
+    \b
+    Example:
+      sixhop remove simplewiki
+    """
+    from sixhop.sources import install
+
+    terminal.tell(f"Removed {install.remove(name)}")

@@ -1,0 +1,39 @@
+"""Choose each article's first link from its candidates, once it is known which pages exist."""
+
+import numpy as np
+
+from sixhop.store import name_writer
+from sixhop.store.container import ContainerWriter
+from sixhop.store.graph_file import NO_FIRST_LINK
+from sixhop.store.interner import Interner
+from sixhop.store.link_writer import BLOCK_KEYS
+from sixhop.store.numbering import look_up
+from sixhop.store.spill import Spill
+
+
+def write_first_links(
+    output: ContainerWriter,
+    candidates: Spill,
+    node_of: np.ndarray,
+    nodes: int,
+    absent_end: np.ndarray,
+    names: Interner,
+) -> None:
+    """Skip red links and self-links. `absent_end` is the absent page an entry leads to, or -1."""
+    inside = look_up(node_of, np.arange(len(node_of)))
+    leads_to = np.where(absent_end >= 0, nodes + absent_end.astype(np.int64), inside)
+    first = np.full(nodes, NO_FIRST_LINK, np.int64)
+    for keys in candidates.blocks(BLOCK_KEYS):
+        entries = np.minimum(keys.view(np.uint32), len(node_of) - 1)
+        sources, targets = node_of[entries[1::2]], leads_to[entries[::2]]
+        usable = (sources >= 0) & (targets != NO_FIRST_LINK) & (targets != sources)
+        sources, targets = sources[usable], targets[usable]
+        earliest = np.flatnonzero(np.diff(sources, prepend=-1))
+        earliest = earliest[first[sources[earliest]] == NO_FIRST_LINK]
+        first[sources[earliest]] = targets[earliest]
+    outside = first >= nodes
+    outside_entries, numbers = np.unique(first[outside] - nodes, return_inverse=True)
+    first[outside] = nodes + numbers
+    output.add("first.links", first.astype(np.int32))
+    outside_names = name_writer.as_arrow(names.select(outside_entries))
+    name_writer.write_strings(output, "first.absent", outside_names, ordered=False)

@@ -1,0 +1,102 @@
+"""Marked texts in a graph file, compressed in blocks small enough to open for a single article."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sixhop.errors import InputError
+from sixhop.kernels.spans import Spans
+from sixhop.store.container import CHUNK_BYTES, ContainerWriter
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.numbering import look_up
+from sixhop.store.spill import Spill
+
+BLOCK_BYTES = 256 << 10
+MAX_BLOCK_BYTES = 1 << 29
+LEVEL = 1
+NO_BLOCK = 0xFFFFFFFF
+BLOCK, START, END = range(3)  # The columns of a text's place.
+NO_TEXT = "has no article text. Import XML dumps or HTML, or use `sixhop get --text`"
+
+
+class PackedTexts(NamedTuple):
+    blocks: list[bytes]
+    sizes: list[int]  # Before compression.
+    places: np.ndarray
+
+
+def pack(texts: Spans) -> PackedTexts:
+    """Compress texts that lie in order in their buffer. Safe on many threads, and frees the GIL."""
+    codec = pa.Codec("zstd", LEVEL)
+    opens_block = np.diff(texts.starts // BLOCK_BYTES, prepend=-1) != 0
+    packed = PackedTexts([], [], np.empty((texts.size, 3), np.uint32))
+    for first, last in pairwise([*np.flatnonzero(opens_block), texts.size]):
+        start, end, places = texts.starts[first], texts.ends[last - 1], packed.places[first:last]
+        places[:, BLOCK] = len(packed.blocks)
+        places[:, START], places[:, END] = (
+            texts.starts[first:last] - start,
+            texts.ends[first:last] - start,
+        )
+        packed.blocks.append(codec.compress(texts.data[start:end].data, asbytes=True))
+        packed.sizes.append(end - start)
+    return packed
+
+
+class TextWriter(Spill):
+    def __init__(self, folder: Path | None) -> None:
+        super().__init__(folder, np.uint8)
+        self._blocks: list[tuple[int, int, int]] = []
+        self._entries: list[np.ndarray] = []
+        self._places: list[np.ndarray] = []
+
+    def add(self, entries: np.ndarray, texts: PackedTexts) -> None:
+        self._entries.append(entries)
+        self._places.append(texts.places + np.array([len(self._blocks), 0, 0], np.uint32))
+        for block, size in zip(texts.blocks, texts.sizes, strict=True):
+            self._blocks.append((*self.append(np.frombuffer(block, np.uint8)), size))
+
+    def write(self, output: ContainerWriter, node_of: np.ndarray, nodes: int) -> None:
+        places = np.full((nodes, 3), NO_BLOCK, np.uint32)
+        for entries, added in zip(self._entries, self._places, strict=True):
+            owners = look_up(node_of, entries)
+            places[owners[owners >= 0]] = added[owners >= 0]
+        output.add_stream("text.data", self.blocks(CHUNK_BYTES))
+        output.add("text.blocks", np.array(self._blocks, np.int64).ravel())
+        output.add("text.places", places.ravel())
+
+
+class Texts:
+    def __init__(self, file: GraphFile) -> None:
+        if not file.has("text.data"):
+            raise InputError(f"{file.info.origin.name} {NO_TEXT}")
+        self._file = file
+        self._data = file.array("text.data", np.uint8)
+        self._blocks = file.array("text.blocks", np.int64).reshape(-1, 3)
+        self._places = file.array("text.places", np.uint32, 3 * file.info.nodes).reshape(-1, 3)
+
+    def __getitem__(self, node: int) -> str:
+        """Return a node's marked text, which is empty if it has none."""
+        return self.read(np.array([node])).strings()[0]
+
+    def groups(self, nodes: np.ndarray) -> Iterator[np.ndarray]:
+        """Split nodes into those whose texts are in one block, which `read` can then open once."""
+        nodes = nodes[np.argsort(self._places[nodes, BLOCK], kind="stable")]
+        return iter(np.split(nodes, np.flatnonzero(np.diff(self._places[nodes, BLOCK])) + 1))
+
+    def read(self, group: np.ndarray) -> Spans:
+        places = self._places[group]
+        block = self._open(places[0, BLOCK]) if places[0, BLOCK] != NO_BLOCK else b""
+        ends = np.minimum(places[:, END], len(block))
+        return Spans.within(block, np.minimum(places[:, START], ends), ends)
+
+    def _open(self, block: int) -> bytes:
+        try:
+            start, length, size = self._blocks[block]
+            compressed = self._data[start : start + length].data
+            return pa.Codec("zstd").decompress(compressed, min(size, MAX_BLOCK_BYTES), asbytes=True)
+        except (IndexError, OSError, pa.ArrowException) as error:
+            raise self._file.container.damaged("its article text cannot be read") from error
