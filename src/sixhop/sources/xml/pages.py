@@ -62,7 +62,7 @@ def page_blocks(path: Path) -> Iterator[bytes]:
     is_utf16 = streams.head(path, len(codecs.BOM_UTF16)) in _UTF16_MARKS
     with streams.reading(path) as stream:
         recoded = codecs.EncodedFile(stream, "utf-8", "utf-16", "replace") if is_utf16 else stream
-        blocks = streams.blocks(recoded), _PAGE_END, MAX_PAGE_BYTES, too_long
+        blocks = streams.blocks(recoded, _PAGE_END, MAX_PAGE_BYTES, too_long)
         block = b""
         for index, block in enumerate(blocks):
             if block.endswith(_PAGE_END):
