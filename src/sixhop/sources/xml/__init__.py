@@ -23,7 +23,9 @@ __all__ = ["XmlDump", "read_xml", "recognises"]
 _SPELLINGS_AT_ONCE = 1 << 16
 
 
-def read_xml(dump: XmlDump, builder: Builder, site: Site, *, pages: bool = True) -> None:
+def read_xml(
+    dump: XmlDump, builder: Builder, site: Site, *, pages: bool = True, text: bool = True
+) -> None:
     """Fill the link set "text". With `pages=False`, the builder has its nodes and aliases."""
     for path in dump.paths:
         for batch, links in ordered_map(partial(_read_block, path, site), page_blocks(path)):
