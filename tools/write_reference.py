@@ -54,7 +54,7 @@ def api(name: str) -> Iterator[str]:
 
 
 def pages() -> dict[Path, str]:
-    sections = [section for name in sixhop.__all__ for section in api(name)]
+    sections = [section for name in sixhop.__all__ if name[0] != "_" for section in api(name)]
     return {
         DOCS / "commands.md": "\n".join(["# Commands\n", NOTICE, *commands(cli.sixhop)]),
         DOCS / "api.md": "\n".join(["# Python API\n", NOTICE, *sections]),

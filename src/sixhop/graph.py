@@ -4,8 +4,10 @@ import os
 import pathlib
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -19,6 +21,12 @@ from sixhop.search.rules import NO_RULES, Rules
 from sixhop.store import catalog
 from sixhop.store.graph_file import GraphFile, Info
 from sixhop.store.names import UNKNOWN, Name
+
+if TYPE_CHECKING:
+    from sixhop.search.chains import Chain
+    from sixhop.search.reader import Reader
+    from sixhop.search.why import Hop
+    from sixhop.wiki.article import Article
 
 FilePath = str | os.PathLike[str]
 UNNAMED = "a graph made in Python"
@@ -35,6 +43,13 @@ class Graph:
     def __init__(self, file: GraphFile) -> None:
         self.engine = Engine(file)  # Speaks in node numbers. For sixhop's own features only.
         self.info: Info = file.info
+
+    @cached_property
+    def reader(self) -> "Reader":
+        """Like `engine`, for sixhop's own features only."""
+        from sixhop.search.reader import Reader
+
+        return Reader(self.engine)
 
     @classmethod
     def open(cls, graph: FilePath | None = None) -> Self:
@@ -142,9 +157,23 @@ class Graph:
         limit: int | None = None,
         via: Sequence[Name] = (),
         rules: Rules | None = None,
+        why: bool = False,
     ) -> Answer:
         """Return what `sixhop path` shows. With a `limit`, count all paths and list that many."""
-        return self.engine.answer(source, target, via, rules or NO_RULES, limit)
+        answer = self.engine.answer(source, target, via, rules or NO_RULES, limit)
+        return replace(answer, why=self.reader.hops(answer.paths)) if why else answer
+
+    def why(self, path: Sequence[Name]) -> "list[Hop]":
+        """Return the sentence, section and URL of each link of a path. Needs article text."""
+        return self.reader.hops([path])[0]
+
+    def first_link(self, start: Name, until: Name | None = None) -> "Chain":
+        """Follow first links to `until`, by default the wiki's article on philosophy."""
+        return self.reader.chain(start, until)
+
+    def article(self, name: Name) -> "Article":
+        """Return an article's text, links, lead image and counts. Needs article text."""
+        return self.reader.article(self.engine.names.node(name))
 
     def distances(self, sources: Any, targets: Any, *, rules: Rules | None = None) -> np.ndarray:
         """Return the distance of each pair, on all cores. Either side may be a single name.

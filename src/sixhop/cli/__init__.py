@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from sixhop import progress
-from sixhop.cli import graphs, installs, searches
+from sixhop.cli import articles, graphs, installs, searches
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
 from sixhop.errors import InputError, OutsideError
@@ -30,7 +30,7 @@ def sixhop() -> None:
     """
 
 
-for module in (graphs, installs, searches):
+for module in (articles, graphs, installs, searches):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             sixhop.add_command(command)

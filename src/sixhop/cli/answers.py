@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sixhop.cli.terminal import counted, line, styled
+from sixhop.cli.terminal import counted, line, source_note, styled
 
 if TYPE_CHECKING:
     from sixhop.search.answer import Answer
+    from sixhop.search.why import Hop
     from sixhop.store.names import Name
 
 
@@ -19,9 +20,25 @@ def answer_lines(answer: "Answer") -> Iterator[str]:
     if answer.distance is None:
         verdict = "No path" if answer.exact else "Found no path"
         yield f"{verdict} from {shown(answer.source)} to {shown(answer.target)}: {answer.reason}."
-    for path in answer.paths:
-        yield styled(" → ".join(map(shown, path)), bold=len(answer.paths) == 1)
-    yield line(_summary(answer), styled(f"From {answer.origin}.", dim=True))
+    for number, path in enumerate(answer.paths):
+        yield styled(" → ".join(map(shown, path)), bold=len(answer.paths) == 1 or bool(answer.why))
+        if answer.why:
+            for hop in answer.why[number]:
+                yield from _hop_lines(hop)
+            yield ""
+    yield line(_summary(answer), source_note(answer.origin))
+
+
+def _hop_lines(hop: "Hop") -> Iterator[str]:
+    where = [f"in the {hop.place}" if hop.place not in (None, "body") else None]
+    where.append(hop.section and f"under “{hop.section}”")
+    where.append(hop.redirect and f"through the redirect {hop.redirect}")
+    details = "".join(f", {detail}" for detail in where if detail)
+    yield from ("", line(f"  {hop.source} → {hop.target}", styled(details, dim=True)))
+    if hop.sentence is not None and hop.words is not None and hop.start is not None:
+        before, after = hop.sentence[: hop.start], hop.sentence[hop.start + len(hop.words) :]
+        yield line("    ", before, styled(f"[{hop.words}]", fg="cyan", bold=True), after)
+    yield from (styled(f"    {extra}", dim=True) for extra in (hop.note, hop.url) if extra)
 
 
 def _summary(answer: "Answer") -> str:

@@ -35,6 +35,7 @@ LISTED_PATHS = 100
     type=click.IntRange(0, 1_000_000),
     help=f"List up to N paths. Default with --all: {LISTED_PATHS}.",
 )
+@click.option("--why", is_flag=True, help="Show the sentence in which each link appears.")
 @rule_options
 @json_option
 def path(
@@ -43,6 +44,7 @@ def path(
     graph: str | None,
     find_all: bool,
     limit: int | None,
+    why: bool,
     rules: "Rules",
     as_json: bool,
 ) -> int:
@@ -57,11 +59,8 @@ def path(
     from sixhop.graph import Graph
 
     limit = LISTED_PATHS if find_all and limit is None else limit
-    answer = Graph.open(graph).answer(source, target, limit=limit, rules=rules)
-    if as_json:
-        terminal.show_json(answer.to_json())
-    else:
-        terminal.show(*answer_lines(answer))
+    answer = Graph.open(graph).answer(source, target, limit=limit, rules=rules, why=why)
+    terminal.show_result(answer, answer_lines, as_json)
     return terminal.NO_PATH if answer.distance is None else 0
 
 

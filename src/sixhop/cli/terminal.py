@@ -4,14 +4,22 @@ import io
 import json
 import re
 import sys
-from collections.abc import Sequence
-from typing import IO, Any, cast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, Any, Protocol, TypeVar, cast
 
 import click
 
 NO_PATH, BAD_INPUT, OUTSIDE_FAILURE, INTERRUPTED = 1, 2, 3, 130
+BAR_WIDTH, MAX_BARS = 40, 40
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_IN_JSON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class _HasJson(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+
+
+Result = TypeVar("Result", bound=_HasJson)
 
 
 class Styled(str):
@@ -52,6 +60,13 @@ def show_json(result: object) -> None:
     click.echo(_CONTROL_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
+def show_result(result: Result, lines: Callable[[Result], Iterable[str]], as_json: bool) -> None:
+    if as_json:
+        show_json(result.to_json())
+    else:
+        show(*lines(result))
+
+
 class _Screen(io.RawIOBase):
     def write(self, data: Any) -> int:
         rows = bytes(data).decode().split("\n")
@@ -71,3 +86,27 @@ def counted(count: int, noun: str) -> str:
 def table(rows: Sequence[tuple[object, object]]) -> list[Styled]:
     width = max(len(str(name)) for name, _ in rows)
     return [line(styled(str(name).ljust(width), dim=True), "  ", value) for name, value in rows]
+
+
+def heading(text: str) -> tuple[str, str]:
+    return "", styled(text, bold=True)
+
+
+def source_note(origin: object) -> Styled:
+    return styled(f"From {origin}.", dim=True)
+
+
+def histogram(counts: Sequence[float], first: int = 0) -> Iterator[str]:
+    """Draw `counts[n]` as a bar for each n from `first`, merging neighbours if there are many."""
+    step = -(-(len(counts) - first) // MAX_BARS) or 1
+    bars = {
+        f"{low}-{low + step - 1}" if step > 1 else str(low): sum(counts[low : low + step])
+        for low in range(first, len(counts), step)
+    }
+    yield from bar_chart(bars)
+
+
+def bar_chart(bars: dict[str, float]) -> Iterator[str]:
+    tallest, width = max(bars.values(), default=0) or 1, max(map(len, bars), default=0)
+    for label, count in bars.items():
+        yield f"{label:>{width}}  {'█' * round(BAR_WIDTH * count / tallest) or '▏'} {count:,.0f}"

@@ -26,9 +26,14 @@ def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -
         if number == 0:
             output.write(f"{separator.join(batch.schema.names)}\n".encode())
         cells = [_cells(column, separator) for column in batch.columns]
-        lines = _joined(_joined(*cells, separator), "", "\n")
-        if len(lines):
-            output.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+        write_joined(output, _joined(*cells, separator), "\n")
+
+
+def write_joined(output: IO[bytes], *parts: pa.Array | str) -> None:
+    """Write each row's parts, one after another."""
+    rows = _joined(*parts, "")
+    if len(rows):
+        output.write(rows.buffers()[2][: pc.sum(pc.binary_length(rows)).as_py()])
 
 
 def _joined(*parts: pa.Array | str) -> pa.Array:

@@ -1,11 +1,14 @@
 """The whole answer to "how is A connected to B?", as the command line and the web app show it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sixhop.search.paths import Path
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
+
+if TYPE_CHECKING:
+    from sixhop.search.why import Hop
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,7 @@ class Answer:
     reason: str | None = None  # Why there is no path.
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)
+    why: "list[list[Hop]] | None" = None  # The hops of each path, if they were asked for.
 
     def to_json(self) -> dict[str, Any]:
         """Names become strings, as JSON readers round large integers."""
@@ -34,4 +38,5 @@ class Answer:
             "paths": [list(map(str, path)) for path in self.paths],
             "redirects": {alias: str(name) for alias, name in self.redirects.items()},
             "labels": {str(name): label for name, label in self.labels.items()},
+            "why": self.why and [[vars(hop) for hop in hops] for hops in self.why],
         }

@@ -63,6 +63,11 @@ class Names:
             raise self._unknown(text, matches)
         return matches[0]
 
+    def exact_node(self, name: str) -> int:
+        """Return the node with just this name or alias, or UNKNOWN."""
+        entry = self._find_one(self._table, name.encode("utf-8", "surrogatepass"))
+        return UNKNOWN if entry == MISSING else self._node_of(entry)
+
     def known_node(self, name: str) -> int:
         """Return the node that a name means, or UNKNOWN, without working out suggestions."""
         matches = self._matches(name)
@@ -88,9 +93,11 @@ class Names:
         return self.strings[entry] if entry >= self._nodes else None
 
     def labels(self, names: Iterable[Name]) -> dict[Name, str]:
-        if not (labels := self._labels):
-            return {}
-        return {name: label for name in dict.fromkeys(names) if (label := labels[self.node(name)])}
+        distinct = dict.fromkeys(names if self._labels else ())
+        return {name: label for name in distinct if (label := self.label(self.node(name)))}
+
+    def label(self, node: int) -> str | None:
+        return (self._labels[node] or None) if self._labels else None
 
     def complete(self, prefix: str, limit: int) -> list[int]:
         """Return nodes with a name or label that starts so, the most linked first."""

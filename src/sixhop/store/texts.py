@@ -1,6 +1,5 @@
 """Marked texts in a graph file, compressed in blocks small enough to open for a single article."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from sixhop.store.spill import Spill
 
 BLOCK_BYTES = 256 << 10
 MAX_BLOCK_BYTES = 1 << 29
+BLOCKS_PER_GROUP = 32
 LEVEL = 1
 NO_BLOCK = 0xFFFFFFFF
 BLOCK, START, END = range(3)  # The columns of a text's place.
@@ -82,16 +82,20 @@ class Texts:
         """Return a node's marked text, which is empty if it has none."""
         return self.read(np.array([node])).strings()[0]
 
-    def groups(self, nodes: np.ndarray) -> Iterator[np.ndarray]:
-        """Split nodes into those whose texts are in one block, which `read` can then open once."""
+    def groups(self, nodes: np.ndarray) -> list[np.ndarray]:
+        """Split nodes into groups whose texts lie together, so that each block is opened once."""
         nodes = nodes[np.argsort(self._places[nodes, BLOCK], kind="stable")]
-        return iter(np.split(nodes, np.flatnonzero(np.diff(self._places[nodes, BLOCK])) + 1))
+        runs = self._places[nodes, BLOCK] // BLOCKS_PER_GROUP
+        return np.split(nodes, np.flatnonzero(np.diff(runs)) + 1)
 
-    def read(self, group: np.ndarray) -> Spans:
-        places = self._places[group]
-        block = self._open(places[0, BLOCK]) if places[0, BLOCK] != NO_BLOCK else b""
-        ends = np.minimum(places[:, END], len(block))
-        return Spans.within(block, np.minimum(places[:, START], ends), ends)
+    def read(self, nodes: np.ndarray) -> Spans:
+        places = self._places[nodes]
+        numbers, which = np.unique(places[:, BLOCK], return_inverse=True)
+        blocks = [b"" if number == NO_BLOCK else self._open(number) for number in numbers]
+        sizes = np.array([len(block) for block in blocks], np.int64)
+        offsets, ends = (sizes.cumsum() - sizes)[which], np.minimum(places[:, END], sizes[which])
+        starts = np.minimum(places[:, START], ends)
+        return Spans.within(b"".join(blocks), offsets + starts, offsets + ends)
 
     def _open(self, block: int) -> bytes:
         try:

@@ -28,6 +28,9 @@ class Plain(NamedTuple):
     images: np.ndarray
     links: np.ndarray
 
+    def counts(self) -> dict[str, np.ndarray]:
+        return {name: getattr(self, name) for name in self._fields[1:]}
+
 
 def links_in(texts: Spans) -> Links:
     rows = np.empty((5, _size(texts) // BYTES_PER_LINK), np.int64)

@@ -1,0 +1,17 @@
+from .analysis.first_links import roads as roads
+from .errors import GraphFileError as GraphFileError
+from .errors import InputError as InputError
+from .errors import OutsideError as OutsideError
+from .errors import SixhopError as SixhopError
+from .errors import UnknownNameError as UnknownNameError
+from .export.files import export_graph as export_graph
+from .graph import Graph as Graph
+from .search.answer import Answer as Answer
+from .search.chains import Chain as Chain
+from .search.paths import Path as Path
+from .search.paths import Paths as Paths
+from .search.rules import Rules as Rules
+from .search.why import Hop as Hop
+from .sources.tables import TableOptions as TableOptions
+from .version import __version__ as __version__
+from .wiki.article import Article as Article

@@ -1,0 +1,86 @@
+"""Where the first links of a whole wiki lead."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from sixhop.analysis.ranking import top
+from sixhop.graph import Graph
+from sixhop.kernels.chain_census import Census, take_census
+from sixhop.search.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE
+from sixhop.store.graph_file import NO_FIRST_LINK
+from sixhop.store.names import UNKNOWN, Name
+from sixhop.store.origin import Origin
+
+MAX_LISTED_MEMBERS = 50
+
+
+@dataclass(frozen=True)
+class Loop:
+    members: list[Name]
+    size: int
+    articles: int  # Whose chains end in it.
+
+
+@dataclass(frozen=True)
+class Roads:
+    """`lengths[n]` counts the articles that arrive in n links; `funnels`, the chains through each."""
+
+    origin: Origin
+    goal: str
+    articles: int
+    share: float
+    endings: dict[str, int]
+    lengths: list[int]
+    mean_length: float | None
+    longest: Name | None
+    loops: list[Loop]
+    funnels: dict[Name, int]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "origin": str(self.origin)}
+
+
+def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
+    """Follow the first links of every article, to `until` or the wiki's article on philosophy.
+
+    >>> roads(Graph.open("sample")).share > 0.9
+    True
+    """
+    targets, goal = graph.reader.first_links.targets(), graph.reader.goal(until)
+    name, goal_node = graph.engine.names.name, graph.engine.names.exact_node(goal)
+    successors = np.where(targets < len(graph), targets, NO_FIRST_LINK)
+    if goal_node != UNKNOWN:
+        successors[goal_node] = NO_FIRST_LINK
+    census = Census(*np.zeros((5, len(graph)), np.int32))
+    take_census(successors, census)
+
+    arrives, loops = census.end == goal_node, census.waiting[census.end] > 0
+    stops = ~arrives & ~loops
+    missing = stops & (targets[census.end] >= len(graph))
+    endings = {ARRIVED: arrives, LOOP: loops, DEAD_END: stops & ~missing, MISSING_PAGE: missing}
+    basins = np.bincount(census.end[loops], minlength=len(graph))
+    sizes = np.bincount(census.end[census.waiting > 0], minlength=len(graph))
+    through = np.where(census.waiting > 0, basins[census.end], census.through) - 1
+    if goal_node != UNKNOWN:
+        through[goal_node] = 0
+
+    def loop(first: int) -> Loop:
+        members = [first]
+        while len(members) < min(sizes[first], MAX_LISTED_MEMBERS):
+            members.append(int(successors[members[-1]]))
+        return Loop([*map(name, members)], int(sizes[first]), int(basins[first]))
+
+    return Roads(
+        origin=graph.info.origin,
+        goal=goal,
+        articles=len(graph),
+        share=float(arrives.mean()),
+        endings={ending: int(chosen.sum()) for ending, chosen in endings.items()},
+        lengths=np.bincount(census.steps[arrives]).tolist(),
+        mean_length=float(census.steps[arrives].mean()) if arrives.any() else None,
+        longest=next(map(name, top(census.steps * arrives, 1)), None),
+        loops=[*map(loop, top(basins, listed))],
+        funnels={name(node): int(through[node]) for node in top(through, listed)},
+    )

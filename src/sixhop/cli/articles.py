@@ -1,0 +1,98 @@
+"""Commands that read or write out the articles."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli import terminal
+from sixhop.cli.options import FILE, force_option, graph_option, json_option, links_option
+from sixhop.cli.terminal import counted, heading, source_note
+
+if TYPE_CHECKING:
+    from sixhop.analysis.first_links import Roads
+    from sixhop.search.chains import Chain
+
+
+@click.command("first-link")
+@click.argument("start", required=False)
+@graph_option
+@click.option(
+    "--until", metavar="TITLE", help="The goal. Default: the wiki's article on philosophy."
+)
+@json_option
+def first_link(start: str | None, graph: str | None, until: str | None, as_json: bool) -> None:
+    """Follow first links from START to Philosophy, or without START report on the whole wiki.
+
+    \b
+    Example:
+      sixhop first-link Zebra -g sample
+    """
+    from sixhop.graph import Graph
+
+    opened = Graph.open(graph)
+    if start is None:
+        from sixhop.analysis.first_links import roads
+
+        terminal.show_result(roads(opened, until), _roads_lines, as_json)
+    else:
+        terminal.show_result(opened.first_link(start, until), _chain_lines, as_json)
+
+
+def _chain_lines(chain: "Chain") -> Iterator[str]:
+    last, length = chain.chain[-1], counted(len(chain.chain) - 1, "link")
+    endings = {
+        "arrived": f"Arrived after {length}.",
+        "loop": f"A loop: {last} leads back to {chain.loops_to}.",
+        "dead end": f"A dead end: {last} has no first link.",
+        "missing page": f"The chain leaves the graph, which lacks {last}.",
+    }
+    yield terminal.styled(" → ".join(chain.chain), bold=True)
+    yield terminal.line(endings[chain.ending], " ", source_note(chain.origin))
+
+
+def _roads_lines(roads: "Roads") -> Iterator[str]:
+    yield f"{roads.share:.1%} of {roads.articles:,} articles lead to {roads.goal}."
+    yield from terminal.table([(ending, f"{count:,}") for ending, count in roads.endings.items()])
+    if roads.longest is not None:
+        yield from heading(
+            f"Links to arrive: {roads.mean_length:.1f} on average, most from {roads.longest}"
+        )
+        yield from terminal.histogram(roads.lengths)
+    if roads.loops:
+        yield from heading("The loops in which most chains end")
+        yield from terminal.table(
+            [(f"{loop.articles:,}", " → ".join(map(str, loop.members))) for loop in roads.loops]
+        )
+    if roads.funnels:
+        yield from heading("The articles that most chains pass through")
+        yield from terminal.table([(f"{count:,}", name) for name, count in roads.funnels.items()])
+    yield from ("", source_note(roads.origin))
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@graph_option
+@links_option
+@click.option("--articles", is_flag=True, help="Write a row for each node, not for each link.")
+@click.option("--text", is_flag=True, help="Write the articles with their plain text.")
+@force_option
+def export(
+    file: Path, graph: str | None, links: str | None, articles: bool, text: bool, force: bool
+) -> None:
+    """Write the links or the articles to FILE: .csv, .tsv, .json, .parquet or .graphml.
+
+    Add .gz, .bz2, .xz or .zst to compress it.
+
+    \b
+    Examples:
+      sixhop export links.csv.gz -g sample
+      sixhop export articles.parquet --articles --text -g sample
+    """
+    from sixhop.export.files import export_graph
+    from sixhop.graph import Graph
+
+    opened = Graph.open(graph)
+    export_graph(opened, file, links=links, articles=articles, text=text, overwrite=force)
+    terminal.tell(f"Wrote {file}, from {opened.info.origin}.")

@@ -1,0 +1,54 @@
+"""Export a graph in the format that a file's name asks for."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyarrow as pa
+
+from sixhop import progress
+from sixhop.errors import InputError
+from sixhop.export import tables
+from sixhop.export.articles import article_batches
+from sixhop.export.graphml import write_graphml
+from sixhop.graph import Graph
+from sixhop.store.conversions import link_batches
+
+
+def export_graph(
+    graph: Graph,
+    file: str | os.PathLike[str],
+    *,
+    links: str | None = None,
+    articles: bool = False,
+    text: bool = False,
+    overwrite: bool = False,
+) -> None:
+    """Write the links as an edge list or GraphML, or with `articles` a row for each node.
+
+    The name ends in .csv, .tsv, .json, .parquet or .graphml, and then perhaps .gz, .bz2, .xz or .zst.
+    """
+    path, link_set = Path(file), graph.engine.links(links)
+    if tables.format_of(path) == ".graphml":
+        if articles or text:
+            raise InputError("The article table is written as .csv, .tsv, .json or .parquet")
+        with tables.creating(path, overwrite=overwrite) as output:
+            write_graphml(graph, link_set, output)
+        return
+    if articles or text:
+        batches, rows = article_batches(graph, link_set, text=text), len(graph)
+    else:
+        batches, rows = (
+            link_batches(graph.engine.file, link_set),
+            graph.info.link_sets[link_set.name],
+        )
+    with progress.task(f"Writing {path.name}", rows) as advance:
+        tables.save_table(_counted(batches, advance), path, overwrite=overwrite)
+
+
+def _counted(
+    batches: Iterator[pa.RecordBatch], advance: progress.Advance
+) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        yield batch
+        advance(len(batch))

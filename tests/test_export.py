@@ -1,0 +1,63 @@
+import networkx as nx
+import pyarrow.parquet as pq
+import pytest
+
+from sixhop import Graph, InputError, export_graph
+
+AWKWARD = [
+    "a,b",
+    'say "hi"',
+    "=1+1",
+    "'=x",
+    "-5",
+    "@ann",
+    "# tag",
+    "%x",
+    "007",
+    "NA",
+    "<é>&",
+    "a;b",
+]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".csv.gz", ".tsv.zst", ".parquet"])
+@pytest.mark.parametrize("directed", [True, False])
+def test_an_exported_edge_list_imports_to_the_same_links(tmp_path, suffix, directed):
+    graph = Graph.from_edges(AWKWARD, AWKWARD[1:] + AWKWARD[:1], directed)
+    export_graph(graph, tmp_path / f"links{suffix}")
+    again = Graph.from_files(tmp_path / f"links{suffix}", directed=directed)
+    assert nx.utils.graphs_equal(again.to_networkx(), graph.to_networkx())
+
+
+def test_no_cell_of_a_csv_file_is_a_formula(tmp_path):
+    export_graph(Graph.from_edges(["=1+1", "+x"], ["@ann", "-5"]), tmp_path / "links.csv")
+    assert sorted((tmp_path / "links.csv").read_text().split()[1:]) == ["'+x,-5", "'=1+1,'@ann"]
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_networkx_reads_the_graphml(tmp_path, directed):
+    graph = Graph.from_edges(AWKWARD[:-1], AWKWARD[1:], directed, nodes=["alone"])
+    export_graph(graph, tmp_path / "graph.graphml")
+    read = nx.read_graphml(tmp_path / "graph.graphml")
+    assert (read.is_directed(), set(read)) == (directed, set(graph))
+    assert nx.utils.edges_equal(read.edges, graph.to_networkx().edges)
+
+
+def test_the_article_table_agrees_with_the_single_articles(run, tmp_path):
+    run("export", "articles.parquet", "--articles", "--text", "-g", "sample")
+    sample, rows = Graph.open("sample"), pq.read_table(tmp_path / "articles.parquet").to_pylist()
+    assert len(rows) == len(sample)
+    for row in rows:
+        article = sample.article(row["title"])
+        assert (row["text"], row["words"]) == (article.text, len(article.text.split()))
+        assert row["links_in"] == len(sample.links_to(row["title"]))
+    assert {row["title"]: row["first_link"] for row in rows}["Word"] == "Language"
+
+
+def test_export_replaces_a_file_only_when_asked(tmp_path):
+    (tmp_path / "mine.csv").write_text("mine")
+    with pytest.raises(InputError, match="--force"):
+        export_graph(Graph.open("sample"), tmp_path / "mine.csv")
+    assert (tmp_path / "mine.csv").read_text() == "mine"
+    with pytest.raises(InputError, match="end it in"):
+        export_graph(Graph.open("sample"), tmp_path / "links.xlsx")
