@@ -1,16 +1,19 @@
 import re
+from collections import Counter
 
 import mwparserfromhell
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sixhop.kernels.spans import Spans
 from sixhop.sources.xml.pages import page_blocks, parse_pages
+from sixhop.wiki.marked import links_in
 from sixhop.wiki.site import Site
-from sixhop.wiki.wikitext import scan
+from sixhop.wiki.wikitext import render, scan
 
+SITE = Site.named("en")
 FRAGMENTS = [
     *("[[", "]]", "[", "]", "|", "a", "b c", "é", "\n", "{{", "}}", "[[d]]", "[[e|", "<", ">"),
     *("<ref>", "</ref>", "<REF name=x>", "<ref/>", "<nowiki>", "</nowiki >", "<!--", "-->"),
@@ -19,7 +22,13 @@ markup = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
 
 
 def targets(text):
-    return scan(Spans.of([text])).targets.strings()
+    return scan(Spans.of([text]), SITE).targets.strings()
+
+
+def shown(text, site=SITE):
+    """Marked text with links as <target|words>, or as <~target|words> if they cannot be first."""
+    [marked] = render(scan(Spans.of([text]), site), site).strings()
+    return marked.translate({1: "<", 2: "|", 3: ">", 4: "<~"}).removesuffix("\n")
 
 
 @pytest.mark.parametrize(
@@ -31,7 +40,8 @@ def targets(text):
         ("<gallery>\nx.png|A [[cat]]\n</gallery>", ["cat"]),
         ("{{Infobox|a=[[A]]|b={{list|[[B|{{lang|b}}]]}}}}", ["A", "B"]),
         ("[[A\n]] [[{{B}}]] [[[C]]] [<nowiki/>[D]] [[E] ] [[F|never closed", []),
-        ("[[A<!-- why -->|a]] [[B<!-- -->C]] [[D|<!-- [[E]] -->d]]", ["A", "D"]),
+        ("[[A<!-- why -->|a]] [[B<!-- -->C]] [[D|<!-- [[E]] -->d]]", ["A", "BC", "D"]),
+        ("[[Category:A]] [[de:B]] [[:File:C.png]] [[War: D]] [[en:E]]", ["War: D", "en:E"]),
         ("<!-- [[A]] --> [[B]] <!--> [[C]]", ["B"]),
         ("<ref>[[A]]</ref> <Ref name='n'>[[B]]</REF > <ref name=n /> [[C]] <ref></ref>", ["C"]),
         ("<references>[[A]]</references> <preface>[[B]]</preface> 1 < 2 [[C]]", ["A", "B", "C"]),
@@ -57,7 +67,7 @@ def test_targets(text, expected):
     ],
 )
 def test_disambiguation(language, text, expected):
-    assert scan(Spans.of([text]), language).is_disambiguation.tolist() == [expected]
+    assert scan(Spans.of([text]), Site("wiki", language)).is_disambiguation.tolist() == [expected]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +76,21 @@ def test_disambiguation(language, text, expected):
 def test_markup_that_never_closes_is_scanned_once(unit):
     # In quadratic time this would take hours.
     assert targets(unit * 1_000_000 + " [[End]]") == ["End"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        *(("{{nowrap|a", "}}"), ("{{a|[[b]]", "}}"), ("[[File:a.png|", "]]"), ("[[a|", "]]")),
+        *(
+            (unit, "")
+            for unit in ("{{", "<b ", "[//", "&a", "'", "__A", "|| ", "[[a#]]", "({{a}};")
+        ),
+        *((unit, "") for unit in (" ", "\n", "=", "[[", ", ", ",{{a}}", "{{a|}}\n", "{{|", "__")),
+    ],
+)
+def test_rendering_is_linear(opening, closing):
+    assert "<End|End>" in shown(f"{opening * 300_000}{closing * 300_000} [[End]]")
 
 
 def split_like_mediawiki(text):
@@ -82,7 +107,7 @@ def test_agrees_with_a_slow_reader(text):
 
 @given(st.lists(markup, max_size=5))
 def test_pages_do_not_affect_each_other(pages):
-    together = scan(Spans.of(pages))
+    together = scan(Spans.of(pages), SITE)
     alone = [targets(page) for page in pages]
     assert together.counts.tolist() == list(map(len, alone))
     assert together.targets.strings() == [target for page in alone for target in page]
@@ -102,9 +127,76 @@ def test_agrees_with_mwparserfromhell(data, name):
     path = data / "xml" / name
     site = Site("wiki", namespaces=("Fichier",))
     texts = parse_pages(b"".join(page_blocks(path)), path, site).texts.strings()
-    found = scan(Spans.of(texts))
+    found = scan(Spans.of(texts), site)
     ours = np.split(found.targets.strings(), np.cumsum(found.counts)[:-1])
     assert found.targets.size > 500
     for text, spellings in zip(texts, ours, strict=True):
         expected = set(map(site.article_title, parsed_targets(text))) - {None}
         assert set(map(site.article_title, spellings)) - {None} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("One\ntwo.\n\nThree\n== Four ==\n* five\n#: six", "pOne two.\npThree\nhFour\nlfive\nlsix"),
+        ("[[cat]]s, [[A#b|c]], [[D#e]], [[:F]]'s", "p<cat|cats>, <A|c>, <D|D#e>, <:F|F>'s"),
+        ("[[a]]<nowiki/>s <nowiki>[[b]] {{c}}</nowiki>", "p<a|a>s [[b]] {{c}}"),
+        ("'''A''' ''[[b]]'' [[c]] <i>[[d]]</i>", "pA <~b|b> <c|c> <~d|d>"),
+        ("L'''[[a]]'' est [[b]]", "pL'<~a|a> est <b|b>"),
+        ("&Eacute;&eacute;&nbsp;&#x41;&#1;&amp;lt; &x; 1 < 2", "pÉé A &lt; &x; 1 < 2"),
+        ("__TOC__a<br/><span id=x>b</span><ref>c</ref><!-- d -->.", "pa b."),
+        ("[https://example.org An example] [//example.org] [sic]", "pAn example [sic]"),
+        ("[[wikt:a|b]] [[:Category:C]] [[#D|e]][[Category:F|g]][[fr:H]]", "pb Category:C e"),
+        ("A [[File:B c.jpg|thumb|A [[d]]|9px]]cat.", "pA cat.\ngB c.jpg\ntA <d|d>"),
+        ("[[File:A.png|[http://a.org B c]]] [[Bild:D.png|left]]", "gA.png\ntB c\ngD.png"),
+        ("<gallery>\nFile:A.png|B\n</gallery>\nC", "gA.png\ntB\npC"),
+        (
+            "{| id=a\n|+B\n|-\n!C!!D\n|-\n|id=e|F||[[g|h]]\ni\n|}\nJ",
+            "tB\ntC\ntD\ntF\nt<g|h>\nti\npJ",
+        ),
+        ("A <blockquote>B</blockquote> C {{quote|D}}", "pA\ntB\npC\ntD"),
+        (":''For others, see [[a]].''\n:B", "nFor others, see <~a|a>.\nlB"),
+        (
+            "{{Infobox cat\n|image=A.jpg\n|born_in={{plainlist|\n*[[b]]\n*[[c]]}}\n|age=3}}\nD",
+            "gA.jpg\niBorn in: <b|b>, <c|c>\npD",
+        ),
+        ("A{{efn|See [[b]].}} is\nc.\n==D==", "pA is c.\nvSee <b|b>.\nhD"),
+        ("{{lang|fr|[[a]]}} {{Lang-de|b}} {{nowrap|1=c = d}}", "p<a|a> b c = d"),
+        (
+            "{{convert|5|ft|6|in|m}}, {{cvt|1|to|2|km|0}}, {{formatnum:3}}",
+            "p5 ft 6 in, 1 to 2 km, 3",
+        ),
+        ("A ({{x}}; {{y}}) is B ({{x}}; c, {{y}}) {{z}}, f() ; d", "pA is B (c), f() ; d"),
+    ],
+)
+def test_marked_text(text, expected):
+    assert shown(text) == expected
+
+
+def test_french_templates():
+    text = "Le {{date|4|mai|1900}}, au {{XIXe siècle}}, {{unité|3|km}} {{Citation|a}}."
+    assert shown(text, Site.named("fr")) == "pLe 4 mai 1900, au XIXe siècle, 3 km « a »."
+
+
+RICH_FRAGMENTS = [
+    *FRAGMENTS,
+    *("{{lang|", "{{convert|", "{{Infobox|", "{{quote|", "1=", "=", "#", ":", "*", "''", "(", ")"),
+    *("[[File:a.png|", "[[Category:", "[[f#", "{|", "|}", "|-", "||", "!", "<b ", "<table>", ";"),
+    *("<br>", "[//a", "&#1;", "&", "\x01", "\x02", "\x08", "\t", " ", "a.png", "[[g]]", "[[h|i]]"),
+]
+WORDS = r"[^\x00-\x1f]"
+LINE = re.compile(rf"[plhtivng](?:{WORDS}|[\x01\x04]{WORDS}*\x02{WORDS}*\x03)+")
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.lists(st.sampled_from(RICH_FRAGMENTS), max_size=30).map("".join), max_size=3))
+def test_any_markup_gives_well_formed_text_with_the_same_links(pages):
+    scanned = scan(Spans.of(pages), SITE)
+    texts = render(scanned, SITE)
+    for line in "".join(texts.strings()).split("\n")[:-1]:
+        assert LINE.fullmatch(line)
+    written, rendered = (
+        Counter(map(SITE.article_title, links.targets.strings()))
+        for links in (scanned, links_in(texts))
+    )
+    assert rendered == written

@@ -18,15 +18,16 @@ from sixhop.store.graph_file import DISAMBIGUATION
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Names
 from sixhop.store.origin import Origin
+from sixhop.store.texts import Texts
 from sixhop.wiki.site import Site
 
 LATGALIAN = "sql/ltgwiki/ltgwiki-20270101-pages-articles.xml.bz2"
 
 
-def build(*paths):
+def build(*paths, text=True):
     dump = XmlDump.of(paths)
     with Builder() as builder:
-        read_xml(dump, builder, dump.site or Site("wiki"))
+        read_xml(dump, builder, dump.site or Site("wiki"), text=text)
         return builder.finish(Origin("test"))
 
 
@@ -46,6 +47,15 @@ def meanings(built):
 def disambiguations(built):
     flagged = np.flatnonzero(built.array("flags", np.uint8) & DISAMBIGUATION)
     return set(map(Names(built).name, flagged.tolist()))
+
+
+def texts(built):
+    return {Names(built).name(node): Texts(built)[node] for node in range(built.info.nodes)}
+
+
+def first_links(built):
+    name, targets = Names(built).name, built.array("first.links", np.int32).tolist()
+    return {name(node): name(target) for node, target in enumerate(targets) if target >= 0}
 
 
 def page(title, *revisions):
@@ -77,6 +87,21 @@ def test_xml_and_sql_of_one_wiki_agree(data):
     assert links(from_xml) == links(both, "text")
     assert links(both, "text") < links(both, "all")
     assert len(links(both, "text")) > both.info.links / 4
+
+
+@pytest.mark.parametrize(
+    "name", [LATGALIAN, "xml/odd-titles.xml", "xml/dbpedia-minidump-fr.xml.bz2"]
+)
+def test_the_links_are_the_same_without_text(data, name):
+    with_text, without = build(data / name), build(data / name, text=False)
+    assert (with_text.info, links(with_text)) == (without.info, links(without))
+    assert not without.has("text.data")
+
+
+def test_first_links_skip_what_a_reader_would(tmp_path):
+    lead = ":''See [[B]].''\n{{Infobox|x=[[B]]}}\nA ([[B]]) is ''[[B]]'', [[red]], [[a]] or [[c]]."
+    dump = dump_of(page("A", lead), page("B", "* [[A]]"), page("C", "{|\n| [[A]]\n|}"))
+    assert first_links(build(write(tmp_path / "dump.xml", dump))) == {"A": "C", "B": "A"}
 
 
 def test_odd_titles(data):

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
+from sixhop.kernels import marks
 from sixhop.kernels.spans import Spans
-from sixhop.sources.xml import XmlDump, read_xml
+from sixhop.sources import articles
+from sixhop.sources.xml import XmlDump, add_pages, resolve_spellings
 from sixhop.sources.xml.pages import page_blocks, parse_pages
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
@@ -24,26 +24,27 @@ def build() -> GraphFile:
     dump = XmlDump.of([XML])
     assert dump.site is not None
     site = replace(dump.site, main_page="Main Page")
+    pages = parse_pages(b"".join(page_blocks(XML)), XML, site)
+    sources = dict(zip(pages.titles.strings(), pages.texts.strings(), strict=True))
+    titles = pages.titles.take(pages.is_article)
+    texts = Spans.of(as_shown(sources[title], sources, site) for title in titles.strings())
+    scanned = wikitext.scan(pages.texts.take(pages.is_article), site)
     with Builder() as builder:
-        read_xml(dump, builder, site)
-        add_clickable_links(builder, site)
+        prepared = articles.prepare(titles, texts, keep_text=True)
+        entries = articles.add(builder, prepared, as_rendered=True)
+        add_pages(builder, pages, entries, scanned.is_disambiguation)
+        resolve_spellings(builder, site)
         return builder.finish(Origin(name="sample", note=NOTE, site=site))
 
 
-def add_clickable_links(builder: Builder, site: Site) -> None:
-    pages = parse_pages(b"".join(page_blocks(XML)), XML, site)
-    texts = dict(zip(pages.titles.strings(), pages.texts.strings(), strict=True))
-    articles = pages.titles.take(pages.is_article).strings()
-    links = wikitext.scan(Spans.of(as_shown(texts[title], texts) for title in articles))
-    titles = (site.article_title(target) or "" for target in links.targets.strings())
-    sources = np.repeat(builder.names.find(Spans.of(articles)), links.counts)
-    builder.add_links("all", sources, builder.names.find(Spans.of(titles)))
-
-
-def as_shown(text: str, texts: dict[str, str]) -> str:
-    """Expand the templates, which have no parameters in the sample, and unwrap the footnotes."""
-    expanded = re.sub(r"\{\{(.*?)\}\}", lambda call: texts[f"Template:{call[1]}"], text)
-    return re.sub(r"</?ref\b[^>]*>", "", expanded)
+def as_shown(source: str, sources: dict[str, str], site: Site) -> str:
+    """Add to an article its footnotes and its templates, which are all navigation boxes."""
+    footnotes = re.findall(r"<ref>(.*?)</ref>", source)
+    boxes = [sources[f"Template:{name}"] for name in re.findall(r"\{\{(.*?)\}\}", source)]
+    scanned = wikitext.scan(Spans.of([source, *footnotes, *boxes]), site)
+    body, *lines = wikitext.render(scanned, site).strings()
+    kinds = [marks.FOOTNOTE] * len(footnotes) + [marks.NAVIGATION] * len(boxes)
+    return body + "".join(chr(kind) + line[1:] for kind, line in zip(kinds, lines, strict=True))
 
 
 if __name__ == "__main__":

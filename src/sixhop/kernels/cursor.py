@@ -4,7 +4,9 @@ import numpy as np
 
 from sixhop.kernels.jit import step
 
-_SPACE, _CAPITAL_A, _CAPITAL_Z = b" AZ"
+_SPACE, _CAPITAL_A, _CAPITAL_Z, _HASH, _SEMICOLON, _HEX_MARK = b" AZ#;x"
+_DIGITS = np.array(["0123456789abcdef".find(chr(byte).lower()) for byte in range(256)])
+_LAST_CODE_POINT = 0x10FFFF
 
 
 def word(text: bytes) -> np.ndarray:
@@ -52,3 +54,27 @@ def skip_past(text: np.ndarray, start: int, lower_case: np.ndarray) -> int:
         if matches(text, position, lower_case):
             return position + len(lower_case)
     return len(text)
+
+
+@step
+def numeric_entity(text: np.ndarray, position: int) -> tuple[int, int]:
+    """Return where an entity like `&#233;` ends, and its code point or 0."""
+    base, end = (16, position + 3) if at(text, position + 2) == _HEX_MARK else (10, position + 2)
+    value = 0
+    while 0 <= _DIGITS[at(text, end)] < base and value <= _LAST_CODE_POINT:
+        value, end = value * base + _DIGITS[at(text, end)], end + 1
+    is_number = at(text, position + 1) == _HASH and at(text, end) == _SEMICOLON
+    return end + 1, value if is_number and value <= _LAST_CODE_POINT else 0
+
+
+@step
+def encode(code_point: int, output: np.ndarray, used: int) -> int:
+    """Append UTF-8: a first byte that counts the bytes in its high bits, then 6 bits a byte."""
+    if code_point < 0x80:
+        output[used] = code_point
+        return used + 1
+    more = 1 + (code_point >= 0x800) + (code_point >= 0x10000)
+    output[used] = 0xFF80 >> more | code_point >> 6 * more
+    for index in range(1, more + 1):
+        output[used + index] = 0x80 | code_point >> 6 * (more - index) & 0x3F
+    return used + more + 1

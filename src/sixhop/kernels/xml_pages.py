@@ -8,7 +8,17 @@ they are.
 
 import numpy as np
 
-from sixhop.kernels.cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
+from sixhop.kernels.cursor import (
+    at,
+    byte_set,
+    encode,
+    matches,
+    numeric_entity,
+    seek,
+    skip_past,
+    skip_spaces,
+    word,
+)
 from sixhop.kernels.jit import kernel, step
 
 FIELDS = TITLE, NAMESPACE, REDIRECT, TEXT = range(4)
@@ -17,7 +27,7 @@ MAX_DEPTH = 16
 MALFORMED = -1
 _UNREAD = len(FIELDS)
 
-_LESS, _GREATER, _SLASH, _BANG, _AMPERSAND, _HASH, _SEMICOLON, _HEX_MARK = b"<>/!&#;x"
+_LESS, _GREATER, _SLASH, _BANG, _AMPERSAND = b"<>/!&"
 _PAGE, _TITLE, _NAMESPACE, _REDIRECT, _TEXT, _TARGET = map(
     word, (b"page", b"title", b"ns", b"redirect", b"text", b"title=")
 )
@@ -25,8 +35,6 @@ _COMMENT, _COMMENT_END, _CDATA, _CDATA_END = map(word, (b"<!--", b"-->", b"<![cd
 _IS_LESS, _ENDS_NAME, _ENDS_TAG_OR_QUOTES = map(byte_set, (b"<", b"<>/ \t\r\n", b">\"'"))
 _ENTITIES = tuple(map(word, (b"&lt;", b"&gt;", b"&quot;", b"&amp;", b"&apos;")))
 _ENTITY_VALUES = word(b"<>\"&'")
-_DIGITS = np.array(["0123456789abcdef".find(chr(byte).lower()) for byte in range(256)])
-_LAST_CODE_POINT = 0x10FFFF
 
 
 @kernel
@@ -129,9 +137,9 @@ def _copy_text(
             position, used = position + 1, used + 1
         elif byte == _AMPERSAND:
             position, code_point = _entity(xml, position)
-            if code_point == MALFORMED:
+            if not code_point:
                 return position, MALFORMED
-            used = _encode(code_point, output, used)
+            used = encode(code_point, output, used)
         elif matches(xml, position, _CDATA):
             start, position = position + len(_CDATA), skip_past(xml, position, _CDATA_END)
             for index in range(start, position - len(_CDATA_END)):
@@ -146,26 +154,8 @@ def _copy_text(
 
 @step
 def _entity(xml: np.ndarray, position: int) -> tuple[int, int]:
-    """Return where the entity at `position` ends, and its code point or MALFORMED."""
+    """Return where the entity at `position` ends, and its code point or 0."""
     for index in range(len(_ENTITIES)):
         if matches(xml, position, _ENTITIES[index]):
             return position + len(_ENTITIES[index]), _ENTITY_VALUES[index]
-    base, end = (16, position + 3) if at(xml, position + 2) == _HEX_MARK else (10, position + 2)
-    value = 0
-    while 0 <= _DIGITS[at(xml, end)] < base and value <= _LAST_CODE_POINT:
-        value, end = value * base + _DIGITS[at(xml, end)], end + 1
-    is_number = at(xml, position + 1) == _HASH and at(xml, end) == _SEMICOLON
-    return end + 1, value if is_number and 0 < value <= _LAST_CODE_POINT else MALFORMED
-
-
-@step
-def _encode(code_point: int, output: np.ndarray, used: int) -> int:
-    """Append UTF-8: a first byte that counts the bytes in its high bits, then 6 bits a byte."""
-    if code_point < 0x80:
-        output[used] = code_point
-        return used + 1
-    more = 1 + (code_point >= 0x800) + (code_point >= 0x10000)
-    output[used] = 0xFF80 >> more | code_point >> 6 * more
-    for index in range(1, more + 1):
-        output[used + index] = 0x80 | code_point >> 6 * (more - index) & 0x3F
-    return used + more + 1
+    return numeric_entity(xml, position)

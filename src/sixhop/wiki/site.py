@@ -52,6 +52,8 @@ class Site:
     capitalises: bool = True
     main_page: str | None = None
     namespaces: tuple[str, ...] = ()
+    file_namespace: str = "File"
+    category_namespace: str = "Category"
 
     @classmethod
     def named(cls, name: str) -> Self:
@@ -124,7 +126,7 @@ class Site:
             link_target = _ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(link_target))
         title = _tidy(link_target)
         if ":" in title:
-            if _prefix(title) == self._own_prefix:
+            if _prefix(title) == self.own_prefix:
                 title = title.partition(":")[2].lstrip()
             if self.in_other_namespace(title) or _prefix(title) in site_names.OTHER_WIKIS:
                 return None
@@ -145,15 +147,15 @@ class Site:
         return self._capitalise(_tidy(title)) if title else None
 
     def in_other_namespace(self, title: str) -> bool:
-        return _prefix(title) in self._namespace_prefixes
+        return _prefix(title) in self.namespace_prefixes
 
     @cached_property
-    def _namespace_prefixes(self) -> frozenset[str]:
+    def namespace_prefixes(self) -> frozenset[str]:
         local = self.namespaces or site_names.WIKIPEDIA_NAMESPACES
         return site_names.NAMESPACES | {name.lower() for name in local}
 
     @cached_property
-    def _own_prefix(self) -> str:
+    def own_prefix(self) -> str:
         return self.name.removesuffix("wiki").replace("_", "-")
 
     def _capitalise(self, title: str) -> str:

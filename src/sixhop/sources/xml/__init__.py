@@ -11,6 +11,7 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.kernels.spans import Spans
+from sixhop.sources import articles
 from sixhop.sources.xml.dump import XmlDump
 from sixhop.sources.xml.pages import Pages, page_blocks, parse_pages, recognises
 from sixhop.store.builder import Builder
@@ -26,31 +27,47 @@ _SPELLINGS_AT_ONCE = 1 << 16
 def read_xml(
     dump: XmlDump, builder: Builder, site: Site, *, pages: bool = True, text: bool = True
 ) -> None:
-    """Fill the link set "text". With `pages=False`, the builder has its nodes and aliases."""
+    """Fill the link set "text" and, with `text`, keep the articles' text and first links.
+
+    With `pages=False`, the builder has its nodes and aliases already.
+    """
     for path in dump.paths:
-        for batch, links in ordered_map(partial(_read_block, path, site), page_blocks(path)):
-            articles = builder.names.intern(batch.titles.take(batch.is_article))
-            sources = np.repeat(articles, links.counts)
-            builder.add_links("text", sources, builder.names.intern(links.targets))
+        read = partial(_read_block, path, site, text)
+        for batch, scanned, rendered in ordered_map(read, page_blocks(path)):
+            if rendered:
+                entries = articles.add(builder, rendered, as_rendered=False)
+            else:
+                entries = builder.names.intern(batch.titles.take(batch.is_article))
+                sources = np.repeat(entries, scanned.counts)
+                builder.add_links("text", sources, builder.names.intern(scanned.targets))
             if pages:
-                builder.add_nodes(articles)
-                builder.mark_disambiguation(articles[links.is_disambiguation])
-                _add_other_pages(builder, batch)
-    _resolve_spellings(builder, site)
+                add_pages(builder, batch, entries, scanned.is_disambiguation)
+    resolve_spellings(builder, site)
 
 
-def _read_block(path: Path, site: Site, block: bytes) -> tuple[Pages, wikitext.Scan]:
+def _read_block(
+    path: Path, site: Site, text: bool, block: bytes
+) -> tuple[Pages, wikitext.Scan, articles.Articles | None]:
     batch = parse_pages(block, path, site)
-    return batch, wikitext.scan(batch.texts.take(batch.is_article), site.language)
+    scanned = wikitext.scan(batch.texts.take(batch.is_article), site)
+    if not text:
+        return batch, scanned, None
+    titles = batch.titles.take(batch.is_article)
+    return batch, scanned, articles.prepare(titles, wikitext.render(scanned, site), keep_text=True)
 
 
-def _add_other_pages(builder: Builder, batch: Pages) -> None:
+def add_pages(
+    builder: Builder, batch: Pages, entries: np.ndarray, is_disambiguation: np.ndarray
+) -> None:
+    """Give their roles to a batch's redirects, and to its articles, which are `entries`."""
+    builder.add_nodes(entries)
+    builder.mark_disambiguation(entries[is_disambiguation])
     aliases = builder.names.intern(batch.titles.take(batch.is_alias))
     builder.add_aliases(aliases, builder.names.intern(batch.redirects.take(batch.is_alias)))
     builder.tally["pages in other namespaces"] += int((~batch.is_article & ~batch.is_alias).sum())
 
 
-def _resolve_spellings(builder: Builder, site: Site) -> None:
+def resolve_spellings(builder: Builder, site: Site) -> None:
     unknown = builder.without_role()
     with progress.task("Matching links to titles", len(unknown)) as advance:
         for start in range(0, len(unknown), _SPELLINGS_AT_ONCE):

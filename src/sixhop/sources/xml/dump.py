@@ -25,6 +25,7 @@ _PAGE_IDS = re.compile(r"p(\d+)p(\d+)")
 _WITHOUT_TEXT = re.compile(r"-(?:multistream-index|stub-(?:articles|meta)|pages-logging)")
 _WIKI_AND_DATE = re.compile(r"(\w+)-(?:latest|(\d{4})-?(\d\d)-?(\d\d))-")
 _COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst)$")
+_FILE_KEY, _CATEGORY_KEY = "6", "14"
 _LANGUAGE_ATTRIBUTE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -70,12 +71,15 @@ def _site(path: Path) -> Site | None:
     home = Site.named(base) if base.startswith(("http://", "https://", "//")) else None
     name = database or _wiki_in_name(path) or (home.name if home else "wiki")
     usual = Site.named(name) if name.isidentifier() else Site(name)
+    namespaces = [(item.get("key"), item.text) for item in info.iter("{*}namespace") if item.text]
     site = Site(
         name,
         language=root.get(_LANGUAGE_ATTRIBUTE, usual.language),
         article_url=(home or usual).article_url,
         capitalises=info.findtext("{*}case") != "case-sensitive",
-        namespaces=tuple(item.text for item in info.iter("{*}namespace") if item.text),
+        namespaces=tuple(name for _, name in namespaces),
+        file_namespace=dict(namespaces).get(_FILE_KEY, usual.file_namespace),
+        category_namespace=dict(namespaces).get(_CATEGORY_KEY, usual.category_namespace),
     )
     return replace(site, main_page=site.title_in_url(base))
 
