@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 @table_options
 @click.option("--labels", type=FILE, help="A second table that gives the nodes labels.")
 @click.option("--label-columns", metavar="ID,LABEL", help="The columns to read from --labels.")
+@click.option(
+    "--texts", type=FILE, metavar="DIR", help="A folder or archive with a text file for each node."
+)
+@click.option("--no-text", is_flag=True, help="Leave the text of articles out.")
 @json_option
 def import_(
     sources: tuple[Path, ...],
@@ -34,19 +38,22 @@ def import_(
     table: "TableOptions",
     labels: Path | None,
     label_columns: str | None,
+    texts: Path | None,
+    no_text: bool,
     as_json: bool,
 ) -> None:
-    """Build a graph file from wiki dumps or edge lists.
+    """Build a graph file from wiki dumps, saved pages, a ZIM file or edge lists.
 
     \b
     Examples:
       sixhop import dumps/frwiki/ -o frwiki.hop
+      sixhop import saved-pages.tar.xz -o pages.hop
       sixhop import friends.csv --undirected -o friends.hop
     """
     from sixhop.sources.importer import ImportOptions, import_graph
 
     label_table = replace(table, columns=comma_separated(label_columns))
-    options = ImportOptions(wiki, directed, table, labels, label_table)
+    options = ImportOptions(wiki, directed, table, labels, label_table, texts, not no_text)
     show_info(import_graph(sources, output, options), as_json)
 
 

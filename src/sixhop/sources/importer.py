@@ -1,12 +1,13 @@
 """Recognise what files hold, and read them into one graph."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sixhop.errors import InputError
-from sixhop.sources import edges, sql, streams, xml
+from sixhop.sources import bundles, edges, pages, plain_texts, sql, streams, xml
 from sixhop.sources.agreement import agreed
 from sixhop.sources.tables import TableOptions
 from sixhop.store.builder import Builder
@@ -16,6 +17,9 @@ from sixhop.store.origin import Origin
 from sixhop.wiki.site import Site
 
 SQL, XML, TABLE = "SQL dump", "XML dump", "edge list"
+PAGES, ZIM = "saved pages", "ZIM file"
+# A folder may hold millions of these, which need not each be opened to see if they are a dump.
+_PAGE_NAME = re.compile(r"\.html?(?:\.gz)?$")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class ImportOptions:
     table: TableOptions = field(default_factory=TableOptions)
     labels: Path | None = None
     label_table: TableOptions = field(default_factory=TableOptions)
+    texts: Path | None = None
+    text: bool = True
 
 
 def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOptions) -> GraphFile:
@@ -34,19 +40,26 @@ def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOp
     if output:
         check_replaceable(output)
     files = _sort_by_kind(sources)
+    if options.texts and (TABLE not in files or not options.text):
+        raise InputError("--texts goes with an edge list, and not with --no-text")
     site = Site.named(options.wiki) if options.wiki else None
     with Builder(output and output.parent) as builder:
         if TABLE in files:
             origin = _read_edge_lists(files[TABLE], builder, site, options)
+        elif PAGES in files:
+            origin = pages.read_saved(files[PAGES], builder, site, options.text)
+        elif ZIM in files:
+            origin = pages.read_zim(files[ZIM][0], builder, site, options.text)
         else:
-            origin = _read_dumps(files, builder, site)
+            origin = _read_dumps(files, builder, site, options.text)
         if options.labels:
             edges.read_labels(options.labels, builder, options.label_table)
         directed = True if origin.site and options.directed is None else options.directed
         built = builder.finish(
             origin, directed=directed, integer_names=False if origin.site else None
         )
-    if not built.info.links:
+    # A few saved pages are worth having for their text, even if none links to another.
+    if not built.info.links and PAGES not in files:
         dropped = "".join(f"; dropped {n:,} {what}" for what, n in built.info.dropped.items())
         raise InputError(f"No links are left among the {built.info.nodes:,} nodes read{dropped}")
     if not output:
@@ -60,25 +73,29 @@ def _read_edge_lists(
 ) -> Origin:
     for path in paths:
         edges.read_edges(path, builder, options.table, site)
+    if options.texts:
+        plain_texts.read_texts(Path(options.texts), builder, site)
     name = paths[0].name if len(paths) == 1 else paths[0].resolve().parent.name
     return Origin(name, site=site)
 
 
-def _read_dumps(files: dict[str, list[Path]], builder: Builder, site: Site | None) -> Origin:
+def _read_dumps(
+    files: dict[str, list[Path]], builder: Builder, site: Site | None, text: bool
+) -> Origin:
     tables = sql.SqlDump.of(files[SQL]) if SQL in files else None
-    pages = xml.XmlDump.of(files[XML]) if XML in files else None
-    dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, pages)) if dump]
+    export = xml.XmlDump.of(files[XML]) if XML in files else None
+    dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, export)) if dump]
     wiki = agreed("wikis", ((kind, dump.wiki) for kind, dump in dumps))
     date = agreed("dates", ((kind, dump.date) for kind, dump in dumps))
-    described = pages and pages.site
+    described = export and export.site
     if site and described:
         site = replace(described, article_url=site.article_url or described.article_url)
     site = site or described or (Site.named(wiki) if wiki else Site("wiki"))
     if tables:
         sql.read_sql(tables, builder)
-    if pages:
-        xml.read_xml(pages, builder, site, pages=not tables)
-    return Origin(wiki or site.name, date, site=site, partial=bool(pages and pages.lacks_parts))
+    if export:
+        xml.read_xml(export, builder, site, pages=not tables, text=text)
+    return Origin(wiki or site.name, date, site=site, partial=bool(export and export.lacks_parts))
 
 
 def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:
@@ -89,25 +106,32 @@ def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:
         found = _folder_contents(source) if source.is_dir() else {source: _kind(source)}
         for path, kind in found.items():
             files[kind].append(path)
-    if TABLE in files and len(files) > 1:
-        dump = SQL if SQL in files else XML
+    if len(files.get(ZIM, ())) > 1:
+        raise InputError(f"Import one ZIM file at a time, such as {files[ZIM][0]}")
+    if len(files) > 1 and (alone := [kind for kind in (TABLE, PAGES, ZIM) if kind in files]):
+        other = next(kind for kind in files if kind != alone[0])
         raise InputError(
-            f"{files[TABLE][0]} is not part of a wiki dump, and cannot be imported together with"
-            f" the {dump} {files[dump][0]}"
+            f"{files[alone[0]][0]} is not part of a wiki dump, and cannot be imported together with"
+            f" the {other} {files[other][0]}"
         )
     return dict(files)
 
 
 def _folder_contents(folder: Path) -> dict[Path, str]:
-    """Return a folder's dump files, or else the parts of a partitioned edge list."""
+    """Return a folder's dump files, the parts of a partitioned edge list, or itself as pages."""
     visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "_")))
-    kinds = {path: _kind(path) for path in visible if path.is_file() and path.suffix != ".hop"}
-    if dumps := {path: kind for path, kind in kinds.items() if kind != TABLE}:
+    files = (path for path in visible if path.is_file() and path.suffix != ".hop")
+    kinds = {path: _kind(path) for path in files if not _PAGE_NAME.search(path.name)}
+    if dumps := {path: kind for path, kind in kinds.items() if kind in (SQL, XML, ZIM)}:
         return dumps
     if kinds and all(path.suffix == ".parquet" or path.name.startswith("part") for path in kinds):
         return kinds
+    if pages.holds_pages(folder):
+        return {folder: PAGES}
     examples = f", such as {next(iter(kinds))}" if kinds else ""
-    raise InputError(f"{folder} holds no wiki dump. For edge lists, name the files{examples}")
+    raise InputError(
+        f"{folder} holds no wiki dump or pages. For edge lists, name the files{examples}"
+    )
 
 
 def _kind(path: Path) -> str:
@@ -118,4 +142,8 @@ def _kind(path: Path) -> str:
     head = streams.head(path)
     if head.startswith(MAGIC):
         raise InputError(f"{path} is a sixhop graph already. Use it with -g")
+    if pages.is_zim(head):
+        return ZIM
+    if pages.is_page(head) or (bundles.is_archive(head) and pages.holds_pages(path)):
+        return PAGES
     return XML if xml.recognises(head) else SQL if sql.recognises(head) else TABLE
