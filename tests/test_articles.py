@@ -13,8 +13,9 @@ from sixhop.kernels.spans import Spans
 from sixhop.wiki import marked, sentences
 
 PAGES = {
-    "Cat": "The '''cat''' ([[Latin]]: ''[[Felis]]'') is a [[red link|small]] [[cat|furry]] [[beast]]."
-    " Dr. Who keeps one.\n== In culture ==\nIt purrs. St. Jerome had a [[lion|big cat]] too. It slept.",
+    "Cat": "The '''cat''' ([[Latin]]: ''[[Felis]]'') is a [[red link|small]] [[cat|furry]]"
+    " [[beast]]. Dr. Who keeps one.\n== In culture ==\n"
+    "It purrs. St. Jerome had a [[lion|big cat]] too. It slept.",
     "Beast": "#REDIRECT [[Animal]]",
     "Animal": "An animal is studied in [[philosophy]].",
     "Philosophy": "It asks about [[Latin]].",

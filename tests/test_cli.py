@@ -94,7 +94,7 @@ def test_names_cannot_drive_the_terminal(run, tmp_path):
 def test_the_first_run_says_that_it_compiles_and_needs_no_writable_folder(run, tmp_path):
     (tmp_path / "file").touch()
     blocked = str(tmp_path / "file" / "cache")
-    assert "Compiling path search" in run(*NORRIS, NUMBA_CACHE_DIR=blocked).stderr
+    assert "Compiling all paths search" in run(*NORRIS, NUMBA_CACHE_DIR=blocked).stderr
 
 
 @pytest.mark.parametrize(

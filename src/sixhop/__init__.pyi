@@ -1,4 +1,6 @@
 from .analysis.first_links import roads as roads
+from .analysis.statistics import page_statistics as page_statistics
+from .analysis.statistics import statistics as statistics
 from .errors import GraphFileError as GraphFileError
 from .errors import InputError as InputError
 from .errors import OutsideError as OutsideError
@@ -6,11 +8,14 @@ from .errors import SixhopError as SixhopError
 from .errors import UnknownNameError as UnknownNameError
 from .export.files import export_graph as export_graph
 from .graph import Graph as Graph
+from .race.draw import new_races as new_races
+from .race.score import score_route as score_route
 from .search.answer import Answer as Answer
 from .search.chains import Chain as Chain
 from .search.paths import Path as Path
 from .search.paths import Paths as Paths
 from .search.rules import Rules as Rules
+from .search.whole_graph import DistanceMap as DistanceMap
 from .search.why import Hop as Hop
 from .sources.tables import TableOptions as TableOptions
 from .version import __version__ as __version__

@@ -15,9 +15,10 @@ from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.search import batch
 from sixhop.search.answer import Answer
-from sixhop.search.engine import Engine
+from sixhop.search.engine import NO_STOPS, Engine
 from sixhop.search.paths import Path, Paths
-from sixhop.search.rules import NO_RULES, Rules
+from sixhop.search.rules import NO_RULES, Rules, as_tuple
+from sixhop.search.whole_graph import DistanceMap, distances_from
 from sixhop.store import catalog
 from sixhop.store.graph_file import GraphFile, Info
 from sixhop.store.names import UNKNOWN, Name
@@ -125,21 +126,36 @@ class Graph:
         self.engine.file.container.verify()
 
     def distance(
-        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+        self,
+        source: Name,
+        target: Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
     ) -> int | None:
         """Return the number of links on a shortest path, or None."""
         route = self._route(source, target, via, rules)
         return len(route) - 1 if route else None
 
     def path(
-        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+        self,
+        source: Name,
+        target: Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
     ) -> Path | None:
         """Return the names along one shortest path, or None."""
         route = self._route(source, target, via, rules)
         return self.engine.path(route) if route else None
 
     def paths(
-        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+        self,
+        source: Name,
+        target: Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
     ) -> Paths:
         """Return all shortest paths, counted exactly and listed lazily.
 
@@ -154,13 +170,18 @@ class Graph:
         source: Name,
         target: Name,
         *,
-        limit: int | None = None,
-        via: Sequence[Name] = (),
+        limit: int = 1,
+        via: Sequence[Name] = NO_STOPS,
         rules: Rules | None = None,
         why: bool = False,
+        longer: bool = False,
     ) -> Answer:
-        """Return what `sixhop path` shows. With a `limit`, count all paths and list that many."""
-        answer = self.engine.answer(source, target, via, rules or NO_RULES, limit)
+        """Return what `sixhop path` shows: the count of shortest paths, and the most natural.
+
+        With `longer`, the next-shortest loop-free paths fill the list up to `limit`.
+        """
+        stops = source, *as_tuple(via), target
+        answer = self.engine.answer(stops, rules or NO_RULES, limit, longer=longer)
         return replace(answer, why=self.reader.hops(answer.paths)) if why else answer
 
     def why(self, path: Sequence[Name]) -> "list[Hop]":
@@ -175,7 +196,14 @@ class Graph:
         """Return an article's text, links, lead image and counts. Needs article text."""
         return self.reader.article(self.engine.names.node(name))
 
-    def distances(self, sources: Any, targets: Any, *, rules: Rules | None = None) -> np.ndarray:
+    def distances(
+        self,
+        sources: Any,
+        targets: Any,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
+    ) -> np.ndarray:
         """Return the distance of each pair, on all cores. Either side may be a single name.
 
         No path gives -1. An unknown name gives -2 and a warning.
@@ -187,7 +215,7 @@ class Graph:
         if starts.ndim and goals.ndim and len(starts) != len(goals):
             raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
         starts, goals = np.atleast_1d(*np.broadcast_arrays(starts, goals))
-        distances = batch.measure(self.engine, starts, goals, rules or NO_RULES)
+        distances = batch.measure(self.engine, starts, goals, via, rules or NO_RULES)
         if len(unknown := np.flatnonzero(distances == UNKNOWN)):
             warnings.warn(
                 f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
@@ -195,6 +223,18 @@ class Graph:
                 stacklevel=2,
             )
         return distances
+
+    def distances_to(self, target: Name, *, rules: Rules | None = None) -> DistanceMap:
+        """Return the distance from every node to one, in a single search of the whole graph.
+
+        >>> dict(Graph.from_edges(["a", "b"], ["b", "c"]).distances_to("b"))
+        {'b': 0, 'a': 1}
+        """
+        return self._distance_map(target, BACKWARD, rules)
+
+    def distances_from(self, source: Name, *, rules: Rules | None = None) -> DistanceMap:
+        """Return the distance from one node to every other."""
+        return self._distance_map(source, FORWARD, rules)
 
     def resolve(self, name: Name) -> Name:
         """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""
@@ -261,10 +301,16 @@ class Graph:
         self, source: Name, target: Name, via: Sequence[Name], rules: Rules | None
     ) -> list[int] | None:
         engine = self.engine
-        if len(via):
+        if via is not NO_STOPS:
             return engine.route(engine.stops(source, target, via), rules or NO_RULES)
         searcher = engine.searcher(rules) if rules else engine.default_searcher
         return searcher.route(engine.names.node(source), engine.names.node(target))
+
+    def _distance_map(self, name: Name, side: int, rules: Rules | None) -> DistanceMap:
+        searcher, names = self.engine.searcher(rules or NO_RULES), self.engine.names
+        return DistanceMap(
+            names, distances_from(searcher.links, side, names.node(name), searcher.banned)
+        )
 
     def _nodes(self, names: Any, role: str) -> np.ndarray:
         if isinstance(names, str | Integral):

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from sixhop.analysis.ranking import top
 from sixhop.graph import Graph
 from sixhop.kernels.chain_census import Census, take_census
 from sixhop.search.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE
 from sixhop.store.graph_file import NO_FIRST_LINK
 from sixhop.store.names import UNKNOWN, Name
 from sixhop.store.origin import Origin
+from sixhop.store.ranking import top
 
 MAX_LISTED_MEMBERS = 50
 
@@ -25,7 +25,7 @@ class Loop:
 
 @dataclass(frozen=True)
 class Roads:
-    """`lengths[n]` counts the articles that arrive in n links; `funnels`, the chains through each."""
+    """`lengths[n]` articles arrive in n links. `funnels` counts the chains through each."""
 
     origin: Origin
     goal: str

@@ -1,7 +1,7 @@
 """A table of pairs in, a table of distances out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +13,16 @@ from sixhop.kernels.spans import Spans
 from sixhop.search import batch
 from sixhop.search.rules import Rules
 from sixhop.sources.tables import PAIRS, TableOptions, read_columns
-from sixhop.store.names import UNKNOWN
+from sixhop.store.names import UNKNOWN, Name
 
 
 def measure_pairs(
-    graph: Graph, path: Path, options: TableOptions, rules: Rules, tally: Counter[str]
+    graph: Graph,
+    path: Path,
+    options: TableOptions,
+    via: Sequence[Name],
+    rules: Rules,
+    tally: Counter[str],
 ) -> Iterator[pa.RecordBatch]:
     """Yield source, target, distance and status for each row. `tally` counts the statuses."""
     no_path = "no path found" if graph.info.origin.partial else "no path"
@@ -26,7 +31,7 @@ def measure_pairs(
     rows = 0
     for columns in read_columns(path, PAIRS, options, tally):
         sources, targets = (graph.engine.names.nodes(Spans.from_arrow(part)) for part in columns)
-        distances = batch.measure(graph.engine, sources, targets, rules)
+        distances = batch.measure(graph.engine, sources, targets, via, rules)
         status = statuses.take(
             np.select([sources == UNKNOWN, targets == UNKNOWN, distances < 0], [0, 1, 2], 3)
         )

@@ -8,16 +8,27 @@ from typing import NoReturn
 import click
 
 from sixhop import progress
-from sixhop.cli import articles, graphs, installs, searches
+from sixhop.cli import articles, graphs, installs, races, searches, statistics
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
 from sixhop.errors import InputError, OutsideError
 from sixhop.version import __version__
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
+COMMANDS = [
+    *(installs.get, installs.list_, installs.remove),
+    *(graphs.import_, graphs.info, graphs.verify),
+    *(searches.path, searches.batch),
+    *(articles.first_link, articles.export),
+    races.race,
+    statistics.stats,
+]
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    commands=COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="sixhop")
 def sixhop() -> None:
     """How is A connected to B? Exact shortest paths on any Wikipedia and any social graph.
@@ -28,12 +39,6 @@ def sixhop() -> None:
 
     Exit status: 0 done, 1 no path, 2 bad input or usage, 3 the outside world failed.
     """
-
-
-for module in (articles, graphs, installs, searches):
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            sixhop.add_command(command)
 
 
 def main() -> NoReturn:

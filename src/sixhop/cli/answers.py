@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sixhop.cli.terminal import counted, line, source_note, styled
+from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
     from sixhop.search.answer import Answer
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def answer_lines(answer: "Answer") -> Iterator[str]:
     def shown(name: "Name") -> str:
-        return f"{answer.labels[name]} [{name}]" if name in answer.labels else str(name)
+        return labelled(name, answer.labels)
 
     for alias, name in answer.redirects.items():
         yield styled(f"{alias} redirects to {name}.", dim=True)
@@ -44,12 +44,17 @@ def _hop_lines(hop: "Hop") -> Iterator[str]:
 def _summary(answer: "Answer") -> str:
     if answer.distance is None:
         return ""
-    length = counted(answer.distance, "link")
-    caveat = "" if answer.exact else ", not necessarily the shortest"
-    if answer.count is None:
-        return f"{length}{caveat}. "
-    paths = counted(answer.count, "shortest path" if answer.exact else "path")
-    listed = (
-        f"; {len(answer.paths):,} shown (see --limit)" if len(answer.paths) < answer.count else ""
+    summary = counted(answer.distance, "link") + (
+        "" if answer.exact else ", not necessarily the shortest"
     )
-    return f"{paths} of {length}{caveat}{listed}. "
+    if answer.count is None:
+        return f"{summary}. "
+    shown, paths = (
+        len(answer.paths),
+        counted(answer.count, "shortest path" if answer.exact else "such path"),
+    )
+    if shown > answer.count:
+        return f"{summary}; {paths} and {shown - answer.count:,} longer. "
+    if shown < answer.count:
+        return f"{summary}; {shown:,} of {paths} (see {'--all' if shown == 1 else '--limit'}). "
+    return f"{summary}; {paths}. "

@@ -1,5 +1,8 @@
 """Options that several commands share."""
 
+import inspect
+import os
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -9,6 +12,7 @@ import click
 
 Command = Callable[..., Any]
 FILE = click.Path(path_type=Path)
+_TABLE_FILE = re.compile(r"\.(txt|csv|tsv|parquet)(\.\w+)?$", re.IGNORECASE)
 
 graph_option = click.option(
     "-g",
@@ -33,15 +37,15 @@ def comma_separated(text: str | None) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, (text or "").split(","))))
 
 
-def _gathered(into: str, build: Callable[..., object], *options: Command) -> Command:
+def gathered(into: str, build: Callable[..., object], *options: Command) -> Command:
     """Add options that reach the command as one argument, which `build` makes from them."""
-    names = build.__code__.co_varnames[: build.__code__.co_argcount]
+    names = list(inspect.signature(build).parameters)
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**arguments: Any) -> Any:
-            gathered = build(*map(arguments.pop, names))
-            return command(**arguments, **{into: gathered})
+            built = build(*map(arguments.pop, names))
+            return command(**arguments, **{into: built})
 
         decorated: Command = run
         for option in reversed(options):
@@ -61,7 +65,7 @@ def _table(
     )
 
 
-table_options = _gathered(
+table_options = gathered(
     "table",
     _table,
     click.option("--columns", metavar="A,B", help="The columns to read, by name or from 1."),
@@ -73,10 +77,64 @@ table_options = _gathered(
 )
 
 
-def _rules(links: str | None) -> object:
+def _avoided(text: str) -> str | Path:
+    """A file is told from a title by its ending, so that a stray file named Python bans nothing."""
+    return Path(text) if _TABLE_FILE.search(text) and os.path.isfile(text) else text  # noqa: PTH113
+
+
+def _expression(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise click.BadParameter(f"{text!r}: {error}", param_hint="--avoid-regex") from None
+
+
+def _rules(
+    avoid: tuple[str, ...],
+    avoid_file: tuple[Path, ...],
+    avoid_regex: tuple[str, ...],
+    no: tuple[str, ...],
+    hubs: int,
+    links: str | None,
+) -> object:
     from sixhop.search.rules import Rules
 
-    return Rules(links=links)
+    avoided = [*map(_avoided, avoid), *avoid_file, *map(_expression, avoid_regex)]
+    return Rules(avoid=avoided, no=comma_separated(",".join(no)), hubs=hubs, links=links)
 
 
-rule_options = _gathered("rules", _rules, links_option)
+rule_options = gathered(
+    "rules",
+    _rules,
+    click.option(
+        "--avoid",
+        metavar="X",
+        multiple=True,
+        help="Ban a title, a pattern with *, or those in a .txt or .csv file.",
+    ),
+    click.option("--avoid-file", type=FILE, multiple=True, help="Ban the titles in any file."),
+    click.option(
+        "--avoid-regex",
+        metavar="REGEX",
+        multiple=True,
+        help="Ban the titles in which this is found.",
+    ),
+    click.option(
+        "--no",
+        metavar="KINDS",
+        multiple=True,
+        help="Ban any of lists,dates,disambiguation,main-page.",
+    ),
+    click.option(
+        "--no-hubs",
+        "hubs",
+        metavar="N",
+        type=click.IntRange(0),
+        default=0,
+        help="Ban the N most linked pages.",
+    ),
+    links_option,
+)
+via_option = click.option(
+    "--via", metavar="X", multiple=True, help="A required stop. Repeat it for several, in order."
+)

@@ -10,12 +10,13 @@ from sixhop.cli import terminal
 from sixhop.cli.answers import answer_lines
 from sixhop.cli.options import (
     FILE,
-    force_option,
     graph_option,
     json_option,
     rule_options,
     table_options,
+    via_option,
 )
+from sixhop.cli.table_output import TableOutput, table_output
 
 if TYPE_CHECKING:
     from sixhop.search.rules import Rules
@@ -28,13 +29,17 @@ LISTED_PATHS = 100
 @click.argument("source")
 @click.argument("target")
 @graph_option
-@click.option("--all", "find_all", is_flag=True, help="Count and list all shortest paths.")
+@click.option(
+    "--all", "find_all", is_flag=True, help="List all shortest paths, the most natural first."
+)
 @click.option(
     "--limit",
     metavar="N",
     type=click.IntRange(0, 1_000_000),
     help=f"List up to N paths. Default with --all: {LISTED_PATHS}.",
 )
+@click.option("--longer", is_flag=True, help="Go on past the shortest paths to the next-shortest.")
+@via_option
 @click.option("--why", is_flag=True, help="Show the sentence in which each link appears.")
 @rule_options
 @json_option
@@ -44,6 +49,8 @@ def path(
     graph: str | None,
     find_all: bool,
     limit: int | None,
+    longer: bool,
+    via: tuple[str, ...],
     why: bool,
     rules: "Rules",
     as_json: bool,
@@ -58,8 +65,11 @@ def path(
     """
     from sixhop.graph import Graph
 
-    limit = LISTED_PATHS if find_all and limit is None else limit
-    answer = Graph.open(graph).answer(source, target, limit=limit, rules=rules, why=why)
+    if limit is None:
+        limit = LISTED_PATHS if find_all or longer else 1
+    answer = Graph.open(graph).answer(
+        source, target, limit=limit, via=via, rules=rules, why=why, longer=longer
+    )
     terminal.show_result(answer, answer_lines, as_json)
     return terminal.NO_PATH if answer.distance is None else 0
 
@@ -67,24 +77,17 @@ def path(
 @click.command()
 @click.argument("pairs", type=FILE)
 @graph_option
-@click.option(
-    "-o",
-    "--output",
-    type=FILE,
-    help="A .csv, .tsv, .json or .parquet file. Default: CSV on stdout.",
-)
-@force_option
 @table_options
+@via_option
 @rule_options
-@json_option
+@table_output
 def batch(
     pairs: Path,
     graph: str | None,
-    output: Path | None,
-    force: bool,
     table: "TableOptions",
+    via: tuple[str, ...],
     rules: "Rules",
-    as_json: bool,
+    output: TableOutput,
 ) -> None:
     """Measure the distance of every pair in a table, on all cores.
 
@@ -95,14 +98,7 @@ def batch(
       sixhop batch pairs.csv -g sample -o distances.csv
     """
     from sixhop.analysis.pairs import measure_pairs
-    from sixhop.export import tables
     from sixhop.graph import Graph
 
     opened, tally = Graph.open(graph), Counter[str]()
-    rows = measure_pairs(opened, pairs, table, rules, tally)
-    if output:
-        tables.save_table(rows, output, overwrite=force)
-    else:
-        (tables.write_json if as_json else tables.write_delimited)(rows, terminal.results())
-    summary = ", ".join(f"{count:,} {what}" for what, count in tally.items())
-    terminal.tell(f"{summary}. From {opened.info.origin}.")
+    output.write(measure_pairs(opened, pairs, table, via, rules, tally), tally, opened.info.origin)

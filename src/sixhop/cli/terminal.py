@@ -4,7 +4,7 @@ import io
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, Protocol, TypeVar, cast
 
 import click
@@ -86,6 +86,10 @@ def counted(count: int, noun: str) -> str:
 def table(rows: Sequence[tuple[object, object]]) -> list[Styled]:
     width = max(len(str(name)) for name, _ in rows)
     return [line(styled(str(name).ljust(width), dim=True), "  ", value) for name, value in rows]
+
+
+def labelled(name: object, labels: Mapping[Any, str]) -> str:
+    return f"{labels[name]} [{name}]" if name in labels else str(name)
 
 
 def heading(text: str) -> tuple[str, str]:

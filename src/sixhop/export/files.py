@@ -26,7 +26,8 @@ def export_graph(
 ) -> None:
     """Write the links as an edge list or GraphML, or with `articles` a row for each node.
 
-    The name ends in .csv, .tsv, .json, .parquet or .graphml, and then perhaps .gz, .bz2, .xz or .zst.
+    The name ends in .csv, .tsv, .json, .parquet or .graphml,
+    then perhaps in .gz, .bz2, .xz or .zst.
     """
     path, link_set = Path(file), graph.engine.links(links)
     if tables.format_of(path) == ".graphml":

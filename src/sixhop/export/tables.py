@@ -49,8 +49,7 @@ def _cells(column: pa.Array, separator: str) -> pa.Array:
     if "string" not in str(column.type):
         return cells
     cells = protect(cells)
-    # Unquoted, blanks at the ends would be trimmed and a leading # or % would open a comment.
-    awkward = pc.match_substring_regex(cells, rf'["\r\n{separator}]|^[\s#%]|\s$')
+    awkward = pc.match_substring_regex(cells, rf'["\r\n{separator}]')
     if not awkward.true_count:
         return cells
     quoted = _joined('"', pc.replace_substring(cells.filter(awkward), '"', '""'), '"', "")

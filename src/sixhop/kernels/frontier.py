@@ -83,13 +83,19 @@ def frontier(work: Workspace, side: int) -> np.ndarray:
 
 
 @step
+def open_queue(work: Workspace, side: int, length: int) -> None:
+    """Make the first `length` nodes of a side's queue its level 0."""
+    work.level_starts[side, 0], work.level_starts[side, 1] = 0, length
+    work.extents[side, DEPTH], work.extents[side, LENGTH] = 0, length
+
+
+@step
 def begin(work: Workspace, side: int, node: int) -> int:
     """Start a side at `node`, even a banned one. Return the mark to give back to it afterwards."""
     mark = mark_of(work.marks, node)
     set_mark(work.marks, node, side + 1)
     work.queues[side, 0] = node
-    work.level_starts[side, 0], work.level_starts[side, 1] = 0, 1
-    work.extents[side, DEPTH], work.extents[side, LENGTH] = 0, 1
+    open_queue(work, side, 1)
     return mark
 
 

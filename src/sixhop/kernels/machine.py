@@ -55,3 +55,19 @@ def leading_zeros(_typing: Any, _word: Any) -> Any:
         return builder.ctlz(arguments[0], cgutils.false_bit)
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def trailing_zeros(_typing: Any, _word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def count_ones(_typing: Any, _word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate

@@ -9,10 +9,13 @@ import numpy as np
 from sixhop.kernels.frontier import (
     DEPTH,
     NO_PATH,
+    UNSEEN,
     Workspace,
     begin,
     frontier,
+    mark_of,
     meet,
+    open_queue,
     retreat,
     set_mark,
 )
@@ -51,6 +54,19 @@ def _position_of(node: int, nodes: np.ndarray) -> int:
     return position
 
 
+@step
+def _finish(graph: Directions, work: Workspace, target: int, route: np.ndarray) -> int:
+    target_mark = begin(work, BACKWARD, target)
+    distance, contact, position, node = meet(graph, work)
+    for side in range(2):
+        if distance != NO_PATH:
+            last = position if side == contact else _position_of(node, frontier(work, side))
+            _trace(work, side, last, distance, route)
+        retreat(work, side, 0)
+    set_mark(work.marks, target, target_mark)
+    return distance
+
+
 @kernel
 def find_path(
     graph: Directions, work: Workspace, source: int, target: int, route: np.ndarray
@@ -59,13 +75,22 @@ def find_path(
     if source == target:
         route[0] = source
         return 0
-    source_mark, target_mark = begin(work, FORWARD, source), begin(work, BACKWARD, target)
-    distance, contact, position, node = meet(graph, work)
-    for side in range(2):
-        if distance != NO_PATH:
-            last = position if side == contact else _position_of(node, frontier(work, side))
-            _trace(work, side, last, distance, route)
-        retreat(work, side, 0)
+    source_mark = begin(work, FORWARD, source)
+    distance = _finish(graph, work, target, route)
     set_mark(work.marks, source, source_mark)
-    set_mark(work.marks, target, target_mark)
     return distance
+
+
+@kernel
+def find_path_from_any(
+    graph: Directions, work: Workspace, sources: np.ndarray, target: int, route: np.ndarray
+) -> int:
+    """Like `find_path`, from the nearest of the sources that is not banned. None is the target."""
+    count = 0
+    for source in sources:
+        if mark_of(work.marks, signed(source)) == UNSEEN:
+            set_mark(work.marks, signed(source), FORWARD + 1)
+            work.queues[FORWARD, count] = source
+            count += 1
+    open_queue(work, FORWARD, count)
+    return _finish(graph, work, target, route)

@@ -22,7 +22,7 @@ class Answer:
     distance: int | None
     exact: bool
     paths: list[Path]
-    count: int | None = None  # Of all shortest paths, if they were asked for.
+    count: int | None = None  # Of all shortest paths, if that is known.
     reason: str | None = None  # Why there is no path.
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)

@@ -1,15 +1,38 @@
-"""The distances of many pairs of names."""
+"""The distances of many pairs."""
+
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from sixhop.kernels.frontier import NO_PATH
 from sixhop.search.engine import Engine
-from sixhop.search.rules import Rules
-from sixhop.store.names import UNKNOWN
+from sixhop.search.rules import Rules, as_tuple
+from sixhop.store.names import UNKNOWN, Name
 
 
-def measure(engine: Engine, sources: np.ndarray, targets: np.ndarray, rules: Rules) -> np.ndarray:
+def measure(
+    engine: Engine, sources: np.ndarray, targets: np.ndarray, via: Sequence[Name], rules: Rules
+) -> np.ndarray:
     """Return each pair's distance, NO_PATH, or UNKNOWN where a node is UNKNOWN."""
     known = (sources != UNKNOWN) & (targets != UNKNOWN)
+    stops = [engine.names.node(name) for name in as_tuple(via)]
     distances = np.full(len(sources), UNKNOWN, np.int32)
-    distances[known] = engine.searcher(rules).distances(sources[known], targets[known])
+    distances[known] = _through(engine, sources[known], targets[known], stops, rules)
+    return distances
+
+
+def _through(
+    engine: Engine, sources: np.ndarray, targets: np.ndarray, stops: list[int], rules: Rules
+) -> np.ndarray:
+    searcher = engine.searcher_sparing(stops, rules)
+    columns = [sources, *(np.full(len(sources), stop) for stop in stops), targets]
+    legs = np.array([searcher.distances(*leg) for leg in pairwise(columns)])
+    distances = np.where((legs == NO_PATH).any(axis=0), NO_PATH, legs.sum(axis=0))
+    if stops:
+        # A banned start or goal is open to all the legs of its own pair.
+        for row in np.flatnonzero(np.isin([sources, targets], searcher.banned).any(axis=0)):
+            distances[row] = (
+                len(engine.route([sources[row], *stops, targets[row]], rules) or ()) - 1
+            )
     return distances

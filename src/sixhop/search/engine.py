@@ -1,20 +1,25 @@
 """Everything that searches one graph file, in terms of nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
+
+import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.search.answer import Answer
+from sixhop.search.bans import banned_nodes
+from sixhop.search.detours import routes_by_length
 from sixhop.search.paths import Path, Paths, join
-from sixhop.search.rules import NO_RULES, Rules
+from sixhop.search.rules import NO_RULES, Rules, as_tuple
 from sixhop.search.searcher import Searcher
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Name, Names
 
 REMEMBERED_RULES = 16
+NO_STOPS = ()
 
 
 class Engine:
@@ -25,20 +30,32 @@ class Engine:
 
     @cached_property
     def default_searcher(self) -> Searcher:
-        return self.searcher(NO_RULES)
+        return Searcher(self.links())
 
     def links(self, name: str | None = None) -> LinkSet:
         return LinkSet(self.file, self.file.link_set(name))
 
     def _new_searcher(self, rules: Rules) -> Searcher:
-        return Searcher(self.links(rules.links))
+        if not isinstance(rules, Rules):
+            raise InputError(f"Rules are given as sixhop.Rules(...), not as {rules!r}")
+        links = self.links(rules.links)
+        if rules.bans:
+            return Searcher(links, banned_nodes(self.file, self.names, links, rules))
+        return self.default_searcher if links.name == self.file.link_set(None) else Searcher(links)
+
+    def searcher_sparing(self, stops: list[int], rules: Rules) -> Searcher:
+        """Return a searcher that may pass through the stops, even banned ones, on any leg."""
+        searcher = self.searcher(rules)
+        if not any(map(searcher.bans, stops)):
+            return searcher
+        return Searcher(searcher.links, np.setdiff1d(searcher.banned, stops, True))
 
     def stops(self, source: Name, target: Name, via: Sequence[Name]) -> list[int]:
-        between = [via] if isinstance(via, str) else via
-        return [self.names.node(name) for name in (source, *between, target)]
+        between = () if via is NO_STOPS else as_tuple(via)
+        return [*map(self.names.node, (source, *between, target))]
 
     def route(self, stops: list[int], rules: Rules) -> list[int] | None:
-        searcher = self.searcher(rules)
+        searcher = self._searcher_for(stops, rules)
         legs = [route for leg in pairwise(stops) if (route := searcher.route(*leg))]
         return join(legs) if len(legs) == len(stops) - 1 else None
 
@@ -46,50 +63,63 @@ class Engine:
         return Path(map(self.names.name, route), self.origin, not self.origin.partial)
 
     def paths(self, stops: list[int], rules: Rules) -> Paths:
-        searcher = self.searcher(rules)
+        searcher = self._searcher_for(stops, rules)
         legs = [dag for leg in pairwise(stops) if (dag := searcher.dag(*leg))]
-        return Paths(legs if len(legs) == len(stops) - 1 else None, self.names.name, self.origin)
+        return Paths(
+            legs if len(legs) == len(stops) - 1 else [],
+            self.names.name,
+            self.origin,
+            searcher.links,
+        )
+
+    def longer_paths(self, stops: list[int], rules: Rules) -> Iterator[Path]:
+        """Yield the loop-free paths that are not shortest, by length."""
+        if len(stops) > 2:
+            raise InputError("Longer paths cannot be listed with required stops")
+        shortest = len(self.route(stops, rules) or ())
+        routes = routes_by_length(self.searcher(rules), *stops)
+        longer = (route for route in routes if len(route) > shortest)
+        return (Path(map(self.names.name, route), self.origin, False) for route in longer)
 
     def answer(
-        self, source: Name, target: Name, via: Sequence[Name], rules: Rules, limit: int | None
+        self, typed: Sequence[Name], rules: Rules, limit: int, *, longer: bool = False
     ) -> Answer:
-        """Answer with one path, or with a count of all and up to `limit` of them."""
-        if limit is not None and limit < 0:
+        """Count the shortest paths through the stops as typed, and list the most natural."""
+        if limit < 0:
             raise InputError(f"The limit on paths cannot be negative: {limit}")
-        stops, name = self.stops(source, target, via), self.names.name
-        if limit is None:
-            route = self.route(stops, rules)
-            distance, count = (len(route) - 1 if route else None), None
-            paths = [self.path(route)] if route else []
-        else:
-            found = self.paths(stops, rules)
-            distance, count, paths = found.distance, found.count, list(found[:limit])
-        aliases = map(self.names.redirect, (source, *via, target))
+        stops, name = [*map(self.names.node, typed)], self.names.name
+        found = self.paths(stops, rules)
+        listed = chain(found.natural(), self.longer_paths(stops, rules) if longer else ())
+        paths, aliases = list(islice(listed, limit)), map(self.names.redirect, typed)
         return Answer(
             origin=self.origin,
             links=self.file.link_set(rules.links),
             source=name(stops[0]),
             target=name(stops[-1]),
-            distance=distance,
-            exact=not self.origin.partial,
+            distance=found.distance,
+            exact=found.exact,
             paths=paths,
-            count=count,
-            reason=self._obstacle(stops, rules) if distance is None else None,
+            count=found.count,
+            reason=None if found else self._obstacle(stops, rules),
             redirects={a: name(stop) for a, stop in zip(aliases, stops, strict=True) if a},
             labels=self.names.labels(chain(map(name, stops), *paths)),
         )
 
+    def _searcher_for(self, stops: list[int], rules: Rules) -> Searcher:
+        # The kernels themselves spare the two ends of a leg.
+        return self.searcher_sparing(stops, rules) if len(stops) > 2 else self.searcher(rules)
+
     def _obstacle(self, stops: list[int], rules: Rules) -> str:
         """Say why the first leg that has no path has none."""
-        searcher = self.searcher(rules)
-        start, goal = next(leg for leg in pairwise(stops) if not searcher.route(*leg))
+        ruled, free = self._searcher_for(stops, rules), self.searcher(NO_RULES)
+        start, goal = next(leg for leg in pairwise(stops) if not ruled.route(*leg))
         source, target = self.names.name(start), self.names.name(goal)
-        if searcher is not self.default_searcher and self.default_searcher.route(start, goal):
-            return f"only the rules block the way from {source} to {target}"
-        if not searcher.links.degrees(FORWARD, [start])[0]:
+        if route := free.route(start, goal):
+            return f"only the rules block the way; without them the distance is {len(route) - 1}"
+        if not free.links.degrees(FORWARD, [start])[0]:
             return f"{source} links nowhere"
-        if not searcher.links.degrees(BACKWARD, [goal])[0]:
+        if not free.links.degrees(BACKWARD, [goal])[0]:
             return f"nothing links to {target}"
-        if searcher.route(goal, start):
+        if free.route(goal, start):
             return f"only the opposite direction connects, from {target} to {source}"
         return f"no chain of links joins {source} and {target} in either direction"

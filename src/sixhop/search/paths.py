@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import overload
 
 from sixhop.search.dag import Dag
+from sixhop.search.natural import natural_routes
+from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 
@@ -31,13 +33,14 @@ class Paths:
 
     def __init__(
         self,
-        legs: Sequence[Dag] | None,
+        legs: Sequence[Dag],
         name: Callable[[int], Name],
         origin: Origin,
+        links: LinkSet,
         indices: range | None = None,
     ) -> None:
-        """`legs` join the start, any required stops and the goal. None means no path."""
-        self.legs, self._name, self.origin = legs, name, origin
+        """`legs` join the start, any required stops and the goal. With no path there are none."""
+        self.legs, self._name, self.origin, self._links = legs, name, origin, links
         if indices is None:
             indices = range(math.prod([leg.count for leg in legs]) if legs else 0)
         self._indices = indices
@@ -54,6 +57,11 @@ class Paths:
     def exact(self) -> bool:
         return not self.origin.partial
 
+    def natural(self) -> Iterator[Path]:
+        """Yield all the shortest paths, those that a person would most likely take first."""
+        routes = natural_routes(self._links, self.legs) if self.legs else ()
+        return (Path(map(self._name, route), self.origin, self.exact) for route in routes)
+
     def __len__(self) -> int:
         return self.count
 
@@ -69,7 +77,7 @@ class Paths:
     def __getitem__(self, index: slice) -> "Paths": ...
     def __getitem__(self, index: int | slice) -> "Path | Paths":
         if isinstance(index, slice):
-            return Paths(self.legs, self._name, self.origin, self._indices[index])
+            return Paths(self.legs, self._name, self.origin, self._links, self._indices[index])
         if not -self.count <= index < self.count:
             raise IndexError(f"There is no path number {index} among {self.count}")
         return self._path(self._indices[index])
@@ -85,7 +93,7 @@ class Paths:
 
     def _path(self, index: int) -> Path:
         routes = []
-        for leg in reversed(self.legs or ()):
+        for leg in reversed(self.legs):
             index, within_leg = divmod(index, leg.count)
             routes.append(leg.route(within_leg))
         return Path(map(self._name, join(routes[::-1])), self.origin, self.exact)

@@ -1,13 +1,69 @@
-"""Which links a search may follow."""
+"""Which links a search may follow, and which pages it may pass through."""
 
+import os
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+from sixhop.errors import InputError
+from sixhop.wiki.kinds import KINDS
+
+Avoided = str | int | re.Pattern[str] | os.PathLike[str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, init=False)
 class Rules:
-    """`links` chooses the link set: "all", or "text" to leave out navigation boxes."""
+    """Wikirace rules. A ban never applies to the start, the goal or a required stop.
 
-    links: str | None = None
+    `avoid` takes names, patterns with `*`, compiled regular expressions, and paths of files that
+    list names. `no` takes "lists", "dates", "disambiguation" and "main-page". `hubs` bans that many
+    of the most linked pages. `links` is "all", or "text" to leave out navigation boxes.
+
+    Keep and reuse the object: a graph works out what it bans only once.
+    """
+
+    avoid: tuple[Avoided, ...]
+    no: tuple[str, ...]
+    hubs: int
+    links: str | None
+
+    def __init__(
+        self,
+        *,
+        avoid: Iterable[Avoided] | Avoided = (),
+        no: Iterable[str] | str = (),
+        hubs: int = 0,
+        links: str | None = None,
+    ) -> None:
+        kinds = tuple(sorted({_kind(kind) for kind in as_tuple(no)}))
+        if not isinstance(hubs, Integral) or hubs < 0:
+            raise InputError(f"The number of hubs to ban must be 0 or more, not {hubs!r}")
+        values = {"avoid": as_tuple(avoid), "no": kinds, "hubs": hubs, "links": links}
+        # Each query looks its rules up, and a long list of names is slow to hash.
+        vars(self).update(values, _hash=hash(tuple(values.values())))
+
+    def __hash__(self) -> int:
+        return vars(self)["_hash"]
+
+    @property
+    def bans(self) -> bool:
+        return bool(self.avoid or self.no or self.hubs)
+
+
+def as_tuple(values: Any) -> tuple[Any, ...]:
+    """Take one value as a list of one. A string is a value, not a list of letters."""
+    return (
+        tuple(values) if isinstance(values, Iterable) and not isinstance(values, str) else (values,)
+    )
+
+
+def _kind(typed: str) -> str:
+    for kind in KINDS:
+        if typed.strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
+            return kind
+    raise InputError(f"There is no kind of page {typed!r}. Choose among {', '.join(KINDS)}")
 
 
 NO_RULES = Rules()

@@ -10,10 +10,10 @@ import numpy as np
 from sixhop import progress
 from sixhop.kernels.all_paths_search import find_all_paths, new_dag_memory
 from sixhop.kernels.batch_search import find_distances
-from sixhop.kernels.frontier import BANNED, NO_PATH, mark_all, new_workspace
+from sixhop.kernels.frontier import BANNED, NO_PATH, UNSEEN, mark_all, new_workspace
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.kernels.path_search import find_path
+from sixhop.kernels.path_search import find_path, find_path_from_any
 from sixhop.search.dag import Dag
 from sixhop.store.link_set import LinkSet
 from sixhop.threads import CORES, ordered_map
@@ -44,7 +44,7 @@ class _Groups(NamedTuple):
 
 
 class Searcher:
-    """Searches never pass through a `banned` node, but may start or end at one."""
+    """Searches never pass through a node of the sorted `banned`, but may start or end at one."""
 
     def __init__(self, links: LinkSet, banned: np.ndarray = NO_NODES) -> None:
         self.links, self.banned = links, banned
@@ -74,6 +74,24 @@ class Searcher:
         route = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
         return route or None
+
+    def bans(self, node: int) -> bool:
+        position = np.searchsorted(self.banned, node)
+        return bool(position < len(self.banned) and self.banned[position] == node)
+
+    def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
+        """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
+        start, target = route[: fork + 1], route[-1]
+        seeds = np.setdiff1d(self.links.neighbours(FORWARD, start[-1:]), avoided, True)
+        if target in seeds:
+            return [*start, target]
+        memory, behind = self._take_memory(), np.array(start)
+        mark_all(memory.work.marks, behind, BANNED)
+        distance = find_path_from_any(self._graph, memory.work, seeds, target, memory.per_node)
+        mark_all(memory.work.marks, behind[int(self.bans(start[0])) :], UNSEEN)
+        rest = memory.per_node[: distance + 1].tolist()
+        self._idle.append(memory)
+        return start + rest if rest else None
 
     def dag(self, source: int, target: int) -> Dag | None:
         memory = self._take_memory()

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sixhop.kernels.links import FORWARD
 from sixhop.store.graph_file import GraphFile
@@ -13,8 +14,7 @@ from sixhop.store.link_set import LinkSet
 MAX_INT64_DIGITS = 18
 
 
-def node_names(file: GraphFile) -> pa.Array:
-    """Return the names of all nodes, as integers if they are that and fit in 64 bits."""
+def node_strings(file: GraphFile) -> pa.Array:
     offsets = file.array("names.offsets", np.uint32)[: file.info.nodes + 1].astype(np.int64)
     text = pa.py_buffer(file.array("names.text", np.uint8))
     try:
@@ -22,7 +22,13 @@ def node_names(file: GraphFile) -> pa.Array:
         names.validate(full=True)
     except pa.ArrowException as error:
         raise file.container.damaged("its names are garbled") from error
-    fit = file.info.integer_names and np.diff(offsets).max() <= MAX_INT64_DIGITS
+    return names
+
+
+def node_names(file: GraphFile) -> pa.Array:
+    """Return the names of all nodes, as integers if they are that and fit in 64 bits."""
+    names = node_strings(file)
+    fit = file.info.integer_names and pc.max(pc.binary_length(names)).as_py() <= MAX_INT64_DIGITS
     return names.cast(pa.int64()) if fit else names
 
 

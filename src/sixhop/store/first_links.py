@@ -7,13 +7,13 @@ from sixhop.store.graph_file import NO_FIRST_LINK, GraphFile
 from sixhop.store.strings import Strings
 
 NO_FIRST_LINKS = (
-    "has no first links, since link tables and edge lists keep no order. Import XML dumps or HTML"
+    "has no first links, as link tables and edge lists keep no order. Import XML dumps or HTML"
     " with their text, or use `sixhop get --text`"
 )
 
 
 class FirstLinks:
-    """A target is a node, NO_FIRST_LINK, or past the nodes one of the pages that the graph lacks."""
+    """A target is a node, NO_FIRST_LINK, or past the nodes a page that the graph lacks."""
 
     def __init__(self, file: GraphFile) -> None:
         if not file.has("first.links"):

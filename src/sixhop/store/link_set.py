@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sixhop.kernels import links as kernels
+from sixhop.kernels import similarity
 from sixhop.kernels.links import FORWARD, Links
 from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
@@ -31,6 +32,18 @@ class LinkSet:
         neighbours = np.empty(self.degrees(side, nodes).sum(), np.uint32)
         kernels.list_neighbours(self.directions[side], nodes, neighbours)
         return neighbours
+
+    def has_links(self, pairs: np.ndarray) -> np.ndarray:
+        """Tell for each row whether its first node links to its second."""
+        linked = np.empty(len(pairs), bool)
+        similarity.find_links(self.directions[FORWARD], indices(pairs), linked)
+        return linked
+
+    def cosines(self, side: int, pairs: np.ndarray) -> np.ndarray:
+        """Measure for each row how alike the lists of its two nodes are, from 0 to 1."""
+        cosines = np.empty(len(pairs))
+        similarity.compare(self.directions[side], indices(pairs), cosines)
+        return cosines
 
     def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the sources and targets of all links. A mutual link comes in both directions."""

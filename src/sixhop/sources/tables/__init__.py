@@ -6,8 +6,10 @@ not. Cells come back as they were typed, less the blanks around them. Each reade
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -36,6 +38,7 @@ __all__ = [
 DEFAULTS = TableOptions()
 # In a graph of fewer links, a first row that touches no other is nothing odd.
 MIN_ROWS_TO_DOUBT = 5
+MAX_TITLE_ROWS = 5
 
 
 def read_columns(
@@ -69,16 +72,31 @@ def read_columns(
 
 
 def read_rows(
-    path: Path, options: TableOptions = DEFAULTS, dropped: Counter[str] | None = None
+    path: Path,
+    options: TableOptions = DEFAULTS,
+    dropped: Counter[str] | None = None,
+    only: Collection[str] = (),
 ) -> Iterator[list[str]]:
     """Yield the filled cells of a text table whose rows vary in length.
 
-    Blanks divide cells only if the options say so.
+    Blanks divide cells only if the options say so. If the options pick a column, or the header has
+    one of the names in `only`, each row is just that cell.
     """
     dropped = Counter() if dropped is None else dropped
     _check_file(path)
     sample = take_sample(path, options, ",;|\t")
     if not sample.rows:
+        return
+    named = (
+        cell
+        for row in sample.rows[:MAX_TITLE_ROWS]
+        for cell in row.filled
+        if cell.casefold() in only
+    )
+    if columns := options.columns or [*islice(named, 1)]:
+        options = replace(options, columns=columns)
+        for (cells,) in read_columns(path, NAMES, options, dropped):
+            yield from ([cell] for cell in cells.to_pylist())
         return
     first, *below = sample.rows
     has_header = is_header(first, below) if options.header is None else options.header

@@ -1,13 +1,14 @@
 """Keep a spreadsheet from running a name as a formula, and get the name back.
 
 A cell that starts with one of `= + - @` is written behind an apostrophe, which spreadsheets take to
-mean "text". So is one that already has apostrophes there, which makes the change reversible.
+mean "text". So is one that would read as a comment, and one that already has apostrophes there,
+which makes the change reversible.
 """
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_FORMULA = r"'*[=+\-@\t\r]"
+_FORMULA = r"'*(?:[=+\-@\t\r]|[#%](?:[#%\s]|$))"
 _NEGATIVE_NUMBER = r"^-[0-9]+$"
 
 

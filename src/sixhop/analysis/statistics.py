@@ -1,0 +1,197 @@
+"""Statistics of a whole graph, and of one page in it."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from sixhop import progress
+from sixhop.analysis import distribution, structure
+from sixhop.analysis.diameter import bound_diameter
+from sixhop.analysis.distribution import Distribution
+from sixhop.analysis.structure import Components
+from sixhop.graph import Graph
+from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.search.rules import Rules
+from sixhop.search.whole_graph import distances_from
+from sixhop.store.link_set import LinkSet
+from sixhop.store.names import Name
+from sixhop.store.origin import Origin
+from sixhop.store.ranking import top
+from sixhop.threads import ordered_map
+
+DIAMETER_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Degrees:
+    """`histogram[k]` counts the nodes whose degree has k binary digits: 0, 1, 2-3, 4-7..."""
+
+    mean: float
+    median: float
+    histogram: list[int]
+    top: dict[Name, int]
+
+    @classmethod
+    def of(cls, graph: Graph, degrees: np.ndarray, listed: int) -> Self:
+        highest = {
+            graph.engine.names.name(node): int(degrees[node]) for node in top(degrees, listed)
+        }
+        digits = np.frexp(degrees)[1]
+        return cls(
+            float(degrees.mean()), float(np.median(degrees)), np.bincount(digits).tolist(), highest
+        )
+
+
+@dataclass(frozen=True)
+class Reach:
+    """`histogram[n]` counts the other nodes at distance n."""
+
+    histogram: list[int]
+    nodes: int
+    mean: float | None
+
+    @classmethod
+    def of(cls, distances: np.ndarray) -> Self:
+        others = distances[distances > 0]
+        return cls(
+            np.bincount(others).tolist(), len(others), float(others.mean()) if len(others) else None
+        )
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """`diameter` is the length of `diameter_path`. It is exact if it equals `diameter_at_most`.
+
+    `central` has the mean distance from each of the pages that are nearest to all others, by
+    harmonic closeness. They are picked from the sample if `distances` is not exact.
+    """
+
+    origin: Origin
+    directed: bool
+    nodes: int
+    links: int
+    outgoing: Degrees
+    incoming: Degrees
+    orphans: int
+    dead_ends: int
+    pagerank: dict[Name, float]
+    strong_components: Components
+    weak_components: Components
+    distances: Distribution
+    diameter: int
+    diameter_at_most: int
+    diameter_path: list[Name]
+    central: dict[Name, float | None]
+    labels: dict[Name, str]
+
+    @property
+    def mean_distance(self) -> float | None:
+        return self.distances.mean
+
+    @property
+    def exact(self) -> bool:
+        """Whether nothing was sampled, bounded or missing from the graph."""
+        settled = self.distances.exact and self.diameter == self.diameter_at_most
+        return settled and not self.origin.partial
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {
+            "origin": str(self.origin),
+            "diameter_path": [*map(str, self.diameter_path)],
+            "mean_distance": self.mean_distance,
+            "exact": self.exact,
+        }
+
+
+def statistics(
+    graph: Graph,
+    *,
+    links: str | None = None,
+    exact: bool = False,
+    seconds: float = DIAMETER_SECONDS,
+    listed: int = 10,
+    seed: int = 0,
+) -> Statistics:
+    """Measure a whole graph. Distances are sampled on a large one, unless `exact`.
+
+    `seconds` limits the search for the diameter.
+
+    >>> ring = Graph.from_edges([1, 2, 3, 4], [2, 3, 4, 1])
+    >>> statistics(ring).distances.histogram
+    [0, 4, 4, 4]
+    """
+    link_set, name = graph.engine.links(links), graph.engine.names.name
+    outgoing, incoming = link_set.degrees(FORWARD), link_set.degrees(BACKWARD)
+    ranks = structure.pagerank(link_set)
+    strong, weak = _components(link_set, graph.info.directed)
+    found = distribution.measure(link_set, exact, seed)
+    longest, at_most = found.longest, found.longest.distance
+    if not found.distribution.exact:
+        in_core = strong == np.bincount(strong).argmax()
+        hub = int(np.argmax(np.where(in_core, np.minimum(outgoing, incoming), -1)))
+        longest, at_most = bound_diameter(link_set, graph.info.directed, hub, longest, seconds)
+    witness = graph.engine.searcher(Rules(links=links)).route(longest.source, longest.target) or []
+    with progress.task("Measuring the central pages"):
+        central = {
+            name(node): Reach.of(distances_from(link_set, FORWARD, node)).mean
+            for node in top(found.nearness, listed)
+        }
+    degrees = [Degrees.of(graph, counts, listed) for counts in (outgoing, incoming)]
+    pagerank, path = (
+        {name(node): float(ranks[node]) for node in top(ranks, listed)},
+        [*map(name, witness)],
+    )
+    return Statistics(
+        origin=graph.info.origin,
+        directed=graph.info.directed,
+        nodes=len(graph),
+        links=graph.info.link_sets[link_set.name],
+        outgoing=degrees[0],
+        incoming=degrees[1],
+        orphans=int(np.count_nonzero(incoming == 0)),
+        dead_ends=int(np.count_nonzero(outgoing == 0)),
+        pagerank=pagerank,
+        strong_components=Components.of(strong),
+        weak_components=Components.of(weak),
+        distances=found.distribution,
+        diameter=longest.distance,
+        diameter_at_most=at_most,
+        diameter_path=path,
+        central=central,
+        labels=graph.engine.names.labels(
+            [*degrees[0].top, *degrees[1].top, *pagerank, *path, *central]
+        ),
+    )
+
+
+def _components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.ndarray]:
+    finders = [structure.strong_components] * directed + [structure.weak_components]
+    with progress.task("Finding components"):
+        labels = list(ordered_map(lambda find: find(links), finders))
+    return labels[0], labels[-1]
+
+
+@dataclass(frozen=True)
+class PageStatistics:
+    origin: Origin
+    name: Name
+    nodes: int
+    outward: Reach
+    inward: Reach
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {
+            "origin": str(self.origin),
+            "name": str(self.name),
+            "exact": not self.origin.partial,
+        }
+
+
+def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> PageStatistics:
+    """Count how many other pages lie at each distance from a page, and to it."""
+    link_set, node = graph.engine.links(links), graph.engine.names.node(name)
+    outward, inward = (
+        Reach.of(distances_from(link_set, side, node)) for side in (FORWARD, BACKWARD)
+    )
+    return PageStatistics(graph.info.origin, graph.resolve(name), len(graph), outward, inward)

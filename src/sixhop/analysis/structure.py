@@ -1,0 +1,65 @@
+"""PageRank and components."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from sixhop import progress
+from sixhop.kernels import components
+from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.kernels.sums import sum_over_neighbours
+from sixhop.store.link_set import LinkSet
+from sixhop.threads import CORES, ordered_map
+
+DAMPING = 0.85
+TOLERANCE = 1e-5  # Of the total change in a round. The ranks sum to 1.
+MAX_ROUNDS = 100
+LINKS_PER_TASK = 1 << 22
+
+
+def pagerank(links: LinkSet) -> np.ndarray:
+    """A dead end shares its rank among all nodes."""
+    outgoing, ends = links.degrees(FORWARD), links.degrees(BACKWARD).cumsum()
+    cuts = np.searchsorted(ends, np.arange(LINKS_PER_TASK, ends[-1], LINKS_PER_TASK))
+    parts = [*pairwise([0, *cuts.tolist(), links.nodes])]
+    weights = DAMPING / np.maximum(outgoing, 1)
+    ranks, shares = np.full(links.nodes, 1 / links.nodes), np.empty(links.nodes, np.float32)
+    sums = np.empty(links.nodes)
+
+    def gather(part: tuple[int, int]) -> None:
+        sum_over_neighbours(links.directions[BACKWARD], shares, *part, sums)
+
+    with progress.task("Computing PageRank"):
+        for _ in range(MAX_ROUNDS):
+            shares[:] = ranks * weights
+            list(ordered_map(gather, parts, CORES))
+            previous, ranks = ranks, sums + (1 - sums.sum()) / links.nodes
+            if np.abs(ranks - previous).sum() < TOLERANCE:
+                break
+    return ranks
+
+
+@dataclass(frozen=True)
+class Components:
+    count: int
+    largest: int
+
+    @classmethod
+    def of(cls, labels: np.ndarray) -> Self:
+        sizes = np.bincount(labels)
+        return cls(int(np.count_nonzero(sizes)), int(sizes.max()))
+
+
+def strong_components(links: LinkSet) -> np.ndarray:
+    low, pending, labels = np.zeros((3, links.nodes), np.int32)
+    calls = np.empty((links.nodes, 4), np.int64)
+    components.strong_components(links.directions[FORWARD], low, calls, pending, labels)
+    return labels
+
+
+def weak_components(links: LinkSet) -> np.ndarray:
+    labels = np.arange(links.nodes, dtype=np.int32)
+    components.weak_components(links.directions[FORWARD], labels)
+    return labels

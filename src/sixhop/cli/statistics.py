@@ -1,0 +1,142 @@
+"""The command for statistics."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sixhop.cli import terminal
+from sixhop.cli.options import graph_option, json_option, links_option
+from sixhop.cli.terminal import heading, labelled, source_note
+
+if TYPE_CHECKING:
+    from sixhop.analysis.distribution import Distribution
+    from sixhop.analysis.statistics import PageStatistics, Statistics
+    from sixhop.analysis.structure import Components
+
+
+@click.command()
+@click.argument("page", required=False)
+@graph_option
+@links_option
+@click.option("--exact", is_flag=True, help="Measure every pair, however long that takes.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0),
+    default=60,
+    metavar="N",
+    help="Time to spend on the diameter. Default: 60.",
+)
+@click.option(
+    "--top",
+    type=click.IntRange(0, 1000),
+    default=10,
+    metavar="N",
+    help="Pages in each list. Default: 10.",
+)
+@json_option
+def stats(
+    page: str | None,
+    graph: str | None,
+    links: str | None,
+    exact: bool,
+    seconds: float,
+    top: int,
+    as_json: bool,
+) -> None:
+    """Measure the whole graph, or how many others lie at each distance from PAGE.
+
+    \b
+    Examples:
+      sixhop stats -g sample
+      sixhop stats Philosophy -g sample
+    """
+    from sixhop.analysis.statistics import page_statistics, statistics
+    from sixhop.graph import Graph
+
+    opened = Graph.open(graph)
+    if page is None:
+        result = statistics(opened, links=links, exact=exact, seconds=seconds, listed=top)
+        terminal.show_result(result, _graph_lines, as_json)
+    else:
+        terminal.show_result(page_statistics(opened, page, links=links), _page_lines, as_json)
+
+
+def _graph_lines(stats: "Statistics") -> Iterator[str]:
+    def ranking(title: str, values: Mapping[Any, Any], form: str) -> Iterator[str]:
+        if values:
+            yield from heading(title)
+            yield from terminal.table(
+                [
+                    (format(value, form), labelled(name, stats.labels))
+                    for name, value in values.items()
+                ]
+            )
+
+    def parts(found: "Components") -> str:
+        return f"{found.count:,}; the largest has {found.largest:,} nodes"
+
+    typical = f"{stats.outgoing.mean:,.1f} on average, median {stats.outgoing.median:g}"
+    settled = stats.diameter == stats.diameter_at_most
+    diameter = (
+        stats.diameter
+        if settled
+        else f"{stats.diameter} to {stats.diameter_at_most:,} (out of time)"
+    )
+    yield from terminal.table(
+        [
+            ("Nodes", f"{stats.nodes:,}"),
+            (
+                "Links",
+                f"{stats.links:,}; per node {typical}",
+            ),
+            ("Orphans", f"{stats.orphans:,}"),
+            ("Dead ends", f"{stats.dead_ends:,}"),
+            ("Components", parts(stats.weak_components)),
+            *([("Strong components", parts(stats.strong_components))] if stats.directed else []),
+            *_distance_rows(stats.distances),
+            ("Diameter", diameter),
+            ("", " → ".join(labelled(name, stats.labels) for name in stats.diameter_path[:100])),
+        ]
+    )
+    sampled = (
+        ""
+        if stats.distances.exact
+        else f" (estimated from {stats.distances.samples:,} random targets)"
+    )
+    yield from heading(f"Pairs at each distance{sampled}")
+    yield from terminal.histogram(stats.distances.histogram, 1)
+    yield from heading("Nodes by incoming links" if stats.directed else "Nodes by links")
+    yield from terminal.bar_chart(
+        {
+            f"{2**digits // 2:,}{'+' * (digits > 1)}": count
+            for digits, count in enumerate(stats.incoming.histogram)
+        }
+    )
+    yield from ranking("Most linked to", stats.incoming.top, ",")
+    yield from ranking("Most links out", stats.outgoing.top if stats.directed else {}, ",")
+    yield from ranking("PageRank", stats.pagerank, ".5f")
+    yield from ranking("Most central, with the mean distance from each", stats.central, ".3f")
+    yield from ("", source_note(stats.origin))
+
+
+def _distance_rows(distances: "Distribution") -> Iterator[tuple[str, str]]:
+    about = "" if distances.exact else "about "
+    yield "Pairs with a path", f"{about}{distances.connected_share:.1%}"
+    if distances.mean is not None:
+        interval = distances.mean_interval
+        doubt = (
+            f" (sampled; 95% interval {interval[0]:.2f} to {interval[1]:.2f})" if interval else ""
+        )
+        yield "Mean distance", f"{distances.mean:.{2 if interval else 4}f}{doubt}"
+        yield "90% are within", f"{about}{distances.effective_diameter:.2f}"
+
+
+def _page_lines(stats: "PageStatistics") -> Iterator[str]:
+    for verb, reach in (("reaches", stats.outward), ("is reached from", stats.inward)):
+        mean = f", in {reach.mean:.2f} links on average" if reach.mean else ""
+        yield terminal.styled(
+            f"{stats.name} {verb} {reach.nodes:,} of {stats.nodes - 1:,} others{mean}", bold=True
+        )
+        yield from (*terminal.histogram(reach.histogram, 1), "")
+    yield source_note(stats.origin)

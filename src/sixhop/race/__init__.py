@@ -1,0 +1,1 @@
+"""Wikiraces: draw them, and score the routes that people or agents take."""

@@ -1,0 +1,116 @@
+"""Draw solvable races between well-known articles."""
+
+import random
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.kernels.links import FORWARD
+from sixhop.search.bans import flagged_disambiguation
+from sixhop.search.rules import NO_RULES, Rules
+from sixhop.search.whole_graph import distances_from
+from sixhop.store.names import Name
+from sixhop.store.origin import Origin
+from sixhop.wiki import kinds
+
+DIFFICULTIES = {"easy": 2, "medium": 3, "hard": 4}  # The distance of each.
+WELL_KNOWN_SHARE, MIN_WELL_KNOWN, MAX_WELL_KNOWN = 0.1, 100, 10_000
+PAIRS_TRIED, SWEEPS_TRIED, OBSCURE_CHOICES = 300, 24, 20
+
+
+@dataclass(frozen=True)
+class Race:
+    """The same `seed`, graph and rules give the same race."""
+
+    origin: Origin
+    source: Name
+    target: Name
+    distance: int
+    seed: str
+
+    def to_json(self) -> dict[str, Any]:
+        names = {"source": str(self.source), "target": str(self.target)}
+        return vars(self) | names | {"origin": str(self.origin), "exact": not self.origin.partial}
+
+
+def race_rules(graph: Graph, rules: Rules | None) -> Rules:
+    """Add the one rule that every race has: on a wiki, the main page is out of bounds."""
+    rules = rules or NO_RULES
+    if not graph.info.origin.site:
+        return rules
+    return Rules(
+        avoid=rules.avoid, no=(*rules.no, kinds.MAIN_PAGE), hubs=rules.hubs, links=rules.links
+    )
+
+
+def new_races(
+    graph: Graph,
+    *,
+    difficulty: str = "medium",
+    distance: int | None = None,
+    seed: object = None,
+    rules: Rules | None = None,
+) -> Iterator[Race]:
+    """Yield races without end. `distance` overrides `difficulty`: easy 2, medium 3, hard 4.
+
+    `seed` is anything with a text form, such as a date for a race of the day.
+
+    >>> graph = Graph.open("sample")
+    >>> race = next(new_races(graph, difficulty="hard", seed="2027-01-03"))
+    >>> graph.distance(race.source, race.target)
+    4
+    """
+    if difficulty not in DIFFICULTIES:
+        raise InputError(f"The difficulty is one of {', '.join(DIFFICULTIES)}, not {difficulty!r}")
+    distance = DIFFICULTIES[difficulty] if distance is None else distance
+    if distance < 1:
+        raise InputError(f"A race is at least 1 link long, not {distance}")
+    text = secrets.token_hex(3) if seed is None else str(seed)
+    drawer, name = _Drawer(graph, race_rules(graph, rules), distance, text), graph.engine.names.name
+    pairs = iter(drawer.draw, None)
+    return (Race(graph.info.origin, name(a), name(b), distance, text) for a, b in pairs)
+
+
+class _Drawer:
+    def __init__(self, graph: Graph, rules: Rules, distance: int, seed: str) -> None:
+        self._searcher, self._distance = graph.engine.searcher(rules), distance
+        self._random = random.Random(seed)
+        self._dull = np.union1d(self._searcher.banned, _dull_pages(graph))
+        size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
+        best_known = np.arange(min(size + len(self._dull), len(graph)))
+        self._well_known = np.setdiff1d(best_known, self._dull)[:size].tolist()
+        if not self._well_known:
+            raise InputError("The rules leave no page to start a race from")
+
+    def draw(self) -> tuple[int, int]:
+        for _ in range(PAIRS_TRIED):
+            source, target = self._pick(self._well_known), self._pick(self._well_known)
+            if len(self._searcher.route(source, target) or ()) == self._distance + 1:
+                return source, target
+        # Well-known pages are seldom far apart, so settle for the best known that is far enough.
+        for _ in range(SWEEPS_TRIED):
+            source = self._pick(self._well_known)
+            distances = distances_from(self._searcher.links, FORWARD, source, self._searcher.banned)
+            targets = np.setdiff1d(np.flatnonzero(distances == self._distance), self._dull, True)
+            if len(targets):
+                return source, self._pick(targets[:OBSCURE_CHOICES].tolist())
+        raise InputError(
+            f"Found no page {self._distance} links from a well-known one. Try a shorter race"
+        )
+
+    def _pick(self, nodes: list[int]) -> int:
+        # Of a generator's methods, only `random` is sure to repeat in other versions of Python.
+        return nodes[int(self._random.random() * len(nodes))]
+
+
+def _dull_pages(graph: Graph) -> np.ndarray:
+    """Lists, dates and disambiguation pages make poor starts and goals."""
+    site = graph.info.origin.site
+    known = [kind for kind in (kinds.LISTS, kinds.DATES) if kinds.has_pattern(kind, site)]
+    by_title = graph.engine.searcher(Rules(no=known)).banned
+    return np.union1d(by_title, flagged_disambiguation(graph.engine.file))

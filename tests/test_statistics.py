@@ -1,0 +1,96 @@
+import json
+from collections import Counter
+
+import networkx as nx
+import pytest
+from graphs import random_graphs
+from hypothesis import given
+
+from sixhop import Graph, page_statistics, statistics
+from sixhop.analysis import diameter, distribution
+from sixhop.analysis.structure import Components
+from sixhop.analysis.survey import Span
+
+
+def lengths(oracle):
+    return Counter(
+        d for _, row in nx.all_pairs_shortest_path_length(oracle) for d in row.values() if d
+    )
+
+
+@given(random_graphs(40))
+def test_statistics_agree_with_networkx(oracle):
+    stats, directed = statistics(Graph.from_networkx(oracle), listed=40), oracle.to_directed()
+    assert +Counter(dict(enumerate(stats.distances.histogram))) == lengths(oracle)
+    assert stats.exact
+    assert stats.diameter == max(lengths(oracle))
+    assert nx.is_path(oracle, stats.diameter_path)
+    assert (
+        nx.shortest_path_length(oracle, stats.diameter_path[0], stats.diameter_path[-1])
+        == stats.diameter
+    )
+    assert stats.pagerank == pytest.approx(nx.pagerank(oracle, tol=1e-9, max_iter=999), abs=1e-4)
+    for found, find in (
+        (stats.strong_components, nx.strongly_connected_components),
+        (stats.weak_components, nx.weakly_connected_components),
+    ):
+        sizes = [len(component) for component in find(directed)]
+        assert found == Components(len(sizes), max(sizes))
+    assert stats.dead_ends == sum(not degree for _, degree in directed.out_degree)
+    closeness = nx.harmonic_centrality(directed.reverse())
+    assert closeness[next(iter(stats.central))] == pytest.approx(max(closeness.values()))
+
+
+@given(random_graphs(60))
+def test_bounding_finds_the_diameter_from_any_hub(oracle):
+    links, expected = Graph.from_networkx(oracle).engine.links(), max(lengths(oracle))
+    for hub in (0, len(oracle) - 1):
+        longest, at_most = diameter.bound_diameter(
+            links, oracle.is_directed(), hub, Span(0, 0, 0), 60
+        )
+        assert longest.distance == at_most == expected
+        longest, at_most = diameter.bound_diameter(
+            links, oracle.is_directed(), hub, Span(0, 0, 0), 0
+        )
+        assert longest.distance <= expected <= at_most
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "core", "longest", "mean"),
+    [
+        ("wikispeedia/links.tsv", {"wiki": "en"}, 4051, 9, 3.2025),
+        ("sql/mtwiki", {}, 2584, 11, 4.2288),
+        ("sql/ltgwiki", {}, 361, 13, 4.0055),
+        ("social/facebook_combined.txt.gz", {"directed": False}, 4039, 8, 3.6925),
+        ("social/Wiki-Vote.txt.gz", {"directed": True}, 1300, 10, 3.3410),
+    ],
+)
+def test_known_answers_exact_and_sampled(data, monkeypatch, source, options, core, longest, mean):
+    graph = Graph.from_files(data / source, **options)
+    stats = statistics(graph)
+    assert (stats.strong_components.largest, stats.diameter) == (core, longest)
+    assert round(stats.mean_distance, 4) == mean
+
+    monkeypatch.setattr(distribution, "EXACT_WORK", 0)
+    monkeypatch.setattr(distribution, "SAMPLE_WORK", 0)
+    sampled = statistics(graph)
+    assert not sampled.exact
+    assert sampled.diameter == sampled.diameter_at_most == longest
+    assert sampled.distances.mean_interval[0] < mean < sampled.distances.mean_interval[1]
+
+
+def test_the_wikispeedia_histogram_to_the_pair(wikispeedia):
+    expected = [0, 119_772, 2_977_875, 9_675_454, 4_821_269, 836_526, 142_199, 14_667, 468, 5]
+    assert statistics(wikispeedia).distances.histogram == expected
+
+
+def test_one_page():
+    stats = page_statistics(Graph.from_edges(["a", "b", "b"], ["b", "c", "d"]), "A")
+    assert (stats.outward.histogram, stats.inward.nodes) == ([0, 1, 2], 0)
+
+
+def test_the_command(run):
+    stats = json.loads(run("stats", "-g", "sample", "--json").stdout)
+    assert f"{stats['mean_distance']:.4f}" in run("stats", "-g", "sample").stdout
+    assert stats["diameter"] == len(stats["diameter_path"]) - 1
+    assert "Okapi is reached from 0 of 171" in run("stats", "Okapi", "-g", "sample").stdout
