@@ -8,21 +8,26 @@ from typing import NoReturn
 import click
 
 from sixhop import progress
-from sixhop.cli import articles, graphs, installs, races, searches, statistics
+from sixhop.cli import (
+    articles,
+    crawls,
+    graphs,
+    installs,
+    maps,
+    races,
+    searches,
+    serving,
+    shards,
+    statistics,
+)
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
 from sixhop.errors import InputError, OutsideError
 from sixhop.version import __version__
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
-COMMANDS = [
-    *(installs.get, installs.list_, installs.remove),
-    *(graphs.import_, graphs.info, graphs.verify),
-    *(searches.path, searches.batch),
-    *(articles.first_link, articles.export),
-    races.race,
-    statistics.stats,
-]
+MODULES = (articles, crawls, graphs, installs, maps, races, searches, serving, shards, statistics)
+COMMANDS = [command for module in MODULES for command in module.COMMANDS]
 
 
 @click.group(

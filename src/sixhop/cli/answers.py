@@ -17,7 +17,12 @@ def answer_lines(answer: "Answer") -> Iterator[str]:
 
     for alias, name in answer.redirects.items():
         yield styled(f"{alias} redirects to {name}.", dim=True)
-    if answer.distance is None:
+    if answer.at_least is not None:
+        bound = (
+            f" Any path has at least {counted(answer.at_least, 'link')}." if answer.at_least else ""
+        )
+        yield f"No answer yet: {answer.reason}.{bound} Run it again to go on from what is cached."
+    elif answer.distance is None:
         verdict = "No path" if answer.exact else "Found no path"
         yield f"{verdict} from {shown(answer.source)} to {shown(answer.target)}: {answer.reason}."
     for number, path in enumerate(answer.paths):
@@ -26,7 +31,8 @@ def answer_lines(answer: "Answer") -> Iterator[str]:
             for hop in answer.why[number]:
                 yield from _hop_lines(hop)
             yield ""
-    yield line(_summary(answer), source_note(answer.origin))
+    requests = "" if answer.requests is None else f"{counted(answer.requests, 'request')}. "
+    yield line(_summary(answer), requests, source_note(answer.origin))
 
 
 def _hop_lines(hop: "Hop") -> Iterator[str]:

@@ -8,6 +8,7 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, force_option, graph_option, json_option, links_option
+from sixhop.cli.sources import Place, place_options
 from sixhop.cli.terminal import counted, heading, source_note
 
 if TYPE_CHECKING:
@@ -17,12 +18,12 @@ if TYPE_CHECKING:
 
 @click.command("first-link")
 @click.argument("start", required=False)
-@graph_option
 @click.option(
     "--until", metavar="TITLE", help="The goal. Default: the wiki's article on philosophy."
 )
+@place_options
 @json_option
-def first_link(start: str | None, graph: str | None, until: str | None, as_json: bool) -> None:
+def first_link(start: str | None, place: Place, until: str | None, as_json: bool) -> None:
     """Follow first links from START to Philosophy, or without START report on the whole wiki.
 
     \b
@@ -31,13 +32,16 @@ def first_link(start: str | None, graph: str | None, until: str | None, as_json:
     """
     from sixhop.graph import Graph
 
-    opened = Graph.open(graph)
-    if start is None:
+    if start is not None:
+        terminal.show_result(place.open().first_link(start, until), _chain_lines, as_json)
+    elif place.live:
+        raise click.UsageError(
+            "A whole wiki is too much to ask of --live. Give an article to start from"
+        )
+    else:
         from sixhop.analysis.first_links import roads
 
-        terminal.show_result(roads(opened, until), _roads_lines, as_json)
-    else:
-        terminal.show_result(opened.first_link(start, until), _chain_lines, as_json)
+        terminal.show_result(roads(Graph.open(place.graph), until), _roads_lines, as_json)
 
 
 def _chain_lines(chain: "Chain") -> Iterator[str]:
@@ -96,3 +100,6 @@ def export(
     opened = Graph.open(graph)
     export_graph(opened, file, links=links, articles=articles, text=text, overwrite=force)
     terminal.tell(f"Wrote {file}, from {opened.info.origin}.")
+
+
+COMMANDS = [first_link, export]

@@ -114,3 +114,6 @@ def show_info(file: "GraphFile", as_json: bool) -> None:
         *(("Dropped", f"{count:,} {what}") for what, count in info.dropped.items()),
     ]
     terminal.show(*terminal.table(rows))
+
+
+COMMANDS = [import_, info, verify]

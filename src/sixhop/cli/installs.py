@@ -1,13 +1,12 @@
 """Commands that install and remove graphs."""
 
-import sys
-
 import click
 
 from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import show_info
 from sixhop.cli.options import contact_option, json_option
+from sixhop.cli.sources import contact_for
 
 
 @click.command()
@@ -37,16 +36,6 @@ def get(
 
     mirror = mirror or WIKIMEDIA_DUMPS
     show_info(install(wiki, mirror, date, text, contact_for(mirror, contact)), as_json)
-
-
-def contact_for(url: str, given: str | None) -> str | None:
-    """Ask once for the contact that Wikimedia requires, if there is someone to ask."""
-    from sixhop.wiki.contact import find_contact, is_wikimedia, remember_contact
-
-    if is_wikimedia(url) and not find_contact(given) and sys.stdin.isatty():
-        question = "Wikimedia requires a contact with each request. Your email address or URL"
-        remember_contact(click.prompt(question, err=True))
-    return given
 
 
 @click.command("list")
@@ -93,3 +82,6 @@ def remove(name: str) -> None:
     from sixhop.sources import install
 
     terminal.tell(f"Removed {install.remove(name)}")
+
+
+COMMANDS = [get, list_, remove]

@@ -60,7 +60,10 @@ class ProgressDisplay:
     def _advance(self, task: _Task, amount: int) -> None:
         task.done += amount
         if self._bars and task.bar is not None:
-            self._bars.update(task.bar, completed=task.done)
+            counting = f"{task.description}: {task.done:,}"
+            self._bars.update(
+                task.bar, completed=task.done, description=None if task.total else counting
+            )
         elif not self._on_terminal and time.monotonic() - task.logged_at > LOG_INTERVAL_SECONDS:
             task.logged_at = time.monotonic()
             amount_done = f"{task.done / task.total:.0%}" if task.total else f"{task.done:,}"

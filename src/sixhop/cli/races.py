@@ -149,3 +149,6 @@ def _score_lines(score: "Score") -> Iterator[str]:
     if score.best_path and score.status != "perfect":
         yield f"Best: {' → '.join(map(str, score.best_path))}"
     yield source_note(score.origin)
+
+
+COMMANDS = [race]

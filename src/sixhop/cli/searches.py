@@ -16,19 +16,23 @@ from sixhop.cli.options import (
     table_options,
     via_option,
 )
+from sixhop.cli.sources import Place, place_options
 from sixhop.cli.table_output import TableOutput, table_output
 
 if TYPE_CHECKING:
+    from sixhop.search.answer import Answer
     from sixhop.search.rules import Rules
     from sixhop.sources.tables import TableOptions
 
 LISTED_PATHS = 100
+why_option = click.option(
+    "--why", is_flag=True, help="Show the sentence in which each link appears."
+)
 
 
 @click.command()
 @click.argument("source")
 @click.argument("target")
-@graph_option
 @click.option(
     "--all", "find_all", is_flag=True, help="List all shortest paths, the most natural first."
 )
@@ -40,13 +44,14 @@ LISTED_PATHS = 100
 )
 @click.option("--longer", is_flag=True, help="Go on past the shortest paths to the next-shortest.")
 @via_option
-@click.option("--why", is_flag=True, help="Show the sentence in which each link appears.")
+@why_option
 @rule_options
+@place_options
 @json_option
 def path(
     source: str,
     target: str,
-    graph: str | None,
+    place: Place,
     find_all: bool,
     limit: int | None,
     longer: bool,
@@ -63,14 +68,39 @@ def path(
     Example:
       sixhop path "Chuck Norris" "Computer programming" -g sample --all
     """
-    from sixhop.graph import Graph
-
     if limit is None:
         limit = LISTED_PATHS if find_all or longer else 1
-    answer = Graph.open(graph).answer(
+    answer = place.open().answer(
         source, target, limit=limit, via=via, rules=rules, why=why, longer=longer
     )
+    return _show(answer, as_json)
+
+
+@click.command()
+@click.argument("source")
+@click.argument("target")
+@why_option
+@rule_options
+@place_options
+@json_option
+def relate(source: str, target: str, why: bool, rules: "Rules", place: Place, as_json: bool) -> int:
+    """Find a good path, not necessarily a shortest, by following links towards TARGET's topics.
+
+    It needs only outgoing links.
+
+    \b
+    Example:
+      sixhop relate "Michael Jackson" "Dalai Lama" -g sample --why
+    """
+    return _show(
+        place.open().answer(source, target, rules=rules, why=why, best_first=True), as_json
+    )
+
+
+def _show(answer: "Answer", as_json: bool) -> int:
     terminal.show_result(answer, answer_lines, as_json)
+    if answer.at_least is not None:
+        return terminal.OUTSIDE_FAILURE
     return terminal.NO_PATH if answer.distance is None else 0
 
 
@@ -102,3 +132,6 @@ def batch(
 
     opened, tally = Graph.open(graph), Counter[str]()
     output.write(measure_pairs(opened, pairs, table, via, rules, tally), tally, opened.info.origin)
+
+
+COMMANDS = [path, relate, batch]

@@ -140,3 +140,6 @@ def _page_lines(stats: "PageStatistics") -> Iterator[str]:
         )
         yield from (*terminal.histogram(reach.histogram, 1), "")
     yield source_note(stats.origin)
+
+
+COMMANDS = [stats]
