@@ -25,3 +25,9 @@ class UnknownNameError(InputError, LookupError):
 
 class OutsideError(SixhopError):
     """The network, a server or the disk failed."""
+
+
+class BudgetError(OutsideError):
+    """A search stopped before it knew the answer. Any path has `at_least` this many links."""
+
+    at_least = 0

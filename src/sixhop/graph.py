@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
@@ -26,6 +27,7 @@ from sixhop.store.names import UNKNOWN, Name
 if TYPE_CHECKING:
     from sixhop.search.chains import Chain
     from sixhop.search.reader import Reader
+    from sixhop.search.remote.explorer import Explorer
     from sixhop.search.why import Hop
     from sixhop.wiki.article import Article
 
@@ -175,14 +177,26 @@ class Graph:
         rules: Rules | None = None,
         why: bool = False,
         longer: bool = False,
+        best_first: bool = False,
     ) -> Answer:
         """Return what `sixhop path` shows: the count of shortest paths, and the most natural.
 
-        With `longer`, the next-shortest loop-free paths fill the list up to `limit`.
+        With `longer`, the next-shortest loop-free paths fill the list up to `limit`. With
+        `best_first`, it is what `sixhop relate` shows.
         """
-        stops = source, *as_tuple(via), target
-        answer = self.engine.answer(stops, rules or NO_RULES, limit, longer=longer)
+        if best_first:
+            answer = self._explorer(rules).answer(source, target, rules=rules, best_first=True)
+            answer = replace(
+                answer, labels=self.engine.names.labels(chain(*answer.paths)), requests=None
+            )
+        else:
+            stops = source, *as_tuple(via), target
+            answer = self.engine.answer(stops, rules or NO_RULES, limit, longer=longer)
         return replace(answer, why=self.reader.hops(answer.paths)) if why else answer
+
+    def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:
+        """Return a path found best-first by shared links. It is not necessarily a shortest one."""
+        return next(iter(self.answer(source, target, rules=rules, best_first=True).paths), None)
 
     def why(self, path: Sequence[Name]) -> "list[Hop]":
         """Return the sentence, section and URL of each link of a path. Needs article text."""
@@ -305,6 +319,12 @@ class Graph:
             return engine.route(engine.stops(source, target, via), rules or NO_RULES)
         searcher = engine.searcher(rules) if rules else engine.default_searcher
         return searcher.route(engine.names.node(source), engine.names.node(target))
+
+    def _explorer(self, rules: Rules | None) -> "Explorer":
+        from sixhop.search.remote.explorer import Explorer
+        from sixhop.search.remote.local import LocalSource
+
+        return Explorer(LocalSource(self.engine, rules.links if rules else None))
 
     def _distance_map(self, name: Name, side: int, rules: Rules | None) -> DistanceMap:
         searcher, names = self.engine.searcher(rules or NO_RULES), self.engine.names

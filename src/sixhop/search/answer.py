@@ -24,6 +24,8 @@ class Answer:
     paths: list[Path]
     count: int | None = None  # Of all shortest paths, if that is known.
     reason: str | None = None  # Why there is no path.
+    at_least: int | None = None  # If a budget was spent first, the lower bound on the distance.
+    requests: int | None = None  # Made of a live wiki.
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)
     why: "list[list[Hop]] | None" = None  # The hops of each path, if they were asked for.

@@ -36,7 +36,7 @@ class Paths:
         legs: Sequence[Dag],
         name: Callable[[int], Name],
         origin: Origin,
-        links: LinkSet,
+        links: LinkSet | None,
         indices: range | None = None,
     ) -> None:
         """`legs` join the start, any required stops and the goal. With no path there are none."""
@@ -59,7 +59,9 @@ class Paths:
 
     def natural(self) -> Iterator[Path]:
         """Yield all the shortest paths, those that a person would most likely take first."""
-        routes = natural_routes(self._links, self.legs) if self.legs else ()
+        if self._links is None or not self.legs:
+            return iter(self)  # Ranking needs the links of every page, and so a graph file.
+        routes = natural_routes(self._links, self.legs)
         return (Path(map(self._name, route), self.origin, self.exact) for route in routes)
 
     def __len__(self) -> int:

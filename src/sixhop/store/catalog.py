@@ -11,6 +11,7 @@ SAMPLE = "sample"
 SUFFIX = ".hop"
 WAYS_TO_GET_ONE = """\
   sixhop get simplewiki               download a Wikipedia (or en, fr, ...)
+  --live en                           search Wikipedia itself, with no download
   -g sample                           try the built-in sample
   sixhop import SOURCE -o FILE.hop    import a dump or an edge list, then use -g FILE.hop"""
 

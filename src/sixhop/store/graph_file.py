@@ -73,8 +73,7 @@ class GraphFile:
         """Check that the graph has the link set `name`, or choose the default."""
         if name is None:
             return next(iter(self.info.link_sets))
-        if name not in LINK_SETS:
-            raise InputError(f"There is no link set {name!r}; choose {' or '.join(LINK_SETS)}")
+        check_link_set_name(name)
         if name not in self.info.link_sets:
             raise InputError(
                 f"{self.info.origin.name} lacks the link set {name}: {LINK_SETS[name]}"
@@ -95,6 +94,11 @@ class GraphFile:
         with replacing(path) as file, progress.task(f"Writing {path.name}", len(data)) as advance:
             for start in range(0, len(data), CHUNK_BYTES):
                 advance(file.write(data[start : start + CHUNK_BYTES]))
+
+
+def check_link_set_name(name: str | None) -> None:
+    if name is not None and name not in LINK_SETS:
+        raise InputError(f"There is no link set {name!r}; choose {' or '.join(LINK_SETS)}")
 
 
 def check_replaceable(path: Path) -> None:

@@ -10,13 +10,14 @@ from typing import TypeVar
 
 import httpx
 
-from sixhop import progress
+from sixhop import budget, progress
 from sixhop.errors import InputError, OutsideError
 from sixhop.version import __version__
 from sixhop.wiki.contact import find_contact, is_wikimedia
 
 Result = TypeVar("Result")
 
+AGENT = "sixhop-bot"
 ATTEMPTS = 7
 ATTEMPTS_TO_CONNECT = 2  # Being offline rarely passes in seconds, so say so at once.
 FIRST_PAUSE_SECONDS = 0.25
@@ -71,10 +72,12 @@ class Client:
     """Safe to share between threads. `advice` ends the message of any failure."""
 
     def __init__(self, contact: str | None, per_minute: float | None, advice: str) -> None:
+        if per_minute is not None and not per_minute > 0:
+            raise InputError(f"The rate must be above 0 requests a minute, not {per_minute}")
         self._contact, self._advice = find_contact(contact), advice
         self._own_throttle = Throttle(per_minute or WIKIMEDIA_PER_MINUTE)
         self._slower = bool(per_minute and per_minute < WIKIMEDIA_PER_MINUTE)
-        agent = f"sixhop-bot/{__version__} ({self._contact or 'no contact given'})"
+        agent = f"{AGENT}/{__version__} ({self._contact or 'no contact given'})"
         self._http = httpx.Client(
             headers={"User-Agent": f"{agent} httpx/{httpx.__version__}"},
             timeout=TIMEOUT_SECONDS,
@@ -117,6 +120,7 @@ class Client:
                 "Wikimedia requires your email address or URL with each request."
                 " Give --contact, or set SIXHOP_CONTACT"
             )
+        budget.current().spend()
         self.throttle(str(request.url)).wait()
 
     def _check_status(self, reply: httpx.Response) -> None:
@@ -138,6 +142,7 @@ class Client:
             raise self.failure(url, cause) from error
         seconds = max(asked, FIRST_PAUSE_SECONDS * 2 ** (attempt - 1))
         self.throttle(url).hold(seconds)
+        budget.current().check_time(seconds)
         with progress.task(f"Waiting {seconds:.0f} s after {cause}"):
             time.sleep(seconds)
 

@@ -1,0 +1,67 @@
+"""How much a search may ask of a source that it does not hold in memory."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
+
+from sixhop import progress
+from sixhop.errors import BudgetError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget:
+    """The most requests, or calls of a function, and seconds that one query may take."""
+
+    requests: int | None = None
+    seconds: float | None = None
+
+
+@dataclass
+class Meter:
+    """What one query has spent, and the replies that it need not ask for again."""
+
+    budget: Budget
+    advance: progress.Advance
+    requests: int = 0
+    memo: dict[Any, Any] = field(default_factory=dict)
+    _started: float = field(default_factory=time.monotonic)
+    _lock: Lock = field(default_factory=Lock)
+
+    def seconds_left(self) -> float:
+        limit = math.inf if self.budget.seconds is None else self.budget.seconds
+        return limit - (time.monotonic() - self._started)
+
+    def check_time(self, upcoming: float = 0) -> None:
+        if self.seconds_left() <= upcoming:
+            raise BudgetError(f"the budget of {self.budget.seconds:g} seconds is spent")
+
+    def spend(self) -> None:
+        self.check_time()
+        with self._lock:
+            if self.budget.requests is not None and self.requests >= self.budget.requests:
+                raise BudgetError(f"the budget of {self.budget.requests:,} requests is spent")
+            self.requests += 1
+        self.advance(1)
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+def current() -> Meter:
+    """Return the meter of the running query, or outside of one a meter without limits."""
+    return _meter.get() or Meter(Budget(), lambda _amount: None)
+
+
+@contextmanager
+def metered(budget: Budget | None, description: str) -> Iterator[Meter]:
+    with progress.task(description) as advance:
+        token = _meter.set(meter := Meter(budget or Budget(), advance))
+        try:
+            yield meter
+        finally:
+            _meter.reset(token)

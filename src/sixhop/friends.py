@@ -1,0 +1,97 @@
+"""Search any function that lists someone's friends."""
+
+import asyncio
+import inspect
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from functools import partial, wraps
+from threading import Semaphore, Thread
+from typing import Any
+
+from sixhop.budget import Budget
+from sixhop.errors import InputError
+from sixhop.search.paths import Path
+from sixhop.search.remote.explorer import Explorer
+from sixhop.search.remote.functions import Function, FunctionSource, Mapper
+from sixhop.search.rules import Rules
+from sixhop.threads import ordered_map
+
+ASYNC_CONCURRENCY = 8
+
+
+def connect(
+    source: Any,
+    target: Any,
+    get_friends: Function,
+    *,
+    mutual: bool = False,
+    incoming: Function | None = None,
+    batch_size: int | None = None,
+    concurrency: int | None = None,
+    via: Sequence[Any] = (),
+    rules: Rules | None = None,
+    budget: Budget | None = None,
+    loop: asyncio.AbstractEventLoop | None = None,
+) -> Path | None:
+    """Return a shortest path over the links that a plain or async function gives, or None.
+
+    Only outgoing links are followed, unless they are `mutual` or a function lists the `incoming`
+    ones; then the search meets in the middle and makes far fewer calls. With a `batch_size`, a
+    function takes a list of names and returns a dict of lists. `concurrency` calls run at once: by
+    default 8 if async, else 1, on the calling thread. Async functions run on `loop`, or a new one.
+
+    >>> friends = {"ann": ["bob"], "bob": ["ann", "cy"], "cy": ["bob"]}
+    >>> connect("ann", "cy", friends.get, mutual=True)
+    ['ann', 'bob', 'cy']
+    """
+    if mutual and incoming:
+        raise InputError(
+            "Mutual links are their own incoming links: give mutual or incoming, not both"
+        )
+    if any(number is not None and number < 1 for number in (batch_size, concurrency)):
+        raise InputError("batch_size and concurrency must be at least 1")
+    functions = [get_friends, *([get_friends] if mutual else [incoming] if incoming else [])]
+    threads = concurrency or (ASYNC_CONCURRENCY if inspect.iscoroutinefunction(get_friends) else 1)
+    mapper: Mapper = map if threads == 1 else partial(ordered_map, threads=threads)
+    with nullcontext(loop) if loop else _background_loop() as running:
+        # The two sides of the search each have calls under way, and share the limit.
+        slots = Semaphore(threads)
+        plain = [_blocking(function, running, slots) for function in functions]
+        explorer = Explorer(FunctionSource(plain, batch_size, mapper), budget)
+        return explorer.path(source, target, via=via, rules=rules)
+
+
+async def connect_async(
+    source: Any, target: Any, get_friends: Function, **options: Any
+) -> Path | None:
+    """Like `connect`, with async functions running on the caller's event loop."""
+    loop = asyncio.get_running_loop()
+    return await asyncio.to_thread(connect, source, target, get_friends, loop=loop, **options)
+
+
+def _blocking(function: Function, loop: asyncio.AbstractEventLoop, slots: Semaphore) -> Function:
+    async def settled(result: Any) -> Any:
+        return [item async for item in result] if inspect.isasyncgen(result) else await result
+
+    @wraps(function)
+    def call(argument: Any) -> Any:
+        with slots:
+            result = function(argument)
+            if inspect.isawaitable(result) or inspect.isasyncgen(result):
+                return asyncio.run_coroutine_threadsafe(settled(result), loop).result()
+            return list(result) if inspect.isgenerator(result) else result
+
+    return call
+
+
+@contextmanager
+def _background_loop() -> Iterator[asyncio.AbstractEventLoop]:
+    """A loop on a thread of its own works even where one is running already, as in a notebook."""
+    with closing(asyncio.new_event_loop()) as loop:
+        thread = Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        try:
+            yield loop
+        finally:
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()

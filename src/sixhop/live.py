@@ -1,0 +1,188 @@
+"""The public Wiki: the questions that a Graph answers, asked of a running MediaWiki."""
+
+import hashlib
+import json
+import pathlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from sixhop.budget import Budget, metered
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.kernels.spans import Spans
+from sixhop.search import chains
+from sixhop.search.answer import Answer
+from sixhop.search.chains import Chain
+from sixhop.search.remote.checked import CheckedSource, held_links
+from sixhop.search.remote.explorer import Explorer, Links
+from sixhop.search.remote.live import LiveSource
+from sixhop.search.remote.source import LinkSource
+from sixhop.search.rules import Rules
+from sixhop.search.why import Hop, explain
+from sixhop.store.names import Name
+from sixhop.wiki import live_links, live_titles, marked
+from sixhop.wiki.api import Api, wiki_url
+from sixhop.wiki.article import Article
+from sixhop.wiki.cache import DAY, Cache
+from sixhop.wiki.client import Client, NotFoundError
+from sixhop.wiki.philosophy import philosophy
+
+USUAL_BUDGET = Budget(requests=1000)
+ADVICE = "To search without the network, download the wiki with `sixhop get`"
+CANDIDATES_AT_ONCE = 10
+GONE = "The live page no longer has this link."
+
+
+class Wiki(Explorer):
+    """A live wiki: a language, or the URL of any MediaWiki or of its API.
+
+    Wikimedia requires a `contact`. `per_minute` sets the rate for other hosts. `cache` is a SQLite
+    file, a redis:// URL or "off". With a `graph` of the same wiki, that is searched, and the wiki
+    is asked only for what the graph lacks.
+    """
+
+    def __init__(
+        self,
+        wiki: str,
+        *,
+        contact: str | None = None,
+        graph: Graph | None = None,
+        budget: Budget | None = USUAL_BUDGET,
+        per_minute: float | None = None,
+        cache: str | pathlib.Path | None = None,
+        cache_seconds: float = DAY,
+    ) -> None:
+        address = wiki_url(wiki)
+        self.graph, self.budget = graph, budget
+        self._client = Client(contact, per_minute, ADVICE)
+        self._cache = Cache(
+            cache, urlsplit(address)._replace(query="", fragment="").geturl(), cache_seconds
+        )
+        self.api = Api(address, self._client, self._cache)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._client.close()
+        self._cache.close()
+
+    @cached_property
+    def live(self) -> LiveSource:
+        """Made on first use, since it asks the wiki what it is."""
+        if self.graph is None:
+            return LiveSource(self.api)
+        theirs, ours = self.graph.info.origin.site, self.api.site
+        if (
+            theirs
+            and theirs.language
+            and ours.language
+            and theirs.language != ours.language
+            and theirs.name != ours.name
+        ):
+            raise InputError(f"The graph is of {theirs.name}, but the live wiki is {ours.name}")
+        return LiveSource(self.api, held_links(self.graph.engine, self.graph.reader))
+
+    @cached_property
+    def source(self) -> LinkSource:  # type: ignore[override]
+        if self.graph is None or self.graph.info.origin.partial:
+            return self.live
+        return CheckedSource(self.graph.engine, self.live)
+
+    def answer(self, source: Name, target: Name, *, why: bool = False, **options: Any) -> Answer:
+        """Return what `sixhop path --live` shows. The options are those of `Graph.answer`."""
+        rules, graph = options.get("rules"), self.graph
+        lacks_links = (
+            graph and rules and rules.links == "text" and "text" not in graph.info.link_sets
+        )
+        if graph and not graph.info.origin.partial and not lacks_links:
+            answer = graph.answer(source, target, **options)
+        elif options.pop("longer", False):
+            raise InputError("Longer paths can be listed only from a graph file")
+        else:
+            answer = super().answer(source, target, **options)
+        return replace(answer, why=self._hops(answer.paths)) if why else answer
+
+    def why(self, path: Sequence[Name]) -> list[Hop]:
+        """Return the sentence, section and URL of each link of a path, from the live pages."""
+        return self._hops([self.live.resolve(path)])[0]
+
+    def article(self, name: Name) -> Article:
+        """Return an article's text, links, lead image and counts."""
+        return self._article(self.resolve(name))
+
+    def resolve(self, name: Name) -> str:
+        """Return the article that a title, redirect or URL means, or raise UnknownNameError."""
+        return self.live.resolve([name])[0]
+
+    def complete(self, prefix: str, limit: int = 10) -> list[str]:
+        """Return titles that start so, as the wiki's own search box would."""
+        return live_titles.similar_titles(self.api, prefix.strip())[:limit]
+
+    def first_link(self, start: Name, until: Name | None = None) -> Chain:
+        """Follow first links to `until`, by default the wiki's article on philosophy."""
+        with metered(self.budget, self._task):
+            usual = philosophy(self.api.site)
+            goal = (
+                live_titles.articles_of(self.api, [usual])[usual] or usual
+                if until is None
+                else self.resolve(until)
+            )
+            return chains.follow(self.live.origin, self.resolve(start), goal, self._first_link)
+
+    def _first_link(self, article: str) -> str | None:
+        links = marked.links_in(Spans.of([self.live.pages.marked_text(article)]))
+        titles = links.targets.take(links.candidates).strings()
+        for start in range(0, len(titles), CANDIDATES_AT_ONCE):
+            some = titles[start : start + CANDIDATES_AT_ONCE]
+            leads_to = live_titles.articles_of(self.api, some)
+            if found := next(
+                (leads_to[title] for title in some if leads_to[title] not in (None, article)), None
+            ):
+                return found
+        return None
+
+    def _article(self, title: str) -> Article:
+        return Article(title, self.live.pages.marked_text(title), self.api.site)
+
+    def _hops(self, paths: Sequence[Sequence[Name]]) -> list[list[Hop]]:
+        routes = [[*map(str, path)] for path in paths]
+        with metered(self.budget, self._task):
+            hops = {
+                link: self._hop(*link)
+                for link in dict.fromkeys(link for route in routes for link in pairwise(route))
+            }
+        return [[hops[link] for link in pairwise(route)] for route in routes]
+
+    def _hop(self, source: str, target: str) -> Hop:
+        try:
+            page = self._article(source)
+        except NotFoundError:
+            return Hop(source=source, target=target, note="The page is no longer on the wiki.")
+        # Only a link through a redirect needs another request.
+        direct = any(
+            link.target == target and link.place in ("lead", "body") for link in page.links
+        )
+        leads_to = {} if direct else live_links.linked_titles(self.api, source)
+        hop = explain(
+            page, target, lambda title: target in (title, leads_to.get(title)), self.api.site
+        )
+        return hop if hop.place else replace(hop, note=GONE)
+
+    def _legs(self, stops: list[Any], rules: Rules, *, every_path: bool) -> list[tuple[int, Links]]:
+        """A search stops in the middle of lists, which cannot be cached. Its result can."""
+        if any(isinstance(avoided, pathlib.PurePath) for avoided in rules.avoid):
+            return super()._legs(stops, rules, every_path=every_path)  # The file may have changed.
+        question = json.dumps([str(self.source.origin), stops, repr(rules), every_path])
+        key = hashlib.sha256(question.encode()).hexdigest()
+        if not (stored := self._cache.get("paths", [key])):
+            stored = {key: super()._legs(stops, rules, every_path=every_path)}
+            self._cache.put("paths", stored)
+        return stored[key]

@@ -1,0 +1,43 @@
+"""A graph file and its live wiki together."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sixhop.search.engine import Engine
+from sixhop.search.reader import Reader
+from sixhop.search.remote.live import LiveSource
+from sixhop.search.remote.local import LocalSource
+from sixhop.search.remote.source import Banned, Corrections
+from sixhop.search.rules import Rules
+from sixhop.store.graph_file import check_link_set_name
+from sixhop.store.names import UNKNOWN
+
+
+class CheckedSource(LocalSource):
+    """A whole graph's links. Under `links="text"`, a path's are checked on the live pages."""
+
+    def __init__(self, engine: Engine, live: LiveSource) -> None:
+        super().__init__(engine, None)
+        self.origin, self._live = replace(engine.origin, note="with its live pages"), live
+
+    def banned(self, rules: Rules) -> Banned | None:
+        check_link_set_name(rules.links)
+        return super().banned(Rules(avoid=rules.avoid, no=rules.no, hubs=rules.hubs))
+
+    def correct(self, links: Sequence[tuple[Any, Any]], rules: Rules, known: Corrections) -> None:
+        self._live.correct(links, Rules(links=rules.links), known)
+
+
+def held_links(engine: Engine, reader: Reader) -> Callable[[str], list[str] | None]:
+    """Return a function for the links of the pages that a partial graph holds in full."""
+    names = engine.names
+    as_rendered = engine.file.has("text.data") and "all" in engine.file.info.link_sets
+
+    def held(title: str) -> list[str] | None:
+        if not as_rendered or (node := names.exact_node(title)) == UNKNOWN:
+            return None
+        targets = [names.exact_node(link.target) for link in reader.article(node).links]
+        return None if UNKNOWN in targets else [names.strings[target] for target in targets]
+
+    return held

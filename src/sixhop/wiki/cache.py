@@ -1,0 +1,137 @@
+"""Remember what a wiki has said, for a while. Only whole values are stored."""
+
+import json
+import sqlite3
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from sixhop import extras, home
+from sixhop.errors import InputError, OutsideError
+
+DAY = 24 * 60 * 60
+KEY_VERSION = 1  # Raise it when the meaning of a stored value changes.
+BUSY_SECONDS = 30
+
+
+class Store(ABC):
+    @abstractmethod
+    def read(self, keys: list[str]) -> list[str | None]: ...
+
+    @abstractmethod
+    def write(self, values: dict[str, str], seconds: float) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Cache:
+    """`place` is a SQLite file or a redis:// URL, None for the usual file, or "off"."""
+
+    def __init__(self, place: str | Path | None, wiki: str, seconds: float = DAY) -> None:
+        self._prefix, self._seconds = f"sixhop:{KEY_VERSION}:{wiki}", seconds
+        if str(place).startswith(("redis://", "rediss://", "unix://")):
+            self._store: Store = _Redis(str(place))
+        elif "://" in str(place):
+            raise InputError("A cache is a file, a redis:// URL, or off")
+        else:
+            self._store = _Sqlite(
+                None if place == "off" else Path(place or home.cache_folder() / "live.sqlite")
+            )
+
+    def get(self, kind: str, keys: Sequence[str]) -> dict[str, Any]:
+        """Return the values that are there, and are no older than this cache allows."""
+        stored = self._store.read([f"{self._prefix}:{kind}:{key}" for key in keys]) if keys else []
+        entries = {key: json.loads(text) for key, text in zip(keys, stored, strict=True) if text}
+        return {
+            key: value for key, (at, value) in entries.items() if time.time() - at < self._seconds
+        }
+
+    def put(self, kind: str, values: Mapping[str, Any]) -> None:
+        now = time.time()
+        if values and self._seconds > 0:
+            texts = {
+                f"{self._prefix}:{kind}:{key}": json.dumps([now, value])
+                for key, value in values.items()
+            }
+            self._store.write(texts, self._seconds)
+
+    def close(self) -> None:
+        self._store.close()
+
+
+class _Sqlite(Store):
+    def __init__(self, path: Path | None) -> None:
+        self._path, self._lock = path, Lock()
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        with self._using():
+            self._database = sqlite3.connect(
+                path or ":memory:", BUSY_SECONDS, check_same_thread=False
+            )
+            self._database.executescript(
+                """PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = NORMAL;
+                CREATE TABLE IF NOT EXISTS sixhop_cache
+                    (key TEXT PRIMARY KEY, expires REAL, value TEXT);
+                CREATE INDEX IF NOT EXISTS sixhop_expiry ON sixhop_cache (expires);
+                DELETE FROM sixhop_cache WHERE expires < CAST(strftime('%s') AS REAL);"""
+            )
+
+    def read(self, keys: list[str]) -> list[str | None]:
+        query = "SELECT value FROM sixhop_cache WHERE key = ?"
+        with self._using():
+            return [(self._database.execute(query, [key]).fetchone() or [None])[0] for key in keys]
+
+    def write(self, values: dict[str, str], seconds: float) -> None:
+        rows = [(key, time.time() + seconds, value) for key, value in values.items()]
+        with self._using(), self._database:
+            self._database.executemany("REPLACE INTO sixhop_cache VALUES (?, ?, ?)", rows)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.Error as error:
+            raise OutsideError(
+                f"The cache {self._path} failed: {error}. Remove it, or give --cache off"
+            ) from error
+
+
+class _Redis(Store):
+    def __init__(self, url: str) -> None:
+        self._redis = extras.require("redis", "redis", "A Redis cache")
+        try:
+            self._client = self._redis.Redis.from_url(
+                url, socket_timeout=BUSY_SECONDS, decode_responses=True
+            )
+        except ValueError as error:
+            raise InputError(f"The Redis URL cannot be used: {error}") from None
+
+    def read(self, keys: list[str]) -> list[str | None]:
+        with self._using():
+            return self._client.mget(keys)
+
+    def write(self, values: dict[str, str], seconds: float) -> None:
+        with self._using(), self._client.pipeline(transaction=False) as batch:
+            for key, value in values.items():
+                batch.set(key, value, px=int(seconds * 1000) + 1)
+            batch.execute()
+
+    def close(self) -> None:
+        self._client.close()
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        try:
+            yield
+        except self._redis.RedisError as error:
+            raise OutsideError(f"The Redis cache failed: {error}") from error
