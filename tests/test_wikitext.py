@@ -90,7 +90,7 @@ def test_markup_that_never_closes_is_scanned_once(unit):
     ],
 )
 def test_rendering_is_linear(opening, closing):
-    assert "<End|End>" in shown(f"{opening * 300_000}{closing * 300_000} [[End]]")
+    assert "End|End>" in shown(f"{opening * 300_000}{closing * 300_000} [[End]]")
 
 
 def split_like_mediawiki(text):

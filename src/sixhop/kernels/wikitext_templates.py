@@ -145,20 +145,19 @@ def _template(
     start += at(call, start) in (_PIPE, _COLON)
     while start < len(call):
         end = _value_end(call, start)
-        key_end = seek(call[:end], start, _ENDS_KEY)
-        has_key = at(call[:end], key_end) == _EQUALS
-        key = call[skip_blanks(call, start) : trim_end(call[:key_end]) if has_key else 0]
-        first = skip_blanks(call[:end], key_end + 1 if has_key else start)
+        key_end, first = _split_at_key(call[:end], start)
+        key, has_key = call[skip_blanks(call, start) : key_end], key_end > 0
         count += not has_key
         slot = count if not has_key else key[0] - _ZERO if len(key) == 1 else 0
-        value = call[first:end]
+        value = call[first : max(first, trim_end(call[:end]))]
         if 0 < slot < SLOTS and not slots[slot, 1] and _shows(pattern, slot, value):
-            slots[slot, 0], slots[slot, 1] = first, first + trim_end(value)
+            slots[slot, 0], slots[slot, 1] = first, first + len(value)
         elif not _has_link(value):
             if has_key and is_image(value, names):
                 _add_image(scratch.side_lines, value)
         elif nested:  # The link stays with the value of the outer template that holds it.
-            extend(out, _COMMA[: len(_COMMA) * (out.size[0] > before)])
+            if out.size[0] > before:
+                extend(out, _COMMA)
             extend(out, value)
         else:
             kind = marks.INFOBOX if entry == INFOBOX else marks.TEMPLATE
@@ -166,6 +165,15 @@ def _template(
         start = end + 1
     _fill(pattern, call, slots, out)
     put(out, GAP)
+
+
+@step
+def _split_at_key(call: np.ndarray, start: int) -> tuple[int, int]:
+    """Return where the key in `key = value` ends, or 0 without one, and where the value starts."""
+    equals = seek(call, start, _ENDS_KEY)
+    if at(call, equals) != _EQUALS:
+        return 0, skip_blanks(call, start)
+    return trim_end(call[:equals]), skip_blanks(call, equals + 1)
 
 
 @step
@@ -195,7 +203,8 @@ def _fill(pattern: np.ndarray, call: np.ndarray, slots: np.ndarray, out: Buffer)
             number, unit = slot - 1 + slot % 2, min(slot + slot % 2, SLOTS - 1)
             if slot > 2 and not (slots[unit, 1] and _ZERO <= at(call, slots[number, 0]) <= _NINE):
                 break
-            extend(out, _AFTER_KEY[1 : 1 + (slot > 1)])
+            if slot > 1:
+                put(out, _SPACE)
             extend(out, call[slots[slot, 0] : slots[slot, 1]])
         return
     for index in range(len(pattern)):
@@ -234,7 +243,7 @@ def _is_caption(value: np.ndarray) -> bool:
     start, end = skip_blanks(value, 0), trim_end(value)
     first = at(value, start)
     is_small = _SMALL_A <= first <= _SMALL_Z or _ZERO <= first <= _NINE
-    has_key = at(value, seek(value, 0, _ENDS_KEY)) == _EQUALS
+    has_key = _split_at_key(value, 0)[0] > 0
     return not is_small or not (has_key or seek(value[:end], start, _IS_SPACE) >= end)
 
 
@@ -275,7 +284,8 @@ def _add_line(lines: Buffer, kind: int, key: np.ndarray, value: np.ndarray) -> N
         byte = key[index]
         is_initial = not index and _SMALL_A <= byte <= _SMALL_Z
         put(lines, _SPACE if byte in (_UNDERSCORE, _NEWLINE) else byte - _SPACE * is_initial)
-    extend(lines, _AFTER_KEY[: len(_AFTER_KEY) * (len(key) > 0)])
+    if len(key):
+        extend(lines, _AFTER_KEY)
     starts_line = True
     for byte in value:
         if starts_line and _IS_BULLET[byte]:

@@ -41,7 +41,7 @@ _ENTITY_VALUES = word(b"<>\"&'")
 def split_pages(xml: np.ndarray, output: np.ndarray, bounds: np.ndarray, stack: np.ndarray) -> int:
     """Return the number of pages, or MALFORMED. `output` is as long as `xml`.
 
-    `bounds[page, field]` gets the field's start and end in `output`, and stays 0, 0 if it is
+    `bounds[page, field]` gets the field's start and end in `output`, or 0, 0 if it is
     absent. It has a row for every SHORTEST_PAGE bytes. `stack` has MAX_DEPTH items.
     """
     pages = depth = 0
@@ -63,6 +63,8 @@ def split_pages(xml: np.ndarray, output: np.ndarray, bounds: np.ndarray, stack: 
             is_stray = depth == 0 and not _is(xml[name:name_end], _PAGE)
             if is_stray or depth == len(stack) or pages > len(bounds):
                 return MALFORMED
+            if depth == 0:
+                bounds[pages - 1] = 0
             field, start = _field(xml[name:name_end], depth), used
             stack[depth] = name
             depth += xml[position - 1] != _SLASH

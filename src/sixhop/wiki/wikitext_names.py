@@ -27,6 +27,7 @@ INFOBOXES = (
 )
 
 _CENTURIES = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX XXI".split()  # noqa: SIM905
+_AFTER_NUMERAL = ("", "e", "e siècle", "e siècle av. J.-C.")
 
 # What inline templates show. $1 is the first value, and $# is a quantity with its unit.
 ENGLISH_TEMPLATES = {
@@ -38,7 +39,7 @@ ENGLISH_TEMPLATES = {
     "convert|cvt": "$#",
     "nihongo": "$1 ($2, $3)",
     "chem": "$1$2$3$4$5$6$7$8$9",
-    "sortname": "$1 $2",
+    "sortname|oldstyledate": "$1 $2",
     "frac|sfrac": "$1/$2",
     "angbr": "⟨$1⟩",
     "as of": "As of $1",
@@ -61,8 +62,8 @@ LOCAL_TEMPLATES = {
     "fr": {
         "lien|latin|grec ancien|japonais|petites capitales|pc|abréviation|abréviation discrète"
         "|api|msapi|exp|ind|souverain|souverain2|souverain3|noble|référence nécessaire|refnec"
-        "|référence souhaitée|référence insuffisante|pas clair": "$1",
-        "langue|lang": "$2",
+        "|référence souhaitée|référence insuffisante|pas clair|smn": "$1",
+        "langue|lang|en langue": "$2",
         "date|date-|date de naissance|date de décès|date sport": "$1 $2 $3",
         "unité|nombre|nb": "$1 $2 $3",
         "citation": "« $1 »",
@@ -84,7 +85,7 @@ LOCAL_TEMPLATES = {
                 *("e", "er", "re", "1er", "1re", "Ier", "Ire", "etc.", "Mme", "Mgr", "Dr"),
                 *("1er janvier", "1er mai", "1er juillet", "1er novembre"),
                 *(f"{number}e" for number in range(2, 101)),
-                *(numeral + end for numeral in _CENTURIES[1:] for end in ("", "e", "e siècle")),
+                *(numeral + end for numeral in _CENTURIES[1:] for end in _AFTER_NUMERAL),
             )
         },
     },

@@ -74,7 +74,7 @@ def _site(path: Path) -> Site | None:
     namespaces = [(item.get("key"), item.text) for item in info.iter("{*}namespace") if item.text]
     site = Site(
         name,
-        language=root.get(_LANGUAGE_ATTRIBUTE, usual.language),
+        language=usual.language or root.get(_LANGUAGE_ATTRIBUTE),
         article_url=(home or usual).article_url,
         capitalises=info.findtext("{*}case") != "case-sensitive",
         namespaces=tuple(name for _, name in namespaces),

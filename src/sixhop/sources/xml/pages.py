@@ -74,7 +74,7 @@ def page_blocks(path: Path) -> Iterator[bytes]:
 def parse_pages(block: bytes, path: Path, site: Site) -> Pages:
     """Parse one of the blocks of `path`. Most of the work releases the GIL."""
     output = np.empty(len(block), np.uint8)
-    bounds = np.zeros((len(block) // SHORTEST_PAGE + 1, len(FIELDS), 2), np.int64)
+    bounds = np.empty((len(block) // SHORTEST_PAGE + 1, len(FIELDS), 2), np.int64)
     count = split_pages(np.frombuffer(block, np.uint8), output, bounds, np.empty(MAX_DEPTH, int))
     if count == MALFORMED:
         raise _damaged(path, "its XML is not well formed")
