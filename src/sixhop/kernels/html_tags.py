@@ -9,12 +9,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from sixhop.kernels.cursor import at, byte_set, seek, skip_past, skip_spaces, word
+from sixhop.kernels.html_traits import VOID
 from sixhop.kernels.jit import step
 
 NAME, TRAITS, ATTRIBUTES = range(3)  # The fields of a tag.
 HREF, TITLE, ALT, SRC, WIDTH, HEIGHT = range(3, 15, 2)  # Each value's start, and then its end.
 TAG_FIELDS = HEIGHT + 2
-VOID = 1  # The one trait that syntax can give: the element has no content and no end tag.
 
 LESS, GREATER, SLASH, EQUALS, SEMICOLON, SPACE, QUOTE, APOSTROPHE = b"<>/=; \"'"
 _SLOTS = 2048

@@ -29,7 +29,7 @@ class Collector:
             self._builder.tally.update(kind for kind in outcomes if isinstance(kind, str))
             pages = self._new_in_main_namespace([p for p in outcomes if isinstance(p, Page)])
             self._add_articles([page for page in pages if not page.redirect])
-            self._add_redirects({page.title: page.redirect for page in pages if page.redirect})
+            self._add_redirects([page for page in pages if page.redirect])
             yield from pages
 
     @property
@@ -72,6 +72,9 @@ class Collector:
         self._builder.mark_disambiguation(entries[[page.is_disambiguation for page in pages]])
         self.articles += len(pages)
 
-    def _add_redirects(self, targets: dict[str, str]) -> None:
+    def _add_redirects(self, pages: list[Page]) -> None:
         intern = self._builder.names.intern
-        self._builder.add_aliases(intern(Spans.of(targets)), intern(Spans.of(targets.values())))
+        # A redirect to itself leads nowhere, and names no page that would then seem to be missing.
+        targets = (p.title if p.redirects_to_no_article else str(p.redirect) for p in pages)
+        aliases = intern(Spans.of(page.title for page in pages))
+        self._builder.add_aliases(aliases, intern(Spans.of(targets)))

@@ -43,8 +43,8 @@ def holds_pages(path: Path) -> bool:
 
 
 def read_saved(paths: Sequence[Path], builder: Builder, given: Site | None, text: bool) -> Origin:
-    files = chain.from_iterable(bundles.files(path, MAX_PAGE_BYTES + 1) for path in paths)
-    stated, files = _identify(files, given)
+    everything = (file for path in paths for file in bundles.files(path, MAX_PAGE_BYTES + 1))
+    stated, files = _identify(everything, given)
     site = stated or given or Site(paths[0].resolve().name)
     collector = Collector(builder, keep_text=text)
     static = sum(page.is_from_static_dump for page in collector.read(files, partial(_read, site)))

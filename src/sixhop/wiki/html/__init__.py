@@ -32,8 +32,10 @@ _OPEN, _ASIDE, _LABEL, _CLOSE = map(chr, (marks.OPEN, marks.OPEN_ASIDE, marks.LA
 _WORDS = f"{_LABEL}(?P<words>[^{_CLOSE}]*){_CLOSE}"
 _LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>[^{_LABEL}]*){_WORDS}")
 _PREFIXED_LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>[^{_LABEL}:]*+:[^{_LABEL}]*){_WORDS}")
+_EMPTY_LINE = re.compile(r"\n. *(?=\n)")
 # An article's title seldom has a colon between two words with no space after it.
 _LIKE_A_NAMESPACE = re.compile(r"(?P<prefix>[^\d:.]+):(?P<next>\S)")
+_RETIRED_NAMESPACE = re.compile(r"Book:\S")  # Older English pages link to it.
 _NAMESPACE_CLASS = re.compile(r"(?:^|\s)ns-(-?\d+)")
 _PAGE_NAME = re.compile(rb'"wgPageName": ?("(?:[^"\\]|\\.){1,2000}")')
 _REDIRECTED_FROM = re.compile(rb'"wgRedirectedFrom": ?("(?:[^"\\]|\\.){1,2000}")')
@@ -52,6 +54,7 @@ class Page(NamedTuple):
     address: str | None = None  # A URL on the wiki that the page says it is from.
     language: str | None = None
     is_from_static_dump: bool = False
+    redirects_to_no_article: bool = False  # But to a red link, or out of the main namespace.
 
 
 def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
@@ -71,6 +74,7 @@ def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
     if not title:
         raise NotAWikiPageError(f"{name} does not say which article it is")
     address = _address(document)
+    shows_no_link = document.has(Fact.REDIRECT_NOTICE) and not _LINK.search(text)
     if redirect:
         text = ""
     else:
@@ -87,6 +91,7 @@ def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
         address or None,
         document.attribute(Fact.HTML, "lang") or document.attribute(Fact.BODY, "lang") or None,
         document.has(Fact.ONLINE_VERSION),
+        bool(redirect and (shows_no_link or _in_other_namespace(redirect, site))),
     )
 
 
@@ -148,7 +153,7 @@ def _in_main_namespace(document: Document, title: str, site: Site) -> bool:
 
 def _in_other_namespace(title: str, site: Site) -> bool:
     """Pages do not list their wiki's namespaces, so unknown ones are told by their shape."""
-    if site.in_other_namespace(title):
+    if site.in_other_namespace(title) or _RETIRED_NAMESPACE.match(title):
         return True
     if site.namespaces or site.language == "en" or not (found := _LIKE_A_NAMESPACE.match(title)):
         return False
@@ -160,13 +165,15 @@ def _only_article_links(text: str, title: str, site: Site) -> str:
     """Turn links to other namespaces, and to the page itself, into plain words."""
 
     def unless_foreign(link: re.Match[str]) -> str:
-        return link["words"] if _in_other_namespace(link["target"], site) else link[0]
+        if _in_other_namespace(link["target"], site):
+            return link["words"]
+        return link[0] if link["words"] else link[0][:-1] + link["target"] + _CLOSE
 
     text = _PREFIXED_LINK.sub(unless_foreign, text)
     for opening in (_OPEN, _ASIDE):
         before, *self_links = text.split(opening + title + _LABEL)
         text = before + "".join(rest.replace(_CLOSE, "", 1) for rest in self_links)
-    return text
+    return _EMPTY_LINE.sub("", f"\n{text}")[1:]
 
 
 def _image_lines(document: Document, base: str) -> str:

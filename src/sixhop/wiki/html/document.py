@@ -9,7 +9,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from sixhop.errors import InputError
-from sixhop.kernels import html_text
+from sixhop.kernels import html_output, html_text
 from sixhop.kernels.cursor import word
 from sixhop.kernels.html_links import Address
 from sixhop.wiki.html.rules import RULES, Fact
@@ -17,7 +17,7 @@ from sixhop.wiki.html.rules import RULES, Fact
 MAX_PAGE_BYTES = 32 << 20  # The longest articles come to about 10 MB.
 
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(rb"<[^<>]*>")
 _PAGE_END = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 
 
@@ -48,11 +48,11 @@ class Document:
             self._read((LexborHTMLParser(html).html or "").encode())
 
     def _read(self, html: bytes) -> int:
-        self.html, self._out = html, html_text.output_for(len(html))
+        self.html, self._out = html, html_output.output_for(len(html))
         status = html_text.mark_up(np.frombuffer(html, np.uint8), RULES, self._address, self._out)
         if status == html_text.TOO_COMPLEX:
             raise PageLimitError(
-                f"{self._name} nests elements more than {html_text.MAX_DEPTH} deep, or gives one"
+                f"{self._name} nests elements more than {html_output.MAX_DEPTH} deep, or gives one"
                 f" more than {html_text.MAX_ATTRIBUTES} attributes"
             )
         self._facts = self._out.facts.tolist()
@@ -60,13 +60,13 @@ class Document:
 
     @property
     def has_content(self) -> bool:
-        return bool(self._out.state[html_text.CONTENT_FOUND])
+        return bool(self._out.state[html_output.CONTENT_FOUND])
 
     def marked_text(self) -> str:
-        return _decode(self._out.text[: self._out.state[html_text.SIZE]].tobytes())
+        return _decode(self._out.text[: self._out.state[html_output.SIZE]].tobytes())
 
     def images(self) -> list[str]:
-        places = self._out.images[: self._out.state[html_text.IMAGES]].tolist()
+        places = self._out.images[: self._out.state[html_output.IMAGES]].tolist()
         return [_decode(self.html[start:end]) for start, end in places]
 
     def has(self, fact: Fact) -> bool:
@@ -77,7 +77,7 @@ class Document:
 
     def text(self, fact: Fact) -> str:
         _, inside, end = self._facts[fact]
-        return unescape(_TAG.sub("", self.html[inside:end].decode(errors="replace"))).strip()
+        return " ".join(_decode(_TAG.sub(b"", self.html[inside:end])).split())
 
     def attribute(self, fact: Fact, name: str, *, or_inside: bool = False) -> str:
         start, inside, end = self._facts[fact]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from enum import IntEnum
 
-from sixhop.kernels import html_text as traits
-from sixhop.kernels.html_tags import VOID, rule_table
+from sixhop.kernels import html_traits as traits
+from sixhop.kernels.html_tags import rule_table
 
 
 class Fact(IntEnum):
@@ -43,7 +43,7 @@ _FACTS = {
 }
 
 _TRAITS = {
-    VOID: "area base br col embed hr img input link meta param source track wbr",
+    traits.VOID: "area base br col embed hr img input link meta param source track wbr",
     traits.RAW: "script style textarea title",
     traits.OPTIONAL_END: "html head body p li dd dt tr td th thead tbody tfoot option rt rp",
     traits.BREAKS: """address blockquote body caption center dd details div dl dt figcaption figure
@@ -54,7 +54,7 @@ _TRAITS = {
         .mw-selflink-fragment .mw-magiclink-isbn .mw-kartographer-map .mw-kartographer-maplink
         rel=mw:ExtLink rel=mw:WikiLink/Interwiki rel=mw:MediaLink""",
     traits.IMAGE: "img",
-    traits.HIDDEN: "style=display:none",
+    traits.HIDDEN: "style=display:none style=visibility:hidden",
     traits.SHOWN: ".mwe-math-mathml-a11y",  # The only form of a formula that is text.
     traits.CONTENT: ".mw-parser-output .parsoid-body",
     traits.BETTER_CONTENT: "#bodyContent",
@@ -65,9 +65,9 @@ _TRAITS = {
         .mwe-math-fallback-image-inline .mwe-math-fallback-image-display .sortkey
         #siteSub #contentSub #contentSub2 #jump-to-nav .mw-jump-link .printfooter #catlinks
         .mw-indicators .cite-accessibility-label""",
-    traits.ASIDE: """i em cite var dfn style=font-style:italic .italique #coordinates .coordinates
-        .geo-default .geo-nondefault .IPA .IPA-label .API .rt-commentedText .ext-phonos .haudio
-        .prononciation .Inline-Template .need_ref_tag .noprint sup""",
+    traits.ASIDE: """i em cite var dfn style=font-style:italic .italique
+        #coordinates .coordinates .geo-default .geo-nondefault .IPA .IPA-label .API
+        .ext-phonos .haudio .prononciation .Inline-Template .need_ref_tag""",
     traits.PARAGRAPH: "p",
     traits.LIST_ITEM: "li dd dt",
     traits.OTHER_BODY: """table figure blockquote pre .thumb .gallery .quotebox .floatright
