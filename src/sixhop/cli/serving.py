@@ -1,3 +1,48 @@
+"""The command that serves the web app and the HTTP API."""
+
+import os
+
 import click
 
-COMMANDS: list[click.Command] = []
+from sixhop.cli.sources import Place, place_options
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="Default: 8000. 0 is any free port.",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="The address to listen on. Default: 127.0.0.1, for this machine only.",
+)
+@click.option(
+    "--allow-host",
+    "allowed_hosts",
+    metavar="NAME",
+    multiple=True,
+    help="Also answer to this name in the Host header, as behind a proxy.",
+)
+@click.option("--open", "browse", is_flag=True, help="Open the page in a browser.")
+@place_options
+def serve(port: int, host: str, allowed_hosts: tuple[str, ...], browse: bool, place: Place) -> None:
+    """Serve the web app and the HTTP API: for one graph, a live wiki, or all installed graphs.
+
+    \b
+    Example:
+      sixhop serve -g sample --open
+    """
+    from sixhop.web import server
+    from sixhop.web.shelf import Shelf
+
+    chosen = place.graph or place.live or os.environ.get("SIXHOP_GRAPH")
+    shelf = Shelf.of(place.open()) if chosen else Shelf.installed()
+    server.serve(shelf, host=host, port=port, allowed_hosts=allowed_hosts, browse=browse)
+
+
+COMMANDS = [serve]

@@ -1,0 +1,1 @@
+"""`sixhop serve`: an HTTP API over the library, and the page that uses it."""

@@ -1,0 +1,58 @@
+"""The application: routes, the page, and the guard around both."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from sixhop.version import __version__
+from sixhop.web import graph_routes
+from sixhop.web.errors import Problem, handle_errors
+from sixhop.web.guard import LOOPBACK_NAMES, Guard
+from sixhop.web.lanes import Lanes
+from sixhop.web.shelf import Shelf
+
+STATIC = Path(__file__).with_name("static")
+REFRESH_SECONDS = 0.5
+ROUTERS = [graph_routes.router]
+
+
+def create_app(shelf: Shelf, hosts: Collection[str] | None = LOOPBACK_NAMES) -> FastAPI:
+    """Return the ASGI app. `hosts` are the names that it answers to, or None for any."""
+    app = FastAPI(
+        title="sixhop",
+        version=__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # These two pages load scripts from a CDN.
+        redoc_url=None,
+        responses={"4XX": {"model": Problem, "description": "What is wrong, and what to try."}},
+        lifespan=_watching,
+    )
+    app.state.shelf, app.state.lanes = shelf, Lanes()
+    for router in ROUTERS:
+        app.include_router(router)
+    app.add_api_route("/", _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_middleware(Guard, hosts=hosts)
+    handle_errors(app)
+    return app
+
+
+async def _page() -> FileResponse:
+    return FileResponse(STATIC / "index.html")
+
+
+@asynccontextmanager
+async def _watching(app: FastAPI) -> AsyncIterator[None]:
+    async def watch() -> None:
+        while True:
+            await asyncio.sleep(REFRESH_SECONDS)
+            await asyncio.to_thread(app.state.shelf.refresh)
+
+    watcher = asyncio.create_task(watch())
+    yield
+    watcher.cancel()

@@ -1,0 +1,39 @@
+"""Keep slow work off the event loop, and each kind of it out of the way of the others."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import TypeVar
+
+from anyio import CapacityLimiter, to_thread
+
+from sixhop.threads import CORES
+from sixhop.web.errors import RefusalError
+
+Result = TypeVar("Result")
+MAX_WAITING = 256
+
+
+class Lane:
+    """A few threads, and a queue of limited length for them."""
+
+    def __init__(self, threads: int) -> None:
+        self._limiter, self._places = CapacityLimiter(threads), threads + MAX_WAITING
+
+    async def run(self, work: Callable[[], Result]) -> Result:
+        if not self._places:
+            message = "Too many requests of this kind are waiting. Try again shortly"
+            raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "busy", message)
+        self._places -= 1
+        try:
+            return await to_thread.run_sync(work, limiter=self._limiter, abandon_on_cancel=True)
+        finally:
+            self._places += 1
+
+
+class Lanes:
+    def __init__(self) -> None:
+        self.search = Lane(2 * CORES + 2)  # Milliseconds, or seconds for a huge DAG.
+        self.scan = Lane(2)  # A pass over all names: a typo, a new rule, a race, a batch.
+        self.survey = Lane(1)  # Many passes over all links.
+        self.remote = Lane(4)  # Searches that wait for a wiki or a cluster.
+        self.lookup = Lane(4)  # Single questions to a wiki.

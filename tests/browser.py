@@ -1,0 +1,82 @@
+"""A real `sixhop serve` on loopback, and Chromium to look at it.
+
+A test module imports the fixtures that it uses: `from browser import chromium, page`.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import pytest
+from conftest import require
+from playwright.sync_api import sync_playwright
+
+DESKTOP = {"width": 1280, "height": 800}
+CHROMIUM_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # It can reach nothing else.
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card.
+]
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+
+
+@contextmanager
+def serving(home, *arguments, command="serve"):
+    """Run the command on a free port, with a home of its own. It may log no traceback."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "sixhop", command, "--port", "0", *map(str, arguments)],
+        env=os.environ | {"SIXHOP_HOME": str(home)},
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+    ) as process:
+        said = ""
+        try:
+            while not (found := re.search(r"Serving .* at (http://127\.0\.0\.1:\d+)", said)):
+                said += (line := process.stderr.readline())
+                assert line, said
+            yield Server(found[1], process)
+        finally:
+            process.terminate()
+            said += process.stderr.read()
+    assert "Traceback" not in said, said
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Playwright runs an event loop on this thread, so it must not outlast the module."""
+    program = shutil.which("chromium")
+    require(program, "Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def page(chromium):
+    """A tab in which no script may fail, break the security policy or ask another host."""
+    faults = []
+
+    def check_request(request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
+            faults.append(request.url)
+
+    def check_message(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    with chromium.new_context(viewport=DESKTOP, locale="en-GB") as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", check_request)
+        page.on("console", check_message)
+        yield page
+    assert faults == []
