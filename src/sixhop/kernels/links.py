@@ -48,10 +48,14 @@ def locate(links: Links, node: int) -> tuple[int, int, int]:
 
 
 @step
+def gap(links: Links, position: int, width: int) -> int:
+    return load_word(links.bits, position >> 3) >> (position & 7) & ((1 << width) - 1)
+
+
+@step
 def follow(links: Links, previous: int, position: int, width: int) -> int:
     """Return the neighbour at `position`, given the one before it (0 for the first)."""
-    gap = load_word(links.bits, position >> 3) >> (position & 7) & ((1 << width) - 1)
-    return min(previous + gap, len(links.starts) - 2)
+    return min(previous + gap(links, position, width), len(links.starts) - 2)
 
 
 @step

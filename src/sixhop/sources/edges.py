@@ -1,6 +1,7 @@
 """Read edge lists, and the tables that label their nodes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +22,18 @@ def read_edges(
     """Add a link for each row. With a site, the names are its titles, percent-encoded or not."""
     names = _Titles(site, builder.names) if site else builder.names
     links = 0
-    for batch in read_columns(path, LINKS, options, builder.tally):
-        ends = _complete_rows(batch, builder.tally, "rows without a source or a target")
+    for ends in complete_links(path, options, builder.tally):
         builder.add_links("all", *(names.intern(Spans.from_arrow(end)) for end in ends))
         links += len(ends[0])
     if not links:
         raise InputError(f"{path} holds no links: no row has both a source and a target")
     builder.add_nodes(builder.without_role())
+
+
+def complete_links(path: Path, options: TableOptions, tally: Counter[str]) -> Iterator[Batch]:
+    """Yield the sources and targets of the rows that have both."""
+    for batch in read_columns(path, LINKS, options, tally):
+        yield _complete_rows(batch, tally, "rows without a source or a target")
 
 
 def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:

@@ -40,6 +40,17 @@ class Info:
         """The links of the default set. An undirected pair counts once."""
         return next(iter(self.link_sets.values()))
 
+    def link_set(self, name: str | None) -> str:
+        """Check that the graph has the link set `name`, or choose the default."""
+        if name is None:
+            return next(iter(self.link_sets))
+        check_link_set_name(name)
+        if name not in self.link_sets:
+            raise InputError(
+                f"{self.origin.name} lacks the link set {name}: {LINK_SETS[name]}"
+            )
+        return name
+
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "origin": self.origin.to_json(), "links": self.links}
 
@@ -70,15 +81,7 @@ class GraphFile:
             return self.container.array(section, dtype, length)
 
     def link_set(self, name: str | None) -> str:
-        """Check that the graph has the link set `name`, or choose the default."""
-        if name is None:
-            return next(iter(self.info.link_sets))
-        check_link_set_name(name)
-        if name not in self.info.link_sets:
-            raise InputError(
-                f"{self.info.origin.name} lacks the link set {name}: {LINK_SETS[name]}"
-            )
-        return name
+        return self.info.link_set(name)
 
     def lists(self, link_set: str, direction: str) -> tuple[np.ndarray, np.ndarray]:
         """Return the index and the bits of the "out" or "in" lists."""

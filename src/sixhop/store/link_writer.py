@@ -97,7 +97,7 @@ class LinkSetWriter:
         """Write each node's targets, sources or both. Return the total length of the lists."""
         total = int(degrees.sum())
         bounds = _bucket_bounds(degrees, max(BUCKET_KEYS, total // MAX_BUCKETS))
-        packer = _Packer(len(degrees))
+        packer = Packer(len(degrees))
         description = f"Packing {'outgoing' if forward else 'incoming'} links"
         with (
             Spill(self.scratch_folder, np.int64) as spill,
@@ -140,7 +140,7 @@ def _bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
     return np.concatenate(([0], np.unique(cuts), [len(degrees)]))
 
 
-class _Packer:
+class Packer:
     """Packs buckets into one unbroken run of bits."""
 
     def __init__(self, nodes: int) -> None:

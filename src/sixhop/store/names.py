@@ -6,9 +6,8 @@ is that node.
 
 import operator
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from itertools import chain, islice
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,8 +17,9 @@ from sixhop.kernels import names as kernels
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.names import MISSING, NameTable
 from sixhop.kernels.spans import Spans
-from sixhop.store.folding import caseless
+from sixhop.store.folding import caseless, fold
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.origin import Origin
 from sixhop.store.strings import Strings
 
 Name = str | int
@@ -27,6 +27,8 @@ UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
 SUGGESTIONS = 5
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
+FEW_COMPLETIONS = 64  # A prefix with more is ranked once, and remembered.
+REMEMBERED_PREFIXES = 1 << 14
 
 
 class Names:
@@ -40,6 +42,7 @@ class Names:
         if not len(slots):
             raise file.container.damaged("it has no name index")
         self._table = NameTable(self.strings.text, self.strings.offsets, slots)
+        self._rank_many = lru_cache(REMEMBERED_PREFIXES)(self._rank_by_prefix)
         self.name: Callable[[int], Name] = (
             self._integer if info.integer_names else self.strings.__getitem__
         )
@@ -54,13 +57,14 @@ class Names:
         return entry if entry < self._nodes else self._node_of(entry)
 
     def entry(self, name: Name) -> int:
-        text = name if isinstance(name, str) else _digits(name)
+        text = name if isinstance(name, str) else as_text(name)
         entry = self._find_one(self._table, text.encode("utf-8", "surrogatepass"))
         if entry != MISSING:
             return entry
         matches = self._matches(text)
         if len(matches) != 1:
-            raise self._unknown(text, matches)
+            options = [str(self.name(entry)) for entry in matches]
+            raise unknown_name(self._info.origin, text, options, self._suggestions)
         return matches[0]
 
     def exact_node(self, name: str) -> int:
@@ -77,11 +81,7 @@ class Names:
         """Return the node of each name, or UNKNOWN."""
         entries = np.empty(names.size, np.uint32)
         kernels.find(self._table, names, entries)
-        nodes = entries.astype(np.int64)
-        aliases = (entries >= self._nodes) & (entries != MISSING)
-        alias_nodes = self._alias_nodes[nodes[aliases] - self._nodes]
-        nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
-        inexact = entries == MISSING
+        nodes, inexact = self._nodes_of(entries), entries == MISSING
         spellings = names.take(inexact).strings()
         node_of = {spelling: self.known_node(spelling) for spelling in set(spellings)}
         nodes[inexact] = [node_of[spelling] for spelling in spellings]
@@ -99,10 +99,38 @@ class Names:
     def label(self, node: int) -> str | None:
         return (self._labels[node] or None) if self._labels else None
 
-    def complete(self, prefix: str, limit: int) -> list[int]:
-        """Return nodes with a name or label that starts so, the most linked first."""
-        found = (strings.starting_with(prefix, 2 * limit) for strings in self._lists())
-        return list(islice(self._distinct_nodes(chain.from_iterable(found)), limit))
+    def complete(self, prefix: str, limit: int) -> dict[int, int]:
+        """Return nodes with a name or label that starts so, the most linked first.
+
+        Each comes with its entry that does: the node itself if it can be, otherwise an alias.
+        """
+        found = [strings.starting_with(prefix) for strings in self._lists()]
+        if sum(map(len, found)) > FEW_COMPLETIONS:
+            return dict(self._rank_many(fold(prefix), limit))
+        return self._rank([entry for entries in found for entry in entries.tolist()], limit)
+
+    def _rank(self, entries: list[int], limit: int) -> dict[int, int]:
+        entries = sorted(map(self.strings.in_range, entries), reverse=True)
+        return dict(sorted({self._node_of(entry): entry for entry in entries}.items())[:limit])
+
+    def _rank_by_prefix(self, prefix: str, limit: int) -> dict[int, int]:
+        """Narrow many entries down to those of the best nodes, without a loop in Python."""
+        entries = np.concatenate([strings.starting_with(prefix) for strings in self._lists()])
+        nodes = self._nodes_of(np.minimum(entries, len(self.strings) - 1))
+        count = limit
+        while 0 < count < len(nodes):
+            best = nodes <= np.partition(nodes, count)[count]
+            if len(np.unique(nodes[best])) >= limit:
+                return self._rank(entries[best].tolist(), limit)
+            count *= 8  # A famous page has many redirects.
+        return self._rank(entries.tolist(), limit)
+
+    def _nodes_of(self, entries: np.ndarray) -> np.ndarray:
+        nodes = entries.astype(np.int64)
+        aliases = (entries >= self._nodes) & (entries != MISSING)
+        alias_nodes = self._alias_nodes[nodes[aliases] - self._nodes]
+        nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
+        return nodes
 
     def _integer(self, node: int) -> Name:
         text = self.strings[node]
@@ -118,9 +146,6 @@ class Names:
 
     def _lists(self) -> list[Strings]:
         return [self.strings, self._labels] if self._labels else [self.strings]
-
-    def _distinct_nodes(self, entries: Iterable[int]) -> Iterator[int]:
-        return iter(dict.fromkeys(map(self._node_of, entries)))
 
     def _normal_form(self, text: str) -> str:
         site = self._info.origin.site
@@ -142,30 +167,36 @@ class Names:
         by_node = {self._node_of(entry): entry for entry in sorted(exact or any_case, reverse=True)}
         return sorted(by_node.values())
 
-    def _unknown(self, text: str, matches: list[int]) -> UnknownNameError:
-        noun = "article" if self._info.origin.site else "node"
-        if matches:
-            options = [str(self.name(entry)) for entry in matches[:MAX_LISTED_MATCHES]]
-            more = ", ..." if len(matches) > len(options) else ""
-            problem = f"{text!r} matches {len(matches)} {noun}s. Choose one: "
-            return UnknownNameError(problem + ", ".join(map(repr, options)) + more, options)
-        if len(text) > MAX_SUGGESTED_LENGTH:
-            return UnknownNameError(f"No {noun} has a name of {len(text):,} characters")
-        options = self._suggestions(self._normal_form(text))
-        hint = f". Did you mean {', '.join(map(repr, options))}?" if options else ""
-        return UnknownNameError(f"No {noun} named {text!r} in {self._info.origin}{hint}", options)
-
     def _suggestions(self, text: str) -> list[str]:
         spellings: dict[int, str] = {}
+        text = self._normal_form(text)
         for strings in self._lists():
             if text and not (strings is self.strings and self._info.integer_names):
-                for entry in strings.resembling(text) + strings.starting_with(text, SUGGESTIONS):
+                longer = np.sort(strings.starting_with(text))[:SUGGESTIONS]
+                for entry in [*strings.resembling(text), *map(strings.in_range, longer)]:
                     spellings.setdefault(self._node_of(entry), strings[entry])
         return list(dict.fromkeys(spellings.values()))[:SUGGESTIONS]
 
 
-def _digits(name: Any) -> str:
+def unknown_name(
+    origin: Origin, text: str, matches: list[str], suggest: Callable[[str], list[str]]
+) -> UnknownNameError:
+    """Describe a name that matches several nodes, or none."""
+    noun = "article" if origin.site else "node"
+    if matches:
+        options = matches[:MAX_LISTED_MATCHES]
+        more = ", ..." if len(matches) > len(options) else ""
+        problem = f"{text!r} matches {len(matches)} {noun}s. Choose one: "
+        return UnknownNameError(problem + ", ".join(map(repr, options)) + more, options)
+    if len(text) > MAX_SUGGESTED_LENGTH:
+        return UnknownNameError(f"No {noun} has a name of {len(text):,} characters")
+    options = suggest(text)
+    hint = f". Did you mean {', '.join(map(repr, options))}?" if options else ""
+    return UnknownNameError(f"No {noun} named {text!r} in {origin}{hint}", options)
+
+
+def as_text(name: Any) -> str:
     try:
-        return str(operator.index(name))
+        return name if isinstance(name, str) else str(operator.index(name))
     except TypeError:
         raise InputError(f"A name is a string or an integer, not {name!r}") from None

@@ -24,6 +24,11 @@ class Request(NamedTuple):
     nodes: Sequence[Any]
     heads: Sequence[Any] | None = None
 
+    @property
+    def kind(self) -> tuple[int, bool]:
+        """A search has at most one request of each kind under way."""
+        return self.side, self.heads is None
+
     def ask(self, source: LinkSource) -> Replies:
         if self.heads is None:
             return source.links(self.side, self.nodes)
@@ -162,8 +167,7 @@ def run(meeting: Meeting, source: LinkSource) -> None:
     under_way: dict[tuple[int, bool], Replies] = {}
     try:
         while request := meeting.next_request():
-            key = request.side, request.heads is None
-            if key not in under_way:
+            if (key := request.kind) not in under_way:
                 under_way[key] = request.ask(source)
             if (reply := next(under_way[key], None)) is not None:
                 meeting.receive(request, reply)
