@@ -1,10 +1,12 @@
 import click
 
 from benchmarks.imports import import_
+from benchmarks.live import live, relate
 from benchmarks.natural import natural
+from benchmarks.pages import pages
 from benchmarks.search import search
 from benchmarks.startup import cold, startup
 from benchmarks.whole_graph import histogram, rules, sweep
 
-COMMANDS = [search, import_, startup, cold, rules, natural, sweep, histogram]
+COMMANDS = [search, import_, startup, cold, rules, natural, sweep, histogram, pages, live, relate]
 click.Group(commands=COMMANDS, help="Run one benchmark.")()

@@ -58,6 +58,13 @@ def sample_wiki(start_wiki):
     return start_wiki("en", Path(sixhop.__file__).parent / "sample" / "sample.xml")
 
 
+@pytest.fixture(scope="session")
+def odd_wiki(start_wiki, data):
+    """The Latgalian Wikipedia, with every odd kind of title and redirect added."""
+    files = "smallwiki-latest-pages-articles.xml.bz2", "odd-titles.xml"
+    return start_wiki("ltg", *(data / "xml" / file for file in files))
+
+
 @pytest.fixture
 def run(tmp_path):
     """Run the real command in a scratch folder with a home of its own, and check its status."""

@@ -9,6 +9,7 @@ import pyarrow as pa
 from sixhop.graph import Graph
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.store.conversions import node_names
+from sixhop.store.lineage import NO_PARENT, Lineage
 from sixhop.store.link_set import LinkSet
 from sixhop.wiki import marked
 from sixhop.wiki.article import lead_image
@@ -19,12 +20,17 @@ BATCH_ROWS = 1 << 16
 def article_batches(graph: Graph, links: LinkSet, *, text: bool) -> Iterator[pa.RecordBatch]:
     """Columns that a graph has nothing for are left out."""
     names, nodes = node_names(graph.engine.file), np.arange(len(graph))
+    lineage = Lineage.of(graph.engine.file)
     if text or graph.engine.file.has("text.data"):
         groups = graph.reader.texts.groups(nodes)
     else:
         groups = np.split(nodes, range(BATCH_ROWS, len(graph), BATCH_ROWS))
     for group in groups:
         columns = _about_links(graph, links, group, names.take(group))
+        if lineage:
+            parents = lineage.parents[group]
+            columns["level"] = lineage.levels[group]
+            columns["parent"] = names.take(pa.array(parents, mask=parents == NO_PARENT))
         if graph.engine.file.has("text.data"):
             columns |= _about_text(graph, group, text)
         yield pa.record_batch(columns)

@@ -37,7 +37,8 @@ def take_census(successors: np.ndarray, census: Census) -> None:
     while position < count:
         node = order[position]
         position += 1
-        if (successor := successors[node]) >= 0:
+        successor = successors[node]
+        if successor >= 0:
             through[successor] += through[node]
             waiting[successor] -= 1
             if waiting[successor] == 0:
@@ -51,5 +52,6 @@ def take_census(successors: np.ndarray, census: Census) -> None:
                 end[member], member = node, successors[member]
     for position in range(count - 1, -1, -1):
         node = order[position]
-        if (successor := successors[node]) >= 0:
+        successor = successors[node]
+        if successor >= 0:
             end[node], steps[node] = end[successor], steps[successor] + 1

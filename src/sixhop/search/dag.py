@@ -20,10 +20,11 @@ class Dag:
         self, source: int, target: int, distance: int, links: np.ndarray, estimate: float
     ) -> None:
         self.source, self.target, self.distance, self.links = source, target, distance, links
-        self.count = int(estimate) if estimate < LARGEST_EXACT_FLOAT else self._ways[source]
+        self.count = int(estimate) if estimate < LARGEST_EXACT_FLOAT else self.ways[source]
 
     @cached_property
-    def _ways(self) -> dict[int, int]:
+    def ways(self) -> dict[int, int]:
+        """For each node, the number of paths from it to the target."""
         ways: dict[int, int] = defaultdict(int)
         cast(Any, count_ways).py_func(self.links.tolist(), self.target, ways)
         return ways
@@ -35,7 +36,7 @@ class Dag:
         for tail, head in sorted(self.links.tolist()):
             successors[tail].append(head)
         return {
-            tail: (heads, [0, *accumulate(self._ways[head] for head in heads)])
+            tail: (heads, [0, *accumulate(self.ways[head] for head in heads)])
             for tail, heads in successors.items()
         }
 

@@ -40,7 +40,7 @@ class Paths:
         indices: range | None = None,
     ) -> None:
         """`legs` join the start, any required stops and the goal. With no path there are none."""
-        self.legs, self._name, self.origin, self._links = legs, name, origin, links
+        self.legs, self.name, self.origin, self._links = legs, name, origin, links
         if indices is None:
             indices = range(math.prod([leg.count for leg in legs]) if legs else 0)
         self._indices = indices
@@ -62,7 +62,7 @@ class Paths:
         if self._links is None or not self.legs:
             return iter(self)  # Ranking needs the links of every page, and so a graph file.
         routes = natural_routes(self._links, self.legs)
-        return (Path(map(self._name, route), self.origin, self.exact) for route in routes)
+        return (Path(map(self.name, route), self.origin, self.exact) for route in routes)
 
     def __len__(self) -> int:
         return self.count
@@ -79,7 +79,7 @@ class Paths:
     def __getitem__(self, index: slice) -> "Paths": ...
     def __getitem__(self, index: int | slice) -> "Path | Paths":
         if isinstance(index, slice):
-            return Paths(self.legs, self._name, self.origin, self._links, self._indices[index])
+            return Paths(self.legs, self.name, self.origin, self._links, self._indices[index])
         if not -self.count <= index < self.count:
             raise IndexError(f"There is no path number {index} among {self.count}")
         return self._path(self._indices[index])
@@ -98,7 +98,7 @@ class Paths:
         for leg in reversed(self.legs):
             index, within_leg = divmod(index, leg.count)
             routes.append(leg.route(within_leg))
-        return Path(map(self._name, join(routes[::-1])), self.origin, self.exact)
+        return Path(map(self.name, join(routes[::-1])), self.origin, self.exact)
 
 
 def join(routes: Sequence[list[int]]) -> list[int]:

@@ -5,16 +5,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from sixhop.kernels import marks
 from sixhop.wiki.article import PLACES, Article, Link
 from sixhop.wiki.site import Site
 
 NOT_IN_THE_TEXT = (
     "It is not in the article's own text: a navigation box, footnote or other template adds it."
 )
-ONLY_IN_A_BOX = "It is only in a navigation box."
 ONLY_NAMED = "The text has no links marked; this is where it names the page."
 NOT_NAMED = "The text has no links marked, and does not name the page."
 NO_TEXT = "The graph has no text for this page."
+_NOTES = {
+    marks.OTHER_BODY: "It is in a table, a caption or a quotation.",
+    marks.NAVIGATION: "It is only in a navigation box.",
+    marks.TEMPLATE: "It is only in a template, which may not show it.",
+}
 _RANK = {kind: rank for rank, kind in enumerate(PLACES)}
 
 
@@ -40,12 +45,11 @@ def explain(
     """Describe the link that a reader would find most easily."""
     links = [link for link in article.links if leads_there(link.target)]
     link = min(links, key=lambda link: _RANK[link.block.kind], default=None)
-    note = ONLY_IN_A_BOX if link and link.place == "navigation box" else None
     url = site.url(article.title) if site else None
     if not link:
         note = NOT_IN_THE_TEXT if article.blocks else NO_TEXT
         return Hop(source=article.title, target=target, url=url, note=note)
-    return _hop(article, target, link, url, note)
+    return _hop(article, target, link, url, _NOTES.get(link.block.kind))
 
 
 def explain_by_name(article: Article, target: str, name: str, site: Site | None) -> Hop:

@@ -20,6 +20,7 @@ from sixhop.store.container import ContainerWriter
 from sixhop.store.first_link_writer import write_first_links
 from sixhop.store.graph_file import DISAMBIGUATION, LINK_SETS, GraphFile, Info
 from sixhop.store.interner import Interner
+from sixhop.store.lineage import write_lineage
 from sixhop.store.link_writer import LinkSetWriter, keys_of, take_census
 from sixhop.store.origin import Origin
 from sixhop.store.spill import Spill
@@ -40,6 +41,7 @@ class Builder:
         self._links: dict[str, Spill] = {}
         self._labels = name_writer.LabelWriter()
         self._texts: TextWriter | None = None
+        self._lineage: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -84,6 +86,10 @@ class Builder:
     def add_texts(self, entries: np.ndarray, texts: PackedTexts) -> None:
         self._texts = self._texts or self._resources.enter_context(TextWriter(self._scratch_folder))
         self._texts.add(entries, texts)
+
+    def set_lineage(self, entries: np.ndarray, levels: np.ndarray, parents: np.ndarray) -> None:
+        """Say how a crawl reached each node. The parent of its start is MISSING."""
+        self._lineage = entries, levels, parents
 
     def add_links(self, link_set: str, sources: np.ndarray, targets: np.ndarray) -> None:
         """Add links between entries. One with MISSING at either end is dropped."""
@@ -149,6 +155,8 @@ class Builder:
         self._labels.write(output, node_of, len(nodes))
         if self._texts:
             self._texts.write(output, node_of, len(nodes))
+        if self._lineage:
+            write_lineage(output, node_of, *self._lineage)
         if FIRST in self._links:
             absent_end = np.where(np.isin(ends, self._with_role(ABSENT)), ends.view(np.int32), -1)
             write_first_links(

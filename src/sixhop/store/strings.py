@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -14,6 +15,8 @@ from sixhop.threads import CORES, ordered_map
 SHORTLIST = 200
 MIN_SIMILARITY = 66  # RapidFuzz's ratio, out of 100.
 SCAN_BATCH = 1 << 20
+LANDMARK_SPACING = 256
+LAST_CHARACTER = "\U0010ffff"
 
 
 class Strings:
@@ -22,7 +25,7 @@ class Strings:
         self.offsets = file.array(f"{prefix}.offsets", np.uint32, count + 1)
         self._order = file.array(f"{prefix}.order", np.uint32)
         # Indexing a memoryview is several times quicker than indexing an array.
-        self._text, self._offsets = self.text.data, self.offsets.data
+        self._text, self._offsets, self._last = self.text.data, self.offsets.data, count - 1
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -39,17 +42,14 @@ class Strings:
         """Yield the strings that equal `text` but for case and accents."""
         folded = fold(text)
         start = bisect_left(self._order, folded, key=self._folded)
-        numbers = map(self._in_range, self._order[start:])
+        numbers = map(self.in_range, self._order[start:])
         return takewhile(lambda number: self._folded(number) == folded, numbers)
 
-    def starting_with(self, prefix: str, limit: int) -> list[int]:
-        """Return the lowest-numbered strings that start so, but for case and accents."""
-        first = bisect_left(self._order, fold(prefix), key=self._folded)
-        last = bisect_left(self._order, fold(prefix) + "\U0010ffff", first, key=self._folded)
-        numbers = self._order[first:last]
-        if len(numbers) > limit:
-            numbers = np.partition(numbers, limit)[:limit]
-        return sorted(map(self._in_range, numbers))
+    def starting_with(self, prefix: str) -> np.ndarray:
+        """Return the strings that start so, but for case and accents. The array is not a copy."""
+        folded = fold(prefix)
+        first = self._position(folded)
+        return self._order[first : self._position(folded + LAST_CHARACTER, first)]
 
     def resembling(self, text: str) -> list[int]:
         """Return the strings that `text` could be a misspelling of, the likeliest first."""
@@ -66,6 +66,17 @@ class Strings:
         )
         return [number for score, number in scored if -score >= MIN_SIMILARITY]
 
+    @cached_property
+    def _landmarks(self) -> list[str]:
+        """Evenly spaced strings of the order, folded: most steps of a search are taken in these."""
+        return [*map(self._folded, self._order[::LANDMARK_SPACING].tolist())]
+
+    def _position(self, folded: str, lowest: int = 0) -> int:
+        """Return where a folded string belongs in the order, given that it is not before `lowest`."""
+        order, end = self._order.data, bisect_left(self._landmarks, folded) * LANDMARK_SPACING
+        start, end = max(end - LANDMARK_SPACING, lowest), min(end, len(order))
+        return bisect_left(order, folded, min(start, end), end, key=self._folded)
+
     def _shortlist(self, query: bytes, first: int) -> list[int]:
         from sixhop.kernels import spelling
 
@@ -74,8 +85,8 @@ class Strings:
         spelling.resemblance(self.text, offsets, query, np.zeros(spelling.PAIRS, np.uint8), scores)
         return (first + np.argsort(~scores, kind="stable")[:SHORTLIST]).tolist()
 
-    def _in_range(self, number: int) -> int:
-        return min(int(number), len(self) - 1)
+    def in_range(self, number: int) -> int:
+        return min(int(number), self._last)
 
     def _folded(self, number: int) -> str:
-        return fold(self[self._in_range(number)])
+        return fold(self[number if number < self._last else self._last])

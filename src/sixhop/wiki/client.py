@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from copy import copy
 from email.utils import parsedate_to_datetime
 from itertools import count
 from threading import Lock
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import httpx
 
@@ -26,15 +27,20 @@ TIMEOUT_SECONDS = 30
 MAX_REDIRECTS = 5
 MAX_REPLY_BYTES = 32 << 20
 WIKIMEDIA_PER_MINUTE = 200
-PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+TOO_MANY_REQUESTS = 429
+PASSING_STATUSES = {408, TOO_MANY_REQUESTS, 500, 502, 503, 504}
 
 
 class TryAgainError(Exception):
     """A failure that may pass. `seconds` is how long the server asked to be left alone."""
 
-    def __init__(self, cause: str, seconds: float = 0) -> None:
+    def __init__(self, cause: str, seconds: float = 0, status: int | None = None) -> None:
         super().__init__(cause)
-        self.seconds = seconds
+        self.seconds, self.status = seconds, status
+
+
+class UnavailableError(OutsideError):
+    """The server cannot be reached or wants no more requests, so any other would fail too."""
 
 
 class NotFoundError(OutsideError):
@@ -77,8 +83,18 @@ class Client:
         self._contact, self._advice = find_contact(contact), advice
         self._own_throttle = Throttle(per_minute or WIKIMEDIA_PER_MINUTE)
         self._slower = bool(per_minute and per_minute < WIKIMEDIA_PER_MINUTE)
+        self._http = self._connect(None)
+
+    def through(self, transport: httpx.BaseTransport) -> Self:
+        """Return a client that shares this one's rate, and has `transport` make each request."""
+        other = copy(self)
+        other._http = other._connect(transport)
+        return other
+
+    def _connect(self, transport: httpx.BaseTransport | None) -> httpx.Client:
         agent = f"{AGENT}/{__version__} ({self._contact or 'no contact given'})"
-        self._http = httpx.Client(
+        return httpx.Client(
+            transport=transport,
             headers={"User-Agent": f"{agent} httpx/{httpx.__version__}"},
             timeout=TIMEOUT_SECONDS,
             follow_redirects=True,
@@ -111,8 +127,9 @@ class Client:
                 self._pause_or_give_up(url, error, attempt)
         raise AssertionError("unreachable")
 
-    def failure(self, url: str, cause: object) -> OutsideError:
-        return OutsideError(f"Cannot read {url}: {cause}. {self._advice}")
+    def failure(self, url: str, cause: object, *, unavailable: bool = False) -> OutsideError:
+        kind = UnavailableError if unavailable else OutsideError
+        return kind(f"Cannot read {url}: {cause}. {self._advice}")
 
     def _before_sending(self, request: httpx.Request) -> None:
         if is_wikimedia(str(request.url)) and not self._contact:
@@ -126,7 +143,7 @@ class Client:
     def _check_status(self, reply: httpx.Response) -> None:
         status = f"HTTP {reply.status_code} {reply.reason_phrase}"
         if reply.status_code in PASSING_STATUSES:
-            raise TryAgainError(status, retry_after(reply))
+            raise TryAgainError(status, retry_after(reply), reply.status_code)
         if reply.status_code in (404, 410):
             raise NotFoundError(f"There is nothing at {reply.url} ({status})")
         if not reply.is_success:
@@ -137,9 +154,11 @@ class Client:
         asked = error.seconds if isinstance(error, TryAgainError) else 0
         cause = str(error).rstrip(".") or type(error).__name__
         if asked > LONGEST_PAUSE_SECONDS:
-            raise self.failure(url, f"{cause}, and the server asks for a pause of {asked:.0f} s")
+            cause += f", and the server asks for a pause of {asked:.0f} s"
+            raise self.failure(url, cause, unavailable=True)
         if attempt >= (ATTEMPTS_TO_CONNECT if offline else ATTEMPTS):
-            raise self.failure(url, cause) from error
+            refused = isinstance(error, TryAgainError) and error.status == TOO_MANY_REQUESTS
+            raise self.failure(url, cause, unavailable=offline or refused) from error
         seconds = max(asked, FIRST_PAUSE_SECONDS * 2 ** (attempt - 1))
         self.throttle(url).hold(seconds)
         budget.current().check_time(seconds)

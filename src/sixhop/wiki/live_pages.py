@@ -2,7 +2,8 @@
 
 from functools import cached_property
 from urllib.parse import urljoin
-from urllib.robotparser import RobotFileParser
+
+from protego import Protego
 
 from sixhop.errors import OutsideError
 from sixhop.wiki.api import Api
@@ -22,7 +23,7 @@ class LivePages:
         self._api = api
 
     def may_fetch(self, title: str) -> bool:
-        return self.robots.can_fetch(AGENT, str(self._api.site.url(title)))
+        return self.robots.can_fetch(str(self._api.site.url(title)), AGENT)
 
     def marked_text(self, article: str) -> str:
         cache = self._api.cache
@@ -36,7 +37,7 @@ class LivePages:
         return stored[article]
 
     @cached_property
-    def robots(self) -> RobotFileParser:
+    def robots(self) -> Protego:
         url = urljoin(str(self._api.site.article_url), "/robots.txt")
         if not (stored := self._api.cache.get("robots", [url])):
             try:
@@ -44,6 +45,4 @@ class LivePages:
             except NotFoundError:
                 text = ""
             self._api.cache.put("robots", stored := {url: text})
-        robots = RobotFileParser()
-        robots.parse(stored[url].splitlines())
-        return robots
+        return Protego.parse(stored[url])

@@ -19,7 +19,6 @@ from sixhop.search.remote.source import LinkSource
 
 PER_SHARED_WORD = 0.02
 LIKENESS_POWER, LIKENESS_FLOOR = 2.0, 0.02
-FADING = 0.5  # Of the votes of a page, each time that following one of them has led no closer.
 
 
 class _Search:

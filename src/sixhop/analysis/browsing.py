@@ -1,0 +1,94 @@
+"""What a person at a screen asks of any source: suggestions, pages of paths, and a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sixhop.analysis.abilities import Searchable
+from sixhop.graph import Graph
+from sixhop.live import Wiki
+from sixhop.search.answer import Answer
+from sixhop.search.layers import Layers, layers_of
+from sixhop.search.rules import Rules
+from sixhop.store.names import UNKNOWN, Name
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`redirect` is the alias that matched, if the name itself did not."""
+
+    name: str
+    label: str | None = None
+    redirect: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self)
+
+
+def suggestions(searchable: Graph | Wiki, prefix: str, limit: int) -> list[Suggestion]:
+    """Complete a name. One that is typed in full comes first, and then the best known.
+
+    >>> suggestions(Graph.open("sample"), "usa", 1)
+    [Suggestion(name='United States', label=None, redirect='USA')]
+    """
+    if isinstance(searchable, Wiki):
+        return [*map(Suggestion, searchable.complete(prefix, limit))]
+    names = searchable.engine.names
+    found = names.complete(prefix, limit)
+    if (node := names.exact_node(prefix)) != UNKNOWN:
+        found = {node: found.get(node, node)} | found
+    strings = names.strings
+    return [
+        Suggestion(strings[node], names.label(node), None if entry == node else strings[entry])
+        for node, entry in [*found.items()][:limit]
+    ]
+
+
+def resolve_all(searchable: Searchable, names: Sequence[Name]) -> list[Name]:
+    """Return the nodes that names mean. Rules never take these for patterns, as they exist."""
+    if isinstance(searchable, Graph):
+        return [*map(searchable.resolve, names)]
+    return searchable.source.names(searchable.source.resolve(names)) if names else []
+
+
+def page_of_paths(
+    searchable: Searchable,
+    stops: Sequence[Name],
+    rules: Rules,
+    page: range,
+    *,
+    why: bool = False,
+) -> Answer:
+    """Return the answer with only the paths on one page of the natural order.
+
+    >>> graph = Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4])
+    >>> page_of_paths(graph, [1, 4], Rules(), range(1, 5)).paths
+    [[1, 3, 4]]
+    """
+    source, *via, target = stops
+    answer = searchable.answer(source, target, limit=page.stop, via=via, rules=rules)
+    paths = answer.paths[page.start :]
+    shown = {*answer.redirects.values(), answer.source, answer.target}.union(*paths)
+    labels = {name: label for name, label in answer.labels.items() if name in shown}
+    answer = replace(answer, paths=paths, labels=labels)
+    if why and isinstance(searchable, Graph):
+        return replace(answer, why=searchable.reader.hops(paths))
+    if why and isinstance(searchable, Wiki):
+        return replace(answer, why=[*map(searchable.why, paths)])
+    return answer
+
+
+def picture_of_paths(
+    searchable: Searchable, stops: Sequence[Name], rules: Rules, width: int
+) -> Layers:
+    """Return all shortest paths as layers of at most `width` nodes.
+
+    >>> graph = Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4])
+    >>> picture_of_paths(graph, [1, 4], Rules(), 1).layers[1]
+    Layer(size=2, names=['2'], shares=[0.5], links=[(0, 0)])
+    """
+    source, *via, target = stops
+    paths = searchable.paths(source, target, via=via, rules=rules)
+    if isinstance(searchable, Graph):
+        return layers_of(paths, width, searchable.engine.names.labels)
+    return layers_of(paths, width, lambda _names: {})
