@@ -17,6 +17,15 @@ from sixhop.wiki.html import Page, PageError, PageLimitError
 Outcome = Page | str  # A page, or the kind of page as which it is dropped.
 
 
+def add_pages(builder: Builder, pages: list[Page], *, keep_text: bool) -> None:
+    offsets = np.cumsum([0, *(len(page.marked) for page in pages)])
+    texts = Spans.within(b"".join(page.marked for page in pages), offsets[:-1], offsets[1:])
+    prepared = articles.prepare(Spans.of(page.title for page in pages), texts, keep_text=keep_text)
+    entries = articles.add(builder, prepared, as_rendered=True)
+    builder.add_nodes(entries)
+    builder.mark_disambiguation(entries[[page.is_disambiguation for page in pages]])
+
+
 class Collector:
     def __init__(self, builder: Builder, *, keep_text: bool) -> None:
         self.articles = 0
@@ -61,16 +70,9 @@ class Collector:
         return new
 
     def _add_articles(self, pages: list[Page]) -> None:
-        if not pages:
-            return
-        offsets = np.cumsum([0, *(len(page.marked) for page in pages)])
-        texts = Spans.within(b"".join(page.marked for page in pages), offsets[:-1], offsets[1:])
-        titles = Spans.of(page.title for page in pages)
-        prepared = articles.prepare(titles, texts, keep_text=self._keep_text)
-        entries = articles.add(self._builder, prepared, as_rendered=True)
-        self._builder.add_nodes(entries)
-        self._builder.mark_disambiguation(entries[[page.is_disambiguation for page in pages]])
-        self.articles += len(pages)
+        if pages:
+            add_pages(self._builder, pages, keep_text=self._keep_text)
+            self.articles += len(pages)
 
     def _add_redirects(self, pages: list[Page]) -> None:
         intern = self._builder.names.intern
