@@ -1,3 +1,100 @@
+"""The command that crawls a live wiki."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+from sixhop.cli import terminal
+from sixhop.cli.options import FILE, contact_option, json_option, rule_options
+from sixhop.cli.sources import contact_for, rate_option
+
+if TYPE_CHECKING:
+    from sixhop.crawl.result import Crawl
+    from sixhop.search.rules import Rules
+
+FAILURES_SHOWN = 10
+
+
+@click.command()
+@click.argument("start")
+@click.option("--live", required=True, metavar="LANG|URL", help="The wiki to crawl.")
+@click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
+@click.option(
+    "--depth",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Fetch pages at most N links from START. Default: no limit.",
+)
+@click.option(
+    "--max-pages",
+    type=click.IntRange(0),
+    default=1000,
+    metavar="N",
+    help="Default: 1000, earlier runs included. 0 is no limit.",
+)
+@rule_options
+@rate_option
+@contact_option
+@click.option(
+    "--plot", type=FILE, metavar="FILE.svg", help="Draw discovered against processed pages."
+)
+@json_option
+def crawl(
+    start: str,
+    live: str,
+    output: Path,
+    depth: int | None,
+    max_pages: int,
+    rules: "Rules",
+    rate: float | None,
+    contact: str | None,
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    """Build a graph from the pages around START on a live wiki, nearest first.
+
+    The graph is usable at any point. The same command resumes, also with higher limits.
+
+    \b
+    Example:
+      sixhop crawl Philosophy --live en --depth 2 -o philosophy.hop
+    """
+    from sixhop.crawl.coordinator import crawl_wiki
+    from sixhop.live import Wiki
+    from sixhop.wiki.api import wiki_url
+
+    contact = contact_for(wiki_url(live), contact)
+    # The crawl's state remembers all that a cache would.
+    with Wiki(live, contact=contact, per_minute=rate, cache="off", cache_seconds=0) as wiki:
+        result = crawl_wiki(
+            wiki, start, output, depth=depth, max_pages=max_pages or None, rules=rules, plot=plot
+        )
+    terminal.show_result(result, _summary, as_json)
+
+
+def _summary(crawl: "Crawl") -> Iterator[str]:
+    info = crawl.graph.info
+    rows: list[tuple[object, object]] = [
+        ("Origin", info.origin),
+        ("File", crawl.graph.engine.file.path),
+        ("Processed", f"{len(crawl.processed):,} of {crawl.discovered:,} pages discovered"),
+        ("Fetched now", f"{crawl.fetched:,}"),
+        ("Links", f"{info.links:,}"),
+    ]
+    for counts in crawl.levels():
+        pending = f", {counts['pending']:,} pending" if counts["pending"] else ""
+        rows.append((f"Level {counts['level']}", f"{counts['processed']:,} processed{pending}"))
+    for title, reason in islice(crawl.failed.items(), FAILURES_SHOWN):
+        rows.append(("Failed", f"{title}: {reason}"))
+    yield from terminal.table(rows)
+    if crawl.failed:
+        failed = terminal.counted(len(crawl.failed), "page")
+        yield f"Still pending after failing: {failed}. The same command tries again."
+    if len(crawl.pending) > len(crawl.failed):
+        yield "A limit was reached. To go on, run it again with a higher --depth or --max-pages."
+
+
+COMMANDS = [crawl]

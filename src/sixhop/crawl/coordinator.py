@@ -1,0 +1,176 @@
+"""The coordinator: it owns the frontier, the state and the rate limit, and writes the graph."""
+
+import os
+from concurrent.futures import Executor
+from contextlib import closing
+from pathlib import Path
+
+from sixhop import progress
+from sixhop.crawl.fetcher import Fetcher, WorkersError
+from sixhop.crawl.outputs import Outputs
+from sixhop.crawl.result import Crawl
+from sixhop.crawl.state import State
+from sixhop.crawl.titles import Titles
+from sixhop.crawl.walk import Limits, Walk
+from sixhop.errors import InputError, OutsideError, SixhopError
+from sixhop.graph import Graph
+from sixhop.live import ADVICE, Wiki
+from sixhop.search.rules import NO_RULES, Rules
+from sixhop.wiki.api import MAX_TITLES
+from sixhop.wiki.client import AGENT, LONGEST_PAUSE_SECONDS, UnavailableError
+from sixhop.wiki.contact import is_wikimedia
+from sixhop.wiki.html import Page, normal_title
+
+USUAL_MAX_PAGES = 1000
+USUAL_AT_ONCE = 3
+# Writing the graph whenever it has grown by a share keeps the cost of all writes linear.
+GROWTH_BETWEEN_WRITES = 1.25
+FAILURES_IN_A_ROW = 5  # With this many, the fault is not in the pages.
+FORBIDDEN = "The wiki's robots.txt forbids fetching it"
+
+
+def crawl_wiki(
+    wiki: Wiki,
+    start: str,
+    output: str | os.PathLike[str],
+    *,
+    depth: int | None = None,
+    max_pages: int | None = USUAL_MAX_PAGES,
+    rules: Rules | None = None,
+    plot: str | os.PathLike[str] | None = None,
+    executor: Executor | None = None,
+    at_once: int = USUAL_AT_ONCE,
+) -> Crawl:
+    """Crawl breadth first from `start` into a graph file, or resume, as `sixhop crawl` does.
+
+    The state is kept beside `output`. Pages are fetched `at_once` at a time (at most 3 from
+    Wikimedia), on the workers of `executor` if there is one, and always within the wiki's rate.
+    """
+    _check_at_least(0, depth=depth)
+    _check_at_least(1, max_pages=max_pages, at_once=at_once)
+    outputs = Outputs(Path(output), Path(plot) if plot else None, Limits(depth, max_pages))
+    titles = Titles(wiki, start, rules or NO_RULES)
+    with closing(_fetcher(wiki, executor, at_once)) as fetcher, State(outputs.state) as state:
+        state.begin(titles.plan)
+        return _Coordinator(wiki, titles, fetcher, state, outputs).run()
+
+
+def _check_at_least(least: int, **values: int | None) -> None:
+    for name, value in values.items():
+        if value is not None and value < least:
+            raise InputError(f"{name} must be {least} or more, not {value}")
+
+
+def _fetcher(wiki: Wiki, executor: Executor | None, at_once: int) -> Fetcher:
+    site = wiki.api.site
+    if is_wikimedia(str(site.article_url)):
+        at_once = min(at_once, USUAL_AT_ONCE)
+    delay = wiki.live.pages.robots.crawl_delay(AGENT) or 0
+    if delay > LONGEST_PAUSE_SECONDS:
+        raise OutsideError(f"The wiki's robots.txt asks for {delay:g} s between pages. {ADVICE}")
+    return Fetcher(wiki.api.client, site, executor, at_once, delay)
+
+
+class _Coordinator:
+    def __init__(
+        self, wiki: Wiki, titles: Titles, fetcher: Fetcher, state: State, outputs: Outputs
+    ) -> None:
+        self._may_fetch, self._titles, self._fetcher = wiki.live.pages.may_fetch, titles, fetcher
+        self._state, self._outputs, self._walk = state, outputs, Walk(state, outputs.limits)
+        self._failed_before = state.failures().keys()
+        self._stored_before = self._stored = state.count_pages()
+        self._failures_in_a_row = self._written = 0
+
+    def run(self) -> Crawl:
+        try:
+            while self._advance():
+                pass
+        except KeyboardInterrupt:
+            progress.say(self._save_for_later() or "No page was stored")
+            raise
+        except OutsideError as error:
+            if saved := self._save_for_later():
+                raise type(error)(f"{error}. {saved}") from error
+            raise
+        return self._finish()
+
+    def _advance(self) -> bool:
+        """Take the walk a batch further. Titles are resolved only now, as most never get here."""
+        walk = self._walk
+        if not (batch := walk.ahead(walk.room(MAX_TITLES))):
+            return False
+        doing = (
+            f"Level {batch[0].level}: {len(walk.processed):,} pages processed"
+            f" of {walk.discovered:,} discovered"
+        )
+        with progress.task(doing, len(batch)) as advance:
+            self._titles.resolve(self._state, [visit.title for visit in walk.ahead(MAX_TITLES)])
+            wanted = dict.fromkeys(filter(None, (walk.wanted(visit.title) for visit in batch)))
+            missing = [article for article in wanted if not self._state.has_page(article)]
+            advance(len(batch) - len(missing))
+            self._fetch(missing, advance)
+            for _ in batch:
+                walk.step()
+        return True
+
+    def _fetch(self, articles: list[str], advance: progress.Advance) -> None:
+        allowed = []
+        for article in articles:
+            if self._may_fetch(article):
+                allowed.append(article)
+            else:
+                self._state.add_failure(article, FORBIDDEN)
+        self._titles.add_aliases(self._state, allowed)
+        allowed.sort(key=lambda article: article in self._failed_before)
+        for article, outcome in self._fetcher.fetch(allowed):
+            if isinstance(outcome, Exception):
+                self._fail(article, outcome)
+            elif not self._is_page_of(article, outcome):
+                self._fail(article, OutsideError(f"The wiki sent {outcome.title!r} in its place"))
+            else:
+                self._store(article, outcome)
+            advance(1)
+
+    def _is_page_of(self, article: str, page: Page) -> bool:
+        """The page may have been moved since its title was resolved."""
+        return not page.redirect and page.title == normal_title(article, self._walk.plan.site)
+
+    def _store(self, article: str, page: Page) -> None:
+        self._state.add_page(article, page)
+        self._stored += 1
+        self._failures_in_a_row = 0
+        if self._stored >= GROWTH_BETWEEN_WRITES * self._written:
+            self._outputs.write(self._state)
+            self._written = self._stored
+
+    def _fail(self, article: str, error: Exception) -> None:
+        about_the_page = isinstance(error, SixhopError)
+        if not about_the_page or isinstance(error, UnavailableError | WorkersError):
+            raise error
+        self._state.add_failure(article, str(error).removesuffix(f". {ADVICE}"))
+        # Pages that failed in an earlier run do not count, or they could bar every later one.
+        self._failures_in_a_row += article not in self._failed_before
+        if self._failures_in_a_row >= FAILURES_IN_A_ROW:
+            raise OutsideError(f"{FAILURES_IN_A_ROW} pages in a row failed. {error}")
+
+    def _save_for_later(self) -> str | None:
+        if not self._state.count_pages():
+            return None
+        pages = len(self._outputs.write(self._state).processed)
+        return f"Pages saved in {self._outputs.graph}: {pages:,}. The same command resumes"
+
+    def _finish(self) -> Crawl:
+        failures, start = self._state.failures(), self._walk.plan.start
+        if not self._stored:
+            raise OutsideError(f"Cannot crawl from {start!r}. {failures[start]}. {ADVICE}")
+        walk = self._outputs.write(self._state)
+        pending = walk.pending
+        return Crawl(
+            graph=Graph.open(self._outputs.graph.resolve()),
+            state=self._outputs.state,
+            fetched=self._stored - self._stored_before,
+            failed={title: failures[title] for title, _, _ in pending if title in failures},
+            processed=list(walk.processed.values()),
+            pending=pending,
+            growth=walk.growth,
+        )

@@ -1,0 +1,101 @@
+"""Fetch a few pages at a time on workers, under the rate limit of the coordinator's client.
+
+The workers stand where the client's network transport would. Whatever the client sends, a retry or
+a redirect too, has waited for its turn before a worker hears of it.
+"""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from itertools import islice
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+import httpx
+
+from sixhop import progress
+from sixhop.crawl.worker import Job, Reply, work
+from sixhop.errors import OutsideError
+from sixhop.wiki.client import Client, Throttle, TryAgainError
+from sixhop.wiki.html import NotAWikiPageError, Page, PageError, PageLimitError
+from sixhop.wiki.site import Site
+
+LONG_WAIT_SECONDS = 5
+Outcome = tuple[str, Page | Exception]
+
+
+class WorkersError(OutsideError):
+    """The pool of workers failed, and not the wiki."""
+
+
+class _Workers(httpx.BaseTransport):
+    def __init__(self, site: Site, executor: Executor | None) -> None:
+        self._site, self._executor, self._closed = site, executor, False
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        if self._closed:
+            raise WorkersError("The crawl has ended")
+        try:
+            reply = self._run(Job(str(request.url), request.headers["User-Agent"], self._site))
+        except (NotAWikiPageError, PageLimitError):
+            raise
+        except PageError:
+            raise TryAgainError("the page is cut off") from None
+        return httpx.Response(reply.status, headers=reply.headers, extensions={"page": reply.page})
+
+    def close(self) -> None:
+        self._closed = True
+
+    def _run(self, job: Job) -> Reply:
+        if not self._executor:
+            return work(job)
+        try:
+            return self._executor.submit(work, job).result()
+        except (httpx.HTTPError, OutsideError, PageError):
+            raise
+        except Exception as error:  # Each kind of executor has errors of its own.
+            raise WorkersError(f"The workers failed: {error!r}") from error
+
+
+class Fetcher:
+    """Without an `executor`, the threads that wait for the replies also do the work."""
+
+    def __init__(
+        self, client: Client, site: Site, executor: Executor | None, at_once: int, delay: float
+    ) -> None:
+        self._client = client.through(_Workers(site, executor))
+        self._site, self._at_once = site, at_once
+        self._spacing = Throttle(60 / delay) if delay > 0 else None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def fetch(self, titles: Sequence[str]) -> Iterator[Outcome]:
+        """Yield each title with its page or its error, in the order of the replies."""
+        waiting, outcomes = iter(titles), SimpleQueue[Outcome]()
+
+        def start(count: int) -> None:
+            for title in islice(waiting, count):
+                # A daemon, so that Ctrl-C need not sit out a slow reply or a Retry-After.
+                Thread(target=self._fetch, args=[title, outcomes], daemon=True).start()
+
+        start(self._at_once)
+        for _ in titles:
+            yield _next(outcomes)
+            start(1)
+
+    def _fetch(self, title: str, outcomes: SimpleQueue[Outcome]) -> None:
+        try:
+            if self._spacing:
+                self._spacing.wait()
+            url = str(self._site.url(title))
+            outcomes.put((title, self._client.fetch(url, lambda reply: reply.extensions["page"])))
+        except Exception as error:
+            outcomes.put((title, error))
+
+
+def _next(outcomes: SimpleQueue[Outcome]) -> Outcome:
+    with suppress(Empty):
+        return outcomes.get(timeout=LONG_WAIT_SECONDS)
+    with progress.task("Waiting for the wiki"):
+        return outcomes.get()

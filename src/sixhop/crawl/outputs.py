@@ -1,0 +1,82 @@
+"""The files of a crawl: the graph of its processed pages, its plot, and where its state is."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from sixhop.crawl.plot import check_plot_path, write_plot
+from sixhop.crawl.state import State
+from sixhop.crawl.walk import Limits, Walk
+from sixhop.kernels.names import MISSING
+from sixhop.kernels.spans import Spans
+from sixhop.sources.pages.collector import add_pages
+from sixhop.store.builder import Builder
+from sixhop.store.graph_file import check_replaceable
+from sixhop.store.origin import Origin
+
+PAGES_AT_ONCE = 200
+TITLES_AT_ONCE = 100_000
+Item = TypeVar("Item")
+
+
+class Outputs:
+    def __init__(self, graph: Path, plot: Path | None, limits: Limits) -> None:
+        check_replaceable(graph)
+        if plot:
+            check_plot_path(plot)
+        self.graph, self._plot, self.limits = graph, plot, limits
+        self.state = graph.with_name(f"{graph.name}.crawl")
+
+    def write(self, state: State) -> Walk:
+        """Write all that is stored within the limits, wherever the running walk has got to."""
+        walk = Walk.over_stored_pages(state, self.limits)
+        _write_graph(state, walk, self.graph)
+        if self._plot:
+            title = f"Crawl of {walk.plan.site.name} from {walk.plan.start}"
+            write_plot(title, walk.growth, self._plot)
+        return walk
+
+
+def _write_graph(state: State, walk: Walk, output: Path) -> None:
+    """The graph is partial unless every link of every page leads to a stored page or to none.
+
+    Then no path from one of its nodes can leave it, so its distances are those of the whole wiki.
+    """
+    with Builder(output.parent) as builder:
+        for titles in _batches(walk.processed, PAGES_AT_ONCE):
+            add_pages(builder, [*filter(None, map(state.page, titles))], keep_text=True)
+        _add_leads(builder, state, walk)
+        _add_lineage(builder, walk)
+        builder.add_absent(absent := builder.without_role())
+        site, note = walk.plan.site, f"crawl from {walk.plan.start}"
+        builder.finish(Origin(site.name, None, note, site, partial=len(absent) > 0)).save(output)
+
+
+def _add_leads(builder: Builder, state: State, walk: Walk) -> None:
+    """Keep the redirects to processed pages. Of the other titles, only those linked to matter."""
+    names = builder.names
+    for batch in _batches(state.leads(), TITLES_AT_ONCE):
+        aliases = {title: article for title, article in batch if article in walk.processed}
+        targets = names.find(Spans.of(map(str, aliases.values())))
+        builder.add_aliases(names.intern(Spans.of(aliases)), targets)
+        dead = names.find(Spans.of(title for title, article in batch if article is None))
+        dead = dead[dead != MISSING]
+        builder.add_spellings(dead, np.full_like(dead, MISSING))
+
+
+def _add_lineage(builder: Builder, walk: Walk) -> None:
+    titles, levels, parents = zip(*walk.processed.values(), strict=True)
+    builder.set_lineage(
+        builder.names.find(Spans.of(titles)),
+        np.array(levels),
+        builder.names.find(Spans.of(parent or "" for parent in parents)),
+    )
+
+
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -1,0 +1,41 @@
+"""Ask the wiki where titles lead, and decide which articles the rules ban."""
+
+from sixhop.crawl.state import Lead, Plan, State
+from sixhop.live import Wiki
+from sixhop.search.bans import split_avoided
+from sixhop.search.rules import Rules
+from sixhop.wiki import kinds, live_titles
+
+
+class Titles:
+    def __init__(self, wiki: Wiki, start: str, rules: Rules) -> None:
+        self._api, self._rules, self._by_name = wiki.api, rules, wiki.live.banned(rules)
+        names, patterns = split_avoided(rules, lambda _name: True)  # With what files hold now.
+        bans = [
+            *(f"avoid {name}" for name in names),
+            *(f"regex {pattern}" for pattern in patterns.values()),
+            *(f"no {kind}" for kind in rules.no),
+        ]
+        self.plan = Plan(wiki.api.site, wiki.resolve(start), rules.links or "all", sorted({*bans}))
+
+    def resolve(self, state: State, titles: list[str]) -> None:
+        """A redirect's URL serves its target's page, which would then be fetched twice."""
+        unknown = [title for title in titles if not state.lead(title)]
+        leads_to = live_titles.articles_of(self._api, unknown)
+        banned = self._banned(list(dict.fromkeys(filter(None, leads_to.values()))))
+        banned.discard(self.plan.start)
+        leads_to |= {article: article for article in leads_to.values() if article}
+        state.add_leads({title: Lead(end, end in banned) for title, end in leads_to.items()})
+
+    def add_aliases(self, state: State, articles: list[str]) -> None:
+        """A link to a stored page must count even if its own title's turn never comes."""
+        aliases = live_titles.aliases_of(self._api, articles)
+        state.add_leads(
+            {alias: Lead(article) for article in articles for alias in aliases[article]}
+        )
+
+    def _banned(self, articles: list[str]) -> set[str]:
+        banned = set(self._by_name(articles)) if self._by_name and articles else set()
+        if kinds.DISAMBIGUATION in self._rules.no:
+            banned |= live_titles.disambiguation_pages(self._api, articles)
+        return banned
