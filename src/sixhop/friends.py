@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from functools import partial, wraps
 from threading import Semaphore, Thread
@@ -10,6 +10,7 @@ from typing import Any
 
 from sixhop.budget import Budget
 from sixhop.errors import InputError
+from sixhop.farm import Client, farmed_map, growing_chunks, live_workers
 from sixhop.search.paths import Path
 from sixhop.search.remote.explorer import Explorer
 from sixhop.search.remote.functions import Function, FunctionSource, Mapper
@@ -17,6 +18,7 @@ from sixhop.search.rules import Rules
 from sixhop.threads import ordered_map
 
 ASYNC_CONCURRENCY = 8
+CALLS_PER_TASK = 64
 
 
 def connect(
@@ -32,6 +34,7 @@ def connect(
     rules: Rules | None = None,
     budget: Budget | None = None,
     loop: asyncio.AbstractEventLoop | None = None,
+    client: Client = None,
 ) -> Path | None:
     """Return a shortest path over the links that a plain or async function gives, or None.
 
@@ -39,6 +42,7 @@ def connect(
     ones; then the search meets in the middle and makes far fewer calls. With a `batch_size`, a
     function takes a list of names and returns a dict of lists. `concurrency` calls run at once: by
     default 8 if async, else 1, on the calling thread. Async functions run on `loop`, or a new one.
+    With a Dask `client`, the functions run on its workers, `concurrency` at once in each task.
 
     >>> friends = {"ann": ["bob"], "bob": ["ann", "cy"], "cy": ["bob"]}
     >>> connect("ann", "cy", friends.get, mutual=True)
@@ -52,12 +56,14 @@ def connect(
         raise InputError("batch_size and concurrency must be at least 1")
     functions = [get_friends, *([get_friends] if mutual else [incoming] if incoming else [])]
     threads = concurrency or (ASYNC_CONCURRENCY if inspect.iscoroutinefunction(get_friends) else 1)
-    mapper: Mapper = map if threads == 1 else partial(ordered_map, threads=threads)
     with nullcontext(loop) if loop else _background_loop() as running:
-        # The two sides of the search each have calls under way, and share the limit.
-        slots = Semaphore(threads)
-        plain = [_blocking(function, running, slots) for function in functions]
-        explorer = Explorer(FunctionSource(plain, batch_size, mapper), budget)
+        if client:
+            mapper: Mapper = partial(_on_workers, client, threads)
+        else:
+            # The two sides of the search each have calls under way, and share the limit.
+            mapper, slots = _on_threads(threads), Semaphore(threads)
+            functions = [_blocking(function, running, slots) for function in functions]
+        explorer = Explorer(FunctionSource(functions, batch_size, mapper), budget)
         return explorer.path(source, target, via=via, rules=rules)
 
 
@@ -67,6 +73,23 @@ async def connect_async(
     """Like `connect`, with async functions running on the caller's event loop."""
     loop = asyncio.get_running_loop()
     return await asyncio.to_thread(connect, source, target, get_friends, loop=loop, **options)
+
+
+def _on_threads(threads: int) -> Mapper:
+    return map if threads == 1 else partial(ordered_map, threads=threads)
+
+
+def _on_workers(
+    client: Client, threads: int, function: Function, arguments: Iterable[Any]
+) -> Iterator[Any]:
+    chunks = growing_chunks(arguments, sum(live_workers(client).values()), CALLS_PER_TASK)
+    for results in farmed_map(client, partial(_call_each, threads, function), chunks):
+        yield from results
+
+
+def _call_each(threads: int, function: Function, arguments: list[Any]) -> list[Any]:
+    with _background_loop() as loop:
+        return [*_on_threads(threads)(_blocking(function, loop, Semaphore(threads)), arguments)]
 
 
 def _blocking(function: Function, loop: asyncio.AbstractEventLoop, slots: Semaphore) -> Function:

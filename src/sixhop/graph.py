@@ -217,10 +217,12 @@ class Graph:
         *,
         via: Sequence[Name] = NO_STOPS,
         rules: Rules | None = None,
+        client: Any = None,
     ) -> np.ndarray:
         """Return the distance of each pair, on all cores. Either side may be a single name.
 
-        No path gives -1. An unknown name gives -2 and a warning.
+        No path gives -1. An unknown name gives -2 and a warning. With a Dask `client`, its workers
+        share the pairs.
 
         >>> Graph.from_edges([1, 2], [2, 3]).distances([1, 3], [3, 1]).tolist()
         [2, -1]
@@ -229,7 +231,7 @@ class Graph:
         if starts.ndim and goals.ndim and len(starts) != len(goals):
             raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
         starts, goals = np.atleast_1d(*np.broadcast_arrays(starts, goals))
-        distances = batch.measure(self.engine, starts, goals, via, rules or NO_RULES)
+        distances = batch.measure(self.engine, starts, goals, via, rules or NO_RULES, client)
         if len(unknown := np.flatnonzero(distances == UNKNOWN)):
             warnings.warn(
                 f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"

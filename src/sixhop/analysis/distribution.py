@@ -41,9 +41,12 @@ class Findings(NamedTuple):
     nearness: np.ndarray  # For each node, the sum of 1 / distance to the samples.
 
 
-def measure(links: LinkSet, exact: bool, seed: int) -> Findings:
+def measure(links: LinkSet, exact: bool, seed: int, survey: Survey | None = None) -> Findings:
     """Search backwards, so that each node learns how near the others are from it."""
-    survey, order = Survey(links, BACKWARD), np.random.default_rng(seed).permutation(links.nodes)
+    survey, order = (
+        survey or Survey(links, BACKWARD),
+        np.random.default_rng(seed).permutation(links.nodes),
+    )
     with progress.task("Sampling distances"):
         batches = list(survey.batches(order[:FIRST_SAMPLE]))
     work_per_source = max(sum(batch.work for batch in batches) / FIRST_SAMPLE, 1)
@@ -60,7 +63,9 @@ def measure(links: LinkSet, exact: bool, seed: int) -> Findings:
             advance(SOURCES)
     samples = min(FIRST_SAMPLE + len(rest), links.nodes)
     distribution = _summarise(survey.pairs_at(), batches, samples, links.nodes)
-    return Findings(distribution, max(batch.longest for batch in batches), survey.nearness())
+    # Rounded, because the order of the additions depends on the threads.
+    nearness = survey.nearness().round(6)
+    return Findings(distribution, max(batch.longest for batch in batches), nearness)
 
 
 def _summarise(

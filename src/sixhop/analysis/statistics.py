@@ -10,6 +10,8 @@ from sixhop.analysis import distribution, structure
 from sixhop.analysis.diameter import bound_diameter
 from sixhop.analysis.distribution import Distribution
 from sixhop.analysis.structure import Components
+from sixhop.analysis.survey import SpreadSurvey
+from sixhop.farm import Client
 from sixhop.graph import Graph
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.search.rules import Rules
@@ -112,10 +114,12 @@ def statistics(
     seconds: float = DIAMETER_SECONDS,
     listed: int = 10,
     seed: int = 0,
+    client: Client = None,
 ) -> Statistics:
     """Measure a whole graph. Distances are sampled on a large one, unless `exact`.
 
-    `seconds` limits the search for the diameter.
+    `seconds` limits the search for the diameter. With a Dask `client`, its workers share the
+    sources from which distances are measured.
 
     >>> ring = Graph.from_edges([1, 2, 3, 4], [2, 3, 4, 1])
     >>> statistics(ring).distances.histogram
@@ -125,7 +129,8 @@ def statistics(
     outgoing, incoming = link_set.degrees(FORWARD), link_set.degrees(BACKWARD)
     ranks = structure.pagerank(link_set)
     strong, weak = _components(link_set, graph.info.directed)
-    found = distribution.measure(link_set, exact, seed)
+    survey = SpreadSurvey(client, graph.engine.file, link_set, BACKWARD) if client else None
+    found = distribution.measure(link_set, exact, seed, survey)
     longest, at_most = found.longest, found.longest.distance
     if not found.distribution.exact:
         in_core = strong == np.bincount(strong).argmax()

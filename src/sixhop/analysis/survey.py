@@ -1,14 +1,18 @@
 """Search from many sources, on all cores, and add up what is found."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.farm import Client
 from sixhop.kernels import many_sweeps
 from sixhop.kernels.links import FORWARD
 from sixhop.kernels.many_sweeps import SOURCES, Lanes, Totals
 from sixhop.kernels.spans import indices
+from sixhop.search.spread import map_on_copies
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
 from sixhop.threads import CORES, ordered_map
 
@@ -41,16 +45,14 @@ class Survey:
         self._idle: list[tuple[Lanes, Totals]] = []
 
     def batches(self, sources: np.ndarray) -> Iterator[Batch]:
-        parts = (sources[start : start + SOURCES] for start in range(0, len(sources), SOURCES))
-        return ordered_map(self._sweep, parts, self._threads)
+        return ordered_map(self._sweep, _parts(sources), self._threads)
 
     def pairs_at(self) -> np.ndarray:
         """Count the pairs found so far at each distance."""
         return np.trim_zeros(np.sum([totals.pairs_at for _, totals in self._idle], axis=0), "b")
 
     def nearness(self) -> np.ndarray:
-        # Rounded, because the order of the additions depends on the threads.
-        return np.sum([totals.nearness for _, totals in self._idle], axis=0).round(6)
+        return np.sum([totals.nearness for _, totals in self._idle], axis=0)
 
     def _sweep(self, sources: np.ndarray) -> Batch:
         try:
@@ -66,3 +68,35 @@ class Survey:
         batch = Batch(Span.along(self._side, distance, start, end), work, totals.groups.copy())
         self._idle.append((lanes, totals))
         return batch
+
+
+class SpreadSurvey(Survey):
+    """The same, on the workers of a Dask cluster."""
+
+    def __init__(self, client: Client, file: GraphFile, links: LinkSet, side: int) -> None:
+        self._map = partial(map_on_copies, client, file, partial(_survey, links.name, side))
+        self._pairs_at, self._nearness = np.zeros(links.nodes + 1, np.int64), np.zeros(links.nodes)
+
+    def batches(self, sources: np.ndarray) -> Iterator[Batch]:
+        for batch, pairs_at, nearness in self._map(_parts(sources)):
+            self._pairs_at[: len(pairs_at)] += pairs_at
+            self._nearness += nearness
+            yield batch
+
+    def pairs_at(self) -> np.ndarray:
+        return np.trim_zeros(self._pairs_at, "b")
+
+    def nearness(self) -> np.ndarray:
+        return self._nearness
+
+
+def _survey(
+    link_set: str, side: int, file: GraphFile, sources: np.ndarray
+) -> tuple[Batch, np.ndarray, np.ndarray]:
+    survey = Survey(LinkSet(file, link_set), side)
+    (batch,) = survey.batches(sources)
+    return batch, survey.pairs_at(), survey.nearness()
+
+
+def _parts(sources: np.ndarray) -> Iterator[np.ndarray]:
+    return (sources[start : start + SOURCES] for start in range(0, len(sources), SOURCES))

@@ -12,7 +12,7 @@ from sixhop.cli.options import FILE, comma_separated, graph_option, json_option,
 
 if TYPE_CHECKING:
     from sixhop.sources.tables import TableOptions
-    from sixhop.store.graph_file import GraphFile
+    from sixhop.store.graph_file import GraphFile, Info
 
 
 @click.command("import")
@@ -103,17 +103,23 @@ def show_info(file: "GraphFile", as_json: bool) -> None:
         terminal.show_json({**info.to_json(), "file": str(file.path), "bytes": size})
         return
     site = info.origin.site
-    kind = "directed" if info.directed else "undirected"
     rows: list[tuple[object, object]] = [
         ("Origin", info.origin),
         *([("Address", site.article_url)] if site and site.article_url else []),
         ("File", f"{file.path} ({progress.size(size)})"),
+        *count_rows(info),
+    ]
+    terminal.show(*terminal.table(rows))
+
+
+def count_rows(info: "Info") -> list[tuple[object, object]]:
+    kind = "directed" if info.directed else "undirected"
+    return [
         ("Nodes", f"{info.nodes:,}"),
         ("Aliases", f"{info.aliases:,}"),
         *((f"Links ({name})", f"{count:,} {kind}") for name, count in info.link_sets.items()),
         *(("Dropped", f"{count:,} {what}") for what, count in info.dropped.items()),
     ]
-    terminal.show(*terminal.table(rows))
 
 
 COMMANDS = [import_, info, verify]

@@ -16,7 +16,7 @@ from sixhop.cli.options import (
     table_options,
     via_option,
 )
-from sixhop.cli.sources import Place, place_options
+from sixhop.cli.sources import Place, cluster_option, join, open_graph, place_options
 from sixhop.cli.table_output import TableOutput, table_output
 
 if TYPE_CHECKING:
@@ -107,6 +107,7 @@ def _show(answer: "Answer", as_json: bool) -> int:
 @click.command()
 @click.argument("pairs", type=FILE)
 @graph_option
+@cluster_option
 @table_options
 @via_option
 @rule_options
@@ -114,6 +115,7 @@ def _show(answer: "Answer", as_json: bool) -> int:
 def batch(
     pairs: Path,
     graph: str | None,
+    cluster: str | None,
     table: "TableOptions",
     via: tuple[str, ...],
     rules: "Rules",
@@ -128,10 +130,11 @@ def batch(
       sixhop batch pairs.csv -g sample -o distances.csv
     """
     from sixhop.analysis.pairs import measure_pairs
-    from sixhop.graph import Graph
 
-    opened, tally = Graph.open(graph), Counter[str]()
-    output.write(measure_pairs(opened, pairs, table, via, rules, tally), tally, opened.info.origin)
+    client, tally = join(cluster), Counter[str]()
+    opened = open_graph(graph, client)
+    rows = measure_pairs(opened, pairs, table, via, rules, tally, client)
+    output.write(rows, tally, opened.info.origin)
 
 
 COMMANDS = [path, relate, batch]

@@ -1,3 +1,81 @@
+"""The command that shards a graph."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+from sixhop import progress
+from sixhop.cli import terminal
+from sixhop.cli.graphs import count_rows
+from sixhop.cli.options import graph_option, json_option, table_options
+from sixhop.cli.sources import cluster_option, join
+
+if TYPE_CHECKING:
+    from sixhop.sources.tables import TableOptions
+
+
+@click.command()
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@graph_option
+@click.option("--parts", required=True, type=int, metavar="N", help="The number of shards.")
+@click.option(
+    "-o", "--output", required=True, metavar="DIR", help="A folder, or an fsspec URL like s3://..."
+)
+@cluster_option
+@click.option(
+    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
+)
+@table_options
+@json_option
+def shard(
+    sources: tuple[str, ...],
+    graph: str | None,
+    parts: int,
+    output: str,
+    cluster: str | None,
+    directed: bool | None,
+    table: "TableOptions",
+    as_json: bool,
+) -> None:
+    """Split a graph into shards, for searching on a Dask cluster.
+
+    SOURCE is a graph file, or Parquet or CSV edge lists: files, folders, patterns or URLs.
+
+    \b
+    Examples:
+      sixhop shard -g sample --parts 4 -o shards
+      sixhop shard friends/ --undirected --parts 64 -o shards --cluster tcp://10.0.0.1:8786
+      sixhop path Rome Philosophy -g shards --cluster local
+    """
+    from sixhop.cluster import sharding
+    from sixhop.graph import Graph
+
+    if sources and graph:
+        raise click.UsageError("Give SOURCE or -g, not both")
+    if len(sources) == 1 and _is_graph_file(Path(sources[0])):
+        graph, sources = sources[0], ()
+    source = sources or Graph.open(graph)
+    made = sharding.shard(
+        source, output, parts, client=join(cluster), directed=directed, table=table
+    )
+    info, folder = made.info, made.layout.folder
+    if as_json:
+        terminal.show_json({**info.to_json(), "folder": folder, "parts": parts, "bytes": made.size})
+        return
+    rows: list[tuple[object, object]] = [
+        ("Origin", info.origin),
+        ("Shards", f"{parts:,} in {output} ({progress.size(made.size)})"),
+        *count_rows(info),
+    ]
+    terminal.show(*terminal.table(rows))
+
+
+def _is_graph_file(path: Path) -> bool:
+    from sixhop.sources import streams
+    from sixhop.store.container import MAGIC
+
+    return path.is_file() and streams.head(path, len(MAGIC)) == MAGIC
+
+
+COMMANDS = [shard]

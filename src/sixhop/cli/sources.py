@@ -1,15 +1,20 @@
-"""Choose what a command searches: a graph file, a live wiki, or both."""
+"""Choose what a command searches: a graph file, a live wiki, both, or shards on a cluster."""
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from sixhop.cli.options import contact_option, gathered, graph_option
+from sixhop.errors import InputError
 
 if TYPE_CHECKING:
+    from sixhop.cluster.sharded_graph import ShardedGraph
+    from sixhop.farm import Client
     from sixhop.graph import Graph
     from sixhop.live import Wiki
 
@@ -24,11 +29,16 @@ class Place:
     rate: float | None
     cache: str | None
     cache_hours: float
+    cluster: str | None
 
-    def open(self) -> "Graph | Wiki":
-        from sixhop.graph import Graph
-
-        return self.wiki(self.live) if self.live else Graph.open(self.graph)
+    def open(self) -> "Graph | Wiki | ShardedGraph":
+        if self.live and not self.cluster:
+            return self.wiki(self.live)
+        if self.cluster and (self.live or not is_sharded(self.graph)):
+            raise click.UsageError(
+                "Here --cluster needs -g with a folder of shards, which `sixhop shard` makes"
+            )
+        return open_graph(self.graph, join(self.cluster))
 
     def wiki(self, live: str) -> "Wiki":
         from sixhop.budget import Budget
@@ -47,6 +57,41 @@ class Place:
         )
 
 
+def join(cluster: str | None) -> "Client":
+    """Return a Dask client that lasts as long as the command, or None."""
+    if cluster is None:
+        return None
+    from sixhop.cluster.connection import joined
+
+    return click.get_current_context().with_resource(joined(cluster))
+
+
+def is_sharded(graph: str | None) -> bool:
+    """Only the workers need see a folder of shards, so it is whatever is not a graph file."""
+    from sixhop.store import catalog
+
+    with suppress(InputError):
+        catalog.locate(graph)
+        return False
+    return bool(_chosen(graph))
+
+
+def open_graph(graph: str | None, client: "Client") -> "Graph | ShardedGraph":
+    if client and is_sharded(graph):
+        from sixhop.cluster.sharded_graph import ShardedGraph
+
+        return ShardedGraph(_chosen(graph), client)
+    if "://" in (chosen := _chosen(graph)) or (chosen and any(Path(chosen).glob("*.shard"))):
+        raise InputError(f"To search shards at {chosen}, add --cluster local or --cluster ADDRESS")
+    from sixhop.graph import Graph
+
+    return Graph.open(graph)
+
+
+def _chosen(graph: str | None) -> str:
+    return graph or os.environ.get("SIXHOP_GRAPH", "")
+
+
 def contact_for(url: str, given: str | None) -> str | None:
     """Ask once for the contact that Wikimedia requires, if there is someone to ask."""
     from sixhop.wiki.contact import find_contact, is_wikimedia, remember_contact
@@ -57,6 +102,11 @@ def contact_for(url: str, given: str | None) -> str | None:
     return given
 
 
+cluster_option = click.option(
+    "--cluster",
+    metavar="ADDRESS|local",
+    help="Work on the Dask cluster with this scheduler, or start one on this machine.",
+)
 rate_option = click.option(
     "--rate",
     type=click.FloatRange(0, min_open=True),
@@ -95,4 +145,5 @@ place_options = gathered(
     click.option(
         "--cache-hours", type=click.FloatRange(0, 1e6), default=24, metavar="N", help="Default: 24."
     ),
+    cluster_option,
 )

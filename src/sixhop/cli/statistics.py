@@ -7,6 +7,7 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, links_option
+from sixhop.cli.sources import cluster_option, is_sharded, join
 from sixhop.cli.terminal import heading, labelled, source_note
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("page", required=False)
 @graph_option
+@cluster_option
 @links_option
 @click.option("--exact", is_flag=True, help="Measure every pair, however long that takes.")
 @click.option(
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 def stats(
     page: str | None,
     graph: str | None,
+    cluster: str | None,
     links: str | None,
     exact: bool,
     seconds: float,
@@ -54,9 +57,13 @@ def stats(
     from sixhop.analysis.statistics import page_statistics, statistics
     from sixhop.graph import Graph
 
+    if cluster and is_sharded(graph):
+        raise click.UsageError("Statistics need a graph file, of which each worker has a copy")
     opened = Graph.open(graph)
     if page is None:
-        result = statistics(opened, links=links, exact=exact, seconds=seconds, listed=top)
+        result = statistics(
+            opened, links=links, exact=exact, seconds=seconds, listed=top, client=join(cluster)
+        )
         terminal.show_result(result, _graph_lines, as_json)
     else:
         terminal.show_result(page_statistics(opened, page, links=links), _page_lines, as_json)

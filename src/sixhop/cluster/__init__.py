@@ -1,0 +1,1 @@
+"""Graphs that are too large for one machine: shards, served by the workers of a Dask cluster."""

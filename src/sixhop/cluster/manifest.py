@@ -1,0 +1,91 @@
+"""What a folder of shards holds. docs/cluster.md has the layout.
+
+Node `id` belongs to shard `id % parts`, where it is number `id // parts`. Hubs have the lowest ids.
+"""
+
+import re
+import uuid
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from sixhop.cluster import storage
+from sixhop.errors import GraphFileError, InputError
+from sixhop.store.container import ContainerWriter
+from sixhop.store.graph_file import GraphFile, Info
+
+VERSION = 1
+MANIFEST, SCRATCH = "manifest", "scratch"
+MAX_PARTS = 4096
+BAND_BITS = 32  # Packed lists hold this much of an id. Each band of ids has lists of its own.
+OWN_FILE = re.compile(rf"\.?({MANIFEST}|\d{{4}}\.shard)(\.\w+\.draft)?|{SCRATCH}\.[0-9a-f]{{32}}")
+
+
+class Layout(NamedTuple):
+    """`graph` is drawn at random for each build, and every file of the build names it."""
+
+    folder: str
+    graph: str
+    parts: int
+    band_bits: int
+
+    @classmethod
+    def prepare(cls, output: object, parts: int) -> Self:
+        """Refuse a folder that holds anything but shards."""
+        if not 1 <= parts <= MAX_PARTS:
+            raise InputError(f"A graph has 1 to {MAX_PARTS:,} parts, not {parts:,}")
+        folder = storage.absolute(output)
+        if foreign := [name for name in storage.listing(folder) if not OWN_FILE.fullmatch(name)]:
+            raise InputError(f"{folder} holds {foreign[0]}, which is no shard. Choose a new folder")
+        return cls(folder, uuid.uuid4().hex, parts, BAND_BITS)
+
+    def shard(self, number: int) -> str:
+        return f"{self.folder}/{number:04}.shard"
+
+    def clear(self) -> None:
+        """Remove what earlier builds have left, the manifest first."""
+        for name in sorted(storage.listing(self.folder), key=MANIFEST.__ne__):
+            if OWN_FILE.fullmatch(name) and self.graph not in name:
+                storage.remove(f"{self.folder}/{name}")
+
+    def stamp(self, **details: object) -> dict[str, Any]:
+        shared = {"graph": self.graph, "parts": self.parts, "band_bits": self.band_bits}
+        return {"shards": {"version": VERSION, **shared, **details}}
+
+
+def stamp_of(file: GraphFile) -> dict[str, Any]:
+    stamp, label = file.container.description.get("shards"), file.container.label
+    if not stamp:
+        raise GraphFileError(f"{label} is a whole graph, not a part of a sharded one")
+    if stamp["version"] > VERSION:
+        raise GraphFileError(f"{label} was sharded by a newer sixhop; upgrade sixhop")
+    return stamp
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`degrees[link set][side][n]` is the mean degree of the nodes whose ids have n bits."""
+
+    layout: Layout
+    info: Info
+    degrees: dict[str, list[list[float]]]
+    size: int  # Of all shards, in bytes.
+    labelled: bool = False
+
+    def write(self) -> None:
+        with storage.writing(f"{self.layout.folder}/{MANIFEST}") as file:
+            stamp = self.layout.stamp(degrees=self.degrees, size=self.size, labelled=self.labelled)
+            ContainerWriter(file).finish(self.info.to_json() | stamp)
+
+    @classmethod
+    def read(cls, folder: str) -> Self:
+        if MANIFEST not in storage.listing(folder):
+            raise InputError(
+                f"The workers find no finished shards in {folder}. `sixhop shard` makes them"
+            )
+        location = f"{folder}/{MANIFEST}"
+        with storage.as_local(location) as path, path.open("rb") as opened:
+            file = GraphFile(opened, location)
+        if "degrees" not in (stamp := stamp_of(file)):
+            raise GraphFileError(f"{location} is a shard, not a manifest")
+        layout = Layout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
+        return cls(layout, file.info, stamp["degrees"], stamp["size"], stamp["labelled"])

@@ -1,0 +1,133 @@
+"""One shard, mapped on a worker, and what the coordinator may ask of it."""
+
+import mmap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from sixhop.cluster.manifest import Layout, stamp_of
+from sixhop.cluster.shard_writer import section
+from sixhop.errors import GraphFileError
+from sixhop.kernels import shard_links
+from sixhop.kernels.links import BACKWARD, FORWARD, SPARE_BYTES, Directions, Links, count_neighbours
+from sixhop.kernels.shard_links import Questions, Rows
+from sixhop.search.bans import flagged_disambiguation, matching
+from sixhop.store.conversions import node_strings
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.names import UNKNOWN, Name, Names
+from sixhop.store.ranking import top
+
+EXACT, NORMAL_FORM, LABEL, ANY_CASE = range(4)
+Numbers = TypeVar("Numbers", int, np.ndarray)
+
+
+class Match(NamedTuple):
+    """What a typed name may mean. Over all shards, only the matches of the lowest `step` count."""
+
+    step: int
+    id: int
+    name: Name
+    label: str | None
+    alias: str | None
+
+
+class Shard(Names):
+    """A shard stores its names as a graph file does. Its public methods speak in ids."""
+
+    def __init__(self, layout: Layout, number: int, path: Path) -> None:
+        with path.open("rb") as opened:
+            self._file = file = GraphFile(opened, layout.shard(number))
+        stamp = stamp_of(file)
+        if (stamp["graph"], stamp.get("number")) != (layout.graph, number):
+            raise GraphFileError(
+                f"{layout.shard(number)} is not shard {number} of the graph in its folder's"
+                " manifest. Copy the whole folder again, or run `sixhop shard` again"
+            )
+        file.container.verify()
+        self.release_pages()
+        super().__init__(file)
+        self._layout, self._number = layout, number
+        self._bands = {
+            name: [self._directions(name, band) for band in range(stamp["bands"])]
+            for name in file.info.link_sets
+        }
+
+    def release_pages(self) -> None:
+        """Leave what was read to the page cache. Dask counts mapped pages against a worker."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._file.container.data.madvise(mmap.MADV_DONTNEED)
+
+    def check(self) -> None:
+        """Opening has checked everything."""
+
+    def expand(
+        self, link_set: str, distinct: bool, questions: Questions, rows: Rows
+    ) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Return for each band the rows that have neighbours, where theirs end, and the ids."""
+        if rows.nodes.max() >= self._nodes:
+            raise self._file.container.damaged("another shard links to a node that it lacks")
+        replies = []
+        for band, directions in enumerate(self._bands[link_set]):
+            total, most = shard_links.measure(directions, questions, rows)
+            slots = np.zeros(2 << most.bit_length() if distinct else 0, np.int64)
+            found, ends = np.empty(total, np.int64), np.empty(len(rows.nodes), np.int64)
+            base = band << self._layout.band_bits
+            shard_links.expand(directions, base, questions, rows, slots, found, ends)
+            filled, ids = np.flatnonzero(np.diff(ends, prepend=0)), found[: ends[-1]]
+            replies.append((filled, ends[filled], ids if base else ids.astype(np.uint32)))
+        return replies
+
+    def look_up(self, texts: Sequence[str], exact: bool) -> list[tuple[str, Match]]:
+        if exact:
+            texts = [text for text in texts if self.exact_node(text) != UNKNOWN]
+        return [(text, self._match(text, e)) for text in texts for e in self._matches(text)]
+
+    def suggest(self, text: str) -> list[str]:
+        return self._suggestions(text)
+
+    def starting_with(self, prefix: str, limit: int) -> list[tuple[int, Name]]:
+        return [(self._id(node), self.name(node)) for node in self.complete(prefix, limit)]
+
+    def describe(self, ids: Sequence[int]) -> dict[int, tuple[Name, str | None]]:
+        nodes = (id_ // self._layout.parts for id_ in ids)
+        return {self._id(node): (self.name(node), self.label(node)) for node in nodes}
+
+    def matching(self, pattern: str | None) -> np.ndarray:
+        """Return the nodes whose names have the pattern or, with none, the disambiguation pages."""
+        if pattern is None:
+            return self._id(flagged_disambiguation(self._file))
+        return self._id(np.flatnonzero(matching(node_strings(self._file), pattern)))
+
+    def hubs(self, link_set: str, count: int) -> list[tuple[int, int]]:
+        """Return the most linked nodes, each after its number of incoming links."""
+        nodes, bands = np.arange(self._nodes), self._bands[link_set]
+        by_band = np.empty((len(bands), self._nodes), np.int64)
+        for directions, row in zip(bands, by_band, strict=True):
+            count_neighbours(directions[BACKWARD], nodes, row)
+        degrees = by_band.sum(axis=0)
+        return [(int(degrees[node]), self._id(node)) for node in top(degrees, count)]
+
+    def _id(self, nodes: Numbers) -> Numbers:
+        return nodes * self._layout.parts + self._number
+
+    def _match(self, text: str, entry: int) -> Match:
+        node, spelling = self._node_of(entry), self.strings[entry]
+        label, step = self.label(node), EXACT
+        if spelling != text:
+            normal = self._normal_form(text)
+            step = NORMAL_FORM if spelling == normal else LABEL if label == normal else ANY_CASE
+        alias = spelling if entry != node else None
+        return Match(step, self._id(node), self.name(node), label, alias)
+
+    def _directions(self, link_set: str, band: int) -> Directions:
+        inward = BACKWARD if self._info.directed else FORWARD
+        return self._lists_of(link_set, FORWARD, band), self._lists_of(link_set, inward, band)
+
+    def _lists_of(self, link_set: str, side: int, band: int) -> Links:
+        prefix = section(link_set, side, band)
+        bits = self._file.array(f"{prefix}.bits", np.uint8)
+        if len(bits) < SPARE_BYTES:
+            raise self._file.container.damaged(f"section {prefix}.bits has the wrong length")
+        return Links(self._file.array(f"{prefix}.index", np.int64, self._nodes + 1), bits)

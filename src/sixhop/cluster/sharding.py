@@ -1,0 +1,125 @@
+"""Make a folder of shards from a graph file or from edge lists."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sixhop import progress
+from sixhop.cluster import storage
+from sixhop.cluster.edge_lists import Build
+from sixhop.cluster.manifest import Layout, Manifest
+from sixhop.cluster.shard_writer import summarise
+from sixhop.cluster.splitting import split_off
+from sixhop.errors import InputError
+from sixhop.farm import Client, farmed_map
+from sixhop.graph import FilePath, Graph
+from sixhop.search.spread import map_on_copies
+from sixhop.sources.tables import DEFAULTS, TableOptions
+from sixhop.store.graph_file import Info
+from sixhop.store.origin import Origin
+
+
+def shard(
+    source: Graph | FilePath | Sequence[FilePath],
+    output: FilePath,
+    parts: int,
+    *,
+    client: Client = None,
+    directed: bool | None = None,
+    table: TableOptions = DEFAULTS,
+) -> Manifest:
+    """Write `parts` shards into a folder or fsspec URL, on the workers of a Dask `client` or here.
+
+    `source` is a saved graph, or edge lists: files, folders of them, patterns or URLs. For these,
+    `directed` must be given. Shards that `output` held before are replaced.
+    """
+    layout = Layout.prepare(output, parts)
+    if isinstance(source, Graph):
+        if directed not in (None, source.info.directed):
+            raise InputError("A graph file says itself whether its links are one-way")
+        manifest = _split(source, layout, client)
+    elif directed is None:
+        raise InputError(
+            "Give --undirected if the links are mutual, like friendships, or --directed if not"
+        )
+    else:
+        sources = [source] if isinstance(source, str | os.PathLike) else source
+        files = [*dict.fromkeys(file for each in sources for file in _files(each))]
+        build = Build(layout, directed, table)
+        try:
+            manifest = _build(files, build, client)
+        finally:
+            storage.remove(build.scratch)
+    if missing := {*map(layout.shard, range(parts))} - set(_files(layout.folder)):
+        raise InputError(f"The workers wrote {min(missing)} elsewhere. Choose a folder they share")
+    manifest.write()
+    return manifest
+
+
+def _split(graph: Graph, layout: Layout, client: Client) -> Manifest:
+    file, work, shards = graph.engine.file, partial(split_off, layout), range(layout.parts)
+    graph.verify()  # The shards' own checksums would vouch for any damage.
+    results = (
+        map_on_copies(client, file, work, shards) if client else (work(file, n) for n in shards)
+    )
+    layout.clear()
+    written = _collect("Writing shards", results, len(shards))
+    return replace(summarise(layout, graph.info, written), labelled=file.has("labels.text"))
+
+
+def _build(files: list[str], build: Build, client: Client) -> Manifest:
+    if not files:
+        raise InputError("There is nothing to shard: give a graph file or edge lists")
+    shards = range(build.layout.parts)
+    read = _run(client, "Reading edge lists", build.cut, [*enumerate(files)])
+    chunks = [chunk for own, _, _ in read for chunk in own]
+    name = files[0].split("/")[-1 if len(files) == 1 else -2]
+    if not (links := sum(count for _, count, _ in read)):
+        raise InputError(f"{name} holds no links: no row has a source and another target")
+    named = _run(client, "Numbering names", partial(build.number, chunks), shards)
+    last_id = max(count for count, _ in named) * len(shards) - 1
+    integers = all(are_integers for _, are_integers in named)
+    _run(client, "Dealing links", build.deal, [*enumerate(chunks)])
+    info = Info(Origin(name), build.directed, integers, 0, 0, {"all": links}, {})
+    build.layout.clear()
+    written = _run(client, "Writing shards", partial(build.pack, chunks, info, last_id), shards)
+    manifest = summarise(build.layout, info, written)
+    repeats = Counter({"repeated links": links - manifest.info.links})
+    dropped = sum((tally for _, _, tally in read), Counter[str]()) + repeats
+    return replace(manifest, info=replace(manifest.info, dropped=dict(dropped)))
+
+
+def _run(client: Client, description: str, work: Callable[[Any], Any], items: Sequence) -> list:
+    results = farmed_map(client, work, items) if client else map(work, items)
+    return _collect(description, results, len(items))
+
+
+def _collect(description: str, results: Iterable[Any], count: int) -> list:
+    collected = []
+    with progress.task(description, count) as advance:
+        for result in results:
+            collected.append(result)
+            advance(1)
+    return collected
+
+
+def _files(source: FilePath) -> list[str]:
+    """Return a file, those that match a pattern, or those anywhere under a folder."""
+    location = storage.absolute(source)
+    with storage.reaching(location) as (system, path):
+        system.invalidate_cache()
+        if system.isfile(path):
+            return [location]
+        if system.isdir(path):
+            # Spark and Hive keep their own notes beside the parts, under such names.
+            inside = (name.removeprefix(path) for name in system.find(path))
+            found = [location + name for name in inside if "/_" not in name and "/." not in name]
+        else:
+            full = system.unstrip_protocol if storage.is_url(location) else str
+            found = [*map(full, system.glob(path))]
+    if not found:
+        raise InputError(f"There are no files at {source}")
+    return sorted(found)

@@ -1,0 +1,45 @@
+"""Split a graph file. Its node numbers become the ids, and an alias goes with its node."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sixhop.cluster.manifest import Layout
+from sixhop.cluster.shard_writer import Written, write_shard
+from sixhop.store import name_writer
+from sixhop.store.container import ContainerWriter
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.interner import Interner
+from sixhop.store.link_set import LinkSet
+from sixhop.store.strings import Strings
+
+BLOCK_NODES = 1 << 14
+
+
+def split_off(layout: Layout, file: GraphFile, number: int) -> Written:
+    info = file.info
+    ids = np.arange(number, info.nodes, layout.parts)
+    alias_ids = file.array("aliases", np.uint32, info.aliases)
+    aliases = np.flatnonzero(alias_ids % layout.parts == number)
+
+    def write_names(output: ContainerWriter) -> None:
+        names, strings = Interner(), Strings(file, "names", info.nodes + info.aliases)
+        names.intern(strings.spans(np.concatenate((ids, info.nodes + aliases))))
+        name_writer.write_names(output, names, ordered=not info.integer_names)
+        output.add("aliases", alias_ids[aliases] // layout.parts)
+        output.add("flags", file.array("flags", np.uint8, info.nodes)[ids])
+        if file.has("labels.text"):
+            labels, own = name_writer.LabelWriter(), np.arange(len(ids))
+            labels.add(own, Strings(file, "labels", info.nodes).spans(ids))
+            labels.write(output, own, len(ids))
+
+    def lists(link_set: str, side: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        links = LinkSet(file, link_set)
+        for start in range(0, len(ids), BLOCK_NODES):
+            some = ids[start : start + BLOCK_NODES]
+            nodes = np.repeat(some // layout.parts, links.degrees(side, some))
+            yield nodes, links.neighbours(side, some).astype(np.int64)
+
+    own_info = replace(info, nodes=len(ids), aliases=len(aliases))
+    return write_shard(layout, number, own_info, info.nodes - 1, write_names, lists)

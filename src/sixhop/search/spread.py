@@ -1,0 +1,45 @@
+"""Spread work on a graph file over Dask workers that each have a copy of it at the same path."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sixhop.errors import InputError
+from sixhop.farm import Client, farmed_map
+from sixhop.search.searcher import Searcher
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.link_set import LinkSet
+
+PAIRS_PER_TASK = 1 << 13
+
+
+def map_on_copies(
+    client: Client, file: GraphFile, work: Callable[[GraphFile, Any], Any], items: Iterable[Any]
+) -> Iterator[Any]:
+    """Yield `work(file, item)` for each item, worked out on the workers."""
+    if file.path is None:
+        raise InputError("Save this graph and open the file before using it on a cluster")
+    return farmed_map(client, partial(_on_copy, file.path, file.container.sections, work), items)
+
+
+def distances(
+    client: Client, file: GraphFile, searcher: Searcher, sources: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """Return what `searcher.distances` would."""
+    tasks = np.array_split([sources, targets], len(sources) // PAIRS_PER_TASK + 1, axis=1)
+    work = partial(_distances, searcher.links.name, searcher.banned)
+    return np.concatenate([*map_on_copies(client, file, work, tasks)])
+
+
+def _distances(link_set: str, banned: np.ndarray, file: GraphFile, pairs: np.ndarray) -> np.ndarray:
+    return Searcher(LinkSet(file, link_set), banned).distances(*pairs)
+
+
+def _on_copy(path: Path, sections: dict, work: Callable[[GraphFile, Any], Any], item: Any) -> Any:
+    """The sections' checksums tell a copy from another graph."""
+    if not path.is_file() or (file := GraphFile.open(path)).container.sections != sections:
+        raise InputError(f"A worker lacks this graph at {path}. Copy the same file to all of them")
+    return work(file, item)
