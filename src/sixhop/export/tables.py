@@ -89,13 +89,17 @@ def format_of(path: Path) -> str:
     return plain.suffix.lower()
 
 
-@contextmanager
-def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
-    """Write a file whole or not at all, compressed if its name says so."""
+def check_creatable(path: Path, *, overwrite: bool) -> None:
     if path.exists() and not (overwrite and path.is_file()):
         raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}")
+
+
+@contextmanager
+def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
+    """Write a file whole or not at all, compressed if its name says so."""
+    check_creatable(path, overwrite=overwrite)
     with replacing(path) as file:
         if compression := COMPRESSIONS.get(path.suffix.lower()):
             with xopen(file, "wb", format=compression, threads=0) as compressed:
@@ -104,8 +108,13 @@ def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
             yield file
 
 
-def save_table(batches: Batches, path: Path, *, overwrite: bool = False) -> None:
+def check_table(path: Path, *, overwrite: bool) -> None:
     if format_of(path) not in WRITERS:
         raise InputError(f"Cannot tell what to write to {path}: end it in {', '.join(WRITERS)}")
+    check_creatable(path, overwrite=overwrite)
+
+
+def save_table(batches: Batches, path: Path, *, overwrite: bool = False) -> None:
+    check_table(path, overwrite=overwrite)
     with creating(path, overwrite=overwrite) as output:
         WRITERS[format_of(path)](batches, output)
