@@ -21,6 +21,7 @@ from sixhop.search.paths import Path, Paths
 from sixhop.search.rules import NO_RULES, Rules, as_tuple
 from sixhop.search.whole_graph import DistanceMap, distances_from
 from sixhop.store import catalog
+from sixhop.store.container import FirstQuery
 from sixhop.store.graph_file import GraphFile, Info
 from sixhop.store.names import UNKNOWN, Name
 
@@ -46,6 +47,7 @@ class Graph:
     def __init__(self, file: GraphFile) -> None:
         self.engine = Engine(file)  # Speaks in node numbers. For sixhop's own features only.
         self.info: Info = file.info
+        self._first_query = FirstQuery(file.container)
 
     @cached_property
     def reader(self) -> "Reader":
@@ -136,7 +138,8 @@ class Graph:
         rules: Rules | None = None,
     ) -> int | None:
         """Return the number of links on a shortest path, or None."""
-        route = self._route(source, target, via, rules)
+        with self._first_query:
+            route = self._route(source, target, via, rules)
         return len(route) - 1 if route else None
 
     def path(
@@ -148,8 +151,9 @@ class Graph:
         rules: Rules | None = None,
     ) -> Path | None:
         """Return the names along one shortest path, or None."""
-        route = self._route(source, target, via, rules)
-        return self.engine.path(route) if route else None
+        with self._first_query:
+            route = self._route(source, target, via, rules)
+            return self.engine.path(route) if route else None
 
     def paths(
         self,
@@ -165,7 +169,8 @@ class Graph:
         >>> paths.count, list(paths)
         (2, [[1, 2, 4], [1, 3, 4]])
         """
-        return self.engine.paths(self.engine.stops(source, target, via), rules or NO_RULES)
+        with self._first_query:
+            return self.engine.paths(self.engine.stops(source, target, via), rules or NO_RULES)
 
     def answer(
         self,
@@ -191,7 +196,8 @@ class Graph:
             )
         else:
             stops = source, *as_tuple(via), target
-            answer = self.engine.answer(stops, rules or NO_RULES, limit, longer=longer)
+            with self._first_query:
+                answer = self.engine.answer(stops, rules or NO_RULES, limit, longer=longer)
         return replace(answer, why=self.reader.hops(answer.paths)) if why else answer
 
     def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:

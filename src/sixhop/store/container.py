@@ -101,6 +101,11 @@ class Container:
             raise self.damaged(f"section {name} has the wrong length")
         return array
 
+    def read_ahead(self, wanted: bool = True) -> None:
+        """Tell the system whether to fetch the surroundings of each page that is not in memory."""
+        if hasattr(mmap, "MADV_RANDOM"):
+            self.data.madvise(mmap.MADV_NORMAL if wanted else mmap.MADV_RANDOM)
+
     def verify(self) -> None:
         data = memoryview(self.data)
         with progress.task("Checking", len(data)) as advance:
@@ -112,3 +117,22 @@ class Container:
                     advance(len(chunk))
                 if checksum != expected:
                     raise self.damaged(f"section {name} fails its checksum")
+
+
+class FirstQuery:
+    """Turns reading ahead off for the first query, which then reads 1 MB from disk and not 50.
+
+    Whoever goes on to ask more is better served by having the file read in bulk.
+    """
+
+    def __init__(self, container: Container) -> None:
+        self._container, self._pending = container, True
+
+    def __enter__(self) -> None:
+        if self._pending:
+            self._container.read_ahead(False)
+
+    def __exit__(self, *_error: object) -> None:
+        if self._pending:
+            self._pending = False
+            self._container.read_ahead()

@@ -15,6 +15,7 @@ MAX_INT64_DIGITS = 18
 
 
 def node_strings(file: GraphFile) -> pa.Array:
+    file.container.read_ahead()
     offsets = file.array("names.offsets", np.uint32)[: file.info.nodes + 1].astype(np.int64)
     text = pa.py_buffer(file.array("names.text", np.uint8))
     try:
