@@ -1,3 +1,96 @@
+"""The command that draws the map."""
+
+from pathlib import Path
+from urllib.parse import urlencode
+
 import click
 
-COMMANDS: list[click.Command] = []
+from sixhop.cli import terminal
+from sixhop.cli.options import FILE, force_option, graph_option, json_option
+
+
+@click.command("map")
+@graph_option
+@click.option(
+    "--layout",
+    type=click.Choice(["neighbours", "pca", "tsne"], case_sensitive=False),
+    default="neighbours",
+    help="Default: neighbours, which works like UMAP. tsne is slow, and for up to 20,000 nodes.",
+)
+@click.option("-o", "--output", type=FILE, metavar="FILE.html", help="Write one offline page.")
+@click.option("--coordinates", type=FILE, metavar="FILE.csv", help="Write a table of title,x,y,z.")
+@click.option(
+    "--root",
+    metavar="TITLE",
+    help="Count levels from here. Default: a crawl's start, Philosophy or the best-known page.",
+)
+@click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives another map.")
+@click.option(
+    "--limit",
+    type=int,
+    default=1_000_000,
+    metavar="N",
+    help="Map the N best-known nodes. Default and most: a million.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The port of the web app. Default: any free one.",
+)
+@force_option
+@json_option
+def map_(
+    graph: str | None,
+    layout: str,
+    output: Path | None,
+    coordinates: Path | None,
+    root: str | None,
+    seed: int,
+    limit: int,
+    port: int,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Place every article in 3D by what it is about, and open the map or write it to a file.
+
+    \b
+    Examples:
+      sixhop map -g sample
+      sixhop map -g sample -o map.html --coordinates map.csv
+    """
+    from sixhop.atlas import page, stored
+    from sixhop.export import tables
+    from sixhop.graph import Graph
+
+    opened = Graph.open(graph)
+    # What can be refused is refused before the long work.
+    start = None if root is None else opened.resolve(root)
+    if output or not coordinates:
+        page.deck_script()
+    if output:
+        tables.check_creatable(output, overwrite=force)
+    if coordinates:
+        tables.check_table(coordinates, overwrite=force)
+
+    drawn = stored.open_map(opened, layout, seed=seed, limit=limit)
+    terminal.tell(f"Mapped {drawn.coverage}, from {opened.info.origin}.")
+    if coordinates:
+        tables.save_table([drawn.coordinates(layout)], coordinates, overwrite=force)
+        terminal.tell(f"Wrote {coordinates}.")
+    if output:
+        with tables.creating(output, overwrite=force) as file:
+            file.write(page.offline_page(drawn, layout, start).encode())
+        terminal.tell(f"Wrote {output}.")
+    if as_json:
+        terminal.show_json(drawn.to_json())
+    if not (output or coordinates):
+        from sixhop.web import server
+        from sixhop.web.shelf import Shelf
+
+        query = urlencode({"layout": layout} | ({} if start is None else {"root": start}))
+        server.serve(Shelf.of(opened), port=port, page=f"/map?{query}", browse=True)
+
+
+COMMANDS = [map_]

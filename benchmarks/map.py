@@ -1,0 +1,165 @@
+"""How well and how fast the map keeps articles on one subject together."""
+
+import re
+import tarfile
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+import click
+import numpy as np
+from scipy.spatial import KDTree
+
+from benchmarks.generate.words import VOCABULARY_SIZE, vocabulary, zipf_ranks
+from benchmarks.measure import SIXHOP, report, run
+from sixhop import Graph
+from sixhop.kernels.spans import Spans
+from sixhop.store import texts as stored_texts
+from sixhop.store.builder import Builder
+from sixhop.store.origin import Origin
+
+Subjects = dict[str, set[str]]
+NEAREST = 10
+BANNER = re.compile(rb"2007 Schools Wikipedia Selection\. Related subjects:.*?\n\s*\n", re.DOTALL)
+CATEGORY = re.compile(r'title="Category:([^"]+)"')
+UPKEEP = re.compile("(?i)stub|pages|articles|cleanup|basic english|disambiguation")
+HEADING = re.compile(r'<h1 class="firstHeading">(.*?)</h1>')
+TOPICS, TOPICS_PER_FIELD, TOPIC_WORDS = 2000, 50, 150
+WORDS, LINKS, BATCH = 300, 20, 10_000
+
+
+def agreement(names: list[str], places: np.ndarray, subjects: Subjects) -> float:
+    """The mean share of an article's nearest that have a subject in common with it."""
+    known = [number for number, name in enumerate(names) if subjects.get(name)]
+    sets = [subjects[names[number]] for number in known]
+    nearest = KDTree(places[known]).query(places[known], NEAREST + 1)[1]
+    others = ([other for other in row if other != own][:NEAREST] for own, row in enumerate(nearest))
+    return np.mean([[bool(own & sets[i]) for i in row] for own, row in zip(sets, others, strict=True)])
+
+
+def wikispeedia(folder: Path, scratch: Path) -> tuple[Graph, Subjects]:
+    """Import the texts without the banner that names their subject."""
+    (scratch / "texts").mkdir()
+    for name, text in _files(folder / "plaintext_articles.tar.xz"):
+        (scratch / "texts" / name).write_bytes(BANNER.sub(b"", text))
+    graph = Graph.from_files(folder / "links.tsv", wiki="en", texts=scratch / "texts")
+    subjects = defaultdict(set)
+    for name, subject in re.findall(
+        r"(?m)^(\S+)\tsubject\.(\w+)", (folder / "categories.tsv").read_text()
+    ):
+        subjects[unquote(name).replace("_", " ")].add(subject)
+    return graph, subjects
+
+
+def categories(archive: Path) -> Subjects:
+    """Read the categories of saved pages, without those for stubs and other upkeep."""
+    subjects = {}
+    for _, content in _files(archive):
+        page = content.decode(errors="replace")
+        if title := HEADING.search(page):
+            names = CATEGORY.findall(page.partition('id="catlinks"')[2])
+            subjects[title[1]] = {n for n in names if not UPKEEP.search(n)}
+    return subjects
+
+
+def baseline(graph: Graph) -> np.ndarray:
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.manifold import TSNE
+    from sklearn.preprocessing import normalize
+
+    from sixhop.wiki import marked
+
+    texts = marked.plain(graph.reader.texts.read(np.arange(len(graph)))).texts.strings()
+    weights = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.5).fit_transform(texts)
+    vectors = normalize(TruncatedSVD(100, random_state=0).fit_transform(weights))
+    return TSNE(3, random_state=0).fit_transform(vectors)
+
+
+def generated(size: int) -> tuple[Graph, Subjects]:
+    """Make articles whose words and links lean towards one of many topics, in a few fields."""
+    rng, words = np.random.default_rng(0), vocabulary(0)
+    titles = [f"{words[n % 1000 + 100].title()} {words[n // 1000 + 1100]}" for n in range(size)]
+    pieces = Spans.of([*(f"{word} " for word in words), "p", "\n"])
+    own_words = rng.integers(1000, VOCABULARY_SIZE // 4, (TOPICS, TOPIC_WORDS))
+    with Builder() as builder:
+        builder.add_nodes(entries := builder.names.intern(Spans.of(titles)))
+        for first in range(0, size, BATCH):
+            nodes = np.arange(first, min(first + BATCH, size))
+            drawn = zipf_ranks(rng.random((len(nodes), WORDS)), VOCABULARY_SIZE, 2.7)
+            topics = _nearby_topics(nodes, WORDS // 5, rng)
+            drawn[:, ::5] = own_words[topics, rng.integers(TOPIC_WORDS, size=topics.shape)]
+            drawn[:, 0], drawn[:, -1] = VOCABULARY_SIZE, VOCABULARY_SIZE + 1
+            builder.add_texts(entries[nodes], stored_texts.pack(_joined(pieces, drawn)))
+            ranks = zipf_ranks(rng.random((len(nodes), LINKS)), max(size // TOPICS, 1), 2.7)
+            targets = (ranks * TOPICS + _nearby_topics(nodes, LINKS, rng)) % size
+            targets[:, 0] = zipf_ranks(rng.random(len(nodes)), size, 2.7)
+            builder.add_links("text", entries[nodes].repeat(LINKS), entries[targets.ravel()])
+        graph = Graph(builder.finish(Origin("generated articles")))
+    return graph, {title: {str(number % TOPICS)} for number, title in enumerate(titles)}
+
+
+def _nearby_topics(nodes: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Half of the time the node's own topic, and otherwise any in its field."""
+    own, shape = (nodes % TOPICS)[:, None], (len(nodes), count)
+    in_field = own - own % TOPICS_PER_FIELD + rng.integers(TOPICS_PER_FIELD, size=shape)
+    return np.where(rng.random(shape) < 0.5, own, in_field)
+
+
+def _joined(pieces: Spans, rows: np.ndarray) -> Spans:
+    import pyarrow as pa
+
+    offsets = pa.py_buffer(np.append(pieces.starts, pieces.ends[-1]))
+    column = pa.LargeStringArray.from_buffers(pieces.size, offsets, pa.py_buffer(pieces.data))
+    taken, width = Spans.from_arrow(column.take(rows.ravel())), rows.shape[1]
+    return Spans.within(taken.data, taken.starts[::width], taken.ends[width - 1 :: width])
+
+
+def _files(archive: Path) -> Iterator[tuple[str, bytes]]:
+    with tarfile.open(archive, "r|*") as tar:
+        for member in tar:
+            if member.isfile():
+                yield Path(member.name).name, tar.extractfile(member).read()
+
+
+def _measure(what: str, graph: Graph, subjects: Subjects, scratch: Path) -> None:
+    """Time the whole command, from a graph that has no stored map to the coordinates."""
+    from sixhop.atlas.stored import open_map
+
+    graph.save(file := scratch / f"{what}.hop")
+    table, names = scratch / f"{what}.csv", list(graph)
+    run(*SIXHOP, "map", "-g", "sample", "--seed", "1", "--coordinates", table, "--force")
+    measured = run(*SIXHOP, "map", "-g", file, "--coordinates", table, "--force")
+    layouts = open_map(Graph.open(file)).layouts
+    scores = {name: agreement(names, places, subjects) for name, places in layouts.items()}
+    report(what, **measured._asdict(), **scores)
+
+
+@click.command("map")
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option("--tsne", is_flag=True, help="Also run scikit-learn's TF-IDF, SVD and t-SNE.")
+def map_(data: Path, tsne: bool) -> None:
+    """Map Wikispeedia and Simple English 2007 from the folder DATA."""
+    with tempfile.TemporaryDirectory() as folder:
+        graph, subjects = wikispeedia(data / "wikispeedia", scratch := Path(folder))
+        _measure("Wikispeedia", graph, subjects, scratch)
+        if tsne:
+            start = time.perf_counter()
+            places = baseline(graph)
+            seconds = time.perf_counter() - start
+            report("scikit-learn", seconds=seconds, tsne=agreement(list(graph), places, subjects))
+        links_alone = Graph.from_files(data / "wikispeedia/links.tsv", wiki="en")
+        _measure("Wikispeedia without text", links_alone, subjects, scratch)
+        archive = data / "simplewiki-2007/simplewiki-2007-04-html.tar.xz"
+        _measure("Simple English 2007", Graph.from_files(archive), categories(archive), scratch)
+
+
+@click.command("map-scale")
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.option("--articles", "size", default=1_000_000)
+def map_scale(folder: Path, size: int) -> None:
+    """Map generated articles, and leave the graph and its map in FOLDER."""
+    _measure("generated", *generated(size), folder)

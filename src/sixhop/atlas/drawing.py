@@ -1,0 +1,28 @@
+"""Draw a map: features, vectors, layouts and regions, in that order."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from sixhop.atlas import features, layouts, regions, vectors
+from sixhop.atlas.maps import Map, Settings
+from sixhop.graph import Graph
+
+MIN_TSNE_NODES = 4
+
+
+def draw(graph: Graph, settings: Settings, *, with_tsne: bool) -> Map:
+    rng = np.random.default_rng(settings.seed)
+    # Our own threads do the products, which keeps their sums the same on any number of cores.
+    with threadpool_limits(1, "blas"):
+        blocks, counts = features.describe(graph, settings.size)
+        topics = vectors.reduce(blocks, rng)
+        del blocks
+        pca = vectors.principal_components(topics)
+        neighbours = vectors.neighbours(topics, layouts.NEIGHBOURS, rng)
+        found = {"neighbours": layouts.by_neighbours(neighbours, pca, rng), "pca": pca}
+        if with_tsne:
+            too_few = settings.size < MIN_TSNE_NODES
+            found["tsne"] = pca if too_few else layouts.by_tsne(topics, settings.seed)
+        places = {name: layouts.normalised(layout) for name, layout in found.items()}
+        areas = regions.divide(places["neighbours"], features.topical_links(graph), rng)
+    return Map(graph, settings, places, counts, *areas)

@@ -1,0 +1,65 @@
+"""From vectors to places in three dimensions that keep neighbours together."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from sixhop import progress
+from sixhop.kernels import map_layout
+from sixhop.kernels.map_layout import Round, Springs
+from sixhop.threads import CORES, ordered_map
+
+NEIGHBOURS = 15
+RANK_DECAY = 0.8  # Each neighbour pulls this much as hard as the one before.
+MIN_ROUNDS, MAX_ROUNDS, MOVE_BUDGET = 300, 1000, 20_000_000
+PUSHERS, PUSH = 24, 4.0
+GATHERING_SHARE, GATHERING_PUSH = 0.2, 0.25  # At first topics may pass through one another.
+FIRST_STEP = 0.5
+START_RADIUS = 3.0
+POINTS_PER_TASK = 1 << 14
+PERPLEXITY = 30
+
+
+def by_neighbours(
+    neighbours: np.ndarray, start: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    springs, size = _springs(neighbours), len(start)
+    before = np.ascontiguousarray(START_RADIUS * normalised(start))
+    after = np.empty_like(before)
+    rounds = int(np.clip(MOVE_BUDGET // size, MIN_ROUNDS, MAX_ROUNDS))
+    parts = [*pairwise([*range(0, size, POINTS_PER_TASK), size])]
+    with progress.task("Laying out", rounds) as advance:
+        for done in np.arange(rounds) / rounds:
+            step = FIRST_STEP * (1 - done)
+            push = step * PUSH * (GATHERING_PUSH if done < GATHERING_SHARE else 1)
+            now = Round(np.float32(step), np.float32(push), PUSHERS, int(rng.integers(1 << 62)))
+            move = partial(map_layout.move, springs, now, before, after)
+            list(ordered_map(lambda part: move(*part), parts, CORES))  # noqa: B023
+            before, after = after, before
+            advance(1)
+    return before
+
+
+def by_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
+    from sklearn.manifold import TSNE
+
+    perplexity = min(PERPLEXITY, (len(vectors) - 1) / 3)
+    with progress.task("Running t-SNE"):
+        return TSNE(3, perplexity=perplexity, random_state=seed).fit_transform(vectors)
+
+
+def normalised(places: np.ndarray) -> np.ndarray:
+    """Centre the places, and scale them so that their mean squared radius is 1."""
+    centred = places - places.mean(axis=0, dtype=float)
+    return (centred / (np.sqrt((centred**2).sum(axis=1).mean()) or 1)).astype(np.float32)
+
+
+def _springs(neighbours: np.ndarray) -> Springs:
+    size, count = neighbours.shape
+    strengths = np.tile(RANK_DECAY ** np.arange(count, dtype=np.float32), size)
+    starts = np.arange(0, neighbours.size + 1, count, np.int32)
+    one_way = sparse.csr_array((strengths, neighbours.ravel(), starts), (size, size))
+    both_ways = one_way + one_way.T
+    return Springs(both_ways.data, both_ways.indices, both_ways.indptr)

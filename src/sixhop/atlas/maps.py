@@ -1,0 +1,65 @@
+"""A map, and the choices that it was drawn with."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.store.conversions import node_names
+
+LAYOUTS = ("neighbours", "pca", "tsne")
+MAX_NODES, MAX_TSNE_NODES = 1_000_000, 20_000
+MAX_SEED = 2**32 - 1
+DISTRICTS_PER_REGION = 16
+
+
+class Settings(NamedTuple):
+    seed: int
+    size: int  # How many nodes are on the map, the best known first.
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """`layouts` has for each name a row of x, y and z per node, in the order of `list(graph)`."""
+
+    graph: Graph
+    settings: Settings
+    layouts: dict[str, np.ndarray]
+    counts: dict[str, np.ndarray]
+    districts: np.ndarray
+    region_names: dict[int, int]
+    district_names: dict[int, int]
+
+    def __len__(self) -> int:
+        return self.settings.size
+
+    @property
+    def coverage(self) -> str:
+        noun = "articles" if self.graph.info.origin.site else "nodes"
+        if len(self) == len(self.graph):
+            return f"{len(self):,} {noun}"
+        return f"the {len(self):,} best known of {len(self.graph):,} {noun}"
+
+    def coordinates(self, layout: str = LAYOUTS[0]) -> pa.RecordBatch:
+        """Return a table with the columns title, x, y and z."""
+        self.check_layout(layout)
+        axes = dict(zip("xyz", self.layouts[layout].T, strict=True))
+        return pa.record_batch({"title": node_names(self.graph.engine.file)[: len(self)], **axes})
+
+    def to_json(self) -> dict[str, Any]:
+        name = self.graph.engine.names.name
+        return {
+            "origin": str(self.graph.info.origin),
+            "nodes": len(self.graph),
+            "mapped": len(self),
+            "seed": self.settings.seed,
+            "layouts": [*self.layouts],
+            "regions": [*map(name, self.region_names.values())],
+        }
+
+    def check_layout(self, layout: str) -> None:
+        if layout not in self.layouts:
+            raise InputError(f"This map has no layout {layout!r}; it has {', '.join(self.layouts)}")

@@ -1,0 +1,51 @@
+"""Cut a layout into regions and those into districts, and name each after one of its nodes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.atlas.maps import DISTRICTS_PER_REGION
+from sixhop.atlas.vectors import cluster_centres, nearest
+from sixhop.kernels.links import FORWARD
+from sixhop.store.link_set import LinkSet
+
+MAX_REGIONS = 14  # With their districts, they can be numbered in a byte.
+MIN_REGION_NODES, MIN_DISTRICT_NODES = 12, 50
+MAX_VOTERS = 100_000
+LOYALTY = 1.5  # The power of the share of a node's links that come from its own area.
+
+
+class Areas(NamedTuple):
+    districts: np.ndarray  # Of each node. Its region is that divided by DISTRICTS_PER_REGION.
+    region_names: dict[int, int]  # The node that names each.
+    district_names: dict[int, int]
+
+
+def divide(places: np.ndarray, links: LinkSet, rng: np.random.Generator) -> Areas:
+    regions = _clusters(places, min(len(places) // MIN_REGION_NODES, MAX_REGIONS), rng)
+    districts = (regions * DISTRICTS_PER_REGION).astype(np.uint8)
+    for region in np.unique(regions):
+        members = np.flatnonzero(regions == region)
+        count = min(len(members) // MIN_DISTRICT_NODES, DISTRICTS_PER_REGION)
+        districts[members] += _clusters(places[members], count, rng)
+    voters = np.arange(0, len(places), -(-len(places) // MAX_VOTERS))
+    sources = np.repeat(voters, links.degrees(FORWARD, voters))
+    targets = links.neighbours(FORWARD, voters)
+    votes = sources[targets < len(places)], targets[targets < len(places)]
+    return Areas(districts, _names(regions, *votes), _names(districts, *votes))
+
+
+def _clusters(places: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Number them around the vertical axis, so that a colour wheel runs around the map."""
+    centres = cluster_centres(places, max(count, 1), rng)
+    centres = centres[np.argsort(np.arctan2(centres[:, 1], centres[:, 0]))]
+    return nearest(places, centres, 1)[:, 0].astype(np.uint8)
+
+
+def _names(areas: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> dict[int, int]:
+    """Choose the node that an area links to often, and the rest of the graph seldom."""
+    inside = np.bincount(targets[areas[sources] == areas[targets]], minlength=len(areas))
+    anywhere = np.bincount(targets, minlength=len(areas))
+    ranked = np.argsort(-inside * (inside / np.maximum(anywhere, 1)) ** LOYALTY, kind="stable")
+    numbers, firsts = np.unique(areas[ranked], return_index=True)
+    return dict(zip(numbers.tolist(), ranked[firsts].tolist(), strict=True))
