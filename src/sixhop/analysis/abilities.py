@@ -26,6 +26,7 @@ _OF_GRAPHS_AND_WIKIS = {
     "suggest": "suggesting names",
     "why": "showing sentences",
 }
+_METHODS = {"batch": "distances", "suggest": "complete"}  # A sharded graph has these.
 
 
 @dataclass(frozen=True)
@@ -80,4 +81,5 @@ def _source_lacks(explorer: Explorer) -> dict[str, str]:
     return {
         feature: f"only lists links, and {work} needs a graph file"
         for feature, work in (_OF_WHOLE_GRAPHS | _OF_GRAPHS_AND_WIKIS).items()
+        if not hasattr(explorer, _METHODS.get(feature, ""))
     }

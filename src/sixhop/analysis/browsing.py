@@ -31,8 +31,8 @@ def suggestions(searchable: Graph | Wiki, prefix: str, limit: int) -> list[Sugge
     >>> suggestions(Graph.open("sample"), "usa", 1)
     [Suggestion(name='United States', label=None, redirect='USA')]
     """
-    if isinstance(searchable, Wiki):
-        return [*map(Suggestion, searchable.complete(prefix, limit))]
+    if not isinstance(searchable, Graph):
+        return [Suggestion(str(name)) for name in searchable.complete(prefix, limit)]
     names = searchable.engine.names
     found = names.complete(prefix, limit)
     if (node := names.exact_node(prefix)) != UNKNOWN:
