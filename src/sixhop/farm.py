@@ -1,9 +1,11 @@
 """Run work on the workers of a Dask client, without importing Dask and without ever hanging."""
 
+import operator
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -17,6 +19,10 @@ TASKS_PER_THREAD = 2
 LOST_SCHEDULER = "The cluster's scheduler is gone or does not answer. Check it, and run this again"
 
 
+class ClusterError(OutsideError):
+    """The cluster failed, and not the work."""
+
+
 def live_workers(client: Client) -> dict[str, int]:
     """Return the threads of each worker that the scheduler counts as alive."""
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -27,9 +33,9 @@ def live_workers(client: Client) -> dict[str, int]:
         except (OSError, CancelledError):
             break
         if time.monotonic() > deadline:
-            raise OutsideError("The cluster has no workers. Start some with `dask worker`")
+            raise ClusterError("The cluster has no workers. Start some with `dask worker`")
         time.sleep(POLL_SECONDS)
-    raise OutsideError(LOST_SCHEDULER)
+    raise ClusterError(LOST_SCHEDULER)
 
 
 def farmed_map(client: Client, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator:
@@ -38,12 +44,29 @@ def farmed_map(client: Client, function: Callable[[Any], Any], items: Iterable[A
     pending: deque[Any] = deque()  # Dask cancels the tasks that are dropped with this.
     for item in items:
         if client.status != "running":
-            raise OutsideError(LOST_SCHEDULER)
+            raise ClusterError(LOST_SCHEDULER)
         pending.append(client.submit(_call, function, _Sealed(item), pure=False))
         if len(pending) >= ahead:
             yield _result(client, pending.popleft())
     while pending:
         yield _result(client, pending.popleft())
+
+
+class FarmExecutor(ThreadPoolExecutor):
+    """Unlike Dask's own executor, it fails when no workers are left instead of waiting for ever."""
+
+    def __init__(self, client: Client) -> None:
+        self._client, self.threads = client, sum(live_workers(client).values())
+        super().__init__(TASKS_PER_THREAD * self.threads)
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future:
+        return super().submit(self._run, partial(function, *arguments, **options))
+
+    def _run(self, job: Callable[[], Any]) -> Any:
+        try:
+            return next(farmed_map(self._client, operator.call, [job]))
+        except ClusterError as error:
+            raise BrokenExecutor(str(error)) from error
 
 
 def growing_chunks(items: Iterable[Any], each: int, largest: int) -> Iterator[list[Any]]:
@@ -79,10 +102,10 @@ def _result(client: Client, future: Any) -> Any:
                 raise future.exception() from None
             live_workers(client)
         except CancelledError:
-            raise OutsideError(LOST_SCHEDULER) from None
+            raise ClusterError(LOST_SCHEDULER) from None
         except Exception as error:
             if type(error).__name__ != "KilledWorker":
                 raise
-            raise OutsideError(
+            raise ClusterError(
                 "One task ended several workers in turn, most likely by using up their memory"
             ) from error

@@ -9,7 +9,7 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, contact_option, json_option, rule_options
-from sixhop.cli.sources import contact_for, rate_option
+from sixhop.cli.sources import cluster_option, contact_for, join, rate_option
 
 if TYPE_CHECKING:
     from sixhop.crawl.result import Crawl
@@ -38,6 +38,7 @@ FAILURES_SHOWN = 10
 @rule_options
 @rate_option
 @contact_option
+@cluster_option
 @click.option(
     "--plot", type=FILE, metavar="FILE.svg", help="Draw discovered against processed pages."
 )
@@ -51,6 +52,7 @@ def crawl(
     rules: "Rules",
     rate: float | None,
     contact: str | None,
+    cluster: str | None,
     plot: Path | None,
     as_json: bool,
 ) -> None:
@@ -62,15 +64,25 @@ def crawl(
     Example:
       sixhop crawl Philosophy --live en --depth 2 -o philosophy.hop
     """
-    from sixhop.crawl.coordinator import crawl_wiki
+    from sixhop.crawl.coordinator import USUAL_AT_ONCE, crawl_wiki
+    from sixhop.farm import FarmExecutor
     from sixhop.live import Wiki
     from sixhop.wiki.api import wiki_url
 
     contact = contact_for(wiki_url(live), contact)
+    executor = FarmExecutor(join(cluster)) if cluster else None
     # The crawl's state remembers all that a cache would.
     with Wiki(live, contact=contact, per_minute=rate, cache="off", cache_seconds=0) as wiki:
         result = crawl_wiki(
-            wiki, start, output, depth=depth, max_pages=max_pages or None, rules=rules, plot=plot
+            wiki,
+            start,
+            output,
+            depth=depth,
+            max_pages=max_pages or None,
+            rules=rules,
+            plot=plot,
+            executor=executor,
+            at_once=executor.threads if executor else USUAL_AT_ONCE,
         )
     terminal.show_result(result, _summary, as_json)
 

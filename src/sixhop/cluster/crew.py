@@ -16,8 +16,7 @@ from typing import Any
 from sixhop import budget
 from sixhop.cluster.manifest import Layout
 from sixhop.cluster.worker import serve
-from sixhop.errors import OutsideError
-from sixhop.farm import POLL_SECONDS, Client, live_workers
+from sixhop.farm import POLL_SECONDS, Client, ClusterError, live_workers
 
 ATTEMPTS = 5
 
@@ -45,8 +44,8 @@ class Crew:
                 cause = error
                 time.sleep(attempt * POLL_SECONDS)  # The scheduler may not know yet.
                 self._deal()
-        raise OutsideError(
-            f"The workers were lost {ATTEMPTS} times in one step, perhaps for lack of memory: {cause}"
+        raise ClusterError(
+            f"Workers were lost {ATTEMPTS} times in one step, perhaps for lack of memory: {cause}"
         )
 
     def _deal(self) -> None:

@@ -68,13 +68,13 @@ class Shard(Names):
         """Return for each band the rows that have neighbours, where theirs end, and the ids."""
         if rows.nodes.max() >= self._nodes:
             raise self._file.container.damaged("another shard links to a node that it lacks")
-        replies = []
+        replies, hints = [], np.full(shard_links.HINTS, 0xFF, np.uint8)
         for band, directions in enumerate(self._bands[link_set]):
             total, most = shard_links.measure(directions, questions, rows)
             slots = np.zeros(2 << most.bit_length() if distinct else 0, np.int64)
             found, ends = np.empty(total, np.int64), np.empty(len(rows.nodes), np.int64)
             base = band << self._layout.band_bits
-            shard_links.expand(directions, base, questions, rows, slots, found, ends)
+            shard_links.expand(directions, base, questions, rows, hints, slots, found, ends)
             filled, ids = np.flatnonzero(np.diff(ends, prepend=0)), found[: ends[-1]]
             replies.append((filled, ends[filled], ids if base else ids.astype(np.uint32)))
         return replies

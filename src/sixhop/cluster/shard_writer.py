@@ -89,7 +89,8 @@ def _pack(output: ContainerWriter, prefix: str, blocks: list[np.ndarray], nodes:
     blocks.clear()
     keys.sort()
     packer, degrees = Packer(nodes), np.empty(nodes, np.int64)
-    bits = b"".join(packer.words(iter([keys]), np.array([0, nodes]), lambda _amount: None))
+    words = packer.words(iter([keys]), np.array([0, nodes]), lambda _amount: None)
+    bits = b"".join(map(bytes, words))
     output.add(f"{prefix}.bits", bits)
     output.add(f"{prefix}.index", packer.index)
     packer.index.flags.writeable = False  # As in a mapped file, for which the kernel is compiled.

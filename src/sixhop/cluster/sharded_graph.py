@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -62,7 +62,8 @@ class ShardedGraph(Explorer):
         starts, goals = self.nodes(as_tuple(sources)), self.nodes(as_tuple(targets))
         if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
             raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
-        distances = self.measure(*np.broadcast_arrays(starts, goals), via, rules or NO_RULES)
+        starts, goals = np.broadcast_arrays(starts, goals)
+        distances = self.measure(starts, goals, via, rules or NO_RULES)
         if unknown := np.count_nonzero(distances == UNKNOWN):
             message = f"{unknown:,} pairs have an unknown or ambiguous name and got {UNKNOWN}"
             warnings.warn(message, stacklevel=2)
@@ -75,6 +76,9 @@ class ShardedGraph(Explorer):
     def complete(self, prefix: str, limit: int = 10) -> list[Name]:
         """Return nodes whose name, redirect or label starts so, in any case, best known first."""
         return self._directory.complete(prefix, limit)
+
+    def first_link(self, start: Name, until: Name | None = None) -> NoReturn:
+        raise InputError("Shards hold no first links. Follow them in the graph file")
 
     def nodes(self, names: Sequence[Name]) -> np.ndarray:
         """Return the id of each name, or UNKNOWN. Like `measure`, for sixhop's own features."""

@@ -51,6 +51,7 @@ class ShardSource(LinkSource):
         self._degree: list[Callable[[int], float]] = [
             by_length.__getitem__ for by_length in manifest.degrees[link_set]
         ]
+        self._weighed: list[tuple[Sequence[int], float]] = [((), 0), ((), 0)]
 
     def links(self, side: int, nodes: Sequence[Any]) -> Replies:
         return self._one_by_one(Request(side, nodes))
@@ -59,7 +60,10 @@ class ShardSource(LinkSource):
         return self._one_by_one(Request(FORWARD, tails, heads))
 
     def cost(self, side: int, nodes: Sequence[Any]) -> float:
-        return sum(map(self._degree[side], map(int.bit_length, nodes)))
+        # A search weighs the same level several times in a row, and never changes it.
+        if self._weighed[side][0] is not nodes:
+            self._weighed[side] = nodes, sum(map(self._degree[side], map(int.bit_length, nodes)))
+        return self._weighed[side][1]
 
     def cost_between(self, tails: Sequence[Any], heads: Sequence[Any]) -> float:
         return PROBE_COST + self._probe(tails, heads).cost

@@ -1,8 +1,10 @@
 """Answer the questions of many searches from one shard's lists, and say which shard owns a name.
 
 A shard's lists are packed like a graph file's, but hold ids of the whole graph, so they are never
-used as indices here. To drop repeats, one hash table of positions in the output serves all the
-questions without being cleared: a position before the current question's first is a free slot.
+used as indices here. Two hash tables serve all the questions without being cleared in between. One
+drops repeats: it holds positions in the output, and one before the current question's first is a
+free slot. The other holds the low byte of the last question that wanted a node there, which spares
+nearly all other nodes the binary search.
 """
 
 from typing import NamedTuple
@@ -11,8 +13,11 @@ import numpy as np
 
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.links import Directions, degree, gap, locate
+from sixhop.kernels.machine import signed, unsigned
 from sixhop.kernels.names import FNV_BASIS, FNV_PRIME, GOLDEN_RATIO
 from sixhop.kernels.spans import Spans
+
+HINTS = 1 << 16
 
 
 class Questions(NamedTuple):
@@ -34,14 +39,29 @@ class Rows(NamedTuple):
 
 
 @step
-def _is_wanted(questions: Questions, question: int, node: int) -> bool:
+def _slot(node: int, slots: int) -> int:
+    return unsigned(node * GOLDEN_RATIO >> 16 & (slots - 1))
+
+
+@step
+def _leave_hints(questions: Questions, question: int, hints: np.ndarray) -> bool:
+    """Return whether the question wants certain nodes only."""
+    for position in range(questions.bounds[question], questions.bounds[question + 1]):
+        hints[_slot(questions.wanted[position], HINTS)] = question & 0xFF
+    return questions.bounds[question] < questions.bounds[question + 1]
+
+
+@step
+def _is_wanted(questions: Questions, question: int, hints: np.ndarray, node: int) -> bool:
+    if hints[_slot(node, HINTS)] != question & 0xFF:
+        return False
     low, size = questions.bounds[question], questions.bounds[question + 1]
     size -= low
     while size > 1:
         half = size >> 1
         low += half * (questions.wanted[low + half] <= node)
         size -= half
-    return size == 0 or questions.wanted[low] == node
+    return questions.wanted[low] == node
 
 
 @step
@@ -49,7 +69,7 @@ def _is_new(slots: np.ndarray, found: np.ndarray, first: int, count: int) -> boo
     """Enter `found[count]`, unless it is in `found[first:count]`. A slot is a position plus 1."""
     if not len(slots):
         return True
-    slot = found[count] * GOLDEN_RATIO >> 16 & (len(slots) - 1)
+    slot = signed(_slot(found[count], len(slots)))
     while slots[slot] > first:
         if found[slots[slot] - 1] == found[count]:
             return False
@@ -75,24 +95,26 @@ def expand(
     base: int,
     questions: Questions,
     rows: Rows,
+    hints: np.ndarray,
     slots: np.ndarray,
     found: np.ndarray,
     ends: np.ndarray,
 ) -> None:
     """Write the neighbours, which count from `base`, and where each row's end.
 
-    `slots` is empty to keep repeats, or else a power of two of zeros, more than any question needs.
+    `hints` is any HINTS bytes. `slots` is empty to keep repeats, or else a power of two of zeros,
+    more than any question needs.
     """
-    count = first = 0
+    count, first, choosy = 0, 0, False
     for row, question in enumerate(rows.questions):
-        if row and question != rows.questions[row - 1]:
-            first = count
+        if row == 0 or question != rows.questions[row - 1]:
+            first, choosy = count, _leave_hints(questions, question, hints)
         links = directions[questions.sides[question]]
         start, _, width = locate(links, rows.nodes[row])
         neighbour = base
         for member in range(degree(links, rows.nodes[row])):
             neighbour += gap(links, start + member * width, width)
-            if _is_wanted(questions, question, neighbour):
+            if not choosy or _is_wanted(questions, question, hints, neighbour):
                 found[count] = neighbour
                 count += _is_new(slots, found, first, count)
         ends[row] = count
