@@ -15,9 +15,9 @@ import httpx
 
 from sixhop import progress
 from sixhop.crawl.worker import Job, Reply, work
-from sixhop.errors import OutsideError
+from sixhop.errors import OutsideError, SixhopError
 from sixhop.wiki.client import Client, Throttle, TryAgainError
-from sixhop.wiki.html import NotAWikiPageError, Page, PageError, PageLimitError
+from sixhop.wiki.html import Page
 from sixhop.wiki.site import Site
 
 LONG_WAIT_SECONDS = 5
@@ -35,12 +35,7 @@ class _Workers(httpx.BaseTransport):
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         if self._closed:
             raise WorkersError("The crawl has ended")
-        try:
-            reply = self._run(Job(str(request.url), request.headers["User-Agent"], self._site))
-        except (NotAWikiPageError, PageLimitError):
-            raise
-        except PageError:
-            raise TryAgainError("the page is cut off") from None
+        reply = self._run(Job(str(request.url), request.headers["User-Agent"], self._site))
         return httpx.Response(reply.status, headers=reply.headers, extensions={"page": reply.page})
 
     def close(self) -> None:
@@ -51,7 +46,7 @@ class _Workers(httpx.BaseTransport):
             return work(job)
         try:
             return self._executor.submit(work, job).result()
-        except (httpx.HTTPError, OutsideError, PageError):
+        except (httpx.HTTPError, SixhopError, TryAgainError):
             raise
         except Exception as error:  # Each kind of executor has errors of its own.
             raise WorkersError(f"The workers failed: {error!r}") from error

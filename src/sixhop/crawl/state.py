@@ -89,6 +89,7 @@ class State:
         with self._explained(), self._database as database:
             if not self.count_pages():
                 database.execute("DELETE FROM titles")
+                database.execute("DELETE FROM failures")
             database.execute("DELETE FROM titles WHERE article IN (SELECT title FROM failures)")
             database.execute("REPLACE INTO titles VALUES (?, ?, 0)", [plan.start, plan.start])
             database.execute("REPLACE INTO plan (rowid, json) VALUES (1, ?)", [stored])

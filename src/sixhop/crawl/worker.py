@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import httpx
 
-from sixhop.wiki.client import TIMEOUT_SECONDS, whole_body
+from sixhop.wiki.client import TIMEOUT_SECONDS, TryAgainError, whole_body
 from sixhop.wiki.html import Page, read_page
 from sixhop.wiki.site import Site
 
@@ -34,6 +34,9 @@ def work(job: Job) -> Reply:
             body = whole_body(reply) if reply.is_success else None
     except httpx.HTTPError as error:
         raise type(error)(str(error)) from None  # Without the request, which holds a stream.
+    # A reply that states no length can be cut off without any error from HTTP.
+    if body is not None and b"</html>" not in body:
+        raise TryAgainError("the page is cut off")
     headers = {name: reply.headers[name] for name in _HEADERS_THAT_MATTER if name in reply.headers}
     page = None if body is None else read_page(body, job.site, job.url)
     return Reply(reply.status_code, headers, page)
