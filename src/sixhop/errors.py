@@ -18,9 +18,11 @@ class GraphFileError(InputError):
 class UnknownNameError(InputError, LookupError):
     """A name that matches no node, or several."""
 
-    def __init__(self, message: str, suggestions: Sequence[str] = ()) -> None:
+    def __init__(
+        self, message: str, suggestions: Sequence[str] = (), name: str | None = None
+    ) -> None:
         super().__init__(message)
-        self.suggestions = list(suggestions)
+        self.suggestions, self.name = list(suggestions), name
 
 
 class OutsideError(SixhopError):

@@ -123,6 +123,12 @@ class Searcher:
                 distances[rows] = groups.distances
         return distances
 
+    def few_distances(self, pairs: list[tuple[int, int]]) -> list[int]:
+        """Like `distances` with nothing to set up: one kernel call, on this thread."""
+        alone, distances = np.arange(len(pairs) + 1), np.empty(len(pairs), np.int32)
+        self._solve(_Groups(FORWARD, np.array(pairs, np.int64), alone, distances))
+        return distances.tolist()
+
     def _group(self, side: int, pairs: np.ndarray) -> _Groups:
         alone = np.isin(pairs[:, 1], self.banned)
         opens = np.ones(len(pairs) + 1, bool)

@@ -7,7 +7,7 @@ is that node.
 import operator
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,8 @@ from sixhop.kernels import names as kernels
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.names import MISSING, NameTable
 from sixhop.kernels.spans import Spans
-from sixhop.store.folding import caseless, fold
+from sixhop.store.completion import Completer
+from sixhop.store.folding import caseless
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
 from sixhop.store.strings import Strings
@@ -27,8 +28,6 @@ UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
 SUGGESTIONS = 5
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
-FEW_COMPLETIONS = 64  # A prefix with more is ranked once, and remembered.
-REMEMBERED_PREFIXES = 1 << 14
 
 
 class Names:
@@ -42,7 +41,6 @@ class Names:
         if not len(slots):
             raise file.container.damaged("it has no name index")
         self._table = NameTable(self.strings.text, self.strings.offsets, slots)
-        self._rank_many = lru_cache(REMEMBERED_PREFIXES)(self._rank_by_prefix)
         self.name: Callable[[int], Name] = (
             self._integer if info.integer_names else self.strings.__getitem__
         )
@@ -50,6 +48,10 @@ class Names:
     @cached_property
     def _find_one(self) -> Callable[[NameTable, bytes], int]:
         return entry_point(kernels.find_one, self._table, b"")
+
+    @cached_property
+    def _completer(self) -> Completer:
+        return Completer(self._lists(), self._node_of, self._nodes_of)
 
     def node(self, name: Name) -> int:
         """Return the node that a name means, or raise UnknownNameError."""
@@ -104,26 +106,7 @@ class Names:
 
         Each comes with its entry that does: the node itself if it can be, otherwise an alias.
         """
-        found = [strings.starting_with(prefix) for strings in self._lists()]
-        if sum(map(len, found)) > FEW_COMPLETIONS:
-            return dict(self._rank_many(fold(prefix), limit))
-        return self._rank([entry for entries in found for entry in entries.tolist()], limit)
-
-    def _rank(self, entries: list[int], limit: int) -> dict[int, int]:
-        entries = sorted(map(self.strings.in_range, entries), reverse=True)
-        return dict(sorted({self._node_of(entry): entry for entry in entries}.items())[:limit])
-
-    def _rank_by_prefix(self, prefix: str, limit: int) -> dict[int, int]:
-        """Narrow many entries down to those of the best nodes, without a loop in Python."""
-        entries = np.concatenate([strings.starting_with(prefix) for strings in self._lists()])
-        nodes = self._nodes_of(np.minimum(entries, len(self.strings) - 1))
-        count = limit
-        while 0 < count < len(nodes):
-            best = nodes <= np.partition(nodes, count)[count]
-            if len(np.unique(nodes[best])) >= limit:
-                return self._rank(entries[best].tolist(), limit)
-            count *= 8  # A famous page has many redirects.
-        return self._rank(entries.tolist(), limit)
+        return self._completer.complete(prefix, limit)
 
     def _nodes_of(self, entries: np.ndarray) -> np.ndarray:
         nodes = entries.astype(np.int64)
@@ -142,7 +125,7 @@ class Names:
     def _node_of(self, entry: int) -> int:
         if entry < self._nodes:
             return entry
-        return min(int(self._alias_nodes[entry - self._nodes]), self._nodes - 1)
+        return min(self._alias_nodes.item(entry - self._nodes), self._nodes - 1)
 
     def _lists(self) -> list[Strings]:
         return [self.strings, self._labels] if self._labels else [self.strings]
@@ -187,12 +170,12 @@ def unknown_name(
         options = matches[:MAX_LISTED_MATCHES]
         more = ", ..." if len(matches) > len(options) else ""
         problem = f"{text!r} matches {len(matches)} {noun}s. Choose one: "
-        return UnknownNameError(problem + ", ".join(map(repr, options)) + more, options)
+        return UnknownNameError(problem + ", ".join(map(repr, options)) + more, options, text)
     if len(text) > MAX_SUGGESTED_LENGTH:
         return UnknownNameError(f"No {noun} has a name of {len(text):,} characters")
     options = suggest(text)
     hint = f". Did you mean {', '.join(map(repr, options))}?" if options else ""
-    return UnknownNameError(f"No {noun} named {text!r} in {origin}{hint}", options)
+    return UnknownNameError(f"No {noun} named {text!r} in {origin}{hint}", options, text)
 
 
 def as_text(name: Any) -> str:

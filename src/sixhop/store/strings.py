@@ -15,7 +15,7 @@ from sixhop.threads import CORES, ordered_map
 SHORTLIST = 200
 MIN_SIMILARITY = 66  # RapidFuzz's ratio, out of 100.
 SCAN_BATCH = 1 << 20
-LANDMARK_SPACING = 256
+LANDMARK_SPACING = 128
 LAST_CHARACTER = "\U0010ffff"
 
 
@@ -72,7 +72,7 @@ class Strings:
         return [*map(self._folded, self._order[::LANDMARK_SPACING].tolist())]
 
     def _position(self, folded: str, lowest: int = 0) -> int:
-        """Return where a folded string belongs in the order, given that it is not before `lowest`."""
+        """Return where a folded string belongs in the order, at `lowest` or later."""
         order, end = self._order.data, bisect_left(self._landmarks, folded) * LANDMARK_SPACING
         start, end = max(end - LANDMARK_SPACING, lowest), min(end, len(order))
         return bisect_left(order, folded, min(start, end), end, key=self._folded)

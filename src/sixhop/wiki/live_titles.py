@@ -136,7 +136,7 @@ def _in_any_case(api: Api, title: str) -> tuple[str, str]:
         return option, str(article)
     hint = f". Did you mean {', '.join(map(repr, options[:5]))}?" if options else ""
     raise UnknownNameError(
-        f"No article named {title[:MAX_TITLE_BYTES]!r} on {api.site.name}{hint}", options
+        f"No article named {title[:MAX_TITLE_BYTES]!r} on {api.site.name}{hint}", options, title
     )
 
 
