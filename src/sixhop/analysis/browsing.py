@@ -1,8 +1,8 @@
 """What a person at a screen asks of any source: suggestions, pages of paths, and a picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import TypedDict
 
 from sixhop.analysis.abilities import Searchable
 from sixhop.graph import Graph
@@ -13,33 +13,36 @@ from sixhop.search.rules import Rules
 from sixhop.store.names import UNKNOWN, Name
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class Suggestion(TypedDict):
     """`redirect` is the alias that matched, if the name itself did not."""
 
     name: str
-    label: str | None = None
-    redirect: str | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self)
+    label: str | None
+    redirect: str | None
 
 
 def suggestions(searchable: Graph | Wiki, prefix: str, limit: int) -> list[Suggestion]:
     """Complete a name. One that is typed in full comes first, and then the best known.
 
     >>> suggestions(Graph.open("sample"), "usa", 1)
-    [Suggestion(name='United States', label=None, redirect='USA')]
+    [{'name': 'United States', 'label': None, 'redirect': 'USA'}]
     """
     if not isinstance(searchable, Graph):
-        return [Suggestion(str(name)) for name in searchable.complete(prefix, limit)]
+        return [
+            {"name": str(name), "label": None, "redirect": None}
+            for name in searchable.complete(prefix, limit)
+        ]
     names = searchable.engine.names
     found = names.complete(prefix, limit)
     if (node := names.exact_node(prefix)) != UNKNOWN:
         found = {node: found.get(node, node)} | found
     strings = names.strings
     return [
-        Suggestion(strings[node], names.label(node), None if entry == node else strings[entry])
+        {
+            "name": strings[node],
+            "label": names.label(node),
+            "redirect": None if entry == node else strings[entry],
+        }
         for node, entry in [*found.items()][:limit]
     ]
 

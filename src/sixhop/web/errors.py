@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
@@ -17,6 +17,7 @@ class Problem(BaseModel):
     code: str
     message: str
     suggestions: list[str]
+    name: str | None = Field(None, description="The name that was not found.")
 
 
 class RefusalError(SixhopError):
@@ -53,7 +54,9 @@ def _refusal(error: Exception) -> RefusalError:
         case RefusalError():
             return error
         case UnknownNameError():
-            return RefusalError(HTTPStatus.NOT_FOUND, "unknown-name", message, error.suggestions)
+            refusal = RefusalError(HTTPStatus.NOT_FOUND, "unknown-name", message, error.suggestions)
+            refusal.problem.name = error.name
+            return refusal
         case InputError():
             return RefusalError(HTTPStatus.BAD_REQUEST, "bad-input", message)
         case RequestValidationError():

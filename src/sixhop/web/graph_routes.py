@@ -1,17 +1,17 @@
-"""Questions about the server and about whole graphs."""
+"""Questions about whole graphs."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
 
+from fastapi import APIRouter, Query, Request, Response
+
+from sixhop.analysis import first_links
+from sixhop.analysis.statistics import statistics as measure
+from sixhop.web import questions
 from sixhop.web.errors import json_response
-from sixhop.web.state import GraphName, served
+from sixhop.web.state import GraphName, lanes, served
 
-router = APIRouter(prefix="/api")
-
-
-@router.get("/health")
-async def health() -> Response:
-    """Say that the server is up."""
-    return json_response({"status": "ok"})
+DIAMETER_SECONDS = 20
+router = APIRouter(prefix="/api", tags=["graph"])
 
 
 @router.get("/info")
@@ -20,3 +20,26 @@ async def info(request: Request, graph: GraphName = None) -> Response:
     chosen = served(request, graph)
     names = {"name": chosen.name, "graphs": [*request.app.state.shelf.served]}
     return json_response(names | chosen.abilities.to_json())
+
+
+@router.get("/statistics")
+async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()]) -> Response:
+    """What `sixhop stats --json` prints. The first request for a large graph takes minutes."""
+    chosen = served(request, ask.graph)
+    graph = chosen.able_to("statistics")
+    links = graph.engine.file.link_set(ask.links)
+    measured = await chosen.remembered(
+        ("statistics", links),
+        lanes(request).survey,
+        lambda: measure(graph, links=links, seconds=DIAMETER_SECONDS),
+    )
+    return json_response(measured.to_json())
+
+
+@router.get("/roads")
+async def roads(request: Request, graph: GraphName = None) -> Response:
+    """Where the first links of all articles lead, as `sixhop first-link --json` prints it."""
+    chosen = served(request, graph)
+    wiki = chosen.able_to("roads")
+    found = await chosen.remembered("roads", lanes(request).scan, lambda: first_links.roads(wiki))
+    return json_response(found.to_json())

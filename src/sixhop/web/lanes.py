@@ -8,6 +8,7 @@ from anyio import CapacityLimiter, to_thread
 
 from sixhop.threads import CORES
 from sixhop.web.errors import RefusalError
+from sixhop.web.express import Express
 
 Result = TypeVar("Result")
 MAX_WAITING = 256
@@ -32,8 +33,10 @@ class Lane:
 
 class Lanes:
     def __init__(self) -> None:
+        self.express = Express()
         self.search = Lane(2 * CORES + 2)  # Milliseconds, or seconds for a huge DAG.
-        self.scan = Lane(2)  # A pass over all names: a typo, a new rule, a race, a batch.
+        self.typos = Lane(1)  # A pass over all names, on all cores.
+        self.scan = Lane(CORES + 1)  # Perhaps such a pass: new rules, a race, a batch.
         self.survey = Lane(1)  # Many passes over all links.
         self.remote = Lane(4)  # Searches that wait for a wiki or a cluster.
-        self.lookup = Lane(4)  # Single questions to a wiki.
+        self.lookup = Lane(4)  # Single questions to either.

@@ -12,6 +12,7 @@ from sixhop.graph import Graph
 from sixhop.store import catalog
 from sixhop.web.errors import RefusalError
 from sixhop.web.lanes import Lane
+from sixhop.web.warming import warm_suggestions
 
 
 class Served:
@@ -19,6 +20,8 @@ class Served:
 
     def __init__(self, name: str, searchable: Searchable) -> None:
         self.name, self.searchable, self.abilities = name, searchable, abilities(searchable)
+        origin = self.abilities.origin
+        self.citation = {"origin": str(origin), "exact": not origin.partial}
         self._remembered: dict[Hashable, Any] = {}
 
     def able_to(self, feature: str) -> Graph:
@@ -85,7 +88,8 @@ class Shelf:
             stamp = status.st_ino, status.st_mtime_ns, status.st_size
             if self._stamps.get(path) != stamp:
                 self._stamps[path] = stamp
-                return Served(name, Graph.open(path))
+                warm_suggestions(graph := Graph.open(path))
+                return Served(name, graph)
         except FileNotFoundError:
             pass
         except (InputError, OSError) as error:

@@ -1,10 +1,13 @@
 """What a route finds on the app that it belongs to."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Query, Request
 
-from sixhop.web.lanes import Lanes
+from sixhop.graph import Graph
+from sixhop.web.lanes import Lane, Lanes
+from sixhop.web.questions import Ruled
 from sixhop.web.shelf import Served
 
 GraphName = Annotated[str | None, Query(max_length=255, description="Default: the first served.")]
@@ -16,3 +19,15 @@ def served(request: Request, graph: str | None) -> Served:
 
 def lanes(request: Request) -> Lanes:
     return request.app.state.lanes
+
+
+def lane_for(
+    request: Request, chosen: Served, names: Sequence[str], ruled: Ruled | None = None
+) -> Lane:
+    """A misspelt name and a ban may each take a pass over all names."""
+    if not isinstance(graph := chosen.searchable, Graph):
+        return lanes(request).remote
+    bans = ruled and (ruled.avoid or ruled.no or ruled.hubs)
+    if any(name not in graph for name in (*names, *(ruled.avoid if ruled else ()))):
+        return lanes(request).typos
+    return lanes(request).scan if bans else lanes(request).search

@@ -1,0 +1,95 @@
+"""The parameters of requests, with their limits. A name is only ever a name."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from sixhop.analysis.abilities import Searchable
+from sixhop.analysis.browsing import resolve_all
+from sixhop.search.rules import Rules
+
+USUAL_SUGGESTIONS = 10
+MAX_NAME_LENGTH = 1000
+MAX_STOPS, MAX_BANS, MAX_HUBS = 10, 200, 100_000
+MAX_PAGE_LENGTH, MAX_OFFSET = 100, 100_000
+MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
+
+Title = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+Kind = Literal["lists", "dates", "disambiguation", "main-page"]
+
+
+class OfGraph(BaseModel):
+    graph: Title | None = Field(None, description="Default: the first that is served.")
+
+
+class OfLinks(OfGraph):
+    links: Literal["all", "text"] | None = Field(
+        None, description="`text` has no navigation boxes."
+    )
+
+
+class Ruled(OfLinks):
+    avoid: list[Title] = Field([], max_length=MAX_BANS, description="Pages to ban, by name.")
+    no: list[Kind] = Field([], max_length=4, description="Kinds of page to ban.")
+    hubs: int = Field(0, ge=0, le=MAX_HUBS, description="Ban this many of the most linked pages.")
+
+    def rules(self, searchable: Searchable) -> Rules:
+        avoided = sorted({*resolve_all(searchable, self.avoid)}, key=str)
+        return Rules(avoid=avoided, no=self.no, hubs=self.hubs, links=self.links)
+
+
+class WithStops(Ruled):
+    via: list[Title] = Field([], max_length=MAX_STOPS, description="Required stops, in order.")
+
+
+class Search(WithStops):
+    source: Title
+    target: Title
+
+    @property
+    def stops(self) -> list[str]:
+        return [self.source, *self.via, self.target]
+
+
+class PathPage(Search):
+    offset: int = Field(0, ge=0, le=MAX_OFFSET, description="How many paths to skip.")
+    limit: int = Field(1, ge=0, le=MAX_PAGE_LENGTH, description="How many to list.")
+    why: bool = Field(False, description="Add the sentence of each link.")
+
+
+class Picture(Search):
+    width: int = Field(12, ge=1, le=MAX_WIDTH, description="The most nodes kept in a layer.")
+
+
+class Batch(WithStops):
+    pairs: list[tuple[Title, Title]] = Field(min_length=1, max_length=MAX_PAIRS)
+
+
+class Pair(OfGraph):
+    source: Title
+    target: Title
+
+
+class Prefix(OfGraph):
+    prefix: str = Field(max_length=MAX_NAME_LENGTH)
+    limit: int = Field(USUAL_SUGGESTIONS, ge=1, le=MAX_SUGGESTIONS)
+
+
+class FirstLink(OfGraph):
+    start: Title
+    until: Title | None = Field(None, description="Default: the article on philosophy.")
+
+
+class NewRace(Ruled):
+    difficulty: Literal["easy", "medium", "hard"] = "medium"
+    seed: Title | None = Field(None, description="Any text, such as a date. Default: a random one.")
+
+
+class RaceTurn(Ruled):
+    page: Title
+    goal: Title
+
+
+class RaceRoute(Ruled):
+    route: list[Title] = Field(min_length=1, max_length=MAX_ROUTE, description="The pages visited.")
+    goal: Title | None = Field(None, description="Default: the last of them.")

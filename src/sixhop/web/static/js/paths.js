@@ -1,0 +1,84 @@
+// One page of paths, each hop with its sentence.
+
+import { change } from "./address.js";
+import { h, icon } from "./dom.js";
+import { action } from "./notices.js";
+import { articleUrl, labelled, number, tally } from "./words.js";
+
+export const PAGE_LENGTH = 10;
+const LAST_PAGE = 10_000; // The API skips no more than 100,000 paths.
+
+export function pathList(info, answer, page, banning) {
+  const first = (page - 1) * PAGE_LENGTH + 1, { paths, count } = answer;
+  const pages = Math.min(Math.ceil((count ?? 1) / PAGE_LENGTH), LAST_PAGE);
+  const shown = `${number(first)}–${number(first + paths.length - 1)} of ${tally(count ?? 1)}`;
+  const order = info.nodes === undefined ? "" : ", the most natural first";
+  if (!paths.length) return h("div.row", {}, action("Back to the first page of paths", () => change({})));
+  return h("section.paths", { id: "paths" },
+    h("div.heading", {},
+      h("h2", {}, count > 1 ? "The paths" : "The path"),
+      count > 1 && h("span.aside", {}, shown + order),
+      pages > 1 && pager("top", page, pages)),
+    h("ol", { start: first }, paths.map((path, index) => h("li.card", {},
+      h("span.rank", { "aria-hidden": "true" }, number(first + index)),
+      route(path, answer.labels, banning),
+      hops(info, path, answer.why?.[index])))),
+    pages > 1 && pager("bottom", page, pages));
+}
+
+/** A row of pages, coloured from start to goal. Those that `banning` allows can be clicked. */
+export function route(path, labels, banning = () => false) {
+  return h("div.route", {}, path.map((name, index) => {
+    const ban = banning(name), text = labelled(name, labels);
+    const end = index === 0 || index === path.length - 1;
+    const page = ban
+      ? h("button.page", { type: "button", title: `Ban ${text}`, "aria-label": `Ban ${text}`, onclick: ban })
+      : h(`span.page${end ? ".fixed" : ""}`);
+    page.append(h("bdi", {}, text));
+    return h("span.step", { "--along": index / Math.max(path.length - 1, 1) }, page);
+  }));
+}
+
+function hops(info, path, explained) {
+  if (explained) return h("div.hops", {}, explained.map((hop, i) => hopRow(hop, i / explained.length)));
+  if (!articleUrl(info, "")) return null;
+  return h("div.row.aside", {}, "Open:", path.map((title) => outsideLink(articleUrl(info, title), title)));
+}
+
+function hopRow(hop, along) {
+  const place = hop.place && hop.place !== "body" ? hop.place : null;
+  const where = [place, hop.section, hop.redirect && `linked as ${hop.redirect}`].filter(Boolean);
+  return h("div.hop", { "--along": along },
+    h("div.source", {}, outsideLink(hop.url, hop.source), h("small", {}, where.join(" · "))),
+    h("p", { dir: "auto" }, hop.sentence !== null && marked(hop), hop.note && h("small", {}, hop.note)));
+}
+
+function marked({ sentence, start, words }) {
+  const letters = [...sentence]; // The server counts code points, and JavaScript does not.
+  const after = letters.slice(start + [...words].length);
+  return [letters.slice(0, start).join(""), h("mark", {}, words), after.join("")];
+}
+
+export function outsideLink(url, text) {
+  if (!/^https?:\/\//.test(url)) return h("bdi", {}, text);
+  return h("a", { href: url, target: "_blank", rel: "noreferrer" }, h("bdi", {}, text), icon("out"));
+}
+
+function pager(place, page, pages) {
+  function turnTo(wanted) {
+    change({ page: Math.min(Math.max(Math.round(wanted) || 1, 1), pages) });
+    if (place === "bottom") document.getElementById("paths").scrollIntoView();
+  }
+  const turner = (text, label, to) => h("button", {
+    type: "button", id: `${place}-${text}`, "aria-label": label, disabled: to < 1 || to > pages,
+    onclick: () => turnTo(to),
+  }, text);
+  return h("div.pager", {},
+    turner("←", "Previous page", page - 1),
+    h("input", {
+      id: `${place}-page`, type: "number", min: 1, max: pages, value: page, "aria-label": "Page",
+      onchange: ({ target }) => turnTo(target.valueAsNumber),
+    }),
+    `of ${number(pages)}`,
+    turner("→", "Next page", page + 1));
+}

@@ -1,0 +1,49 @@
+// The end of a race: the player's route beside the best one.
+
+import { linkTo, rulesOf } from "./address.js";
+import { copyLink, figure } from "./answer.js";
+import { announce, h } from "./dom.js";
+import { action } from "./notices.js";
+import { number, plural } from "./words.js";
+
+const VERDICTS = {
+  perfect: "A perfect race",
+  finished: "You made it",
+  unfinished: "Not this time",
+  invalid: "This route breaks the rules",
+};
+
+export function scoreCard(score, state) {
+  const { clicks, distance, wasted, source, target } = score, hints = parseInt(state.hints) || 0;
+  const settings = { view: "play", difficulty: state.difficulty, ...rulesOf(state) };
+  announce(VERDICTS[score.status]);
+  return [
+    h("h1", {}, VERDICTS[score.status]),
+    h("div.card.result", {},
+      h("div.summary", {},
+        figure(number(clicks.length), plural(clicks.length, "click")),
+        distance !== null && figure(number(distance), "at best"),
+        figure(number(wasted), "wasted"),
+        figure(number(hints), plural(hints, "hint")),
+        h("div.row", {}, navigator.clipboard && action("Copy link", copyLink))),
+      h("div.routes", {},
+        trail("Your route", [[source], ...clicks.map((click) => [click.target, comment(click), click.verdict])]),
+        score.best_path && trail("The best route", score.best_path.map((name) => [name])))),
+    h("div.row.centred", {},
+      h("a.button.primary", { href: linkTo({ ...settings, race: "random" }) }, "New race"),
+      h("a.button", { href: linkTo({ ...settings, route: [source], goal: target }) }, "Try this one again"),
+      h("a.button", { href: linkTo({ source, target, ...rulesOf(state) }) }, "See every shortest path")),
+  ];
+}
+
+function comment({ verdict, best }) {
+  return verdict === "wasted" && best !== null ? `wasted: ${best} was closer` : verdict;
+}
+
+/** Pages from top to bottom. Each stop is a name, and perhaps a remark and its kind. */
+export function trail(heading, stops) {
+  return h("section", {}, h("h2", {}, heading),
+    h("ol.trail", {}, stops.map(([name, remark, kind], index) =>
+      h("li", { "--along": index / Math.max(stops.length - 1, 1), "data-kind": kind },
+        name instanceof Node ? name : h("bdi", {}, String(name)), remark && h("small", {}, remark)))));
+}

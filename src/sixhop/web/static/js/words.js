@@ -1,0 +1,32 @@
+// Numbers and names as people read them.
+
+export const number = (value, digits = 0) =>
+  value.toLocaleString("en", { maximumFractionDigits: digits });
+
+export const percent = (share) =>
+  share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 });
+
+export const compact = (value) => value.toLocaleString("en", { notation: "compact" });
+
+export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
+
+export const counted = (count, noun) => `${number(count)} ${plural(count, noun)}`;
+
+/** Counts past 2^53 arrive rounded, so they are not shown in full. */
+export const tally = (count) => (Number.isSafeInteger(count) ? number(count) : count.toExponential(2));
+
+/** Return a figure and its unit. */
+export function duration(milliseconds) {
+  if (milliseconds >= 1000) return [number(milliseconds / 1000, 1), "seconds"];
+  return [number(milliseconds, milliseconds < 10 ? 1 : 0), "ms"];
+}
+
+export const labelled = (name, labels = {}) =>
+  Object.hasOwn(labels, name) ? labels[name] : String(name);
+
+export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${text}.`);
+
+export function articleUrl(info, title) {
+  const base = info.origin.site?.article_url;
+  return base && base + encodeURIComponent(title.replaceAll(" ", "_")).replaceAll("%2F", "/");
+}
