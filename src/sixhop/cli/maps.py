@@ -60,15 +60,16 @@ def map_(
       sixhop map -g sample
       sixhop map -g sample -o map.html --coordinates map.csv
     """
-    from sixhop.atlas import page, stored
+    from sixhop.atlas import stored
     from sixhop.export import tables
     from sixhop.graph import Graph
+    from sixhop.web import map_page
 
     opened = Graph.open(graph)
     # What can be refused is refused before the long work.
     start = None if root is None else opened.resolve(root)
     if output or not coordinates:
-        page.deck_script()
+        map_page.deck_script()
     if output:
         tables.check_creatable(output, overwrite=force)
     if coordinates:
@@ -81,7 +82,7 @@ def map_(
         terminal.tell(f"Wrote {coordinates}.")
     if output:
         with tables.creating(output, overwrite=force) as file:
-            file.write(page.offline_page(drawn, layout, start).encode())
+            file.write(map_page.offline_page(drawn, layout, start).encode())
         terminal.tell(f"Wrote {output}.")
     if as_json:
         terminal.show_json(drawn.to_json())

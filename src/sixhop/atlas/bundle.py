@@ -1,0 +1,104 @@
+"""A map as the viewer reads it: a length, a JSON header, and then the arrays that it lists."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sixhop.atlas import cards, levels
+from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
+from sixhop.atlas.stored import fingerprint
+from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.store.conversions import node_strings
+from sixhop.store.names import Name
+
+MAX_OFFLINE_CARDS, MAX_OFFLINE_LINKS = 50_000, 5_000_000
+LAST_LEVEL, UNREACHED = 15, 255  # All deeper levels count as the last.
+ALIGNMENT = 4
+GRID = np.iinfo(np.uint16).max
+Arrays = dict[str, np.ndarray]
+
+
+def points_bundle(drawn: Map, layout: str, root: Name | None, *, offline: bool) -> bytes:
+    """Offline, the bundle also holds as much as fits of what a server would be asked for."""
+    drawn.check_layout(layout)
+    graph, site = drawn.graph, drawn.graph.info.origin.site
+    about, arrays = _levels(drawn, root)
+    about |= {
+        "origin": str(graph.info.origin),
+        "coverage": drawn.coverage,
+        "articleUrl": site and site.article_url,
+        "layout": layout,
+        "reach": {name: float(abs(xyz).max()) or 1 for name, xyz in drawn.layouts.items()},
+        "regions": drawn.region_names,
+        "districts": drawn.district_names,
+        "districtsPerRegion": DISTRICTS_PER_REGION,
+        "lastLevel": LAST_LEVEL,
+        "philosophy": levels.philosophy_node(graph),
+    }
+    for name, places in drawn.layouts.items():
+        arrays[name] = np.rint((places / about["reach"][name] + 1) * GRID / 2).astype(np.uint16)
+    arrays |= _details(drawn) | _titles(drawn)
+    if offline:
+        about["cards"] = cards.cards(graph, np.arange(min(len(drawn), MAX_OFFLINE_CARDS)))
+        arrays |= _links(drawn)
+    return _packed(about, arrays)
+
+
+def levels_bundle(drawn: Map, root: Name) -> bytes:
+    return _packed(*_levels(drawn, root))
+
+
+def _levels(drawn: Map, root: Name | None) -> tuple[dict[str, Any], Arrays]:
+    tree = levels.tree(drawn.graph, len(drawn), root)
+    about = {
+        "version": f"{fingerprint(drawn.graph)}-{len(drawn)}",
+        "root": tree.root,
+        "rootName": drawn.graph.engine.names.strings[tree.root],
+    }
+    capped = np.where(tree.levels < 0, UNREACHED, tree.levels.clip(max=LAST_LEVEL))
+    return about, {"levels": capped.astype(np.uint8), "parents": tree.parents}
+
+
+def _details(drawn: Map) -> Arrays:
+    graph, nodes = drawn.graph, np.arange(len(drawn))
+    arrays = {name: counts.clip(max=GRID).astype(np.uint16) for name, counts in drawn.counts.items()}
+    arrays["links"] = graph.engine.links().degrees(BACKWARD, nodes).astype(np.uint32)
+    arrays["district"] = drawn.districts
+    if graph.engine.file.has("first.links"):
+        arrays["firstLinks"] = graph.reader.first_links.targets(nodes).astype(np.int32)
+    return arrays
+
+
+def _titles(drawn: Map) -> Arrays:
+    engine = drawn.graph.engine
+    arrays = {"names": _lines(node_strings(engine.file)[: len(drawn)])}
+    if engine.file.has("labels.text"):
+        labels = [engine.names.label(node) or "" for node in range(len(drawn))]
+        arrays["labels"] = _lines(pa.array(labels))
+    return arrays
+
+
+def _lines(strings: pa.Array) -> np.ndarray:
+    lines = pc.replace_substring(strings, "\n", " ").to_pylist()
+    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def _links(drawn: Map) -> Arrays:
+    """With all the links, a page can count levels from any root by itself."""
+    if len(drawn) < len(drawn.graph) or drawn.graph.info.links > MAX_OFFLINE_LINKS:
+        return {}
+    links = drawn.graph.engine.links()
+    return {
+        "linkStarts": np.append(0, links.degrees(FORWARD).cumsum()).astype(np.uint32),
+        "linkTargets": links.neighbours(FORWARD, np.arange(len(drawn))),
+    }
+
+
+def _packed(about: dict[str, Any], arrays: Arrays) -> bytes:
+    listing = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
+    header = json.dumps(about | {"arrays": listing}, ensure_ascii=False).encode()
+    parts = len(header).to_bytes(ALIGNMENT, "little"), header, *map(np.ndarray.tobytes, arrays.values())
+    return b"".join(part + bytes(-len(part) % ALIGNMENT) for part in parts)

@@ -1,0 +1,53 @@
+"""Levels: how many links each node lies from a root, and a shortest route to it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.graph import Graph
+from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.kernels.map_layout import find_parents
+from sixhop.search.whole_graph import distances_from
+from sixhop.store.lineage import Lineage
+from sixhop.store.names import UNKNOWN, Name
+from sixhop.store.ranking import top
+from sixhop.wiki.philosophy import philosophy
+
+CENTRE_CANDIDATES = 5
+
+
+class Tree(NamedTuple):
+    """For each node on the map, its level and the node before it on its route, or -1."""
+
+    root: int
+    levels: np.ndarray
+    parents: np.ndarray
+
+
+def tree(graph: Graph, size: int, root: Name | None = None) -> Tree:
+    """Routes go through the whole graph, and so may pass through nodes that are not mapped."""
+    links = graph.engine.links()
+    start = default_root(graph, size) if root is None else graph.engine.names.node(root)
+    distances, parents = distances_from(links, FORWARD, start), np.empty(size, np.int32)
+    find_parents(links.directions[BACKWARD], distances, parents)
+    return Tree(start, distances[:size], parents)
+
+
+def default_root(graph: Graph, size: int) -> int:
+    """Return the start of a crawl, else the article on philosophy, else the most central hub."""
+    if lineage := Lineage.of(graph.engine.file):
+        return lineage.start
+    if (node := philosophy_node(graph)) != UNKNOWN:
+        return node
+    links, nodes = graph.engine.links(), np.arange(size)
+
+    def closeness(hub: int) -> float:
+        distances = distances_from(links, FORWARD, hub)
+        return (1 / distances[distances > 0]).sum()
+
+    traffic = links.degrees(FORWARD, nodes) * (1 + links.degrees(BACKWARD, nodes))
+    return max(top(traffic, CENTRE_CANDIDATES), key=closeness, default=0)
+
+
+def philosophy_node(graph: Graph) -> int:
+    return graph.engine.names.known_node(philosophy(graph.info.origin.site))

@@ -1,0 +1,62 @@
+"""The map's page: served with its scripts beside it, or as one file that holds everything."""
+
+import gzip
+import hashlib
+import re
+from base64 import b64encode
+from importlib.util import find_spec
+from pathlib import Path
+
+from sixhop import extras
+from sixhop.atlas.bundle import points_bundle
+from sixhop.atlas.cards import image_origins
+from sixhop.atlas.maps import LAYOUTS, Map
+from sixhop.store.names import Name
+
+VIEWER = Path(__file__).with_name("static") / "map"
+PAGE = VIEWER / "page.html"
+COMPRESSION_LEVEL = 4
+_IMPORT = re.compile(r'(?m)^import [^;]* from "\./(\w+\.js)";\n')
+_SERVED_PARTS = re.compile(r"<!-- served -->.*<!-- /served -->", re.DOTALL)
+
+
+def deck_script() -> Path:
+    """Find the build of deck.gl inside pydeck. Importing pydeck would be slow, and is not needed."""
+    package = find_spec("pydeck") or extras.require("pydeck", "map", "The map's viewer").__spec__
+    return Path(str(package and package.origin)).parent / "nbextension/static/index.js"
+
+
+def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None) -> str:
+    """Return the map as one page. The data is in Base64, so no title can be taken for markup."""
+    data = gzip.compress(points_bundle(drawn, layout, root, offline=True), COMPRESSION_LEVEL, mtime=0)
+    deck, style = _text(deck_script()), _text(VIEWER / "map.css")
+    viewer = "".join(_modules("main.js", {}).values())
+    policy = (
+        f"default-src 'none'; script-src {_digest(deck)} {_digest(viewer)};"
+        f" style-src {_digest(style)}; img-src {' '.join(image_origins(drawn.graph.info.origin.site))}"
+    )
+    parts = (
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f"<style>{style}</style>\n"
+        f'<script id="bundle" type="application/gzip">{b64encode(data).decode()}</script>\n'
+        f'<script>{deck}</script>\n<script type="module">{viewer}</script>'
+    )
+    return _SERVED_PARTS.sub(lambda _: parts, _text(PAGE))
+
+
+def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+    """Add a module after those that it imports. Joined, they share one scope."""
+    if name not in found:
+        source = _text(VIEWER / name)
+        for imported in _IMPORT.findall(source):
+            _modules(imported, found)
+        found[name] = _IMPORT.sub("", source)
+    return found
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

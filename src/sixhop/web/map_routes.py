@@ -1,0 +1,81 @@
+"""The map's page, and the data that only that page asks for."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import FileResponse
+
+from sixhop.atlas import bundle, cards, stored
+from sixhop.atlas.maps import LAYOUTS, Map
+from sixhop.graph import Graph
+from sixhop.web import map_page
+from sixhop.web.errors import RefusalError, json_response
+from sixhop.web.guard import POLICY
+from sixhop.web.state import GraphName, lanes, served
+
+MAX_DRAWN_ON_REQUEST = 30_000  # Nodes. About ten seconds.
+BINARY = "application/octet-stream"
+Title = Annotated[str, Query(max_length=1000)]
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/map")
+async def page(request: Request, graph: GraphName = None) -> Response:
+    origins = cards.image_origins(served(request, graph).abilities.origin.site)
+    policy = POLICY.replace("img-src", f"img-src {' '.join(origins)}")
+    return FileResponse(map_page.PAGE, headers={"content-security-policy": policy})
+
+
+@router.get("/map/deck.js")
+async def deck() -> Response:
+    return FileResponse(map_page.deck_script())
+
+
+@router.get("/api/map/points")
+async def points(request: Request, graph: GraphName = None, root: Title = "") -> Response:
+    map_page.deck_script()  # The page can show this refusal, but not that of its script.
+    drawn = await _map(request, graph)
+    data = await lanes(request).scan.run(
+        lambda: bundle.points_bundle(drawn, LAYOUTS[0], root or None, offline=False)
+    )
+    return Response(data, media_type=BINARY)
+
+
+@router.get("/api/map/levels")
+async def levels(request: Request, root: Title, graph: GraphName = None) -> Response:
+    drawn = await _map(request, graph)
+    data = await lanes(request).scan.run(lambda: bundle.levels_bundle(drawn, root))
+    return Response(data, media_type=BINARY)
+
+
+@router.get("/api/map/card")
+async def card(request: Request, name: Title, graph: GraphName = None) -> Response:
+    opened = _graph(request, graph)
+
+    def read() -> cards.Card:
+        node = opened.engine.names.node(name)
+        return cards.cards(opened, np.array([node])).get(node, cards.Card())
+
+    return json_response(await lanes(request).scan.run(read))
+
+
+def _graph(request: Request, name: str | None) -> Graph:
+    chosen = served(request, name)
+    if not isinstance(chosen.searchable, Graph):
+        message = f"{chosen.name} is not a graph file, and only those have a map"
+        raise RefusalError(HTTPStatus.CONFLICT, "unavailable", message)
+    return chosen.searchable
+
+
+async def _map(request: Request, name: str | None) -> Map:
+    """A request draws a map only of a small graph, and only once."""
+    chosen, graph = served(request, name), _graph(request, name)
+    if found := await lanes(request).scan.run(lambda: stored.stored_map(graph)):
+        return found
+    if len(graph) > MAX_DRAWN_ON_REQUEST:
+        message = f"{chosen.name} has no map yet. Run `sixhop map` on it once, then reload"
+        raise RefusalError(HTTPStatus.CONFLICT, "no-map", message)
+    return await chosen.remembered("map", lanes(request).survey, lambda: stored.open_map(graph))

@@ -1,0 +1,84 @@
+// A deck.gl layer that draws each page as one point sprite, and moves between layouts on the GPU.
+// It draws twice: a wide, faint glow around a sample of the pages, and then all the dots.
+
+const GLOWING = 2500;
+
+const UNIFORMS = `uniform skyUniforms {
+  mat4 matrix;
+  float progress;
+  float focus;
+  float radius;
+  float opacity;
+  float pixelRatio;
+  float glow;
+} sky;`;
+
+const VERTEX_SHADER = `#version 300 es
+in vec3 from;
+in vec3 to;
+in vec4 colours;
+in float sizes;
+out vec4 colour;
+out float diameter;
+void main() {
+  gl_Position = sky.matrix * vec4(mix(from, to, sky.progress), 1.0);
+  float nearness = sky.focus / gl_Position.w;
+  float wanted = 2.0 * sky.pixelRatio * sky.radius * mix(sizes, 1.0, sky.glow) * min(nearness, 2.5);
+  diameter = max(wanted, 1.5);
+  gl_PointSize = diameter + 1.0;
+  float haze = clamp(nearness * nearness, 0.16, 1.0) * (1.0 - smoothstep(3.0, 9.0, nearness));
+  colour = vec4(colours.rgb, colours.a * sky.opacity * haze * wanted / diameter);
+  gl_Position.z = colours.a > 0.0 ? 0.0 : 2.0 * abs(gl_Position.w);
+}`;
+
+const FRAGMENT_SHADER = `#version 300 es
+precision highp float;
+in vec4 colour;
+in float diameter;
+out vec4 fragment;
+void main() {
+  float inside = max(1.0 - 2.0 * length(gl_PointCoord - 0.5), 0.0);
+  float disc = min(inside * (diameter + 1.0) / 2.0, 1.0);
+  fragment = vec4(colour.rgb, colour.a * mix(disc, inside * inside, sky.glow));
+}`;
+
+const FORMATS = { from: "float32x3", to: "float32x3", colours: "unorm8x4", sizes: "float32" };
+const SCALARS = ["progress", "focus", "radius", "opacity", "pixelRatio", "glow"];
+
+export function dotsLayerClass() {
+  return class Dots extends deck.Layer {
+    static layerName = "Dots";
+
+    initializeState({ device }) {
+      const uniformTypes = { matrix: "mat4x4<f32>", ...Object.fromEntries(SCALARS.map((name) => [name, "f32"])) };
+      const model = new luma.Model(device, {
+        vs: VERTEX_SHADER,
+        fs: FRAGMENT_SHADER,
+        modules: [{ name: "sky", vs: UNIFORMS, fs: UNIFORMS, uniformTypes }],
+        topology: "point-list",
+        bufferLayout: Object.entries(FORMATS).map(([name, format]) => ({ name, format })),
+        disableWarnings: true,
+      });
+      this.setState({ model, buffers: {} });
+    }
+
+    updateState({ props, oldProps }) {
+      const { model, buffers } = this.state;
+      for (const name of Object.keys(FORMATS).filter((name) => props[name] !== oldProps[name])) {
+        buffers[name] ??= this.context.device.createBuffer({ byteLength: props[name].byteLength });
+        buffers[name].write(props[name]);
+        model.setAttributes({ [name]: buffers[name] });
+      }
+    }
+
+    draw({ renderPass }) {
+      const { sizes, uniforms } = this.props;
+      const { shared, glow, dots } = uniforms(this.context.viewport, Math.min(sizes.length, GLOWING));
+      for (const [count, own] of [[GLOWING, glow], [sizes.length, dots]]) {
+        this.state.model.shaderInputs.setProps({ sky: { ...shared, ...own } });
+        this.state.model.setVertexCount(Math.min(count, sizes.length));
+        this.state.model.draw(renderPass);
+      }
+    }
+  };
+}

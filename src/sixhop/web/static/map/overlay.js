@@ -1,0 +1,124 @@
+// What is drawn over the dots: the route, and as many names as fit without touching.
+
+import { colourOf, css, regionColour } from "./looks.js";
+
+const INK = "#eef1fb", SHADOW = "#070914d9", ACCENT = "#ffd98a";
+const STYLES = {
+  stop: { font: "600 14px", height: 16, margin: 2 },
+  region: { font: "700 13px", height: 15, margin: 9, spacing: "1.6px" },
+  district: { font: "italic 600 14px", height: 15, margin: 12 },
+  page: { font: "11.5px", height: 12, margin: 9 },
+};
+// In doublings of the scale since the overview.
+const DISTRICTS_FROM = 0.9, DISTRICTS_UNTIL = 3;
+const PIXELS_PER_TITLE = 42000, TRIES_PER_TITLE = 12, MAX_TITLE_LENGTH = 36;
+const FARTHEST_NAMED = 0.55;
+
+const shortened = (title) => (title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH - 1)}…` : title);
+
+export class Overlay {
+  constructor(canvas, map, scene) {
+    Object.assign(this, { canvas, map, scene, pen: canvas.getContext("2d") });
+  }
+
+  // Names keep clear of the `panels`, which are rectangles.
+  draw(state, panels) {
+    const { width, height } = this.scene.viewport;
+    this.canvas.width = width * devicePixelRatio;
+    this.canvas.height = height * devicePixelRatio;
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(this.pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    this.taken = panels;
+    this.named = new Set();
+    if (state.route) this.drawRoute(state);
+    if (state.selected !== undefined) this.drawStop(state, state.selected, 9);
+    for (const stop of state.route?.stops ?? []) this.drawStop(state, stop, 6);
+    this.pen.globalAlpha = state.route ? 0.4 : 1;
+    this.nameAreas(state);
+    if (!state.route) this.namePages();
+  }
+
+  spotOf(node) {
+    const spot = {};
+    return typeof node === "number" && this.scene.locate(node, spot) ? spot : undefined;
+  }
+
+  drawRoute({ route }) {
+    const { pen } = this, spots = route.stops.map((stop) => this.spotOf(stop));
+    pen.save();
+    Object.assign(pen, { strokeStyle: ACCENT, shadowColor: "#ffb347", shadowBlur: 10, lineWidth: 1.8 });
+    pen.beginPath();
+    spots.slice(1).forEach((to, hop) => spots[hop] && to && this.arrow(spots[hop], to));
+    pen.stroke();
+    pen.restore();
+  }
+
+  arrow(from, to) {
+    const { pen } = this, heading = Math.atan2(to.y - from.y, to.x - from.x);
+    pen.moveTo(from.x, from.y);
+    pen.lineTo(to.x, to.y);
+    if (Math.hypot(to.x - from.x, to.y - from.y) < 40) return;
+    const x = (from.x + to.x) / 2, y = (from.y + to.y) / 2;
+    for (const barb of [heading - 0.5, heading + 0.5]) {
+      pen.moveTo(x, y);
+      pen.lineTo(x - 8 * Math.cos(barb), y - 8 * Math.sin(barb));
+    }
+  }
+
+  drawStop(state, node, radius) {
+    const { pen } = this, spot = this.spotOf(node);
+    if (!spot || this.named.has(node)) return;
+    Object.assign(pen, { fillStyle: css(colourOf(this.map, state, node)), strokeStyle: INK, lineWidth: 2 });
+    pen.beginPath();
+    pen.arc(spot.x, spot.y, radius, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+    [-1, 1].some((side) => this.name(node, spot, side * (radius + 13), STYLES.stop, INK));
+  }
+
+  nameAreas(state) {
+    const { closeness } = this.scene;
+    if (closeness > DISTRICTS_UNTIL) return;
+    const wide = closeness < DISTRICTS_FROM;
+    const namesakes = Object.values(wide ? this.map.regions : this.map.districts).sort((a, b) => a - b);
+    for (const node of namesakes) {
+      const spot = this.spotOf(node), style = wide ? STYLES.region : STYLES.district;
+      if (!spot || spot.nearness < FARTHEST_NAMED) continue;
+      const tinted = state.colour === "region" && !state.route;
+      const colour = tinted ? css(regionColour(this.map.regionOf(node)).map((part) => (part + 255) / 2)) : INK;
+      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(node, spot, shift, style, colour));
+    }
+  }
+
+  // Nodes are numbered best known first, so the first ones in view are the ones to name.
+  namePages() {
+    const { scene } = this, { width, height } = scene.viewport, spot = {};
+    let room = ((width * height) / PIXELS_PER_TITLE) * (1 + Math.min(Math.max(scene.closeness, 0), 2));
+    for (let node = 0, tries = room * TRIES_PER_TITLE; node < scene.size && room > 0 && tries > 0; node++) {
+      if (!scene.isShown(node) || !scene.locate(node, spot) || spot.nearness < FARTHEST_NAMED) continue;
+      if (spot.x < 0 || spot.y < 0 || spot.x > width || spot.y > height) continue;
+      this.pen.globalAlpha = Math.min(0.85 * spot.nearness, 0.95);
+      room -= this.name(node, spot, scene.radiusOf(node, spot) + 9, STYLES.page, INK);
+      tries--;
+    }
+  }
+
+  // Tells whether there was room.
+  name(node, spot, shift, { font, height, margin, spacing = "0px" }, colour) {
+    if (this.named.has(node)) return false;
+    const { pen } = this, title = shortened(this.map.titles[node]), y = spot.y + shift;
+    const text = spacing === "0px" ? title : title.toUpperCase();
+    Object.assign(pen, { font: `${font} system-ui, sans-serif`, letterSpacing: spacing });
+    const across = pen.measureText(text).width / 2 + margin, up = height / 2 + margin;
+    const box = { left: spot.x - across, right: spot.x + across, top: y - up, bottom: y + up };
+    const touches = (other) =>
+      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+    if (this.taken.some(touches)) return false;
+    this.taken.push(box);
+    this.named.add(node);
+    Object.assign(pen, { strokeStyle: SHADOW, lineWidth: 3.5, fillStyle: colour });
+    pen.strokeText(text, spot.x, y);
+    pen.fillText(text, spot.x, y);
+    return true;
+  }
+}

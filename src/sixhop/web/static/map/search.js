@@ -1,0 +1,66 @@
+// The search box. All titles are folded into one string, which the browser scans very quickly.
+
+import { byId, element, swatch } from "./dom.js";
+
+const MAX_MATCHES = 10;
+
+const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+
+// Returns a function that lists the equal titles, then those that start so, then any others.
+function titleFinder(titles) {
+  const text = `\n${fold(titles.join("\n"))}\n`;
+  const starts = new Uint32Array(titles.length + 1);
+  for (let node = 1; node < starts.length; node++) starts[node] = text.indexOf("\n", starts[node - 1] + 1);
+  return (query) => {
+    const found = new Set(), folded = fold(query);
+    for (const pattern of [`\n${folded}\n`, `\n${folded}`, ` ${folded}`, folded]) {
+      for (let node = 0; found.size < MAX_MATCHES; node++) {
+        const at = text.indexOf(pattern, starts[node]);
+        if (at < 0 || node === titles.length) break;
+        while (starts[node + 1] <= at) node++;
+        found.add(node);
+      }
+    }
+    return [...found];
+  };
+}
+
+export function setUpSearch(map, colourFor, choose) {
+  const box = byId("search"), list = byId("matches");
+  let find, matches = [], active = 0;
+
+  function render(open) {
+    const options = matches.map((node, place) => {
+      const properties = { id: `match-${place}`, role: "option", ariaSelected: place === active, dir: "auto" };
+      return element("li", { ...properties, onclick: () => accept(node) }, swatch(colourFor(node)), map.titles[node]);
+    });
+    list.replaceChildren(...(options.length ? options : [element("li", {}, "No title on the map matches.")]));
+    list.hidden = !open;
+    box.ariaExpanded = open;
+    box.setAttribute("aria-activedescendant", open && options.length ? `match-${active}` : "");
+  }
+
+  function accept(node) {
+    box.value = map.titles[node];
+    box.blur();
+    choose(node);
+  }
+
+  box.oninput = box.onfocus = () => {
+    const query = box.value.replaceAll("_", " ").trim();
+    find ??= titleFinder(map.titles);
+    [matches, active] = [query ? find(query) : [], 0];
+    render(Boolean(query));
+  };
+  box.onkeydown = (event) => {
+    if (!matches.length || event.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: matches.length - 1 }[event.key];
+    if (event.key === "Enter") accept(matches[active]);
+    if (!step) return;
+    event.preventDefault();
+    active = (active + step) % matches.length;
+    render(true);
+  };
+  box.onblur = () => render(false);
+  list.onmousedown = (event) => event.preventDefault(); // The box keeps the focus until the click.
+}
