@@ -29,7 +29,7 @@ def distances(
     client: Client, file: GraphFile, searcher: Searcher, sources: np.ndarray, targets: np.ndarray
 ) -> np.ndarray:
     """Return what `searcher.distances` would."""
-    tasks = np.array_split([sources, targets], len(sources) // PAIRS_PER_TASK + 1, axis=1)
+    tasks = np.array_split(np.stack((sources, targets)), len(sources) // PAIRS_PER_TASK + 1, axis=1)
     work = partial(_distances, searcher.links.name, searcher.banned)
     return np.concatenate([*map_on_copies(client, file, work, tasks)])
 
