@@ -37,7 +37,9 @@ def agreement(names: list[str], places: np.ndarray, subjects: Subjects) -> float
     sets = [subjects[names[number]] for number in known]
     nearest = KDTree(places[known]).query(places[known], NEAREST + 1)[1]
     others = ([other for other in row if other != own][:NEAREST] for own, row in enumerate(nearest))
-    return np.mean([[bool(own & sets[i]) for i in row] for own, row in zip(sets, others, strict=True)])
+    return np.mean(
+        [[bool(own & sets[i]) for i in row] for own, row in zip(sets, others, strict=True)]
+    )
 
 
 def wikispeedia(folder: Path, scratch: Path) -> tuple[Graph, Subjects]:

@@ -64,7 +64,9 @@ def _levels(drawn: Map, root: Name | None) -> tuple[dict[str, Any], Arrays]:
 
 def _details(drawn: Map) -> Arrays:
     graph, nodes = drawn.graph, np.arange(len(drawn))
-    arrays = {name: counts.clip(max=GRID).astype(np.uint16) for name, counts in drawn.counts.items()}
+    arrays = {
+        name: counts.clip(max=GRID).astype(np.uint16) for name, counts in drawn.counts.items()
+    }
     arrays["links"] = graph.engine.links().degrees(BACKWARD, nodes).astype(np.uint32)
     arrays["district"] = drawn.districts
     if graph.engine.file.has("first.links"):
@@ -100,5 +102,9 @@ def _links(drawn: Map) -> Arrays:
 def _packed(about: dict[str, Any], arrays: Arrays) -> bytes:
     listing = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
     header = json.dumps(about | {"arrays": listing}, ensure_ascii=False).encode()
-    parts = len(header).to_bytes(ALIGNMENT, "little"), header, *map(np.ndarray.tobytes, arrays.values())
+    parts = (
+        len(header).to_bytes(ALIGNMENT, "little"),
+        header,
+        *map(np.ndarray.tobytes, arrays.values()),
+    )
     return b"".join(part + bytes(-len(part) % ALIGNMENT) for part in parts)

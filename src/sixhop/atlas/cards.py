@@ -31,7 +31,7 @@ def cards(graph: Graph, nodes: np.ndarray) -> dict[int, Card]:
     with progress.task("Reading opening sentences", len(nodes)) as advance:
         for group in texts.groups(nodes):
             for node, text in zip(group.tolist(), texts.read(group).strings(), strict=True):
-                found[node] = Card(_opening(text), _thumbnail(text, site))
+                found[node] = Card(_opening(text), thumbnail(text, site))
             advance(len(group))
     return found
 
@@ -48,7 +48,7 @@ def _opening(text: str) -> str:
     return opening if len(opening) <= MAX_OPENING_LENGTH else f"{opening[:MAX_OPENING_LENGTH]}…"
 
 
-def _thumbnail(text: str, site: Site | None) -> str | None:
+def thumbnail(text: str, site: Site | None) -> str | None:
     url = lead_image(text, site) or ""
     if not url.startswith(tuple(f"{origin}/" for origin in image_origins(site))):
         return None

@@ -19,7 +19,9 @@ def draw(graph: Graph, settings: Settings, *, with_tsne: bool) -> Map:
         del blocks
         pca = vectors.principal_components(topics)
         neighbours = vectors.neighbours(topics, layouts.NEIGHBOURS, rng)
-        found = {"neighbours": layouts.by_neighbours(neighbours, pca, rng), "pca": pca}
+        gathered = layouts.by_neighbours(neighbours, pca, rng)
+        # Turned to its principal axes, a layout shows the viewer its broadest side.
+        found = {"neighbours": vectors.principal_components(gathered), "pca": pca}
         if with_tsne:
             too_few = settings.size < MIN_TSNE_NODES
             found["tsne"] = pca if too_few else layouts.by_tsne(topics, settings.seed)

@@ -45,11 +45,11 @@ def describe(graph: Graph, size: int) -> Features:
     parts = np.array_split(nodes, np.clip(size // MIN_BLOCK_ROWS, 1, BLOCKS))
     with progress.task("Reading links"):
         limit = min(MAX_LINKS, LINK_BUDGET // size)
-        blocks = _tf_idf([*ordered_map(partial(_links, topical_links(graph), limit), parts)])
+        blocks = tf_idf([*ordered_map(partial(_links, topical_links(graph), limit), parts)])
     if not graph.engine.file.has("text.data"):
         return Features(blocks, {})
     words, counts = _words(graph.reader.texts, nodes)
-    word_blocks = _tf_idf([words[part] for part in parts])
+    word_blocks = tf_idf([words[part] for part in parts])
     del words
     for number, links in enumerate(blocks):
         blocks[number] = _joined(word_blocks.pop(0), links)
@@ -156,7 +156,7 @@ def _read(
             advance(len(result[0]))
 
 
-def _tf_idf(blocks: list[Matrix]) -> list[Matrix]:
+def tf_idf(blocks: list[Matrix]) -> list[Matrix]:
     """Weight the counts in place, and scale each row to length 1."""
     height, width = sum(block.shape[0] for block in blocks), blocks[0].shape[1]
     holders = sum(np.bincount(block.indices, minlength=width) for block in blocks)

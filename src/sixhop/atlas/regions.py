@@ -1,18 +1,20 @@
-"""Cut a layout into regions and those into districts, and name each after one of its nodes."""
+"""Cut a layout into regions and those into districts, and name each after what it links to."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from sixhop.atlas.maps import DISTRICTS_PER_REGION
 from sixhop.atlas.vectors import cluster_centres, nearest
 from sixhop.kernels.links import FORWARD
 from sixhop.store.link_set import LinkSet
+from sixhop.store.ranking import top
 
 MAX_REGIONS = 14  # With their districts, they can be numbered in a byte.
 MIN_REGION_NODES, MIN_DISTRICT_NODES = 12, 50
 MAX_VOTERS = 100_000
-LOYALTY = 1.5  # The power of the share of a node's links that come from its own area.
+LOYALTY = 0.8  # The power of the share of a node's links that come from its own area.
 
 
 class Areas(NamedTuple):
@@ -43,9 +45,19 @@ def _clusters(places: np.ndarray, count: int, rng: np.random.Generator) -> np.nd
 
 
 def _names(areas: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> dict[int, int]:
-    """Choose the node that an area links to often, and the rest of the graph seldom."""
-    inside = np.bincount(targets[areas[sources] == areas[targets]], minlength=len(areas))
-    anywhere = np.bincount(targets, minlength=len(areas))
-    ranked = np.argsort(-inside * (inside / np.maximum(anywhere, 1)) ** LOYALTY, kind="stable")
-    numbers, firsts = np.unique(areas[ranked], return_index=True)
-    return dict(zip(numbers.tolist(), ranked[firsts].tolist(), strict=True))
+    """Choose the node that an area links to often, and the rest of the graph seldom.
+
+    Each page has one vote to share among its links, so lists count for little.
+    """
+    weights = 1 / np.bincount(sources, minlength=1)[sources]
+    votes = sparse.csr_array(
+        (weights, (areas[sources], targets)), (int(areas.max()) + 1, len(areas))
+    )
+    votes.data *= (votes.data / votes.sum(axis=0)[votes.indices]) ** LOYALTY
+    names: dict[int, int] = {}
+    for area, best_known in zip(*np.unique(areas, return_index=True), strict=True):
+        own = votes[[area]]
+        favourites = own.indices[top(own.data, len(names) + 1)].tolist()
+        unused = (node for node in favourites if node not in names.values())
+        names[int(area)] = next(unused, int(best_known))
+    return names

@@ -12,6 +12,7 @@ from sixhop.atlas.bundle import points_bundle
 from sixhop.atlas.cards import image_origins
 from sixhop.atlas.maps import LAYOUTS, Map
 from sixhop.store.names import Name
+from sixhop.wiki.site import Site
 
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"
@@ -21,19 +22,26 @@ _SERVED_PARTS = re.compile(r"<!-- served -->.*<!-- /served -->", re.DOTALL)
 
 
 def deck_script() -> Path:
-    """Find the build of deck.gl inside pydeck. Importing pydeck would be slow, and is not needed."""
+    """Find the build of deck.gl inside pydeck, without the slow import of pydeck itself."""
     package = find_spec("pydeck") or extras.require("pydeck", "map", "The map's viewer").__spec__
     return Path(str(package and package.origin)).parent / "nbextension/static/index.js"
 
 
+def image_policy(site: Site | None) -> str:
+    """deck.gl tries out image formats on data: URLs."""
+    return " ".join(["img-src data:", *image_origins(site)])
+
+
 def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None) -> str:
     """Return the map as one page. The data is in Base64, so no title can be taken for markup."""
-    data = gzip.compress(points_bundle(drawn, layout, root, offline=True), COMPRESSION_LEVEL, mtime=0)
+    data = gzip.compress(
+        points_bundle(drawn, layout, root, offline=True), COMPRESSION_LEVEL, mtime=0
+    )
     deck, style = _text(deck_script()), _text(VIEWER / "map.css")
     viewer = "".join(_modules("main.js", {}).values())
     policy = (
         f"default-src 'none'; script-src {_digest(deck)} {_digest(viewer)};"
-        f" style-src {_digest(style)}; img-src {' '.join(image_origins(drawn.graph.info.origin.site))}"
+        f" style-src {_digest(style)}; {image_policy(drawn.graph.info.origin.site)}"
     )
     parts = (
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'

@@ -24,8 +24,8 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/map")
 async def page(request: Request, graph: GraphName = None) -> Response:
-    origins = cards.image_origins(served(request, graph).abilities.origin.site)
-    policy = POLICY.replace("img-src", f"img-src {' '.join(origins)}")
+    site = served(request, graph).abilities.origin.site
+    policy = POLICY.replace("img-src", map_page.image_policy(site))
     return FileResponse(map_page.PAGE, headers={"content-security-policy": policy})
 
 

@@ -1,25 +1,21 @@
 // The colour and the size of each dot.
 
-import { UNREACHED } from "./routes.js";
-
 const hex = (code) => [0, 2, 4].map((start) => parseInt(code.slice(start, start + 2), 16));
 // Regions are numbered around the map, and neighbours in this list differ clearly.
 const REGION_COLOURS = (
   "ff6b81 ffc24b 4fd6a0 5aa9ff d98bff ff9455 b4e05a 45d4e8 9690ff ff8fd0 f2e57a 6fe07c 9cc8ff f0b49a"
 ).split(" ").map(hex);
-const LEVEL_COLOURS = "ffffff ffe27a ff9a52 f45f9c 9a7bff 4aa8ff 3fdccb 8be07a d5e8b0".split(" ").map(hex);
+const LEVEL_COLOURS = (
+  "ffffff ffe27a ff9a52 f45f9c 9a7bff 4aa8ff 3fdccb 8be07a d5e8b0 cdb48c c98f8f b08fc0 8f9fd0 7fb0b8 8aa890 a8a880"
+).split(" ").map(hex);
 const UNREACHED_COLOUR = hex("66708c");
-const GREYED = [120, 130, 160, 70];
+const GREYED = [135, 146, 180, 105];
 const OPAQUE = 255;
 const SMALLEST = 0.55, LARGEST = 6, SIZE_POWER = 0.42;
 
 export const css = ([red, green, blue]) => `rgb(${red} ${green} ${blue})`;
 export const regionColour = (region) => REGION_COLOURS[region % REGION_COLOURS.length];
-
-export function levelColour(level) {
-  if (level === UNREACHED) return UNREACHED_COLOUR;
-  return LEVEL_COLOURS[level && 1 + ((level - 1) % (LEVEL_COLOURS.length - 1))];
-}
+export const levelColour = (level) => LEVEL_COLOURS[level] ?? UNREACHED_COLOUR;
 
 export function colourOf(map, state, node) {
   return state.colour === "level" ? levelColour(state.tree.levels[node]) : regionColour(map.regionOf(node));

@@ -11,14 +11,37 @@ const STYLES = {
 };
 // In doublings of the scale since the overview.
 const DISTRICTS_FROM = 0.9, DISTRICTS_UNTIL = 3;
-const PIXELS_PER_TITLE = 42000, TRIES_PER_TITLE = 12, MAX_TITLE_LENGTH = 36;
+const PIXELS_PER_TITLE = 42000, TRIES_PER_TITLE = 30, MAX_TITLE_LENGTH = 36;
 const FARTHEST_NAMED = 0.55;
 
+const paler = (colour) => colour.map((part) => (part + 255) / 2);
 const shortened = (title) => (title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH - 1)}…` : title);
+
+// An area's name stands at the page nearest to its middle. The largest areas come first.
+function signposts(map, namesakes, areaOf) {
+  const places = map.layouts.neighbours, areas = [];
+  for (const [area, namesake] of Object.entries(namesakes)) {
+    areas[area] = { namesake, size: 0, sum: [0, 0, 0], miss: Infinity };
+  }
+  for (let node = 0; node < map.size; node++) {
+    const area = areas[areaOf(node)];
+    area.size++;
+    for (let axis = 0; axis < 3; axis++) area.sum[axis] += places[3 * node + axis];
+  }
+  for (let node = 0; node < map.size; node++) {
+    const area = areas[areaOf(node)];
+    let miss = 0;
+    for (let axis = 0; axis < 3; axis++) miss += (places[3 * node + axis] - area.sum[axis] / area.size) ** 2;
+    if (miss < area.miss) Object.assign(area, { miss, middle: node });
+  }
+  return Object.values(areas).sort((a, b) => b.size - a.size);
+}
 
 export class Overlay {
   constructor(canvas, map, scene) {
     Object.assign(this, { canvas, map, scene, pen: canvas.getContext("2d") });
+    this.regions = signposts(map, map.regions, map.regionOf);
+    this.districts = signposts(map, map.districts, (node) => map.district[node]);
   }
 
   // Names keep clear of the `panels`, which are rectangles.
@@ -80,13 +103,12 @@ export class Overlay {
     const { closeness } = this.scene;
     if (closeness > DISTRICTS_UNTIL) return;
     const wide = closeness < DISTRICTS_FROM;
-    const namesakes = Object.values(wide ? this.map.regions : this.map.districts).sort((a, b) => a - b);
-    for (const node of namesakes) {
-      const spot = this.spotOf(node), style = wide ? STYLES.region : STYLES.district;
+    for (const { namesake, middle } of wide ? this.regions : this.districts) {
+      const spot = this.spotOf(middle), style = wide ? STYLES.region : STYLES.district;
       if (!spot || spot.nearness < FARTHEST_NAMED) continue;
       const tinted = state.colour === "region" && !state.route;
-      const colour = tinted ? css(regionColour(this.map.regionOf(node)).map((part) => (part + 255) / 2)) : INK;
-      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(node, spot, shift, style, colour));
+      const colour = tinted ? css(paler(regionColour(this.map.regionOf(middle)))) : INK;
+      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(namesake, spot, shift, style, colour));
     }
   }
 
@@ -113,7 +135,7 @@ export class Overlay {
     const box = { left: spot.x - across, right: spot.x + across, top: y - up, bottom: y + up };
     const touches = (other) =>
       box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-    if (this.taken.some(touches)) return false;
+    if (box.left < 0 || box.right > this.scene.viewport.width || this.taken.some(touches)) return false;
     this.taken.push(box);
     this.named.add(node);
     Object.assign(pen, { strokeStyle: SHADOW, lineWidth: 3.5, fillStyle: colour });

@@ -3,8 +3,8 @@
 import { dotsLayerClass } from "./dots.js";
 
 const FLIGHT_MS = 1100, MORPH_MS = 1400;
-const OVERVIEW_RADIUS = 1.6; // A layout's mean squared radius is 1.
-const OVERVIEW_ANGLES = { rotationX: 62, rotationOrbit: 0 };
+const OVERVIEW_RADIUS = 1.65; // A layout's mean squared radius is 1.
+const OVERVIEW_ANGLES = { rotationX: 72, rotationOrbit: 0 };
 const MAX_ZOOM_IN = 9, MAX_ZOOM_OUT = 2;
 const PICKING_PIXELS = 6;
 const NEAREST_SHOWN = 6; // Dots fade out as they come this much nearer than the focus.
@@ -69,7 +69,7 @@ export class Scene {
     const pixelRatio = this.canvas.width / viewport.width;
     return {
       shared: { matrix, focus: this.focus, progress: this.progress, pixelRatio },
-      glow: { glow: 1, radius: 44 * screen * 2 ** Math.min(this.closeness / 2, 0.5), opacity: 1.3 / Math.sqrt(glowing + 100) },
+      glow: { glow: 1, radius: 52 * screen * 2 ** Math.min(this.closeness / 2, 0.5), opacity: 1.5 / Math.sqrt(glowing + 100) },
       dots: { glow: 0, radius: this.radius, opacity: 0.9 },
     };
   }
