@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from sixhop.version import __version__
-from sixhop.web import graph_routes, quick_routes, race_routes, search_routes
+from sixhop.web import graph_routes, map_routes, quick_routes, race_routes, search_routes
 from sixhop.web.errors import Problem, handle_errors
 from sixhop.web.guard import LOOPBACK_NAMES, Guard
 from sixhop.web.lanes import Lanes
@@ -18,7 +18,13 @@ from sixhop.web.shelf import Shelf
 
 STATIC = Path(__file__).with_name("static")
 REFRESH_SECONDS = 0.5
-ROUTERS = [quick_routes.router, search_routes.router, race_routes.router, graph_routes.router]
+ROUTERS = [
+    quick_routes.router,
+    search_routes.router,
+    race_routes.router,
+    graph_routes.router,
+    map_routes.router,
+]
 
 
 def create_app(shelf: Shelf, hosts: Collection[str] | None = LOOPBACK_NAMES) -> FastAPI:
