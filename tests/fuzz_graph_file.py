@@ -9,7 +9,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from sixhop import Graph, SixhopError
+from sixhop import Graph, Rules, SixhopError, roads, statistics
 
 ROUNDS = 400
 
@@ -24,6 +24,14 @@ def uses(graph, a, b, names):
     yield lambda: graph.complete(a[:1])
     yield lambda: graph.links_to(b)
     yield graph.to_frame
+    yield lambda: graph.answer(
+        a, b, limit=4, longer=True, why=True, rules=Rules(hubs=2, no="dates")
+    )
+    yield lambda: graph.relate(a, b)
+    yield lambda: dict(graph.distances_to(b))
+    yield lambda: (graph.first_link(a), roads(graph))
+    yield lambda: (graph.article(a).counts, graph.article(a).opening)
+    yield lambda: statistics(graph, listed=1)
 
 
 def main():

@@ -7,7 +7,7 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
-from sixhop import Graph, GraphFileError, InputError
+from sixhop import Graph, GraphFileError, InputError, Rules
 from sixhop.store import atomic
 
 
@@ -16,6 +16,17 @@ def saved(tmp_path):
     karate = nx.relabel_nodes(nx.karate_club_graph(), "member {}".format).to_directed()
     Graph.from_networkx(karate).save(tmp_path / "club.hop")
     return tmp_path / "club.hop"
+
+
+def test_a_stored_file_of_version_1_opens_whole():
+    graph = Graph.open(Path(__file__).parent / "stored" / "graph-1.hop")
+    graph.verify()
+    assert (graph.info.nodes, graph.info.aliases, graph.info.link_sets) == (3, 1, {"text": 3})
+    assert graph.path("éclair", "Philosophy") == ["Éclair", "Cake", "Philosophy"]
+    assert graph.why(["Éclair", "Cake"])[0].sentence == "An éclair is a small gâteau."
+    assert graph.first_link("Gâteau").chain == ["Cake", "Philosophy"]
+    assert graph.answer("Cake", "Cake").labels == {"Cake": "Sweet"}
+    assert graph.engine.searcher(Rules(no="disambiguation")).banned.size == 1
 
 
 def test_equal_input_gives_an_equal_file(tmp_path):
@@ -86,6 +97,20 @@ def test_a_failed_save_leaves_the_old_file_and_no_draft(saved, monkeypatch):
         Graph.from_edges([1], [2]).save(saved)
     assert saved.read_bytes() == before
     assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_saving_keeps_the_files_permissions(saved):
+    saved.chmod(0o600)
+    Graph.from_edges([1], [2]).save(saved)
+    assert saved.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can name a file once it is whole")
+def test_a_write_in_progress_has_nothing_to_leave_behind(saved):
+    with atomic.replacing(saved) as file:
+        file.write(b"new")
+        assert list(saved.parent.iterdir()) == [saved]
+    assert saved.read_bytes() == b"new"
 
 
 def test_the_draft_of_a_killed_process_is_removed_but_not_a_live_one(saved):

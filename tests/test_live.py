@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 import subprocess
 import time
@@ -174,6 +175,17 @@ def test_a_repeated_query_makes_no_request_until_the_cache_expires(proxy, cache)
 
     first = requests()
     assert (requests(), requests(cache_seconds=0.001) >= first) == (0, True)
+
+
+def test_cached_answers_are_kept_apart_by_their_rules(sample_wiki, tmp_path):
+    wiki = Wiki(sample_wiki.url, per_minute=6e5, cache=tmp_path / "cache")
+    for banned in ("Zebra", "Internet"):
+        rules = Rules(avoid=re.compile("x" * 300 + f"|^{banned}$"))
+        assert banned not in wiki.path("CHUCK NORRIS", "Computer programming", rules=rules)
+
+
+def test_an_answer_counts_all_its_requests(proxy):
+    assert Wiki(proxy.url, **QUICK).answer("Murder", "Zebra", why=True).requests == len(proxy.log)
 
 
 def test_answers_stay_right_and_within_the_rate_under_faults(proxy, sample, monkeypatch):

@@ -60,6 +60,26 @@ def test_the_commands(run, tmp_path):
     assert [row["status"] for row in rows] == ["perfect", "finished", "unknown page"]
 
 
+def test_a_table_with_goals_shows_abandoned_games(run, tmp_path):
+    rows = [
+        "Games of May,",
+        "",
+        "Target,Path",
+        "Neptune,Venus > Mars",
+        "Mars,",
+        "Mars,Venus;Nowhere",
+    ]
+    (tmp_path / "games.csv").write_text("\n".join(rows))
+    scores = json.loads(run("race", "score", "games.csv", "-g", "sample", "--json").stdout)
+    assert [row["status"] for row in scores] == ["unfinished", "no route", "unknown page"]
+    assert scores[2]["unknown"] == "Nowhere"
+
+
+def test_integer_names_are_strings_in_json():
+    score = score_route(Graph.from_edges([1], [2**60]), [1, 2**60]).to_json()
+    assert (score["best_path"], score["clicks"][0]["left"]) == (["1", str(2**60)], 0)
+
+
 def test_all_wikispeedia_games_are_scored(run, tmp_path, data, wikispeedia):
     wikispeedia.save(tmp_path / "w.hop")
     result = run("race", "score", "--file", data / "wikispeedia/games.tsv.gz", "-g", "w.hop")

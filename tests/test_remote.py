@@ -119,6 +119,23 @@ def test_async_functions_can_use_the_callers_loop():
     assert asyncio.run(main()) == [0, 1, 2, 3]
 
 
+def test_cancelling_stops_the_calls():
+    calls = []
+
+    async def endless(node):
+        calls.append(node)
+        return [node + 1]
+
+    async def main():
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(connect_async(0, -1, endless), 0.05)
+        made = len(calls)
+        await asyncio.sleep(0.1)
+        return len(calls) - made
+
+    assert asyncio.run(main()) <= 1
+
+
 @pytest.mark.parametrize("budget", [Budget(requests=5), Budget(seconds=0.05)])
 def test_a_spent_budget_is_never_no_path(budget):
     with pytest.raises(BudgetError, match="is spent") as error:

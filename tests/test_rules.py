@@ -106,6 +106,17 @@ def test_kinds_patterns_hubs_and_files_on_the_sample(tmp_path):
     assert banned_by(sample, avoid=tmp_path / "ban.txt") == {"Rome", "Michael Jackson", "1940"}
 
 
+def test_a_file_of_bans_is_read_when_the_rules_are_made_and_never_loses_a_line(tmp_path):
+    graph, file = Graph.from_edges(["a", "Name"], ["Name", "b"]), tmp_path / "ban.txt"
+    for text, expected in [("a", {"a"}), ("name\nb\n", {"b"}), ("b\nName\n", {"b", "Name"})]:
+        file.write_text(text)
+        assert banned_by(graph, avoid=file) == expected
+    for text, cause in [("Name\nb\n", "a header or a page"), ("\n", "nothing to avoid")]:
+        file.write_text(text)
+        with pytest.raises(InputError, match=cause):
+            banned_by(graph, avoid=file)
+
+
 def test_a_title_with_stars_is_not_a_pattern():
     assert banned_by(Graph.from_edges(["M*A*S*H"], ["MARSH"]), avoid="M*A*S*H") == {"M*A*S*H"}
 

@@ -117,4 +117,8 @@ def test_one_side_of_a_batch_may_be_a_single_name():
 
 def test_a_saved_graph_can_be_sent_to_another_process(tmp_path):
     Graph.from_edges([1], [2]).save(tmp_path / "g.hop")
-    assert pickle.loads(pickle.dumps(Graph.open(tmp_path / "g.hop"))).path(1, 2) == [1, 2]
+    sent = pickle.dumps(Graph.open(tmp_path / "g.hop"))
+    assert pickle.loads(sent).path(1, 2) == [1, 2]
+    Graph.from_edges([3], [4]).save(tmp_path / "g.hop")
+    with pytest.raises(InputError, match="has been replaced"):
+        pickle.loads(sent)

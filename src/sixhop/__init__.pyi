@@ -2,6 +2,8 @@ from .analysis.first_links import roads as roads
 from .analysis.statistics import page_statistics as page_statistics
 from .analysis.statistics import statistics as statistics
 from .budget import Budget as Budget
+from .crawl.coordinator import crawl_wiki as crawl_wiki
+from .crawl.result import Crawl as Crawl
 from .errors import BudgetError as BudgetError
 from .errors import GraphFileError as GraphFileError
 from .errors import InputError as InputError
@@ -22,6 +24,5 @@ from .search.paths import Paths as Paths
 from .search.rules import Rules as Rules
 from .search.whole_graph import DistanceMap as DistanceMap
 from .search.why import Hop as Hop
-from .sources.tables import TableOptions as TableOptions
 from .version import __version__ as __version__
 from .wiki.article import Article as Article

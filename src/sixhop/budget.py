@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any
 
 from sixhop import progress
-from sixhop.errors import BudgetError
+from sixhop.errors import BudgetError, InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +27,7 @@ class Meter:
 
     budget: Budget
     advance: progress.Advance
+    owner: object = None
     requests: int = 0
     memo: dict[Any, Any] = field(default_factory=dict)
     _started: float = field(default_factory=time.monotonic)
@@ -58,9 +59,15 @@ def current() -> Meter:
 
 
 @contextmanager
-def metered(budget: Budget | None, description: str) -> Iterator[Meter]:
-    with progress.task(description) as advance:
-        token = _meter.set(meter := Meter(budget or Budget(), advance))
+def metered(budget: Budget | None, owner: object) -> Iterator[Meter]:
+    """Meter a query. The steps of a query by the same `owner` share its meter."""
+    if not isinstance(budget, Budget | None):
+        raise InputError(f"A budget is given as sixhop.Budget(requests=...), not as {budget!r}")
+    if (running := _meter.get()) and running.owner is owner:
+        yield running
+        return
+    with progress.task("Searching") as advance:
+        token = _meter.set(meter := Meter(budget or Budget(), advance, owner))
         try:
             yield meter
         finally:

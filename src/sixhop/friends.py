@@ -4,8 +4,9 @@ import asyncio
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import partial, wraps
-from threading import Semaphore, Thread
+from threading import Event, Semaphore, Thread
 from typing import Any
 
 from sixhop.budget import Budget
@@ -19,6 +20,7 @@ from sixhop.threads import ordered_map
 
 ASYNC_CONCURRENCY = 8
 CALLS_PER_TASK = 64
+_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
 def connect(
@@ -71,8 +73,12 @@ async def connect_async(
     source: Any, target: Any, get_friends: Function, **options: Any
 ) -> Path | None:
     """Like `connect`, with async functions running on the caller's event loop."""
-    loop = asyncio.get_running_loop()
-    return await asyncio.to_thread(connect, source, target, get_friends, loop=loop, **options)
+    loop, token = asyncio.get_running_loop(), _abandoned.set(abandoned := Event())
+    try:
+        return await asyncio.to_thread(connect, source, target, get_friends, loop=loop, **options)
+    finally:
+        abandoned.set()  # Cancelling the wait does not stop the thread.
+        _abandoned.reset(token)
 
 
 def _on_threads(threads: int) -> Mapper:
@@ -99,6 +105,8 @@ def _blocking(function: Function, loop: asyncio.AbstractEventLoop, slots: Semaph
     @wraps(function)
     def call(argument: Any) -> Any:
         with slots:
+            if (abandoned := _abandoned.get()) and abandoned.is_set():
+                raise asyncio.CancelledError
             result = function(argument)
             if inspect.isawaitable(result) or inspect.isasyncgen(result):
                 return asyncio.run_coroutine_threadsafe(settled(result), loop).result()

@@ -78,12 +78,27 @@ class Graph:
         return cls(install(wiki, mirror or WIKIMEDIA_DUMPS, date, text, contact))
 
     @classmethod
-    def from_files(cls, *sources: FilePath, output: FilePath | None = None, **options: Any) -> Self:
-        """Import dumps or edge lists as `sixhop import` does, with its options as keywords."""
+    def from_files(
+        cls,
+        *sources: FilePath,
+        output: FilePath | None = None,
+        wiki: str | None = None,
+        directed: bool | None = None,
+        labels: FilePath | None = None,
+        label_columns: Sequence[str | int] = (),
+        texts: FilePath | None = None,
+        text: bool = True,
+        **table: Any,
+    ) -> Self:
+        """Import as `sixhop import` does. `table` takes columns, encoding, separator and header."""
         from sixhop.sources.importer import ImportOptions, import_graph
+        from sixhop.sources.tables import TableOptions
 
-        saved_as = pathlib.Path(output) if output else None
-        return cls(import_graph([*map(pathlib.Path, sources)], saved_as, ImportOptions(**options)))
+        output, labels, texts = (pathlib.Path(p) if p else None for p in (output, labels, texts))
+        options = ImportOptions(
+            wiki, directed, TableOptions(**table), labels, label_columns, texts, text
+        )
+        return cls(import_graph([*map(pathlib.Path, sources)], output, options))
 
     @classmethod
     def from_edges(
@@ -190,7 +205,9 @@ class Graph:
         `best_first`, it is what `sixhop relate` shows.
         """
         if best_first:
-            answer = self._explorer(rules).answer(source, target, rules=rules, best_first=True)
+            answer = self._explorer(rules).answer(
+                source, target, via=via, rules=rules, best_first=True
+            )
             answer = replace(
                 answer, labels=self.engine.names.labels(chain(*answer.paths)), requests=None
             )
@@ -317,7 +334,7 @@ class Graph:
         """Another process maps the same file, and so shares its memory."""
         if self.engine.file.path is None:
             raise InputError("Save this graph and open the file before sending it to a process")
-        return type(self).open, (self.engine.file.path,)
+        return _reopen, (self.engine.file.path, self.engine.file.container.fingerprint)
 
     def _route(
         self, source: Name, target: Name, via: Sequence[Name], rules: Rules | None
@@ -351,3 +368,10 @@ class Graph:
     def _neighbours(self, name: Name, side: int, links: str | None) -> list[Name]:
         nodes = self.engine.links(links).neighbours(side, [self.engine.names.node(name)])
         return [*map(self.engine.names.name, nodes.tolist())]
+
+
+def _reopen(path: pathlib.Path, fingerprint: int) -> Graph:
+    graph = Graph.open(path)
+    if graph.engine.file.container.fingerprint != fingerprint:
+        raise InputError(f"{path} has been replaced by another graph since it was opened")
+    return graph

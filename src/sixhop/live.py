@@ -3,6 +3,7 @@
 import hashlib
 import json
 import pathlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from itertools import pairwise
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from sixhop.budget import Budget, metered
+from sixhop.budget import Budget
 from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.kernels.spans import Spans
@@ -23,6 +24,7 @@ from sixhop.search.remote.live import LiveSource
 from sixhop.search.remote.source import LinkSource
 from sixhop.search.rules import Rules
 from sixhop.search.why import Hop, explain
+from sixhop.store.lineage import Lineage
 from sixhop.store.names import Name
 from sixhop.wiki import live_links, live_titles, marked
 from sixhop.wiki.api import Api, wiki_url
@@ -56,6 +58,8 @@ class Wiki(Explorer):
         cache: str | pathlib.Path | None = None,
         cache_seconds: float = DAY,
     ) -> None:
+        if not isinstance(graph, Graph | None):
+            raise InputError(f"Give the graph as Graph.open({graph!r})")
         address = wiki_url(wiki)
         self.graph, self.budget = graph, budget
         self._client = Client(contact, per_minute, ADVICE)
@@ -80,35 +84,42 @@ class Wiki(Explorer):
         if self.graph is None:
             return LiveSource(self.api)
         theirs, ours = self.graph.info.origin.site, self.api.site
-        if (
-            theirs
-            and theirs.language
-            and ours.language
-            and theirs.language != ours.language
-            and theirs.name != ours.name
-        ):
-            raise InputError(f"The graph is of {theirs.name}, but the live wiki is {ours.name}")
-        return LiveSource(self.api, held_links(self.graph.engine, self.graph.reader))
+        languages = {site.language for site in (theirs, ours) if site and site.language}
+        if theirs is None or (theirs.name != ours.name and len(languages) > 1):
+            raise InputError(
+                f"{self.graph.info.origin.name} is not a graph of the wiki {ours.name}"
+            )
+        source = LiveSource(self.api, held_links(self.graph.engine, self.graph.reader))
+        note = f"{source.origin.note}, with the pages in {self.graph.info.origin}"
+        source.origin = replace(source.origin, note=note)
+        return source
 
     @cached_property
     def source(self) -> LinkSource:  # type: ignore[override]
-        if self.graph is None or self.graph.info.origin.partial:
-            return self.live
-        return CheckedSource(self.graph.engine, self.live)
+        return CheckedSource(self._whole.engine, self.live) if self._whole else self.live
+
+    @property
+    def _whole(self) -> Graph | None:
+        """The graph, if it has every article. Even a finished crawl has only those it reached."""
+        graph = self.graph
+        return (
+            graph
+            if graph and not (graph.info.origin.partial or Lineage.of(graph.engine.file))
+            else None
+        )
 
     def answer(self, source: Name, target: Name, *, why: bool = False, **options: Any) -> Answer:
         """Return what `sixhop path --live` shows. The options are those of `Graph.answer`."""
-        rules, graph = options.get("rules"), self.graph
-        lacks_links = (
-            graph and rules and rules.links == "text" and "text" not in graph.info.link_sets
-        )
-        if graph and not graph.info.origin.partial and not lacks_links:
-            answer = graph.answer(source, target, **options)
-        elif options.pop("longer", False):
-            raise InputError("Longer paths can be listed only from a graph file")
-        else:
-            answer = super().answer(source, target, **options)
-        return replace(answer, why=self._hops(answer.paths)) if why else answer
+        links = getattr(options.get("rules"), "links", None)
+        with self._metered() as meter:
+            if self._whole and links in (None, *self._whole.info.link_sets):
+                answer = self._whole.answer(source, target, **options)
+            elif options.pop("longer", False):
+                raise InputError("Longer paths can be listed only from a graph file")
+            else:
+                answer = super().answer(source, target, **options)
+            hops = self._hops(answer.paths) if why else None
+        return replace(answer, why=hops, requests=meter.requests)
 
     def why(self, path: Sequence[Name]) -> list[Hop]:
         """Return the sentence, section and URL of each link of a path, from the live pages."""
@@ -128,7 +139,7 @@ class Wiki(Explorer):
 
     def first_link(self, start: Name, until: Name | None = None) -> Chain:
         """Follow first links to `until`, by default the wiki's article on philosophy."""
-        with metered(self.budget, self._task):
+        with self._metered():
             usual = philosophy(self.api.site)
             goal = (
                 live_titles.articles_of(self.api, [usual])[usual] or usual
@@ -154,7 +165,7 @@ class Wiki(Explorer):
 
     def _hops(self, paths: Sequence[Sequence[Name]]) -> list[list[Hop]]:
         routes = [[*map(str, path)] for path in paths]
-        with metered(self.budget, self._task):
+        with self._metered():
             hops = {
                 link: self._hop(*link)
                 for link in dict.fromkeys(link for route in routes for link in pairwise(route))
@@ -178,9 +189,14 @@ class Wiki(Explorer):
 
     def _legs(self, stops: list[Any], rules: Rules, *, every_path: bool) -> list[tuple[int, Links]]:
         """A search stops in the middle of lists, which cannot be cached. Its result can."""
-        if any(isinstance(avoided, pathlib.PurePath) for avoided in rules.avoid):
-            return super()._legs(stops, rules, every_path=every_path)  # The file may have changed.
-        question = json.dumps([str(self.source.origin), stops, repr(rules), every_path])
+        avoided = [
+            (item.pattern, item.flags) if isinstance(item, re.Pattern) else repr(item)
+            for item in rules.avoid
+        ]
+        graph = self.graph and self.graph.engine.file.container.fingerprint
+        question = json.dumps(
+            [graph, stops, avoided, rules.no, rules.hubs, rules.links, every_path]
+        )
         key = hashlib.sha256(question.encode()).hexdigest()
         if not (stored := self._cache.get("paths", [key])):
             stored = {key: super()._legs(stops, rules, every_path=every_path)}

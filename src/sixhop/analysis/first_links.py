@@ -1,6 +1,6 @@
 """Where the first links of a whole wiki lead."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from sixhop.graph import Graph
 from sixhop.kernels.chain_census import Census, take_census
 from sixhop.search.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE
+from sixhop.search.results import as_json
 from sixhop.store.graph_file import NO_FIRST_LINK
 from sixhop.store.names import UNKNOWN, Name
 from sixhop.store.origin import Origin
@@ -39,7 +40,7 @@ class Roads:
     funnels: dict[Name, int]
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "origin": str(self.origin)}
+        return as_json(self)
 
 
 def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:

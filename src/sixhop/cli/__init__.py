@@ -22,7 +22,7 @@ from sixhop.cli import (
 )
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
-from sixhop.errors import InputError, OutsideError
+from sixhop.errors import BudgetError, InputError, OutsideError
 from sixhop.version import __version__
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
@@ -50,6 +50,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.set_int_max_str_digits(0)  # A count of paths can have any number of digits.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind and clean up, as on Ctrl-C.
     try:
         with progress.reporting(ProgressDisplay()):
@@ -61,6 +62,8 @@ def main() -> NoReturn:
         _fail("Interrupted", INTERRUPTED)
     except InputError as error:
         _fail(f"Error: {error}", BAD_INPUT)
+    except BudgetError as error:
+        _fail(f"Error: {error}. Raise --max-requests or --max-seconds", OUTSIDE_FAILURE)
     except OutsideError as error:
         _fail(f"Error: {error}", OUTSIDE_FAILURE)
     except OSError as error:

@@ -21,7 +21,7 @@ def answer_lines(answer: "Answer") -> Iterator[str]:
         bound = (
             f" Any path has at least {counted(answer.at_least, 'link')}." if answer.at_least else ""
         )
-        yield f"No answer yet: {answer.reason}.{bound} Run it again to go on from what is cached."
+        yield f"No answer yet: {answer.reason}.{bound} See --max-requests and --max-seconds."
     elif answer.distance is None:
         verdict = "No path" if answer.exact else "Found no path"
         yield f"{verdict} from {shown(answer.source)} to {shown(answer.target)}: {answer.reason}."

@@ -85,7 +85,7 @@ def _avoided(text: str) -> str | Path:
 def _expression(text: str) -> re.Pattern[str]:
     try:
         return re.compile(text)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise click.BadParameter(f"{text!r}: {error}", param_hint="--avoid-regex") from None
 
 

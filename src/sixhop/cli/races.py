@@ -1,8 +1,10 @@
 """Commands for wikiraces."""
 
 import datetime
+import os
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +14,7 @@ import click
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options, table_options
 from sixhop.cli.table_output import TableOutput, table_output
-from sixhop.cli.terminal import counted, line, source_note, styled
+from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
     from sixhop.race.score import Score
@@ -72,7 +74,9 @@ def new(
     if as_json:
         terminal.show_json([race.to_json() for race in races] if count else races[0].to_json())
         return
-    terminal.show(*(styled(f"{race.source} → {race.target}", bold=True) for race in races))
+    for race in races:
+        ends = (labelled(name, race.labels) for name in (race.source, race.target))
+        terminal.show(styled(" → ".join(ends), bold=True))
     par = counted(races[0].distance, "click")
     terminal.show(
         line(f"It can be done in {par}. Seed {races[0].seed}. ", source_note(races[0].origin))
@@ -111,14 +115,17 @@ def score(
       sixhop race score --file games.tsv -g sample -o scores.csv
     """
     from sixhop.graph import Graph
-    from sixhop.race.score import score_route, score_table
+    from sixhop.race.route_files import score_table
+    from sixhop.race.score import score_route
 
-    if len(pages) == 1 and not (goal or file):
+    if len(pages) == 1 and not (goal or file) and os.path.isfile(pages[0]):  # noqa: PTH113
         file, pages = Path(pages[0]), ()
-    if bool(pages) == bool(file) or (goal and file):
-        raise click.UsageError(
-            "Give the pages of one route, perhaps with --goal, or else a --file of routes"
-        )
+    if file and (pages or goal):
+        raise click.UsageError("Give the pages of one route, or else a --file of routes")
+    if not file and len(pages) + bool(goal) < 2:
+        raise click.UsageError("Give a file of routes, or two pages, or a page and --goal")
+    if not file and output.destination:
+        raise click.UsageError("-o goes with a file of routes")
     opened, tally = Graph.open(graph), Counter[str]()
     if file:
         output.write(score_table(opened, file, table, rules, tally), tally, opened.info.origin)
@@ -136,18 +143,18 @@ def _score_lines(score: "Score") -> Iterator[str]:
     def left(distance: int | None) -> str:
         return "no way on" if distance is None else f"{distance} left"
 
-    rows: list[tuple[object, object]] = [(score.source, left(score.distance))]
+    shown = partial(labelled, labels=score.labels)
+    rows: list[tuple[object, object]] = [(shown(score.source), left(score.distance))]
     for step in score.clicks:
         verdict = styled(step.verdict, fg=COLOURS.get(step.verdict, "red"))
-        advice = (
-            f"; best was {step.best}" if step.verdict != "closer" and step.best is not None else ""
-        )
-        rows.append((f"→ {step.target}", line(left(step.left), ", ", verdict, advice)))
+        could_do_better = step.verdict != "closer" and step.best is not None
+        advice = f"; best was {shown(step.best)}" if could_do_better else ""
+        rows.append((f"→ {shown(step.target)}", line(left(step.left), ", ", verdict, advice)))
     yield from terminal.table(rows)
     clicks = counted(len(score.clicks), "click")
     yield f"{score.status.capitalize()}: {clicks}, {score.wasted} wasted."
     if score.best_path and score.status != "perfect":
-        yield f"Best: {' → '.join(map(str, score.best_path))}"
+        yield f"Best: {' → '.join(map(shown, score.best_path))}"
     yield source_note(score.origin)
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import IO, Any, Protocol, TypeVar, cast
 
 import click
@@ -80,7 +81,7 @@ def results() -> IO[bytes]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{Decimal(count):,.30g} {noun}{'' if count == 1 else 's'}"
 
 
 def table(rows: Sequence[tuple[object, object]]) -> list[Styled]:
@@ -97,7 +98,8 @@ def heading(text: str) -> tuple[str, str]:
 
 
 def source_note(origin: object) -> Styled:
-    return styled(f"From {origin}.", dim=True)
+    caveat = " It lacks some pages, so shorter paths may exist." * getattr(origin, "partial", False)
+    return styled(f"From {origin}.{caveat}", dim=True)
 
 
 def histogram(counts: Sequence[float], first: int = 0) -> Iterator[str]:

@@ -14,7 +14,7 @@ from xopen import xopen
 
 from sixhop.errors import InputError
 from sixhop.sources.tables.formulas import protect
-from sixhop.store.atomic import replacing
+from sixhop.store.atomic import check_folder, replacing
 
 Batches = Iterable[pa.RecordBatch]
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
@@ -57,11 +57,11 @@ def _cells(column: pa.Array, separator: str) -> pa.Array:
 
 
 def write_json(batches: Batches, output: IO[bytes]) -> None:
-    output.write(b"[")
-    rows = (row for batch in batches for row in batch.to_pylist())
-    for number, row in enumerate(rows):
-        output.write(f"{',' if number else ''}\n{json.dumps(row, ensure_ascii=False)}".encode())
-    output.write(b"\n]\n")
+    before = "["
+    for row in (row for batch in batches for row in batch.to_pylist()):
+        output.write(f"{before}\n{json.dumps(row, ensure_ascii=False)}".encode())
+        before = ","
+    output.write(b"[]\n" if before == "[" else b"\n]\n")
 
 
 def write_parquet(batches: Batches, output: IO[bytes]) -> None:
@@ -92,8 +92,7 @@ def format_of(path: Path) -> str:
 def check_creatable(path: Path, *, overwrite: bool) -> None:
     if path.exists() and not (overwrite and path.is_file()):
         raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}")
+    check_folder(path)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import random
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.kernels.links import FORWARD
 from sixhop.search.bans import flagged_disambiguation
+from sixhop.search.results import as_json
 from sixhop.search.rules import NO_RULES, Rules
 from sixhop.search.whole_graph import distances_from
 from sixhop.store.names import Name
@@ -32,10 +33,10 @@ class Race:
     target: Name
     distance: int
     seed: str
+    labels: dict[Name, str] = field(compare=False)
 
     def to_json(self) -> dict[str, Any]:
-        names = {"source": str(self.source), "target": str(self.target)}
-        return vars(self) | names | {"origin": str(self.origin), "exact": not self.origin.partial}
+        return as_json(self) | {"exact": not self.origin.partial}
 
 
 def race_rules(graph: Graph, rules: Rules | None) -> Rules:
@@ -43,9 +44,7 @@ def race_rules(graph: Graph, rules: Rules | None) -> Rules:
     rules = rules or NO_RULES
     if not graph.info.origin.site:
         return rules
-    return Rules(
-        avoid=rules.avoid, no=(*rules.no, kinds.MAIN_PAGE), hubs=rules.hubs, links=rules.links
-    )
+    return replace(rules, no=(*rules.no, kinds.MAIN_PAGE))
 
 
 def new_races(
@@ -72,13 +71,15 @@ def new_races(
         raise InputError(f"A race is at least 1 link long, not {distance}")
     text = secrets.token_hex(3) if seed is None else str(seed)
     drawer, name = _Drawer(graph, race_rules(graph, rules), distance, text), graph.engine.names.name
-    pairs = iter(drawer.draw, None)
-    return (Race(graph.info.origin, name(a), name(b), distance, text) for a, b in pairs)
+    pairs = ((name(source), name(target)) for source, target in iter(drawer.draw, None))
+    labels = graph.engine.names.labels
+    return (Race(graph.info.origin, *pair, distance, text, labels(pair)) for pair in pairs)
 
 
 class _Drawer:
     def __init__(self, graph: Graph, rules: Rules, distance: int, seed: str) -> None:
         self._searcher, self._distance = graph.engine.searcher(rules), distance
+        self._drawn: set[tuple[int, int]] = set()
         self._random = random.Random(seed)
         self._dull = np.union1d(self._searcher.banned, _dull_pages(graph))
         size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
@@ -90,7 +91,9 @@ class _Drawer:
     def draw(self) -> tuple[int, int]:
         for _ in range(PAIRS_TRIED):
             source, target = self._pick(self._well_known), self._pick(self._well_known)
-            if len(self._searcher.route(source, target) or ()) == self._distance + 1:
+            is_new = (source, target) not in self._drawn
+            if is_new and len(self._searcher.route(source, target) or ()) == self._distance + 1:
+                self._drawn.add((source, target))
                 return source, target
         # Well-known pages are seldom far apart, so settle for the best known that is far enough.
         for _ in range(SWEEPS_TRIED):

@@ -1,35 +1,23 @@
 """Check the clicks of played routes, and compare each with the best."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from itertools import chain, islice, pairwise
-from pathlib import Path
+from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.kernels.spans import Spans
 from sixhop.race.draw import race_rules
 from sixhop.search.natural import natural_routes
+from sixhop.search.results import as_json
 from sixhop.search.rules import Rules
 from sixhop.search.searcher import Searcher
-from sixhop.sources.tables import TableOptions, read_rows
-from sixhop.store.names import UNKNOWN, Name
+from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 
 CLOSER, WASTED, NO_SUCH_LINK, BANNED = "closer", "wasted", "no such link", "banned"
-ROUTES_PER_BATCH = 1 << 15
-_ROUTE_COLUMNS = ("path", "route")
-_BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
-_SUMMARY = pa.schema(
-    {"source": pa.string(), "target": pa.string(), "status": pa.string()}
-    | dict.fromkeys(("clicks", "distance", "wasted"), pa.int32())
-)
 
 
 @dataclass(frozen=True)
@@ -55,9 +43,10 @@ class Score:
     wasted: int
     clicks: list[Click]
     best_path: list[Name] | None
+    labels: dict[Name, str]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"origin": str(self.origin), "exact": not self.origin.partial}
+        return as_json(self) | {"exact": not self.origin.partial}
 
 
 def score_route(
@@ -68,12 +57,12 @@ def score_route(
     >>> score_route(Graph.open("sample"), ["Chuck Norris", "Internet", "Computer"]).status
     'perfect'
     """
-    if isinstance(route, str) or not route:
+    if isinstance(route, str) or not len(route):
         raise InputError("A route is a list of the pages visited, from the start")
     names, searcher = graph.engine.names, graph.engine.searcher(race_rules(graph, rules))
     nodes = [names.node(page) for page in route]
     target = nodes[-1] if goal is None else names.node(goal)
-    ((verdicts, left),) = _judge(searcher, [nodes], [target])
+    ((verdicts, left),) = judge(searcher, [nodes], [target])
     best = [_best_route(searcher, node, target) for node in nodes[:-1] or nodes]
     clicks = [
         Click(names.name(a), names.name(b), verdict, after, names.name(way[1]) if way[1:] else None)
@@ -81,7 +70,7 @@ def score_route(
             pairwise(nodes), verdicts, left[1:], best, strict=False
         )
     ]
-    status, wasted = _status(verdicts, left), verdicts.count(WASTED)
+    status, wasted = status_of(verdicts, left), verdicts.count(WASTED)
     path = [*map(names.name, best[0])] or None
     return Score(
         graph.info.origin,
@@ -92,48 +81,11 @@ def score_route(
         wasted,
         clicks,
         path,
+        names.labels(map(names.name, chain(nodes, [target], *best))),
     )
 
 
-def score_table(
-    graph: Graph, path: Path, options: TableOptions, rules: Rules | None, tally: Counter[str]
-) -> Iterator[pa.RecordBatch]:
-    """Yield a row for each route in a file. `tally` counts the statuses."""
-    searcher, routes = graph.engine.searcher(race_rules(graph, rules)), _read_routes(path, options)
-    while batch := list(islice(routes, ROUTES_PER_BATCH)):
-        flat = iter(graph.engine.names.nodes(Spans.of(chain.from_iterable(batch))).tolist())
-        resolved = [list(islice(flat, len(route))) for route in batch]
-        known = [nodes for nodes in resolved if UNKNOWN not in nodes]
-        judged, rows = _judge(searcher, known, [nodes[-1] for nodes in known]), []
-        for route, nodes in zip(batch, resolved, strict=True):
-            row = {
-                "source": route[0],
-                "target": route[-1],
-                "status": "unknown page",
-                "clicks": len(route) - 1,
-            }
-            if UNKNOWN not in nodes:
-                verdicts, left = next(judged)
-                row |= {
-                    "status": _status(verdicts, left),
-                    "distance": left[0],
-                    "wasted": verdicts.count(WASTED),
-                }
-            tally[str(row["status"])] += 1
-            rows.append(row)
-        yield pa.RecordBatch.from_pylist(rows, _SUMMARY)
-    if not tally:
-        raise InputError(f"{path} holds no routes")
-
-
-def _read_routes(path: Path, options: TableOptions) -> Iterator[list[str]]:
-    """A route is a row of pages, or one cell of pages joined by arrows or semicolons."""
-    for row in read_rows(path, options, only=_ROUTE_COLUMNS):
-        if route := row if len(row) != 1 else [*filter(None, _BETWEEN_PAGES.split(row[0]))]:
-            yield route
-
-
-def _judge(
+def judge(
     searcher: Searcher, routes: list[list[int]], goals: list[int]
 ) -> Iterator[tuple[list[str], list[int | None]]]:
     """Yield for each route the verdict on each click, and the distance left at each page."""
@@ -155,7 +107,7 @@ def _judge(
         yield verdicts[first + 1 : last], distances[first:last]
 
 
-def _status(verdicts: list[str], left: list[int | None]) -> str:
+def status_of(verdicts: list[str], left: list[int | None]) -> str:
     if NO_SUCH_LINK in verdicts or BANNED in verdicts:
         return "invalid"
     if left[-1] != 0:

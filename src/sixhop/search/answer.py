@@ -1,9 +1,12 @@
 """The whole answer to "how is A connected to B?", as the command line and the web app show it."""
 
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+from sixhop.errors import InputError
 from sixhop.search.paths import Path
+from sixhop.search.results import as_json
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 
@@ -31,14 +34,9 @@ class Answer:
     why: "list[list[Hop]] | None" = None  # The hops of each path, if they were asked for.
 
     def to_json(self) -> dict[str, Any]:
-        """Names become strings, as JSON readers round large integers."""
-        return {
-            **vars(self),
-            "origin": str(self.origin),
-            "source": str(self.source),
-            "target": str(self.target),
-            "paths": [list(map(str, path)) for path in self.paths],
-            "redirects": {alias: str(name) for alias, name in self.redirects.items()},
-            "labels": {str(name): label for name, label in self.labels.items()},
-            "why": self.why and [[vars(hop) for hop in hops] for hops in self.why],
-        }
+        return as_json(self)
+
+
+def check_limit(limit: object) -> None:
+    if not isinstance(limit, Integral) or int(limit) < 0:
+        raise InputError(f"The limit on paths is a number from 0 up, not {limit!r}")

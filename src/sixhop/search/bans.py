@@ -1,16 +1,14 @@
 """Work out which nodes a set of rules bans."""
 
-import os
 import re
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD
-from sixhop.search.rules import Avoided, Rules
+from sixhop.search.rules import Header, Rules
 from sixhop.store.graph_file import DISAMBIGUATION, GraphFile
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import UNKNOWN, Name, Names
@@ -22,6 +20,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MATCH_BATCH = 1 << 18
+FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
 
 def banned_nodes(file: GraphFile, names: Names, links: LinkSet, rules: Rules) -> np.ndarray:
@@ -45,24 +44,22 @@ def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Nam
     """Return the names, and an expression for each pattern. `M*A*S*H` is a name if it exists."""
     names: list[Name] = []
     patterns = {}
-    for item in (item for avoided in rules.avoid for item in _unpacked(avoided)):
-        if isinstance(item, re.Pattern):
-            patterns[item.pattern] = "(?i)" * bool(item.flags & re.IGNORECASE) + item.pattern
+    for item in rules.avoid:
+        if isinstance(item, Header):
+            if not item.text.islower() and exists(item.text):
+                raise InputError(
+                    f"The first line of {item.file}, {item.text!r}, could be a header or a page."
+                    " Remove it if it is a header; move it down to ban it"
+                )
+        elif isinstance(item, re.Pattern):
+            flags = "".join(f"(?{letter})" for flag, letter in FLAGS.items() if item.flags & flag)
+            patterns[item.pattern] = flags + item.pattern
         elif isinstance(item, str) and "*" in item and not exists(item):
-            patterns[item] = f"(?is)^{'.*'.join(map(re.escape, item.split('*')))}$"
+            parts = (re.escape(part).replace("_", "[_ ]") for part in item.split("*"))
+            patterns[item] = f"(?is)^{'.*'.join(parts)}$"
         else:
             names.append(item)
     return names, patterns
-
-
-def _unpacked(avoided: Avoided) -> Iterator[Name | re.Pattern[str]]:
-    if isinstance(avoided, os.PathLike):
-        from sixhop.sources.tables import NAMES, read_columns
-
-        for (column,) in read_columns(Path(avoided), NAMES):
-            yield from filter(None, column.to_pylist())
-    else:
-        yield avoided
 
 
 def matching(titles: "pa.Array", pattern: str) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from sixhop.search.results import as_json
 from sixhop.store.origin import Origin
 
 ARRIVED, LOOP, DEAD_END, MISSING_PAGE = "arrived", "loop", "dead end", "missing page"
@@ -24,7 +25,7 @@ class Chain:
     loops_to: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "origin": str(self.origin)}
+        return as_json(self)
 
 
 def follow(origin: Origin, start: str, goal: str, first_link: Callable[[str], str | None]) -> Chain:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.search.answer import Answer
+from sixhop.search.answer import Answer, check_limit
 from sixhop.search.bans import banned_nodes
 from sixhop.search.detours import routes_by_length
 from sixhop.search.paths import Path, Paths, join
@@ -26,7 +26,7 @@ class Engine:
     def __init__(self, file: GraphFile) -> None:
         self.file, self.origin = file, file.info.origin
         self.names = Names(file)
-        self.searcher = lru_cache(REMEMBERED_RULES)(self._new_searcher)
+        self._remembered = lru_cache(REMEMBERED_RULES)(self._new_searcher)
 
     @cached_property
     def default_searcher(self) -> Searcher:
@@ -35,9 +35,12 @@ class Engine:
     def links(self, name: str | None = None) -> LinkSet:
         return LinkSet(self.file, self.file.link_set(name))
 
-    def _new_searcher(self, rules: Rules) -> Searcher:
+    def searcher(self, rules: Rules) -> Searcher:
         if not isinstance(rules, Rules):
             raise InputError(f"Rules are given as sixhop.Rules(...), not as {rules!r}")
+        return self._remembered(rules)
+
+    def _new_searcher(self, rules: Rules) -> Searcher:
         links = self.links(rules.links)
         if rules.bans:
             return Searcher(links, banned_nodes(self.file, self.names, links, rules))
@@ -85,8 +88,7 @@ class Engine:
         self, typed: Sequence[Name], rules: Rules, limit: int, *, longer: bool = False
     ) -> Answer:
         """Count the shortest paths through the stops as typed, and list the most natural."""
-        if limit < 0:
-            raise InputError(f"The limit on paths cannot be negative: {limit}")
+        check_limit(limit)
         stops, name = [*map(self.names.node, typed)], self.names.name
         found = self.paths(stops, rules)
         listed = chain(found.natural(), self.longer_paths(stops, rules) if longer else ())

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from typing import overload
 
+from sixhop.errors import InputError
 from sixhop.search.dag import Dag
 from sixhop.search.natural import natural_routes
 from sixhop.store.link_set import LinkSet
@@ -58,7 +60,9 @@ class Paths:
         return not self.origin.partial
 
     def natural(self) -> Iterator[Path]:
-        """Yield all the shortest paths, those that a person would most likely take first."""
+        """Yield the paths, those that a person would most likely take first."""
+        if self.count != math.prod([leg.count for leg in self.legs]) and self.legs:
+            raise InputError("A slice cannot be ranked. Use itertools.islice(paths.natural(), n)")
         if self._links is None or not self.legs:
             return iter(self)  # Ranking needs the links of every page, and so a graph file.
         routes = natural_routes(self._links, self.legs)
@@ -91,7 +95,11 @@ class Paths:
         return self.count == count and all(a == b for a, b in zip(self, other, strict=True))
 
     def __repr__(self) -> str:
-        return f"<{self.count:,} paths of length {self.distance}>" if self else "<no paths>"
+        return (
+            f"<{Decimal(self.count):,.15g} paths of length {self.distance}>"
+            if self
+            else "<no paths>"
+        )
 
     def _path(self, index: int) -> Path:
         routes = []

@@ -2,15 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 from sixhop.errors import InputError
 from sixhop.wiki.kinds import KINDS
 
-Avoided = str | int | re.Pattern[str] | os.PathLike[str]
+
+@dataclass(frozen=True)
+class Header:
+    """The first line of a file of names, which reads like a header but might be a name."""
+
+    text: str
+    file: str
+
+
+Avoided = str | int | re.Pattern[str] | Header
 
 
 @dataclass(frozen=True, init=False)
@@ -18,8 +28,9 @@ class Rules:
     """Wikirace rules. A ban never applies to the start, the goal or a required stop.
 
     `avoid` takes names, patterns with `*`, compiled regular expressions, and paths of files that
-    list names. `no` takes "lists", "dates", "disambiguation" and "main-page". `hubs` bans that many
-    of the most linked pages. `links` is "all", or "text" to leave out navigation boxes.
+    list names, which are read now. `no` takes "lists", "dates", "disambiguation" and "main-page".
+    `hubs` bans that many of the most linked pages. `links` is "all", or "text" to leave out
+    navigation boxes.
 
     Keep and reuse the object: a graph works out what it bans only once.
     """
@@ -32,7 +43,7 @@ class Rules:
     def __init__(
         self,
         *,
-        avoid: Iterable[Avoided] | Avoided = (),
+        avoid: Iterable[Avoided | os.PathLike[str]] | Avoided | os.PathLike[str] = (),
         no: Iterable[str] | str = (),
         hubs: int = 0,
         links: str | None = None,
@@ -40,7 +51,8 @@ class Rules:
         kinds = tuple(sorted({_kind(kind) for kind in as_tuple(no)}))
         if not isinstance(hubs, Integral) or hubs < 0:
             raise InputError(f"The number of hubs to ban must be 0 or more, not {hubs!r}")
-        values = {"avoid": as_tuple(avoid), "no": kinds, "hubs": hubs, "links": links}
+        avoided = tuple(item for given in as_tuple(avoid) for item in _unpacked(given))
+        values = {"avoid": avoided, "no": kinds, "hubs": hubs, "links": links}
         # Each query looks its rules up, and a long list of names is slow to hash.
         vars(self).update(values, _hash=hash(tuple(values.values())))
 
@@ -54,14 +66,38 @@ class Rules:
 
 def as_tuple(values: Any) -> tuple[Any, ...]:
     """Take one value as a list of one. A string is a value, not a list of letters."""
-    return (
-        tuple(values) if isinstance(values, Iterable) and not isinstance(values, str) else (values,)
-    )
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return tuple(values)
+    return () if values is None else (values,)
+
+
+def _unpacked(avoided: Any) -> Iterator[Avoided]:
+    if isinstance(avoided, os.PathLike):
+        yield from _listed_in(Path(avoided))
+    elif isinstance(avoided, str | re.Pattern | Header):
+        yield avoided
+    elif isinstance(avoided, Integral):
+        yield int(avoided)
+    else:
+        raise InputError(f"Cannot avoid {avoided!r}: give names, patterns or a pathlib.Path")
+
+
+def _listed_in(path: Path) -> list[Avoided]:
+    from sixhop.sources.tables import NAMES, TableOptions, read_columns
+
+    def read(header: bool | None) -> list[str]:
+        batches = read_columns(path, NAMES, TableOptions(header=header))
+        return [name for (column,) in batches for name in column.to_pylist() if name]
+
+    names, lines = read(None), read(False)
+    if not names:
+        raise InputError(f"{path} lists nothing to avoid")
+    return [Header(lines[0], str(path)), *names] if lines[1:] == names else [*names]
 
 
 def _kind(typed: str) -> str:
     for kind in KINDS:
-        if typed.strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
+        if str(typed).strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
             return kind
     raise InputError(f"There is no kind of page {typed!r}. Choose among {', '.join(KINDS)}")
 

@@ -3,33 +3,69 @@
 import glob
 import os
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from sixhop.errors import InputError
+
 ABANDONED_SECONDS = 60
+OPEN_FILES = Path("/proc/self/fd")
+
+
+def check_folder(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is read-only")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once the block has ended without an error."""
+    check_folder(path)
     path = path.resolve()  # Write through a symbolic link, not over it.
     _remove_abandoned_drafts(path)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
     try:
-        with draft.open("xb") as file:
+        with _open_without_name(path.parent) or draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
+            if not draft.exists():
+                _give_name(file, draft)
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
+    except OSError as error:
+        if error.filename == str(draft):
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
 
+def _open_without_name(folder: Path) -> BinaryIO | None:
+    """On Linux a file can be named once it is whole, so that a killed process leaves nothing."""
+    if hasattr(os, "O_TMPFILE") and OPEN_FILES.is_dir():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None
+
+
+def _give_name(file: BinaryIO, path: Path) -> None:
+    open_files = os.open(OPEN_FILES, os.O_RDONLY)
+    try:
+        os.link(str(file.fileno()), path, src_dir_fd=open_files)
+    finally:
+        os.close(open_files)
+
+
 def _remove_abandoned_drafts(path: Path) -> None:
-    """A killed process cannot remove its own draft."""
+    """Elsewhere, a killed process leaves its draft behind."""
     for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.draft"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:

@@ -33,7 +33,7 @@ def installed() -> list[str]:
 def locate(graph: str | os.PathLike[str] | None) -> Path:
     """Return the file of a graph. With no name: `SIXHOP_GRAPH`, else the only one installed."""
     name = os.fspath(graph or os.environ.get("SIXHOP_GRAPH") or _only_installed())
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
     for candidate in (path, *map(installed_path, spellings(name))):
         if candidate.is_file():
             return candidate

@@ -1,30 +1,28 @@
 """Rank the entries that start with a prefix by how well known their nodes are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from sixhop.kernels import prefixes
+from sixhop.kernels.jit import entry_point
+from sixhop.kernels.prefixes import ENTRY_BITS
 from sixhop.store.folding import fold
 from sixhop.store.strings import Strings
 
-FEW_ENTRIES = 24  # Python ranks this many sooner than NumPy gets going.
-MANY_ENTRIES = 256  # A prefix with more is ranked once, and remembered.
+MANY_ENTRIES = 128  # A prefix with more is ranked once, and remembered.
 MAX_REMEMBERED = 1 << 15
-ENTRY_BITS = 32
+SURPLUS = 3
+ENTRY_MASK = (1 << ENTRY_BITS) - 1
 Ranked = dict[int, int]  # For each node, its lowest entry that matches.
 
 
 class Completer:
-    def __init__(
-        self,
-        lists: Sequence[Strings],
-        node_of: Callable[[int], int],
-        nodes_of: Callable[[np.ndarray], np.ndarray],
-    ) -> None:
-        """The entries of all `lists` are numbered as those of the first."""
-        self._lists, self._node_of, self._nodes_of = lists, node_of, nodes_of
-        self._last = len(lists[0]) - 1
+    def __init__(self, lists: Sequence[Strings], nodes: int, alias_nodes: np.ndarray) -> None:
+        self._lists, self._nodes, self._alias_nodes = lists, nodes, alias_nodes
         self._remembered: dict[tuple[str, int], Ranked] = {}
+        example = lists[0].starting_with(""), alias_nodes, 0, 0, np.empty(0, np.int64)
+        self._best_known = entry_point(prefixes.best_known, *example)
 
     def complete(self, prefix: str, limit: int) -> Ranked:
         key = fold(prefix), limit
@@ -32,25 +30,25 @@ class Completer:
             return ranked.copy()
         found = [strings.starting_with(prefix) for strings in self._lists]
         entries = np.concatenate(found) if found[1:] else found[0]
-        if len(entries) <= FEW_ENTRIES:
-            return self._rank_few(entries, limit)
-        ranked = self._rank(np.minimum(entries, self._last), limit)
+        ranked = self._rank(entries, limit) if len(entries) and limit > 0 else {}
         if len(entries) > MANY_ENTRIES:
             if len(self._remembered) >= MAX_REMEMBERED:
                 self._remembered.clear()
             self._remembered[key] = ranked.copy()
         return ranked
 
-    def _rank_few(self, entries: np.ndarray, limit: int) -> Ranked:
-        falling = sorted([min(entry, self._last) for entry in entries.tolist()], reverse=True)
-        return dict(sorted({self._node_of(entry): entry for entry in falling}.items())[:limit])
-
     def _rank(self, entries: np.ndarray, limit: int) -> Ranked:
-        keys = self._nodes_of(entries) << ENTRY_BITS | entries
-        keys.sort()
-        ranked: Ranked = {}
-        for key in keys.data:
-            if len(ranked) >= limit:
-                break
-            ranked.setdefault(*divmod(key, 1 << ENTRY_BITS))
-        return ranked
+        """Sort only the entries of the best-known nodes: as many as should hold enough of them."""
+        keys, nodes = np.empty(len(entries), np.int64), self._nodes
+        bound = min(SURPLUS * limit * nodes // len(entries) + 1, nodes)
+        while True:
+            kept = keys[: self._best_known(entries, self._alias_nodes, nodes, bound, keys)]
+            kept.sort()
+            ranked: Ranked = {}
+            for key in kept.data:
+                ranked.setdefault(key >> ENTRY_BITS, key & ENTRY_MASK)
+                if len(ranked) == limit:
+                    return ranked
+            if bound == nodes:
+                return ranked
+            bound = min(SURPLUS * bound, nodes)

@@ -87,6 +87,7 @@ class Container:
         intact = version and not any(reserved) and len(self.data) == start + size
         if not intact or zlib.crc32(self.data[start:]) != checksum:
             raise self.damaged("its table of contents fails its checksum")
+        self.fingerprint = checksum  # It covers the checksums of all sections.
         contents = json.loads(self.data[start:])
         self.description: dict[str, Any] = contents["graph"]
         self.sections = {name: Section(*fields) for name, fields in contents["sections"].items()}

@@ -10,7 +10,7 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.errors import GraphFileError, InputError
-from sixhop.store.atomic import replacing
+from sixhop.store.atomic import check_folder, replacing
 from sixhop.store.container import CHUNK_BYTES, MAGIC, Container
 from sixhop.store.origin import Origin
 
@@ -46,9 +46,7 @@ class Info:
             return next(iter(self.link_sets))
         check_link_set_name(name)
         if name not in self.link_sets:
-            raise InputError(
-                f"{self.origin.name} lacks the link set {name}: {LINK_SETS[name]}"
-            )
+            raise InputError(f"{self.origin.name} lacks the link set {name}: {LINK_SETS[name]}")
         return name
 
     def to_json(self) -> dict[str, Any]:
@@ -106,8 +104,7 @@ def check_link_set_name(name: str | None) -> None:
 
 def check_replaceable(path: Path) -> None:
     """Refuse to write a graph where it cannot go, or over anything but another graph."""
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}")
+    check_folder(path)
     if not path.exists():
         return
     if path.is_file():

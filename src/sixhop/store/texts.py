@@ -20,7 +20,10 @@ BLOCKS_PER_GROUP = 32
 LEVEL = 1
 NO_BLOCK = 0xFFFFFFFF
 BLOCK, START, END = range(3)  # The columns of a text's place.
-NO_TEXT = "has no article text. Import XML dumps or HTML, or use `sixhop get --text`"
+NO_TEXT = (
+    "has no article text. Import XML dumps or HTML,"
+    " use `sixhop get --text`, or give an edge list --texts"
+)
 
 
 class PackedTexts(NamedTuple):

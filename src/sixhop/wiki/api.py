@@ -30,10 +30,8 @@ _ONE_AT_A_TIME_ON_WIKIMEDIA = Lock()
 
 def wiki_url(wiki: str) -> str:
     """Return an address on the wiki that a language, a database name or a URL means."""
-    if "://" in wiki:
-        return wiki.strip()
     if url := Site.named(wiki).article_url:
-        return url
+        return wiki.strip() if "://" in wiki else url
     raise InputError(f"{wiki!r} is not a wiki. Give a language (fr) or a URL")
 
 

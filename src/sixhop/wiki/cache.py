@@ -40,7 +40,9 @@ class Cache:
             raise InputError("A cache is a file, a redis:// URL, or off")
         else:
             self._store = _Sqlite(
-                None if place == "off" else Path(place or home.cache_folder() / "live.sqlite")
+                None
+                if str(place).lower() == "off"
+                else Path(place or home.cache_folder() / "live.sqlite")
             )
 
     def get(self, kind: str, keys: Sequence[str]) -> dict[str, Any]:
@@ -73,6 +75,9 @@ class _Sqlite(Store):
             self._database = sqlite3.connect(
                 path or ":memory:", BUSY_SECONDS, check_same_thread=False
             )
+            tables = self._database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            if {name for (name,) in tables} - {"sixhop_cache"}:
+                raise InputError(f"{path} is another program's database, not a cache")
             self._database.executescript(
                 """PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = NORMAL;
@@ -102,7 +107,7 @@ class _Sqlite(Store):
                 yield
         except sqlite3.Error as error:
             raise OutsideError(
-                f"The cache {self._path} failed: {error}. Remove it, or give --cache off"
+                f"The cache {self._path} failed: {error}. Give --cache another file, or off"
             ) from error
 
 

@@ -125,7 +125,9 @@ def similar_titles(api: Api, text: str) -> list[str]:
 
 
 def _in_any_case(api: Api, title: str) -> tuple[str, str]:
-    similar = similar_titles(api, title)
+    # Without a search extension, MediaWiki's own suggestions mind the case.
+    usual_cases = dict.fromkeys([title.capitalize(), title.title(), title.upper()])
+    similar = list(dict.fromkeys([*similar_titles(api, title), *usual_cases]))
     articles = articles_of(api, similar)
     options = [option for option in similar if articles[option]]
     matches = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sixhop.kernels.links import FORWARD
 from sixhop.search.engine import Engine
 from sixhop.search.reader import Reader
 from sixhop.search.remote.live import LiveSource
@@ -15,18 +16,26 @@ from sixhop.store.names import UNKNOWN
 
 
 class CheckedSource(LocalSource):
-    """A whole graph's links. Under `links="text"`, a path's are checked on the live pages."""
+    """A whole graph's links. If it has no text, `links="text"` is checked on the live pages."""
 
     def __init__(self, engine: Engine, live: LiveSource) -> None:
         super().__init__(engine, None)
+        self._has_text = "text" in engine.file.info.link_sets
         self.origin, self._live = replace(engine.origin, note="with its live pages"), live
 
     def banned(self, rules: Rules) -> Banned | None:
         check_link_set_name(rules.links)
-        return super().banned(Rules(avoid=rules.avoid, no=rules.no, hubs=rules.hubs))
+        return super().banned(replace(rules, links=None))
 
     def correct(self, links: Sequence[tuple[Any, Any]], rules: Rules, known: Corrections) -> None:
-        self._live.correct(links, Rules(links=rules.links), known)
+        if not (rules.links == "text" and self._has_text):
+            self._live.correct(links, Rules(links=rules.links), known)
+            return
+        names, text = self._engine.names, self._engine.links("text")
+        for tail, _ in links:
+            known.only[tail] = {
+                *map(names.name, text.neighbours(FORWARD, [names.node(tail)]).tolist())
+            }
 
 
 def held_links(engine: Engine, reader: Reader) -> Callable[[str], list[str] | None]:

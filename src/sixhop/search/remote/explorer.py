@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
-from sixhop.budget import Budget, metered
+from sixhop.budget import Budget, Meter, metered
 from sixhop.errors import BudgetError, InputError
-from sixhop.search.answer import Answer
+from sixhop.search.answer import Answer, check_limit
 from sixhop.search.dag import Dag
 from sixhop.search.paths import Path, Paths
 from sixhop.search.remote.best_first import best_first
@@ -52,7 +53,7 @@ class Explorer:
 
     def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:
         """Return a path found best-first by outgoing links. It may not be a shortest one."""
-        with metered(self.budget, self._task):
+        with self._metered():
             return self._relate(self.source.resolve([source, target]), rules or NO_RULES)
 
     def answer(
@@ -67,9 +68,10 @@ class Explorer:
     ) -> Answer:
         """Return what `sixhop path` or `sixhop relate` shows. It reports a spent budget."""
         typed, rules = (source, *as_tuple(via), target), rules or NO_RULES
-        if limit < 0:
-            raise InputError(f"The limit on paths cannot be negative: {limit}")
-        with metered(self.budget, self._task) as meter:
+        check_limit(limit)
+        if best_first and len(typed) > 2:
+            raise InputError("A best-first search takes no required stops")
+        with self._metered() as meter:
             stops = self.source.resolve(typed)
             aliases, names = [*map(self.source.redirect, typed)], self.source.names(stops)
             try:
@@ -91,9 +93,8 @@ class Explorer:
             **found,
         )
 
-    @property
-    def _task(self) -> str:
-        return "Searching"
+    def _metered(self) -> AbstractContextManager[Meter]:
+        return metered(self.budget, self)
 
     def _shortest(self, stops: list[Any], rules: Rules, limit: int) -> dict[str, Any]:
         paths = self._as_paths(stops, self._legs(stops, rules, every_path=limit != 1))
@@ -118,7 +119,7 @@ class Explorer:
         return None
 
     def _paths(self, typed: Sequence[Name], rules: Rules | None, *, every_path: bool) -> Paths:
-        with metered(self.budget, self._task):
+        with self._metered():
             stops = self.source.resolve(typed)
             return self._as_paths(
                 stops, self._legs(stops, rules or NO_RULES, every_path=every_path)

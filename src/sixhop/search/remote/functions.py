@@ -47,7 +47,7 @@ class FunctionSource(LinkSource):
     def banned(self, rules: Rules) -> Banned | None:
         if rules.links or DISAMBIGUATION in rules.no:
             raise InputError("A function has no link sets and no disambiguation pages")
-        return banned_by_name(rules, None, list, lambda _name: False)
+        return banned_by_name(rules, None, _either_type, lambda _name: False)
 
     def _groups(self, batch: list[Any], result: Any) -> list[Group]:
         if isinstance(result, Mapping):
@@ -71,6 +71,12 @@ class FunctionSource(LinkSource):
             )
         # A set's order changes from run to run, and with it the path that is found.
         return sorted(links, key=repr) if isinstance(links, set | frozenset) else list(links)
+
+
+def _either_type(names: Sequence[Any]) -> list[Any]:
+    """As in a graph file, 7 and "7" are one name."""
+    texts = [*map(str, names)]
+    return [*texts, *(int(text) for text in texts if text.removeprefix("-").isdecimal())]
 
 
 def _generated(results: Iterator[Any]) -> Any:

@@ -2,14 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Hashable, Sequence
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sixhop.search.rules import Rules
 from sixhop.store.origin import Origin
 
-Node = Hashable
 Group = tuple[Any, Sequence[Any]]  # A node, and some or all of its neighbours.
 Banned = Callable[[list[Any]], Collection[Any]]  # Picks out the banned ones among some nodes.
 

@@ -7,19 +7,18 @@ not. Cells come back as they were typed, less the blanks around them. Each reade
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from sixhop.errors import InputError
 from sixhop.sources import streams
 from sixhop.sources.tables.blocks import Batch, read_blocks
 from sixhop.sources.tables.columns import LABELS, LINKS, NAMES, PAIRS, Purpose, TableOptions
-from sixhop.sources.tables.layout import Layout, LayoutPicker, is_header, unsure
+from sixhop.sources.tables.layout import MAX_TITLE_ROWS, Layout, LayoutPicker, is_header, unsure
 from sixhop.sources.tables.parquet import is_parquet, read_parquet
 from sixhop.sources.tables.sample import take_sample
 from sixhop.sources.tables.text import BLANKS, Lines, Row, utf8_blocks
@@ -31,6 +30,7 @@ __all__ = [
     "PAIRS",
     "Batch",
     "TableOptions",
+    "find_columns",
     "read_columns",
     "read_rows",
 ]
@@ -38,7 +38,6 @@ __all__ = [
 DEFAULTS = TableOptions()
 # In a graph of fewer links, a first row that touches no other is nothing odd.
 MIN_ROWS_TO_DOUBT = 5
-MAX_TITLE_ROWS = 5
 
 
 def read_columns(
@@ -71,32 +70,36 @@ def read_columns(
         yield from _settle_doubt(path, layout.doubtful, layout, batches)
 
 
+def find_columns(
+    path: Path, options: TableOptions, required: Collection[str], optional: Collection[str]
+) -> list[str]:
+    """Return a header with a `required` name, and any with an `optional` one. Or else nothing."""
+    _check_file(path)
+    if is_parquet(path):
+        headers = [pq.read_schema(path).names]
+    else:
+        headers = [row.filled for row in take_sample(path, options, ",;|\t").rows[:MAX_TITLE_ROWS]]
+    for header in headers:
+        found = [
+            [cell for cell in header if cell.casefold() in names][:1]
+            for names in (required, optional)
+        ]
+        if found[0]:
+            return found[0] + found[1]
+    return []
+
+
 def read_rows(
-    path: Path,
-    options: TableOptions = DEFAULTS,
-    dropped: Counter[str] | None = None,
-    only: Collection[str] = (),
+    path: Path, options: TableOptions = DEFAULTS, dropped: Counter[str] | None = None
 ) -> Iterator[list[str]]:
     """Yield the filled cells of a text table whose rows vary in length.
 
-    Blanks divide cells only if the options say so. If the options pick a column, or the header has
-    one of the names in `only`, each row is just that cell.
+    Blanks divide cells only if the options say so.
     """
     dropped = Counter() if dropped is None else dropped
     _check_file(path)
     sample = take_sample(path, options, ",;|\t")
     if not sample.rows:
-        return
-    named = (
-        cell
-        for row in sample.rows[:MAX_TITLE_ROWS]
-        for cell in row.filled
-        if cell.casefold() in only
-    )
-    if columns := options.columns or [*islice(named, 1)]:
-        options = replace(options, columns=columns)
-        for (cells,) in read_columns(path, NAMES, options, dropped):
-            yield from ([cell] for cell in cells.to_pylist())
         return
     first, *below = sample.rows
     has_header = is_header(first, below) if options.header is None else options.header

@@ -85,7 +85,7 @@ class LayoutPicker:
         rows, wanted = self.sample.rows, self.options.column_names
         if self.options.header is False:
             return None
-        for at, row in enumerate(rows[: MAX_TITLE_ROWS if self.purpose.count > 1 else 1]):
+        for at, row in enumerate(rows[: MAX_TITLE_ROWS if self.purpose.count > 1 or wanted else 1]):
             if wanted and wanted <= {cell.casefold() for cell in row.cells}:
                 return at
             others = rows[:at] + rows[at + 1 :]

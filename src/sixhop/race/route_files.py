@@ -1,0 +1,83 @@
+"""Read played routes from a table, and score them all."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.kernels.spans import Spans
+from sixhop.race.draw import race_rules
+from sixhop.race.score import WASTED, judge, status_of
+from sixhop.search.rules import Rules
+from sixhop.sources.tables import TableOptions, find_columns, read_columns, read_rows
+from sixhop.store.names import UNKNOWN
+
+ROUTES_PER_BATCH = 1 << 15
+ROUTE_COLUMNS, GOAL_COLUMNS = ("path", "route"), ("goal", "target")
+_BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
+_SCHEMA = pa.schema(
+    dict.fromkeys(("source", "target", "status"), pa.string())
+    | dict.fromkeys(("clicks", "distance", "wasted"), pa.int32())
+    | {"unknown": pa.string()}
+)
+
+
+class Played(NamedTuple):
+    pages: list[str]
+    goal: str
+
+    @classmethod
+    def of(cls, pages: list[str], goal: str = "") -> "Played":
+        """A route is a row of pages, or one cell of pages joined by arrows or semicolons."""
+        if len(pages) == 1:
+            pages = [*filter(None, _BETWEEN_PAGES.split(pages[0]))] or [""]
+        # One page and no goal is no race. The empty goal marks the row.
+        return cls(pages, goal or (pages[-1] if len(pages) > 1 else ""))
+
+
+def read_routes(path: Path, options: TableOptions) -> Iterator[Played]:
+    columns = options.columns or find_columns(path, options, ROUTE_COLUMNS, GOAL_COLUMNS)
+    if not columns:
+        yield from map(Played.of, read_rows(path, options))
+        return
+    for batch in read_columns(path, min(len(columns), 2), replace(options, columns=columns)):
+        for route, *goal in zip(*(column.to_pylist() for column in batch), strict=True):
+            yield Played.of([route], *goal)
+
+
+def score_table(
+    graph: Graph, path: Path, options: TableOptions, rules: Rules | None, tally: Counter[str]
+) -> Iterator[pa.RecordBatch]:
+    """Yield a row for each route in a file. `tally` counts the statuses."""
+    routes = read_routes(path, options)
+    while batch := list(islice(routes, ROUTES_PER_BATCH)):
+        rows = list(_score(graph, batch, race_rules(graph, rules)))
+        tally.update(row["status"] for row in rows)
+        yield pa.RecordBatch.from_pylist(rows, _SCHEMA)
+    if not tally:
+        raise InputError(f"{path} holds no routes")
+
+
+def _score(graph: Graph, batch: list[Played], rules: Rules) -> Iterator[dict[str, Any]]:
+    typed = [[*pages, goal] for pages, goal in batch]
+    flat = iter(graph.engine.names.nodes(Spans.of(chain.from_iterable(typed))).tolist())
+    resolved = [list(islice(flat, len(names))) for names in typed]
+    known = [nodes for nodes in resolved if UNKNOWN not in nodes]
+    searcher = graph.engine.searcher(rules)
+    judged = judge(searcher, [nodes[:-1] for nodes in known], [nodes[-1] for nodes in known])
+    for names, nodes in zip(typed, resolved, strict=True):
+        row: dict[str, Any] = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
+        if UNKNOWN in nodes:
+            unknown = names[nodes.index(UNKNOWN)]
+            yield row | {"status": "unknown page" if unknown else "no route", "unknown": unknown}
+        else:
+            verdicts, left = next(judged)
+            status, wasted = status_of(verdicts, left), verdicts.count(WASTED)
+            yield row | {"status": status, "distance": left[0], "wasted": wasted}
