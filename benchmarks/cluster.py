@@ -117,11 +117,11 @@ def _per_query(traffic: Counter, queries: int) -> dict[str, float]:
 
 @click.command("cluster-memory")
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--people", default=22_000_000)
+@click.option("--people", default=26_000_000)
 @click.option("--files", default=80)
 @click.option("--links-per-file", default=1_000_000)
 @click.option("--parts", default=64)
-@click.option("--limit", default=400, help="Each worker's memory limit, in MB.")
+@click.option("--limit", default=450, help="Each worker's memory limit, in MB.")
 def cluster_memory(
     folder: Path, people: int, files: int, links_per_file: int, parts: int, limit: int
 ) -> None:

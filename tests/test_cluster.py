@@ -7,10 +7,12 @@ import random
 import re
 import shutil
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
+import dask
 import httpx
 import networkx as nx
 import pyarrow as pa
@@ -108,7 +110,7 @@ def test_partitioned_edge_lists(client, tmp_path_factory, oracle, parts, band_bi
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(manifest, "BAND_BITS", band_bits)
         if in_pieces:
-            patch.setattr(edge_lists, "CHUNK_LINKS", 1)
+            patch.setattr(edge_lists, "MAX_CHUNK_LINKS", 1)
             patch.setattr(source, "QUESTION_COST", 4)
             patch.setattr(source, "PROBE_COST", 0)
             patch.setattr(batch, "ROUND_COST", 500)
@@ -351,10 +353,10 @@ def test_a_worker_killed_during_a_batch(client, folder, monkeypatch):
 
 
 def test_losing_every_worker_and_then_the_scheduler(folder, monkeypatch):
-    with running(1, processes=False, protocol="tcp://") as client:
+    with ExitStack() as outer, running(1, processes=False, protocol="tcp://") as client:
         sharded, executor = ShardedGraph(folder, client), farm.FarmExecutor(client)
         monkeypatch.setattr(farm, "PATIENCE_SECONDS", 1)
-        monkeypatch.setattr(client, "_timeout", 1)  # How long it tries to reconnect.
+        outer.enter_context(dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}))
         cluster = client.cluster
         cluster.sync(cluster.workers[0].close)
         with pytest.raises(OutsideError, match="no workers"):

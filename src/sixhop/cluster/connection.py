@@ -20,7 +20,7 @@ def joined(address: str) -> Iterator[Client]:
     """Give a client of the scheduler at `address`, or of a new cluster if that is "local"."""
     distributed = require("distributed", "cluster", "--cluster")
     # Whatever fails reaches the user as one error, which Dask's own tracebacks would bury.
-    for name in ("distributed", "tornado", "asyncio"):
+    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with ExitStack() as resources:
         with progress.task("Joining the cluster"):

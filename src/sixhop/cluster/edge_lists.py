@@ -30,7 +30,8 @@ from sixhop.store.container import ContainerWriter
 from sixhop.store.graph_file import Info
 from sixhop.store.interner import Interner
 
-CHUNK_LINKS = 1 << 19
+# Every shard reads a piece of every chunk, so more shards call for larger chunks.
+MIN_CHUNK_LINKS, MAX_CHUNK_LINKS, CHUNK_LINKS_PER_SQUARED_PART = 1 << 18, 1 << 24, 16
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,10 @@ class Build:
         position, source = numbered_source
         chunks: list[str] = []
         links, dropped = 0, Counter[str]()
+        size = CHUNK_LINKS_PER_SQUARED_PART * self.layout.parts**2
+        size = min(max(size, MIN_CHUNK_LINKS), MAX_CHUNK_LINKS)
         with storage.as_local(source) as path:
-            for names, ends in _chunks(complete_links(path, self.options, dropped)):
+            for names, ends in _chunks(complete_links(path, self.options, dropped), size):
                 chunks.append(f"{position}-{len(chunks)}")
                 kept = ends[:, ends[0] != ends[1]]
                 self._send_chunk(chunks[-1], names, kept)
@@ -125,6 +128,7 @@ class Build:
             writer.write(first)
             for batch in batches:
                 writer.write(batch)
+        pa.default_memory_pool().release_unused()  # Dask would pause a worker that hoards it.
 
     def _receive(self, what: str, senders: Iterable, receiver: int) -> Iterator[pa.RecordBatch]:
         for sender in senders:
@@ -136,12 +140,14 @@ class Build:
             yield batch
 
 
-def _chunks(batches: Iterable[Sequence[pa.Array]]) -> Iterator[tuple[Interner, np.ndarray]]:
+def _chunks(
+    batches: Iterable[Sequence[pa.Array]], size: int
+) -> Iterator[tuple[Interner, np.ndarray]]:
     """Yield the names of each chunk, and the two rows of its links' ends."""
     names, ends, links = Interner(), [], 0
     for batch in batches:
         ends.append([names.intern(Spans.from_arrow(column)) for column in batch])
-        if (links := links + len(batch[0])) >= CHUNK_LINKS:
+        if (links := links + len(batch[0])) >= size:
             yield names, np.hstack(ends)
             names, ends, links = Interner(), [], 0
     if links:
