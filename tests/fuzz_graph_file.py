@@ -28,7 +28,7 @@ def uses(graph, a, b, names):
         a, b, limit=4, longer=True, why=True, rules=Rules(hubs=2, no="dates")
     )
     yield lambda: graph.relate(a, b)
-    yield lambda: dict(graph.distances_to(b))
+    yield lambda: list(graph.distances_to(b))
     yield lambda: (graph.first_link(a), roads(graph))
     yield lambda: (graph.article(a).counts, graph.article(a).opening)
     yield lambda: statistics(graph, listed=1)

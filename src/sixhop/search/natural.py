@@ -49,11 +49,11 @@ def hop_scores(links: LinkSet, dag: Dag) -> np.ndarray:
 
 def _choices(links: LinkSet, dag: Dag) -> Choices:
     scores = hop_scores(links, dag) if dag.count > 1 else np.zeros(len(dag.links))
-    best: dict[int, float] = defaultdict(lambda: -np.inf, {dag.target: 0.0})
-    options = defaultdict(list)
+    best, options = {dag.target: 0.0}, defaultdict(list)
     for (tail, head), score in zip(dag.links[::-1].tolist(), scores[::-1].tolist(), strict=True):
-        options[tail].append((score + best[head], head))
-        best[tail] = max(best[tail], score + best[head])
+        if head in best:  # Always, but in a damaged file.
+            options[tail].append((score + best[head], head))
+            best[tail] = max(best.get(tail, -np.inf), score + best[head])
     return {
         tail: sorted((best[tail] - total, head) for total, head in ways)
         for tail, ways in options.items()

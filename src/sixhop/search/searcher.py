@@ -104,6 +104,8 @@ class Searcher:
             memory.dag = new_dag_memory(self.links.nodes, 8 * size)
         links = memory.dag.links[:size].copy()
         self._idle.append(memory)
+        if distance != NO_PATH and not paths:
+            raise self.links.file.container.damaged("its outgoing and incoming links disagree")
         return None if distance == NO_PATH else Dag(source, target, distance, links, paths)
 
     def distances(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ BLOCK_LINKS = 1 << 21
 
 class LinkSet:
     def __init__(self, file: GraphFile, name: str) -> None:
-        self.name = name
+        self.name, self.file = name, file
         self.nodes = file.info.nodes
         self.directions = Links(*file.lists(name, "out")), Links(*file.lists(name, "in"))
 

@@ -103,7 +103,8 @@ class Texts:
     def _open(self, block: int) -> bytes:
         try:
             start, length, size = self._blocks[block]
+            size = np.clip(size, 0, MAX_BLOCK_BYTES)
             compressed = self._data[start : start + length].data
-            return pa.Codec("zstd").decompress(compressed, min(size, MAX_BLOCK_BYTES), asbytes=True)
+            return pa.Codec("zstd").decompress(compressed, size, asbytes=True)
         except (IndexError, OSError, pa.ArrowException) as error:
             raise self._file.container.damaged("its article text cannot be read") from error
