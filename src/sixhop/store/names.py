@@ -51,7 +51,7 @@ class Names:
 
     @cached_property
     def _completer(self) -> Completer:
-        return Completer(self._lists(), self._node_of, self._nodes_of)
+        return Completer(self._lists(), self._nodes, self._alias_nodes)
 
     def node(self, name: Name) -> int:
         """Return the node that a name means, or raise UnknownNameError."""
@@ -83,7 +83,11 @@ class Names:
         """Return the node of each name, or UNKNOWN."""
         entries = np.empty(names.size, np.uint32)
         kernels.find(self._table, names, entries)
-        nodes, inexact = self._nodes_of(entries), entries == MISSING
+        nodes = entries.astype(np.int64)
+        aliases = (entries >= self._nodes) & (entries != MISSING)
+        alias_nodes = self._alias_nodes[nodes[aliases] - self._nodes]
+        nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
+        inexact = entries == MISSING
         spellings = names.take(inexact).strings()
         node_of = {spelling: self.known_node(spelling) for spelling in set(spellings)}
         nodes[inexact] = [node_of[spelling] for spelling in spellings]
@@ -107,13 +111,6 @@ class Names:
         Each comes with its entry that does: the node itself if it can be, otherwise an alias.
         """
         return self._completer.complete(prefix, limit)
-
-    def _nodes_of(self, entries: np.ndarray) -> np.ndarray:
-        nodes = entries.astype(np.int64)
-        aliases = (entries >= self._nodes) & (entries != MISSING)
-        alias_nodes = self._alias_nodes[nodes[aliases] - self._nodes]
-        nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
-        return nodes
 
     def _integer(self, node: int) -> Name:
         text = self.strings[node]

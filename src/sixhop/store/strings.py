@@ -1,12 +1,13 @@
 """A list of strings in a graph file, searchable by folded prefix and by resemblance."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, partial
 from itertools import takewhile
 
 import numpy as np
 
+from sixhop.kernels import prefixes
+from sixhop.kernels.jit import entry_point
 from sixhop.kernels.spans import Spans
 from sixhop.store.folding import fold
 from sixhop.store.graph_file import GraphFile
@@ -15,7 +16,7 @@ from sixhop.threads import CORES, ordered_map
 SHORTLIST = 200
 MIN_SIMILARITY = 66  # RapidFuzz's ratio, out of 100.
 SCAN_BATCH = 1 << 20
-LANDMARK_SPACING = 128
+REMEMBERED_FOLDS = 1 << 12  # The first steps of all searches are the same few.
 LAST_CHARACTER = "\U0010ffff"
 
 
@@ -25,7 +26,8 @@ class Strings:
         self.offsets = file.array(f"{prefix}.offsets", np.uint32, count + 1)
         self._order = file.array(f"{prefix}.order", np.uint32)
         # Indexing a memoryview is several times quicker than indexing an array.
-        self._text, self._offsets, self._last = self.text.data, self.offsets.data, count - 1
+        self._text, self._offsets = self.text.data, self.offsets.data
+        self._recently_folded = lru_cache(REMEMBERED_FOLDS)(self._folded)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -41,15 +43,14 @@ class Strings:
     def folding_to(self, text: str) -> Iterator[int]:
         """Yield the strings that equal `text` but for case and accents."""
         folded = fold(text)
-        start = bisect_left(self._order, folded, key=self._folded)
-        numbers = map(self.in_range, self._order[start:])
+        numbers = map(self.in_range, self._order[self._position(folded) :])
         return takewhile(lambda number: self._folded(number) == folded, numbers)
 
     def starting_with(self, prefix: str) -> np.ndarray:
         """Return the strings that start so, but for case and accents. The array is not a copy."""
         folded = fold(prefix)
-        first = self._position(folded)
-        return self._order[first : self._position(folded + LAST_CHARACTER, first)]
+        # Two searches of the whole order take nearly the same steps, so the second is in the cache.
+        return self._order[self._position(folded) : self._position(folded + LAST_CHARACTER)]
 
     def resembling(self, text: str) -> list[int]:
         """Return the strings that `text` could be a misspelling of, the likeliest first."""
@@ -67,15 +68,19 @@ class Strings:
         return [number for score, number in scored if -score >= MIN_SIMILARITY]
 
     @cached_property
-    def _landmarks(self) -> list[str]:
-        """Evenly spaced strings of the order, folded: most steps of a search are taken in these."""
-        return [*map(self._folded, self._order[::LANDMARK_SPACING].tolist())]
+    def _narrow(self) -> Callable[[bytes, int, int], tuple[int, int]]:
+        arrays = self.text, self.offsets, self._order
+        return partial(entry_point(prefixes.narrow, *arrays, b"", 0, 0), *arrays)
 
-    def _position(self, folded: str, lowest: int = 0) -> int:
-        """Return where a folded string belongs in the order, at `lowest` or later."""
-        order, end = self._order.data, bisect_left(self._landmarks, folded) * LANDMARK_SPACING
-        start, end = max(end - LANDMARK_SPACING, lowest), min(end, len(order))
-        return bisect_left(order, folded, min(start, end), end, key=self._folded)
+    def _position(self, folded: str) -> int:
+        """Return where a folded string belongs in the order."""
+        query = folded.encode("utf-8", "surrogatepass")
+        low, high = self._narrow(query, 0, len(self._order))
+        while low < high:
+            middle = (low + high) // 2
+            before = self._recently_folded(self._order.item(middle)) < folded
+            low, high = self._narrow(query, *((middle + 1, high) if before else (low, middle)))
+        return low
 
     def _shortlist(self, query: bytes, first: int) -> list[int]:
         from sixhop.kernels import spelling
@@ -86,7 +91,7 @@ class Strings:
         return (first + np.argsort(~scores, kind="stable")[:SHORTLIST]).tolist()
 
     def in_range(self, number: int) -> int:
-        return min(int(number), self._last)
+        return min(int(number), len(self) - 1)
 
     def _folded(self, number: int) -> str:
-        return fold(self[number if number < self._last else self._last])
+        return fold(self[self.in_range(number)])

@@ -1,0 +1,58 @@
+"""Find the names that start with a prefix, and pick out the best known of them.
+
+Names are sorted by their folded form, so finding them is a binary search. Folding takes Unicode's
+tables, but an ASCII letter folds to its lower case whatever follows it, and that settles most
+comparisons. At one that it does not, the search stops, and the caller takes that step.
+"""
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.machine import signed
+
+BEFORE, NOT_BEFORE, UNSETTLED = range(3)
+FIRST_NOT_ASCII, CASE_BIT = 0x80, 0x20
+CAPITAL_A, CAPITAL_Z = b"AZ"
+ENTRY_BITS = 32
+
+
+@step
+def _compare(name: np.ndarray, folded: bytes) -> int:
+    for position in range(min(len(name), len(folded))):
+        byte = signed(name[position])
+        if byte >= FIRST_NOT_ASCII:
+            return UNSETTLED
+        if CAPITAL_A <= byte <= CAPITAL_Z:
+            byte |= CASE_BIT
+        if byte != folded[position]:
+            return BEFORE if byte < folded[position] else NOT_BEFORE
+    return BEFORE if len(name) < len(folded) else NOT_BEFORE
+
+
+@kernel
+def narrow(
+    text: np.ndarray, offsets: np.ndarray, order: np.ndarray, folded: bytes, low: int, high: int
+) -> tuple[int, int]:
+    """Return new bounds in `order`. If they differ, the name midway between them is unsettled."""
+    while low < high:
+        middle = (low + high) // 2
+        number = min(signed(order[middle]), len(offsets) - 2)
+        verdict = _compare(text[offsets[number] : offsets[number + 1]], folded)
+        if verdict == UNSETTLED:
+            break
+        low, high = (middle + 1, high) if verdict == BEFORE else (low, middle)
+    return low, high
+
+
+@kernel
+def best_known(
+    entries: np.ndarray, alias_nodes: np.ndarray, nodes: int, bound: int, keys: np.ndarray
+) -> int:
+    """Write a key of node and entry for each entry whose node is below `bound`. Return how many."""
+    count = 0
+    for stored in entries:
+        entry = min(signed(stored), nodes + len(alias_nodes) - 1)
+        node = entry if entry < nodes else signed(alias_nodes[entry - nodes])
+        keys[count] = node << ENTRY_BITS | entry
+        count += node < bound
+    return count
