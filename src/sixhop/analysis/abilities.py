@@ -16,6 +16,7 @@ from sixhop.wiki import kinds
 Searchable = Graph | Explorer
 _OF_WHOLE_GRAPHS = {
     "batch": "a batch",
+    "natural": "ranking paths",
     "race": "a race",
     "roads": "following the first links of every article",
     "statistics": "measuring every page",
@@ -31,7 +32,7 @@ _METHODS = {"batch": "distances", "suggest": "complete"}  # A sharded graph has 
 
 @dataclass(frozen=True)
 class Abilities:
-    """`lacks` says why each missing feature or rule is missing. Only a graph file has `info`."""
+    """`lacks` says why each missing feature or rule is missing. A live wiki has no `info`."""
 
     origin: Origin
     info: Info | None
@@ -49,10 +50,14 @@ def abilities(searchable: Searchable) -> Abilities:
     >>> "first-link" in abilities(Graph.from_edges([1], [2])).lacks
     True
     """
+    info: Info | None
     if isinstance(searchable, Graph):
         origin, info, lacks = searchable.info.origin, searchable.info, _file_lacks(searchable)
     else:
-        origin, info, lacks = searchable.source.origin, None, _source_lacks(searchable)
+        origin, lacks = searchable.source.origin, _source_lacks(searchable)
+        info = getattr(searchable, "info", None)
+    if info and "text" not in info.link_sets:
+        lacks["text"] = f"lacks the link set text: {LINK_SETS['text']}"
     for kind in (kinds.LISTS, kinds.DATES):
         if not kinds.has_pattern(kind, origin.site):
             lacks[kind] = f"is not in a language whose {kind} can be told by their titles"
@@ -65,8 +70,6 @@ def _file_lacks(graph: Graph) -> dict[str, str]:
         lacks["why"] = NO_TEXT
     if not file.has("first.links"):
         lacks["first-link"] = lacks["roads"] = NO_FIRST_LINKS
-    if "text" not in graph.info.link_sets:
-        lacks["text"] = f"lacks the link set text: {LINK_SETS['text']}"
     if not len(flagged_disambiguation(file)):
         lacks[kinds.DISAMBIGUATION] = "marks no disambiguation pages"
     return lacks

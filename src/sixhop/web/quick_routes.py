@@ -3,7 +3,6 @@ take longer over than the answer does.
 """
 
 from typing import Any, TypeVar
-from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -33,9 +32,8 @@ def _parameters(question: type[BaseModel]) -> dict[str, Any]:
 
 
 def _read(request: Request, question: type[Question]) -> Question:
-    query = request.scope["query_string"].decode(errors="replace")
     try:
-        return question.model_validate(dict(parse_qsl(query, keep_blank_values=True)))
+        return question.model_validate(dict(request.query_params.items()))
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
 
@@ -54,7 +52,7 @@ async def distance(request: Request) -> Response:
     source, ends = chosen.searchable, (ask.source, ask.target)
     found: int | None
     if isinstance(source, Graph) and UNKNOWN not in (
-        nodes := [*map(source.engine.names.known_node, ends)]
+        nodes := [*map(source.engine.names.exact_node, ends)]
     ):
         found = await lanes(request).express.distance(source.engine.default_searcher, *nodes)
     else:

@@ -1,5 +1,6 @@
 """The graphs or the wiki that a server offers, kept in step with the disk."""
 
+import gc
 from collections.abc import Callable, Hashable
 from http import HTTPStatus
 from pathlib import Path
@@ -47,6 +48,7 @@ class Shelf:
     def __init__(self, files: Callable[[], list[Path]]) -> None:
         self._files = files
         self._stamps: dict[Path, tuple[int, int, int]] = {}
+        self._replaced = False
         self.served: dict[str, Served] = {}
 
     @classmethod
@@ -76,7 +78,11 @@ class Shelf:
 
     def refresh(self) -> Self:
         """Open new and replaced files. If one cannot be opened, its last version stays."""
+        if self._replaced:
+            self._replaced = False
+            gc.collect()  # A graph is in a reference cycle, and keeps its deleted file on disk.
         if files := self._files():
+            self._stamps = {path: self._stamps[path] for path in files if path in self._stamps}
             found = (self._latest(path) for path in files)
             self.served = {served.name: served for served in found if served}
         return self
@@ -89,6 +95,7 @@ class Shelf:
             if self._stamps.get(path) != stamp:
                 self._stamps[path] = stamp
                 warm_suggestions(graph := Graph.open(path))
+                self._replaced |= name in self.served
                 return Served(name, graph)
         except FileNotFoundError:
             pass

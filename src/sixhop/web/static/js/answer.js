@@ -16,7 +16,7 @@ export function answerArea(info) {
   async function build(state, signal) {
     const question = { source: state.source, target: state.target, via: state.via, ...rulesOf(state) };
     const page = Math.max(parseInt(state.page) || 1, 1);
-    // Without a graph file, all paths cost many more requests than one.
+    // On a live wiki, all paths cost many more requests than one.
     const all = info.nodes !== undefined || Boolean(state.all);
     const listing = { offset: (page - 1) * PAGE_LENGTH, limit: all ? PAGE_LENGTH : 1, why: !info.lacks.why };
     const answer = await ask("path", { ...question, ...listing }, signal);

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { compact, number } from "./words.js";
 
-const MOST_LABELS = 12;
+const MOST_LABELS = 14;
 const tallest = (rows) => Math.max(...rows.map(([, value]) => value)) || 1;
 const chart = (title, body) => h("section.card.chart", {}, h("h2", {}, title), body);
 

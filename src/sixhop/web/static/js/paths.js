@@ -12,7 +12,7 @@ export function pathList(info, answer, page, banning) {
   const first = (page - 1) * PAGE_LENGTH + 1, { paths, count } = answer;
   const pages = Math.min(Math.ceil((count ?? 1) / PAGE_LENGTH), LAST_PAGE);
   const shown = `${number(first)}–${number(first + paths.length - 1)} of ${tally(count ?? 1)}`;
-  const order = info.nodes === undefined ? "" : ", the most natural first";
+  const order = info.lacks.natural ? "" : ", the most natural first";
   if (!paths.length) return h("div.row", {}, action("Back to the first page of paths", () => change({})));
   return h("section.paths", { id: "paths" },
     h("div.heading", {},
@@ -21,21 +21,22 @@ export function pathList(info, answer, page, banning) {
       pages > 1 && pager("top", page, pages)),
     h("ol", { start: first }, paths.map((path, index) => h("li.card", {},
       h("span.rank", { "aria-hidden": "true" }, number(first + index)),
-      route(path, answer.labels, banning),
+      route(path, answer.labels, { banning }),
       hops(info, path, answer.why?.[index])))),
     pages > 1 && pager("bottom", page, pages));
 }
 
 /** A row of pages, coloured from start to goal. Those that `banning` allows can be clicked. */
-export function route(path, labels, banning = () => false) {
+export function route(path, labels, { banning = () => false, finished = true } = {}) {
+  const last = finished ? path.length - 1 : path.length;
   return h("div.route", {}, path.map((name, index) => {
     const ban = banning(name), text = labelled(name, labels);
-    const end = index === 0 || index === path.length - 1;
+    const end = index === 0 || index === last;
     const page = ban
       ? h("button.page", { type: "button", title: `Ban ${text}`, "aria-label": `Ban ${text}`, onclick: ban })
       : h(`span.page${end ? ".fixed" : ""}`);
     page.append(h("bdi", {}, text));
-    return h("span.step", { "--along": index / Math.max(path.length - 1, 1) }, page);
+    return h("span.step", { "--along": index / Math.max(last, 1) }, page);
   }));
 }
 

@@ -20,7 +20,7 @@ export function picture({ layers, labels }, upright, banning) {
   const rows = arrange(layers), nodes = rows.flat(), links = nodes.flatMap((node) => node.incoming);
   const along = (depth) => depth / Math.max(rows.length - 1, 1);
   const trimmed = layers.some((layer) => layer.size > layer.names.length);
-  const hint = (trimmed ? "The most natural routes are drawn. " : "") + (TOUCH.matches
+  const hint = (trimmed ? "Only the first paths are drawn. " : "") + (TOUCH.matches
     ? "Tap a page to light its routes, and again to ban it."
     : "Hover over a page to light its routes. Click it to ban it.");
   const caption = h("figcaption", {}, hint);
@@ -60,14 +60,17 @@ export function picture({ layers, labels }, upright, banning) {
     rows.map((row, depth) => h("div.layer", { "--along": along(depth) },
       row.map((node) => node.element),
       layers[depth].size > row.length && h("span.more", {}, `+ ${number(layers[depth].size - row.length)} more`))));
-  new ResizeObserver(() => drawLinks(links, upright)).observe(drawing);
+  new ResizeObserver(() => drawLinks(drawing, links, upright)).observe(drawing);
   return h("figure.picture", { "aria-label": "The shortest paths. Arrow keys move between pages." }, drawing, caption);
 }
 
-function drawLinks(links, upright) {
-  const port = ({ element: box }, far) => (upright
-    ? [box.offsetLeft + box.offsetWidth / 2, box.offsetTop + far * box.offsetHeight]
-    : [box.offsetLeft + far * box.offsetWidth, box.offsetTop + box.offsetHeight / 2]);
+function drawLinks(drawing, links, upright) {
+  const frame = drawing.getBoundingClientRect();
+  function port({ element }, far) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const [across, down] = upright ? [0.5, far] : [far, 0.5];
+    return [x - frame.x + across * width, y - frame.y + down * height];
+  }
   const ends = links.map((link) => [port(link.tail, 1), port(link.head, 0)]);
   ends.forEach(([[x1, y1], [x2, y2]], index) => {
     const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2];

@@ -27,8 +27,9 @@ export function playView(info) {
     if (turn.page === turn.goal || state.done) {
       return scoreCard(await ask("race/score", { route, goal, ...rules }, signal), state);
     }
+    const best = state.hint ? await ask("race/score", { route: [turn.page], goal, ...rules }, signal) : null;
     scrollTo(0, 0);
-    return turnPage(info, turn, state);
+    return turnPage(info, turn, state, best);
   }
 
   function update(state, signal) {

@@ -65,7 +65,7 @@ function welcome(info) {
     ? `Pick two ${noun}s of ${info.origin.name}. Links are fetched as the search needs them, so it may take a while.`
     : `Pick any two of ${counted(info.nodes, noun)}, and see every shortest way across ${counted(info.links, "link")}.`;
   const examples = h("div.row");
-  if (info.nodes !== undefined) {
+  if (!info.lacks.race) {
     Promise.allSettled([ask("random"), ask("random"), ask("random")]).then((results) =>
       put(examples, results.map(({ value }) => value && example(value))));
   }

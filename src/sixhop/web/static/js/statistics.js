@@ -42,8 +42,8 @@ function report(info, found) {
     h("div.pair", {},
       columns("Pairs by degrees apart", distances.histogram.map((count, n) => [n, count]).slice(1), share),
       h("section.card.chart", {}, h("h2", {}, "The longest shortest path found"), route(found.diameter_path, labels)),
-      degreeChart(found.directed ? "By links in, at least" : "By links, at least", found.incoming),
-      found.directed && degreeChart("By links out, at least", found.outgoing),
+      degreeChart(`How many ${noun}s have so many links${found.directed ? " in" : ""}`, found.incoming),
+      found.directed && degreeChart(`How many ${noun}s have so many links out`, found.outgoing),
       ranking("Most linked to", top(found.incoming.top, "target")),
       found.directed && ranking("Most links out", top(found.outgoing.top, "source")),
       ranking("Highest PageRank", top(found.pagerank, "target"), percent),
@@ -53,4 +53,4 @@ function report(info, found) {
 
 /** Bin k holds the degrees with k binary digits. */
 const degreeChart = (title, { histogram }) =>
-  columns(title, histogram.map((count, digits) => [compact(digits && 2 ** (digits - 1)), count]));
+  columns(title, histogram.map((count, digits) => [digits < 2 ? digits : `${compact(2 ** (digits - 1))}+`, count]));

@@ -1,7 +1,6 @@
 // One page of a race: its prose, its links, and hints.
 
-import { change, current, linkTo, rulesOf, visit } from "./address.js";
-import { ask } from "./api.js";
+import { change, linkTo, visit } from "./address.js";
 import { announce, h, put } from "./dom.js";
 import { action } from "./notices.js";
 import { outsideLink, route } from "./paths.js";
@@ -11,24 +10,25 @@ const LISTED = 300;
 const TAGS = { paragraph: "p", heading: "h3", item: "p.item" };
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-export function turnPage(info, turn, state) {
+/** `best` is the best route from here, if a hint was asked for. */
+export function turnPage(info, turn, state, best) {
   const shown = (name) => labelled(name, turn.labels);
-  const addressOf = (name) => linkTo({ ...current(), route: [...state.route, name] });
+  const addressOf = (name) => linkTo({ ...state, hint: null, route: [...state.route, name] });
   const link = (name, words) =>
     h(name === turn.goal ? "a.goal" : "a", { href: addressOf(name), title: shown(name) }, words);
-  const hint = h("p.hint", { role: "status" });
+  const hint = best && h("p.hint", {}, hintText(best, state.hint, (name) => link(name, shown(name))));
   const blocks = turn.text.map(([kind, runs]) =>
     h(TAGS[kind], { dir: "auto" }, runs.map(([words, target]) => (target ? link(target, words) : words))));
-  announce(`Now on ${shown(turn.page)}.`);
+  announce(hint ? hint.textContent : `Now on ${shown(turn.page)}.`);
 
   return [
     h("div.card.scoreboard", {},
       h("div", {}, h("small", {}, "Get to"), h("strong.to", { id: "goal" }, shown(turn.goal))),
       h("div", {}, h("small", {}, "Clicks"), h("strong", { id: "clicks" }, number(state.route.length - 1))),
       h("div.row", {},
-        hintButton(turn, state, hint, (name) => link(name, shown(name))),
+        hintButton(state),
         action("Give up", () => change({ done: 1 }))),
-      state.route.length > 1 && route(state.route, turn.labels),
+      state.route.length > 1 && route(state.route, turn.labels, { finished: false }),
       hint),
     h("div.turn", {},
       h("article.card", {}, h("h2", {}, outsideLink(articleUrl(info, turn.page), shown(turn.page))), blocks),
@@ -37,21 +37,18 @@ export function turnPage(info, turn, state) {
 }
 
 /** The first hint says how far the goal is, and the second where to click. */
-function hintButton(turn, state, area, link) {
-  let given = 0;
-  const button = action("Hint", async () => {
-    try {
-      const best = await ask("race/score", { route: [turn.page], goal: turn.goal, ...rulesOf(state) });
-      if (best.distance === null) return put(area, "No route leads to the goal from here. Go back.");
-      put(area, `The goal is ${counted(best.distance, "click")} away.`,
-        given > 0 && [" Try ", link(String(best.best_path[1])), "."]);
-    } catch (error) {
-      return put(area, error.message);
-    }
-    if (given++ < 2) history.replaceState(null, "", linkTo({ ...current(), hints: (parseInt(current().hints) || 0) + 1 }));
-    put(button, "Another hint");
-  });
-  return button;
+function hintText(best, level, link) {
+  if (best.distance === null) return "No route leads to the goal from here. Go back.";
+  const next = level > 1 && [" Try ", link(String(best.best_path[1])), "."];
+  return [`The goal is ${counted(best.distance, "click")} away.`, next];
+}
+
+function hintButton({ hint, hints }) {
+  const more = (count) => (parseInt(count) || 0) + 1;
+  return h("button", {
+    type: "button", id: "hint", disabled: hint > 1,
+    onclick: () => change({ hint: more(hint), hints: more(hints) }, { replace: true }),
+  }, hint ? "Another hint" : "Hint");
 }
 
 function linkList(turn, shown, link, follow) {
@@ -69,7 +66,7 @@ function linkList(turn, shown, link, follow) {
   }
   filter("");
 
-  const some = links.length < turn.open_links ? `The best known of ` : "";
+  const some = links.length < turn.open_links ? "The best known of " : "";
   return h("section.card.links", {},
     h("label", { for: "filter" }, some + counted(turn.open_links, "link")),
     h("input", {
