@@ -1,6 +1,8 @@
 """How well and how fast the map keeps articles on one subject together."""
 
+import os
 import re
+import shutil
 import tarfile
 import tempfile
 import time
@@ -14,12 +16,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from benchmarks.generate.words import VOCABULARY_SIZE, vocabulary, zipf_ranks
-from benchmarks.measure import SIXHOP, report, run
+from benchmarks.measure import SIXHOP, report, run, seconds
 from sixhop import Graph
+from sixhop.atlas.stored import open_map
 from sixhop.kernels.spans import Spans
 from sixhop.store import texts as stored_texts
 from sixhop.store.builder import Builder
 from sixhop.store.origin import Origin
+from sixhop.wiki import marked
 
 Subjects = dict[str, set[str]]
 NEAREST = 10
@@ -29,6 +33,22 @@ UPKEEP = re.compile("(?i)stub|pages|articles|cleanup|basic english|disambiguatio
 HEADING = re.compile(r'<h1 class="firstHeading">(.*?)</h1>')
 TOPICS, TOPICS_PER_FIELD, TOPIC_WORDS = 2000, 50, 150
 WORDS, LINKS, BATCH = 300, 20, 10_000
+FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--enable-unsafe-swiftshader"]
+SEARCH_AND_PICK = """async () => {
+  const { map, scene, overlay, state } = viewer, last = map.size - 1;
+  const box = document.getElementById("search");
+  const ms = (work) => { const from = performance.now(); work(); return performance.now() - from; };
+  box.value = map.titles[last];
+  const search_ms = ms(box.oninput);
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  if (state.selected !== last) throw new Error("The search chose another page");
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  const { x, y } = overlay.spotOf(last);
+  if (scene.pick(x, y) !== last) throw new Error("Picking chose another page");
+  const arrays = map.arrays.filter(([name]) => !/^(names|labels|link[ST])/.test(name));
+  const bytes = arrays.reduce((sum, [, type, size]) => sum + (size * type.match(/\\d+/)) / 8, 0);
+  return { search_ms, pick_ms: ms(() => scene.pick(x, y)), bytes_per_point: bytes / map.size };
+}"""
 
 
 def agreement(names: list[str], places: np.ndarray, subjects: Subjects) -> float:
@@ -72,8 +92,6 @@ def baseline(graph: Graph) -> np.ndarray:
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.manifold import TSNE
     from sklearn.preprocessing import normalize
-
-    from sixhop.wiki import marked
 
     texts = marked.plain(graph.reader.texts.read(np.arange(len(graph)))).texts.strings()
     weights = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.5).fit_transform(texts)
@@ -127,17 +145,22 @@ def _files(archive: Path) -> Iterator[tuple[str, bytes]]:
                 yield Path(member.name).name, tar.extractfile(member).read()
 
 
+def _cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
 def _measure(what: str, graph: Graph, subjects: Subjects, scratch: Path) -> None:
     """Time the whole command, from a graph that has no stored map to the coordinates."""
-    from sixhop.atlas.stored import open_map
-
     graph.save(file := scratch / f"{what}.hop")
     table, names = scratch / f"{what}.csv", list(graph)
-    run(*SIXHOP, "map", "-g", "sample", "--seed", "1", "--coordinates", table, "--force")
+    Graph.open("sample").save(sample := scratch / f"sample for {what}.hop")
+    run(*SIXHOP, "map", "-g", sample, "--coordinates", table, "--force")  # Compiles the kernels.
+    start = _cpu_seconds()
     measured = run(*SIXHOP, "map", "-g", file, "--coordinates", table, "--force")
+    cpu = _cpu_seconds() - start
     layouts = open_map(Graph.open(file)).layouts
     scores = {name: agreement(names, places, subjects) for name, places in layouts.items()}
-    report(what, **measured._asdict(), **scores)
+    report(what, **measured._asdict(), cpu_seconds=cpu, **scores)
 
 
 @click.command("map")
@@ -149,10 +172,11 @@ def map_(data: Path, tsne: bool) -> None:
         graph, subjects = wikispeedia(data / "wikispeedia", scratch := Path(folder))
         _measure("Wikispeedia", graph, subjects, scratch)
         if tsne:
-            start = time.perf_counter()
+            start, cpu = time.perf_counter(), _cpu_seconds()
             places = baseline(graph)
-            seconds = time.perf_counter() - start
-            report("scikit-learn", seconds=seconds, tsne=agreement(list(graph), places, subjects))
+            taken, cpu = time.perf_counter() - start, _cpu_seconds() - cpu
+            score = agreement(list(graph), places, subjects)
+            report("scikit-learn", seconds=taken, cpu_seconds=cpu, tsne=score)
         links_alone = Graph.from_files(data / "wikispeedia/links.tsv", wiki="en")
         _measure("Wikispeedia without text", links_alone, subjects, scratch)
         archive = data / "simplewiki-2007/simplewiki-2007-04-html.tar.xz"
@@ -165,3 +189,21 @@ def map_(data: Path, tsne: bool) -> None:
 def map_scale(folder: Path, size: int) -> None:
     """Map generated articles, and leave the graph and its map in FOLDER."""
     _measure("generated", *generated(size), folder)
+
+
+@click.command("map-viewer")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+def map_viewer(file: Path) -> None:
+    """Load the offline page FILE in headless Chromium, search for its last title, and pick it."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page = browser.new_page(reduced_motion="reduce")
+        page.set_default_timeout(300_000)
+        load = seconds(
+            lambda: (page.goto(file.resolve().as_uri()), page.wait_for_selector(".ready"))
+        )
+        page.focus("#search")
+        figures = page.evaluate(SEARCH_AND_PICK)
+    report(file.name, load_seconds=load, **figures)

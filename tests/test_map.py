@@ -20,6 +20,7 @@ from sixhop.atlas.stored import open_map, stored_map
 from sixhop.kernels.map_terms import BUCKET_BITS
 from sixhop.kernels.spans import Spans
 from sixhop.store import catalog
+from sixhop.store.lineage import Lineage
 from sixhop.wiki.site import Site
 
 STORED = Path(__file__).with_name("stored")
@@ -121,7 +122,7 @@ def test_a_social_graph_is_laid_out_by_its_communities(layout):
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)), min_size=1, max_size=60))
-@settings(max_examples=12)
+@settings(max_examples=20)
 def test_any_small_graph_gets_finite_places_named_regions_and_true_levels(edges):
     graph = Graph.from_edges(*zip(*edges, strict=True))
     drawn, names, oracle = open_map(graph), list(graph), networkx.DiGraph(edges)
@@ -155,6 +156,12 @@ def test_the_root_is_philosophy_or_else_central():
     stars = [(hub, f"{hub}{leaf}") for hub in "abc" for leaf in range(4 if hub == "b" else 5)]
     graph = Graph.from_networkx(networkx.Graph([("a", "b"), ("b", "c"), *stars]))
     assert list(graph)[levels.default_root(graph, len(graph))] == "b"
+
+
+def test_the_root_of_a_crawl_is_its_start():
+    graph = Graph.open(STORED / "crawl-1.hop")
+    levels_of_crawl = Lineage.of(graph.engine.file).levels
+    assert np.array_equal(levels.tree(graph, len(graph)).levels, levels_of_crawl)
 
 
 def test_a_map_is_stored_beside_its_graph_and_only_for_that_graph(copy):

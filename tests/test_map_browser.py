@@ -151,6 +151,25 @@ def test_the_camera_the_layouts_and_the_legend(visit_file):
     expect(tab.get_by_text("Ctrl-drag")).to_be_visible()
 
 
+def test_a_finger_rotates_and_taps(visit_file):
+    tab = visit_file(SAMPLE)
+    session = tab.context.new_cdp_session(tab)
+
+    def touch(*places):
+        for kind, (x, y) in zip(["touchStart", *["touchMove"] * 9], places, strict=False):
+            session.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            )
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    touch((600, 300), (630, 300), (660, 300), (690, 300))
+    tab.evaluate(NEXT_FRAMES)
+    assert tab.evaluate("viewer.scene.camera.rotationOrbit") != 0
+    tab.evaluate("viewer.scene.flyTo([viewer.map.names.indexOf('Zebra')])")
+    touch(spot(tab, "Zebra"))
+    expect(tab.locator("#title")).to_have_text("Zebra")
+
+
 def test_titles_stay_text_and_a_part_of_a_graph_says_so(visit_file):
     graph = Graph.from_edges([MARKUP] * 3 + ["東京"], ["東京", "b", "c", "b"], directed=False)
     tab = visit_file(graph, limit=3)

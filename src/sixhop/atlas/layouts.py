@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +20,7 @@ GATHERING_SHARE, GATHERING_PUSH = 0.2, 0.25  # At first topics may pass through 
 FIRST_STEP = 0.5
 START_RADIUS = 3.0
 POINTS_PER_TASK = 1 << 14
-PERPLEXITY = 30
+PERPLEXITY, POINTS_PER_RATE = 30, 48
 
 
 def by_neighbours(
@@ -30,13 +31,14 @@ def by_neighbours(
     after = np.empty_like(before)
     rounds = int(np.clip(MOVE_BUDGET // size, MIN_ROUNDS, MAX_ROUNDS))
     parts = [*pairwise([*range(0, size, POINTS_PER_TASK), size])]
+    run: Any = partial(ordered_map, threads=CORES) if len(parts) > 1 else map
     with progress.task("Laying out", rounds) as advance:
         for done in np.arange(rounds) / rounds:
             step = FIRST_STEP * (1 - done)
             push = step * PUSH * (GATHERING_PUSH if done < GATHERING_SHARE else 1)
             now = Round(np.float32(step), np.float32(push), PUSHERS, int(rng.integers(1 << 62)))
             move = partial(map_layout.move, springs, now, before, after)
-            list(ordered_map(lambda part: move(*part), parts, CORES))  # noqa: B023
+            list(run(lambda part: move(*part), parts))  # noqa: B023
             before, after = after, before
             advance(1)
     return before
@@ -46,8 +48,10 @@ def by_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
     from sklearn.manifold import TSNE
 
     perplexity = min(PERPLEXITY, (len(vectors) - 1) / 3)
+    rate = len(vectors) / POINTS_PER_RATE  # The usual rule, less a floor that upsets small graphs.
+    tsne = TSNE(3, perplexity=perplexity, learning_rate=rate, random_state=seed)
     with progress.task("Running t-SNE"):
-        return TSNE(3, perplexity=perplexity, random_state=seed).fit_transform(vectors)
+        return tsne.fit_transform(vectors)
 
 
 def normalised(places: np.ndarray) -> np.ndarray:
@@ -59,7 +63,7 @@ def normalised(places: np.ndarray) -> np.ndarray:
 def _springs(neighbours: np.ndarray) -> Springs:
     size, count = neighbours.shape
     strengths = np.tile(RANK_DECAY ** np.arange(count, dtype=np.float32), size)
-    starts = np.arange(0, neighbours.size + 1, count, np.int32)
+    starts = np.arange(0, neighbours.size + 1, count, dtype=np.int32)
     one_way = sparse.csr_array((strengths, neighbours.ravel(), starts), (size, size))
     both_ways = one_way + one_way.T
     return Springs(both_ways.data, both_ways.indices, both_ways.indptr)

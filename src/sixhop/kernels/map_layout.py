@@ -11,10 +11,11 @@ import numpy as np
 
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.links import Links, follow, locate
-from sixhop.kernels.machine import unsigned
+from sixhop.kernels.machine import prefetch, unsigned
 
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407  # Knuth's, for MMIX.
 ONE, SOFTENING = np.float32(1), np.float32(0.02)
+SPRINGS_AHEAD = 24
 NO_PARENT = -1
 
 
@@ -60,20 +61,32 @@ def _offset(places: np.ndarray, point: int, other: int) -> tuple[float, float, f
     return x, y, z, x * x + y * y + z * z
 
 
+@step
+def _draw(state: int, size: int) -> tuple[int, int]:
+    """Return the next random state, and a point below `size`."""
+    state = (state ^ state >> 29) * MULTIPLIER + INCREMENT
+    return state, (state >> 32 & 0xFFFFFFFF) * size >> 32
+
+
 @kernel
 def move(
     springs: Springs, now: Round, before: np.ndarray, after: np.ndarray, first: int, last: int
 ) -> None:
     for point in range(first, last):
+        state = (now.seed + point + 1) * MULTIPLIER
+        for _ in range(now.pushers):  # Those of the next point.
+            state, other = _draw(state, len(before))
+            prefetch(before, 3 * other)
         x = y = z = stiffness = np.float32(0)
         for spring in range(springs.starts[point], springs.starts[point + 1]):
+            ahead = min(spring + SPRINGS_AHEAD, len(springs.others) - 1)
+            prefetch(before, 3 * springs.others[ahead])
             dx, dy, dz, square = _offset(before, point, springs.others[unsigned(spring)])
             force = now.pull * springs.strengths[unsigned(spring)] / (ONE + square)
             x, y, z, stiffness = x + force * dx, y + force * dy, z + force * dz, stiffness + force
         state = (now.seed + point) * MULTIPLIER
         for _ in range(now.pushers):
-            state = (state ^ state >> 29) * MULTIPLIER + INCREMENT
-            other = (state >> 32 & 0xFFFFFFFF) * len(before) >> 32
+            state, other = _draw(state, len(before))
             dx, dy, dz, square = _offset(before, point, other)
             force = now.push / ((SOFTENING + square) * (ONE + square))
             x, y, z = x - force * dx, y - force * dy, z - force * dz
