@@ -2,7 +2,12 @@
 
 import { treeFrom } from "./routes.js";
 
-const ARRAY_TYPES = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, int32: Int32Array };
+const ARRAY_TYPES = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  uint32: Uint32Array,
+  int32: Int32Array,
+};
 const ALIGNMENT = 4;
 export const GRID = 65535;
 
@@ -21,7 +26,9 @@ function unpack(buffer) {
 function decoded(bundle) {
   const lines = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes).split("\n");
   const names = lines(bundle.names);
-  const titles = bundle.labels ? lines(bundle.labels).map((label, node) => label || names[node]) : names;
+  const titles = bundle.labels
+    ? lines(bundle.labels).map((label, node) => label || names[node])
+    : names;
   const layouts = {};
   for (const [name, reach] of Object.entries(bundle.reach)) {
     layouts[name] = new Float32Array(bundle[name]).map((step) => ((2 * step) / GRID - 1) * reach);

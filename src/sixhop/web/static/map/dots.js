@@ -1,7 +1,9 @@
 // A deck.gl layer that draws each page as one point sprite, and moves between layouts on the GPU.
 // It draws twice: a wide, faint glow around a sample of the pages, and then all the dots.
 
-const GLOWING = 2500, GLOW_POOL = 50000; // So many of the best known are sampled.
+const GLOWING = 2500,
+  GLOW_POOL = 50000; // So many of the best known are sampled.
+export const MAX_ENLARGEMENT = 2.5; // Of a dot near the camera.
 
 const UNIFORMS = `uniform skyUniforms {
   mat4 matrix;
@@ -25,7 +27,7 @@ void main() {
   gl_Position = sky.matrix * vec4(mix(from, to, sky.progress), 1.0);
   float nearness = sky.focus / gl_Position.w;
   float size = mix(sizes, 0.4 + 1.2 * fract(float(gl_VertexID) * 0.618034), sky.glow);
-  float wanted = 2.0 * sky.pixelRatio * sky.radius * size * min(nearness, 2.5);
+  float wanted = 2.0 * sky.pixelRatio * sky.radius * size * min(nearness, ${MAX_ENLARGEMENT});
   diameter = max(wanted, 1.5);
   gl_PointSize = diameter + 1.0;
   float haze = clamp(nearness * nearness, 0.16, 1.0) * (1.0 - smoothstep(3.0, 9.0, nearness));
@@ -51,12 +53,16 @@ void main() {
 const FORMATS = { from: "float32x3", to: "float32x3", colours: "unorm8x4", sizes: "float32" };
 const SCALARS = ["progress", "focus", "radius", "opacity", "pixelRatio", "glow", "stride"];
 
+// A function, so that the page can still say what is wrong when deck.gl is missing.
 export function dotsLayerClass() {
   return class Dots extends deck.Layer {
     static layerName = "Dots";
 
     initializeState({ device }) {
-      const uniformTypes = { matrix: "mat4x4<f32>", ...Object.fromEntries(SCALARS.map((name) => [name, "f32"])) };
+      const uniformTypes = {
+        matrix: "mat4x4<f32>",
+        ...Object.fromEntries(SCALARS.map((name) => [name, "f32"])),
+      };
       const model = new luma.Model(device, {
         vs: VERTEX_SHADER,
         fs: FRAGMENT_SHADER,
@@ -79,9 +85,13 @@ export function dotsLayerClass() {
 
     draw({ renderPass }) {
       const { sizes, uniforms } = this.props;
-      const pool = Math.min(sizes.length, GLOW_POOL), glowStride = Math.ceil(pool / GLOWING);
+      const pool = Math.min(sizes.length, GLOW_POOL),
+        glowStride = Math.ceil(pool / GLOWING);
       const { shared, glow, dots } = uniforms(this.context.viewport, pool / glowStride);
-      for (const [count, stride, own] of [[pool, glowStride, glow], [sizes.length, 1, dots]]) {
+      for (const [count, stride, own] of [
+        [pool, glowStride, glow],
+        [sizes.length, 1, dots],
+      ]) {
         this.state.model.shaderInputs.setProps({ sky: { ...shared, ...own, stride } });
         this.state.model.setVertexCount(count);
         this.state.model.draw(renderPass);

@@ -38,12 +38,14 @@ class Viewer {
   connect(query) {
     const { map, state } = this;
     document.title = `${map.origin} · sixhop map`;
-    byId("origin").textContent = `${map.origin} · ${map.coverage}`;
-    if (map.served) byId("home").href = `/?${new URLSearchParams([...query].filter(([key]) => key === "graph"))}`;
+    byId("origin").textContent = `${map.origin}\n${map.coverage}`;
+    if (map.served)
+      byId("home").href = `/?${new URLSearchParams([...query].filter(([key]) => key === "graph"))}`;
     byId("options").open = matchMedia(WIDE_SCREEN).matches;
     byId("show-chain").hidden = !map.firstLinks;
     if (!map.treeFrom) {
-      const title = "This file is too large to hold the links. Use sixhop map --root, or the web app.";
+      const title =
+        "This file is too large to hold the links. Use sixhop map --root, or the web app.";
       Object.assign(byId("make-root"), { disabled: true, title });
     }
     byId("show-route").onclick = () => this.trace(state.selected, "route");
@@ -59,11 +61,16 @@ class Viewer {
       byId("search").focus();
     };
     showChoices(map, state, (changes) => this.change(changes));
-    setUpSearch(map, (node) => colourOf(map, state, node), (node) => this.trace(node, state.kind));
+    setUpSearch(
+      map,
+      (node) => colourOf(map, state, node),
+      (node) => this.trace(node, state.kind),
+    );
   }
 
   change(changes) {
-    const { map, scene } = this, state = Object.assign(this.state, changes);
+    const { map, scene } = this,
+      state = Object.assign(this.state, changes);
     const changed = (...keys) => keys.some((key) => key in changes);
     const arrays = {};
     tell(null);
@@ -84,8 +91,10 @@ class Viewer {
   }
 
   rememberInAddress(routeChanged) {
-    const { layout, size, colour, tree, route } = this.state, query = new URLSearchParams(location.search);
-    for (const setting of Object.entries({ layout, size, colour, root: tree.rootName })) query.set(...setting);
+    const { layout, size, colour, tree, route } = this.state,
+      query = new URLSearchParams(location.search);
+    for (const setting of Object.entries({ layout, size, colour, root: tree.rootName }))
+      query.set(...setting);
     if (routeChanged) {
       query.delete("path");
       for (const stop of route?.stops ?? []) query.append("path", this.map.names[stop] ?? stop);
@@ -103,7 +112,8 @@ class Viewer {
 
   trace(node, kind) {
     const { map, state } = this;
-    const route = kind === "chain" ? firstLinkChain(map, node) : routeFromRoot(map, state.tree, node);
+    const route =
+      kind === "chain" ? firstLinkChain(map, node) : routeFromRoot(map, state.tree, node);
     this.follow({ ...route, of: node }, { selected: node, kind });
   }
 
@@ -127,7 +137,8 @@ class Viewer {
   }
 
   hover(node) {
-    const tooltip = byId("tooltip"), spot = this.overlay.spotOf(node);
+    const tooltip = byId("tooltip"),
+      spot = this.overlay.spotOf(node);
     this.scene.pointing = Boolean(spot);
     tooltip.hidden = !spot;
     if (!spot) return;
@@ -137,7 +148,10 @@ class Viewer {
 
   drawOverlay() {
     this.hover(undefined);
-    this.overlay.draw(this.state, [...document.querySelectorAll(PANELS)].map((panel) => panel.getBoundingClientRect()));
+    this.overlay.draw(
+      this.state,
+      [...document.querySelectorAll(PANELS)].map((panel) => panel.getBoundingClientRect()),
+    );
     document.body.classList.add("ready");
   }
 }

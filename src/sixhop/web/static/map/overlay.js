@@ -2,7 +2,9 @@
 
 import { colourOf, css, regionColour } from "./looks.js";
 
-const INK = "#eef1fb", SHADOW = "#070914d9", ACCENT = "#ffd98a";
+const INK = "#eef1fb",
+  SHADOW = "#070914d9",
+  ACCENT = "#ffd98a";
 const STYLES = {
   stop: { font: "600 14px", height: 16, margin: 2 },
   region: { font: "700 13px", height: 15, margin: 9, spacing: "1.6px" },
@@ -10,16 +12,21 @@ const STYLES = {
   page: { font: "11.5px", height: 12, margin: 9 },
 };
 // In doublings of the scale since the overview.
-const DISTRICTS_FROM = 0.9, DISTRICTS_UNTIL = 3;
-const PIXELS_PER_TITLE = 42000, TRIES_PER_TITLE = 30, MAX_TITLE_LENGTH = 36;
+const DISTRICTS_FROM = 0.9,
+  DISTRICTS_UNTIL = 3;
+const PIXELS_PER_TITLE = 42000,
+  TRIES_PER_TITLE = 30,
+  MAX_TITLE_LENGTH = 36;
 const FARTHEST_NAMED = 0.55;
 
 const paler = (colour) => colour.map((part) => (part + 255) / 2);
-const shortened = (title) => (title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH - 1)}…` : title);
+const shortened = (title) =>
+  title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH - 1)}…` : title;
 
 // An area's name stands at the page nearest to its middle. The largest areas come first.
 function signposts(map, namesakes, areaOf) {
-  const places = map.layouts.neighbours, areas = [];
+  const places = map.layouts.neighbours,
+    areas = [];
   for (const [area, namesake] of Object.entries(namesakes)) {
     areas[area] = { namesake, size: 0, sum: [0, 0, 0], miss: Infinity };
   }
@@ -31,7 +38,8 @@ function signposts(map, namesakes, areaOf) {
   for (let node = 0; node < map.size; node++) {
     const area = areas[areaOf(node)];
     let miss = 0;
-    for (let axis = 0; axis < 3; axis++) miss += (places[3 * node + axis] - area.sum[axis] / area.size) ** 2;
+    for (let axis = 0; axis < 3; axis++)
+      miss += (places[3 * node + axis] - area.sum[axis] / area.size) ** 2;
     if (miss < area.miss) Object.assign(area, { miss, middle: node });
   }
   return Object.values(areas).sort((a, b) => b.size - a.size);
@@ -54,8 +62,7 @@ export class Overlay {
     this.taken = panels;
     this.named = new Set();
     if (state.route) this.drawRoute(state);
-    if (state.selected !== undefined) this.drawStop(state, state.selected, 9);
-    for (const stop of state.route?.stops ?? []) this.drawStop(state, stop, 6);
+    this.drawStops(state);
     this.pen.globalAlpha = state.route ? 0.4 : 1;
     this.nameAreas(state);
     if (!state.route) this.namePages();
@@ -67,9 +74,15 @@ export class Overlay {
   }
 
   drawRoute({ route }) {
-    const { pen } = this, spots = route.stops.map((stop) => this.spotOf(stop));
+    const { pen } = this,
+      spots = route.stops.map((stop) => this.spotOf(stop));
     pen.save();
-    Object.assign(pen, { strokeStyle: ACCENT, shadowColor: "#ffb347", shadowBlur: 10, lineWidth: 1.8 });
+    Object.assign(pen, {
+      strokeStyle: ACCENT,
+      shadowColor: "#ffb347",
+      shadowBlur: 10,
+      lineWidth: 1.8,
+    });
     pen.beginPath();
     spots.slice(1).forEach((to, hop) => spots[hop] && to && this.arrow(spots[hop], to));
     pen.stroke();
@@ -77,26 +90,38 @@ export class Overlay {
   }
 
   arrow(from, to) {
-    const { pen } = this, heading = Math.atan2(to.y - from.y, to.x - from.x);
+    const { pen } = this,
+      heading = Math.atan2(to.y - from.y, to.x - from.x);
     pen.moveTo(from.x, from.y);
     pen.lineTo(to.x, to.y);
     if (Math.hypot(to.x - from.x, to.y - from.y) < 40) return;
-    const x = (from.x + to.x) / 2, y = (from.y + to.y) / 2;
+    const x = (from.x + to.x) / 2,
+      y = (from.y + to.y) / 2;
     for (const barb of [heading - 0.5, heading + 0.5]) {
       pen.moveTo(x, y);
       pen.lineTo(x - 8 * Math.cos(barb), y - 8 * Math.sin(barb));
     }
   }
 
-  drawStop(state, node, radius) {
-    const { pen } = this, spot = this.spotOf(node);
-    if (!spot || this.named.has(node)) return;
-    Object.assign(pen, { fillStyle: css(colourOf(this.map, state, node)), strokeStyle: INK, lineWidth: 2 });
+  drawStops(state) {
+    const stops = [state.selected, ...(state.route?.stops ?? [])]
+      .map((node) => ({ node, spot: this.spotOf(node), radius: node === state.selected ? 9 : 6 }))
+      .filter(({ spot }) => spot);
+    for (const { node, spot, radius } of stops)
+      this.ring(spot, radius, colourOf(this.map, state, node));
+    for (const { node, spot, radius } of stops) {
+      [-1, 1, -2, 2].some((side) => this.name(node, spot, side * (radius + 13), STYLES.stop, INK));
+    }
+  }
+
+  ring({ x, y }, radius, colour) {
+    const { pen } = this;
+    Object.assign(pen, { fillStyle: css(colour), strokeStyle: INK, lineWidth: 2 });
     pen.beginPath();
-    pen.arc(spot.x, spot.y, radius, 0, 2 * Math.PI);
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.fill();
     pen.stroke();
-    [-1, 1].some((side) => this.name(node, spot, side * (radius + 13), STYLES.stop, INK));
+    this.taken.push({ left: x - radius, right: x + radius, top: y - radius, bottom: y + radius });
   }
 
   nameAreas(state) {
@@ -104,7 +129,8 @@ export class Overlay {
     if (closeness > DISTRICTS_UNTIL) return;
     const wide = closeness < DISTRICTS_FROM;
     for (const { namesake, middle } of wide ? this.regions : this.districts) {
-      const spot = this.spotOf(middle), style = wide ? STYLES.region : STYLES.district;
+      const spot = this.spotOf(middle),
+        style = wide ? STYLES.region : STYLES.district;
       if (!spot || spot.nearness < FARTHEST_NAMED) continue;
       const tinted = state.colour === "region" && !state.route;
       const colour = tinted ? css(paler(regionColour(this.map.regionOf(middle)))) : INK;
@@ -114,10 +140,18 @@ export class Overlay {
 
   // Nodes are numbered best known first, so the first ones in view are the ones to name.
   namePages() {
-    const { scene } = this, { width, height } = scene.viewport, spot = {};
-    let room = ((width * height) / PIXELS_PER_TITLE) * (1 + Math.min(Math.max(scene.closeness, 0), 2));
-    for (let node = 0, tries = room * TRIES_PER_TITLE; node < scene.size && room > 0 && tries > 0; node++) {
-      if (!scene.isShown(node) || !scene.locate(node, spot) || spot.nearness < FARTHEST_NAMED) continue;
+    const { scene } = this,
+      { width, height } = scene.viewport,
+      spot = {};
+    let room =
+      ((width * height) / PIXELS_PER_TITLE) * (1 + Math.min(Math.max(scene.closeness, 0), 2));
+    for (
+      let node = 0, tries = room * TRIES_PER_TITLE;
+      node < scene.size && room > 0 && tries > 0;
+      node++
+    ) {
+      if (!scene.isShown(node) || !scene.locate(node, spot) || spot.nearness < FARTHEST_NAMED)
+        continue;
       if (spot.x < 0 || spot.y < 0 || spot.x > width || spot.y > height) continue;
       this.pen.globalAlpha = Math.min(0.85 * spot.nearness, 0.95);
       room -= this.name(node, spot, scene.radiusOf(node, spot) + 9, STYLES.page, INK);
@@ -128,14 +162,21 @@ export class Overlay {
   // Tells whether there was room.
   name(node, spot, shift, { font, height, margin, spacing = "0px" }, colour) {
     if (this.named.has(node)) return false;
-    const { pen } = this, title = shortened(this.map.titles[node]), y = spot.y + shift;
+    const { pen } = this,
+      title = shortened(this.map.titles[node]),
+      y = spot.y + shift;
     const text = spacing === "0px" ? title : title.toUpperCase();
     Object.assign(pen, { font: `${font} system-ui, sans-serif`, letterSpacing: spacing });
-    const across = pen.measureText(text).width / 2 + margin, up = height / 2 + margin;
+    const across = pen.measureText(text).width / 2 + margin,
+      up = height / 2 + margin;
     const box = { left: spot.x - across, right: spot.x + across, top: y - up, bottom: y + up };
     const touches = (other) =>
-      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-    if (box.left < 0 || box.right > this.scene.viewport.width || this.taken.some(touches)) return false;
+      box.left < other.right &&
+      other.left < box.right &&
+      box.top < other.bottom &&
+      other.top < box.bottom;
+    if (box.left < 0 || box.right > this.scene.viewport.width || this.taken.some(touches))
+      return false;
     this.taken.push(box);
     this.named.add(node);
     Object.assign(pen, { strokeStyle: SHADOW, lineWidth: 3.5, fillStyle: colour });

@@ -6,9 +6,14 @@ import { colourOf, css, levelColour, regionColour } from "./looks.js";
 import { UNREACHED, counted, rootTitle } from "./routes.js";
 
 const CAPTIONS = {
-  neighbours: "Neighbours", pca: "PCA", tsne: "t-SNE",
-  links: "Links", words: "Words", images: "Images",
-  region: "Region", level: "Level",
+  neighbours: "Neighbours",
+  pca: "PCA",
+  tsne: "t-SNE",
+  links: "Links",
+  words: "Words",
+  images: "Images",
+  region: "Region",
+  level: "Level",
 };
 
 export function choicesFor(map) {
@@ -23,7 +28,11 @@ export function showChoices(map, state, choose) {
         for (const button of buttons) button.ariaPressed = button.value === value;
         choose({ [setting]: value });
       };
-      return element("button", { value, onclick, ariaPressed: state[setting] === value }, CAPTIONS[value]);
+      return element(
+        "button",
+        { value, onclick, ariaPressed: state[setting] === value },
+        CAPTIONS[value],
+      );
     });
     byId(setting).replaceChildren(...buttons);
   }
@@ -43,7 +52,11 @@ export function showLevels(map, state, toggle) {
   byId("root").textContent = rootTitle(map, state.tree);
   const buttons = levelSizes(state.tree).map(([level, size]) => {
     const title = `${level === UNREACHED ? "Not reached" : `Level ${levelName(map, level)}`}: ${counted(size, "page")}`;
-    const button = element("button", { title, ariaLabel: title, ariaPressed: true }, levelName(map, level));
+    const button = element(
+      "button",
+      { title, ariaLabel: title, ariaPressed: true },
+      levelName(map, level),
+    );
     button.onclick = () => (button.ariaPressed = toggle(level));
     button.style.color = css(levelColour(level));
     return button;
@@ -52,10 +65,19 @@ export function showLevels(map, state, toggle) {
 }
 
 export function showLegend(map, state) {
-  const entries = state.colour === "level"
-    ? levelSizes(state.tree).map(([level, size]) => [levelColour(level), `${levelName(map, level)}: ${counted(size, "page")}`])
-    : Object.entries(map.regions).map(([region, node]) => [regionColour(region), map.titles[node]]);
-  byId("legend").replaceChildren(...entries.map(([colour, title]) => element("li", { title }, swatch(colour), title)));
+  const entries =
+    state.colour === "level"
+      ? levelSizes(state.tree).map(([level, size]) => [
+          levelColour(level),
+          `${levelName(map, level)}: ${counted(size, "page")}`,
+        ])
+      : Object.entries(map.regions).map(([region, node]) => [
+          regionColour(region),
+          map.titles[node],
+        ]);
+  byId("legend").replaceChildren(
+    ...entries.map(([colour, title]) => element("li", { title }, swatch(colour), title)),
+  );
 }
 
 export function showRoute(map, state, select) {
@@ -63,7 +85,11 @@ export function showRoute(map, state, select) {
   byId("route-note").textContent = state.route?.note ?? "";
   const items = (state.route?.stops ?? []).map((stop) => {
     if (typeof stop === "string") return element("li", {}, stop);
-    const button = element("button", { dir: "auto", onclick: () => select(stop) }, map.titles[stop]);
+    const button = element(
+      "button",
+      { dir: "auto", onclick: () => select(stop) },
+      map.titles[stop],
+    );
     return element("li", {}, swatch(colourOf(map, state, stop)), button);
   });
   byId("stops").replaceChildren(...items);
@@ -73,22 +99,31 @@ function countsOf(map, tree, node) {
   const exact = (counts) => counts?.[node].toLocaleString("en");
   const capped = (counts) => (counts?.[node] === GRID ? `${exact(counts)}+` : exact(counts));
   const level = levelName(map, tree.levels[node]);
-  const counts = { words: capped(map.words), "links in": exact(map.links), images: capped(map.images), level };
+  const counts = {
+    words: capped(map.words),
+    "links in": exact(map.links),
+    images: capped(map.images),
+    level,
+  };
   return Object.entries(counts).filter(([, value]) => value);
 }
 
 export async function showCard(map, state) {
-  const node = state.selected, image = byId("image");
+  const node = state.selected,
+    image = byId("image");
   byId("card").hidden = node === undefined;
   if (node === undefined) return;
   const areas = new Set([map.regions[map.regionOf(node)], map.districts[map.district[node]]]);
   byId("region").replaceChildren(
-    swatch(regionColour(map.regionOf(node))), " ", [...areas].map((namesake) => map.titles[namesake]).join(" › "),
+    swatch(regionColour(map.regionOf(node))),
+    " ",
+    [...areas].map((namesake) => map.titles[namesake]).join(" › "),
   );
   byId("title").textContent = map.titles[node];
   byId("counts").replaceChildren(
     ...countsOf(map, state.tree, node).map(([name, value]) =>
-      element("div", {}, element("dt", {}, name), element("dd", {}, value))),
+      element("div", {}, element("dt", {}, name), element("dd", {}, value)),
+    ),
   );
   byId("read").hidden = !/^https?:\/\//.test(map.articleUrl);
   const page = encodeURIComponent(map.names[node].replaceAll(" ", "_")).replaceAll("%2F", "/");

@@ -1,9 +1,10 @@
-// Routes to draw. Each has a note and stops. A stop is a node, or text for what is not on the map.
+// Routes to draw. Each has a note and stops. A stop is a node, or a name that is not on the map.
 
 export const UNREACHED = 255;
 const NO_NODE = -1;
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 // As on the server, a node's parent is the best-known one that links to it from the level above.
 export function treeFrom(map, root) {
@@ -13,7 +14,10 @@ export function treeFrom(map, root) {
   for (let level = 1, frontier = [root]; frontier.length; level++) {
     const next = [];
     for (const node of frontier) {
-      for (const target of map.linkTargets.subarray(map.linkStarts[node], map.linkStarts[node + 1])) {
+      for (const target of map.linkTargets.subarray(
+        map.linkStarts[node],
+        map.linkStarts[node + 1],
+      )) {
         if (levels[target] !== UNREACHED) continue;
         levels[target] = Math.min(level, map.lastLevel);
         parents[target] = node;
@@ -29,12 +33,13 @@ export const rootTitle = (map, tree) => map.titles[tree.root] ?? tree.rootName;
 
 export function routeFromRoot(map, tree, node) {
   const root = rootTitle(map, tree);
-  if (tree.levels[node] === UNREACHED) return { note: `No route from ${root} in this graph`, stops: [node] };
+  if (tree.levels[node] === UNREACHED)
+    return { note: `No route from ${root} in this graph`, stops: [node] };
   const stops = [];
   for (; node !== NO_NODE && node < map.size; node = tree.parents[node]) stops.push(node);
   stops.reverse();
   if (node === NO_NODE) return { note: `${counted(stops.length - 1, "link")} from ${root}`, stops };
-  return { note: `From ${root}, by way of pages that are not on the map`, stops: ["…", ...stops] };
+  return { note: `The end of a route from ${root}. The rest is not on the map`, stops };
 }
 
 export function firstLinkChain(map, node) {
@@ -44,7 +49,8 @@ export function firstLinkChain(map, node) {
     if (node >= map.size) return ending("First links lead off the map");
     if (seen.has(node)) return ending(`First links loop back to ${map.titles[node]}`);
     seen.add(node);
-    if (node === map.philosophy) return ending(`${counted(seen.size - 1, "first link")} to ${map.titles[node]}`);
+    if (node === map.philosophy)
+      return ending(`${counted(seen.size - 1, "first link")} to ${map.titles[node]}`);
   }
   return ending("First links reach a dead end");
 }

@@ -1,12 +1,18 @@
 // The camera and the dots: where each page is on the screen, and which one is under the pointer.
 
-import { dotsLayerClass } from "./dots.js";
+import { MAX_ENLARGEMENT, dotsLayerClass } from "./dots.js";
 
-const FLIGHT_MS = 1100, MORPH_MS = 1400;
+const FLIGHT_MS = 1100,
+  MORPH_MS = 1400;
 const OVERVIEW_RADIUS = 1.65; // A layout's mean squared radius is 1.
 const OVERVIEW_ANGLES = { rotationX: 72, rotationOrbit: 0 };
-const MAX_ZOOM_IN = 9, MAX_ZOOM_OUT = 2;
-const PICKING_PIXELS = 6;
+const MAX_ZOOM_IN = 9,
+  MAX_ZOOM_OUT = 2;
+const PICKING_PIXELS = 6,
+  USUAL_SCREEN = 800;
+// More pages get smaller dots, and on zooming in, dots grow more slowly than the gaps between them.
+const DOT = { pixels: 26, maxPixels: 4, shrinking: 0.32, growth: 0.36, opacity: 0.9 };
+const GLOW = { pixels: 52, light: 1.5, few: 100 };
 const NEAREST_SHOWN = 6; // Dots fade out as they come this much nearer than the focus.
 
 const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -15,7 +21,7 @@ const eased = (time) => time * time * (3 - 2 * time);
 export class Scene {
   progress = 1;
 
-  // `on` has hover, click and frame.
+  // `on` has hover, click, frame and error.
   constructor(canvas, places, on) {
     this.canvas = canvas;
     this.from = this.to = places;
@@ -56,21 +62,26 @@ export class Scene {
   show(arrays) {
     const { from, to, colours, sizes } = Object.assign(this, arrays);
     const uniforms = (...given) => this.uniforms(...given);
-    this.deck.setProps({ layers: [new this.Dots({ id: "dots", from, to, colours, sizes, uniforms })] });
+    this.deck.setProps({
+      layers: [new this.Dots({ id: "dots", from, to, colours, sizes, uniforms })],
+    });
   }
 
   uniforms(viewport, glowing) {
     this.viewport = viewport;
-    const matrix = viewport.viewProjectionMatrix, [x, y, z] = viewport.target;
+    const matrix = viewport.viewProjectionMatrix,
+      [x, y, z] = viewport.target;
     this.focus = matrix[3] * x + matrix[7] * y + matrix[11] * z + matrix[15];
-    const screen = Math.min(viewport.width, viewport.height) / 800;
-    // More pages get smaller dots. Dots grow more slowly than the gaps between them.
-    this.radius = Math.min(26 * screen ** 0.5 * this.size ** -0.32 * 2 ** (0.36 * this.closeness), 4);
+    const screen = Math.min(viewport.width, viewport.height) / USUAL_SCREEN;
+    const scale =
+      Math.sqrt(screen) * this.size ** -DOT.shrinking * 2 ** (DOT.growth * this.closeness);
+    this.radius = Math.min(DOT.pixels * scale, DOT.maxPixels);
+    const glowRadius = GLOW.pixels * screen * Math.sqrt(2 ** Math.min(this.closeness, 1));
     const pixelRatio = this.canvas.width / viewport.width;
     return {
       shared: { matrix, focus: this.focus, progress: this.progress, pixelRatio },
-      glow: { glow: 1, radius: 52 * screen * 2 ** Math.min(this.closeness / 2, 0.5), opacity: 1.5 / Math.sqrt(glowing + 100) },
-      dots: { glow: 0, radius: this.radius, opacity: 0.9 },
+      glow: { glow: 1, radius: glowRadius, opacity: GLOW.light / Math.sqrt(glowing + GLOW.few) },
+      dots: { glow: 0, radius: this.radius, opacity: DOT.opacity },
     };
   }
 
@@ -88,7 +99,9 @@ export class Scene {
 
   // Writes the page's place on the screen to `spot`, and tells whether it is in front of the camera.
   locate(node, spot) {
-    const { from, to, progress } = this, m = this.viewport.pixelProjectionMatrix, at = 3 * node;
+    const { from, to, progress } = this,
+      m = this.viewport.pixelProjectionMatrix,
+      at = 3 * node;
     const x = from[at] + (to[at] - from[at]) * progress;
     const y = from[at + 1] + (to[at + 1] - from[at + 1]) * progress;
     const z = from[at + 2] + (to[at + 2] - from[at + 2]) * progress;
@@ -104,7 +117,7 @@ export class Scene {
   }
 
   radiusOf(node, { nearness }) {
-    return this.radius * this.sizes[node] * Math.min(nearness, 2.5);
+    return this.radius * this.sizes[node] * Math.min(nearness, MAX_ENLARGEMENT);
   }
 
   // Projecting a million points takes milliseconds, which is less than drawing them again for the
@@ -112,10 +125,12 @@ export class Scene {
   pick(x, y) {
     if (!this.viewport) return undefined;
     const spot = {};
-    let best, bestMiss = 1;
+    let best,
+      bestMiss = 1;
     for (let node = 0; node < this.size; node++) {
       if (!this.isShown(node) || !this.locate(node, spot)) continue;
-      const reach = PICKING_PIXELS * (this.colours[4 * node + 3] / 255) + 2 * this.radiusOf(node, spot);
+      const reach =
+        PICKING_PIXELS * (this.colours[4 * node + 3] / 255) + 2 * this.radiusOf(node, spot);
       const miss = ((spot.x - x) ** 2 + (spot.y - y) ** 2 + 0.01) / reach ** 2;
       if (miss < bestMiss) [best, bestMiss] = [node, miss];
     }
@@ -124,7 +139,12 @@ export class Scene {
 
   // With no nodes, back to the overview.
   flyTo(nodes, minRadius = 0.3) {
-    if (!nodes.length) return this.fly({ target: [0, 0, 0], zoom: this.zoomFor(OVERVIEW_RADIUS), ...OVERVIEW_ANGLES });
+    if (!nodes.length)
+      return this.fly({
+        target: [0, 0, 0],
+        zoom: this.zoomFor(OVERVIEW_RADIUS),
+        ...OVERVIEW_ANGLES,
+      });
     const places = nodes.map((node) => this.to.subarray(3 * node, 3 * node + 3));
     const target = [0, 1, 2].map((axis) => {
       const values = places.map((place) => place[axis]).sort((a, b) => a - b);
@@ -136,8 +156,17 @@ export class Scene {
   }
 
   fly(change) {
-    const transitionInterpolator = new deck.LinearInterpolator(["target", "zoom", "rotationX", "rotationOrbit"]);
-    const flight = { transitionDuration: calm() ? 0 : FLIGHT_MS, transitionEasing: eased, transitionInterpolator };
+    const transitionInterpolator = new deck.LinearInterpolator([
+      "target",
+      "zoom",
+      "rotationX",
+      "rotationOrbit",
+    ]);
+    const flight = {
+      transitionDuration: calm() ? 0 : FLIGHT_MS,
+      transitionEasing: eased,
+      transitionInterpolator,
+    };
     // deck.gl ignores a view that equals the last one given, even if the user has moved since.
     this.camera = { ...this.camera, ...change, ...flight, departure: performance.now() };
     this.deck.setProps({ initialViewState: this.camera });

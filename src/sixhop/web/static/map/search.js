@@ -4,15 +4,21 @@ import { byId, element, swatch } from "./dom.js";
 
 const MAX_MATCHES = 10;
 
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 // Returns a function that lists the equal titles, then those that start so, then any others.
 function titleFinder(titles) {
   const text = `\n${fold(titles.join("\n"))}\n`;
   const starts = new Uint32Array(titles.length + 1);
-  for (let node = 1; node < starts.length; node++) starts[node] = text.indexOf("\n", starts[node - 1] + 1);
+  for (let node = 1; node < starts.length; node++)
+    starts[node] = text.indexOf("\n", starts[node - 1] + 1);
   return (query) => {
-    const found = new Set(), folded = fold(query);
+    const found = new Set(),
+      folded = fold(query);
     for (const pattern of [`\n${folded}\n`, `\n${folded}`, ` ${folded}`, folded]) {
       for (let node = 0; found.size < MAX_MATCHES; node++) {
         const at = text.indexOf(pattern, starts[node]);
@@ -26,15 +32,30 @@ function titleFinder(titles) {
 }
 
 export function setUpSearch(map, colourFor, choose) {
-  const box = byId("search"), list = byId("matches");
-  let find, matches = [], active = 0;
+  const box = byId("search"),
+    list = byId("matches");
+  let find,
+    matches = [],
+    active = 0;
 
   function render(open) {
     const options = matches.map((node, place) => {
-      const properties = { id: `match-${place}`, role: "option", ariaSelected: place === active, dir: "auto" };
-      return element("li", { ...properties, onclick: () => accept(node) }, swatch(colourFor(node)), map.titles[node]);
+      const properties = {
+        id: `match-${place}`,
+        role: "option",
+        ariaSelected: place === active,
+        dir: "auto",
+      };
+      return element(
+        "li",
+        { ...properties, onclick: () => accept(node) },
+        swatch(colourFor(node)),
+        map.titles[node],
+      );
     });
-    list.replaceChildren(...(options.length ? options : [element("li", {}, "No title on the map matches.")]));
+    list.replaceChildren(
+      ...(options.length ? options : [element("li", {}, "No title on the map matches.")]),
+    );
     list.hidden = !open;
     box.ariaExpanded = open;
     box.setAttribute("aria-activedescendant", open && options.length ? `match-${active}` : "");
