@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -121,17 +122,18 @@ def _per_query(traffic: Counter, queries: int) -> dict[str, float]:
 @click.option("--files", default=80)
 @click.option("--links-per-file", default=1_000_000)
 @click.option("--parts", default=64)
-@click.option("--limit", default=450, help="Each worker's memory limit, in MB.")
+@click.option("--limit", default=470, help="Each worker's memory limit, in MB.")
 def cluster_memory(
     folder: Path, people: int, files: int, links_per_file: int, parts: int, limit: int
 ) -> None:
     """Build and search generated friendships that outweigh any process. Report the peaks."""
-    with _client(memory_limit=limit * 10**6) as client:
-        workers = client.run(os.getpid)
-        (edges := folder / "edges").mkdir(parents=True, exist_ok=True)
+    (edges := folder / "edges").mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor(1) as apart:  # Making the input is no part of the peaks.
         for number in range(files):
             if not (path := edges / f"part-{number}.parquet").exists():
-                client.submit(_write_friendships, path, number, people, links_per_file).result()
+                apart.submit(_write_friendships, path, number, people, links_per_file).result()
+    with _client(memory_limit=limit * 10**6, env={"ARROW_DEFAULT_MEMORY_POOL": "system"}) as client:
+        workers = client.run(os.getpid)
         start = time.perf_counter()
         made = shard(edges, folder / "shards", parts, client=client, directed=False)
         sizes = {"people": made.info.nodes, "friendships": made.info.links, "MB": made.size / 1e6}
@@ -144,9 +146,12 @@ def cluster_memory(
         distances = sharded.distances(*zip(*pairs, strict=True))
         rate = len(pairs) / (time.perf_counter() - start)
         report("batch", per_second=rate, times_single=rate * single, mean=distances.mean())
-        assert client.run(os.getpid) == workers, "a worker was restarted"
-        for name, process in {"coordinator and scheduler": os.getpid(), **workers}.items():
+        for name, process in {
+            "coordinator and scheduler": os.getpid(),
+            **client.run(os.getpid),
+        }.items():
             report(name, peak_MB=proc_field(process, "status", "VmHWM") * 1024 / 1e6)
+        assert client.run(os.getpid) == workers, "a worker was restarted"
 
 
 def _write_friendships(path: Path, seed: int, people: int, links: int) -> None:

@@ -377,3 +377,12 @@ def test_an_address_where_no_scheduler_is(monkeypatch):
         pass
     with pytest.raises(InputError, match="takes `local`"), connection.joined("127.0.0.1:port"):
         pass
+
+
+def test_another_version_on_the_workers(client, monkeypatch):
+    monkeypatch.setattr(connection, "__version__", "99")
+    with (
+        pytest.raises(OutsideError, match="Install 99"),
+        connection.joined(client.scheduler.address),
+    ):
+        pass

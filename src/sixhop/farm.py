@@ -98,8 +98,8 @@ def _result(client: Client, future: Any) -> Any:
         try:
             return future.result(POLL_SECONDS)
         except TimeoutError:
-            if future.status == "error":
-                raise future.exception() from None
+            if future.status == "error" and isinstance(future.exception(), TimeoutError):
+                raise future.exception() from None  # The work's own.
             live_workers(client)
         except CancelledError:
             raise ClusterError(LOST_SCHEDULER) from None

@@ -3,13 +3,16 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from sixhop import progress
 from sixhop.errors import InputError, OutsideError
 from sixhop.extras import require
-from sixhop.farm import PATIENCE_SECONDS, Client
+from sixhop.farm import PATIENCE_SECONDS, Client, ClusterError
 from sixhop.threads import CORES
+from sixhop.version import __version__
 
 LOCAL = "local"
 LOOPBACK = "127.0.0.1"
@@ -36,7 +39,23 @@ def joined(address: str) -> Iterator[Client]:
                     f" tls:// the certificates in Dask's configuration: {error}"
                 ) from error
         resources.callback(client.close)
+        _check_versions(client)
         yield client
+
+
+def _check_versions(client: Client) -> None:
+    def version() -> str | None:  # Nested, so that it travels whole to where sixhop is missing.
+        return import_module("sixhop").__version__ if find_spec("sixhop") else None
+
+    try:
+        found = client.run(version, on_error="ignore", callback_timeout=PATIENCE_SECONDS)
+        found["the scheduler"] = client.run_on_scheduler(version)
+    except OSError:
+        return  # Something is lost, which the work itself will report or get around.
+    for place, theirs in found.items():
+        if theirs != __version__:
+            has = f"sixhop {theirs}" if theirs else "no sixhop"
+            raise ClusterError(f"There is {has} on {place}. Install {__version__} on every machine")
 
 
 def local_cluster(workers: int = CORES, **options: Any) -> Any:

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,7 +14,7 @@ from sixhop.cluster.edge_lists import Build
 from sixhop.cluster.manifest import Layout, Manifest
 from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
-from sixhop.errors import InputError
+from sixhop.errors import InputError, OutsideError
 from sixhop.farm import Client, farmed_map
 from sixhop.graph import FilePath, Graph
 from sixhop.search.spread import map_on_copies
@@ -52,7 +53,8 @@ def shard(
         try:
             manifest = _build(files, build, client)
         finally:
-            storage.remove(build.scratch)
+            with suppress(OutsideError):  # After a failure, tasks may still be writing there.
+                storage.remove(build.scratch)
     if missing := {*map(layout.shard, range(parts))} - set(_files(layout.folder)):
         raise InputError(f"The workers wrote {min(missing)} elsewhere. Choose a folder they share")
     manifest.write()
@@ -110,7 +112,6 @@ def _files(source: FilePath) -> list[str]:
     """Return a file, those that match a pattern, or those anywhere under a folder."""
     location = storage.absolute(source)
     with storage.reaching(location) as (system, path):
-        system.invalidate_cache()
         if system.isfile(path):
             return [location]
         if system.isdir(path):

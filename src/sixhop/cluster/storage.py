@@ -25,8 +25,9 @@ def absolute(location: object) -> str:
 @contextmanager
 def reaching(location: str) -> Iterator[tuple[Any, str]]:
     """Give the file system and the path in it. Each store has error types of its own."""
+    fsspec = require("fsspec", "cluster", "Sharding")
     try:
-        system, path = require("fsspec", "cluster", "Sharding").url_to_fs(location)
+        system, path = fsspec.url_to_fs(location, use_listings_cache=False)  # Others write too.
     except (ImportError, ValueError) as error:
         raise InputError(f"Cannot use {location}: {error}") from error
     try:
@@ -44,7 +45,7 @@ def listing(location: str) -> list[str]:
     with reaching(location) as (system, path):
         if system.isfile(path):
             raise InputError(f"{location} is a file, not a folder")
-        found = system.ls(path, detail=False, refresh=True) if system.exists(path) else []
+        found = system.ls(path, detail=False) if system.exists(path) else []
         return sorted(name.rstrip("/").rpartition("/")[2] for name in found)
 
 
