@@ -81,10 +81,10 @@ class _Drawer:
         self._searcher, self._distance = graph.engine.searcher(rules), distance
         self._drawn: set[tuple[int, int]] = set()
         self._random = random.Random(seed)
-        self._dull = np.union1d(self._searcher.banned, _dull_pages(graph))
+        self._eligible = np.ones(len(graph), bool)
+        self._eligible[self._searcher.banned] = self._eligible[_dull_pages(graph)] = False
         size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
-        best_known = np.arange(min(size + len(self._dull), len(graph)))
-        self._well_known = np.setdiff1d(best_known, self._dull)[:size].tolist()
+        self._well_known = np.flatnonzero(self._eligible)[:size].tolist()
         if not self._well_known:
             raise InputError("The rules leave no page to start a race from")
 
@@ -99,7 +99,7 @@ class _Drawer:
         for _ in range(SWEEPS_TRIED):
             source = self._pick(self._well_known)
             distances = distances_from(self._searcher.links, FORWARD, source, self._searcher.banned)
-            targets = np.setdiff1d(np.flatnonzero(distances == self._distance), self._dull, True)
+            targets = np.flatnonzero((distances == self._distance) & self._eligible)
             if len(targets):
                 return source, self._pick(targets[:OBSCURE_CHOICES].tolist())
         raise InputError(
@@ -116,4 +116,4 @@ def _dull_pages(graph: Graph) -> np.ndarray:
     site = graph.info.origin.site
     known = [kind for kind in (kinds.LISTS, kinds.DATES) if kinds.has_pattern(kind, site)]
     by_title = graph.engine.searcher(Rules(no=known)).banned
-    return np.union1d(by_title, flagged_disambiguation(graph.engine.file))
+    return np.concatenate((by_title, flagged_disambiguation(graph.engine.file)))
