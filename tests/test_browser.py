@@ -1,6 +1,7 @@
 """The page, used as a person would, on Simple English Wikipedia of 2007."""
 
 import re
+from itertools import islice
 from urllib.parse import urlencode
 
 import pytest
@@ -145,7 +146,8 @@ def test_first_links_and_statistics(page, visit, simple):
     expect(page.locator(".trail bdi")).to_have_text(simple.first_link("Zebra").chain)
     page.get_by_role("link", name="Statistics").click()
     expect(page.locator(".tiles strong").first).to_have_text(f"{len(simple):,}")
-    expect(page.locator(".ranking a").first).to_have_text(next(iter(simple)))
+    most_linked = max(islice(simple, 100), key=lambda name: len(simple.links_to(name)))
+    expect(page.locator(".ranking a").first).to_have_text(most_linked)
 
 
 def test_100_000_paths_between_names_that_look_like_markup(page, visit):

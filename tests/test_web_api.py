@@ -40,7 +40,7 @@ def client_of(server):
     return httpx.Client(base_url=f"{server.url}/api/", timeout=120, trust_env=False)
 
 
-def ask(api, route, status=200, **parameters):
+def ask(api, route, status=200, /, **parameters):
     response = api.get(route, params=parameters)
     assert response.status_code == status, response.text
     return response.json()
@@ -213,9 +213,10 @@ def test_a_live_wiki_and_a_stalled_search_that_holds_up_nothing(sample_wiki, tmp
         search = pool.submit(ask, api, "path", **ENDS, why=True)
         assert stalled.wait(60)
         assert "sixhop get" in ask(api, "statistics", 409)["message"]
-        assert ask(api, "suggest", prefix="Zeb")["suggestions"][0]["name"] == "Zebra"
+        assert "race" in ask(api, "info")["lacks"]
         assert not search.done()
         released.set()
+        assert ask(api, "suggest", prefix="Zeb")["suggestions"][0]["name"] == "Zebra"
         assert search.result()["distance"] == 3
         assert search.result()["why"][0][0]["sentence"]
         assert len(ask(api, "layers", **ENDS)["layers"]) == 4

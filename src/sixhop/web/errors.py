@@ -17,7 +17,7 @@ class Problem(BaseModel):
     code: str
     message: str
     suggestions: list[str]
-    name: str | None = Field(None, description="The name that was not found.")
+    name: str | None = Field(default=None, description="The name that was not found.")
 
 
 class RefusalError(SixhopError):

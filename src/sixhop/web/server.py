@@ -1,6 +1,7 @@
 """Run the app on a socket."""
 
 import errno
+import gc
 import ipaddress
 import socket
 import sys
@@ -20,6 +21,8 @@ BACKLOG = 2048
 GRACE_SECONDS = 2
 # A thread that runs Python keeps the event loop waiting this long at each turn. The usual is 5 ms.
 SWITCH_SECONDS = 0.0002
+# A full collection stops every thread, and the many tuples of a huge DAG would set off several.
+COLLECT_AFTER = 20_000, 20, 100
 
 
 def serve(
@@ -53,6 +56,7 @@ def serve(
         if browse:
             webbrowser.open(url)
         sys.setswitchinterval(SWITCH_SECONDS)
+        gc.set_threshold(*COLLECT_AFTER)
         uvicorn.Server(config).run([listener])
 
 

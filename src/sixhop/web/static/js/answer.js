@@ -58,10 +58,13 @@ function summary(info, answer) {
     h("div.row", {},
       count === null && action("Find all shortest paths", () => change({ all: 1 })),
       onMap && h("a.button", { href: onMap }, "See on the map"),
-      navigator.clipboard && action("Copy link", copyLink)));
+      copyButton()));
 }
 
-export async function copyLink({ currentTarget: button }) {
+export const copyButton = () =>
+  navigator.clipboard && h("button.copy", { type: "button", onclick: copyLink }, "Copy link");
+
+async function copyLink({ currentTarget: button }) {
   const copied = await navigator.clipboard.writeText(location.href).then(() => true, () => false);
   put(button, copied ? "Copied" : "Copy it from the address bar");
 }

@@ -1,9 +1,8 @@
 // The end of a race: the player's route beside the best one.
 
 import { linkTo, rulesOf } from "./address.js";
-import { copyLink, figure } from "./answer.js";
+import { copyButton, figure } from "./answer.js";
 import { announce, h } from "./dom.js";
-import { action } from "./notices.js";
 import { number, plural } from "./words.js";
 
 const VERDICTS = {
@@ -25,7 +24,7 @@ export function scoreCard(score, state) {
         distance !== null && figure(number(distance), "at best"),
         figure(number(wasted), "wasted"),
         figure(number(hints), plural(hints, "hint")),
-        h("div.row", {}, navigator.clipboard && action("Copy link", copyLink))),
+        h("div.row", {}, copyButton())),
       h("div.routes", {},
         trail("Your route", [[source], ...clicks.map((click) => [click.target, comment(click), click.verdict])]),
         score.best_path && trail("The best route", score.best_path.map((name) => [name])))),
