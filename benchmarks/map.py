@@ -31,13 +31,14 @@ BANNER = re.compile(rb"2007 Schools Wikipedia Selection\. Related subjects:.*?\n
 CATEGORY = re.compile(r'title="Category:([^"]+)"')
 UPKEEP = re.compile("(?i)stub|pages|articles|cleanup|basic english|disambiguation")
 HEADING = re.compile(r'<h1 class="firstHeading">(.*?)</h1>')
-TOPICS, TOPICS_PER_FIELD, TOPIC_WORDS = 2000, 50, 150
+TOPICS, TOPICS_PER_FIELD, TOPIC_WORDS = 400, 20, 300
 WORDS, LINKS, BATCH = 300, 20, 10_000
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--enable-unsafe-swiftshader"]
 SEARCH_AND_PICK = """async () => {
   const { map, scene, overlay, state } = viewer, last = map.size - 1;
   const box = document.getElementById("search");
-  const ms = (work) => { const from = performance.now(); work(); return performance.now() - from; };
+  const now = () => performance.now();
+  const ms = (work, start = now()) => (work(), now() - start);
   box.value = map.titles[last];
   const search_ms = ms(box.oninput);
   box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
@@ -104,14 +105,14 @@ def generated(size: int) -> tuple[Graph, Subjects]:
     rng, words = np.random.default_rng(0), vocabulary(0)
     titles = [f"{words[n % 1000 + 100].title()} {words[n // 1000 + 1100]}" for n in range(size)]
     pieces = Spans.of([*(f"{word} " for word in words), "p", "\n"])
-    own_words = rng.integers(1000, VOCABULARY_SIZE // 4, (TOPICS, TOPIC_WORDS))
+    jargon = rng.integers(1000, VOCABULARY_SIZE, (TOPICS, TOPIC_WORDS))
     with Builder() as builder:
         builder.add_nodes(entries := builder.names.intern(Spans.of(titles)))
         for first in range(0, size, BATCH):
             nodes = np.arange(first, min(first + BATCH, size))
             drawn = zipf_ranks(rng.random((len(nodes), WORDS)), VOCABULARY_SIZE, 2.7)
-            topics = _nearby_topics(nodes, WORDS // 5, rng)
-            drawn[:, ::5] = own_words[topics, rng.integers(TOPIC_WORDS, size=topics.shape)]
+            topics = _nearby_topics(nodes, WORDS // 3, rng)
+            drawn[:, ::3] = jargon[topics, zipf_ranks(rng.random(topics.shape), TOPIC_WORDS, 1.0)]
             drawn[:, 0], drawn[:, -1] = VOCABULARY_SIZE, VOCABULARY_SIZE + 1
             builder.add_texts(entries[nodes], stored_texts.pack(_joined(pieces, drawn)))
             ranks = zipf_ranks(rng.random((len(nodes), LINKS)), max(size // TOPICS, 1), 2.7)

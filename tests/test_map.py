@@ -150,6 +150,13 @@ def test_the_seed_decides_the_map_and_the_threads_do_not(monkeypatch):
     assert not np.allclose(first, other)
 
 
+def test_planted_topics_are_found_across_blocks_and_cells(monkeypatch):
+    monkeypatch.setattr(vectors, "CELL_SIZE", 300)
+    monkeypatch.setattr(layouts, "MAX_ROUNDS", layouts.MIN_ROUNDS)
+    graph, topics = generated(8000)
+    assert agreement(list(graph), open_map(graph).layouts["neighbours"], topics) > 0.9
+
+
 def test_the_root_is_philosophy_or_else_central():
     sample = Graph.open("sample")
     assert list(sample)[levels.default_root(sample, len(sample))] == "Philosophy"
