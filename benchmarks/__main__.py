@@ -2,11 +2,27 @@ import click
 
 from benchmarks.imports import import_
 from benchmarks.live import live, relate
+from benchmarks.map import map_, map_scale, map_viewer
 from benchmarks.natural import natural
 from benchmarks.pages import pages
 from benchmarks.search import search
 from benchmarks.startup import cold, startup
 from benchmarks.whole_graph import histogram, rules, sweep
 
-COMMANDS = [search, import_, startup, cold, rules, natural, sweep, histogram, pages, live, relate]
+COMMANDS = [
+    search,
+    import_,
+    startup,
+    cold,
+    rules,
+    natural,
+    sweep,
+    histogram,
+    pages,
+    live,
+    relate,
+    map_,
+    map_scale,
+    map_viewer,
+]
 click.Group(commands=COMMANDS, help="Run one benchmark.")()

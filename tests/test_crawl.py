@@ -355,6 +355,13 @@ def test_a_partial_crawl_saves_a_live_search_requests(crawl, proxy, dump):
     assert requests[1] < requests[0]
 
 
+def test_a_crawl_never_replaces_an_imported_graph(crawl, tmp_path):
+    Graph.open("sample").save(tmp_path / "out.hop")
+    with pytest.raises(InputError, match="not a crawl"):
+        crawl()
+    assert len(Graph.open(tmp_path / "out.hop")) == 172
+
+
 def test_the_state_of_another_crawl_is_refused(crawl, sample_wiki, tmp_path):
     avoided = tmp_path / "avoid.txt"
     avoided.write_text("Rome\n")
@@ -366,7 +373,7 @@ def test_the_state_of_another_crawl_is_refused(crawl, sample_wiki, tmp_path):
     with pytest.raises(InputError, match="a crawl of http"):
         crawl(url=sample_wiki.url, rules=rules)
     avoided.write_text("Zebra\n")
-    for other in rules, None, Rules(avoid="Rome", links="text"):
+    for other in Rules(avoid=avoided), None, Rules(avoid="Rome", links="text"):
         with pytest.raises(InputError, match="other --links, --no or --avoid"):
             crawl(rules=other)
 

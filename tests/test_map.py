@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -181,6 +182,20 @@ def test_a_map_is_stored_beside_its_graph_and_only_for_that_graph(copy):
     Graph.from_edges([1], [2]).save(copy)
     assert stored_map(Graph.open(copy)) is None
     assert len(open_map(Graph.open(copy))) == len(stored_map(Graph.open(copy))) == 2
+
+
+def test_a_smaller_map_never_replaces_a_larger_one(copy):
+    graph, beside = Graph.open(copy), copy.with_name(f"{copy.name}.map")
+    open_map(graph)
+    whole = beside.read_bytes()
+    assert open_map(graph, limit=20).settings.size == 20
+    assert beside.read_bytes() == whole
+
+
+def test_the_map_of_a_graph_in_a_read_only_folder_goes_to_the_cache(copy, home, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, _mode: path != copy.parent)
+    open_map(Graph.open(copy))
+    assert len(list(home.glob("cache/maps/*.map"))) == 1
 
 
 def test_a_damaged_map_is_drawn_again(copy):

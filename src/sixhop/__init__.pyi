@@ -1,7 +1,11 @@
 from .analysis.first_links import roads as roads
 from .analysis.statistics import page_statistics as page_statistics
 from .analysis.statistics import statistics as statistics
+from .atlas.maps import Map as Map
+from .atlas.stored import open_map as open_map
 from .budget import Budget as Budget
+from .cluster.sharded_graph import ShardedGraph as ShardedGraph
+from .cluster.sharding import shard as shard
 from .crawl.coordinator import crawl_wiki as crawl_wiki
 from .crawl.result import Crawl as Crawl
 from .errors import BudgetError as BudgetError

@@ -1,8 +1,7 @@
 """Keep a graph's map in a file beside it, so that it is drawn once. docs/map.md has the format."""
 
-import hashlib
-import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,9 +28,15 @@ def open_map(
     (3, 3)
     """
     _check(graph, layout, seed, limit)
-    stored, settings = stored_map(graph), Settings(int(seed), min(int(limit), len(graph)))
-    if stored and stored.settings == settings and layout in stored.layouts:
-        return stored
+    settings, larger = Settings(int(seed), min(int(limit), len(graph))), []
+    for path, stored in _stored_maps(graph):
+        if stored.settings == settings and layout in stored.layouts:
+            with suppress(OSError):
+                path.touch()  # The web app shows the map that was last asked for.
+            return stored
+        if stored.settings.size > settings.size:
+            larger.append(path)
+        del stored  # Windows cannot replace a file that is mapped.
     if layout == "tsne" and settings.size > MAX_TSNE_NODES:
         raise InputError(
             f"t-SNE suits up to {MAX_TSNE_NODES:,} nodes, not {settings.size:,}."
@@ -41,24 +46,30 @@ def open_map(
         extras.require(module, "map", "The map")
     from sixhop.atlas.drawing import draw
 
-    _store(drawn := draw(graph, settings, with_tsne=layout == "tsne"))
+    drawn = draw(graph, settings, with_tsne=layout == "tsne")
+    _store(drawn, [path for path in _places(graph) if path not in larger])
     return drawn
 
 
 def stored_map(graph: Graph) -> Map | None:
     """Return the newest stored map that is intact and was drawn from this very graph."""
+    return next((stored for _, stored in _stored_maps(graph)), None)
+
+
+def may_be_stored(graph: Graph) -> bool:
+    """Tell without reading anything whether there is a file to try."""
+    return any(path.is_file() for path in _places(graph))
+
+
+def _stored_maps(graph: Graph) -> Iterator[tuple[Path, Map]]:
     files = [path for path in _places(graph) if path.is_file()]
     for path in sorted(files, key=lambda path: -path.stat().st_mtime_ns):
         with suppress(OSError, LookupError, TypeError, ValueError, AttributeError):
-            return _read(path, graph)
-    return None
+            yield path, _read(path, graph)
 
 
-def fingerprint(graph: Graph) -> str:
-    """A digest of the sizes and checksums of all that a graph file holds."""
-    return hashlib.sha256(json.dumps(graph.engine.file.container.sections).encode()).hexdigest()[
-        :16
-    ]
+def _fingerprint(graph: Graph) -> int:
+    return graph.engine.file.container.fingerprint
 
 
 def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
@@ -76,7 +87,7 @@ def _places(graph: Graph) -> list[Path]:
     """Return where the map may lie, the preferred place first."""
     if (path := graph.engine.file.path) is None:
         return []
-    cached = home.cache_folder() / "maps" / f"{fingerprint(graph)}{SUFFIX}"
+    cached = home.cache_folder() / "maps" / f"{_fingerprint(graph):08x}{SUFFIX}"
     if path == catalog.installed_path(catalog.SAMPLE).resolve():
         return [cached]
     return [path.with_name(path.name + SUFFIX), cached]
@@ -93,7 +104,7 @@ def _container(path: Path) -> Container:
 def _read(path: Path, graph: Graph) -> Map:
     container = _container(path)
     about = container.description
-    if (about["map"], about["fingerprint"]) != (VERSION, fingerprint(graph)):
+    if (about["map"], about["fingerprint"]) != (VERSION, _fingerprint(graph)):
         raise GraphFileError(f"{path} is of another version or another graph")
     container.verify()
     size = about["size"]
@@ -107,10 +118,10 @@ def _read(path: Path, graph: Graph) -> Map:
     return Map(graph, Settings(about["seed"], size), layouts, counts, districts, *names)
 
 
-def _store(drawn: Map) -> None:
+def _store(drawn: Map, places: list[Path]) -> None:
     """A map that cannot be stored is still a map."""
-    for path in _places(drawn.graph):
-        with suppress(OSError, GraphFileError):
+    for path in places:
+        with suppress(OSError, InputError):
             if os.path.lexists(path):
                 _container(path)  # Only a map may be replaced.
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -131,7 +142,7 @@ def _write(drawn: Map, path: Path) -> None:
             {
                 "map": VERSION,
                 "of": str(drawn.graph.info.origin),
-                "fingerprint": fingerprint(drawn.graph),
+                "fingerprint": _fingerprint(drawn.graph),
                 **drawn.settings._asdict(),
                 "layouts": [*drawn.layouts],
                 "counts": [*drawn.counts],

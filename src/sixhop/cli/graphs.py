@@ -1,6 +1,5 @@
 """Commands that make and inspect graphs."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,8 +51,8 @@ def import_(
     """
     from sixhop.sources.importer import ImportOptions, import_graph
 
-    label_table = replace(table, columns=comma_separated(label_columns))
-    options = ImportOptions(wiki, directed, table, labels, label_table, texts, not no_text)
+    columns = comma_separated(label_columns)
+    options = ImportOptions(wiki, directed, table, labels, columns, texts, not no_text)
     show_info(import_graph(sources, output, options), as_json)
 
 

@@ -22,7 +22,7 @@ from sixhop.cli.options import FILE, force_option, graph_option, json_option
 @click.option(
     "--root",
     metavar="TITLE",
-    help="Count levels from here. Default: a crawl's start, Philosophy or the best-known page.",
+    help="Count levels from here. Default: a crawl's start, Philosophy or a central page.",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives another map.")
 @click.option(

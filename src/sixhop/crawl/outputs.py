@@ -10,11 +10,13 @@ import numpy as np
 from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits, Walk
+from sixhop.errors import InputError
 from sixhop.kernels.names import MISSING
 from sixhop.kernels.spans import Spans
 from sixhop.sources.pages.collector import add_pages
 from sixhop.store.builder import Builder
-from sixhop.store.graph_file import check_replaceable
+from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.lineage import Lineage
 from sixhop.store.origin import Origin
 
 PAGES_AT_ONCE = 200
@@ -25,6 +27,11 @@ Item = TypeVar("Item")
 class Outputs:
     def __init__(self, graph: Path, plot: Path | None, limits: Limits) -> None:
         check_replaceable(graph)
+        # The first write comes after one page, and must not take the place of hours of import.
+        if graph.exists() and graph.stat().st_size and not Lineage.of(GraphFile.open(graph)):
+            raise InputError(
+                f"{graph} is a graph, but not a crawl. Choose another name or remove it"
+            )
         if plot:
             check_plot_path(plot)
         self.graph, self._plot, self.limits = graph, plot, limits

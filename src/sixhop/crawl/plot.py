@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from sixhop.errors import InputError
-from sixhop.store.atomic import replacing
+from sixhop.store.atomic import check_folder, replacing
 
 WIDTH, HEIGHT = 720, 440
 LEFT, RIGHT, TOP, BOTTOM = 84, 690, 70, 384
@@ -20,8 +20,7 @@ def check_plot_path(path: Path) -> None:
     """Refuse to write a plot where it cannot go, or over anything but an earlier one."""
     if path.suffix.lower() != ".svg":
         raise InputError(f"Cannot write {path}: the plot is SVG, so end its name in .svg")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}")
+    check_folder(path)
     if path.exists():
         with path.open("rb") as file:
             if file.read(len(OPENING)) not in (OPENING.encode(), b""):

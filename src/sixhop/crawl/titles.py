@@ -3,14 +3,15 @@
 from sixhop.crawl.state import Lead, Plan, State
 from sixhop.live import Wiki
 from sixhop.search.bans import split_avoided
-from sixhop.search.rules import Rules
+from sixhop.search.rules import Header, Rules
 from sixhop.wiki import kinds, live_titles
 
 
 class Titles:
     def __init__(self, wiki: Wiki, start: str, rules: Rules) -> None:
         self._api, self._rules, self._by_name = wiki.api, rules, wiki.live.banned(rules)
-        names, patterns = split_avoided(rules, lambda _name: True)  # With what files hold now.
+        listed = Rules(avoid=[item for item in rules.avoid if not isinstance(item, Header)])
+        names, patterns = split_avoided(listed, lambda _name: True)
         bans = [
             *(f"avoid {name}" for name in names),
             *(f"regex {pattern}" for pattern in patterns.values()),

@@ -22,7 +22,7 @@ def map_on_copies(
     """Yield `work(file, item)` for each item, worked out on the workers."""
     if file.path is None:
         raise InputError("Save this graph and open the file before using it on a cluster")
-    return farmed_map(client, partial(_on_copy, file.path, file.container.sections, work), items)
+    return farmed_map(client, partial(_on_copy, file.path, file.container.fingerprint, work), items)
 
 
 def distances(
@@ -38,8 +38,7 @@ def _distances(link_set: str, banned: np.ndarray, file: GraphFile, pairs: np.nda
     return Searcher(LinkSet(file, link_set), banned).distances(*pairs)
 
 
-def _on_copy(path: Path, sections: dict, work: Callable[[GraphFile, Any], Any], item: Any) -> Any:
-    """The sections' checksums tell a copy from another graph."""
-    if not path.is_file() or (file := GraphFile.open(path)).container.sections != sections:
+def _on_copy(path: Path, fingerprint: int, work: Callable[[GraphFile, Any], Any], item: Any) -> Any:
+    if not path.is_file() or (file := GraphFile.open(path)).container.fingerprint != fingerprint:
         raise InputError(f"A worker lacks this graph at {path}. Copy the same file to all of them")
     return work(file, item)

@@ -30,7 +30,7 @@ class ImportOptions:
     directed: bool | None = None
     table: TableOptions = field(default_factory=TableOptions)
     labels: Path | None = None
-    label_table: TableOptions = field(default_factory=TableOptions)
+    label_columns: Sequence[str | int] = ()
     texts: Path | None = None
     text: bool = True
 
@@ -42,6 +42,8 @@ def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOp
     files = _sort_by_kind(sources)
     if options.texts and (TABLE not in files or not options.text):
         raise InputError("--texts goes with an edge list, and not with --no-text")
+    if options.label_columns and not options.labels:
+        raise InputError("--label-columns goes with --labels")
     site = Site.named(options.wiki) if options.wiki else None
     with Builder(output and output.parent) as builder:
         if TABLE in files:
@@ -53,7 +55,8 @@ def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOp
         else:
             origin = _read_dumps(files, builder, site, options.text)
         if options.labels:
-            edges.read_labels(options.labels, builder, options.label_table)
+            table = TableOptions(options.label_columns, options.table.encoding)
+            edges.read_labels(options.labels, builder, table)
         directed = True if origin.site and options.directed is None else options.directed
         built = builder.finish(
             origin, directed=directed, integer_names=False if origin.site else None
@@ -74,7 +77,7 @@ def _read_edge_lists(
     for path in paths:
         edges.read_edges(path, builder, options.table, site)
     if options.texts:
-        plain_texts.read_texts(Path(options.texts), builder, site)
+        plain_texts.read_texts(options.texts, builder, site)
     name = paths[0].name if len(paths) == 1 else paths[0].resolve().parent.name
     return Origin(name, site=site)
 

@@ -55,7 +55,9 @@ def remove(name: str) -> str:
     for candidate in catalog.spellings(name):
         if candidate in catalog.installed() or _download_folder(candidate).is_dir():
             with _alone(candidate) as folder:
-                catalog.installed_path(candidate).unlink(missing_ok=True)
+                path = catalog.installed_path(candidate)
+                for file in (path, *path.parent.glob(f"{path.name}.*")):  # Its map, too.
+                    file.unlink(missing_ok=True)
                 shutil.rmtree(folder)
             return candidate
     raise InputError(

@@ -8,6 +8,7 @@ import mmap
 import struct
 import zlib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,13 @@ VERSION = 1
 HEADER = struct.Struct("<8sIIQQ32s")  # Magic, version, then the contents' checksum, start and size.
 ALIGNMENT = 64
 CHUNK_BYTES = 16 << 20
+
+
+def is_container(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
 
 
 class Section(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 from sixhop import progress
 from sixhop.errors import GraphFileError, InputError
 from sixhop.store.atomic import check_folder, replacing
-from sixhop.store.container import CHUNK_BYTES, MAGIC, Container
+from sixhop.store.container import CHUNK_BYTES, Container, is_container
 from sixhop.store.origin import Origin
 
 LINK_SETS = {
@@ -105,12 +105,8 @@ def check_link_set_name(name: str | None) -> None:
 def check_replaceable(path: Path) -> None:
     """Refuse to write a graph where it cannot go, or over anything but another graph."""
     check_folder(path)
-    if not path.exists():
+    if not path.exists() or is_container(path) or (path.is_file() and not path.stat().st_size):
         return
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(MAGIC)) in (MAGIC, b""):
-                return
     raise InputError(f"{path} exists and is not a sixhop graph; choose another name or remove it")
 
 

@@ -33,7 +33,7 @@ MAX_SUGGESTED_LENGTH = 1000
 class Names:
     def __init__(self, file: GraphFile) -> None:
         self._info = info = file.info
-        self._nodes = info.nodes
+        self._container, self._nodes = file.container, info.nodes
         self.strings = Strings(file, "names", info.nodes + info.aliases)
         self._labels = Strings(file, "labels", info.nodes) if file.has("labels.text") else None
         self._alias_nodes = file.array("aliases", np.uint32, info.aliases)
@@ -148,6 +148,7 @@ class Names:
         return sorted(by_node.values())
 
     def _suggestions(self, text: str) -> list[str]:
+        self._container.read_ahead()
         spellings: dict[int, str] = {}
         text = self._normal_form(text)
         for strings in self._lists():
