@@ -77,7 +77,7 @@ def load(url: str, paths: list[str], seconds: int) -> list[float]:
 
 @click.command()
 @click.argument("graph", type=click.Path(exists=True, path_type=Path))
-@click.option("--seconds", default=15, help="How long each kind of request is sent.")
+@click.option("--seconds", default=20, help="How long each kind of request is sent.")
 def serve(graph: Path, seconds: int) -> None:
     """Load `sixhop serve` on GRAPH from 64 connections, each kind of request after a warm-up."""
     rates: list[float] = []

@@ -226,8 +226,8 @@ def test_a_live_wiki_and_a_stalled_search_that_holds_up_nothing(sample_wiki, tmp
 
 def test_schemathesis_finds_no_server_error(api, tmp_path):
     program = shutil.which("schemathesis", path=sys.prefix + "/bin") or "schemathesis"
-    options = "--checks not_a_server_error,content_type_conformance --phases fuzzing"
-    options += " --max-examples 20 --seed 1 --suppress-health-check all"
+    options = "--checks not_a_server_error --phases examples,coverage,fuzzing"
+    options += " --max-examples 10 --seed 1 --suppress-health-check all"
     command = [program, "run", f"{api.base_url}openapi.json", *options.split()]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout

@@ -14,12 +14,13 @@ MAX_STOPS, MAX_BANS, MAX_HUBS = 10, 200, 100_000
 MAX_PAGE_LENGTH, MAX_OFFSET = 100, 100_000
 MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
 
-Title = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+Text = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
+Title = Annotated[Text, Field(examples=["Zebra", "Philosophy"])]
 Kind = Literal["lists", "dates", "disambiguation", "main-page"]
 
 
 class OfGraph(BaseModel):
-    graph: Title | None = Field(None, description="Default: the first that is served.")
+    graph: Text | None = Field(None, description="Default: the first that is served.")
 
 
 class OfLinks(OfGraph):
@@ -82,7 +83,7 @@ class FirstLink(OfGraph):
 
 class NewRace(Ruled):
     difficulty: Literal["easy", "medium", "hard"] = "medium"
-    seed: Title | None = Field(None, description="Any text, such as a date. Default: a random one.")
+    seed: Text | None = Field(None, description="Any text, such as a date. Default: a random one.")
 
 
 class RaceTurn(Ruled):
