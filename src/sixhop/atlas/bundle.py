@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
-from sixhop.atlas.stored import fingerprint
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.store.conversions import node_strings
 from sixhop.store.names import Name
@@ -54,7 +53,7 @@ def levels_bundle(drawn: Map, root: Name) -> bytes:
 def _levels(drawn: Map, root: Name | None) -> tuple[dict[str, Any], Arrays]:
     tree = levels.tree(drawn.graph, len(drawn), root)
     about = {
-        "version": f"{fingerprint(drawn.graph)}-{len(drawn)}",
+        "version": f"{drawn.graph.engine.file.container.fingerprint:08x}-{len(drawn)}",
         "root": tree.root,
         "rootName": drawn.graph.engine.names.strings[tree.root],
     }
