@@ -60,8 +60,12 @@ def server(graph: Path) -> Iterator[tuple[str, int]]:
     command = [*SIXHOP, "serve", "--port", "0", "-g", str(graph)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            urls = (re.search(r"http://[\d.:]+", line) for line in process.stderr or ())
-            yield next(filter(None, urls))[0], process.pid
+            for line in process.stderr or ():
+                if url := re.search(r"http://[\d.:]+", line):
+                    yield url[0], process.pid
+                    return
+                click.echo(line, err=True, nl=False)
+            raise click.ClickException("The server did not start")
         finally:
             process.terminate()
 
