@@ -1,11 +1,13 @@
 import click
 
+from benchmarks.cluster import cluster, cluster_memory, cluster_trips
 from benchmarks.imports import import_
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
 from benchmarks.natural import natural
 from benchmarks.pages import pages
 from benchmarks.search import search
+from benchmarks.serve import serve
 from benchmarks.startup import cold, startup
 from benchmarks.whole_graph import histogram, rules, sweep
 
@@ -24,5 +26,9 @@ COMMANDS = [
     map_,
     map_scale,
     map_viewer,
+    serve,
+    cluster,
+    cluster_trips,
+    cluster_memory,
 ]
 click.Group(commands=COMMANDS, help="Run one benchmark.")()

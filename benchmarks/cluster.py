@@ -160,7 +160,3 @@ def _write_friendships(path: Path, seed: int, people: int, links: int) -> None:
     ends = people * random.random((2, links)) ** [[1], [2]]
     table = pa.table([*(10**17 + 7919 * ends.astype(np.int64))], ["source", "target"])
     parquet.write_table(table, path, row_group_size=1 << 18, use_dictionary=False)
-
-
-if __name__ == "__main__":
-    click.Group(commands=[cluster, cluster_memory, cluster_trips])()

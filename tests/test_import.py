@@ -58,6 +58,11 @@ def test_dumps_of_different_wikis_are_refused(data, tmp_path):
         Graph.from_files(tmp_path)
 
 
+def test_a_page_that_repeats_a_link_does_not_make_it_well_known(tmp_path):
+    pages = {"Calendar": "[[Sunday]] " * 9 + "[[Rome]]", "Sunday": "[[Rome]]", "Rome": ""}
+    assert next(iter(Graph.from_files(write_dump(tmp_path / "pages.xml", pages)))) == "Rome"
+
+
 def test_no_links_is_an_error_that_writes_nothing(tmp_path):
     dump = write_dump(tmp_path / "pages.xml", {"A": "[[Missing]]"})
     with pytest.raises(InputError, match=r"No links.*1 links that lead to no article"):

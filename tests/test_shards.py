@@ -100,6 +100,27 @@ def test_bad_input_leaves_earlier_shards_alone(tmp_path, monkeypatch, source, op
     assert names_in(Path("out")) == ["0000.shard", "manifest"]
 
 
+@pytest.mark.parametrize("name", ["2024.shard", "manifest/thesis.txt"])
+def test_a_file_that_is_only_named_like_a_shard_is_kept(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="which is no shard"):
+        shard(Graph.open("sample"), tmp_path, 2)
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_a_build_that_fails_half_way_spares_the_earlier_shards(tmp_path, monkeypatch):
+    def fail(*_arguments):
+        raise OSError("No space left on device")
+
+    shard(Graph.open("sample"), tmp_path, 2)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr("sixhop.cluster.sharding.summarise", fail)
+    with pytest.raises(OSError, match="No space"):
+        shard(Graph.open("sample"), tmp_path, 3)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
 def test_a_damaged_graph_is_not_sharded(tmp_path):
     data = bytearray(SAMPLE.engine.file.path.read_bytes())
     data[SAMPLE.engine.file.container.sections["links.all.out.bits"].start] ^= 1

@@ -2,10 +2,9 @@
 
 import os
 import pathlib
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
@@ -251,17 +250,10 @@ class Graph:
         [2, -1]
         """
         starts, goals = self._nodes(sources, "sources"), self._nodes(targets, "targets")
-        if starts.ndim and goals.ndim and len(starts) != len(goals):
-            raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
-        starts, goals = np.atleast_1d(*np.broadcast_arrays(starts, goals))
-        distances = batch.measure(self.engine, starts, goals, via, rules or NO_RULES, client)
-        if len(unknown := np.flatnonzero(distances == UNKNOWN)):
-            warnings.warn(
-                f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
-                f" the first is at position {unknown[0]}",
-                stacklevel=2,
-            )
-        return distances
+        measure = partial(
+            batch.measure, self.engine, via=via, rules=rules or NO_RULES, client=client
+        )
+        return batch.of_pairs(starts, goals, measure)
 
     def distances_to(self, target: Name, *, rules: Rules | None = None) -> DistanceMap:
         """Return the distance from every node to one, in a single search of the whole graph.

@@ -5,12 +5,16 @@ from dataclasses import replace
 from typing import TypedDict
 
 from sixhop.analysis.abilities import Searchable
+from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.live import Wiki
 from sixhop.search.answer import Answer
 from sixhop.search.layers import Layers, layers_of
 from sixhop.search.rules import Rules
 from sixhop.store.names import UNKNOWN, Name
+
+FEW_PATHS = 10
+MAX_STEPS_LISTED = 1_200_000  # Reaching a page means working out all the paths before it.
 
 
 class Suggestion(TypedDict):
@@ -69,6 +73,12 @@ def page_of_paths(
     [[1, 3, 4]]
     """
     source, *via, target = stops
+    if isinstance(searchable, Graph) and page.stop > FEW_PATHS:
+        length = searchable.distance(source, target, via=via, rules=rules) or 0
+        if page.stop * length > MAX_STEPS_LISTED:
+            raise InputError(
+                f"Of paths this long, only the first {MAX_STEPS_LISTED // length:,} can be paged"
+            )
     answer = searchable.answer(source, target, limit=page.stop, via=via, rules=rules)
     paths = answer.paths[page.start :]
     shown = {*answer.redirects.values(), answer.source, answer.target}.union(*paths)

@@ -40,7 +40,7 @@ def serve(port: int, host: str, allowed_hosts: tuple[str, ...], browse: bool, pl
     from sixhop.web import server
     from sixhop.web.shelf import Shelf
 
-    chosen = place.graph or place.live or os.environ.get("SIXHOP_GRAPH")
+    chosen = place.graph or place.live or place.cluster or os.environ.get("SIXHOP_GRAPH")
     shelf = Shelf.of(place.open()) if chosen else Shelf.installed()
     server.serve(shelf, host=host, port=port, allowed_hosts=allowed_hosts, browse=browse)
 

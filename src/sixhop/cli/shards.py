@@ -50,10 +50,11 @@ def shard(
     """
     from sixhop.cluster import sharding
     from sixhop.graph import Graph
+    from sixhop.store.container import is_container
 
     if sources and graph:
         raise click.UsageError("Give SOURCE or -g, not both")
-    if len(sources) == 1 and _is_graph_file(Path(sources[0])):
+    if len(sources) == 1 and is_container(Path(sources[0])):
         graph, sources = sources[0], ()
     source = sources or Graph.open(graph)
     made = sharding.shard(
@@ -69,13 +70,6 @@ def shard(
         *count_rows(info),
     ]
     terminal.show(*terminal.table(rows))
-
-
-def _is_graph_file(path: Path) -> bool:
-    from sixhop.sources import streams
-    from sixhop.store.container import MAGIC
-
-    return path.is_file() and streams.head(path, len(MAGIC)) == MAGIC
 
 
 COMMANDS = [shard]

@@ -13,6 +13,7 @@ from sixhop.cli.options import contact_option, gathered, graph_option
 from sixhop.errors import InputError
 
 if TYPE_CHECKING:
+    from sixhop.budget import Budget
     from sixhop.cluster.sharded_graph import ShardedGraph
     from sixhop.farm import Client
     from sixhop.graph import Graph
@@ -38,10 +39,15 @@ class Place:
             raise click.UsageError(
                 "Here --cluster needs -g with a folder of shards, which `sixhop shard` makes"
             )
-        return open_graph(self.graph, join(self.cluster))
+        return open_graph(self.graph, join(self.cluster), self.budget)
+
+    @property
+    def budget(self) -> "Budget":
+        from sixhop.budget import Budget
+
+        return Budget(requests=self.max_requests or None, seconds=self.max_seconds)
 
     def wiki(self, live: str) -> "Wiki":
-        from sixhop.budget import Budget
         from sixhop.graph import Graph
         from sixhop.live import Wiki
         from sixhop.wiki.api import wiki_url
@@ -50,7 +56,7 @@ class Place:
             live,
             contact=contact_for(wiki_url(live), self.contact),
             graph=Graph.open(self.graph) if self.graph else None,
-            budget=Budget(requests=self.max_requests or None, seconds=self.max_seconds),
+            budget=self.budget,
             per_minute=self.rate,
             cache=self.cache or os.environ.get("SIXHOP_CACHE"),
             cache_seconds=3600 * self.cache_hours,
@@ -76,11 +82,13 @@ def is_sharded(graph: str | None) -> bool:
     return bool(_chosen(graph))
 
 
-def open_graph(graph: str | None, client: "Client") -> "Graph | ShardedGraph":
+def open_graph(
+    graph: str | None, client: "Client", budget: "Budget | None" = None
+) -> "Graph | ShardedGraph":
     if client and is_sharded(graph):
         from sixhop.cluster.sharded_graph import ShardedGraph
 
-        return ShardedGraph(_chosen(graph), client)
+        return ShardedGraph(_chosen(graph), client, budget)
     if "://" in (chosen := _chosen(graph)) or (chosen and any(Path(chosen).glob("*.shard"))):
         raise InputError(f"To search shards at {chosen}, add --cluster local or --cluster ADDRESS")
     from sixhop.graph import Graph
@@ -134,7 +142,7 @@ place_options = gathered(
         "--max-seconds",
         type=click.FloatRange(0),
         metavar="N",
-        help="A time limit for a live search.",
+        help="A time limit for a live or sharded search.",
     ),
     rate_option,
     click.option(

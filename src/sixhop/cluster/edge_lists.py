@@ -18,7 +18,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.cluster import storage
-from sixhop.cluster.manifest import SCRATCH, Layout
+from sixhop.cluster.manifest import Layout
 from sixhop.cluster.shard_writer import Written, write_shard
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.kernels.shard_links import find_owners
@@ -39,10 +39,6 @@ class Build:
     layout: Layout
     directed: bool
     options: TableOptions
-
-    @property
-    def scratch(self) -> str:
-        return f"{self.layout.folder}/{SCRATCH}.{self.layout.graph}"
 
     def cut(self, numbered_source: tuple[int, str]) -> tuple[list[str], int, Counter[str]]:
         """Return the file's chunks, the number of its links, and what was dropped."""
@@ -122,7 +118,7 @@ class Build:
         batches = iter(batches)
         first = next(batches)
         with (
-            storage.writing(f"{self.scratch}/{what}-{sender}") as file,
+            storage.writing(f"{self.layout.scratch}/{what}-{sender}") as file,
             pa.ipc.new_file(file, first.schema) as writer,
         ):
             writer.write(first)
@@ -133,7 +129,7 @@ class Build:
     def _receive(self, what: str, senders: Iterable, receiver: int) -> Iterator[pa.RecordBatch]:
         for sender in senders:
             with (
-                storage.reaching(f"{self.scratch}/{what}-{sender}") as (system, path),
+                storage.reaching(f"{self.layout.scratch}/{what}-{sender}") as (system, path),
                 system.open(path, cache_type="none") as file,
             ):
                 batch = pa.ipc.open_file(file).get_batch(receiver)

@@ -6,18 +6,20 @@ Node `id` belongs to shard `id % parts`, where it is number `id // parts`. Hubs 
 import re
 import uuid
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any, NamedTuple, Self
 
 from sixhop.cluster import storage
 from sixhop.errors import GraphFileError, InputError
-from sixhop.store.container import ContainerWriter
+from sixhop.store.container import MAGIC, ContainerWriter
 from sixhop.store.graph_file import GraphFile, Info
 
 VERSION = 1
 MANIFEST, SCRATCH = "manifest", "scratch"
 MAX_PARTS = 4096
 BAND_BITS = 32  # Packed lists hold this much of an id. Each band of ids has lists of its own.
-OWN_FILE = re.compile(rf"\.?({MANIFEST}|\d{{4}}\.shard)(\.\w+\.draft)?|{SCRATCH}\.[0-9a-f]{{32}}")
+FINISHED_FILE = re.compile(rf"{MANIFEST}|\d{{4}}\.shard")
+LEFTOVER = re.compile(rf"\.{MANIFEST}\.\w+\.draft|{SCRATCH}\.[0-9a-f]{{32}}")
 
 
 class Layout(NamedTuple):
@@ -34,18 +36,33 @@ class Layout(NamedTuple):
         if not 1 <= parts <= MAX_PARTS:
             raise InputError(f"A graph has 1 to {MAX_PARTS:,} parts, not {parts:,}")
         folder = storage.absolute(output)
-        if foreign := [name for name in storage.listing(folder) if not OWN_FILE.fullmatch(name)]:
-            raise InputError(f"{folder} holds {foreign[0]}, which is no shard. Choose a new folder")
+        for name in filterfalse(LEFTOVER.fullmatch, storage.listing(folder)):
+            if not (
+                FINISHED_FILE.fullmatch(name) and storage.starts_with(f"{folder}/{name}", MAGIC)
+            ):
+                raise InputError(f"{folder} holds {name}, which is no shard. Choose a new folder")
         return cls(folder, uuid.uuid4().hex, parts, BAND_BITS)
 
     def shard(self, number: int) -> str:
         return f"{self.folder}/{number:04}.shard"
 
-    def clear(self) -> None:
-        """Remove what earlier builds have left, the manifest first."""
+    @property
+    def scratch(self) -> str:
+        return f"{self.folder}/{SCRATCH}.{self.graph}"
+
+    def draft(self, number: int) -> str:
+        """Where a shard waits until all are written, so that a failed build spares the old ones."""
+        return f"{self.scratch}/{number:04}.shard"
+
+    def replace_earlier_builds(self) -> None:
+        """The old manifest goes first, so that old and new shards are never opened together."""
         for name in sorted(storage.listing(self.folder), key=MANIFEST.__ne__):
-            if OWN_FILE.fullmatch(name) and self.graph not in name:
+            if (
+                FINISHED_FILE.fullmatch(name) or LEFTOVER.fullmatch(name)
+            ) and self.graph not in name:
                 storage.remove(f"{self.folder}/{name}")
+        for number in range(self.parts):
+            storage.move(self.draft(number), self.shard(number))
 
     def stamp(self, **details: object) -> dict[str, Any]:
         shared = {"graph": self.graph, "parts": self.parts, "band_bits": self.band_bits}
@@ -87,5 +104,7 @@ class Manifest:
             file = GraphFile(opened, location)
         if "degrees" not in (stamp := stamp_of(file)):
             raise GraphFileError(f"{location} is a shard, not a manifest")
+        if not re.fullmatch("[0-9a-f]{32}", str(stamp["graph"])):  # It names a folder in the cache.
+            raise GraphFileError(f"{location} is damaged: it has no valid build id")
         layout = Layout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
         return cls(layout, file.info, stamp["degrees"], stamp["size"], stamp["labelled"])

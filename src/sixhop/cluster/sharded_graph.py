@@ -1,14 +1,16 @@
 """The public ShardedGraph: the questions that a Graph answers, asked of a Dask cluster."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from numbers import Integral
 from typing import Any, NoReturn
 
 import numpy as np
 
 from sixhop import progress
+from sixhop.budget import Budget
 from sixhop.cluster import batch, storage
 from sixhop.cluster.crew import Crew
 from sixhop.cluster.directory import Directory
@@ -18,6 +20,7 @@ from sixhop.errors import InputError
 from sixhop.farm import Client, farmed_map
 from sixhop.graph import FilePath
 from sixhop.search.answer import Answer
+from sixhop.search.batch import of_pairs
 from sixhop.search.paths import Path
 from sixhop.search.remote.explorer import Explorer, Links
 from sixhop.search.rules import NO_RULES, Rules, as_tuple
@@ -29,17 +32,18 @@ NAMES_AT_ONCE = 1 << 14
 class ShardedGraph(Explorer):
     """The shards in a folder or at an fsspec URL, served by the workers of a Dask `client`.
 
-    Opening checks every shard, so that a missing or damaged one is an error at once.
+    Opening checks every shard, so that a missing or damaged one is an error at once. A `budget`
+    limits each single query.
     """
 
-    def __init__(self, folder: FilePath, client: Client) -> None:
+    def __init__(self, folder: FilePath, client: Client, budget: Budget | None = None) -> None:
         (self._manifest,) = farmed_map(client, Manifest.read, [storage.absolute(folder)])
         self.info = self._manifest.info
         self.crew = Crew(client, self._manifest.layout)
         self._directory = Directory(self.crew, self._manifest)
         with progress.task("Opening shards"):
             self.crew.ask_all("check")
-        super().__init__(self._source(NO_RULES))
+        super().__init__(self._source(NO_RULES), budget)
 
     def answer(self, source: Name, target: Name, **options: Any) -> Answer:
         """Return what `sixhop path` shows. The options are those of `Graph.answer`."""
@@ -59,15 +63,13 @@ class ShardedGraph(Explorer):
 
         No path gives -1. An unknown name gives -2 and a warning.
         """
-        starts, goals = self.nodes(as_tuple(sources)), self.nodes(as_tuple(targets))
-        if len(starts) != len(goals) and 1 not in (len(starts), len(goals)):
-            raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
-        starts, goals = np.broadcast_arrays(starts, goals)
-        distances = self.measure(starts, goals, via, rules or NO_RULES)
-        if unknown := np.count_nonzero(distances == UNKNOWN):
-            message = f"{unknown:,} pairs have an unknown or ambiguous name and got {UNKNOWN}"
-            warnings.warn(message, stacklevel=2)
-        return distances
+        starts, goals = (
+            self.nodes(as_tuple(names)).squeeze()
+            if isinstance(names, str | Integral)
+            else self.nodes(as_tuple(names))
+            for names in (sources, targets)
+        )
+        return of_pairs(starts, goals, partial(self.measure, via=via, rules=rules or NO_RULES))
 
     def resolve(self, name: Name) -> Name:
         """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""

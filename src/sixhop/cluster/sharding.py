@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from sixhop import progress
@@ -35,30 +36,42 @@ def shard(
     """Write `parts` shards into a folder or fsspec URL, on the workers of a Dask `client` or here.
 
     `source` is a saved graph, or edge lists: files, folders of them, patterns or URLs. For these,
-    `directed` must be given. Shards that `output` held before are replaced.
+    `directed` must be given. Shards that `output` held before are replaced at the end.
     """
     layout = Layout.prepare(output, parts)
+    try:
+        manifest = _write_drafts(source, layout, client, directed, table)
+        written = {f"{layout.scratch}/{name}" for name in storage.listing(layout.scratch)}
+        if set(map(layout.draft, range(parts))) - written:
+            raise InputError(
+                f"The workers wrote to another {layout.folder}. Choose a folder they share"
+            )
+        layout.replace_earlier_builds()
+        manifest.write()
+    finally:
+        with suppress(OutsideError):  # After a failure, tasks may still be writing there.
+            storage.remove(layout.scratch)
+    return manifest
+
+
+def _write_drafts(
+    source: Graph | FilePath | Sequence[FilePath],
+    layout: Layout,
+    client: Client,
+    directed: bool | None,
+    table: TableOptions,
+) -> Manifest:
     if isinstance(source, Graph):
         if directed not in (None, source.info.directed):
             raise InputError("A graph file says itself whether its links are one-way")
-        manifest = _split(source, layout, client)
-    elif directed is None:
+        return _split(source, layout, client)
+    if directed is None:
         raise InputError(
             "Give --undirected if the links are mutual, like friendships, or --directed if not"
         )
-    else:
-        sources = [source] if isinstance(source, str | os.PathLike) else source
-        files = [*dict.fromkeys(file for each in sources for file in _files(each))]
-        build = Build(layout, directed, table)
-        try:
-            manifest = _build(files, build, client)
-        finally:
-            with suppress(OutsideError):  # After a failure, tasks may still be writing there.
-                storage.remove(build.scratch)
-    if missing := {*map(layout.shard, range(parts))} - set(_files(layout.folder)):
-        raise InputError(f"The workers wrote {min(missing)} elsewhere. Choose a folder they share")
-    manifest.write()
-    return manifest
+    sources = [source] if isinstance(source, str | os.PathLike) else source
+    files = [*dict.fromkeys(file for each in sources for file in _files(each))]
+    return _build(files, Build(layout, directed, table), client)
 
 
 def _split(graph: Graph, layout: Layout, client: Client) -> Manifest:
@@ -67,7 +80,6 @@ def _split(graph: Graph, layout: Layout, client: Client) -> Manifest:
     results = (
         map_on_copies(client, file, work, shards) if client else (work(file, n) for n in shards)
     )
-    layout.clear()
     written = _collect("Writing shards", results, len(shards))
     return replace(summarise(layout, graph.info, written), labelled=file.has("labels.text"))
 
@@ -78,7 +90,7 @@ def _build(files: list[str], build: Build, client: Client) -> Manifest:
     shards = range(build.layout.parts)
     read = _run(client, "Reading edge lists", build.cut, [*enumerate(files)])
     chunks = [chunk for own, _, _ in read for chunk in own]
-    name = files[0].split("/")[-1 if len(files) == 1 else -2]
+    name = PurePath(files[0]).parts[-1 if len(files) == 1 else -2]
     if not (links := sum(count for _, count, _ in read)):
         raise InputError(f"{name} holds no links: no row has a source and another target")
     named = _run(client, "Numbering names", partial(build.number, chunks), shards)
@@ -86,7 +98,6 @@ def _build(files: list[str], build: Build, client: Client) -> Manifest:
     integers = all(are_integers for _, are_integers in named)
     _run(client, "Dealing links", build.deal, [*enumerate(chunks)])
     info = Info(Origin(name), build.directed, integers, 0, 0, {"all": links}, {})
-    build.layout.clear()
     written = _run(client, "Writing shards", partial(build.pack, chunks, info, last_id), shards)
     manifest = summarise(build.layout, info, written)
     repeats = Counter({"repeated links": links - manifest.info.links})

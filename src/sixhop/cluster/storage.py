@@ -55,6 +55,16 @@ def remove(location: str) -> None:
             system.rm(path, recursive=True)
 
 
+def move(location: str, destination: str) -> None:
+    with reaching(location) as (system, path), reaching(destination) as (_, new_path):
+        system.mv(path, new_path)
+
+
+def starts_with(location: str, prefix: bytes) -> bool:
+    with reaching(location) as (system, path):
+        return system.isfile(path) and system.cat_file(path, 0, len(prefix)) == prefix
+
+
 def download(location: str, copy: Path) -> None:
     copy.parent.mkdir(parents=True, exist_ok=True)
     with reaching(location) as (system, path), system.open(path) as file, replacing(copy) as output:
@@ -80,9 +90,9 @@ def writing(location: str) -> Iterator[IO[bytes]]:
         with replacing(Path(location)) as file:
             yield file
         return
-    with tempfile.NamedTemporaryFile() as draft:
-        yield draft
-        draft.flush()
+    with tempfile.TemporaryDirectory() as folder:
+        with (draft := Path(folder, "draft")).open("wb") as file:
+            yield file
         with reaching(location) as (system, path):
             system.makedirs(path.rpartition("/")[0], exist_ok=True)
-            system.put_file(draft.name, path)
+            system.put_file(str(draft), path)

@@ -15,6 +15,7 @@ NOWHERE = -(2**31)
 LOW_HALF = 0xFFFFFFFF
 LOOKAHEAD = 16
 FROM_NO_NODE, TO_NO_NODE, TO_ITSELF = range(3)
+LINKS, CITERS, LAST_CITER = range(3)
 
 
 @step
@@ -50,12 +51,16 @@ def resolve(keys: np.ndarray, node_of: np.ndarray, dropped: np.ndarray) -> int:
 
 @kernel
 def add_degrees(keys: np.ndarray, outgoing: np.ndarray, incoming: np.ndarray) -> None:
+    """`incoming` has a row for each node. A page that repeats a link is one of its CITERS."""
     for position, key in enumerate(keys):
         upcoming = keys[min(position + LOOKAHEAD, len(keys) - 1)]
         prefetch(outgoing, upcoming >> 32)
-        prefetch(incoming, upcoming & LOW_HALF)
+        prefetch(incoming, incoming.shape[1] * (upcoming & LOW_HALF))
         outgoing[key >> 32] += 1
-        incoming[key & LOW_HALF] += 1
+        row, citer = incoming[key & LOW_HALF], (key >> 32) + 1
+        row[LINKS] += 1
+        row[CITERS] += row[LAST_CITER] != citer
+        row[LAST_CITER] = citer
 
 
 @kernel

@@ -1,17 +1,35 @@
 """The distances of many pairs."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from sixhop.errors import InputError
 from sixhop.farm import Client
 from sixhop.kernels.frontier import NO_PATH
 from sixhop.search import spread
 from sixhop.search.engine import Engine
 from sixhop.search.rules import Rules, as_tuple
 from sixhop.store.names import UNKNOWN, Name
+
+
+def of_pairs(
+    sources: np.ndarray, targets: np.ndarray, solve: Callable[[np.ndarray, np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """Pair up two columns of nodes, or a column and one node, and warn of any that is UNKNOWN."""
+    if sources.ndim and targets.ndim and len(sources) != len(targets):
+        raise InputError(f"There are {len(sources):,} sources but {len(targets):,} targets")
+    distances = solve(*np.atleast_1d(*np.broadcast_arrays(sources, targets)))
+    if len(unknown := np.flatnonzero(distances == UNKNOWN)):
+        warnings.warn(
+            f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
+            f" the first is at position {unknown[0]}",
+            stacklevel=3,
+        )
+    return distances
 
 
 def measure(

@@ -123,8 +123,8 @@ class Builder:
             name: take_census(links, node_of, len(nodes)) for name, links in link_sets.items()
         }
         # With hubs first, searches meet sooner, and the marks they touch most share cache lines.
-        outgoing, incoming, _ = next(iter(censuses.values()))
-        order = np.argsort(-(incoming if directed else incoming + outgoing), kind="stable")
+        outgoing, _, citers, _ = next(iter(censuses.values()))
+        order = np.argsort(-(citers if directed else citers + outgoing), kind="stable")
         nodes = nodes[order]
         node_of = numbering.number(nodes, ends)
 

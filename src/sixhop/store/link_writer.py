@@ -30,10 +30,11 @@ class Census(NamedTuple):
 
     outgoing: np.ndarray
     incoming: np.ndarray
+    citers: np.ndarray  # Like `incoming`, less the repeats within one page.
     dropped: np.ndarray
 
     def reordered(self, order: np.ndarray) -> "Census":
-        return Census(self.outgoing[order], self.incoming[order], self.dropped)
+        return Census(self.outgoing[order], self.incoming[order], self.citers[order], self.dropped)
 
 
 def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
@@ -43,13 +44,15 @@ def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
 
 
 def take_census(links: Spill, node_of: np.ndarray, nodes: int) -> Census:
-    census = Census(np.zeros(nodes, np.int64), np.zeros(nodes, np.int64), np.zeros(3, np.int64))
+    outgoing, incoming = np.zeros(nodes, np.int64), np.zeros((nodes, 3), np.int64)
+    all_dropped = np.zeros(3, np.int64)
     with progress.task("Counting links", links.length) as advance:
         for keys, dropped in ordered_map(lambda b: _resolve(b, node_of), links.blocks(BLOCK_KEYS)):
-            packing.add_degrees(keys, census.outgoing, census.incoming)
-            census.dropped[:] += dropped
+            packing.add_degrees(keys, outgoing, incoming)
+            all_dropped += dropped
             advance(len(keys) + int(dropped.sum()))
-    return census
+    degrees, citers = incoming[:, packing.LINKS].copy(), incoming[:, packing.CITERS].copy()
+    return Census(outgoing, degrees, citers, all_dropped)
 
 
 def _resolve(keys: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,8 +1,9 @@
 """The application: routes, the page, and the guard around both."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -42,6 +43,7 @@ def create_app(shelf: Shelf, hosts: Collection[str] | None = LOOPBACK_NAMES) -> 
     for router in ROUTERS:
         app.include_router(router)
     app.add_api_route("/", _page, include_in_schema=False)
+    mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, hosts=hosts)
     handle_errors(app)
@@ -57,7 +59,8 @@ async def _watching(app: FastAPI) -> AsyncIterator[None]:
     async def watch() -> None:
         while True:
             await asyncio.sleep(REFRESH_SECONDS)
-            await asyncio.to_thread(app.state.shelf.refresh)
+            with suppress(OSError):  # The folder may be back by the next look.
+                await asyncio.to_thread(app.state.shelf.refresh)
 
     watcher = asyncio.create_task(watch())
     with app.state.lanes.express:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sixhop.analysis import first_links
 from sixhop.analysis.abilities import Searchable
 from sixhop.analysis.statistics import statistics as measure
-from sixhop.atlas.stored import stored_map
+from sixhop.atlas.stored import may_be_stored
 from sixhop.graph import Graph
 from sixhop.web import questions
 from sixhop.web.errors import json_response
@@ -24,14 +24,14 @@ async def info(request: Request, graph: GraphName = None) -> Response:
     """What `sixhop info --json` says of a graph, what it `lacks`, and which `graphs` are served."""
     chosen = served(request, graph)
     names = {"name": chosen.name, "graphs": [*request.app.state.shelf.served]}
-    has_map = await lanes(request).lookup.run(lambda: _has_map(chosen.searchable))
+    has_map = _has_map(chosen.searchable)
     return json_response(names | chosen.abilities.to_json() | {"map": has_map})
 
 
 def _has_map(graph: Searchable) -> bool:
     if not isinstance(graph, Graph) or not find_spec("pydeck"):
         return False
-    return len(graph) <= MAX_DRAWN_ON_REQUEST or stored_map(graph) is not None
+    return len(graph) <= MAX_DRAWN_ON_REQUEST or may_be_stored(graph)
 
 
 @router.get("/statistics")
@@ -53,5 +53,5 @@ async def roads(request: Request, graph: GraphName = None) -> Response:
     """Where the first links of all articles lead, as `sixhop first-link --json` prints it."""
     chosen = served(request, graph)
     wiki = chosen.able_to("roads")
-    found = await chosen.remembered("roads", lanes(request).scan, lambda: first_links.roads(wiki))
+    found = await chosen.remembered("roads", lanes(request).bulk, lambda: first_links.roads(wiki))
     return json_response(found.to_json())

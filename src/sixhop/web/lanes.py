@@ -36,7 +36,8 @@ class Lanes:
         self.express = Express()
         self.search = Lane(2 * CORES + 2)  # Milliseconds, or seconds for a huge DAG.
         self.typos = Lane(1)  # A pass over all names, on all cores.
-        self.scan = Lane(CORES + 1)  # Perhaps such a pass: new rules, a race, a batch.
+        self.scan = Lane(CORES + 1)  # Perhaps such a pass: new rules, or a race.
+        self.bulk = Lane(2)  # Seconds: a batch, the data of a map, all first links.
         self.survey = Lane(1)  # Many passes over all links.
         self.remote = Lane(4)  # Searches that wait for a wiki or a cluster.
         self.lookup = Lane(4)  # Single questions to either.

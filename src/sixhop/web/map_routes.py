@@ -38,7 +38,7 @@ async def deck() -> Response:
 async def points(request: Request, graph: GraphName = None, root: Title = "") -> Response:
     map_page.deck_script()  # The page can show this refusal, but not that of its script.
     drawn = await _map(request, graph)
-    data = await lanes(request).scan.run(
+    data = await lanes(request).bulk.run(
         lambda: bundle.points_bundle(drawn, LAYOUTS[0], root or None, offline=False)
     )
     return Response(data, media_type=BINARY)
@@ -47,7 +47,7 @@ async def points(request: Request, graph: GraphName = None, root: Title = "") ->
 @router.get("/api/map/levels")
 async def levels(request: Request, root: Title, graph: GraphName = None) -> Response:
     drawn = await _map(request, graph)
-    data = await lanes(request).scan.run(lambda: bundle.levels_bundle(drawn, root))
+    data = await lanes(request).bulk.run(lambda: bundle.levels_bundle(drawn, root))
     return Response(data, media_type=BINARY)
 
 
@@ -59,7 +59,7 @@ async def card(request: Request, name: Title, graph: GraphName = None) -> Respon
         node = opened.engine.names.node(name)
         return cards.cards(opened, np.array([node])).get(node, cards.Card())
 
-    return json_response(await lanes(request).scan.run(read))
+    return json_response(await lanes(request).search.run(read))
 
 
 def _graph(request: Request, name: str | None) -> Graph:
@@ -73,7 +73,7 @@ def _graph(request: Request, name: str | None) -> Graph:
 async def _map(request: Request, name: str | None) -> Map:
     """A request draws a map only of a small graph, and only once."""
     chosen, graph = served(request, name), _graph(request, name)
-    if found := await lanes(request).scan.run(lambda: stored.stored_map(graph)):
+    if found := await lanes(request).bulk.run(lambda: stored.stored_map(graph)):
         return found
     if len(graph) > MAX_DRAWN_ON_REQUEST:
         message = f"{chosen.name} has no map yet. Run `sixhop map` on it once, then reload"

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from sixhop.analysis.abilities import Searchable
 from sixhop.analysis.browsing import resolve_all
@@ -20,6 +20,9 @@ Kind = Literal["lists", "dates", "disambiguation", "main-page"]
 
 
 class OfGraph(BaseModel):
+    # A misspelt rule that was ignored would give a wrong answer.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
     graph: Text | None = Field(None, description="Default: the first that is served.")
 
 

@@ -52,7 +52,7 @@ async def batch(request: Request, ask: questions.Batch) -> Response:
         found = graph.distances(sources, targets, via=ask.via, rules=ask.rules(graph))
         return {"distances": found.tolist(), **chosen.citation}
 
-    return await _timed(lanes(request).scan, measure)
+    return await _timed(lanes(request).bulk, measure)
 
 
 @router.get("/first-link")

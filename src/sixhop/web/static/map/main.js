@@ -97,7 +97,9 @@ class Viewer {
       query.set(...setting);
     if (routeChanged) {
       query.delete("path");
-      for (const stop of route?.stops ?? []) query.append("path", this.map.names[stop] ?? stop);
+      for (const stop of route?.stops ?? []) {
+        query.append("path", typeof stop === "number" ? this.map.names[stop] : stop);
+      }
     }
     history.replaceState(null, "", `?${query}`);
   }
