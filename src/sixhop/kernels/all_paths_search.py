@@ -24,7 +24,7 @@ from sixhop.kernels.frontier import (
     set_marks,
 )
 from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.join import SIZE_CLASSES, WANTED, join
+from sixhop.kernels.join import WANTED, Scratch, join, new_scratch
 from sixhop.kernels.links import BACKWARD, FORWARD, Directions
 from sixhop.kernels.machine import signed
 
@@ -34,12 +34,13 @@ TAIL, HEAD = FORWARD, BACKWARD  # The columns of a link.
 class DagMemory(NamedTuple):
     links: np.ndarray
     ways: np.ndarray
-    weights: np.ndarray
+    scratch: Scratch
 
 
 def new_dag_memory(nodes: int, links: int) -> DagMemory:
-    weights = np.empty((2, SIZE_CLASSES), np.int64)
-    return DagMemory(np.empty((links, 2), np.uint32), np.empty(nodes, np.float64), weights)
+    return DagMemory(
+        np.empty((links, 2), np.uint32), np.empty(nodes, np.float64), new_scratch(nodes)
+    )
 
 
 @step
@@ -67,14 +68,14 @@ def _reverse(links: np.ndarray) -> None:
 def _collect(graph: Directions, work: Workspace, dag: DagMemory) -> int:
     """Write the layers in order from the source, and return how many links they hold."""
     ends = frontier(work, FORWARD), frontier(work, BACKWARD)
-    middle = count = join(graph, work.marks, ends, dag.weights, dag.links, 0)
+    middle = count = join(graph, work.marks, ends, dag.scratch, dag.links, 0)
     for side in range(2):
         layer = dag.links[count - middle : count]
         for depth in range(work.extents[side, DEPTH], 0, -1):
             inner, outer = level(work, side, depth), level(work, side, depth - 1)
             inner = inner[: _narrow(work.marks, layer, side, inner)]
             ends = (outer, inner) if side == FORWARD else (inner, outer)
-            before, count = count, join(graph, work.marks, ends, dag.weights, dag.links, count)
+            before, count = count, join(graph, work.marks, ends, dag.scratch, dag.links, count)
             layer = dag.links[before:count]
         if side == FORWARD:
             _reverse(dag.links[:count])

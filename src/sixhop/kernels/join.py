@@ -5,6 +5,8 @@ the start of everyone else's sorted list. So the links of one set's hubs are fou
 the starts of the other set's lists, and only the rest of its nodes have their own lists read.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sixhop.kernels.frontier import (
@@ -15,40 +17,65 @@ from sixhop.kernels.frontier import (
     lighter_side,
     mark_of,
     set_mark,
-    set_marks,
 )
 from sixhop.kernels.jit import step
-from sixhop.kernels.links import Directions, Links, follow, locate, prefetch_ahead
-from sixhop.kernels.machine import leading_zeros, signed
+from sixhop.kernels.links import Directions, Links, gap, locate, prefetch_ahead
+from sixhop.kernels.machine import leading_zeros, signed, unsigned
 
 WANTED = 1
+SIEVE_PER_NODE = 64  # Bytes, so that few unwanted nodes get through.
 SIZE_CLASSES = 33  # A node's class is the bit length of its number.
 WORTH_SPLITTING = 3  # Times the cost of opening every list of both sets.
 
 
+class Scratch(NamedTuple):
+    weights: np.ndarray
+    sieve: np.ndarray  # Zeros between uses.
+
+
+def new_scratch(nodes: int) -> Scratch:
+    sieve = np.zeros(1 << nodes.bit_length(), np.uint8)
+    return Scratch(np.empty((2, SIZE_CLASSES), np.int64), sieve)
+
+
 @step
 def _read(
-    links: Links, marks: np.ndarray, ends: Ends, side: int, found: np.ndarray, count: int
+    links: Links,
+    marks: np.ndarray,
+    sieve: np.ndarray,
+    ends: Ends,
+    side: int,
+    found: np.ndarray,
+    count: int,
 ) -> int:
-    """Read the lists of one side, each only as far as the other side's highest number."""
+    """Read the lists of one side, each only as far as the other side's highest number.
+
+    Nearly every neighbour is unwanted. A small table of bytes says so in fewer steps than the marks.
+    """
     nodes, wanted = ends[side], ends[1 - side]
+    low_bits = min(SIEVE_PER_NODE << 64 - leading_zeros(len(wanted)), len(sieve)) - 1
     last_wanted = 0
     for node in wanted:
         set_mark(marks, signed(node), WANTED)
+        sieve[unsigned(node & low_bits)] = 1
         last_wanted = max(last_wanted, signed(node))
     for position in range(len(nodes) if len(wanted) else 0):
         prefetch_ahead(links, nodes, position)
         bit, end, width = locate(links, signed(nodes[position]))
         neighbour = 0
         while bit < end:
-            neighbour = follow(links, neighbour, bit, width)
+            neighbour += gap(links, bit, width)
             bit += width
             if neighbour > last_wanted:
                 break
+            if not sieve[unsigned(neighbour & low_bits)]:
+                continue
             if mark_of(marks, neighbour) == WANTED and count < len(found):
                 found[count, side], found[count, 1 - side] = nodes[position], neighbour
                 count += 1
-    set_marks(marks, wanted, UNSEEN)
+    for node in wanted:
+        set_mark(marks, signed(node), UNSEEN)
+        sieve[unsigned(node & low_bits)] = 0
     return count
 
 
@@ -99,18 +126,18 @@ def join(
     graph: Directions,
     marks: np.ndarray,
     ends: Ends,
-    weights: np.ndarray,
+    scratch: Scratch,
     found: np.ndarray,
     count: int,
 ) -> int:
     """Append to the `count` links in `found` while there is room, and return the new count.
 
-    The nodes must be unmarked, and are reordered. `weights` is scratch, 2 by SIZE_CLASSES.
+    The nodes must be unmarked, and are reordered.
     """
-    split, hub_limit = _plan(graph, ends, weights)
+    split, hub_limit = _plan(graph, ends, scratch.weights)
     hubs = _move_to_front(ends[split], hub_limit)
     for side in range(2):
         part = ends[split][hubs:] if side == split else ends[split][:hubs]
         narrowed = (part, ends[1]) if split == 0 else (ends[0], part)
-        count = _read(graph[side], marks, narrowed, side, found, count)
+        count = _read(graph[side], marks, scratch.sieve, narrowed, side, found, count)
     return count
