@@ -14,7 +14,8 @@ from sixhop.store.link_set import LinkSet
 from sixhop.threads import CORES, ordered_map
 
 DAMPING = 0.85
-TOLERANCE = 1e-5  # Of the total change in a round. The ranks sum to 1.
+# Rounds end when the ranks, which sum to 1, change by less than the larger of these in all.
+TOLERANCE, TOLERANCE_PER_NODE = 1e-6, 1e-10
 MAX_ROUNDS = 100
 LINKS_PER_TASK = 1 << 22
 
@@ -36,7 +37,7 @@ def pagerank(links: LinkSet) -> np.ndarray:
             shares[:] = ranks * weights
             list(ordered_map(gather, parts, CORES))
             previous, ranks = ranks, sums + (1 - sums.sum()) / links.nodes
-            if np.abs(ranks - previous).sum() < TOLERANCE:
+            if np.abs(ranks - previous).sum() < max(TOLERANCE, TOLERANCE_PER_NODE * links.nodes):
                 break
     return ranks
 

@@ -50,7 +50,7 @@ def _read(
 ) -> int:
     """Read the lists of one side, each only as far as the other side's highest number.
 
-    Nearly every neighbour is unwanted. A small table of bytes says so in fewer steps than the marks.
+    Nearly every neighbour is unwanted. A small table of bytes says so sooner than the marks.
     """
     nodes, wanted = ends[side], ends[1 - side]
     low_bits = min(SIEVE_PER_NODE << 64 - leading_zeros(len(wanted)), len(sieve)) - 1

@@ -9,11 +9,12 @@ import numpy as np
 
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.links import WIDTH_BITS
-from sixhop.kernels.machine import leading_zeros, prefetch, signed
+from sixhop.kernels.machine import leading_zeros, prefetch, signed, trailing_zeros, unsigned
 
 NOWHERE = -(2**31)
 LOW_HALF = 0xFFFFFFFF
 LOOKAHEAD = 16
+DIGITS = 1 << 11
 FROM_NO_NODE, TO_NO_NODE, TO_ITSELF = range(3)
 LINKS, CITERS, LAST_CITER = range(3)
 
@@ -63,19 +64,45 @@ def add_degrees(keys: np.ndarray, outgoing: np.ndarray, incoming: np.ndarray) ->
         row[LAST_CITER] = citer
 
 
+@step
+def _sizes_to_starts(sizes: np.ndarray) -> None:
+    start = 0
+    for position, size in enumerate(sizes):
+        sizes[position] = start
+        start += size
+
+
 @kernel
 def deal(keys: np.ndarray, bucket_of: np.ndarray, ends: np.ndarray, dealt: np.ndarray) -> None:
     """Group keys by their node's bucket. `ends` comes as zeros and leaves as each group's end."""
     for key in keys:
         ends[bucket_of[key >> 32]] += 1
-    start = 0
-    for bucket, size in enumerate(ends):
-        ends[bucket] = start
-        start += size
+    _sizes_to_starts(ends)
     for key in keys:
         bucket = bucket_of[key >> 32]
         dealt[ends[bucket]] = key
         ends[bucket] += 1
+
+
+@kernel
+def radix_sort(keys: np.ndarray, spare: np.ndarray, starts: np.ndarray) -> bool:
+    """Sort by 11 bits at a time, skipping those that never vary. Tell if it ends in `spare`."""
+    varying, in_spare = 0, False
+    for key in keys:
+        varying |= key ^ keys[0]
+    while varying:
+        shift = trailing_zeros(varying)
+        varying &= ~((DIGITS - 1) << shift)
+        starts[:] = 0
+        for key in keys:
+            starts[unsigned(key >> shift & DIGITS - 1)] += 1
+        _sizes_to_starts(starts)
+        for key in keys:
+            digit = unsigned(key >> shift & DIGITS - 1)
+            spare[unsigned(starts[digit])] = key
+            starts[digit] += 1
+        keys, spare, in_spare = spare, keys, not in_spare
+    return in_spare
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from sixhop.kernels.jit import kernel
 from sixhop.kernels.links import Links, follow, locate
-from sixhop.kernels.machine import unsigned
+from sixhop.kernels.machine import prefetch, unsigned
 
 
 @kernel
@@ -12,10 +12,14 @@ def sum_over_neighbours(
     links: Links, values: np.ndarray, first: int, last: int, sums: np.ndarray
 ) -> None:
     for node in range(first, last):
-        bit, end, width = locate(links, node)
-        neighbour, total = 0, 0.0
-        while bit < end:
+        start, end, width = locate(links, node)
+        # A first pass sets off all the list's cache misses at once.
+        neighbour = 0
+        for bit in range(start, end, width):
             neighbour = follow(links, neighbour, bit, width)
-            bit += width
+            prefetch(values, neighbour)
+        neighbour, total = 0, 0.0
+        for bit in range(start, end, width):
+            neighbour = follow(links, neighbour, bit, width)
             total += values[unsigned(neighbour)]
         sums[node] = total

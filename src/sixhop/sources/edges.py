@@ -13,6 +13,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.sources.tables import LABELS, LINKS, Batch, TableOptions, read_columns
 from sixhop.store.builder import Builder
 from sixhop.store.interner import Interner
+from sixhop.threads import ordered_map
 from sixhop.wiki.site import Site
 
 
@@ -22,12 +23,19 @@ def read_edges(
     """Add a link for each row. With a site, the names are its titles, percent-encoded or not."""
     names = _Titles(site, builder.names) if site else builder.names
     links = 0
-    for ends in complete_links(path, options, builder.tally):
-        builder.add_links("all", *(names.intern(Spans.from_arrow(end)) for end in ends))
-        links += len(ends[0])
+    for runs, targets in ordered_map(_in_runs, complete_links(path, options, builder.tally)):
+        run_lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
+        sources = np.repeat(names.intern(Spans.from_arrow(runs.values)), run_lengths)
+        builder.add_links("all", sources, names.intern(Spans.from_arrow(targets)))
+        links += len(targets)
     if not links:
         raise InputError(f"{path} holds no links: no row has both a source and a target")
     builder.add_nodes(builder.without_role())
+
+
+def _in_runs(ends: Batch) -> Batch:
+    """Most files list a source's links together, so its name need be looked up only once."""
+    return pc.run_end_encode(ends[0]), ends[1]
 
 
 def complete_links(path: Path, options: TableOptions, tally: Counter[str]) -> Iterator[Batch]:

@@ -6,8 +6,10 @@ from sixhop.errors import InputError
 from sixhop.kernels import names as kernels
 from sixhop.kernels.names import MISSING, NameTable
 from sixhop.kernels.spans import Spans
+from sixhop.threads import IMPORT_THREADS, ordered_map
 
 BATCH = 1 << 17
+MIN_NAMES_PER_THREAD = 1 << 15
 SLOTS_PER_NAME = 1.6  # When the table is full.
 MAX_NAMES = 2**31 - 1
 MAX_TEXT_BYTES = 2**32 - 1
@@ -29,6 +31,17 @@ class Interner:
 
     def intern(self, names: Spans) -> np.ndarray:
         """Return the entry of each name, adding those that are new. One thread at a time."""
+        if names.size < 2 * MIN_NAMES_PER_THREAD or not self.count:
+            return self._add(names)
+        # Most names have been seen before, and looking them up can use all cores.
+        step = max(MIN_NAMES_PER_THREAD, -(-names.size // IMPORT_THREADS))
+        parts = (names.take(slice(start, start + step)) for start in range(0, names.size, step))
+        entries = np.concatenate([*ordered_map(self.find, parts)])
+        new = np.flatnonzero(entries == MISSING)
+        entries[new] = self._add(names.take(new))
+        return entries
+
+    def _add(self, names: Spans) -> np.ndarray:
         entries = np.empty(names.size, np.uint32)
         for start in range(0, names.size, BATCH):
             part = slice(start, start + BATCH)
@@ -53,7 +66,7 @@ class Interner:
         text_bytes = int((offsets[1:][entries] - offsets[entries]).sum())
         selection = Interner(len(entries) + spare_names, text_bytes + spare_bytes)
         for start in range(0, len(entries), BATCH):
-            selection.intern(self.spans(entries[start : start + BATCH]))
+            selection._add(self.spans(entries[start : start + BATCH]))
         return selection
 
     def _make_room(self, names: Spans) -> None:

@@ -16,7 +16,7 @@ from sixhop.store.spill import Extent, Spill
 from sixhop.threads import ordered_map
 
 BLOCK_KEYS = 1 << 21
-BUCKET_KEYS = 1 << 21
+BUCKET_KEYS = 1 << 19
 MAX_BUCKETS = 1 << 12  # More would cut each block into pieces too small to read back quickly.
 DROPPED = {
     packing.FROM_NO_NODE: "links from redirects or unknown pages",
@@ -112,7 +112,7 @@ class LinkSetWriter:
                     if len(keys):
                         extents.append(spill.append(keys))
                 advance(sum(map(len, groups)))
-            sorted_buckets = ordered_map(np.sort, map(spill.read, buckets))
+            sorted_buckets = ordered_map(_sorted, map(spill.read, buckets))
             self.output.add_stream(f"{prefix}.bits", packer.words(sorted_buckets, bounds, advance))
         self.output.add(f"{prefix}.index", packer.index)
         return packer.distinct
@@ -134,6 +134,11 @@ class LinkSetWriter:
             return np.split(dealt, ends[:-1])
 
         return ordered_map(deal, self.links.blocks(BLOCK_KEYS))
+
+
+def _sorted(keys: np.ndarray) -> np.ndarray:
+    spare = np.empty_like(keys)
+    return spare if packing.radix_sort(keys, spare, np.empty(packing.DIGITS, np.int64)) else keys
 
 
 def _bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:

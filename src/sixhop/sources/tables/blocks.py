@@ -24,6 +24,7 @@ from sixhop.threads import ordered_map
 
 Batch = tuple[pa.Array, ...]
 BATCH_ROWS = 1 << 16
+_ASCII_BLANKS = frozenset(b" \t\v\f\x1c\x1d\x1e\x1f")
 
 
 def read_blocks(
@@ -106,7 +107,9 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         )
     except pa.ArrowInvalid:
         return None
-    cells = {at: _trimmed(table[names[at]]) for at in wanted}
+    cells = {at: _whole(table[names[at]]) for at in wanted}
+    if not block.isascii() or any(blank in block for blank in _ASCII_BLANKS - {ord(separator)}):
+        cells = {at: pc.utf8_trim_whitespace(column) for at, column in cells.items()}
     if not all(pc.min(pc.binary_length(column)).as_py() for column in cells.values()):
         return None
     batch = tuple(cells[at] for at in layout.columns)
@@ -117,9 +120,8 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
     return tuple(map(restore, batch)) if b"'" in block else batch
 
 
-def _trimmed(column: pa.ChunkedArray) -> pa.Array:
-    whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    return pc.utf8_trim_whitespace(whole)
+def _whole(column: pa.ChunkedArray) -> pa.Array:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def _is_plain(block: bytes, layout: Layout) -> bool:
