@@ -174,9 +174,9 @@ def test_the_root_of_a_crawl_is_its_start():
 
 def test_a_map_is_stored_beside_its_graph_and_only_for_that_graph(copy):
     drawn, file = open_map(Graph.open(copy)), copy.with_name("copy.hop.map")
-    written = file.stat().st_mtime_ns
+    written = file.stat().st_ino
     again = open_map(Graph.open(copy), "pca")
-    assert file.stat().st_mtime_ns == written
+    assert file.stat().st_ino == written
     assert np.array_equal(again.layouts["neighbours"], drawn.layouts["neighbours"])
     assert again.district_names == drawn.district_names
     Graph.from_edges([1], [2]).save(copy)

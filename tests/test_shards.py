@@ -50,7 +50,7 @@ def test_lists_hold_ids_beyond_32_bits(tmp_path_factory, lists, extra, distinct)
     questions = Questions(np.array([0, 1]), np.array([0, 0, len(wanted)]), np.array(wanted))
     rows = Rows(np.array([0, 1, 2, 0, 1, 2]), np.array([0, 0, 0, 1, 1, 1]))
     found = [[] for _ in rows.nodes]
-    opened = Shard(layout, 0, Path(layout.shard(0)))
+    opened = Shard(layout, 0, Path(layout.draft(0)))
     for filled, ends, neighbours in opened.expand("all", distinct, questions, rows):
         for row, own in zip(filled, np.split(neighbours, ends[:-1]), strict=False):
             found[row] += own.tolist()
