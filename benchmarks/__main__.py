@@ -8,6 +8,7 @@ from benchmarks.natural import natural
 from benchmarks.pages import pages
 from benchmarks.search import search
 from benchmarks.serve import serve
+from benchmarks.shapes import shapes
 from benchmarks.startup import cold, startup
 from benchmarks.whole_graph import histogram, rules, sweep
 
@@ -27,6 +28,7 @@ COMMANDS = [
     map_scale,
     map_viewer,
     serve,
+    shapes,
     cluster,
     cluster_trips,
     cluster_memory,

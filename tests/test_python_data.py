@@ -47,6 +47,11 @@ def test_names_keep_their_type_in_any_container(wrap, names):
     assert graph.distances(wrap(names), wrap(names[::-1])).tolist() == [2, 0, -1]
 
 
+def test_numpy_strings_that_arrow_splits_into_chunks():
+    names = np.char.add("x" * 100, np.arange(200_000).astype(str))
+    assert Graph.from_edges(names[:-1], names[1:]).distance(names[0], names[-1]) == 199_999
+
+
 def test_self_links_and_repeats_are_dropped_and_counted():
     info = Graph.from_edges([1, 1, 2, 2], [2, 2, 2, 1], directed=False).info
     assert (info.links, info.dropped) == (1, {"self-links": 1, "repeated links": 2})

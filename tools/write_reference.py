@@ -13,6 +13,8 @@ from sixhop import cli
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = "Generated from the code by `python tools/write_reference.py`.\n"
+MADE_BY_USERS = ("Budget", "Rules", "ShardedGraph", "Wiki")
+INTERNAL = ("live", "measure", "nodes", "reader", "source")
 
 
 def commands(command: click.Command, parent: click.Context | None = None) -> Iterator[str]:
@@ -39,12 +41,15 @@ def api(name: str) -> Iterator[str]:
     if not inspect.isclass(public):
         yield f"## `{name}{signature(public)}`\n\n{description(public)}\n"
         return
-    yield f"## `{name}`\n\n{description(public)}\n"
+    made_by = signature(public.__init__) if name in MADE_BY_USERS else ""
+    yield f"## `{name}{made_by}`\n\n{description(public)}\n"
     if fields := getattr(public, "__dataclass_fields__", None):
         yield f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n"
-    for attribute, member in vars(public).items():
+    own_classes = [cls for cls in reversed(public.__mro__) if cls.__module__.startswith("sixhop")]
+    members = {attribute: member for cls in own_classes for attribute, member in vars(cls).items()}
+    for attribute, member in members.items():
         function = getattr(member, "__func__", member)
-        if attribute.startswith("_") or attribute in (fields or ()):
+        if attribute.startswith("_") or attribute in (*(fields or ()), *INTERNAL):
             continue
         if isinstance(member, property | cached_property):
             yield f"### `{name}.{attribute}`\n\n{description(member)}".rstrip() + "\n"

@@ -23,11 +23,13 @@ def name_column(names: Any, role: str) -> pa.ChunkedArray:
     if not hasattr(names, "__getitem__"):
         names = list(names)
     try:
-        column = names if isinstance(names, pa.ChunkedArray) else pa.chunked_array([names])
+        column = names if isinstance(names, pa.Array | pa.ChunkedArray) else pa.array(names)
     except (pa.ArrowException, OverflowError, UnicodeError) as error:
         if not all(isinstance(name, Integral) for name in names):
             raise InputError(f"The {role} must be all strings or all integers: {error}") from None
         column = pa.chunked_array([list(map(int, names))], pa.decimal256(76))
+    if isinstance(column, pa.Array):  # A large array of strings comes in chunks already.
+        column = pa.chunked_array([column])
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
     if column.null_count:
