@@ -73,7 +73,7 @@ class _Sqlite(Store):
             path.parent.mkdir(parents=True, exist_ok=True)
         with self._using():
             self._database = sqlite3.connect(
-                path or ":memory:", BUSY_SECONDS, check_same_thread=False
+                path or ":memory:", timeout=BUSY_SECONDS, check_same_thread=False
             )
             tables = self._database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             if {name for (name,) in tables} - {"sixhop_cache"}:
