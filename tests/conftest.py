@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -17,6 +18,9 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 os.environ.setdefault("NUMBA_CACHE_DIR", str(home.cache_folder()))
 for name in ("SIXHOP_GRAPH", "SIXHOP_CONTACT"):
     os.environ.pop(name, None)
+
+# A shell ignores Ctrl-C in background jobs, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # The first example compiles kernels, so no deadline could hold.
 settings.register_profile(
