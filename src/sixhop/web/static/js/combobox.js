@@ -27,10 +27,11 @@ export function combobox(info, { id, label, placeholder, onchoose }) {
   }
 
   function show(suggestions) {
+    const chosen = found[active]?.name; // A reply may come between an arrow key and Enter.
     found = suggestions;
     put(list, found.map(option)).hidden = !found.length;
     input.setAttribute("aria-expanded", String(found.length > 0));
-    highlight(-1);
+    highlight(found.findIndex(({ name }) => name === chosen));
   }
 
   function option({ name, label: shown, redirect }, index) {
