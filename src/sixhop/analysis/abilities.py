@@ -5,7 +5,6 @@ from typing import Any
 
 from sixhop.graph import Graph
 from sixhop.live import Wiki
-from sixhop.search.bans import flagged_disambiguation
 from sixhop.search.remote.explorer import Explorer
 from sixhop.store.first_links import NO_FIRST_LINKS
 from sixhop.store.graph_file import LINK_SETS, Info
@@ -70,7 +69,7 @@ def _file_lacks(graph: Graph) -> dict[str, str]:
         lacks["why"] = NO_TEXT
     if not file.has("first.links"):
         lacks["first-link"] = lacks["roads"] = NO_FIRST_LINKS
-    if not len(flagged_disambiguation(file)):
+    if not len(file.disambiguation_pages()):
         lacks[kinds.DISAMBIGUATION] = "marks no disambiguation pages"
     return lacks
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from heapq import nsmallest
 from itertools import chain
 
@@ -12,13 +11,8 @@ from sixhop import budget
 from sixhop.cluster.crew import Crew
 from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.shard import Match
-from sixhop.errors import InputError
-from sixhop.search.bans import split_avoided
-from sixhop.search.engine import REMEMBERED_RULES
-from sixhop.search.rules import Rules
 from sixhop.store.folding import fold
 from sixhop.store.names import SUGGESTIONS, Name, as_text, unknown_name
-from sixhop.wiki import kinds
 
 
 class Directory:
@@ -26,7 +20,6 @@ class Directory:
 
     def __init__(self, crew: Crew, manifest: Manifest) -> None:
         self._crew, self._origin, self._parts = crew, manifest.info.origin, manifest.layout.parts
-        self.banned = lru_cache(REMEMBERED_RULES)(self._banned)
 
     def matches(self, texts: Iterable[str]) -> dict[str, list[Match]]:
         """Return the best matches of each text. It means a node if it has just one."""
@@ -66,27 +59,6 @@ class Directory:
     def complete(self, prefix: str, limit: int) -> list[Name]:
         found = chain(*self._crew.ask_all("starting_with", prefix, limit))
         return [name for _, name in nsmallest(limit, found)]
-
-    def _banned(self, rules: Rules, link_set: str) -> frozenset[int]:
-        names, patterns = split_avoided(rules, lambda name: len(self.matches([name])[name]) == 1)
-        banned = [match.id for match in self.resolve(names)]
-        for typed, pattern in patterns.items():
-            banned += self._matching(pattern, f"The pattern {typed!r} matches nothing in")
-        for kind in rules.no:
-            if kind == kinds.DISAMBIGUATION:
-                banned += self._matching(None, "No disambiguation pages are marked in")
-            else:
-                banned += self._matching(kinds.pattern(kind, self._origin.site))
-        if rules.hubs:
-            hubs = chain(*self._crew.ask_all("hubs", link_set, rules.hubs))
-            banned += [id_ for _, id_ in nsmallest(rules.hubs, ((-n, id_) for n, id_ in hubs))]
-        return frozenset(banned)
-
-    def _matching(self, pattern: str | None, complaint: str | None = None) -> list[int]:
-        ids = [id_ for found in self._crew.ask_all("matching", pattern) for id_ in found.tolist()]
-        if complaint and not ids:
-            raise InputError(f"{complaint} {self._origin.name}")
-        return ids
 
     def _suggestions(self, text: str) -> list[str]:
         found = chain(*self._crew.ask_all("suggest", text))

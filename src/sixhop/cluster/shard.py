@@ -13,8 +13,7 @@ from sixhop.errors import GraphFileError
 from sixhop.kernels import shard_links
 from sixhop.kernels.links import BACKWARD, FORWARD, SPARE_BYTES, Directions, Links, count_neighbours
 from sixhop.kernels.shard_links import Questions, Rows
-from sixhop.search.bans import flagged_disambiguation, matching
-from sixhop.store.conversions import node_strings
+from sixhop.search.bans import nodes_matching
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.names import UNKNOWN, Name, Names
 from sixhop.store.ranking import top
@@ -94,11 +93,11 @@ class Shard(Names):
         nodes = (id_ // self._layout.parts for id_ in ids)
         return {self._id(node): (self.name(node), self.label(node)) for node in nodes}
 
-    def matching(self, pattern: str | None) -> np.ndarray:
-        """Return the nodes whose names have the pattern or, with none, the disambiguation pages."""
-        if pattern is None:
-            return self._id(flagged_disambiguation(self._file))
-        return self._id(np.flatnonzero(matching(node_strings(self._file), pattern)))
+    def matching(self, pattern: str) -> np.ndarray:
+        return self._id(nodes_matching(self._file, pattern))
+
+    def disambiguation_pages(self) -> np.ndarray:
+        return self._id(self._file.disambiguation_pages())
 
     def hubs(self, link_set: str, count: int) -> list[tuple[int, int]]:
         """Return the most linked nodes, each after its number of incoming links."""

@@ -12,6 +12,7 @@ import numpy as np
 from sixhop import progress
 from sixhop.budget import Budget
 from sixhop.cluster import batch, storage
+from sixhop.cluster.bans import ShardBans
 from sixhop.cluster.crew import Crew
 from sixhop.cluster.directory import Directory
 from sixhop.cluster.manifest import Manifest
@@ -41,6 +42,7 @@ class ShardedGraph(Explorer):
         self.info = self._manifest.info
         self.crew = Crew(client, self._manifest.layout)
         self._directory = Directory(self.crew, self._manifest)
+        self._bans = ShardBans(self.crew, self._directory, self.info.origin)
         with progress.task("Opening shards"):
             self.crew.ask_all("check")
         super().__init__(self._source(NO_RULES), budget)
@@ -109,7 +111,9 @@ class ShardedGraph(Explorer):
 
     def _source(self, rules: Rules, every_path: bool = False) -> ShardSource:
         link_set = self.info.link_set(rules.links)
-        return ShardSource(self.crew, self._directory, self._manifest, link_set, not every_path)
+        return ShardSource(
+            self.crew, self._directory, self._bans, self._manifest, link_set, not every_path
+        )
 
     def _legs(self, stops: list[Any], rules: Rules, *, every_path: bool) -> list[tuple[int, Links]]:
         return Explorer(self._source(rules, every_path))._legs(stops, rules, every_path=every_path)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sixhop.cluster.bans import ShardBans
 from sixhop.cluster.crew import Crew
 from sixhop.cluster.directory import Directory
 from sixhop.cluster.manifest import Manifest
@@ -42,11 +43,13 @@ class ShardSource(LinkSource):
         self,
         crew: Crew,
         directory: Directory,
+        bans: ShardBans,
         manifest: Manifest,
         link_set: str,
         distinct: bool,
     ) -> None:
-        self._crew, self._directory, self._parts = crew, directory, manifest.layout.parts
+        self._crew, self._directory, self._bans = crew, directory, bans
+        self._parts = manifest.layout.parts
         self.origin, self._link_set, self._distinct = manifest.info.origin, link_set, distinct
         self._degree: list[Callable[[int], float]] = [
             by_length.__getitem__ for by_length in manifest.degrees[link_set]
@@ -78,7 +81,7 @@ class ShardSource(LinkSource):
         return self._directory.resolve([name])[0].alias
 
     def banned(self, rules: Rules) -> Banned | None:
-        return self._directory.banned(rules, self._link_set).intersection if rules.bans else None
+        return self._bans.ids(rules, self._link_set).intersection if rules.bans else None
 
     def questions(self, request: Request) -> list[Question]:
         """Return what to ask, in turn, for a request."""

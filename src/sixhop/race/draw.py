@@ -11,7 +11,6 @@ import numpy as np
 from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.kernels.links import FORWARD
-from sixhop.search.bans import flagged_disambiguation
 from sixhop.search.results import as_json
 from sixhop.search.rules import NO_RULES, Rules
 from sixhop.search.whole_graph import distances_from
@@ -116,4 +115,4 @@ def _dull_pages(graph: Graph) -> np.ndarray:
     site = graph.info.origin.site
     known = [kind for kind in (kinds.LISTS, kinds.DATES) if kinds.has_pattern(kind, site)]
     by_title = graph.engine.searcher(Rules(no=known)).banned
-    return np.concatenate((by_title, flagged_disambiguation(graph.engine.file)))
+    return np.concatenate((by_title, graph.engine.file.disambiguation_pages()))

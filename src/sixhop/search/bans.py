@@ -1,7 +1,8 @@
 """Work out which nodes a set of rules bans."""
 
 import re
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,9 +10,10 @@ import numpy as np
 from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD
 from sixhop.search.rules import Header, Rules
-from sixhop.store.graph_file import DISAMBIGUATION, GraphFile
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import UNKNOWN, Name, Names
+from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
 from sixhop.threads import CORES, ordered_map
 from sixhop.wiki import kinds
@@ -23,21 +25,70 @@ MATCH_BATCH = 1 << 18
 FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
 
-def banned_nodes(file: GraphFile, names: Names, links: LinkSet, rules: Rules) -> np.ndarray:
-    avoided, patterns = split_avoided(rules, lambda name: names.known_node(name) != UNKNOWN)
-    parts = [np.array([names.node(name) for name in avoided], np.int64)]
-    for typed, pattern in patterns.items():
-        parts.append(_nodes_matching(file, pattern))
-        if not len(parts[-1]):
-            raise InputError(f"The pattern {typed!r} matches nothing in {file.info.origin.name}")
-    for kind in rules.no:
-        if kind == kinds.DISAMBIGUATION:
-            parts.append(_disambiguation_pages(file))
-        else:
-            parts.append(_nodes_matching(file, kinds.pattern(kind, file.info.origin.site)))
-    if rules.hubs:
-        parts.append(np.array(top(links.degrees(BACKWARD), rules.hubs), np.int64))
-    return np.unique(np.concatenate(parts))
+class Bans(ABC):
+    """For a source that can go through all its nodes: a graph file, or shards."""
+
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+
+    def nodes(self, rules: Rules, link_set: str) -> np.ndarray:
+        """Return the banned nodes in order."""
+        avoided, patterns = split_avoided(rules, self._exists)
+        parts = [np.array(self._named(avoided), np.int64)]
+        for typed, pattern in patterns.items():
+            parts.append(self._matching(pattern))
+            if not len(parts[-1]):
+                raise InputError(f"The pattern {typed!r} matches nothing in {self._origin.name}")
+        parts += map(self.of_kind, rules.no)
+        if rules.hubs:
+            parts.append(np.array(self._hubs(link_set, rules.hubs), np.int64))
+        return np.unique(np.concatenate(parts))
+
+    def of_kind(self, kind: str) -> np.ndarray:
+        if kind != kinds.DISAMBIGUATION:
+            return self._matching(kinds.pattern(kind, self._origin.site))
+        if not len(pages := self._disambiguation_pages()):
+            raise InputError(
+                f"{self._origin.name} marks no disambiguation pages. Import it with the page_props"
+                " table, or give --avoid a pattern such as '* (disambiguation)'"
+            )
+        return pages
+
+    @abstractmethod
+    def _exists(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def _named(self, names: Sequence[Name]) -> list[int]: ...
+
+    @abstractmethod
+    def _matching(self, pattern: str) -> np.ndarray: ...
+
+    @abstractmethod
+    def _disambiguation_pages(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def _hubs(self, link_set: str, count: int) -> list[int]: ...
+
+
+class FileBans(Bans):
+    def __init__(self, file: GraphFile, names: Names) -> None:
+        super().__init__(file.info.origin)
+        self._file, self._names = file, names
+
+    def _exists(self, name: str) -> bool:
+        return self._names.known_node(name) != UNKNOWN
+
+    def _named(self, names: Sequence[Name]) -> list[int]:
+        return [*map(self._names.node, names)]
+
+    def _matching(self, pattern: str) -> np.ndarray:
+        return nodes_matching(self._file, pattern)
+
+    def _disambiguation_pages(self) -> np.ndarray:
+        return self._file.disambiguation_pages()
+
+    def _hubs(self, link_set: str, count: int) -> list[int]:
+        return top(LinkSet(self._file, link_set).degrees(BACKWARD), count)
 
 
 def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Name], dict[str, str]]:
@@ -73,23 +124,11 @@ def matching(titles: "pa.Array", pattern: str) -> np.ndarray:
         raise InputError(f"The pattern {pattern!r} cannot be used: {error}") from None
 
 
-def _nodes_matching(file: GraphFile, pattern: str) -> np.ndarray:
+def nodes_matching(file: GraphFile, pattern: str) -> np.ndarray:
     from sixhop.store.conversions import node_strings
 
     titles = node_strings(file)
-    batches = (titles[start : start + MATCH_BATCH] for start in range(0, len(titles), MATCH_BATCH))
+    starts = range(0, len(titles) or 1, MATCH_BATCH)  # A shard may have no nodes.
+    batches = (titles[start : start + MATCH_BATCH] for start in starts)
     found = ordered_map(lambda batch: matching(batch, pattern), batches, CORES)
     return np.flatnonzero(np.concatenate([*found]))
-
-
-def flagged_disambiguation(file: GraphFile) -> np.ndarray:
-    return np.flatnonzero(file.array("flags", np.uint8, file.info.nodes) & DISAMBIGUATION)
-
-
-def _disambiguation_pages(file: GraphFile) -> np.ndarray:
-    if not len(pages := flagged_disambiguation(file)):
-        raise InputError(
-            f"{file.info.origin.name} marks no disambiguation pages. Import it with the page_props"
-            " table, or give --avoid a pattern such as '* (disambiguation)'"
-        )
-    return pages

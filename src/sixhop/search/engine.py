@@ -9,7 +9,7 @@ import numpy as np
 from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.search.answer import Answer, check_limit
-from sixhop.search.bans import banned_nodes
+from sixhop.search.bans import FileBans
 from sixhop.search.detours import routes_by_length
 from sixhop.search.paths import Path, Paths, join
 from sixhop.search.rules import NO_RULES, Rules, as_tuple
@@ -26,6 +26,7 @@ class Engine:
     def __init__(self, file: GraphFile) -> None:
         self.file, self.origin = file, file.info.origin
         self.names = Names(file)
+        self.bans = FileBans(file, self.names)
         self._remembered = lru_cache(REMEMBERED_RULES)(self._new_searcher)
 
     @cached_property
@@ -33,7 +34,7 @@ class Engine:
         return Searcher(self.links())
 
     def links(self, name: str | None = None) -> LinkSet:
-        return LinkSet(self.file, self.file.link_set(name))
+        return LinkSet(self.file, self.file.info.link_set(name))
 
     def searcher(self, rules: Rules) -> Searcher:
         if not isinstance(rules, Rules):
@@ -43,8 +44,12 @@ class Engine:
     def _new_searcher(self, rules: Rules) -> Searcher:
         links = self.links(rules.links)
         if rules.bans:
-            return Searcher(links, banned_nodes(self.file, self.names, links, rules))
-        return self.default_searcher if links.name == self.file.link_set(None) else Searcher(links)
+            return Searcher(links, self.bans.nodes(rules, links.name))
+        return (
+            self.default_searcher
+            if links.name == self.file.info.link_set(None)
+            else Searcher(links)
+        )
 
     def searcher_sparing(self, stops: list[int], rules: Rules) -> Searcher:
         """Return a searcher that may pass through the stops, even banned ones, on any leg."""
@@ -95,7 +100,7 @@ class Engine:
         paths, aliases = list(islice(listed, limit)), map(self.names.redirect, typed)
         return Answer(
             origin=self.origin,
-            links=self.file.link_set(rules.links),
+            links=self.file.info.link_set(rules.links),
             source=name(stops[0]),
             target=name(stops[-1]),
             distance=found.distance,

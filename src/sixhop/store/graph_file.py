@@ -78,8 +78,8 @@ class GraphFile:
         with _well_formed(self.container.label):
             return self.container.array(section, dtype, length)
 
-    def link_set(self, name: str | None) -> str:
-        return self.info.link_set(name)
+    def disambiguation_pages(self) -> np.ndarray:
+        return np.flatnonzero(self.array("flags", np.uint8, self.info.nodes) & DISAMBIGUATION)
 
     def lists(self, link_set: str, direction: str) -> tuple[np.ndarray, np.ndarray]:
         """Return the index and the bits of the "out" or "in" lists."""

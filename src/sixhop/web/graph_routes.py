@@ -39,7 +39,7 @@ async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()
     """What `sixhop stats --json` prints. The first request for a large graph takes minutes."""
     chosen = served(request, ask.graph)
     graph = chosen.able_to("statistics")
-    links = graph.engine.file.link_set(ask.links)
+    links = graph.info.link_set(ask.links)
     measured = await chosen.remembered(
         ("statistics", links),
         lanes(request).survey,
