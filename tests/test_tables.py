@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from sixhop.errors import InputError
-from sixhop.sources import streams
+from sixhop.sources import streams, tables
 from sixhop.sources.tables import LINKS, TableOptions, read_columns, read_rows
 from sixhop.sources.tables import blocks as table_blocks
 
@@ -148,7 +148,12 @@ def test_parquet(write, pack):
 
 def test_a_list_keeps_its_names_whole(write):
     path = write('title\nParis, Texas\nNew York\n\n"Rome, Ohio"\n1990\n')
-    assert read(path, 1) == [("Paris, Texas",), ("New York",), ("Rome, Ohio",), ("1990",)]
+    assert read(path, tables.NAMES) == [
+        ("Paris, Texas",),
+        ("New York",),
+        ("Rome, Ohio",),
+        ("1990",),
+    ]
 
 
 def test_ragged_rows(write):

@@ -25,6 +25,11 @@ class UnknownNameError(InputError, LookupError):
         self.suggestions, self.name = list(suggestions), name
 
 
+def did_you_mean(suggestions: Sequence[str]) -> str:
+    """Return the end of an UnknownNameError's message."""
+    return f". Did you mean {', '.join(map(repr, suggestions))}?" if suggestions else ""
+
+
 class OutsideError(SixhopError):
     """The network, a server or the disk failed."""
 

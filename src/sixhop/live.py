@@ -114,8 +114,6 @@ class Wiki(Explorer):
         with self._metered() as meter:
             if self._whole and links in (None, *self._whole.info.link_sets):
                 answer = self._whole.answer(source, target, **options)
-            elif options.pop("longer", False):
-                raise InputError("Longer paths can be listed only from a graph file")
             else:
                 answer = super().answer(source, target, **options)
             hops = self._hops(answer.paths) if why else None

@@ -1,6 +1,6 @@
 """Statistics of a whole graph, and of one page in it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from sixhop.analysis.survey import SpreadSurvey
 from sixhop.farm import Client
 from sixhop.graph import Graph
 from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.search.results import as_json
 from sixhop.search.rules import Rules
 from sixhop.search.whole_graph import distances_from
 from sixhop.store.link_set import LinkSet
@@ -98,12 +99,7 @@ class Statistics:
         return settled and not self.origin.partial
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {
-            "origin": str(self.origin),
-            "diameter_path": [*map(str, self.diameter_path)],
-            "mean_distance": self.mean_distance,
-            "exact": self.exact,
-        }
+        return as_json(self) | {"mean_distance": self.mean_distance, "exact": self.exact}
 
 
 def statistics(
@@ -186,11 +182,7 @@ class PageStatistics:
     inward: Reach
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {
-            "origin": str(self.origin),
-            "name": str(self.name),
-            "exact": not self.origin.partial,
-        }
+        return as_json(self) | {"exact": not self.origin.partial}
 
 
 def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> PageStatistics:

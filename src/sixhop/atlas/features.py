@@ -64,7 +64,7 @@ def topical_links(graph: Graph) -> LinkSet:
 def count_terms(texts: Spans, column_of: np.ndarray, limit: int) -> Matrix:
     """Count the first `limit` distinct terms of each text that have a column."""
     width = int(column_of.max(initial=0)) + 1
-    room = np.minimum(texts.ends - texts.starts, limit).sum()
+    room = np.minimum(texts.lengths, limit).sum()
     fill = partial(
         map_terms.count_terms, texts, _letters(), column_of, limit, np.zeros(width, np.int32)
     )

@@ -7,7 +7,14 @@ import click
 
 from sixhop import progress
 from sixhop.cli import terminal
-from sixhop.cli.options import FILE, comma_separated, graph_option, json_option, table_options
+from sixhop.cli.options import (
+    FILE,
+    comma_separated,
+    directed_option,
+    graph_option,
+    json_option,
+    table_options,
+)
 
 if TYPE_CHECKING:
     from sixhop.sources.tables import TableOptions
@@ -18,9 +25,7 @@ if TYPE_CHECKING:
 @click.argument("sources", nargs=-1, required=True, type=FILE)
 @click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
 @click.option("--wiki", metavar="LANG|URL", help="The wiki whose titles the names are.")
-@click.option(
-    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
-)
+@directed_option
 @table_options
 @click.option("--labels", type=FILE, help="A second table that gives the nodes labels.")
 @click.option("--label-columns", metavar="ID,LABEL", help="The columns to read from --labels.")

@@ -26,6 +26,9 @@ force_option = click.option("--force", is_flag=True, help="Replace the output fi
 contact_option = click.option(
     "--contact", help="Your email address or URL, for Wikimedia. Default: SIXHOP_CONTACT."
 )
+directed_option = click.option(
+    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
+)
 links_option = click.option(
     "--links",
     type=click.Choice(["all", "text"], case_sensitive=False),

@@ -8,7 +8,7 @@ import click
 from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import count_rows
-from sixhop.cli.options import graph_option, json_option, table_options
+from sixhop.cli.options import directed_option, graph_option, json_option, table_options
 from sixhop.cli.sources import cluster_option, join
 
 if TYPE_CHECKING:
@@ -23,9 +23,7 @@ if TYPE_CHECKING:
     "-o", "--output", required=True, metavar="DIR", help="A folder, or an fsspec URL like s3://..."
 )
 @cluster_option
-@click.option(
-    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
-)
+@directed_option
 @table_options
 @json_option
 def shard(

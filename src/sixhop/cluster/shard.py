@@ -11,10 +11,11 @@ from sixhop.cluster.manifest import Layout, stamp_of
 from sixhop.cluster.shard_writer import section
 from sixhop.errors import GraphFileError
 from sixhop.kernels import shard_links
-from sixhop.kernels.links import BACKWARD, FORWARD, SPARE_BYTES, Directions, Links, count_neighbours
+from sixhop.kernels.links import BACKWARD, FORWARD, Directions, count_neighbours
 from sixhop.kernels.shard_links import Questions, Rows
 from sixhop.search.bans import nodes_matching
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.link_set import packed_lists
 from sixhop.store.names import UNKNOWN, Name, Names
 from sixhop.store.ranking import top
 
@@ -121,12 +122,5 @@ class Shard(Names):
         return Match(step, self._id(node), self.name(node), label, alias)
 
     def _directions(self, link_set: str, band: int) -> Directions:
-        inward = BACKWARD if self._info.directed else FORWARD
-        return self._lists_of(link_set, FORWARD, band), self._lists_of(link_set, inward, band)
-
-    def _lists_of(self, link_set: str, side: int, band: int) -> Links:
-        prefix = section(link_set, side, band)
-        bits = self._file.array(f"{prefix}.bits", np.uint8)
-        if len(bits) < SPARE_BYTES:
-            raise self._file.container.damaged(f"section {prefix}.bits has the wrong length")
-        return Links(self._file.array(f"{prefix}.index", np.int64, self._nodes + 1), bits)
+        outward, inward = (section(link_set, side, band) for side in (FORWARD, BACKWARD))
+        return packed_lists(self._file, outward, inward)

@@ -51,8 +51,6 @@ class ShardedGraph(Explorer):
         """Return what `sixhop path` shows. The options are those of `Graph.answer`."""
         if options.pop("why", False):
             raise InputError("Shards hold no text, so --why needs the graph file")
-        if options.pop("longer", False):
-            raise InputError("Longer paths can be listed only from a graph file")
         links = self.info.link_set((options.get("rules") or NO_RULES).links)
         answer = super().answer(source, target, **options)
         names = [answer.source, answer.target, *chain(*answer.paths)]

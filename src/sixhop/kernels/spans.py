@@ -50,6 +50,14 @@ class Spans(NamedTuple):
     def size(self) -> int:
         return len(self.starts)
 
+    @property
+    def lengths(self) -> np.ndarray:
+        return self.ends - self.starts
+
+    @property
+    def total_bytes(self) -> int:
+        return int(self.lengths.sum())
+
     def take(self, selection: np.ndarray | slice) -> Self:
         return self.within(self.data, self.starts[selection], self.ends[selection])
 

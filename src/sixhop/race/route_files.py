@@ -16,7 +16,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.race.draw import race_rules
 from sixhop.race.score import WASTED, judge, status_of
 from sixhop.search.rules import Rules
-from sixhop.sources.tables import TableOptions, find_columns, read_columns, read_rows
+from sixhop.sources.tables import NAMES, PAIRS, TableOptions, find_columns, read_columns, read_rows
 from sixhop.store.names import UNKNOWN
 
 ROUTES_PER_BATCH = 1 << 15
@@ -47,7 +47,8 @@ def read_routes(path: Path, options: TableOptions) -> Iterator[Played]:
     if not columns:
         yield from map(Played.of, read_rows(path, options))
         return
-    for batch in read_columns(path, min(len(columns), 2), replace(options, columns=columns)):
+    purpose = PAIRS if columns[1:] else NAMES
+    for batch in read_columns(path, purpose, replace(options, columns=columns)):
         for route, *goal in zip(*(column.to_pylist() for column in batch), strict=True):
             yield Played.of([route], *goal)
 

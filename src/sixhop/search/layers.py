@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from sixhop.search.dag import Dag
 from sixhop.search.paths import Paths
+from sixhop.search.results import as_json
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 
@@ -35,8 +36,7 @@ class Layers:
     labels: dict[Name, str]
 
     def to_json(self) -> dict[str, Any]:
-        layers = [*map(asdict, self.layers)]
-        return {"origin": str(self.origin), "layers": layers, "labels": self.labels}
+        return as_json(self)
 
 
 def layers_of(

@@ -20,7 +20,6 @@ LINK_SETS = {
 }
 DISAMBIGUATION = 1  # A bit of the section "flags".
 NO_FIRST_LINK = -1
-MIN_BITS_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -80,14 +79,6 @@ class GraphFile:
 
     def disambiguation_pages(self) -> np.ndarray:
         return np.flatnonzero(self.array("flags", np.uint8, self.info.nodes) & DISAMBIGUATION)
-
-    def lists(self, link_set: str, direction: str) -> tuple[np.ndarray, np.ndarray]:
-        """Return the index and the bits of the "out" or "in" lists."""
-        prefix = f"links.{link_set}.{direction if self.info.directed else 'out'}"
-        bits = self.array(f"{prefix}.bits", np.uint8)
-        if len(bits) < MIN_BITS_BYTES:
-            raise self.container.damaged(f"section {prefix}.bits has the wrong length")
-        return self.array(f"{prefix}.index", np.int64, self.info.nodes + 1), bits
 
     def save(self, path: Path) -> None:
         check_replaceable(path)

@@ -70,7 +70,7 @@ class Interner:
         return selection
 
     def _make_room(self, names: Spans) -> None:
-        size, used = int((names.ends - names.starts).sum()), int(self.table.offsets[self.count])
+        size, used = names.total_bytes, int(self.table.offsets[self.count])
         if self.count + names.size > MAX_NAMES or used + size > MAX_TEXT_BYTES:
             raise InputError("A graph holds at most 2 billion names, of 4 GB in all")
         if self.count + names.size >= len(self.table.offsets):

@@ -6,18 +6,30 @@ import numpy as np
 
 from sixhop.kernels import links as kernels
 from sixhop.kernels import similarity
-from sixhop.kernels.links import FORWARD, Links
+from sixhop.kernels.links import FORWARD, SPARE_BYTES, Directions, Links
 from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
 
 BLOCK_LINKS = 1 << 21
 
 
+def packed_lists(file: GraphFile, outward: str, inward: str) -> Directions:
+    """Map the lists in the sections with these prefixes. An undirected graph has only the first."""
+
+    def lists(prefix: str) -> Links:
+        bits = file.array(f"{prefix}.bits", np.uint8)
+        if len(bits) < SPARE_BYTES:
+            raise file.container.damaged(f"section {prefix}.bits has the wrong length")
+        return Links(file.array(f"{prefix}.index", np.int64, file.info.nodes + 1), bits)
+
+    return lists(outward), lists(inward if file.info.directed else outward)
+
+
 class LinkSet:
     def __init__(self, file: GraphFile, name: str) -> None:
         self.name, self.file = name, file
         self.nodes = file.info.nodes
-        self.directions = Links(*file.lists(name, "out")), Links(*file.lists(name, "in"))
+        self.directions = packed_lists(file, f"links.{name}.out", f"links.{name}.in")
 
     def degrees(self, side: int, nodes: np.ndarray | list[int] | None = None) -> np.ndarray:
         """Count the FORWARD or BACKWARD neighbours of the nodes, by default of all."""

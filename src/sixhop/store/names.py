@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from sixhop.errors import InputError, UnknownNameError
+from sixhop.errors import InputError, UnknownNameError, did_you_mean
 from sixhop.kernels import names as kernels
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.names import MISSING, NameTable
@@ -172,8 +172,9 @@ def unknown_name(
     if len(text) > MAX_SUGGESTED_LENGTH:
         return UnknownNameError(f"No {noun} has a name of {len(text):,} characters")
     options = suggest(text)
-    hint = f". Did you mean {', '.join(map(repr, options))}?" if options else ""
-    return UnknownNameError(f"No {noun} named {text!r} in {origin}{hint}", options, text)
+    return UnknownNameError(
+        f"No {noun} named {text!r} in {origin}{did_you_mean(options)}", options, text
+    )
 
 
 def as_text(name: Any) -> str:

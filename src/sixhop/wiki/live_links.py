@@ -4,11 +4,17 @@ Each function yields after every request, so that a search can stop as soon as i
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 from sixhop import budget
 from sixhop.wiki.api import MAX_TITLES, Api, title_batches
-from sixhop.wiki.live_titles import Articles, aliases_of, articles_in, articles_of
+from sixhop.wiki.live_titles import (
+    REDIRECTS,
+    Articles,
+    aliases_of,
+    articles_in,
+    articles_of,
+    titles_under,
+)
 
 Found = dict[str, list[str]]  # Some more of the neighbours of some articles.
 _RESOLVED_LINKS = {"generator": "links", "gplnamespace": "0", "gpllimit": "max", "redirects": "1"}
@@ -18,9 +24,7 @@ _SOURCES_AND_REDIRECTS = {
     "lhprop": "title",
     "lhlimit": "max",
     "lhshow": "!redirect",
-    "rdnamespace": "0",
-    "rdprop": "title",
-    "rdlimit": "max",
+    **REDIRECTS,
 }
 
 
@@ -43,7 +47,7 @@ def outgoing(api: Api, articles: list[str]) -> Iterator[Found]:
             yield {articles[0]: [title for title in pages if found[title]]}
         return
     for part in api.query(titles=titles, prop="links", plnamespace="0", pllimit="max"):
-        written = _titles(part, "links")
+        written = titles_under("links", part)
         yield _resolved(written, known)
         unknown = {
             page: [title for title in links if title not in known]
@@ -65,12 +69,12 @@ def incoming(api: Api, articles: list[str]) -> Iterator[Found]:
         redirects: dict[str, str] = {}
         for batch in title_batches(asking):
             for part in api.query(titles="|".join(batch), **_SOURCES_AND_REDIRECTS):
-                for title, aliases in _titles(part, "redirects").items():
+                for title, aliases in titles_under("redirects", part).items():
                     redirects |= {
                         alias: leads_to[title] for alias in aliases if alias not in leads_to
                     }
                 found: Found = {}
-                for title, sources in _titles(part, "linkshere").items():
+                for title, sources in titles_under("linkshere", part).items():
                     found.setdefault(leads_to[title], []).extend(sources)
                     known |= {source: source for source in sources}
                 known |= redirects
@@ -96,7 +100,7 @@ def _test(api: Api, tails: list[str], leads_to: Articles) -> Iterator[Found]:
             for part in api.query(
                 titles="|".join(batch), prop="links", pltitles="|".join(targets), pllimit="max"
             ):
-                yield _resolved(_titles(part, "links"), leads_to)
+                yield _resolved(titles_under("links", part), leads_to)
 
 
 def linked_titles(api: Api, article: str) -> Articles:
@@ -105,14 +109,6 @@ def linked_titles(api: Api, article: str) -> Articles:
         parts = api.query(titles=article, **_RESOLVED_LINKS)
         api.cache.put("linked", stored := {article: articles_in(api, parts)})
     return stored[article]
-
-
-def _titles(part: dict[str, Any], prop: str) -> Found:
-    return {
-        page["title"]: [item["title"] for item in page[prop]]
-        for page in part.get("pages", ())
-        if prop in page
-    }
 
 
 def _resolved(written: Found, known: Articles) -> Found:

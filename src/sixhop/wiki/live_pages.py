@@ -7,15 +7,8 @@ from protego import Protego
 
 from sixhop.errors import OutsideError
 from sixhop.wiki.api import Api
-from sixhop.wiki.client import AGENT, Client, NotFoundError, whole_body
-from sixhop.wiki.html import Page, read_page
-from sixhop.wiki.site import Site
-
-
-def fetch_page(client: Client, site: Site, title: str) -> Page:
-    """Fetch and read one page. This holds no state, so any worker can do it."""
-    url = str(site.url(title))
-    return read_page(client.fetch(url, whole_body), site, url)
+from sixhop.wiki.client import AGENT, NotFoundError, whole_body
+from sixhop.wiki.html import read_page
 
 
 class LivePages:
@@ -28,11 +21,10 @@ class LivePages:
     def marked_text(self, article: str) -> str:
         cache = self._api.cache
         if not (stored := cache.get("page", [article])):
+            url = str(self._api.site.url(article))
             if not self.may_fetch(article):
-                raise OutsideError(
-                    f"The wiki's robots.txt forbids fetching {self._api.site.url(article)}"
-                )
-            page = fetch_page(self._api.client, self._api.site, article)
+                raise OutsideError(f"The wiki's robots.txt forbids fetching {url}")
+            page = read_page(self._api.client.fetch(url, whole_body), self._api.site, url)
             cache.put("page", stored := {article: page.marked.decode()})
         return stored[article]
 

@@ -1,15 +1,15 @@
 """Which article each title of a live wiki leads to, and which titles lead to each article."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from sixhop.errors import UnknownNameError
+from sixhop.errors import UnknownNameError, did_you_mean
 from sixhop.wiki.api import Api, title_batches
 from sixhop.wiki.site import MAX_TITLE_BYTES
 
 SUGGESTIONS = 10
+REDIRECTS = {"rdnamespace": "0", "rdprop": "title", "rdlimit": "max"}
 _UNASKABLE = re.compile(r"[|\x00-\x1f\ud800-\udfff]")
 Articles = dict[str, str | None]  # From a title to its article, or None if it leads to none.
 
@@ -67,13 +67,12 @@ def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
         leads_to = {article: article for article in batch}
         asking = batch
         while asking:
-            found = _listed(
-                api, asking, "redirects", rdnamespace="0", rdlimit="max", rdprop="title"
-            )
             new = {
                 alias: leads_to[title]
-                for title in found
-                for alias in found[title]
+                for some in title_batches(asking)
+                for part in api.query(titles="|".join(some), prop="redirects", **REDIRECTS)
+                for title, found in titles_under("redirects", part).items()
+                for alias in found
                 if alias not in leads_to
             }
             for alias, article in new.items():
@@ -85,13 +84,13 @@ def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
     return cached_batches(api, "aliases", articles, fetch)
 
 
-def _listed(api: Api, titles: list[str], prop: str, **parameters: str) -> dict[str, list[str]]:
-    listed: dict[str, list[str]] = defaultdict(list)
-    for batch in title_batches(titles):
-        for part in api.query(titles="|".join(batch), prop=prop, **parameters):
-            for page in part.get("pages", ()):
-                listed[page["title"]] += [item["title"] for item in page.get(prop, ())]
-    return listed
+def titles_under(prop: str, part: dict[str, Any]) -> dict[str, list[str]]:
+    """Return what one part of an answer lists for each page, such as its "links"."""
+    return {
+        page["title"]: [item["title"] for item in page[prop]]
+        for page in part.get("pages", ())
+        if prop in page
+    }
 
 
 def disambiguation_pages(api: Api, articles: Sequence[str]) -> set[str]:
@@ -136,7 +135,7 @@ def _in_any_case(api: Api, title: str) -> tuple[str, str]:
     if len(matches) == 1:
         article, option = matches.popitem()
         return option, str(article)
-    hint = f". Did you mean {', '.join(map(repr, options[:5]))}?" if options else ""
+    hint = did_you_mean(options[:5])
     raise UnknownNameError(
         f"No article named {title[:MAX_TITLE_BYTES]!r} on {api.site.name}{hint}", options, title
     )

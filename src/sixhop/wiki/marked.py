@@ -33,7 +33,7 @@ class Plain(NamedTuple):
 
 
 def links_in(texts: Spans) -> Links:
-    rows = np.empty((5, _size(texts) // BYTES_PER_LINK), np.int64)
+    rows = np.empty((5, texts.total_bytes // BYTES_PER_LINK), np.int64)
     count = marked_text.find_links(texts, rows)
     if count > rows.shape[1]:
         rows = np.empty((5, count), np.int64)
@@ -51,11 +51,7 @@ def links_in(texts: Spans) -> Links:
 
 
 def plain(texts: Spans) -> Plain:
-    data = np.empty(_size(texts), np.uint8)
+    data = np.empty(texts.total_bytes, np.uint8)
     offsets, counts = np.zeros(texts.size + 1, np.int64), np.empty((4, texts.size), np.int64)
     marked_text.strip_marks(texts, data, offsets[1:], counts)
     return Plain(Spans.within(data, offsets[:-1], offsets[1:]), *counts)
-
-
-def _size(texts: Spans) -> int:
-    return int((texts.ends - texts.starts).sum())

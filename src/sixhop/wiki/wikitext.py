@@ -38,7 +38,7 @@ def scan(pages: Spans, site: Site) -> Scan:
     >>> scan(Spans.of(["A [[cat#Food|cat]].<ref>[[Book]]</ref>"]), Site("wiki")).targets.strings()
     ['cat']
     """
-    room = _size(pages) // links.SHORTEST_LINK
+    room = pages.total_bytes // links.SHORTEST_LINK
     found = links.Found(
         starts=np.empty(room, np.int64),
         ends=np.empty(room, np.int64),
@@ -78,11 +78,7 @@ def _rewrite(kernel: Callable[..., None], pages: Spans, *arguments: object) -> S
 
 
 def _buffer_for(pages: Spans) -> Buffer:
-    return Buffer(np.empty(_GROWTH * _size(pages), np.uint8), np.zeros(1, np.int64))
-
-
-def _size(pages: Spans) -> int:
-    return int((pages.ends - pages.starts).sum())
+    return Buffer(np.empty(_GROWTH * pages.total_bytes, np.uint8), np.zeros(1, np.int64))
 
 
 @cache

@@ -64,11 +64,14 @@ class Explorer:
         limit: int = 1,
         via: Sequence[Name] = (),
         rules: Rules | None = None,
+        longer: bool = False,
         best_first: bool = False,
     ) -> Answer:
         """Return what `sixhop path` or `sixhop relate` shows. It reports a spent budget."""
         typed, rules = (source, *as_tuple(via), target), rules or NO_RULES
         check_limit(limit)
+        if longer:
+            raise InputError("Longer paths can be listed only from a graph file")
         if best_first and len(typed) > 2:
             raise InputError("A best-first search takes no required stops")
         with self._metered() as meter:

@@ -79,7 +79,7 @@ def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: np.nd
         sources = pages[rows["rd_from"]]
         targets = _find(builder, rows["rd_namespace"], rows["rd_title"])
         prefixes = rows.get("rd_interwiki")
-        local = np.ones(len(sources), bool) if prefixes is None else _lengths(prefixes) == 0
+        local = np.ones(len(sources), bool) if prefixes is None else prefixes.lengths == 0
         return sources, targets, local
 
     for sources, targets, local in table.read(columns, resolve):
@@ -134,7 +134,7 @@ def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | N
             return by_id(rows["pl_target_id"])
         entries = _find(builder, rows["pl_namespace"], rows["pl_title"])
         # While wikis moved from titles to ids, old rows had no id and the newest had no title.
-        if "pl_target_id" in rows and (untitled := _lengths(rows["pl_title"]) == 0).any():
+        if "pl_target_id" in rows and (untitled := rows["pl_title"].lengths == 0).any():
             entries[untitled] = by_id(rows["pl_target_id"][untitled])
         return entries
 
@@ -158,12 +158,8 @@ def _find(builder: Builder, namespaces: np.ndarray, titles: Spans) -> np.ndarray
     return entries
 
 
-def _lengths(strings: Spans) -> np.ndarray:
-    return strings.ends - strings.starts
-
-
 def _rows_equal_to(strings: Spans, word: np.ndarray) -> np.ndarray:
-    rows = np.flatnonzero(_lengths(strings) == len(word))
+    rows = np.flatnonzero(strings.lengths == len(word))
     letters = strings.data[strings.starts[rows, None] + np.arange(len(word))]
     return rows[(letters == word).all(axis=1)]
 

@@ -42,16 +42,15 @@ MIN_ROWS_TO_DOUBT = 5
 
 def read_columns(
     path: Path,
-    wanted: int | Purpose,
+    purpose: Purpose,
     options: TableOptions = DEFAULTS,
     dropped: Counter[str] | None = None,
 ) -> Iterator[Batch]:
     """Yield columns of strings, in batches and in file order. A missing value is "".
 
-    `wanted` is 1 for a list of names, 2 for pairs, or a purpose such as LINKS. In a list of names
-    only a tab ends a name, unless the options pick a column: `Paris, Texas` stays whole.
+    In a list of NAMES only a tab ends a name, unless the options pick a column: `Paris, Texas`
+    stays whole.
     """
-    purpose = {1: NAMES, 2: PAIRS}[wanted] if isinstance(wanted, int) else wanted
     dropped = Counter() if dropped is None else dropped
     _check_file(path)
     if is_parquet(path):
