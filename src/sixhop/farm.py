@@ -11,7 +11,7 @@ from typing import Any
 
 from sixhop.errors import OutsideError
 
-Client = Any  # A distributed.Client.
+DaskClient = Any  # A distributed.Client.
 
 POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 15  # For the scheduler to reply, and for a cluster to have any worker.
@@ -23,7 +23,7 @@ class ClusterError(OutsideError):
     """The cluster failed, and not the work."""
 
 
-def live_workers(client: Client) -> dict[str, int]:
+def live_workers(client: DaskClient) -> dict[str, int]:
     """Return the threads of each worker that the scheduler counts as alive."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while client.status == "running":
@@ -38,7 +38,9 @@ def live_workers(client: Client) -> dict[str, int]:
     raise ClusterError(LOST_SCHEDULER)
 
 
-def farmed_map(client: Client, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator:
+def farmed_map(
+    client: DaskClient, function: Callable[[Any], Any], items: Iterable[Any]
+) -> Iterator:
     """Like `map`, as tasks, reading only a few items ahead. Dask reruns those that it loses."""
     ahead = TASKS_PER_THREAD * sum(live_workers(client).values())
     pending: deque[Any] = deque()  # Dask cancels the tasks that are dropped with this.
@@ -55,7 +57,7 @@ def farmed_map(client: Client, function: Callable[[Any], Any], items: Iterable[A
 class FarmExecutor(ThreadPoolExecutor):
     """Unlike Dask's own executor, it fails when no workers are left instead of waiting for ever."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: DaskClient) -> None:
         self._client, self.threads = client, sum(live_workers(client).values())
         super().__init__(TASKS_PER_THREAD * self.threads)
 
@@ -93,7 +95,7 @@ def _call(function: Callable[[Any], Any], sealed: _Sealed) -> Any:
     return function(sealed.item)
 
 
-def _result(client: Client, future: Any) -> Any:
+def _result(client: DaskClient, future: Any) -> Any:
     while True:
         try:
             return future.result(POLL_SECONDS)

@@ -11,7 +11,7 @@ from typing import Any
 
 from sixhop.budget import Budget
 from sixhop.errors import InputError
-from sixhop.farm import Client, farmed_map, growing_chunks, live_workers
+from sixhop.farm import DaskClient, farmed_map, growing_chunks, live_workers
 from sixhop.search.paths import Path
 from sixhop.search.remote.explorer import Explorer
 from sixhop.search.remote.functions import Function, FunctionSource, Mapper
@@ -36,7 +36,7 @@ def connect(
     rules: Rules | None = None,
     budget: Budget | None = None,
     loop: asyncio.AbstractEventLoop | None = None,
-    client: Client = None,
+    client: DaskClient = None,
 ) -> Path | None:
     """Return a shortest path over the links that a plain or async function gives, or None.
 
@@ -86,7 +86,7 @@ def _on_threads(threads: int) -> Mapper:
 
 
 def _on_workers(
-    client: Client, threads: int, function: Function, arguments: Iterable[Any]
+    client: DaskClient, threads: int, function: Function, arguments: Iterable[Any]
 ) -> Iterator[Any]:
     chunks = growing_chunks(arguments, sum(live_workers(client).values()), CALLS_PER_TASK)
     for results in farmed_map(client, partial(_call_each, threads, function), chunks):

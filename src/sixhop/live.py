@@ -19,7 +19,7 @@ from sixhop.search import chains
 from sixhop.search.answer import Answer
 from sixhop.search.chains import Chain
 from sixhop.search.remote.checked import CheckedSource, held_links
-from sixhop.search.remote.explorer import Explorer, Links
+from sixhop.search.remote.explorer import Explorer, LinkList
 from sixhop.search.remote.live import LiveSource
 from sixhop.search.remote.source import LinkSource
 from sixhop.search.rules import Rules
@@ -185,7 +185,9 @@ class Wiki(Explorer):
         )
         return hop if hop.place else replace(hop, note=GONE)
 
-    def _legs(self, stops: list[Any], rules: Rules, *, every_path: bool) -> list[tuple[int, Links]]:
+    def _legs(
+        self, stops: list[Any], rules: Rules, *, every_path: bool
+    ) -> list[tuple[int, LinkList]]:
         """A search stops in the middle of lists, which cannot be cached. Its result can."""
         avoided = [
             (item.pattern, item.flags) if isinstance(item, re.Pattern) else repr(item)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.errors import InputError
-from sixhop.farm import Client
+from sixhop.farm import DaskClient
 from sixhop.graph import Graph
 from sixhop.kernels.spans import Spans
 from sixhop.search import batch
@@ -35,7 +35,7 @@ def measure_pairs(
     via: Sequence[Name],
     rules: Rules,
     tally: Counter[str],
-    client: Client = None,
+    client: DaskClient = None,
 ) -> Iterator[pa.RecordBatch]:
     """Yield source, target, distance and status for each row. `tally` counts the statuses."""
     no_path = "no path found" if graph.info.origin.partial else "no path"

@@ -11,7 +11,7 @@ from sixhop.analysis.diameter import bound_diameter
 from sixhop.analysis.distribution import Distribution
 from sixhop.analysis.structure import Components
 from sixhop.analysis.survey import SpreadSurvey
-from sixhop.farm import Client
+from sixhop.farm import DaskClient
 from sixhop.graph import Graph
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.search.results import as_json
@@ -110,7 +110,7 @@ def statistics(
     seconds: float = DIAMETER_SECONDS,
     listed: int = 10,
     seed: int = 0,
-    client: Client = None,
+    client: DaskClient = None,
 ) -> Statistics:
     """Measure a whole graph. Distances are sampled on a large one, unless `exact`.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.farm import Client
+from sixhop.farm import DaskClient
 from sixhop.kernels import many_sweeps
 from sixhop.kernels.links import FORWARD
 from sixhop.kernels.many_sweeps import SOURCES, Lanes, Totals
@@ -73,7 +73,7 @@ class Survey:
 class SpreadSurvey(Survey):
     """The same, on the workers of a Dask cluster."""
 
-    def __init__(self, client: Client, file: GraphFile, links: LinkSet, side: int) -> None:
+    def __init__(self, client: DaskClient, file: GraphFile, links: LinkSet, side: int) -> None:
         self._map = partial(map_on_copies, client, file, partial(_survey, links.name, side))
         self._pairs_at, self._nearness = np.zeros(links.nodes + 1, np.int64), np.zeros(links.nodes)
 

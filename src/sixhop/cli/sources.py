@@ -15,7 +15,7 @@ from sixhop.errors import InputError
 if TYPE_CHECKING:
     from sixhop.budget import Budget
     from sixhop.cluster.sharded_graph import ShardedGraph
-    from sixhop.farm import Client
+    from sixhop.farm import DaskClient
     from sixhop.graph import Graph
     from sixhop.live import Wiki
 
@@ -63,7 +63,7 @@ class Place:
         )
 
 
-def join(cluster: str | None) -> "Client":
+def join(cluster: str | None) -> "DaskClient":
     """Return a Dask client that lasts as long as the command, or None."""
     if cluster is None:
         return None
@@ -83,7 +83,7 @@ def is_sharded(graph: str | None) -> bool:
 
 
 def open_graph(
-    graph: str | None, client: "Client", budget: "Budget | None" = None
+    graph: str | None, client: "DaskClient", budget: "Budget | None" = None
 ) -> "Graph | ShardedGraph":
     if client and is_sharded(graph):
         from sixhop.cluster.sharded_graph import ShardedGraph

@@ -10,7 +10,7 @@ from typing import Any
 from sixhop import progress
 from sixhop.errors import InputError, OutsideError
 from sixhop.extras import require
-from sixhop.farm import PATIENCE_SECONDS, Client, ClusterError
+from sixhop.farm import PATIENCE_SECONDS, ClusterError, DaskClient
 from sixhop.threads import CORES
 from sixhop.version import __version__
 
@@ -19,7 +19,7 @@ LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
-def joined(address: str) -> Iterator[Client]:
+def joined(address: str) -> Iterator[DaskClient]:
     """Give a client of the scheduler at `address`, or of a new cluster if that is "local"."""
     distributed = require("distributed", "cluster", "--cluster")
     # Whatever fails reaches the user as one error, which Dask's own tracebacks would bury.
@@ -43,7 +43,7 @@ def joined(address: str) -> Iterator[Client]:
         yield client
 
 
-def _check_versions(client: Client) -> None:
+def _check_versions(client: DaskClient) -> None:
     def version() -> str | None:  # Nested, so that it travels whole to where sixhop is missing.
         return import_module("sixhop").__version__ if find_spec("sixhop") else None
 

@@ -16,7 +16,7 @@ from typing import Any
 from sixhop import budget
 from sixhop.cluster.manifest import Layout
 from sixhop.cluster.worker import serve
-from sixhop.farm import POLL_SECONDS, Client, ClusterError, live_workers
+from sixhop.farm import POLL_SECONDS, ClusterError, DaskClient, live_workers
 
 ATTEMPTS = 5
 
@@ -24,7 +24,7 @@ ATTEMPTS = 5
 class Crew:
     """`traffic` counts rounds, and the bytes of the messages both ways."""
 
-    def __init__(self, client: Client, layout: Layout) -> None:
+    def __init__(self, client: DaskClient, layout: Layout) -> None:
         self._client, self._layout = client, layout
         self.traffic: Counter[str] = Counter()
         self.holders: dict[int, str] = {}

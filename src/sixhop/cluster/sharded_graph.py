@@ -18,12 +18,12 @@ from sixhop.cluster.directory import Directory
 from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.source import ShardSource
 from sixhop.errors import InputError
-from sixhop.farm import Client, farmed_map
+from sixhop.farm import DaskClient, farmed_map
 from sixhop.graph import FilePath
 from sixhop.search.answer import Answer
 from sixhop.search.batch import of_pairs
 from sixhop.search.paths import Path
-from sixhop.search.remote.explorer import Explorer, Links
+from sixhop.search.remote.explorer import Explorer, LinkList
 from sixhop.search.rules import NO_RULES, Rules, as_tuple
 from sixhop.store.names import UNKNOWN, Name, as_text
 
@@ -37,7 +37,7 @@ class ShardedGraph(Explorer):
     limits each single query.
     """
 
-    def __init__(self, folder: FilePath, client: Client, budget: Budget | None = None) -> None:
+    def __init__(self, folder: FilePath, client: DaskClient, budget: Budget | None = None) -> None:
         (self._manifest,) = farmed_map(client, Manifest.read, [storage.absolute(folder)])
         self.info = self._manifest.info
         self.crew = Crew(client, self._manifest.layout)
@@ -113,7 +113,9 @@ class ShardedGraph(Explorer):
             self.crew, self._directory, self._bans, self._manifest, link_set, not every_path
         )
 
-    def _legs(self, stops: list[Any], rules: Rules, *, every_path: bool) -> list[tuple[int, Links]]:
+    def _legs(
+        self, stops: list[Any], rules: Rules, *, every_path: bool
+    ) -> list[tuple[int, LinkList]]:
         return Explorer(self._source(rules, every_path))._legs(stops, rules, every_path=every_path)
 
     def _relate(self, stops: list[Any], rules: Rules) -> Path | None:

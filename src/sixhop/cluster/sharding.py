@@ -16,7 +16,7 @@ from sixhop.cluster.manifest import Layout, Manifest
 from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
 from sixhop.errors import InputError, OutsideError
-from sixhop.farm import Client, farmed_map
+from sixhop.farm import DaskClient, farmed_map
 from sixhop.graph import FilePath, Graph
 from sixhop.search.spread import map_on_copies
 from sixhop.sources.tables import DEFAULTS, TableOptions
@@ -29,7 +29,7 @@ def shard(
     output: FilePath,
     parts: int,
     *,
-    client: Client = None,
+    client: DaskClient = None,
     directed: bool | None = None,
     table: TableOptions = DEFAULTS,
 ) -> Manifest:
@@ -57,7 +57,7 @@ def shard(
 def _write_drafts(
     source: Graph | FilePath | Sequence[FilePath],
     layout: Layout,
-    client: Client,
+    client: DaskClient,
     directed: bool | None,
     table: TableOptions,
 ) -> Manifest:
@@ -74,7 +74,7 @@ def _write_drafts(
     return _build(files, Build(layout, directed, table), client)
 
 
-def _split(graph: Graph, layout: Layout, client: Client) -> Manifest:
+def _split(graph: Graph, layout: Layout, client: DaskClient) -> Manifest:
     file, work, shards = graph.engine.file, partial(split_off, layout), range(layout.parts)
     graph.verify()  # The shards' own checksums would vouch for any damage.
     results = (
@@ -84,7 +84,7 @@ def _split(graph: Graph, layout: Layout, client: Client) -> Manifest:
     return replace(summarise(layout, graph.info, written), labelled=file.has("labels.text"))
 
 
-def _build(files: list[str], build: Build, client: Client) -> Manifest:
+def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:
     if not files:
         raise InputError("There is nothing to shard: give a graph file or edge lists")
     shards = range(build.layout.parts)
@@ -105,7 +105,7 @@ def _build(files: list[str], build: Build, client: Client) -> Manifest:
     return replace(manifest, info=replace(manifest.info, dropped=dict(dropped)))
 
 
-def _run(client: Client, description: str, work: Callable[[Any], Any], items: Sequence) -> list:
+def _run(client: DaskClient, description: str, work: Callable[[Any], Any], items: Sequence) -> list:
     results = farmed_map(client, work, items) if client else map(work, items)
     return _collect(description, results, len(items))
 

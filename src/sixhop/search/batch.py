@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from sixhop.errors import InputError
-from sixhop.farm import Client
+from sixhop.farm import DaskClient
 from sixhop.kernels.frontier import NO_PATH
 from sixhop.search import spread
 from sixhop.search.engine import Engine
@@ -38,7 +38,7 @@ def measure(
     targets: np.ndarray,
     via: Sequence[Name],
     rules: Rules,
-    client: Client = None,
+    client: DaskClient = None,
 ) -> np.ndarray:
     """Return each pair's distance, NO_PATH, or UNKNOWN where a node is UNKNOWN."""
     known = (sources != UNKNOWN) & (targets != UNKNOWN)
@@ -54,7 +54,7 @@ def _through(
     targets: np.ndarray,
     stops: list[int],
     rules: Rules,
-    client: Client,
+    client: DaskClient,
 ) -> np.ndarray:
     searcher = engine.searcher_sparing(stops, rules)
     columns = [sources, *(np.full(len(sources), stop) for stop in stops), targets]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sixhop.errors import InputError
-from sixhop.farm import Client, farmed_map
+from sixhop.farm import DaskClient, farmed_map
 from sixhop.search.searcher import Searcher
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
@@ -17,7 +17,7 @@ PAIRS_PER_TASK = 1 << 13
 
 
 def map_on_copies(
-    client: Client, file: GraphFile, work: Callable[[GraphFile, Any], Any], items: Iterable[Any]
+    client: DaskClient, file: GraphFile, work: Callable[[GraphFile, Any], Any], items: Iterable[Any]
 ) -> Iterator[Any]:
     """Yield `work(file, item)` for each item, worked out on the workers."""
     if file.path is None:
@@ -26,7 +26,11 @@ def map_on_copies(
 
 
 def distances(
-    client: Client, file: GraphFile, searcher: Searcher, sources: np.ndarray, targets: np.ndarray
+    client: DaskClient,
+    file: GraphFile,
+    searcher: Searcher,
+    sources: np.ndarray,
+    targets: np.ndarray,
 ) -> np.ndarray:
     """Return what `searcher.distances` would."""
     tasks = np.array_split(np.stack((sources, targets)), len(sources) // PAIRS_PER_TASK + 1, axis=1)

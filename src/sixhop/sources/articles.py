@@ -12,7 +12,7 @@ from sixhop.wiki import marked
 
 class Articles(NamedTuple):
     titles: Spans
-    links: marked.Links
+    links: marked.PageLinks
     texts: texts.PackedTexts | None
 
 

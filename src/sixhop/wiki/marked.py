@@ -12,7 +12,7 @@ BYTES_PER_LINK = 64  # A first guess, which a page dense with links corrects.
 OUTSIDE_THE_TEXT = (marks.HATNOTE, marks.FOOTNOTE, marks.NAVIGATION)
 
 
-class Links(NamedTuple):
+class PageLinks(NamedTuple):
     """Every link in page order. `articles` says which text each is from."""
 
     targets: Spans
@@ -32,7 +32,7 @@ class Plain(NamedTuple):
         return {name: getattr(self, name) for name in self._fields[1:]}
 
 
-def links_in(texts: Spans) -> Links:
+def links_in(texts: Spans) -> PageLinks:
     rows = np.empty((5, texts.total_bytes // BYTES_PER_LINK), np.int64)
     count = marked_text.find_links(texts, rows)
     if count > rows.shape[1]:
@@ -42,7 +42,7 @@ def links_in(texts: Spans) -> Links:
     # A list is tried only if no paragraph has a link.
     eligible = np.flatnonzero(rows[MAY_BE_FIRST])
     rank = 2 * rows[ARTICLE, eligible] + (rows[BLOCK, eligible] == marks.LIST_ITEM)
-    return Links(
+    return PageLinks(
         Spans.within(texts.data, rows[START], rows[END]),
         rows[ARTICLE],
         np.isin(rows[BLOCK], OUTSIDE_THE_TEXT, invert=True),

@@ -20,7 +20,7 @@ from sixhop.search.remote.source import LinkSource
 from sixhop.search.rules import NO_RULES, Rules, as_tuple
 from sixhop.store.names import Name
 
-Links = list[tuple[Any, Any]]
+LinkList = list[tuple[Any, Any]]
 NO_CHAIN = "no chain of links leads there"
 
 
@@ -128,10 +128,12 @@ class Explorer:
                 stops, self._legs(stops, rules or NO_RULES, every_path=every_path)
             )
 
-    def _legs(self, stops: list[Any], rules: Rules, *, every_path: bool) -> list[tuple[int, Links]]:
+    def _legs(
+        self, stops: list[Any], rules: Rules, *, every_path: bool
+    ) -> list[tuple[int, LinkList]]:
         """Return the distance and the links of each leg, or nothing if one has no path."""
         ruled = Ruled(self.source, rules, stops)
-        legs: list[tuple[int, Links]] = []
+        legs: list[tuple[int, LinkList]] = []
         for start, goal in pairwise(stops):
             while True:
                 meeting = Meeting(ruled, start, goal, every_path=every_path)
@@ -147,7 +149,7 @@ class Explorer:
                     break
         return legs
 
-    def _as_paths(self, stops: list[Any], legs: list[tuple[int, Links]]) -> Paths:
+    def _as_paths(self, stops: list[Any], legs: list[tuple[int, LinkList]]) -> Paths:
         nodes = list(
             dict.fromkeys([*stops, *(node for _, links in legs for link in links for node in link)])
         )
