@@ -17,7 +17,7 @@ from sixhop.wiki.site import Site
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"
 COMPRESSION_LEVEL = 4
-_IMPORT = re.compile(r'(?m)^import [^;]* from "\./(\w+\.js)";\n')
+_IMPORT = re.compile(r'(?m)^import [^;]* from "([./\w]+)";\n')
 _SERVED_PARTS = re.compile(r"<!-- served -->.*<!-- /served -->", re.DOTALL)
 
 
@@ -38,7 +38,7 @@ def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None)
         points_bundle(drawn, layout, root, offline=True), COMPRESSION_LEVEL, mtime=0
     )
     deck, style = _text(deck_script()), _text(VIEWER / "map.css")
-    viewer = "".join(_modules("main.js", {}).values())
+    viewer = "".join(_modules(VIEWER / "main.js", {}).values())
     policy = (
         f"default-src 'none'; script-src {_digest(deck)} {_digest(viewer)};"
         f" style-src {_digest(style)}; {image_policy(drawn.graph.info.origin.site)}"
@@ -52,13 +52,13 @@ def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None)
     return _SERVED_PARTS.sub(lambda _: parts, _text(PAGE))
 
 
-def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
+def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:
     """Add a module after those that it imports. Joined, they share one scope."""
-    if name not in found:
-        source = _text(VIEWER / name)
+    if path not in found:
+        source = _text(path)
         for imported in _IMPORT.findall(source):
-            _modules(imported, found)
-        found[name] = _IMPORT.sub("", source)
+            _modules((path.parent / imported).resolve(), found)
+        found[path] = _IMPORT.sub("", source)
     return found
 
 

@@ -3,7 +3,7 @@
 import { change } from "./address.js";
 import { h, icon } from "./dom.js";
 import { action } from "./notices.js";
-import { articleUrl, labelled, number, tally } from "./words.js";
+import { articleUrl, isWebAddress, labelled, number, tally } from "./words.js";
 
 export const PAGE_LENGTH = 10;
 const LAST_PAGE = 10_000; // The API skips no more than 100,000 paths.
@@ -61,7 +61,7 @@ function marked({ sentence, start, words }) {
 }
 
 export function outsideLink(url, text) {
-  if (!/^https?:\/\//.test(url)) return h("bdi", {}, text);
+  if (!isWebAddress(url)) return h("bdi", {}, text);
   return h("a", { href: url, target: "_blank", rel: "noreferrer" }, h("bdi", {}, text), icon("out"));
 }
 

@@ -4,12 +4,10 @@ import { change, linkTo, visit } from "./address.js";
 import { announce, h, put } from "./dom.js";
 import { action } from "./notices.js";
 import { outsideLink, route } from "./paths.js";
-import { articleUrl, counted, labelled, number } from "./words.js";
+import { articleUrl, counted, folded, labelled, number } from "./words.js";
 
 const LISTED = 300;
 const TAGS = { paragraph: "p", heading: "h3", item: "p.item" };
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
 /** `best` is the best route from here, if a hint was asked for. */
 export function turnPage(info, turn, state, best) {
   const shown = (name) => labelled(name, turn.labels);

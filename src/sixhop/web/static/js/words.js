@@ -26,7 +26,12 @@ export const labelled = (name, labels = {}) =>
 
 export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${text}.`);
 
-export function articleUrl(info, title) {
-  const base = info.origin.site?.article_url;
-  return base && base + encodeURIComponent(title.replaceAll(" ", "_")).replaceAll("%2F", "/");
-}
+/** Without case or accents. The marks of other scripts, such as vowel signs, stay. */
+export const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+
+export const urlAt = (base, title) =>
+  base && base + encodeURIComponent(title.replaceAll(" ", "_")).replaceAll("%2F", "/");
+
+export const articleUrl = (info, title) => urlAt(info.origin.site?.article_url, title);
+
+export const isWebAddress = (url) => /^https?:\/\//.test(url);

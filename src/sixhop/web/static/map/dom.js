@@ -1,17 +1,12 @@
-// Elements are built from nodes and strings, never from markup, so a title is always text.
+// The few things that all the map's panels do with elements.
 
+import { h } from "../js/dom.js";
 import { css } from "./looks.js";
 
 export const byId = (id) => document.getElementById(id);
 
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 export function swatch(colour) {
-  const dot = element("i", { className: "swatch" });
+  const dot = h("i.swatch");
   dot.style.background = css(colour);
   return dot;
 }

@@ -1,9 +1,11 @@
 // The panels around the map. Each is drawn from the state, and reports what is clicked.
 
+import { h, put } from "../js/dom.js";
+import { counted, isWebAddress, number, urlAt } from "../js/words.js";
 import { GRID } from "./data.js";
-import { byId, element, swatch } from "./dom.js";
+import { byId, swatch } from "./dom.js";
 import { colourOf, css, levelColour, regionColour } from "./looks.js";
-import { UNREACHED, counted, rootTitle } from "./routes.js";
+import { UNREACHED, rootTitle } from "./routes.js";
 
 const CAPTIONS = {
   neighbours: "Neighbours",
@@ -28,13 +30,9 @@ export function showChoices(map, state, choose) {
         for (const button of buttons) button.ariaPressed = button.value === value;
         choose({ [setting]: value });
       };
-      return element(
-        "button",
-        { value, onclick, ariaPressed: state[setting] === value },
-        CAPTIONS[value],
-      );
+      return h("button", { value, onclick, "aria-pressed": String(state[setting] === value) }, CAPTIONS[value]);
     });
-    byId(setting).replaceChildren(...buttons);
+    put(byId(setting), buttons);
   }
 }
 
@@ -52,16 +50,12 @@ export function showLevels(map, state, toggle) {
   byId("root").textContent = rootTitle(map, state.tree);
   const buttons = levelSizes(state.tree).map(([level, size]) => {
     const title = `${level === UNREACHED ? "Not reached" : `Level ${levelName(map, level)}`}: ${counted(size, "page")}`;
-    const button = element(
-      "button",
-      { title, ariaLabel: title, ariaPressed: true },
-      levelName(map, level),
-    );
+    const button = h("button", { title, "aria-label": title, "aria-pressed": "true" }, levelName(map, level));
     button.onclick = () => (button.ariaPressed = toggle(level));
     button.style.color = css(levelColour(level));
     return button;
   });
-  byId("levels").replaceChildren(...buttons);
+  put(byId("levels"), buttons);
 }
 
 export function showLegend(map, state) {
@@ -75,28 +69,22 @@ export function showLegend(map, state) {
           regionColour(region),
           map.titles[node],
         ]);
-  byId("legend").replaceChildren(
-    ...entries.map(([colour, title]) => element("li", { title }, swatch(colour), title)),
-  );
+  put(byId("legend"), entries.map(([colour, title]) => h("li", { title }, swatch(colour), title)));
 }
 
 export function showRoute(map, state, select) {
   byId("route").hidden = !state.route;
   byId("route-note").textContent = state.route?.note ?? "";
   const items = (state.route?.stops ?? []).map((stop) => {
-    if (typeof stop === "string") return element("li", {}, stop);
-    const button = element(
-      "button",
-      { dir: "auto", onclick: () => select(stop) },
-      map.titles[stop],
-    );
-    return element("li", {}, swatch(colourOf(map, state, stop)), button);
+    if (typeof stop === "string") return h("li", {}, stop);
+    const button = h("button", { dir: "auto", onclick: () => select(stop) }, map.titles[stop]);
+    return h("li", {}, swatch(colourOf(map, state, stop)), button);
   });
-  byId("stops").replaceChildren(...items);
+  put(byId("stops"), items);
 }
 
 function countsOf(map, tree, node) {
-  const exact = (counts) => counts?.[node].toLocaleString("en");
+  const exact = (counts) => counts && number(counts[node]);
   const capped = (counts) => (counts?.[node] === GRID ? `${exact(counts)}+` : exact(counts));
   const level = levelName(map, tree.levels[node]);
   const counts = {
@@ -120,14 +108,10 @@ export async function showCard(map, state) {
     [...areas].map((namesake) => map.titles[namesake]).join(" › "),
   );
   byId("title").textContent = map.titles[node];
-  byId("counts").replaceChildren(
-    ...countsOf(map, state.tree, node).map(([name, value]) =>
-      element("div", {}, element("dt", {}, name), element("dd", {}, value)),
-    ),
-  );
-  byId("read").hidden = !/^https?:\/\//.test(map.articleUrl);
-  const page = encodeURIComponent(map.names[node].replaceAll(" ", "_")).replaceAll("%2F", "/");
-  if (!byId("read").hidden) byId("read").href = map.articleUrl + page;
+  put(byId("counts"), countsOf(map, state.tree, node).map(([name, value]) =>
+    h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  byId("read").hidden = !isWebAddress(map.articleUrl);
+  if (!byId("read").hidden) byId("read").href = urlAt(map.articleUrl, map.names[node]);
   byId("opening").textContent = "";
   Object.assign(image, { hidden: true, onload: null });
 

@@ -1,10 +1,9 @@
 // Routes to draw. Each has a note and stops. A stop is a node, or a name that is not on the map.
 
+import { counted } from "../js/words.js";
+
 export const UNREACHED = 255;
 const NO_NODE = -1;
-
-export const counted = (count, noun) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 // As on the server, a node's parent is the best-known one that links to it from the level above.
 export function treeFrom(map, root) {

@@ -1,25 +1,21 @@
 // The search box. All titles are folded into one string, which the browser scans very quickly.
 
-import { byId, element, swatch } from "./dom.js";
+import { h, put } from "../js/dom.js";
+import { folded } from "../js/words.js";
+import { byId, swatch } from "./dom.js";
 
 const MAX_MATCHES = 10;
 
-const fold = (text) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
-
 // Returns a function that lists the equal titles, then those that start so, then any others.
 function titleFinder(titles) {
-  const text = `\n${fold(titles.join("\n"))}\n`;
+  const text = `\n${folded(titles.join("\n"))}\n`;
   const starts = new Uint32Array(titles.length + 1);
   for (let node = 1; node < starts.length; node++)
     starts[node] = text.indexOf("\n", starts[node - 1] + 1);
   return (query) => {
     const found = new Set(),
-      folded = fold(query);
-    for (const pattern of [`\n${folded}\n`, `\n${folded}`, ` ${folded}`, folded]) {
+      wanted = folded(query);
+    for (const pattern of [`\n${wanted}\n`, `\n${wanted}`, ` ${wanted}`, wanted]) {
       for (let node = 0; found.size < MAX_MATCHES; node++) {
         const at = text.indexOf(pattern, starts[node]);
         if (at < 0 || node === titles.length) break;
@@ -39,24 +35,11 @@ export function setUpSearch(map, colourFor, choose) {
     active = 0;
 
   function render(open) {
-    const options = matches.map((node, place) => {
-      const properties = {
-        id: `match-${place}`,
-        role: "option",
-        ariaSelected: place === active,
-        dir: "auto",
-      };
-      return element(
-        "li",
-        { ...properties, onclick: () => accept(node) },
-        swatch(colourFor(node)),
-        map.titles[node],
-      );
-    });
-    list.replaceChildren(
-      ...(options.length ? options : [element("li", {}, "No title on the map matches.")]),
-    );
-    list.hidden = !open;
+    const options = matches.map((node, place) => h("li", {
+      id: `match-${place}`, role: "option", "aria-selected": String(place === active), dir: "auto",
+      onclick: () => accept(node),
+    }, swatch(colourFor(node)), map.titles[node]));
+    put(list, options.length ? options : h("li", {}, "No title on the map matches.")).hidden = !open;
     box.ariaExpanded = open;
     box.setAttribute("aria-activedescendant", open && options.length ? `match-${active}` : "");
   }
