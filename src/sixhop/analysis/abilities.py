@@ -15,6 +15,7 @@ from sixhop.wiki import kinds
 Searchable = Graph | Explorer
 _OF_WHOLE_GRAPHS = {
     "batch": "a batch",
+    "map": "a map",
     "natural": "ranking paths",
     "race": "a race",
     "roads": "following the first links of every article",

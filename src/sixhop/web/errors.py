@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
-from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
 from sixhop.errors import BudgetError, InputError, SixhopError, UnknownNameError
+from sixhop.web.replies import json_response
 
 
 class Problem(BaseModel):
@@ -32,10 +31,6 @@ class RefusalError(SixhopError):
 
     def response(self) -> Response:
         return json_response(self.problem, self.status)
-
-
-def json_response(content: Any, status: int = HTTPStatus.OK) -> Response:
-    return Response(to_json(content, inf_nan_mode="null"), status, media_type="application/json")
 
 
 def handle_errors(app: FastAPI) -> None:

@@ -1,18 +1,14 @@
 """Questions about whole graphs."""
 
-from importlib.util import find_spec
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from sixhop.analysis import first_links
-from sixhop.analysis.abilities import Searchable
 from sixhop.analysis.statistics import statistics as measure
-from sixhop.atlas.stored import may_be_stored
-from sixhop.graph import Graph
 from sixhop.web import questions
-from sixhop.web.errors import json_response
-from sixhop.web.map_routes import MAX_DRAWN_ON_REQUEST
+from sixhop.web.map_routes import has_map
+from sixhop.web.replies import json_response
 from sixhop.web.state import GraphName, lanes, served
 
 DIAMETER_SECONDS = 20
@@ -24,14 +20,7 @@ async def info(request: Request, graph: GraphName = None) -> Response:
     """What `sixhop info --json` says of a graph, what it `lacks`, and which `graphs` are served."""
     chosen = served(request, graph)
     names = {"name": chosen.name, "graphs": [*request.app.state.shelf.served]}
-    has_map = _has_map(chosen.searchable)
-    return json_response(names | chosen.abilities.to_json() | {"map": has_map})
-
-
-def _has_map(graph: Searchable) -> bool:
-    if not isinstance(graph, Graph) or not find_spec("pydeck"):
-        return False
-    return len(graph) <= MAX_DRAWN_ON_REQUEST or may_be_stored(graph)
+    return json_response(names | chosen.abilities.to_json() | {"map": has_map(chosen.searchable)})
 
 
 @router.get("/statistics")

@@ -1,23 +1,27 @@
 """The map's page, and the data that only that page asks for."""
 
 from http import HTTPStatus
+from importlib.util import find_spec
 from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 
+from sixhop.analysis.abilities import Searchable
 from sixhop.atlas import bundle, cards, stored
 from sixhop.atlas.maps import LAYOUTS, Map
 from sixhop.graph import Graph
 from sixhop.web import map_page
-from sixhop.web.errors import RefusalError, json_response
+from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY
+from sixhop.web.questions import MAX_NAME_LENGTH
+from sixhop.web.replies import json_response
 from sixhop.web.state import GraphName, lanes, served
 
 MAX_DRAWN_ON_REQUEST = 30_000  # Nodes. About ten seconds.
 BINARY = "application/octet-stream"
-Title = Annotated[str, Query(max_length=1000)]
+Title = Annotated[str, Query(max_length=MAX_NAME_LENGTH)]
 
 router = APIRouter(include_in_schema=False)
 
@@ -53,7 +57,7 @@ async def levels(request: Request, root: Title, graph: GraphName = None) -> Resp
 
 @router.get("/api/map/card")
 async def card(request: Request, name: Title, graph: GraphName = None) -> Response:
-    opened = _graph(request, graph)
+    opened = served(request, graph).able_to("map")
 
     def read() -> cards.Card:
         node = opened.engine.names.node(name)
@@ -62,17 +66,16 @@ async def card(request: Request, name: Title, graph: GraphName = None) -> Respon
     return json_response(await lanes(request).search.run(read))
 
 
-def _graph(request: Request, name: str | None) -> Graph:
-    chosen = served(request, name)
-    if not isinstance(chosen.searchable, Graph):
-        message = f"{chosen.name} is not a graph file, and only those have a map"
-        raise RefusalError(HTTPStatus.CONFLICT, "unavailable", message)
-    return chosen.searchable
+def has_map(graph: Searchable) -> bool:
+    if not isinstance(graph, Graph) or not find_spec("pydeck"):
+        return False
+    return len(graph) <= MAX_DRAWN_ON_REQUEST or stored.may_be_stored(graph)
 
 
 async def _map(request: Request, name: str | None) -> Map:
     """A request draws a map only of a small graph, and only once."""
-    chosen, graph = served(request, name), _graph(request, name)
+    chosen = served(request, name)
+    graph = chosen.able_to("map")
     if found := await lanes(request).bulk.run(lambda: stored.stored_map(graph)):
         return found
     if len(graph) > MAX_DRAWN_ON_REQUEST:

@@ -13,7 +13,7 @@ from sixhop.graph import Graph
 from sixhop.kernels.frontier import NO_PATH
 from sixhop.store.names import UNKNOWN
 from sixhop.web import questions
-from sixhop.web.errors import json_response
+from sixhop.web.replies import json_response
 from sixhop.web.state import lane_for, lanes, served
 
 Question = TypeVar("Question", bound=BaseModel)

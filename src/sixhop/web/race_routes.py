@@ -8,7 +8,7 @@ from sixhop.race import play
 from sixhop.race.draw import new_races
 from sixhop.race.score import score_route
 from sixhop.web import questions
-from sixhop.web.errors import json_response
+from sixhop.web.replies import json_response
 from sixhop.web.state import GraphName, lanes, served
 
 router = APIRouter(prefix="/api", tags=["race"])

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from sixhop.analysis.browsing import page_of_paths, picture_of_paths
 from sixhop.web import questions
-from sixhop.web.errors import json_response
 from sixhop.web.lanes import Lane
+from sixhop.web.replies import json_response
 from sixhop.web.state import lane_for, lanes, served
 
 router = APIRouter(prefix="/api", tags=["search"])
