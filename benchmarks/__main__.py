@@ -1,6 +1,7 @@
 import click
 
 from benchmarks.cluster import cluster, cluster_memory, cluster_trips
+from benchmarks.doors import doors
 from benchmarks.imports import import_
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
@@ -29,6 +30,7 @@ COMMANDS = [
     map_viewer,
     serve,
     shapes,
+    doors,
     cluster,
     cluster_trips,
     cluster_memory,

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,7 +34,7 @@ def each_microseconds(
     return np.array(times) / 1000
 
 
-def run(*command: object) -> Run:
+def run(*command: object, statuses: Container[int] = (0,)) -> Run:
     """Run a command to its end, sampling its memory from Linux's /proc."""
     start, peak = time.perf_counter(), 0
     process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL)
@@ -44,7 +44,7 @@ def run(*command: object) -> Run:
             status = process.wait(0.005 if time.perf_counter() - start < 2 else 0.05)
         except subprocess.TimeoutExpired:
             continue
-        if status:
+        if status not in statuses:
             raise subprocess.CalledProcessError(status, process.args)
         return Run(time.perf_counter() - start, peak / 1e9)
 

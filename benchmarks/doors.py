@@ -1,0 +1,187 @@
+"""Every command, Python call and endpoint once, on one graph, to find what is out of line."""
+
+import csv
+import itertools
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+import httpx
+import numpy as np
+
+import sixhop
+from benchmarks.measure import SIXHOP, proc_field, report, run, seconds
+from benchmarks.serve import server
+from sixhop import Graph, Rules
+from sixhop.analysis.abilities import abilities
+from sixhop.store import catalog
+
+WELL_KNOWN, BATCH_PAIRS, REPEATS = 10_000, 10_000, 21
+KINDS = ["lists", "dates"]
+
+
+class Question(NamedTuple):
+    """Two well-known pages that a path joins, and a third to ban or misspell."""
+
+    source: str
+    target: str
+    other: str
+
+    @property
+    def typo(self) -> str:
+        return f"{self.other[:2]}q{self.other[2:]}"
+
+
+class Subject:
+    def __init__(self, name: str, seed: int) -> None:
+        self.path, self.random = catalog.locate(name), np.random.default_rng(seed)
+        self.graph = Graph.open(self.path)
+        self.lacks = abilities(self.graph).lacks
+        self.kinds = [kind for kind in KINDS if kind not in self.lacks]
+        self.pairs = [self.names(2, len(self.graph)) for _ in range(BATCH_PAIRS)]
+
+    def names(self, count: int, among: int) -> list[str]:
+        nodes = self.random.choice(min(among, len(self.graph)), count, replace=False)
+        return [self.graph.engine.names.strings[node] for node in nodes]
+
+    def questions(self) -> Iterator[Question]:
+        drawn = (Question(*self.names(3, WELL_KNOWN)) for _ in itertools.count())
+        return (ask for ask in drawn if self.graph.distance(ask.source, ask.target))
+
+    def can(self, job: str) -> bool:
+        return job.rpartition(" ")[2].lstrip("-") not in self.lacks
+
+
+def commands(subject: Subject, folder: Path, slow: bool) -> None:
+    ask = next(subject.questions())
+    ends = "--", ask.source, ask.target
+    with (pairs := folder / "pairs.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("source", "target"), *subject.pairs])
+    jobs = {
+        "info": ["info"],
+        "path": ["path", *ends],
+        "path --all": ["path", "--all", *ends],
+        "path --longer": ["path", "--longer", *ends],
+        "path --why": ["path", "--why", *ends],
+        "path --no": ["path", "--no", ",".join(subject.kinds), *ends],
+        "path --no-hubs": ["path", "--no-hubs", 10, *ends],
+        "path with a typo": ["path", "--", ask.typo, ask.target],
+        "relate": ["relate", *ends],
+        "batch": ["batch", pairs],
+        "first-link": ["first-link", "--", ask.source],
+        "roads": ["first-link"],
+        "race new": ["race", "new", "--seed", 1],
+        "race score": ["race", "score", "--", *subject.graph.path(ask.source, ask.target)],
+        "stats PAGE": ["stats", "--", ask.source],
+        "verify": ["verify"],
+    }
+    long_jobs = {
+        "export --articles": ["export", "--force", "--articles", folder / "articles.parquet"],
+        "export to Parquet": ["export", "--force", folder / "links.parquet"],
+        "export to CSV": ["export", "--force", folder / "links.csv.zst"],
+        "stats": ["stats"],
+        "shard": ["shard", "--parts", 16, "-o", folder / "shards"],
+        "map": ["map", "--force", "--seed", subject.random.integers(1e9), "-o", folder / "m.html"],
+    }
+    for job, arguments in (jobs | long_jobs if slow else jobs).items():
+        if subject.can(job):
+            command = "env", f"SIXHOP_GRAPH={subject.path}", *SIXHOP, *arguments
+            if job in jobs:
+                run(*command, statuses=(0, 1, 2))  # Fills the caches of kernels and of the file.
+            timed = run(*command, statuses=(0, 2) if "typo" in job else (0, 1))
+            report(f"sixhop {job}", seconds=timed.seconds, peak_MB=1000 * timed.peak_gb)
+
+
+def calls(subject: Subject) -> None:
+    graph, sources, targets = subject.graph, *zip(*subject.pairs, strict=True)
+
+    def typo(ask: Question) -> None:
+        with suppress(sixhop.UnknownNameError):
+            graph.resolve(ask.typo)
+
+    _time_each(
+        subject,
+        {
+            "Graph.open": lambda _: Graph.open(subject.path),
+            "path": lambda ask: graph.path(*ask[:2]),
+            "paths": lambda ask: graph.paths(*ask[:2]).count,
+            "answer, 100 ranked": lambda ask: graph.answer(*ask[:2], limit=100),
+            "answer with why": lambda ask: graph.answer(*ask[:2], why=True),
+            "path with new rules": lambda ask: graph.path(
+                *ask[:2], rules=Rules(avoid=ask.other, no=subject.kinds)
+            ),
+            "relate": lambda ask: graph.relate(*ask[:2]),
+            "distances": lambda _: graph.distances(sources, targets),
+            "distances_to": lambda ask: graph.distances_to(ask.target),
+            "complete": lambda ask: graph.complete(ask.other[:3]),
+            "resolve with a typo": typo,
+            "links_to": lambda ask: graph.links_to(ask.target),
+            "first-link": lambda ask: graph.first_link(ask.source),
+            "new_races": lambda ask: next(sixhop.new_races(graph, seed=ask)),
+            "score_route": lambda ask: sixhop.score_route(graph, graph.path(*ask[:2])),
+        },
+    )
+
+
+def endpoints(subject: Subject) -> None:
+    with (
+        server(subject.path) as (url, process),
+        httpx.Client(base_url=f"{url}/api/", timeout=None) as client,
+    ):
+
+        def get(route: str, /, **parameters: Any) -> None:
+            status = client.get(route, params=parameters).status_code
+            assert status in (200, 404), (route, status)  # The typo is not found.
+
+        def search(route: str, ask: Question, **more: Any) -> None:
+            get(route, source=ask.source, target=ask.target, **more)
+
+        _time_each(
+            subject,
+            {
+                "GET info": lambda _: get("info"),
+                "GET distance": lambda ask: search("distance", ask),
+                "GET suggest": lambda ask: get("suggest", prefix=ask.other[:3]),
+                "GET path": lambda ask: search("path", ask, limit=10),
+                "GET path with why": lambda ask: search("path", ask, limit=10, why=True),
+                "GET path with new rules": lambda ask: search(
+                    "path", ask, limit=10, avoid=ask.other, no=subject.kinds
+                ),
+                "GET path with a typo": lambda ask: search("path", ask._replace(source=ask.typo)),
+                "GET layers": lambda ask: search("layers", ask),
+                "POST batch": lambda _: client.post(
+                    "batch", json={"pairs": subject.pairs}
+                ).raise_for_status(),
+                "GET first-link": lambda ask: get("first-link", start=ask.source),
+                "GET random": lambda _: get("random"),
+                "GET race": lambda ask: get("race", seed=ask.other),
+                "GET race/turn": lambda ask: get("race/turn", page=ask.source, goal=ask.target),
+                "GET race/score": lambda ask: get("race/score", route=ask.source, goal=ask.target),
+            },
+        )
+        report("the server afterwards", MB=proc_field(process, "status", "RssAnon") / 1000)
+
+
+def _time_each(subject: Subject, jobs: dict[str, Callable[[Question], object]]) -> None:
+    """Each repeat asks a new question. The first also loads kernels and fills caches."""
+    for job, work in jobs.items():
+        if subject.can(job):
+            asked = [*itertools.islice(subject.questions(), REPEATS)]
+            first, *rest = (1000 * seconds(lambda: work(ask)) for ask in asked)  # noqa: B023
+            report(job, first_ms=first, median_ms=np.median(rest), worst_ms=max(rest))
+
+
+@click.command()
+@click.argument("graph")
+@click.option("--seed", default=0, help="Another seed asks about other pages.")
+@click.option("--slow/--quick", default=True, help="Whether to export, shard, map and measure it.")
+def doors(graph: str, seed: int, slow: bool) -> None:
+    """Time every command, Python call and endpoint that GRAPH has the data for."""
+    subject = Subject(graph, seed)
+    with tempfile.TemporaryDirectory() as folder:
+        commands(subject, Path(folder), slow)
+    calls(subject)
+    endpoints(subject)
