@@ -136,7 +136,7 @@ def test_a_zim_file_of_the_new_scheme(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="cut off"):
         load(tmp_path / "cut.zim")
     monkeypatch.setitem(sys.modules, "libzim.reader", None)
-    with pytest.raises(InputError, match=r'pip install "\.\[zim\]"'):
+    with pytest.raises(InputError, match=r'pip install "sixhop\[zim\]"'):
         load(path)
 
 

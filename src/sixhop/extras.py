@@ -11,4 +11,4 @@ def require(module: str, extra: str, purpose: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        raise InputError(f'{purpose} needs an extra. Run: pip install ".[{extra}]"') from error
+        raise InputError(f'{purpose} needs an extra. Run: pip install "sixhop[{extra}]"') from error
