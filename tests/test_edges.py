@@ -11,8 +11,7 @@ from sixhop.wiki.site import Site
 
 def build(*paths, directed=True, site=None, labels=None):
     with Builder() as builder:
-        for path in paths:
-            read_edges(path, builder, TableOptions(), site)
+        read_edges(paths, builder, TableOptions(), site)
         if labels:
             read_labels(labels, builder, TableOptions())
         return builder.finish(Origin("test", site=site), directed=directed)

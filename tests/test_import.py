@@ -5,7 +5,7 @@ import shutil
 import pytest
 from wikis import write_dump
 
-from sixhop import Graph, InputError, Rules, UnknownNameError
+from sixhop import Graph, InputError, Rules, UnknownNameError, page_statistics
 
 
 @pytest.mark.parametrize(
@@ -94,3 +94,21 @@ def test_labels_may_repeat_and_never_merge_nodes(tmp_path):
 def test_a_folder_of_unrelated_tables_is_not_merged(data):
     with pytest.raises(InputError, match="name the files"):
         Graph.from_files(data / "social", directed=True)
+
+
+def test_empty_parts_of_an_edge_list_are_counted_but_an_empty_source_is_refused(tmp_path):
+    for number, text in enumerate(["", "source,target\n1,2\n2,3\n", "source,target\n"]):
+        (tmp_path / f"part-{number}.csv").write_text(text)
+    info = Graph.from_files(tmp_path, directed=True).info
+    assert (info.links, info.dropped["files without links"]) == (2, 2)
+    with pytest.raises(InputError, match=r"part-0\.csv is empty"):
+        Graph.from_files(tmp_path / "part-0.csv")
+
+
+def test_labels_serve_in_patterns_and_statistics_and_a_second_one_is_counted(tmp_path):
+    (links := tmp_path / "links.csv").write_text("source,target\n1,2\n2,4\n1,3\n3,4\n")
+    (labels := tmp_path / "people.csv").write_text("id,name\n2,Bob Ray\n3,Cy\n2,Rob\n3,Cy\n")
+    graph = Graph.from_files(links, labels=labels, directed=True)
+    assert graph.info.dropped["second labels of ids"] == 2
+    assert graph.paths(1, 4, rules=Rules(avoid="bob*")) == [[1, 3, 4]]
+    assert page_statistics(graph, "Cy").labels == {3: "Cy"}

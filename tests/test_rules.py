@@ -106,6 +106,22 @@ def test_kinds_patterns_hubs_and_files_on_the_sample(tmp_path):
     assert banned_by(sample, avoid=tmp_path / "ban.txt") == {"Rome", "Michael Jackson", "1940"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Paris, Texas\nRome\n",
+        'Title,Reason\n"Paris, Texas",far\nRome,easy\n',
+        "Reason;Name\nfar;Paris, Texas\neasy;Rome\n",
+        '"title",\r\n"Paris, Texas",\r\n"Rome",\r\n',
+        "Title\tReason\nParis, Texas\tfar\nRome\teasy\n",
+    ],
+)
+def test_a_file_of_bans_may_have_other_columns_under_a_header(tmp_path, text):
+    graph = Graph.from_edges(["Paris, Texas", "Paris"], ["Rome", "Title"])
+    (tmp_path / "ban.csv").write_text(text)
+    assert banned_by(graph, avoid=tmp_path / "ban.csv") == {"Paris, Texas", "Rome"}
+
+
 def test_a_file_of_bans_is_read_when_the_rules_are_made_and_never_loses_a_line(tmp_path):
     graph, file = Graph.from_edges(["a", "Name"], ["Name", "b"]), tmp_path / "ban.txt"
     for text, expected in [("a", {"a"}), ("name\nb\n", {"b"}), ("b\nName\n", {"b", "Name"})]:

@@ -74,8 +74,8 @@ def test_lines_set_aside_are_reported(write):
     dropped = Counter()
     read(write("Friends\nfrom,to\nann,bob\n# checked\n"), dropped=dropped)
     assert dropped == {
-        "title lines (table, line 1, 'Friends')": 1,
-        "header lines (table, line 2, 'from,to')": 1,
+        "title line (table, line 1, 'Friends')": 1,
+        "header line (table, line 2, 'from,to')": 1,
         "comment lines": 1,
     }
 

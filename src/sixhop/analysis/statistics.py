@@ -180,6 +180,7 @@ class PageStatistics:
     nodes: int
     outward: Reach
     inward: Reach
+    labels: dict[Name, str]
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self) | {"exact": not self.origin.partial}
@@ -191,4 +192,6 @@ def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> Pa
     outward, inward = (
         Reach.of(distances_from(link_set, side, node)) for side in (FORWARD, BACKWARD)
     )
-    return PageStatistics(graph.info.origin, graph.resolve(name), len(graph), outward, inward)
+    found = graph.engine.names.name(node)
+    labels = graph.engine.names.labels([found])
+    return PageStatistics(graph.info.origin, found, len(graph), outward, inward, labels)

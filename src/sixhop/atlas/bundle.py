@@ -77,8 +77,7 @@ def _titles(drawn: Map) -> Arrays:
     engine = drawn.graph.engine
     arrays = {"names": _lines(node_strings(engine.file)[: len(drawn)])}
     if engine.file.has("labels.text"):
-        labels = [engine.names.label(node) or "" for node in range(len(drawn))]
-        arrays["labels"] = _lines(pa.array(labels))
+        arrays["labels"] = _lines(node_strings(engine.file, "labels")[: len(drawn)])
     return arrays
 
 

@@ -140,10 +140,11 @@ def _distance_rows(distances: "Distribution") -> Iterator[tuple[str, str]]:
 
 
 def _page_lines(stats: "PageStatistics") -> Iterator[str]:
+    page = labelled(stats.name, stats.labels)
     for verb, reach in (("reaches", stats.outward), ("is reached from", stats.inward)):
         mean = f", in {reach.mean:.2f} links on average" if reach.mean else ""
         yield terminal.styled(
-            f"{stats.name} {verb} {reach.nodes:,} of {stats.nodes - 1:,} others{mean}", bold=True
+            f"{page} {verb} {reach.nodes:,} of {stats.nodes - 1:,} others{mean}", bold=True
         )
         yield from (*terminal.histogram(reach.histogram, 1), "")
     yield source_note(stats.origin)

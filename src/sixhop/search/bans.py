@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -125,10 +126,18 @@ def matching(titles: "pa.Array", pattern: str) -> np.ndarray:
 
 
 def nodes_matching(file: GraphFile, pattern: str) -> np.ndarray:
+    """Return the nodes in whose name or label the pattern is found."""
+    import pyarrow.compute as pc
+
     from sixhop.store.conversions import node_strings
 
-    titles = node_strings(file)
-    starts = range(0, len(titles) or 1, MATCH_BATCH)  # A shard may have no nodes.
-    batches = (titles[start : start + MATCH_BATCH] for start in starts)
-    found = ordered_map(lambda batch: matching(batch, pattern), batches, CORES)
-    return np.flatnonzero(np.concatenate([*found]))
+    def search(titles: "pa.Array") -> np.ndarray:
+        starts = range(0, len(titles) or 1, MATCH_BATCH)  # A shard may have no nodes.
+        batches = (titles[start : start + MATCH_BATCH] for start in starts)
+        return np.concatenate([*ordered_map(partial(matching, pattern=pattern), batches, CORES)])
+
+    found = search(node_strings(file))
+    if file.has("labels.text"):
+        labels = node_strings(file, "labels")
+        found |= search(labels) & (pc.binary_length(labels).to_numpy() > 0)
+    return np.flatnonzero(found)

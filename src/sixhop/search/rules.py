@@ -83,16 +83,12 @@ def _unpacked(avoided: Any) -> Iterator[Avoided]:
 
 
 def _listed_in(path: Path) -> list[Avoided]:
-    from sixhop.sources.tables import NAMES, TableOptions, read_columns
+    from sixhop.sources.tables.name_lists import read_names
 
-    def read(header: bool | None) -> list[str]:
-        batches = read_columns(path, NAMES, TableOptions(header=header))
-        return [name for (column,) in batches for name in column.to_pylist() if name]
-
-    names, lines = read(None), read(False)
+    doubtful, names = read_names(path)
     if not names:
         raise InputError(f"{path} lists nothing to avoid")
-    return [Header(lines[0], str(path)), *names] if lines[1:] == names else [*names]
+    return [Header(doubtful, str(path)), *names] if doubtful else [*names]
 
 
 def _kind(typed: str) -> str:

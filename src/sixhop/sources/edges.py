@@ -1,7 +1,7 @@
 """Read edge lists, and the tables that label their nodes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -18,19 +18,27 @@ from sixhop.wiki.site import Site
 
 
 def read_edges(
-    path: Path, builder: Builder, options: TableOptions, site: Site | None = None
+    paths: Sequence[Path], builder: Builder, options: TableOptions, site: Site | None
 ) -> None:
     """Add a link for each row. With a site, the names are its titles, percent-encoded or not."""
     names = _Titles(site, builder.names) if site else builder.names
+    empty = [path for path in paths if not _read_file(path, builder, options, names)]
+    if len(empty) == len(paths):
+        raise InputError(f"{paths[0]} holds no links: no row has both a source and a target")
+    builder.tally["files without links"] += len(empty)  # Spark and Hive write such parts.
+    builder.add_nodes(builder.without_role())
+
+
+def _read_file(
+    path: Path, builder: Builder, options: TableOptions, names: "Interner | _Titles"
+) -> int:
     links = 0
     for runs, targets in ordered_map(_in_runs, complete_links(path, options, builder.tally)):
         run_lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
         sources = np.repeat(names.intern(Spans.from_arrow(runs.values)), run_lengths)
         builder.add_links("all", sources, names.intern(Spans.from_arrow(targets)))
         links += len(targets)
-    if not links:
-        raise InputError(f"{path} holds no links: no row has both a source and a target")
-    builder.add_nodes(builder.without_role())
+    return links
 
 
 def _in_runs(ends: Batch) -> Batch:
@@ -45,16 +53,19 @@ def complete_links(path: Path, options: TableOptions, tally: Counter[str]) -> It
 
 
 def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:
-    """Label the nodes that a table names. Labels may repeat, and never merge nodes."""
-    labelled = 0
+    """Give each node the first label that a table has for it. Labels never merge nodes."""
+    labelled = np.zeros(builder.names.count, bool)
     for batch in read_columns(path, LABELS, options, builder.tally):
         ids, labels = _complete_rows(batch, builder.tally, "rows without an id or a label")
         entries = builder.names.find(Spans.from_arrow(ids))
         known = np.flatnonzero(entries != MISSING)
-        builder.add_labels(entries[known], Spans.from_arrow(labels).take(known))
+        firsts = known[np.unique(entries[known], return_index=True)[1]]
+        new = firsts[~labelled[entries[firsts]]]
+        labelled[entries[new]] = True
+        builder.add_labels(entries[new], Spans.from_arrow(labels).take(new))
         builder.tally["labels of ids that are not in the graph"] += len(entries) - len(known)
-        labelled += len(known)
-    if not labelled:
+        builder.tally["second labels of ids"] += len(known) - len(new)
+    if not labelled.any():
         raise InputError(
             f"{path} labels no node of the graph. Pick its columns with {LABELS.option}"
         )

@@ -74,8 +74,7 @@ def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOp
 def _read_edge_lists(
     paths: list[Path], builder: Builder, site: Site | None, options: ImportOptions
 ) -> Origin:
-    for path in paths:
-        edges.read_edges(path, builder, options.table, site)
+    edges.read_edges(paths, builder, options.table, site)
     if options.texts:
         plain_texts.read_texts(options.texts, builder, site)
     name = paths[0].name if len(paths) == 1 else paths[0].resolve().parent.name
@@ -104,6 +103,8 @@ def _read_dumps(
 def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:
     if not sources:
         raise InputError("There is nothing to import: give a file or a folder")
+    if all(source.is_file() and not source.stat().st_size for source in sources):
+        raise InputError(f"{sources[0]} is empty")
     files: dict[str, list[Path]] = defaultdict(list)
     for source in dict.fromkeys(sources):
         found = _folder_contents(source) if source.is_dir() else {source: _kind(source)}

@@ -14,15 +14,16 @@ from sixhop.store.link_set import LinkSet
 MAX_INT64_DIGITS = 18
 
 
-def node_strings(file: GraphFile) -> pa.Array:
+def node_strings(file: GraphFile, which: str = "names") -> pa.Array:
+    """Return the "names" or the "labels" of all nodes."""
     file.container.read_ahead()
-    offsets = file.array("names.offsets", np.uint32)[: file.info.nodes + 1].astype(np.int64)
-    text = pa.py_buffer(file.array("names.text", np.uint8))
+    offsets = file.array(f"{which}.offsets", np.uint32)[: file.info.nodes + 1].astype(np.int64)
+    text = pa.py_buffer(file.array(f"{which}.text", np.uint8))
     try:
         names = pa.LargeStringArray.from_buffers(file.info.nodes, pa.py_buffer(offsets), text)
         names.validate(full=True)
     except pa.ArrowException as error:
-        raise file.container.damaged("its names are garbled") from error
+        raise file.container.damaged(f"its {which} are garbled") from error
     return names
 
 

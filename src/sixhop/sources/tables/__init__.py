@@ -103,7 +103,7 @@ def read_rows(
     first, *below = sample.rows
     has_header = is_header(first, below) if options.header is None else options.header
     if has_header:
-        dropped[f"header lines ({path.name}, {first})"] += 1
+        dropped[f"header line ({path.name}, {first})"] += 1
     with streams.open_stream(path) as stream:
         blocks = utf8_blocks(path, stream, options.encoding)
         lines = Lines(path, following=blocks)

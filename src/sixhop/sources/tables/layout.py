@@ -77,7 +77,7 @@ class LayoutPicker:
         if self.options.header or self.options.column_names:
             return self._below_header(start)
         if self._is_count_line(start):
-            return self._layout(start + 1, f"lines of counts ({self._where(rows[start])})")
+            return self._layout(start + 1, f"line of counts ({self._where(rows[start])})")
         return self._judge_first_row(start)
 
     def _named_header(self) -> int | None:
@@ -184,7 +184,7 @@ class LayoutPicker:
         names = header.cells
         if _usual_width(below) == len(names) + 1 and _counts_up(below):
             names = ["", *names]  # R writes no cell above its row numbers.
-        layout = self._layout(at + 1, f"header lines ({self._where(header)})", names)
+        layout = self._layout(at + 1, f"header line ({self._where(header)})", names)
         if self.options.header is None and self.purpose.is_graph and len(below) > 2:
             units = not any(map(_NUMBER.fullmatch, below[0].pick(layout.columns)))
             units &= all(below[0].pick(layout.columns)) and not layout.is_comment(below[0])
@@ -208,7 +208,7 @@ class LayoutPicker:
         numeric = _all_numbers(plain, columns)
         # Numbers hold no separator, and whoever picks columns has looked at the table.
         is_ragged = bool(self.options.columns) or (numeric and not header)
-        set_aside = [f"title lines ({self._where(row)})" for row in titles] + [last_aside]
+        set_aside = [f"title line ({self._where(row)})" for row in titles] + [last_aside]
         return Layout(
             self.sample.dialect,
             first_line=body[0].line if body else rows[-1].line + 1,
