@@ -83,7 +83,8 @@ class _Drawer:
         self._eligible = np.ones(len(graph), bool)
         self._eligible[self._searcher.banned] = self._eligible[_dull_pages(graph)] = False
         size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
-        self._well_known = np.flatnonzero(self._eligible)[:size].tolist()
+        enough = size + len(graph) - np.count_nonzero(self._eligible)
+        self._well_known = np.flatnonzero(self._eligible[:enough])[:size].tolist()
         if not self._well_known:
             raise InputError("The rules leave no page to start a race from")
 
@@ -114,5 +115,5 @@ def _dull_pages(graph: Graph) -> np.ndarray:
     """Lists, dates and disambiguation pages make poor starts and goals."""
     site = graph.info.origin.site
     known = [kind for kind in (kinds.LISTS, kinds.DATES) if kinds.has_pattern(kind, site)]
-    by_title = graph.engine.searcher(Rules(no=known)).banned
-    return np.concatenate((by_title, graph.engine.file.disambiguation_pages()))
+    by_title = map(graph.engine.bans.of_kind, known)
+    return np.concatenate((*by_title, graph.engine.file.disambiguation_pages()))

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,6 +31,8 @@ class Bans(ABC):
 
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
+        # Finding a kind means reading every title, and rules mostly differ in single bans.
+        self.of_kind = cache(self._of_kind)
 
     def nodes(self, rules: Rules, link_set: str) -> np.ndarray:
         """Return the banned nodes in order."""
@@ -45,7 +47,9 @@ class Bans(ABC):
             parts.append(np.array(self._hubs(link_set, rules.hubs), np.int64))
         return np.unique(np.concatenate(parts))
 
-    def of_kind(self, kind: str) -> np.ndarray:
+    def _of_kind(self, kind: str) -> np.ndarray:
+        if kind == kinds.MAIN_PAGE:
+            return self._titled(kinds.main_page(self._origin.site))
         if kind != kinds.DISAMBIGUATION:
             return self._matching(kinds.pattern(kind, self._origin.site))
         if not len(pages := self._disambiguation_pages()):
@@ -54,6 +58,10 @@ class Bans(ABC):
                 " table, or give --avoid a pattern such as '* (disambiguation)'"
             )
         return pages
+
+    def _titled(self, title: str) -> np.ndarray:
+        """Return the node with just this name, if there is one."""
+        return self._matching(f"^{re.escape(title)}$")
 
     @abstractmethod
     def _exists(self, name: str) -> bool: ...
@@ -81,6 +89,12 @@ class FileBans(Bans):
 
     def _named(self, names: Sequence[Name]) -> list[int]:
         return [*map(self._names.node, names)]
+
+    def _titled(self, title: str) -> np.ndarray:
+        node = self._names.exact_node(title)
+        return np.array(
+            [node] if node != UNKNOWN and self._names.strings[node] == title else [], np.int64
+        )
 
     def _matching(self, pattern: str) -> np.ndarray:
         return nodes_matching(self._file, pattern)

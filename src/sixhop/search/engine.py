@@ -13,7 +13,7 @@ from sixhop.search.bans import FileBans
 from sixhop.search.detours import routes_by_length
 from sixhop.search.paths import Path, Paths, join
 from sixhop.search.rules import NO_RULES, Rules, as_tuple
-from sixhop.search.searcher import Searcher
+from sixhop.search.searcher import Memory, Searcher
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Name, Names
@@ -27,11 +27,12 @@ class Engine:
         self.file, self.origin = file, file.info.origin
         self.names = Names(file)
         self.bans = FileBans(file, self.names)
+        self._idle: list[Memory] = []
         self._remembered = lru_cache(REMEMBERED_RULES)(self._new_searcher)
 
     @cached_property
     def default_searcher(self) -> Searcher:
-        return Searcher(self.links())
+        return Searcher(self.links(), self._idle)
 
     def links(self, name: str | None = None) -> LinkSet:
         return LinkSet(self.file, self.file.info.link_set(name))
@@ -44,11 +45,11 @@ class Engine:
     def _new_searcher(self, rules: Rules) -> Searcher:
         links = self.links(rules.links)
         if rules.bans:
-            return Searcher(links, self.bans.nodes(rules, links.name))
+            return Searcher(links, self._idle, self.bans.nodes(rules, links.name))
         return (
             self.default_searcher
             if links.name == self.file.info.link_set(None)
-            else Searcher(links)
+            else Searcher(links, self._idle)
         )
 
     def searcher_sparing(self, stops: list[int], rules: Rules) -> Searcher:
@@ -56,7 +57,7 @@ class Engine:
         searcher = self.searcher(rules)
         if not any(map(searcher.bans, stops)):
             return searcher
-        return Searcher(searcher.links, np.setdiff1d(searcher.banned, stops, True))
+        return Searcher(searcher.links, self._idle, np.setdiff1d(searcher.banned, stops, True))
 
     def stops(self, source: Name, target: Name, via: Sequence[Name]) -> list[int]:
         between = () if via is NO_STOPS else as_tuple(via)

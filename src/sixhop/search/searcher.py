@@ -10,7 +10,7 @@ import numpy as np
 from sixhop import progress
 from sixhop.kernels.all_paths_search import find_all_paths, new_dag_memory
 from sixhop.kernels.batch_search import find_distances
-from sixhop.kernels.frontier import BANNED, NO_PATH, UNSEEN, mark_all, new_workspace
+from sixhop.kernels.frontier import BANNED, NO_PATH, UNSEEN, Workspace, mark_all, new_workspace
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.kernels.path_search import find_path, find_path_from_any
@@ -23,15 +23,13 @@ MIN_PAIRS_PER_TASK, MAX_PAIRS_PER_TASK, TASKS_PER_CORE = 64, 4096, 16
 NO_NODES = np.empty(0, np.int64)
 
 
-class _Memory:
-    """What one search at a time may scribble on."""
+class Memory:
+    """What one search at a time may scribble on. Only the marks depend on the rules."""
 
-    def __init__(self, nodes: int, banned: np.ndarray) -> None:
+    def __init__(self, nodes: int) -> None:
         self.work = new_workspace(nodes)
         self.per_node = np.empty(nodes + 1, np.uint32)
         self.dag = new_dag_memory(nodes, FIRST_DAG_LINKS)
-        if len(banned):
-            mark_all(self.work.marks, banned, BANNED)
 
 
 class _Groups(NamedTuple):
@@ -44,33 +42,43 @@ class _Groups(NamedTuple):
 
 
 class Searcher:
-    """Searches never pass through a node of the sorted `banned`, but may start or end at one."""
+    """Searches never pass through a node of the sorted `banned`, but may start or end at one.
 
-    def __init__(self, links: LinkSet, banned: np.ndarray = NO_NODES) -> None:
+    A search takes a memory out of `idle` and puts it back. If interrupted, it drops the dirty one.
+    The searchers of a graph share that list, so that many sets of rules cost little more than one.
+    """
+
+    def __init__(self, links: LinkSet, idle: list[Memory], banned: np.ndarray = NO_NODES) -> None:
         self.links, self.banned = links, banned
-        self._graph = links.directions
-        # A search takes a memory out and puts it back. If interrupted, it drops the dirty one.
-        self._idle: list[_Memory] = []
+        self._graph, self._idle = links.directions, idle
+        self._workspaces: dict[Memory, Workspace] = {}
 
-    def _take_memory(self) -> _Memory:
+    def _take_memory(self) -> tuple[Memory, Workspace]:
         try:
-            return self._idle.pop()
+            memory = self._idle.pop()
         except IndexError:
-            return _Memory(self.links.nodes, self.banned)
+            memory = Memory(self.links.nodes)
+        return memory, self._workspaces.get(memory) or self._add_workspace(memory)
+
+    def _add_workspace(self, memory: Memory) -> Workspace:
+        marks = np.zeros(len(memory.work.marks), np.uint8)
+        if len(self.banned):
+            mark_all(marks, self.banned, BANNED)
+        return self._workspaces.setdefault(memory, memory.work._replace(marks=marks))
 
     @cached_property
     def _find_path(self) -> Callable[..., int]:
-        example = _Memory(0, NO_NODES)
+        example = Memory(0)
         return entry_point(find_path, self._graph, example.work, 0, 0, example.per_node)
 
     @cached_property
     def _find_all_paths(self) -> Callable[..., tuple[int, int, float]]:
-        example = _Memory(0, NO_NODES)
+        example = Memory(0)
         return entry_point(find_all_paths, self._graph, example.work, 0, 0, example.dag)
 
     def route(self, source: int, target: int) -> list[int] | None:
-        memory = self._take_memory()
-        distance = self._find_path(self._graph, memory.work, source, target, memory.per_node)
+        memory, work = self._take_memory()
+        distance = self._find_path(self._graph, work, source, target, memory.per_node)
         route = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
         return route or None
@@ -85,19 +93,19 @@ class Searcher:
         seeds = np.setdiff1d(self.links.neighbours(FORWARD, start[-1:]), avoided, True)
         if target in seeds:
             return [*start, target]
-        memory, behind = self._take_memory(), np.array(start)
-        mark_all(memory.work.marks, behind, BANNED)
-        distance = find_path_from_any(self._graph, memory.work, seeds, target, memory.per_node)
-        mark_all(memory.work.marks, behind[int(self.bans(start[0])) :], UNSEEN)
+        (memory, work), behind = self._take_memory(), np.array(start)
+        mark_all(work.marks, behind, BANNED)
+        distance = find_path_from_any(self._graph, work, seeds, target, memory.per_node)
+        mark_all(work.marks, behind[int(self.bans(start[0])) :], UNSEEN)
         rest = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
         return start + rest if rest else None
 
     def dag(self, source: int, target: int) -> Dag | None:
-        memory = self._take_memory()
+        memory, work = self._take_memory()
         while True:
             distance, size, paths = self._find_all_paths(
-                self._graph, memory.work, source, target, memory.dag
+                self._graph, work, source, target, memory.dag
             )
             if size < len(memory.dag.links):
                 break
@@ -139,8 +147,8 @@ class Searcher:
 
     def _solve(self, groups: _Groups) -> int:
         side, pairs, starts, distances = groups
-        graph, memory = (self._graph[side], self._graph[1 - side]), self._take_memory()
-        find_distances(graph, memory.work, pairs, starts, memory.per_node, distances)
+        graph, (memory, work) = (self._graph[side], self._graph[1 - side]), self._take_memory()
+        find_distances(graph, work, pairs, starts, memory.per_node, distances)
         self._idle.append(memory)
         return int(starts[-1] - starts[0])
 

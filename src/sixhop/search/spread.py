@@ -39,7 +39,7 @@ def distances(
 
 
 def _distances(link_set: str, banned: np.ndarray, file: GraphFile, pairs: np.ndarray) -> np.ndarray:
-    return Searcher(LinkSet(file, link_set), banned).distances(*pairs)
+    return Searcher(LinkSet(file, link_set), [], banned).distances(*pairs)
 
 
 def _on_copy(path: Path, fingerprint: int, work: Callable[[GraphFile, Any], Any], item: Any) -> Any:

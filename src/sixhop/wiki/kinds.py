@@ -26,11 +26,15 @@ def has_pattern(kind: str, site: Site | None) -> bool:
     return kind == MAIN_PAGE or kind in _rules(site)
 
 
+def main_page(site: Site | None) -> str:
+    return (site and site.main_page) or _rules(site).get("main_page", "Main Page")
+
+
 def pattern(kind: str, site: Site | None) -> str:
     """Return an expression, valid in RE2, that is found in the titles of this kind."""
     rules = _rules(site)
     if kind == MAIN_PAGE:
-        return f"^{re.escape((site and site.main_page) or rules.get('main_page', 'Main Page'))}$"
+        return f"^{re.escape(main_page(site))}$"
     if kind not in rules:
         where = f"the language {site.language}" if site and site.language else "this graph"
         raise InputError(
