@@ -36,6 +36,6 @@ def mapped_shards(client, folder):
     def opened():
         from sixhop.cluster import worker
 
-        return [int(at[-10:-6]) for at in worker._open if at.startswith(f"{folder}/")]
+        return [number for at, number in worker._open if at == str(folder)]
 
     return client.run(opened)

@@ -203,9 +203,9 @@ def test_shards_at_a_url_are_cached_on_the_workers(client, home, tmp_path):
     (tmp_path / "a.csv").write_text("source,target\nann,bob\nbob,cy\n")
     url = f"file://{tmp_path}/shards"
     made = shard(f"file://{tmp_path}/*.csv", url, 2, client=client, directed=True)
-    whole = (path := tmp_path / "shards/0001.shard").read_bytes()
+    whole = (path := next(tmp_path.glob("shards/*/0001.shard"))).read_bytes()
     path.write_bytes(whole[:-1])
-    with pytest.raises(InputError, match=re.escape(f"{url}/0001.shard is damaged")):
+    with pytest.raises(InputError, match=re.escape(f"file://{path} is damaged")):
         ShardedGraph(url, client)
     path.write_bytes(whole)
     ShardedGraph(url, client)
@@ -227,14 +227,17 @@ def flip_a_bit(path):
         (flip_a_bit, "fails its checksum"),
         (lambda path: os.truncate(path, 100), "cut off"),
         (lambda path: shutil.copy(path.with_stem("0000"), path), "is not shard 1"),
-        (lambda path: shutil.copy(STORED / "shards-1" / path.name, path), "is not shard 1"),
+        (
+            lambda path: shutil.copy(next(STORED.glob(f"shards-1/*/{path.name}")), path),
+            "is not shard 1",
+        ),
         (lambda path: shutil.copy(SAMPLE.engine.file.path, path), "is a whole graph"),
     ],
 )
 def test_a_bad_shard_is_an_error_even_after_opening(client, tmp_path, harm, complaint):
     shard(SAMPLE, tmp_path, 2)
     opened = ShardedGraph(tmp_path, client)
-    harm(tmp_path / "0001.shard")
+    harm(next(tmp_path.glob("*/0001.shard")))
     for attempt in (lambda: opened.path("Cat", "Dog"), lambda: ShardedGraph(tmp_path, client)):
         with pytest.raises(InputError, match=f"0001.shard .*{complaint}"):
             attempt()

@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sixhop import Graph, GraphFileError, InputError
+from sixhop import Graph, GraphFileError, InputError, OutsideError
 from sixhop.cluster import manifest
 from sixhop.cluster.manifest import Layout, Manifest
 from sixhop.cluster.shard import Shard
-from sixhop.cluster.shard_writer import write_shard
+from sixhop.cluster.shard_writer import summarise, write_shard
 from sixhop.cluster.sharding import shard
 from sixhop.kernels.shard_links import Questions, Rows
 from sixhop.kernels.spans import Spans
@@ -29,7 +29,7 @@ ids = st.lists(st.integers(0, 40) | st.integers(2**32 - 9, 2**32 + 9) | st.integ
 
 
 def names_in(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.rglob("*") if path.is_file())
 
 
 @settings(max_examples=40)
@@ -50,7 +50,7 @@ def test_lists_hold_ids_beyond_32_bits(tmp_path_factory, lists, extra, distinct)
     questions = Questions(np.array([0, 1]), np.array([0, 0, len(wanted)]), np.array(wanted))
     rows = Rows(np.array([0, 1, 2, 0, 1, 2]), np.array([0, 0, 0, 1, 1, 1]))
     found = [[] for _ in rows.nodes]
-    opened = Shard(layout, 0, Path(layout.draft(0)))
+    opened = Shard(layout, 0, Path(layout.shard(0)))
     for filled, ends, neighbours in opened.expand("all", distinct, questions, rows):
         for row, own in zip(filled, np.split(neighbours, ends[:-1]), strict=False):
             found[row] += own.tolist()
@@ -66,7 +66,8 @@ def test_the_command_shards_a_graph_or_edge_lists(run, tmp_path):
     made = json.loads(run("shard", "-g", "sample", "--parts", 3, "-o", "out", "--json").stdout)
     assert (made["nodes"], made["links"], made["parts"]) == (len(SAMPLE), SAMPLE.info.links, 3)
     assert "add --cluster" in run("path", "Cat", "Dog", "-g", "out", status=2).stderr
-    assert "malformed" in run("path", "Earth", "London", "-g", "out/0000.shard", status=2).stderr
+    one = next(tmp_path.glob("out/*/0000.shard"))
+    assert "malformed" in run("path", "Earth", "London", "-g", one, status=2).stderr
 
     (tmp_path / "a.csv").write_text("source,target\nann,bob\nbob,ann\nbob,cy\ncy,cy\ndee,\n")
     shown = run("shard", "a.csv", "--undirected", "--parts", 2, "-o", "out").stdout
@@ -113,12 +114,26 @@ def test_a_build_that_fails_half_way_spares_the_earlier_shards(tmp_path, monkeyp
     def fail(*_arguments):
         raise OSError("No space left on device")
 
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
     shard(Graph.open("sample"), tmp_path, 2)
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    before = contents()
     monkeypatch.setattr("sixhop.cluster.sharding.summarise", fail)
     with pytest.raises(OSError, match="No space"):
         shard(Graph.open("sample"), tmp_path, 3)
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert contents() == before
+
+
+def test_a_second_build_in_the_same_folder_is_refused(tmp_path, monkeypatch):
+    def build_again(*arguments):
+        with pytest.raises(OutsideError, match="Another sixhop"):
+            shard(SAMPLE, tmp_path, 3)
+        return summarise(*arguments)
+
+    monkeypatch.setattr("sixhop.cluster.sharding.summarise", build_again)
+    shard(SAMPLE, tmp_path, 2)
+    assert names_in(tmp_path) == ["0000.shard", "0001.shard", "manifest"]
 
 
 def test_a_damaged_graph_is_not_sharded(tmp_path):

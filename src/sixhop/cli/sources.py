@@ -89,7 +89,9 @@ def open_graph(
         from sixhop.cluster.sharded_graph import ShardedGraph
 
         return ShardedGraph(_chosen(graph), client, budget)
-    if "://" in (chosen := _chosen(graph)) or (chosen and any(Path(chosen).glob("*.shard"))):
+    if "://" in (chosen := _chosen(graph)) or (
+        chosen and any(Path(chosen).glob("build.*/*.shard"))
+    ):
         raise InputError(f"To search shards at {chosen}, add --cluster local or --cluster ADDRESS")
     from sixhop.graph import Graph
 

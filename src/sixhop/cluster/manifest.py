@@ -15,11 +15,10 @@ from sixhop.store.container import MAGIC, ContainerWriter
 from sixhop.store.graph_file import GraphFile, Info
 
 VERSION = 1
-MANIFEST, SCRATCH = "manifest", "scratch"
+MANIFEST = "manifest"
 MAX_PARTS = 4096
 BAND_BITS = 32  # Packed lists hold this much of an id. Each band of ids has lists of its own.
-FINISHED_FILE = re.compile(rf"{MANIFEST}|\d{{4}}\.shard")
-LEFTOVER = re.compile(rf"\.{MANIFEST}\.\w+\.draft|{SCRATCH}\.[0-9a-f]{{32}}")
+BUILD_OR_DRAFT = re.compile(rf"build\.[0-9a-f]{{32}}|\.{MANIFEST}\.\w+\.draft")
 
 
 class Layout(NamedTuple):
@@ -36,33 +35,22 @@ class Layout(NamedTuple):
         if not 1 <= parts <= MAX_PARTS:
             raise InputError(f"A graph has 1 to {MAX_PARTS:,} parts, not {parts:,}")
         folder = storage.absolute(output)
-        for name in filterfalse(LEFTOVER.fullmatch, storage.listing(folder)):
-            if not (
-                FINISHED_FILE.fullmatch(name) and storage.starts_with(f"{folder}/{name}", MAGIC)
-            ):
+        for name in filterfalse(BUILD_OR_DRAFT.fullmatch, storage.listing(folder)):
+            if name != MANIFEST or not storage.starts_with(f"{folder}/{name}", MAGIC):
                 raise InputError(f"{folder} holds {name}, which is no shard. Choose a new folder")
         return cls(folder, uuid.uuid4().hex, parts, BAND_BITS)
 
+    @property
+    def build(self) -> str:
+        """Each build has its own folder, so writing the manifest replaces all shards at once."""
+        return f"{self.folder}/build.{self.graph}"
+
     def shard(self, number: int) -> str:
-        return f"{self.folder}/{number:04}.shard"
+        return f"{self.build}/{number:04}.shard"
 
     @property
     def scratch(self) -> str:
-        return f"{self.folder}/{SCRATCH}.{self.graph}"
-
-    def draft(self, number: int) -> str:
-        """Where a shard waits until all are written, so that a failed build spares the old ones."""
-        return f"{self.scratch}/{number:04}.shard"
-
-    def replace_earlier_builds(self) -> None:
-        """The old manifest goes first, so that old and new shards are never opened together."""
-        for name in sorted(storage.listing(self.folder), key=MANIFEST.__ne__):
-            if (
-                FINISHED_FILE.fullmatch(name) or LEFTOVER.fullmatch(name)
-            ) and self.graph not in name:
-                storage.remove(f"{self.folder}/{name}")
-        for number in range(self.parts):
-            storage.move(self.draft(number), self.shard(number))
+        return f"{self.build}/scratch"
 
     def stamp(self, **details: object) -> dict[str, Any]:
         shared = {"graph": self.graph, "parts": self.parts, "band_bits": self.band_bits}
@@ -108,3 +96,12 @@ class Manifest:
             raise GraphFileError(f"{location} is damaged: it has no valid build id")
         layout = Layout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
         return cls(layout, file.info, stamp["degrees"], stamp["size"], stamp["labelled"])
+
+
+def remove_other_builds(folder: str) -> None:
+    """Keep only the build that the manifest names: the new one, or after a failure the old."""
+    names = storage.listing(folder)
+    current = Manifest.read(folder).layout.build if MANIFEST in names else None
+    for name in filter(BUILD_OR_DRAFT.fullmatch, names):
+        if f"{folder}/{name}" != current:
+            storage.remove(f"{folder}/{name}")

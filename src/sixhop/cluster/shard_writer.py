@@ -42,7 +42,7 @@ def write_shard(
     """`info` counts this shard's own nodes and aliases. No id in the graph is above `last_id`."""
     id_lengths = np.frexp(np.arange(info.nodes) * layout.parts + number)[1]
     links, bands = {}, (last_id >> layout.band_bits) + 1
-    with storage.writing(layout.draft(number)) as file:
+    with storage.writing(layout.shard(number)) as file:
         output = ContainerWriter(file)
         write_names(output)
         for name in info.link_sets:

@@ -1,6 +1,7 @@
 """Make a folder of shards from a graph file or from edge lists."""
 
 import os
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -9,18 +10,19 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from sixhop import progress
+from sixhop import home, progress
 from sixhop.cluster import storage
 from sixhop.cluster.edge_lists import Build
-from sixhop.cluster.manifest import Layout, Manifest
+from sixhop.cluster.manifest import Layout, Manifest, remove_other_builds
 from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
-from sixhop.errors import InputError, OutsideError
+from sixhop.errors import InputError, SixhopError
 from sixhop.farm import DaskClient, farmed_map
 from sixhop.graph import FilePath, Graph
 from sixhop.search.spread import map_on_copies
 from sixhop.sources.tables import DEFAULTS, TableOptions
 from sixhop.store.graph_file import Info
+from sixhop.store.locks import alone
 from sixhop.store.origin import Origin
 
 
@@ -39,22 +41,24 @@ def shard(
     `directed` must be given. Shards that `output` held before are replaced at the end.
     """
     layout = Layout.prepare(output, parts)
-    try:
-        manifest = _write_drafts(source, layout, client, directed, table)
-        written = {f"{layout.scratch}/{name}" for name in storage.listing(layout.scratch)}
-        if set(map(layout.draft, range(parts))) - written:
-            raise InputError(
-                f"The workers wrote to another {layout.folder}. Choose a folder they share"
-            )
-        layout.replace_earlier_builds()
-        manifest.write()
-    finally:
-        with suppress(OutsideError):  # After a failure, tasks may still be writing there.
+    lock = home.cache_folder() / "locks" / f"{zlib.crc32(layout.folder.encode()):08x}.lock"
+    with alone(lock, f"Another sixhop is writing shards to {layout.folder}"):
+        try:
+            manifest = _write_shards(source, layout, client, directed, table)
+            written = {f"{layout.build}/{name}" for name in storage.listing(layout.build)}
+            if set(map(layout.shard, range(parts))) - written:
+                raise InputError(
+                    f"The workers wrote to another {layout.folder}. Choose a folder they share"
+                )
             storage.remove(layout.scratch)
+            manifest.write()
+        finally:
+            with suppress(SixhopError):  # After a failure, tasks may still be writing there.
+                remove_other_builds(layout.folder)
     return manifest
 
 
-def _write_drafts(
+def _write_shards(
     source: Graph | FilePath | Sequence[FilePath],
     layout: Layout,
     client: DaskClient,

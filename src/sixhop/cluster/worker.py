@@ -14,8 +14,8 @@ from sixhop.errors import GraphFileError, OutsideError
 
 MAPPED_SHARE = 0.5  # Of a worker's memory limit. Dask pauses a worker at 0.8, and ends it at 0.95.
 
-# By location, so that a new build in the same folder takes the place of the old one.
-_open: dict[str, tuple[object, Shard]] = {}
+# By folder and number, so that a new build takes the place of the old one.
+_open: dict[tuple[str, int], tuple[object, Shard]] = {}
 _opening = Lock()
 
 
@@ -37,7 +37,7 @@ def _serve(message: bytes, dask_worker: Any) -> bytes:
 
 def _shard(layout: Layout, number: int) -> Shard:
     """Return a shard, checked in full when it is first used and whenever its file has changed."""
-    location = layout.shard(number)
+    location, key = layout.shard(number), (layout.folder, number)
     is_copy = storage.is_url(location)
     path = Path(location)
     if is_copy:
@@ -48,8 +48,8 @@ def _shard(layout: Layout, number: int) -> Shard:
                 storage.download(location, path)
             status = path.stat()
             state = layout.graph, status.st_ino, status.st_size, status.st_mtime_ns
-            if location not in _open or _open[location][0] != state:
-                _open[location] = state, Shard(layout, number, path)
+            if key not in _open or _open[key][0] != state:
+                _open[key] = state, Shard(layout, number, path)
         except FileNotFoundError:
             raise GraphFileError(f"{location} is missing, or a worker cannot see it") from None
         except OSError as error:  # To the coordinator, this would look like a lost worker.
@@ -58,4 +58,4 @@ def _shard(layout: Layout, number: int) -> Shard:
             if is_copy:
                 path.unlink()  # So that a mended shard is fetched afresh.
             raise
-        return _open[location][1]
+        return _open[key][1]

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from sixhop import home, progress
 from sixhop.errors import GraphFileError, InputError, OutsideError
 from sixhop.sources.importer import ImportOptions, import_graph
 from sixhop.store import catalog
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.locks import alone
 from sixhop.wiki import downloads
 from sixhop.wiki.client import Client
 from sixhop.wiki.dump_runs import Run, choose_run
@@ -31,7 +30,7 @@ def install(wiki: str, mirror: str, date: str | None, text: bool, contact: str |
     if date and not re.fullmatch(r"\d{4}-?\d\d-?\d\d", date):
         raise InputError(f"{date!r} is not a date like 20270101 or 2027-01-01")
     path = catalog.installed_path(name)
-    with _alone(name) as folder, closing(Client(contact, None, ADVICE)) as client:
+    with _own_folder(name) as folder, closing(Client(contact, None, ADVICE)) as client:
         old = _installed(path)
         had_text = bool(old and "text" in old.info.link_sets)
         run = choose_run(client, mirror, name, date and date.replace("-", ""), text or had_text)
@@ -54,7 +53,7 @@ def remove(name: str) -> str:
     """Remove an installed graph and any unfinished download of it. Return its full name."""
     for candidate in catalog.spellings(name):
         if candidate in catalog.installed() or _download_folder(candidate).is_dir():
-            with _alone(candidate) as folder:
+            with _own_folder(candidate) as folder:
                 path = catalog.installed_path(candidate)
                 for file in (path, *path.parent.glob(f"{path.name}.*")):  # Its map, too.
                     file.unlink(missing_ok=True)
@@ -70,15 +69,10 @@ def _download_folder(name: str) -> Path:
 
 
 @contextmanager
-def _alone(name: str) -> Iterator[Path]:
+def _own_folder(name: str) -> Iterator[Path]:
     """Give the wiki's download folder to one process at a time."""
     folder = _download_folder(name)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder.with_name(f"{name}.lock")).acquire(blocking=False)
-    except Timeout:
-        raise OutsideError(f"Another sixhop is getting {name}. Wait for it to end") from None
-    with lock:
+    with alone(folder.with_name(f"{name}.lock"), f"Another sixhop is getting {name}"):
         folder.mkdir(exist_ok=True)
         try:
             yield folder
