@@ -158,3 +158,12 @@ def test_relate_on_a_graph_is_labelled_and_obeys_rules(run):
     assert "United States" not in path
     assert all(head in sample.links_from(tail) for tail, head in pairwise(path))
     assert "not necessarily" in run("relate", "Murder", "Zebra", "-g", "sample", "--why").stdout
+
+
+def test_names_of_another_type_are_an_error_and_never_no_path():
+    friends = {1: [2], 2: [1, 3], 3: [2]}
+    with pytest.raises(InputError, match="gives 3, not '3'"):
+        connect(1, "3", friends.get)
+    with pytest.raises(InputError, match=r"rows like \(2,\)"):
+        connect(1, 3, lambda name: [(friend,) for friend in friends[name]])
+    assert connect(1, "3", {1: [3], 3: ["3"]}.get) == [1, 3, "3"]

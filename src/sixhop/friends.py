@@ -14,8 +14,8 @@ from sixhop.errors import InputError
 from sixhop.farm import DaskClient, farmed_map, growing_chunks, live_workers
 from sixhop.search.paths import Path
 from sixhop.search.remote.explorer import Explorer
-from sixhop.search.remote.functions import Function, FunctionSource, Mapper
-from sixhop.search.rules import Rules
+from sixhop.search.remote.functions import Function, FunctionSource, Mapper, lookalikes_of
+from sixhop.search.rules import Rules, as_tuple
 from sixhop.threads import ordered_map
 
 ASYNC_CONCURRENCY = 8
@@ -65,8 +65,15 @@ def connect(
             # The two sides of the search each have calls under way, and share the limit.
             mapper, slots = _on_threads(threads), Semaphore(threads)
             functions = [_blocking(function, running, slots) for function in functions]
-        explorer = Explorer(FunctionSource(functions, batch_size, mapper), budget)
-        return explorer.path(source, target, via=via, rules=rules)
+        stops = source, *as_tuple(via), target
+        links = FunctionSource(functions, batch_size, mapper, lookalikes_of(stops))
+        path = Explorer(links, budget).path(source, target, via=stops[1:-1], rules=rules)
+    if path is None and links.mistaken:
+        given, asked = links.mistaken
+        raise InputError(
+            f"{links.origin.name} gives {given!r}, not {asked!r}. Use one type of name"
+        )
+    return path
 
 
 async def connect_async(

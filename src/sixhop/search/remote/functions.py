@@ -25,6 +25,8 @@ class FunctionSource(LinkSource):
     functions: Sequence[Function]  # For outgoing links and, if there are two, incoming ones.
     batch_size: int | None
     mapper: Mapper
+    lookalikes: dict[Any, Any]  # The stops, by the other forms in which a function might give them.
+    mistaken: tuple[Any, Any] | None = None  # One that it gave, and the stop.
 
     def __post_init__(self) -> None:
         self.origin = Origin(getattr(self.functions[0], "__name__", "a function"))
@@ -70,7 +72,28 @@ class FunctionSource(LinkSource):
                 f"{self.origin.name} must return a list of names for {node!r}, not {links!r}"
             )
         # A set's order changes from run to run, and with it the path that is found.
-        return sorted(links, key=repr) if isinstance(links, set | frozenset) else list(links)
+        names = sorted(links, key=repr) if isinstance(links, set | frozenset) else list(links)
+        if (
+            names
+            and not isinstance(node, tuple)
+            and isinstance(names[0], tuple)
+            and len(names[0]) == 1
+        ):
+            raise InputError(
+                f"{self.origin.name} returned rows like {names[0]!r}. Return the names in them"
+            )
+        for name in self.lookalikes.keys() & names:
+            self.mistaken = name, self.lookalikes[name]
+        return names
+
+
+def lookalikes_of(stops: Sequence[Any]) -> dict[Any, Any]:
+    """
+    >>> lookalikes_of([7])
+    {'7': 7}
+    """
+    plain = (stop for stop in stops if isinstance(stop, str | int))
+    return {form: stop for stop in plain for form in _either_type([stop]) if form not in stops}
 
 
 def _either_type(names: Sequence[Any]) -> list[Any]:
