@@ -92,6 +92,8 @@ def test_levels_search_routes_hover_and_card(door, request, visit, visit_file):
         tab = visit(f"{request.getfixturevalue('server')}/map?graph=sample")
     check_levels(tab, "Philosophy")
 
+    tab.fill("#search", "usa")
+    expect(tab.get_by_role("option").first).to_have_text("United States")
     tab.fill("#search", "MERCÚRY")
     matches = {name for name in SAMPLE if "mercury" in name.lower()}
     assert set(tab.get_by_role("option").all_inner_texts()) == matches

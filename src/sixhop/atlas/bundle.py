@@ -4,8 +4,6 @@ import json
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
@@ -14,6 +12,8 @@ from sixhop.store.conversions import node_strings
 from sixhop.store.names import Name
 
 MAX_OFFLINE_CARDS, MAX_OFFLINE_LINKS = 50_000, 5_000_000
+MAX_NODES_WITH_ALIASES = 50_000
+BEFORE_ALIAS = "\x1f"
 LAST_LEVEL, UNREACHED = 15, 255  # All deeper levels count as the last.
 ALIGNMENT = 4
 GRID = np.iinfo(np.uint16).max
@@ -74,16 +74,21 @@ def _details(drawn: Map) -> Arrays:
 
 
 def _titles(drawn: Map) -> Arrays:
+    """A node's line has its name and then, if it is well known, its redirects."""
     engine = drawn.graph.engine
-    arrays = {"names": _lines(node_strings(engine.file)[: len(drawn)])}
+    names = node_strings(engine.file)[: len(drawn)].to_pylist()
+    nodes = engine.file.array("aliases", np.uint32)
+    for alias in np.flatnonzero(nodes < min(len(drawn), MAX_NODES_WITH_ALIASES)).tolist():
+        names[nodes[alias]] += BEFORE_ALIAS + engine.names.strings[len(drawn.graph) + alias]
+    arrays = {"names": _lines(names)}
     if engine.file.has("labels.text"):
-        arrays["labels"] = _lines(node_strings(engine.file, "labels")[: len(drawn)])
+        arrays["labels"] = _lines(node_strings(engine.file, "labels")[: len(drawn)].to_pylist())
     return arrays
 
 
-def _lines(strings: pa.Array) -> np.ndarray:
-    lines = pc.replace_substring(strings, "\n", " ").to_pylist()
-    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+def _lines(strings: list[str]) -> np.ndarray:
+    text = "\n".join(string.replace("\n", " ") for string in strings)
+    return np.frombuffer(text.encode(), np.uint8)
 
 
 def _links(drawn: Map) -> Arrays:

@@ -9,6 +9,7 @@ const ARRAY_TYPES = {
   int32: Int32Array,
 };
 const ALIGNMENT = 4;
+const BEFORE_ALIAS = "\x1f";
 export const GRID = 65535;
 
 function unpack(buffer) {
@@ -25,7 +26,13 @@ function unpack(buffer) {
 
 function decoded(bundle) {
   const lines = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes).split("\n");
-  const names = lines(bundle.names);
+  const aliases = [];
+  const names = lines(bundle.names).map((line, node) => {
+    if (!line.includes(BEFORE_ALIAS)) return line;
+    const [name, ...others] = line.split(BEFORE_ALIAS);
+    for (const alias of others) aliases.push([alias, node]);
+    return name;
+  });
   const titles = bundle.labels
     ? lines(bundle.labels).map((label, node) => label || names[node])
     : names;
@@ -34,7 +41,7 @@ function decoded(bundle) {
     layouts[name] = new Float32Array(bundle[name]).map((step) => ((2 * step) / GRID - 1) * reach);
   }
   const regionOf = (node) => Math.floor(bundle.district[node] / bundle.districtsPerRegion);
-  return { ...bundle, size: names.length, names, titles, layouts, regionOf };
+  return { ...bundle, size: names.length, names, titles, aliases, layouts, regionOf };
 }
 
 async function embeddedMap(base64) {

@@ -6,8 +6,9 @@ import { byId, swatch } from "./dom.js";
 
 const MAX_MATCHES = 10;
 
-// Returns a function that lists the equal titles, then those that start so, then any others.
-function titleFinder(titles) {
+// Returns a function that lists the equal titles or redirects, then titles that start so, then others.
+function titleFinder({ titles, aliases }) {
+  const redirects = new Map(aliases.map(([alias, node]) => [folded(alias), node]));
   const text = `\n${folded(titles.join("\n"))}\n`;
   const starts = new Uint32Array(titles.length + 1);
   for (let node = 1; node < starts.length; node++)
@@ -22,6 +23,7 @@ function titleFinder(titles) {
         while (starts[node + 1] <= at) node++;
         found.add(node);
       }
+      if (redirects.has(wanted)) found.add(redirects.get(wanted));
     }
     return [...found];
   };
@@ -52,7 +54,7 @@ export function setUpSearch(map, colourFor, choose) {
 
   box.oninput = box.onfocus = () => {
     const query = box.value.replaceAll("_", " ").trim();
-    find ??= titleFinder(map.titles);
+    find ??= titleFinder(map);
     [matches, active] = [query ? find(query) : [], 0];
     render(Boolean(query));
   };
