@@ -111,3 +111,11 @@ def test_commands_import_only_what_they_need(arguments, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
     assert not imported & unwanted
+
+
+def test_a_reader_that_stops_early_does_not_look_like_no_path():
+    command = [sys.executable, "-m", "sixhop", "path", "Cat", "Dog", "-g", "sample"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"Broken" not in process.stderr.read()
+    assert process.returncode == 141

@@ -1,6 +1,7 @@
 """The `sixhop` command. Commands import the library only when they run, to keep `--help` quick."""
 
 import io
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -21,7 +22,7 @@ from sixhop.cli import (
     statistics,
 )
 from sixhop.cli.progress_display import ProgressDisplay
-from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, tell
+from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, PIPE_CLOSED, tell
 from sixhop.errors import BudgetError, InputError, OutsideError
 from sixhop.version import __version__
 
@@ -30,7 +31,17 @@ MODULES = (articles, crawls, graphs, installs, maps, races, searches, serving, s
 COMMANDS = [command for module in MODULES for command in module.COMMANDS]
 
 
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:  # As under `| head`. Click's status for it would read as "no path".
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
+
+
 @click.group(
+    cls=_Commands,
     commands=COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
