@@ -93,6 +93,7 @@ def test_the_whole_wiki_report_equals_following_each_chain(tmp_path_factory, lin
     arrivals = [len(chain.chain) - 1 for chain in chains if chain.ending == "arrived"]
     assert report.lengths == np.bincount(arrivals).tolist()
     assert report.funnels == Counter(t for chain in chains for t in chain.chain[1:] if t != "P1")
+    assert report.dead_ends == Counter(c.chain[-1] for c in chains if c.ending == "dead end")
     steps = nx.DiGraph([chain.chain[:2] for chain in chains if len(chain.chain) > 1])
     assert sorted(sorted(loop.members) for loop in report.loops) == sorted(
         map(sorted, nx.simple_cycles(steps))

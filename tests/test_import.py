@@ -111,4 +111,5 @@ def test_labels_serve_in_patterns_and_statistics_and_a_second_one_is_counted(tmp
     graph = Graph.from_files(links, labels=labels, directed=True)
     assert graph.info.dropped["second labels of ids"] == 2
     assert graph.paths(1, 4, rules=Rules(avoid="bob*")) == [[1, 3, 4]]
+    assert [*map(graph.label, (1, 2))] == [None, graph.to_networkx().nodes[2]["label"]]
     assert page_statistics(graph, "Cy").labels == {3: "Cy"}

@@ -68,11 +68,17 @@ def test_a_table_with_goals_shows_abandoned_games(run, tmp_path):
         "Neptune,Venus > Mars",
         "Mars,",
         "Mars,Venus;Nowhere",
+        "Mars,Venus;Zebra;Mars",
     ]
     (tmp_path / "games.csv").write_text("\n".join(rows))
     scores = json.loads(run("race", "score", "games.csv", "-g", "sample", "--json").stdout)
-    assert [row["status"] for row in scores] == ["unfinished", "no route", "unknown page"]
-    assert scores[2]["unknown"] == "Nowhere"
+    assert [row["status"] for row in scores] == [
+        "unfinished",
+        "no route",
+        "unknown page",
+        "invalid",
+    ]
+    assert [row["fault"] for row in scores[2:]] == ["Nowhere", "Venus → Zebra: no such link"]
 
 
 def test_integer_names_are_strings_in_json():

@@ -115,6 +115,15 @@ def test_one_side_of_a_batch_may_be_a_single_name():
         graph.distances(["a"], ["b", "c"])
 
 
+@pytest.mark.parametrize("names", [[1, 2, 3], ["a", "b", "c"]])
+def test_lazy_results_can_come_back_from_another_process(tmp_path, names):
+    Graph.from_edges(names[:-1], names[1:]).save(tmp_path / "g.hop")
+    graph = Graph.open(tmp_path / "g.hop")
+    results = graph.paths(names[0], names[2]), graph.distances_to(names[1])
+    paths, distances = pickle.loads(pickle.dumps(results))
+    assert (list(paths.natural()), dict(distances)) == ([names], {names[0]: 1, names[1]: 0})
+
+
 def test_a_saved_graph_can_be_sent_to_another_process(tmp_path):
     Graph.from_edges([1], [2]).save(tmp_path / "g.hop")
     sent = pickle.dumps(Graph.open(tmp_path / "g.hop"))

@@ -1,4 +1,8 @@
+from .analysis.distribution import Distribution as Distribution
+from .analysis.first_links import Roads as Roads
 from .analysis.first_links import roads as roads
+from .analysis.statistics import PageStatistics as PageStatistics
+from .analysis.statistics import Statistics as Statistics
 from .analysis.statistics import page_statistics as page_statistics
 from .analysis.statistics import statistics as statistics
 from .atlas.maps import Map as Map
@@ -19,7 +23,10 @@ from .friends import connect as connect
 from .friends import connect_async as connect_async
 from .graph import Graph as Graph
 from .live import Wiki as Wiki
+from .race.draw import Race as Race
 from .race.draw import new_races as new_races
+from .race.score import Click as Click
+from .race.score import Score as Score
 from .race.score import score_route as score_route
 from .search.answer import Answer as Answer
 from .search.chains import Chain as Chain

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from sixhop.errors import InputError
 from sixhop.kernels.links import BACKWARD, FORWARD
 from sixhop.search import batch
 from sixhop.search.answer import Answer
@@ -271,6 +270,10 @@ class Graph:
         """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""
         return self.engine.names.name(self.engine.names.node(name))
 
+    def label(self, name: Name) -> str | None:
+        """Return the label that a node was given on import, if any."""
+        return self.engine.names.label(self.engine.names.node(name))
+
     def complete(self, prefix: str, limit: int = 10) -> list[Name]:
         """Return nodes whose name, redirect or label starts so, in any case, best known first."""
         return [*map(self.engine.names.name, self.engine.names.complete(prefix, limit))]
@@ -293,12 +296,13 @@ class Graph:
         return pa.Table.from_batches(batches).to_pandas()
 
     def to_networkx(self, links: str | None = None) -> Any:
-        """Return a NetworkX Graph or DiGraph."""
+        """Return a NetworkX Graph or DiGraph. Labels become the node attribute `label`."""
         import networkx
 
         names = np.array(list(self), object)
         graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
         graph.add_nodes_from(names)
+        networkx.set_node_attributes(graph, self.engine.names.labels(names), "label")
         for sources, targets in self.engine.links(links).blocks():
             graph.add_edges_from(zip(names[sources], names[targets], strict=True))
         return graph
@@ -323,10 +327,7 @@ class Graph:
         return f"<Graph {self.info.origin}: {len(self):,} nodes, {self.info.links:,} links>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process maps the same file, and so shares its memory."""
-        if self.engine.file.path is None:
-            raise InputError("Save this graph and open the file before sending it to a process")
-        return _reopen, (self.engine.file.path, self.engine.file.container.fingerprint)
+        return Graph, (self.engine.file,)
 
     def _route(
         self, source: Name, target: Name, via: Sequence[Name], rules: Rules | None
@@ -360,10 +361,3 @@ class Graph:
     def _neighbours(self, name: Name, side: int, links: str | None) -> list[Name]:
         nodes = self.engine.links(links).neighbours(side, [self.engine.names.node(name)])
         return [*map(self.engine.names.name, nodes.tolist())]
-
-
-def _reopen(path: pathlib.Path, fingerprint: int) -> Graph:
-    graph = Graph.open(path)
-    if graph.engine.file.container.fingerprint != fingerprint:
-        raise InputError(f"{path} has been replaced by another graph since it was opened")
-    return graph

@@ -26,7 +26,7 @@ class Loop:
 
 @dataclass(frozen=True)
 class Roads:
-    """`lengths[n]` articles arrive in n links. `funnels` counts the chains through each."""
+    """`lengths[n]` articles arrive in n links. `dead_ends` and `funnels` count chains."""
 
     origin: Origin
     goal: str
@@ -37,6 +37,7 @@ class Roads:
     mean_length: float | None
     longest: Name | None
     loops: list[Loop]
+    dead_ends: dict[Name, int]
     funnels: dict[Name, int]
 
     def to_json(self) -> dict[str, Any]:
@@ -62,6 +63,7 @@ def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
     missing = stops & (targets[census.end] >= len(graph))
     endings = {ARRIVED: arrives, LOOP: loops, DEAD_END: stops & ~missing, MISSING_PAGE: missing}
     basins = np.bincount(census.end[loops], minlength=len(graph))
+    stuck = np.bincount(census.end[endings[DEAD_END]], minlength=1)
     sizes = np.bincount(census.end[census.waiting > 0], minlength=len(graph))
     through = np.where(census.waiting > 0, basins[census.end], census.through) - 1
     if goal_node != UNKNOWN:
@@ -83,5 +85,6 @@ def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
         mean_length=float(census.steps[arrives].mean()) if arrives.any() else None,
         longest=next(map(name, top(census.steps * arrives, 1)), None),
         loops=[*map(loop, top(basins, listed))],
+        dead_ends={name(node): int(stuck[node]) for node in top(stuck, listed)},
         funnels={name(node): int(through[node]) for node in top(through, listed)},
     )

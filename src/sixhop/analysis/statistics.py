@@ -175,7 +175,10 @@ def _components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.ndarray]
 
 @dataclass(frozen=True)
 class PageStatistics:
+    """`outward` and `inward` have the `histogram`, `nodes` and `mean` of the others in reach."""
+
     origin: Origin
+    directed: bool
     name: Name
     nodes: int
     outward: Reach
@@ -189,9 +192,8 @@ class PageStatistics:
 def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> PageStatistics:
     """Count how many other pages lie at each distance from a page, and to it."""
     link_set, node = graph.engine.links(links), graph.engine.names.node(name)
-    outward, inward = (
-        Reach.of(distances_from(link_set, side, node)) for side in (FORWARD, BACKWARD)
-    )
+    outward, directed = Reach.of(distances_from(link_set, FORWARD, node)), graph.info.directed
+    inward = Reach.of(distances_from(link_set, BACKWARD, node)) if directed else outward
     found = graph.engine.names.name(node)
     labels = graph.engine.names.labels([found])
-    return PageStatistics(graph.info.origin, found, len(graph), outward, inward, labels)
+    return PageStatistics(graph.info.origin, directed, found, len(graph), outward, inward, labels)

@@ -61,7 +61,7 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
     yield from terminal.table([(ending, f"{count:,}") for ending, count in roads.endings.items()])
     if roads.longest is not None:
         yield from heading(
-            f"Links to arrive: {roads.mean_length:.1f} on average, most from {roads.longest}"
+            f"Links to arrive: {roads.mean_length:.1f} on average, most from “{roads.longest}”"
         )
         yield from terminal.histogram(roads.lengths)
     if roads.loops:
@@ -69,9 +69,13 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
         yield from terminal.table(
             [(f"{loop.articles:,}", " → ".join(map(str, loop.members))) for loop in roads.loops]
         )
-    if roads.funnels:
-        yield from heading("The articles that most chains pass through")
-        yield from terminal.table([(f"{count:,}", name) for name, count in roads.funnels.items()])
+    for title, counts in (
+        ("The dead ends at which most chains stop", roads.dead_ends),
+        ("The articles that most chains pass through", roads.funnels),
+    ):
+        if counts:
+            yield from heading(title)
+            yield from terminal.table([(f"{count:,}", name) for name, count in counts.items()])
     yield from ("", source_note(roads.origin))
 
 

@@ -103,7 +103,7 @@ def _rules(
     from sixhop.search.rules import Rules
 
     avoided = [*map(_avoided, avoid), *avoid_file, *map(_expression, avoid_regex)]
-    return Rules(avoid=avoided, no=comma_separated(",".join(no)), hubs=hubs, links=links)
+    return Rules(avoid=avoided, no=no, hubs=hubs, links=links)
 
 
 rule_options = gathered(

@@ -79,7 +79,10 @@ def new(
         terminal.show(styled(" → ".join(ends), bold=True))
     par = counted(races[0].distance, "click")
     terminal.show(
-        line(f"It can be done in {par}. Seed {races[0].seed}. ", source_note(races[0].origin))
+        line(
+            f"{'Each' if races[1:] else 'It'} can be done in {par}. Seed {races[0].seed}. ",
+            source_note(races[0].origin),
+        )
     )
 
 

@@ -4,7 +4,6 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -89,12 +88,11 @@ def open_graph(
         from sixhop.cluster.sharded_graph import ShardedGraph
 
         return ShardedGraph(_chosen(graph), client, budget)
-    if "://" in (chosen := _chosen(graph)) or (
-        chosen and any(Path(chosen).glob("build.*/*.shard"))
-    ):
-        raise InputError(f"To search shards at {chosen}, add --cluster local or --cluster ADDRESS")
     from sixhop.graph import Graph
+    from sixhop.store.catalog import SEARCHING_SHARDS
 
+    if "://" in _chosen(graph):
+        raise InputError(f"Only shards can lie at a URL. {SEARCHING_SHARDS}")
     return Graph.open(graph)
 
 

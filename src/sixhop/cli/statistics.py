@@ -141,7 +141,8 @@ def _distance_rows(distances: "Distribution") -> Iterator[tuple[str, str]]:
 
 def _page_lines(stats: "PageStatistics") -> Iterator[str]:
     page = labelled(stats.name, stats.labels)
-    for verb, reach in (("reaches", stats.outward), ("is reached from", stats.inward)):
+    sides = [("reaches", stats.outward), ("is reached from", stats.inward)]
+    for verb, reach in sides if stats.directed else sides[:1]:
         mean = f", in {reach.mean:.2f} links on average" if reach.mean else ""
         yield terminal.styled(
             f"{page} {verb} {reach.nodes:,} of {stats.nodes - 1:,} others{mean}", bold=True

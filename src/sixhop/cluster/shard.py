@@ -38,7 +38,7 @@ class Shard(Names):
 
     def __init__(self, layout: Layout, number: int, path: Path) -> None:
         with path.open("rb") as opened:
-            self._file = file = GraphFile(opened, layout.shard(number))
+            file = GraphFile(opened, layout.shard(number))
         stamp = stamp_of(file)
         if (stamp["graph"], stamp.get("number")) != (layout.graph, number):
             raise GraphFileError(
@@ -46,8 +46,8 @@ class Shard(Names):
                 " manifest. Copy the whole folder again, or run `sixhop shard` again"
             )
         file.container.verify()
-        self.release_pages()
         super().__init__(file)
+        self.release_pages()
         self._layout, self._number = layout, number
         self._bands = {
             name: [self._directions(name, band) for band in range(stamp["bands"])]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.kernels.spans import Spans
 from sixhop.race.draw import race_rules
-from sixhop.race.score import WASTED, judge, status_of
+from sixhop.race.score import CLOSER, WASTED, judge, status_of
 from sixhop.search.rules import Rules
 from sixhop.sources.tables import NAMES, PAIRS, TableOptions, find_columns, read_columns, read_rows
 from sixhop.store.names import UNKNOWN
@@ -25,7 +25,7 @@ _BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
 _SCHEMA = pa.schema(
     dict.fromkeys(("source", "target", "status"), pa.string())
     | dict.fromkeys(("clicks", "distance", "wasted"), pa.int32())
-    | {"unknown": pa.string()}
+    | {"fault": pa.string()}
 )
 
 
@@ -77,8 +77,13 @@ def _score(graph: Graph, batch: list[Played], rules: Rules) -> Iterator[dict[str
         row: dict[str, Any] = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
         if UNKNOWN in nodes:
             unknown = names[nodes.index(UNKNOWN)]
-            yield row | {"status": "unknown page" if unknown else "no route", "unknown": unknown}
+            yield row | {"status": "unknown page" if unknown else "no route", "fault": unknown}
         else:
             verdicts, left = next(judged)
             status, wasted = status_of(verdicts, left), verdicts.count(WASTED)
-            yield row | {"status": status, "distance": left[0], "wasted": wasted}
+            clicks = zip(pairwise(names), verdicts, strict=False)
+            faults = (
+                f"{a} → {b}: {what}" for (a, b), what in clicks if what not in (CLOSER, WASTED)
+            )
+            row |= {"status": status, "distance": left[0], "wasted": wasted}
+            yield row | {"fault": next(faults, None)}

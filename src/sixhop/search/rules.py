@@ -48,7 +48,15 @@ class Rules:
         hubs: int = 0,
         links: str | None = None,
     ) -> None:
-        kinds = tuple(sorted({_kind(kind) for kind in as_tuple(no)}))
+        kinds = tuple(
+            sorted(
+                {
+                    _kind(kind)
+                    for kind in ",".join(map(str, as_tuple(no))).split(",")
+                    if kind.strip()
+                }
+            )
+        )
         if not isinstance(hubs, Integral) or hubs < 0:
             raise InputError(f"The number of hubs to ban must be 0 or more, not {hubs!r}")
         avoided = tuple(item for given in as_tuple(avoid) for item in _unpacked(given))
@@ -93,7 +101,7 @@ def _listed_in(path: Path) -> list[Avoided]:
 
 def _kind(typed: str) -> str:
     for kind in KINDS:
-        if str(typed).strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
+        if typed.strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
             return kind
     raise InputError(f"There is no kind of page {typed!r}. Choose among {', '.join(KINDS)}")
 

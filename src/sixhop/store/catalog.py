@@ -9,6 +9,7 @@ from sixhop.errors import InputError
 
 SAMPLE = "sample"
 SUFFIX = ".hop"
+SEARCHING_SHARDS = "For path, relate, batch and serve, add --cluster local or --cluster ADDRESS"
 WAYS_TO_GET_ONE = """\
   sixhop get simplewiki               download a Wikipedia (or en, fr, ...)
   --live en                           search Wikipedia itself, with no download
@@ -37,6 +38,8 @@ def locate(graph: str | os.PathLike[str] | None) -> Path:
     for candidate in (path, *map(installed_path, spellings(name))):
         if candidate.is_file():
             return candidate
+    if any(path.glob("build.*/*.shard")):
+        raise InputError(f"{name} holds shards. {SEARCHING_SHARDS}")
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a graph; `sixhop import` makes a graph from it")
     known = ", ".join([*installed(), SAMPLE])

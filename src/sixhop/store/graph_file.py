@@ -70,6 +70,12 @@ class GraphFile:
         with path.open("rb") as file:
             return cls(file, str(path), path.resolve())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process maps the same file, and so shares its memory."""
+        if self.path is None:
+            raise InputError("Save this graph and open the file before sending it to a process")
+        return _reopen, (self.path, self.container.fingerprint)
+
     def has(self, section: str) -> bool:
         return section in self.container.sections
 
@@ -86,6 +92,13 @@ class GraphFile:
         with replacing(path) as file, progress.task(f"Writing {path.name}", len(data)) as advance:
             for start in range(0, len(data), CHUNK_BYTES):
                 advance(file.write(data[start : start + CHUNK_BYTES]))
+
+
+def _reopen(path: Path, fingerprint: int) -> GraphFile:
+    file = GraphFile.open(path)
+    if file.container.fingerprint != fingerprint:
+        raise InputError(f"{path} has been replaced by another graph since it was opened")
+    return file
 
 
 def check_link_set_name(name: str | None) -> None:

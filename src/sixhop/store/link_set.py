@@ -1,6 +1,7 @@
 """One link set of a graph file, as the kernels and as NumPy see it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,9 @@ class LinkSet:
         self.name, self.file = name, file
         self.nodes = file.info.nodes
         self.directions = packed_lists(file, f"links.{name}.out", f"links.{name}.in")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LinkSet, (self.file, self.name)
 
     def degrees(self, side: int, nodes: np.ndarray | list[int] | None = None) -> np.ndarray:
         """Count the FORWARD or BACKWARD neighbours of the nodes, by default of all."""

@@ -33,7 +33,7 @@ MAX_SUGGESTED_LENGTH = 1000
 class Names:
     def __init__(self, file: GraphFile) -> None:
         self._info = info = file.info
-        self._container, self._nodes = file.container, info.nodes
+        self._file, self._nodes = file, info.nodes
         self.strings = Strings(file, "names", info.nodes + info.aliases)
         self._labels = Strings(file, "labels", info.nodes) if file.has("labels.text") else None
         self._alias_nodes = file.array("aliases", np.uint32, info.aliases)
@@ -44,6 +44,9 @@ class Names:
         self.name: Callable[[int], Name] = (
             self._integer if info.integer_names else self.strings.__getitem__
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Names, (self._file,)
 
     @cached_property
     def _find_one(self) -> Callable[[NameTable, bytes], int]:
@@ -148,7 +151,7 @@ class Names:
         return sorted(by_node.values())
 
     def _suggestions(self, text: str) -> list[str]:
-        self._container.read_ahead()
+        self._file.container.read_ahead()
         spellings: dict[int, str] = {}
         text = self._normal_form(text)
         for strings in self._lists():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -22,12 +23,16 @@ LAST_CHARACTER = "\U0010ffff"
 
 class Strings:
     def __init__(self, file: GraphFile, prefix: str, count: int) -> None:
+        self._place = file, prefix
         self.text = file.array(f"{prefix}.text", np.uint8)
         self.offsets = file.array(f"{prefix}.offsets", np.uint32, count + 1)
         self._order = file.array(f"{prefix}.order", np.uint32)
         # Indexing a memoryview is several times quicker than indexing an array.
         self._text, self._offsets = self.text.data, self.offsets.data
         self._recently_folded = lru_cache(REMEMBERED_FOLDS)(self._folded)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Strings, (*self._place, len(self))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -52,15 +52,17 @@ function chainCard(info, { chain, ending, goal, loops_to: loopsTo }) {
 
 async function roads(info) {
   if (info.lacks.roads) return h("p.card.aside", {}, prose(info.lacks.roads));
-  const { share, goal, mean_length: mean, lengths, funnels, loops } = await ask("roads");
+  const { share, goal, mean_length: mean, lengths, funnels, loops, dead_ends: deadEnds } = await ask("roads");
   const from = (start) => linkTo({ view: "first-link", start });
+  const rows = (counts) => Object.entries(counts).map(([name, count]) => [name, count, from(name)]);
   const looping = loops.map(({ members, articles }) => [members.join(" → "), articles, from(members[0])]);
   return [
     h("div.card.summary", {},
       figure(percent(share), `of articles lead to ${goal}`),
       mean !== null && figure(number(mean, 1), "links on average")),
     lengths.length > 1 && columns(`Articles by links to ${goal}`, lengths.map((count, n) => [n, count]).slice(1)),
-    ranking("Most chains pass through", Object.entries(funnels).map(([name, n]) => [name, n, from(name)])),
+    ranking("Most chains pass through", rows(funnels)),
     ranking("Most chains that loop end in", looping),
+    ranking("Most chains that stop end at", rows(deadEnds)),
   ];
 }

@@ -40,7 +40,8 @@ export function failure({ code, message, name, suggestions }) {
   const options = suggestions.map((option) => action(option, () => choose(option)));
   const retry = WORTH_RETRYING.includes(code) && action("Try again", () => change(current()));
   const text = message.replace(/(Did you mean|Choose one:) '.*$/s, (_, start) => `${start.replace(":", "")}…?`);
-  return notice(HEADINGS[code] ?? "That did not work", text, options, retry);
+  const heading = message.includes("Choose one: ") ? "Which one?" : HEADINGS[code];
+  return notice(heading ?? "That did not work", text, options, retry);
 }
 
 /** Fill `area` with what `build` gives. What it holds stays, dimmed, until then. */
