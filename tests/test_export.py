@@ -1,8 +1,16 @@
+import io
+import json
+from itertools import chain
+
 import networkx as nx
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sixhop import Graph, InputError, export_graph
+from sixhop.export.tables import write_json
 
 AWKWARD = [
     "a,b",
@@ -61,3 +69,14 @@ def test_export_replaces_a_file_only_when_asked(tmp_path):
     assert (tmp_path / "mine.csv").read_text() == "mine"
     with pytest.raises(InputError, match="end it in"):
         export_graph(Graph.open("sample"), tmp_path / "links.xlsx")
+
+
+@given(st.lists(st.lists(st.tuples(st.none() | st.text(), st.none() | st.integers(-9, 2**62)))))
+def test_json_tables_read_back_with_names_as_strings(batches):
+    schema = pa.schema({"text": pa.string(), "count": pa.int64(), "source": pa.int64()})
+    rows = [[{"text": text, "count": n, "source": n} for text, n in batch] for batch in batches]
+    write_json((pa.RecordBatch.from_pylist(some, schema) for some in rows), output := io.BytesIO())
+    assert json.loads(output.getvalue()) == [
+        row | {"source": None if row["count"] is None else str(row["count"])}
+        for row in chain(*rows)
+    ]

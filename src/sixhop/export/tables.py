@@ -17,6 +17,8 @@ from sixhop.sources.tables.formulas import protect
 from sixhop.store.atomic import check_folder, replacing
 
 Batches = Iterable[pa.RecordBatch]
+# In JSON these are strings, even integers, because its readers round large numbers.
+NAME_COLUMNS = {"source", "target", "name", "title", "parent"}
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 
 
@@ -57,11 +59,29 @@ def _cells(column: pa.Array, separator: str) -> pa.Array:
 
 
 def write_json(batches: Batches, output: IO[bytes]) -> None:
-    before = "["
-    for row in (row for batch in batches for row in batch.to_pylist()):
-        output.write(f"{before}\n{json.dumps(row, ensure_ascii=False)}".encode())
-        before = ","
-    output.write(b"[]\n" if before == "[" else b"\n]\n")
+    """Write a list of objects, one to a line."""
+    opened = False
+    for batch in filter(len, batches):
+        parts: list[pa.Array | str] = []
+        for name, column in zip(batch.schema.names, batch.columns, strict=True):
+            parts += f'{", " if parts else "{"}"{name}": ', _json_values(name, column)
+        rows = _joined(*parts, "}", "")
+        write_joined(output, ",\n" if opened else "[\n", rows[:1])
+        write_joined(output, ",\n", rows[1:])
+        opened = True
+    output.write(b"\n]\n" if opened else b"[]\n")
+
+
+def _json_values(name: str, column: pa.Array) -> pa.Array:
+    cells = column.cast(pa.large_string())
+    if "string" in str(column.type) or name in NAME_COLUMNS:
+        awkward = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
+        if awkward.true_count:
+            texts = cells.filter(awkward).to_pylist()
+            escaped = [json.dumps(text, ensure_ascii=False)[1:-1] for text in texts]
+            cells = pc.replace_with_mask(cells, awkward, pa.array(escaped, cells.type))
+        cells = _joined('"', cells, '"', "")
+    return cells.fill_null("null")
 
 
 def write_parquet(batches: Batches, output: IO[bytes]) -> None:
