@@ -290,9 +290,10 @@ class Graph:
         """Return the links as a pandas data frame with the columns source and target."""
         import pyarrow as pa
 
-        from sixhop.store.conversions import link_batches
+        from sixhop.store.conversions import link_batches, node_names
 
-        batches = link_batches(self.engine.file, self.engine.links(links))
+        file = self.engine.file
+        batches = link_batches(file, self.engine.links(links), node_names(file))
         return pa.Table.from_batches(batches).to_pandas()
 
     def to_networkx(self, links: str | None = None) -> Any:

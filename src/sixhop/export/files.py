@@ -12,7 +12,7 @@ from sixhop.export import tables
 from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
 from sixhop.graph import Graph
-from sixhop.store.conversions import link_batches
+from sixhop.store.conversions import link_batches, node_names
 
 
 def export_graph(
@@ -39,10 +39,9 @@ def export_graph(
     if articles or text:
         batches, rows = article_batches(graph, link_set, text=text), len(graph)
     else:
-        batches, rows = (
-            link_batches(graph.engine.file, link_set),
-            graph.info.link_sets[link_set.name],
-        )
+        names = tables.as_written(node_names(graph.engine.file), path)
+        batches = link_batches(graph.engine.file, link_set, names)
+        rows = graph.info.link_sets[link_set.name]
     with progress.task(f"Writing {path.name}", rows) as advance:
         tables.save_table(_counted(batches, advance), path, overwrite=overwrite)
 

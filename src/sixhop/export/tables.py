@@ -19,6 +19,8 @@ from sixhop.store.atomic import check_folder, replacing
 Batches = Iterable[pa.RecordBatch]
 # In JSON these are strings, even integers, because its readers round large numbers.
 NAME_COLUMNS = {"source", "target", "name", "title", "parent"}
+WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 
 
@@ -47,6 +49,8 @@ def _joined(*parts: pa.Array | str) -> pa.Array:
 
 
 def _cells(column: pa.Array, separator: str) -> pa.Array:
+    if column.type == WRITTEN:
+        return column.view(pa.large_string())
     cells = column.cast(pa.large_string()).fill_null("")
     if "string" not in str(column.type):
         return cells
@@ -73,6 +77,8 @@ def write_json(batches: Batches, output: IO[bytes]) -> None:
 
 
 def _json_values(name: str, column: pa.Array) -> pa.Array:
+    if column.type == WRITTEN:
+        return column.view(pa.large_string())
     cells = column.cast(pa.large_string())
     if "string" in str(column.type) or name in NAME_COLUMNS:
         awkward = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
@@ -95,9 +101,7 @@ def write_parquet(batches: Batches, output: IO[bytes]) -> None:
 
 
 WRITERS: dict[str, Callable[[Batches, IO[bytes]], None]] = {
-    ".csv": write_delimited,
-    ".tsv": partial(write_delimited, separator="\t"),
-    ".txt": partial(write_delimited, separator="\t"),
+    **{suffix: partial(write_delimited, separator=mark) for suffix, mark in SEPARATORS.items()},
     ".json": write_json,
     ".parquet": write_parquet,
 }
@@ -107,6 +111,13 @@ def format_of(path: Path) -> str:
     """Return the suffix that names the format, looking past that of any compression."""
     plain = path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
     return plain.suffix.lower()
+
+
+def as_written(names: pa.Array, path: Path) -> pa.Array:
+    """Quote names for a file once, instead of in each of the many rows that they are in."""
+    if separator := SEPARATORS.get(format_of(path)):
+        return _cells(names, separator).view(WRITTEN)
+    return _json_values("name", names).view(WRITTEN) if format_of(path) == ".json" else names
 
 
 def check_creatable(path: Path, *, overwrite: bool) -> None:

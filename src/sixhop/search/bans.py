@@ -45,7 +45,8 @@ class Bans(ABC):
         parts += map(self.of_kind, rules.no)
         if rules.hubs:
             parts.append(np.array(self._hubs(link_set, rules.hubs), np.int64))
-        return np.unique(np.concatenate(parts))
+        nodes = np.sort(np.concatenate(parts))  # Many times quicker than `np.unique`, which hashes.
+        return nodes[np.diff(nodes, prepend=-1) != 0]
 
     def _of_kind(self, kind: str) -> np.ndarray:
         if kind == kinds.MAIN_PAGE:

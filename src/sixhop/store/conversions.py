@@ -10,8 +10,10 @@ import pyarrow.compute as pc
 from sixhop.kernels.links import FORWARD
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
+from sixhop.threads import ordered_map
 
 MAX_INT64_DIGITS = 18
+NAMING_THREADS = 2  # Enough to keep one writer busy.
 
 
 def node_strings(file: GraphFile, which: str = "names") -> pa.Array:
@@ -41,10 +43,13 @@ def link_blocks(file: GraphFile, links: LinkSet) -> Iterator[tuple[np.ndarray, n
         yield sources[keep], targets[keep]
 
 
-def link_batches(file: GraphFile, links: LinkSet) -> Iterator[pa.RecordBatch]:
-    names = node_names(file)
-    for sources, targets in link_blocks(file, links):
-        yield pa.record_batch({"source": names.take(sources), "target": names.take(targets)})
+def link_batches(file: GraphFile, links: LinkSet, names: pa.Array) -> Iterator[pa.RecordBatch]:
+    """`names` has what stands for each node."""
+
+    def named(ends: tuple[np.ndarray, np.ndarray]) -> pa.RecordBatch:
+        return pa.record_batch([*map(names.take, ends)], ["source", "target"])
+
+    return ordered_map(named, link_blocks(file, links), NAMING_THREADS)
 
 
 def adjacency_matrix(links: LinkSet) -> Any:

@@ -11,7 +11,7 @@ from sixhop.kernels.links import FORWARD, SPARE_BYTES, Directions, Links
 from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
 
-BLOCK_LINKS = 1 << 21
+BLOCK_LINKS = 1 << 20
 
 
 def packed_lists(file: GraphFile, outward: str, inward: str) -> Directions:
