@@ -89,8 +89,11 @@ class Searcher:
 
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
         """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
+        closed = [*avoided, route[max(fork - 1, 0)]]
+        seeds = np.setdiff1d(self.links.neighbours(FORWARD, [route[fork]]), closed, True)
+        if not len(seeds):  # Going on would cost the length of the route, at each link of a chain.
+            return None
         start, target = route[: fork + 1], route[-1]
-        seeds = np.setdiff1d(self.links.neighbours(FORWARD, start[-1:]), avoided, True)
         if target in seeds:
             return [*start, target]
         (memory, work), behind = self._take_memory(), np.array(start)
