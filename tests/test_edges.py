@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
+from sixhop.sources import streams
 from sixhop.sources.edges import read_edges, read_labels
 from sixhop.sources.tables import TableOptions
 from sixhop.store.builder import Builder
@@ -73,3 +75,11 @@ def test_labels_that_match_no_node_are_refused(tmp_path):
     (tmp_path / "labels").write_text("id,name\n7,Ann\n")
     with pytest.raises(InputError, match="--label-columns"):
         build(tmp_path / "edges", labels=tmp_path / "labels")
+
+
+def test_names_looked_up_while_others_are_added_give_the_same_graph(tmp_path, monkeypatch):
+    pairs = np.random.default_rng(0).integers(np.arange(2, 60_002)[:, None], size=(60_000, 2))
+    np.savetxt(path := tmp_path / "edges.csv", pairs, "%d", ",", header="from,to", comments="")
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 4096)
+    links = Graph(build(path)).to_networkx().edges
+    assert set(links) == {(str(a), str(b)) for a, b in pairs.tolist() if a != b}

@@ -32,18 +32,19 @@ def read_edges(
 def _read_file(
     path: Path, builder: Builder, options: TableOptions, names: "Interner | _Titles"
 ) -> int:
+    def look_up(ends: Batch) -> tuple[np.ndarray, list[tuple[Spans, np.ndarray]]]:
+        """Most files list a source's links together, so its name need be looked up only once."""
+        runs = pc.run_end_encode(ends[0])
+        columns = map(Spans.from_arrow, (runs.values, ends[1]))
+        lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
+        return lengths, [(column, names.find(column)) for column in columns]
+
     links = 0
-    for runs, targets in ordered_map(_in_runs, complete_links(path, options, builder.tally)):
-        run_lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
-        sources = np.repeat(names.intern(Spans.from_arrow(runs.values)), run_lengths)
-        builder.add_links("all", sources, names.intern(Spans.from_arrow(targets)))
+    for run_lengths, found in ordered_map(look_up, complete_links(path, options, builder.tally)):
+        sources, targets = (names.add_missing(*column) for column in found)
+        builder.add_links("all", np.repeat(sources, run_lengths), targets)
         links += len(targets)
     return links
-
-
-def _in_runs(ends: Batch) -> Batch:
-    """Most files list a source's links together, so its name need be looked up only once."""
-    return pc.run_end_encode(ends[0]), ends[1]
 
 
 def complete_links(path: Path, options: TableOptions, tally: Counter[str]) -> Iterator[Batch]:
@@ -87,9 +88,12 @@ class _Titles:
         self._spellings = Interner()
         self._entry_of = np.empty(0, np.uint32)
 
-    def intern(self, typed: Spans) -> np.ndarray:
+    def find(self, typed: Spans) -> np.ndarray:
+        return self._spellings.find(typed)
+
+    def add_missing(self, typed: Spans, found: np.ndarray) -> np.ndarray:
         known = self._spellings.count
-        spellings = self._spellings.intern(typed)
+        spellings = self._spellings.add_missing(typed, found)
         if self._spellings.count > len(self._entry_of):
             self._entry_of = np.resize(self._entry_of, 2 * self._spellings.count)
         new = np.arange(known, self._spellings.count)

@@ -36,7 +36,10 @@ class Interner:
         # Most names have been seen before, and looking them up can use all cores.
         step = max(MIN_NAMES_PER_THREAD, -(-names.size // IMPORT_THREADS))
         parts = (names.take(slice(start, start + step)) for start in range(0, names.size, step))
-        entries = np.concatenate([*ordered_map(self.find, parts)])
+        return self.add_missing(names, np.concatenate([*ordered_map(self.find, parts)]))
+
+    def add_missing(self, names: Spans, entries: np.ndarray) -> np.ndarray:
+        """Finish interning names of which `find` gave the `entries`, however long ago."""
         new = np.flatnonzero(entries == MISSING)
         entries[new] = self._add(names.take(new))
         return entries
@@ -51,9 +54,10 @@ class Interner:
         return entries
 
     def find(self, names: Spans) -> np.ndarray:
-        """Return the entry of each name, or MISSING."""
-        entries = np.empty(names.size, np.uint32)
+        """Return the entry of each name, or MISSING. Another thread may be adding names."""
+        settled, entries = self.count, np.empty(names.size, np.uint32)
         kernels.find(self.table, names, entries)
+        entries[entries >= settled] = MISSING  # A later name may have been only half written.
         return entries
 
     def spans(self, entries: np.ndarray) -> Spans:

@@ -34,12 +34,13 @@ def read_blocks(
     if above:
         first = b"".join(LINE_END.split(first, maxsplit=above)[above:])
     parsed = ordered_map(
-        lambda block: (block, _parse_regular(block, layout)), chain([first], blocks)
+        lambda block: (block, _parse_regular(block, layout), _count_lines(block)),
+        chain([first], blocks),
     )
-    lines = Lines(path, following=(block for block, _ in parsed), number=above)
-    for block, batch in parsed:
+    lines = Lines(path, following=(block for block, *_ in parsed), number=above)
+    for block, batch, line_count in parsed:
         if batch:
-            lines.number += _count_lines(block)
+            lines.number += line_count
             yield batch
             continue
         rows = lines.load(block).rows(layout.dialect, dropped)
