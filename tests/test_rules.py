@@ -122,6 +122,12 @@ def test_a_file_of_bans_may_have_other_columns_under_a_header(tmp_path, text):
     assert banned_by(graph, avoid=tmp_path / "ban.csv") == {"Paris, Texas", "Rome"}
 
 
+def test_a_first_ban_that_resembles_a_header_is_a_name(tmp_path):
+    graph = Graph.from_edges(["Title, The", "Paris"], ["Paris, Texas", "Title"])
+    (tmp_path / "ban.txt").write_text("Title, The\nParis, Texas\n")
+    assert banned_by(graph, avoid=tmp_path / "ban.txt") == {"Title, The", "Paris, Texas"}
+
+
 def test_a_file_of_bans_is_read_when_the_rules_are_made_and_never_loses_a_line(tmp_path):
     graph, file = Graph.from_edges(["a", "Name"], ["Name", "b"]), tmp_path / "ban.txt"
     for text, expected in [("a", {"a"}), ("name\nb\n", {"b"}), ("b\nName\n", {"b", "Name"})]:

@@ -125,10 +125,13 @@ def test_a_build_that_fails_half_way_spares_the_earlier_shards(tmp_path, monkeyp
     assert contents() == before
 
 
-def test_a_second_build_in_the_same_folder_is_refused(tmp_path, monkeypatch):
+def test_a_second_build_in_the_same_folder_does_no_harm(tmp_path, tmp_path_factory, monkeypatch):
     def build_again(*arguments):
         with pytest.raises(OutsideError, match="Another sixhop"):
             shard(SAMPLE, tmp_path, 3)
+        monkeypatch.setenv("SIXHOP_HOME", str(tmp_path_factory.mktemp("another user")))
+        with pytest.raises(InputError, match="says itself"):
+            shard(SAMPLE, tmp_path, 3, directed=False)
         return summarise(*arguments)
 
     monkeypatch.setattr("sixhop.cluster.sharding.summarise", build_again)

@@ -53,7 +53,8 @@ def sixhop() -> None:
     Example:
       sixhop path "Chuck Norris" "Computer programming" -g sample
 
-    Exit status: 0 done, 1 no path, 2 bad input or usage, 3 the outside world failed.
+    Exit status: 0 done, 1 no path, 2 bad input or usage, 3 the outside world failed,
+    130 interrupted, 141 the output's reader has gone.
     """
 
 

@@ -31,8 +31,8 @@ class ShardBans(Bans):
     def _named(self, names: Sequence[Name]) -> list[int]:
         return [match.id for match in self._directory.resolve(names)]
 
-    def _matching(self, pattern: str) -> np.ndarray:
-        return np.concatenate(self._crew.ask_all("matching", pattern))
+    def _matching(self, pattern: str, labels: bool = False) -> np.ndarray:
+        return np.concatenate(self._crew.ask_all("matching", pattern, labels))
 
     def _disambiguation_pages(self) -> np.ndarray:
         return np.concatenate(self._crew.ask_all("disambiguation_pages"))

@@ -98,10 +98,12 @@ class Manifest:
         return cls(layout, file.info, stamp["degrees"], stamp["size"], stamp["labelled"])
 
 
-def remove_other_builds(folder: str) -> None:
-    """Keep only the build that the manifest names: the new one, or after a failure the old."""
-    names = storage.listing(folder)
-    current = Manifest.read(folder).layout.build if MANIFEST in names else None
+def remove_unused_builds(layout: Layout) -> None:
+    """Remove all the others if the manifest names this build. If not, it failed: remove it."""
+    names = storage.listing(layout.folder)
+    if MANIFEST not in names or Manifest.read(layout.folder).layout != layout:
+        storage.remove(layout.build)
+        return
     for name in filter(BUILD_OR_DRAFT.fullmatch, names):
-        if f"{folder}/{name}" != current:
-            storage.remove(f"{folder}/{name}")
+        if layout.graph not in name:
+            storage.remove(f"{layout.folder}/{name}")

@@ -94,8 +94,8 @@ class Shard(Names):
         nodes = (id_ // self._layout.parts for id_ in ids)
         return {self._id(node): (self.name(node), self.label(node)) for node in nodes}
 
-    def matching(self, pattern: str) -> np.ndarray:
-        return self._id(nodes_matching(self._file, pattern))
+    def matching(self, pattern: str, labels: bool) -> np.ndarray:
+        return self._id(nodes_matching(self._file, pattern, labels))
 
     def disambiguation_pages(self) -> np.ndarray:
         return self._id(self._file.disambiguation_pages())

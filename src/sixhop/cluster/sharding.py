@@ -13,7 +13,7 @@ from typing import Any
 from sixhop import home, progress
 from sixhop.cluster import storage
 from sixhop.cluster.edge_lists import Build
-from sixhop.cluster.manifest import Layout, Manifest, remove_other_builds
+from sixhop.cluster.manifest import Layout, Manifest, remove_unused_builds
 from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
 from sixhop.errors import InputError, SixhopError
@@ -54,7 +54,7 @@ def shard(
             manifest.write()
         finally:
             with suppress(SixhopError):  # After a failure, tasks may still be writing there.
-                remove_other_builds(layout.folder)
+                remove_unused_builds(layout)
     return manifest
 
 

@@ -55,11 +55,6 @@ def remove(location: str) -> None:
             system.rm(path, recursive=True)
 
 
-def move(location: str, destination: str) -> None:
-    with reaching(location) as (system, path), reaching(destination) as (_, new_path):
-        system.mv(path, new_path)
-
-
 def starts_with(location: str, prefix: bytes) -> bool:
     with reaching(location) as (system, path):
         return system.isfile(path) and system.cat_file(path, 0, len(prefix)) == prefix

@@ -13,12 +13,11 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 from sixhop.errors import InputError
+from sixhop.search.results import NAME_FIELDS
 from sixhop.sources.tables.formulas import protect
 from sixhop.store.atomic import check_folder, replacing
 
 Batches = Iterable[pa.RecordBatch]
-# In JSON these are strings, even integers, because its readers round large numbers.
-NAME_COLUMNS = {"source", "target", "name", "title", "parent"}
 WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
@@ -80,7 +79,7 @@ def _json_values(name: str, column: pa.Array) -> pa.Array:
     if column.type == WRITTEN:
         return column.view(pa.large_string())
     cells = column.cast(pa.large_string())
-    if "string" in str(column.type) or name in NAME_COLUMNS:
+    if "string" in str(column.type) or name in NAME_FIELDS:
         awkward = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
         if awkward.true_count:
             texts = cells.filter(awkward).to_pylist()

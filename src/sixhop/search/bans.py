@@ -39,7 +39,7 @@ class Bans(ABC):
         avoided, patterns = split_avoided(rules, self._exists)
         parts = [np.array(self._named(avoided), np.int64)]
         for typed, pattern in patterns.items():
-            parts.append(self._matching(pattern))
+            parts.append(self._matching(pattern, labels=True))
             if not len(parts[-1]):
                 raise InputError(f"The pattern {typed!r} matches nothing in {self._origin.name}")
         parts += map(self.of_kind, rules.no)
@@ -71,7 +71,7 @@ class Bans(ABC):
     def _named(self, names: Sequence[Name]) -> list[int]: ...
 
     @abstractmethod
-    def _matching(self, pattern: str) -> np.ndarray: ...
+    def _matching(self, pattern: str, labels: bool = False) -> np.ndarray: ...
 
     @abstractmethod
     def _disambiguation_pages(self) -> np.ndarray: ...
@@ -97,8 +97,8 @@ class FileBans(Bans):
             [node] if node != UNKNOWN and self._names.strings[node] == title else [], np.int64
         )
 
-    def _matching(self, pattern: str) -> np.ndarray:
-        return nodes_matching(self._file, pattern)
+    def _matching(self, pattern: str, labels: bool = False) -> np.ndarray:
+        return nodes_matching(self._file, pattern, labels)
 
     def _disambiguation_pages(self) -> np.ndarray:
         return self._file.disambiguation_pages()
@@ -140,8 +140,8 @@ def matching(titles: "pa.Array", pattern: str) -> np.ndarray:
         raise InputError(f"The pattern {pattern!r} cannot be used: {error}") from None
 
 
-def nodes_matching(file: GraphFile, pattern: str) -> np.ndarray:
-    """Return the nodes in whose name or label the pattern is found."""
+def nodes_matching(file: GraphFile, pattern: str, labels: bool) -> np.ndarray:
+    """Return the nodes in whose name, or with `labels` also label, the pattern is found."""
     import pyarrow.compute as pc
 
     from sixhop.store.conversions import node_strings
@@ -152,7 +152,7 @@ def nodes_matching(file: GraphFile, pattern: str) -> np.ndarray:
         return np.concatenate([*ordered_map(partial(matching, pattern=pattern), batches, CORES)])
 
     found = search(node_strings(file))
-    if file.has("labels.text"):
-        labels = node_strings(file, "labels")
-        found |= search(labels) & (pc.binary_length(labels).to_numpy() > 0)
+    if labels and file.has("labels.text"):
+        texts = node_strings(file, "labels")
+        found |= search(texts) & (pc.binary_length(texts).to_numpy() > 0)
     return np.flatnonzero(found)

@@ -5,7 +5,10 @@ from typing import Any
 
 from sixhop.store.origin import Origin
 
-NAME_FIELDS = {"source", "target", "name", "best", "best_path", "paths", "diameter_path", "members"}
+NAME_FIELDS = {
+    *("source", "target", "name", "title", "parent", "best"),
+    *("best_path", "paths", "diameter_path", "members"),
+}
 
 
 def as_json(value: Any, *, holds_names: bool = False) -> Any:

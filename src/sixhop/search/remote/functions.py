@@ -73,12 +73,7 @@ class FunctionSource(LinkSource):
             )
         # A set's order changes from run to run, and with it the path that is found.
         names = sorted(links, key=repr) if isinstance(links, set | frozenset) else list(links)
-        if (
-            names
-            and not isinstance(node, tuple)
-            and isinstance(names[0], tuple)
-            and len(names[0]) == 1
-        ):
+        if names and isinstance(node, str | int) and _is_row_of_one(names[0]):
             raise InputError(
                 f"{self.origin.name} returned rows like {names[0]!r}. Return the names in them"
             )
@@ -87,13 +82,22 @@ class FunctionSource(LinkSource):
         return names
 
 
+def _is_row_of_one(name: Any) -> bool:
+    return not isinstance(name, str | bytes) and isinstance(name, Sequence) and len(name) == 1
+
+
 def lookalikes_of(stops: Sequence[Any]) -> dict[Any, Any]:
     """
-    >>> lookalikes_of([7])
+    >>> lookalikes_of([7, "008"])
     {'7': 7}
     """
-    plain = (stop for stop in stops if isinstance(stop, str | int))
-    return {form: stop for stop in plain for form in _either_type([stop]) if form not in stops}
+    forms = (
+        (form, stop)
+        for stop in stops
+        if isinstance(stop, str | int)
+        for form in _either_type([stop])
+    )
+    return {form: stop for form, stop in forms if form not in stops and str(form) == str(stop)}
 
 
 def _either_type(names: Sequence[Any]) -> list[Any]:

@@ -21,7 +21,9 @@ def _separator_in_header(path: Path) -> str | None:
     for mark in ",;|\t":
         with suppress(InputError):  # Reading the whole file says what is wrong with it.
             rows = take_sample(path, TableOptions(separator=mark), mark).rows
-            if rows and len(rows[0].cells) > 1 and name_column(rows[0].cells):
+            # With a blank after the mark it may be a name, like `Title, The`.
+            is_divided = rows and len(rows[0].cells) > 1 and f"{mark} " not in rows[0].text
+            if is_divided and name_column(rows[0].cells):
                 return mark
     return None
 

@@ -26,8 +26,8 @@ export const labelled = (name, labels = {}) =>
 
 export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${text}.`);
 
-/** Without case or accents. The marks of other scripts, such as vowel signs, stay. */
-export const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+/** Without case, accents, or the vowel points of Hebrew and Arabic. Indic vowel signs stay. */
+export const folded = (text) => text.normalize("NFKD").replace(/(?=\p{M})[\u0300-\u06ff]/gu, "").toLowerCase();
 
 export const urlAt = (base, title) =>
   base && base + encodeURIComponent(title.replaceAll(" ", "_")).replaceAll("%2F", "/");
