@@ -336,7 +336,7 @@ class Graph:
         engine = self.engine
         if via is not NO_STOPS:
             return engine.route(engine.stops(source, target, via), rules or NO_RULES)
-        searcher = engine.searcher(rules) if rules else engine.default_searcher
+        searcher = engine.searcher(rules or NO_RULES)
         return searcher.route(engine.names.node(source), engine.names.node(target))
 
     def _explorer(self, rules: Rules | None) -> "Explorer":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, islice, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class Engine:
         return LinkSet(self.file, self.file.info.link_set(name))
 
     def searcher(self, rules: Rules) -> Searcher:
+        if rules is NO_RULES:
+            return self.default_searcher
         if not isinstance(rules, Rules):
             raise InputError(f"Rules are given as sixhop.Rules(...), not as {rules!r}")
         return self._remembered(rules)
@@ -60,8 +63,9 @@ class Engine:
         return Searcher(searcher.links, self._idle, np.setdiff1d(searcher.banned, stops, True))
 
     def stops(self, source: Name, target: Name, via: Sequence[Name]) -> list[int]:
-        between = () if via is NO_STOPS else as_tuple(via)
-        return [*map(self.names.node, (source, *between, target))]
+        if via is NO_STOPS:
+            return [self.names.node(source), self.names.node(target)]
+        return [*map(self.names.node, (source, *as_tuple(via), target))]
 
     def route(self, stops: list[int], rules: Rules) -> list[int] | None:
         searcher = self._searcher_for(stops, rules)
@@ -73,13 +77,8 @@ class Engine:
 
     def paths(self, stops: list[int], rules: Rules) -> Paths:
         searcher = self._searcher_for(stops, rules)
-        legs = [dag for leg in pairwise(stops) if (dag := searcher.dag(*leg))]
-        return Paths(
-            legs if len(legs) == len(stops) - 1 else [],
-            self.names.name,
-            self.origin,
-            searcher.links,
-        )
+        legs: list[Any] = [*map(searcher.dag, stops, stops[1:])]
+        return Paths(legs if all(legs) else [], self.names.name, self.origin, searcher.links)
 
     def longer_paths(self, stops: list[int], rules: Rules) -> Iterator[Path]:
         """Yield the loop-free paths that are not shortest, by length."""

@@ -1,6 +1,5 @@
 """One path, and all the shortest paths."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import overload
@@ -43,13 +42,19 @@ class Paths:
     ) -> None:
         """`legs` join the start, any required stops and the goal. With no path there are none."""
         self.legs, self.name, self.origin, self._links = legs, name, origin, links
-        if indices is None:
-            indices = range(math.prod([leg.count for leg in legs]) if legs else 0)
-        self._indices = indices
+        self._slice, self._total = indices, 1 if legs else 0
+        for leg in legs:
+            self._total *= leg.count
 
     @property
     def count(self) -> int:
-        return self._indices.index(self._indices[-1]) + 1 if self._indices else 0
+        if self._slice is None:
+            return self._total
+        return self._slice.index(self._slice[-1]) + 1 if self._slice else 0
+
+    @property
+    def _indices(self) -> range:
+        return range(self._total) if self._slice is None else self._slice
 
     @property
     def distance(self) -> int | None:
@@ -61,7 +66,7 @@ class Paths:
 
     def natural(self) -> Iterator[Path]:
         """Yield the paths, those that a person would most likely take first."""
-        if self.count != math.prod([leg.count for leg in self.legs]) and self.legs:
+        if self.count != self._total:
             raise InputError("A slice cannot be ranked. Use itertools.islice(paths.natural(), n)")
         if self._links is None or not self.legs:
             return iter(self)  # Ranking needs the links of every page, and so a graph file.

@@ -3,6 +3,7 @@ take longer over than the answer does.
 """
 
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -33,7 +34,8 @@ def _parameters(question: type[BaseModel]) -> dict[str, Any]:
 
 def _read(request: Request, question: type[Question]) -> Question:
     try:
-        return question.model_validate(dict(request.query_params.items()))
+        query = request.scope["query_string"].decode("latin-1")
+        return question.model_validate(dict(parse_qsl(query, keep_blank_values=True)))
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
 
