@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import secrets
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -84,7 +85,7 @@ def commands(subject: Subject, folder: Path, slow: bool) -> None:
         "export to CSV": ["export", "--force", folder / "links.csv.zst"],
         "stats": ["stats"],
         "shard": ["shard", "--parts", 16, "-o", folder / "shards"],
-        "map": ["map", "--force", "--seed", subject.random.integers(1e9), "-o", folder / "m.html"],
+        "map": ["map", "--force", "--seed", secrets.randbits(30), "-o", folder / "m.html"],
     }
     for job, arguments in (jobs | long_jobs if slow else jobs).items():
         if subject.can(job):
@@ -179,7 +180,10 @@ def _time_each(subject: Subject, jobs: dict[str, Callable[[Question], object]]) 
 @click.option("--seed", default=0, help="Another seed asks about other pages.")
 @click.option("--slow/--quick", default=True, help="Whether to export, shard, map and measure it.")
 def doors(graph: str, seed: int, slow: bool) -> None:
-    """Time every command, Python call and endpoint that GRAPH has the data for."""
+    """Time every command, Python call and endpoint that GRAPH has the data for.
+
+    The map is drawn afresh, and takes the place of any that is stored beside GRAPH.
+    """
     subject = Subject(graph, seed)
     with tempfile.TemporaryDirectory() as folder:
         commands(subject, Path(folder), slow)

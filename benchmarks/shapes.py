@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.measure import report, seconds
+from benchmarks.measure import SIXHOP, report, run, seconds
 from sixhop import Graph, UnknownNameError, export_graph, statistics
 
 Edges = tuple[np.ndarray, np.ndarray]
@@ -64,4 +64,8 @@ def shapes(nodes: int) -> None:
         for shape in (chain, star, grid, friendships):
             for size in (nodes, 10 * nodes):
                 times = time_questions(shape(size), Path(folder))
-                report(f"{shape.__name__} of {size:,}", **{k: 1000 * t for k, t in times.items()})
+                figures = {question: 1000 * taken for question, taken in times.items()}
+                # The whole command, which ranks and prints a path however long it is.
+                ends = "n0", f"n{max(map(np.max, shape(size)))}"
+                command = run(*SIXHOP, "path", *ends, "-g", Path(folder, "g"))
+                report(f"{shape.__name__} of {size:,}", **figures, path_MB=1000 * command.peak_gb)
