@@ -22,7 +22,7 @@ from sixhop import (
     UnknownNameError,
     Wiki,
 )
-from sixhop.wiki import client, live_links
+from sixhop.wiki import api, client, live_links
 
 QUICK = {"per_minute": 600_000, "cache": "off"}
 
@@ -248,6 +248,15 @@ def test_mediawikis_own_maxlag_refusal_is_waited_out(sample_wiki):
         started = time.monotonic()
         assert Wiki(server.url, **QUICK).resolve("rome") == "Rome"
     assert server.log[1].time - started >= 1
+
+
+def test_a_slow_reply_from_wikimedia_is_followed_by_a_pause(proxy, monkeypatch):
+    monkeypatch.setattr(api, "is_wikimedia", lambda _url: True)
+    monkeypatch.setattr(api, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(api, "PAUSE_AFTER_SLOW_SECONDS", 0.5)
+    with Wiki(proxy.url, **QUICK) as wiki:
+        assert wiki.resolve("USA") == "United States"
+    assert proxy.log[1].time - proxy.log[0].time >= 0.5
 
 
 def test_a_spent_budget_gives_a_lower_bound(run, sample_wiki):

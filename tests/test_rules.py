@@ -1,6 +1,7 @@
 # ruff: noqa: E501
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, pairwise, product
 
 import networkx as nx
@@ -193,3 +194,16 @@ def test_the_command_takes_rules_and_says_when_they_block_the_way(run, tmp_path)
     assert "Rome" in path
     assert "Internet" not in path
     assert "only the rules" in run(*ask, "--no-hubs", "172", status=1).stdout
+
+
+def test_threads_that_take_turns_with_several_rules_keep_them_apart():
+    graph = Graph.open("sample")
+    names, whole = list(graph), graph.to_networkx()
+    bans = [(), *(names[start:30:3] for start in range(3))]
+    rules = [Rules(avoid=banned) for banned in bans]
+    questions = list(product(names[30::20], names[31::10], range(len(bans))))
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda q: graph.distance(q[0], q[1], rules=rules[q[2]]), questions)
+    for (source, target, number), distance in zip(questions, found, strict=True):
+        allowed = without(whole, bans[number], ())
+        assert distance == nx.single_source_shortest_path_length(allowed, source).get(target)

@@ -63,6 +63,6 @@ async function roads(info) {
     lengths.length > 1 && columns(`Articles by links to ${goal}`, lengths.map((count, n) => [n, count]).slice(1)),
     ranking("Most chains pass through", rows(funnels)),
     ranking("Most chains that loop end in", looping),
-    ranking("Most chains that stop end at", rows(deadEnds)),
+    ranking("Most chains that stop do so at", rows(deadEnds)),
   ];
 }
