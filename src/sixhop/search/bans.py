@@ -49,8 +49,6 @@ class Bans(ABC):
         return nodes[np.diff(nodes, prepend=-1) != 0]
 
     def _of_kind(self, kind: str) -> np.ndarray:
-        if kind == kinds.MAIN_PAGE:
-            return self._titled(kinds.main_page(self._origin.site))
         if kind != kinds.DISAMBIGUATION:
             return self._matching(kinds.pattern(kind, self._origin.site))
         if not len(pages := self._disambiguation_pages()):
@@ -59,10 +57,6 @@ class Bans(ABC):
                 " table, or give --avoid a pattern such as '* (disambiguation)'"
             )
         return pages
-
-    def _titled(self, title: str) -> np.ndarray:
-        """Return the node with just this name, if there is one."""
-        return self._matching(f"^{re.escape(title)}$")
 
     @abstractmethod
     def _exists(self, name: str) -> bool: ...
@@ -91,7 +85,10 @@ class FileBans(Bans):
     def _named(self, names: Sequence[Name]) -> list[int]:
         return [*map(self._names.node, names)]
 
-    def _titled(self, title: str) -> np.ndarray:
+    def _of_kind(self, kind: str) -> np.ndarray:
+        if kind != kinds.MAIN_PAGE:
+            return super()._of_kind(kind)
+        title = kinds.main_page(self._origin.site)  # One lookup, where a pattern reads every title.
         node = self._names.exact_node(title)
         return np.array(
             [node] if node != UNKNOWN and self._names.strings[node] == title else [], np.int64
