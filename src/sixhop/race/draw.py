@@ -83,6 +83,7 @@ class _Drawer:
         self._eligible = np.ones(len(graph), bool)
         self._eligible[self._searcher.banned] = self._eligible[_dull_pages(graph)] = False
         size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
+        # This many nodes hold `size` eligible ones, so the rest need not be listed.
         enough = size + len(graph) - np.count_nonzero(self._eligible)
         self._well_known = np.flatnonzero(self._eligible[:enough])[:size].tolist()
         if not self._well_known:

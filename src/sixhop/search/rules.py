@@ -48,15 +48,8 @@ class Rules:
         hubs: int = 0,
         links: str | None = None,
     ) -> None:
-        kinds = tuple(
-            sorted(
-                {
-                    _kind(kind)
-                    for kind in ",".join(map(str, as_tuple(no))).split(",")
-                    if kind.strip()
-                }
-            )
-        )
+        typed = ",".join(map(str, as_tuple(no))).split(",")
+        kinds = tuple(sorted({_kind(kind) for kind in typed if kind.strip()}))
         if not isinstance(hubs, Integral) or hubs < 0:
             raise InputError(f"The number of hubs to ban must be 0 or more, not {hubs!r}")
         avoided = tuple(item for given in as_tuple(avoid) for item in _unpacked(given))

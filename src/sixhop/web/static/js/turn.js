@@ -8,6 +8,7 @@ import { articleUrl, counted, folded, labelled, number } from "./words.js";
 
 const LISTED = 300;
 const TAGS = { paragraph: "p", heading: "h3", item: "p.item" };
+
 /** `best` is the best route from here, if a hint was asked for. */
 export function turnPage(info, turn, state, best) {
   const shown = (name) => labelled(name, turn.labels);
