@@ -1,4 +1,4 @@
-"""Every command, Python call and endpoint once, on one graph, to find what is out of line."""
+"""Commands, Python calls and endpoints in turn, on one graph, to find what is out of line."""
 
 import csv
 import itertools
@@ -180,7 +180,7 @@ def _time_each(subject: Subject, jobs: dict[str, Callable[[Question], object]]) 
 @click.option("--seed", default=0, help="Another seed asks about other pages.")
 @click.option("--slow/--quick", default=True, help="Whether to export, shard, map and measure it.")
 def doors(graph: str, seed: int, slow: bool) -> None:
-    """Time every command, Python call and endpoint that GRAPH has the data for.
+    """Time the main commands, Python calls and endpoints that GRAPH has the data for.
 
     The map is drawn afresh, and takes the place of any that is stored beside GRAPH.
     """
