@@ -18,8 +18,8 @@ from pyarrow import parquet
 
 from sixhop import Graph
 from sixhop.cluster.connection import joined, local_cluster
-from sixhop.cluster.sharded_graph import ShardedGraph
 from sixhop.cluster.sharding import shard
+from sixhop.sharded_graph import ShardedGraph
 
 from .measure import each_microseconds, proc_field, report, seconds
 
@@ -86,25 +86,25 @@ def cluster(graph_name: str, shards: str | None, address: str | None, pairs: int
         def batch() -> None:
             assert (sharded.distances(sources, targets) == expected).all()
 
-        sharded.crew.traffic.clear()
+        sharded.dispatcher.traffic.clear()
         taken = seconds(batch)
-        traffic = _per_query(sharded.crew.traffic, pairs)
+        traffic = _per_query(sharded.dispatcher.traffic, pairs)
         report("batch", per_second=pairs / taken, times_single=pairs / taken * single, **traffic)
         if kill:
             victim, process = min(client.run(os.getpid).items())
             threading.Timer(taken / 3, os.kill, (process, signal.SIGKILL)).start()
             report("batch with a worker killed", seconds=seconds(batch))
-            assert victim not in sharded.crew.holders.values()
+            assert victim not in sharded.dispatcher.holders.values()
 
 
 def _single_queries(sharded: ShardedGraph, pairs: list) -> float:
     """Return the mean seconds. Each query follows an empty round, so both meet the same load."""
     empty, taken, traffic = [], [], Counter()
     for pair in pairs:
-        empty.append(seconds(lambda: sharded.crew.ask_all("check")))
-        sharded.crew.traffic.clear()
+        empty.append(seconds(lambda: sharded.dispatcher.ask_all("check")))
+        sharded.dispatcher.traffic.clear()
         taken.append(seconds(lambda: sharded.path(*pair)))  # noqa: B023
-        traffic += sharded.crew.traffic
+        traffic += sharded.dispatcher.traffic
     figures, trip = _per_query(traffic, len(pairs)), 1000 * np.median(empty)
     report("empty round trip", median_ms=trip)
     times = {"median_ms": 1000 * np.median(taken), "mean_ms": 1000 * np.mean(taken)}

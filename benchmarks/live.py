@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks.measure import report
 from sixhop import Graph, Wiki
-from sixhop.search.remote.explorer import Explorer
-from sixhop.search.remote.functions import FunctionSource
+from sixhop.backends.functions import FunctionSource
+from sixhop.query.searchable import Explorer
 
 LOCAL_WIKI = Path(__file__).resolve().parents[1] / "tools" / "local-wiki"
 ROWS_PER_INSERT = 5000

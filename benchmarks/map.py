@@ -20,10 +20,10 @@ from benchmarks.measure import SIXHOP, report, run, seconds
 from sixhop import Graph
 from sixhop.atlas.stored import open_map
 from sixhop.kernels.spans import Spans
+from sixhop.mediawiki.markup import marked
 from sixhop.store import texts as stored_texts
 from sixhop.store.builder import Builder
 from sixhop.store.origin import Origin
-from sixhop.wiki import marked
 
 Subjects = dict[str, set[str]]
 NEAREST = 10

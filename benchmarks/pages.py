@@ -9,11 +9,11 @@ from pathlib import Path
 import click
 
 from benchmarks.measure import report
+from sixhop.importers import bundles
 from sixhop.kernels.spans import Spans
-from sixhop.sources import bundles
-from sixhop.wiki import marked
-from sixhop.wiki.html import MAX_PAGE_BYTES, PageError, read_page
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.markup import marked
+from sixhop.mediawiki.markup.html import MAX_PAGE_BYTES, PageError, read_page
+from sixhop.mediawiki.site import Site
 
 
 @click.command()

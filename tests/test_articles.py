@@ -10,7 +10,7 @@ from wikis import wiki
 
 from sixhop import Graph, InputError, roads
 from sixhop.kernels.spans import Spans
-from sixhop.wiki import marked, sentences
+from sixhop.mediawiki.markup import marked, sentences
 
 PAGES = {
     "Cat": "The '''cat''' ([[Latin]]: ''[[Felis]]'') is a [[red link|small]] [[cat|furry]]"

@@ -27,11 +27,11 @@ from pyarrow import parquet
 from servers import Reply, free_port, web_server
 
 import sixhop
-from sixhop import Graph, InputError, OutsideError, Rules, UnknownNameError, farm
+from sixhop import Graph, InputError, OutsideError, Rules, UnknownNameError, tasks
+from sixhop.backends import replicas
 from sixhop.cluster import batch, connection, edge_lists, manifest, source
-from sixhop.cluster.sharded_graph import ShardedGraph
 from sixhop.cluster.sharding import shard
-from sixhop.search import spread
+from sixhop.sharded_graph import ShardedGraph
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 
@@ -178,9 +178,9 @@ def test_what_shards_cannot_do(sample, options, complaint):
 
 
 def test_a_batch_shares_its_round_trips(sample):
-    sample.crew.traffic.clear()
+    sample.dispatcher.traffic.clear()
     sample.distances(*random_pairs(SAMPLE, 500))
-    assert sample.crew.traffic["rounds"] < 25
+    assert sample.dispatcher.traffic["rounds"] < 25
 
 
 def test_a_worker_maps_only_its_own_shards(client, sample, folder):
@@ -253,7 +253,7 @@ def test_a_bad_manifest_is_an_error(client, tmp_path):
 
 
 def test_a_graph_file_spreads_pairs_and_sources(client, monkeypatch):
-    monkeypatch.setattr(spread, "PAIRS_PER_TASK", 100)
+    monkeypatch.setattr(replicas, "PAIRS_PER_TASK", 100)
     pairs, options = random_pairs(SAMPLE, 350), {"via": ["Cat"], "rules": Rules(hubs=3)}
     expected = SAMPLE.distances(*pairs, **options).tolist()
     assert SAMPLE.distances(*pairs, client=client, **options).tolist() == expected
@@ -341,7 +341,7 @@ def test_a_crawl_keeps_its_rate_on_the_cluster(client, sample_wiki, run, tmp_pat
 
 def test_a_worker_killed_during_a_batch(client, folder, monkeypatch):
     sharded = ShardedGraph(folder, client)
-    victim, answers, rounds = sharded.crew.holders[0], source.ShardSource.answers, []
+    victim, answers, rounds = sharded.dispatcher.holders[0], source.ShardSource.answers, []
 
     def answers_with_a_death(self, questions):
         rounds.append(questions)
@@ -351,14 +351,14 @@ def test_a_worker_killed_during_a_batch(client, folder, monkeypatch):
 
     monkeypatch.setattr(source.ShardSource, "answers", answers_with_a_death)
     assert_same_answers(sharded, SAMPLE, 300, 2)
-    assert victim not in sharded.crew.holders.values()
+    assert victim not in sharded.dispatcher.holders.values()
     wait_for_replacement(client, victim, WORKERS)
 
 
 def test_losing_every_worker_and_then_the_scheduler(folder, monkeypatch):
     with ExitStack() as outer, running(1, processes=False, protocol="tcp://") as client:
-        sharded, executor = ShardedGraph(folder, client), farm.FarmExecutor(client)
-        monkeypatch.setattr(farm, "PATIENCE_SECONDS", 1)
+        sharded, executor = ShardedGraph(folder, client), tasks.ClusterExecutor(client)
+        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 1)
         outer.enter_context(dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}))
         cluster = client.cluster
         cluster.sync(cluster.workers[0].close)

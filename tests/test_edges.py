@@ -3,12 +3,12 @@ import pytest
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.sources import streams
-from sixhop.sources.edges import read_edges, read_labels
-from sixhop.sources.tables import TableOptions
+from sixhop.importers import streams
+from sixhop.importers.edges import read_edges, read_labels
+from sixhop.importers.tables import TableOptions
+from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.origin import Origin
-from sixhop.wiki.site import Site
 
 
 def build(*paths, directed=True, site=None, labels=None):

@@ -7,7 +7,7 @@ from filelock import FileLock
 from servers import Reply, files_in, free_port, web_server
 
 from sixhop import Graph, InputError, OutsideError
-from sixhop.wiki import client
+from sixhop.mediawiki.network import client
 
 
 @pytest.fixture(autouse=True)

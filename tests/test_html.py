@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop.kernels.spans import Spans
-from sixhop.wiki import marked
-from sixhop.wiki.html import (
+from sixhop.mediawiki.markup import marked
+from sixhop.mediawiki.markup.html import (
     MAX_PAGE_BYTES,
     NotAWikiPageError,
     PageError,
     PageLimitError,
     read_page,
 )
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.site import Site
 
 PET = '<a href="/wiki/Pet">pet</a>'
 WELL_FORMED = re.compile(

@@ -22,7 +22,7 @@ from sixhop import (
     UnknownNameError,
     Wiki,
 )
-from sixhop.wiki import api, client, live_links
+from sixhop.mediawiki.network import api, client, live_links
 
 QUICK = {"per_minute": 600_000, "cache": "off"}
 

@@ -18,11 +18,11 @@ from benchmarks.map import agreement, generated, wikispeedia
 from sixhop import Graph, InputError
 from sixhop.atlas import bundle, cards, features, layouts, levels, vectors
 from sixhop.atlas.stored import open_map, stored_map
-from sixhop.kernels.map_terms import BUCKET_BITS
+from sixhop.kernels.analysis.map_terms import BUCKET_BITS
 from sixhop.kernels.spans import Spans
+from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
 from sixhop.store.lineage import Lineage
-from sixhop.wiki.site import Site
 
 STORED = Path(__file__).with_name("stored")
 BUCKETS = np.arange(1 << BUCKET_BITS, dtype=np.int32)

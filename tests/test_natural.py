@@ -6,8 +6,8 @@ from hypothesis import given
 
 from benchmarks.natural import evaluate
 from sixhop import Graph
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.search.natural import hop_scores
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query.ranking import hop_scores
 
 
 @given(random_graphs())

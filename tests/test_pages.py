@@ -9,7 +9,7 @@ from libzim import writer
 
 from sixhop import Graph
 from sixhop.errors import InputError
-from sixhop.sources.importer import ImportOptions, import_graph
+from sixhop.importers.importer import ImportOptions, import_graph
 from sixhop.store.texts import Texts
 
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop import Budget, BudgetError, Graph, InputError, Rules, connect, connect_async
-from sixhop.search.remote.explorer import Explorer
-from sixhop.search.remote.source import LinkSource, Reply
+from sixhop.backends.link_source import LinkSource, Reply
+from sixhop.query.searchable import Explorer
 from sixhop.store.origin import Origin
 
 

@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop import Graph, InputError, Rules, UnknownNameError
-from sixhop.search import whole_graph
-from sixhop.search.bans import matching
-from sixhop.wiki import kinds
-from sixhop.wiki.site import Site
+from sixhop.mediawiki import kinds
+from sixhop.mediawiki.site import Site
+from sixhop.query import whole_graph
+from sixhop.query.bans import matching
 
 
 def without(oracle, banned, spared):

@@ -9,7 +9,7 @@ from graphs import diamonds, random_graphs, shortest_paths
 from hypothesis import given
 
 from sixhop import Graph, InputError
-from sixhop.search import searcher
+from sixhop.backends import compiled_search
 from sixhop.store import link_writer
 
 
@@ -39,7 +39,7 @@ def oracle(request):
 def test_a_graph_built_in_many_buckets_agrees_with_networkx(oracle, monkeypatch):
     monkeypatch.setattr(link_writer, "BUCKET_KEYS", 100)
     monkeypatch.setattr(link_writer, "BLOCK_KEYS", 1000)
-    monkeypatch.setattr(searcher, "FIRST_DAG_LINKS", 2)
+    monkeypatch.setattr(compiled_search, "FIRST_DAG_LINKS", 2)
     graph = Graph.from_networkx(oracle)
     assert nx.utils.edges_equal(graph.to_networkx().edges, oracle.edges)
     for source, target in np.random.default_rng(1).integers(len(oracle), size=(150, 2)).tolist():

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from sixhop import Graph, GraphFileError, InputError, OutsideError
 from sixhop.cluster import manifest
-from sixhop.cluster.manifest import Layout, Manifest
+from sixhop.cluster.manifest import Manifest, ShardLayout
 from sixhop.cluster.shard import Shard
 from sixhop.cluster.shard_writer import summarise, write_shard
 from sixhop.cluster.sharding import shard
-from sixhop.kernels.shard_links import Questions, Rows
+from sixhop.kernels.search.shard_links import Questions, Rows
 from sixhop.kernels.spans import Spans
 from sixhop.store import name_writer
 from sixhop.store.interner import Interner
@@ -35,7 +35,7 @@ def names_in(folder):
 @settings(max_examples=40)
 @given(st.lists(ids, min_size=3, max_size=3), ids, st.booleans())
 def test_lists_hold_ids_beyond_32_bits(tmp_path_factory, lists, extra, distinct):
-    layout = Layout.prepare(tmp_path_factory.mktemp("wide"), 1)
+    layout = ShardLayout.prepare(tmp_path_factory.mktemp("wide"), 1)
 
     def write_names(output):
         (names := Interner()).intern(Spans.of("abc"))

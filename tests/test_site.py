@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop.errors import InputError
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.site import Site
 
 ENGLISH = Site.named("en")
 AWKWARD_TITLES = [

@@ -10,10 +10,10 @@ from sql_writer import dump_text
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.kernels.sql_rows import INTEGER, TEXT
-from sixhop.sources import streams
-from sixhop.sources.sql import SqlDump, read_sql, recognises
-from sixhop.sources.sql.table import Table
+from sixhop.importers import streams
+from sixhop.importers.sql import SqlDump, read_sql, recognises
+from sixhop.importers.sql.table import Table
+from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
 from sixhop.store.builder import Builder
 from sixhop.store.origin import Origin
 

@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 from sql_writer import dump_text, literal
 
 from sixhop.errors import InputError
+from sixhop.importers import streams
+from sixhop.importers.sql import table as sql_table
+from sixhop.importers.sql.id_map import IdMap
+from sixhop.importers.sql.table import Table
+from sixhop.kernels.parse.sql_links import UNKNOWN_ID
+from sixhop.kernels.parse.sql_rows import INTEGER, NULL, SKIP, TEXT
 from sixhop.kernels.spans import Spans
-from sixhop.kernels.sql_links import UNKNOWN_ID
-from sixhop.kernels.sql_rows import INTEGER, NULL, SKIP, TEXT
-from sixhop.sources import streams
-from sixhop.sources.sql import table as sql_table
-from sixhop.sources.sql.id_map import IdMap
-from sixhop.sources.sql.table import Table
 
 
 def read(path, wanted):

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sixhop.importers.xml.pages import page_blocks, parse_pages
 from sixhop.kernels.spans import Spans
-from sixhop.sources.xml.pages import page_blocks, parse_pages
-from sixhop.wiki.marked import links_in
-from sixhop.wiki.site import Site
-from sixhop.wiki.wikitext import render, scan
+from sixhop.mediawiki.markup.marked import links_in
+from sixhop.mediawiki.markup.wikitext import render, scan
+from sixhop.mediawiki.site import Site
 
 SITE = Site.named("en")
 FRAGMENTS = [

@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 
 from sixhop.errors import InputError
-from sixhop.sources import streams
-from sixhop.sources.sql import SqlDump, read_sql
-from sixhop.sources.xml import XmlDump, read_xml, recognises
-from sixhop.sources.xml import pages as xml_pages
+from sixhop.importers import streams
+from sixhop.importers.sql import SqlDump, read_sql
+from sixhop.importers.xml import XmlDump, read_xml, recognises
+from sixhop.importers.xml import pages as xml_pages
+from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import DISAMBIGUATION
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Names
 from sixhop.store.origin import Origin
 from sixhop.store.texts import Texts
-from sixhop.wiki.site import Site
 
 LATGALIAN = "sql/ltgwiki/ltgwiki-20270101-pages-articles.xml.bz2"
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from sixhop.errors import InputError
-from sixhop.sources.xml.pages import page_blocks, parse_pages
-from sixhop.wiki.site import Site
+from sixhop.importers.xml.pages import page_blocks, parse_pages
+from sixhop.mediawiki.site import Site
 
 PAGE = (
     b'<page><title>A &amp; B</title><ns>0</ns><redirect title="C&#39;s"/>'

@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from sixhop.kernels import marks
+from sixhop.importers import articles
+from sixhop.importers.xml import XmlDump, add_pages, resolve_spellings
+from sixhop.importers.xml.pages import page_blocks, parse_pages
+from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
-from sixhop.sources import articles
-from sixhop.sources.xml import XmlDump, add_pages, resolve_spellings
-from sixhop.sources.xml.pages import page_blocks, parse_pages
+from sixhop.mediawiki.markup import wikitext
+from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
-from sixhop.wiki import wikitext
-from sixhop.wiki.site import Site
 
 FOLDER = Path(__file__).resolve().parents[1] / "src" / "sixhop" / "sample"
 XML, GRAPH = FOLDER / "sample.xml", FOLDER / "sample.hop"

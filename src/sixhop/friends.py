@@ -9,13 +9,13 @@ from functools import partial, wraps
 from threading import Event, Semaphore, Thread
 from typing import Any
 
+from sixhop.backends.functions import Function, FunctionSource, Mapper, lookalikes_of
 from sixhop.budget import Budget
 from sixhop.errors import InputError
-from sixhop.farm import DaskClient, farmed_map, growing_chunks, live_workers
-from sixhop.search.paths import Path
-from sixhop.search.remote.explorer import Explorer
-from sixhop.search.remote.functions import Function, FunctionSource, Mapper, lookalikes_of
-from sixhop.search.rules import Rules, as_tuple
+from sixhop.query.paths import Path
+from sixhop.query.rules import Rules, as_tuple
+from sixhop.query.searchable import Explorer
+from sixhop.tasks import DaskClient, growing_chunks, live_workers, map_on_cluster
 from sixhop.threads import ordered_map
 
 ASYNC_CONCURRENCY = 8
@@ -96,7 +96,7 @@ def _on_workers(
     client: DaskClient, threads: int, function: Function, arguments: Iterable[Any]
 ) -> Iterator[Any]:
     chunks = growing_chunks(arguments, sum(live_workers(client).values()), CALLS_PER_TASK)
-    for results in farmed_map(client, partial(_call_each, threads, function), chunks):
+    for results in map_on_cluster(client, partial(_call_each, threads, function), chunks):
         yield from results
 
 

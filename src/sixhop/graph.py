@@ -11,24 +11,24 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.search import batch
-from sixhop.search.answer import Answer
-from sixhop.search.engine import NO_STOPS, Engine
-from sixhop.search.paths import Path, Paths
-from sixhop.search.rules import NO_RULES, Rules, as_tuple
-from sixhop.search.whole_graph import DistanceMap, distances_from
+from sixhop.backends.file import NO_STOPS, Engine
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query import batch
+from sixhop.query.answer import Answer
+from sixhop.query.paths import Path, Paths
+from sixhop.query.rules import NO_RULES, Rules, as_tuple
+from sixhop.query.whole_graph import DistanceMap, distances_from
 from sixhop.store import catalog
 from sixhop.store.container import FirstQuery
 from sixhop.store.graph_file import GraphFile, Info
 from sixhop.store.names import UNKNOWN, Name
 
 if TYPE_CHECKING:
-    from sixhop.search.chains import Chain
-    from sixhop.search.reader import Reader
-    from sixhop.search.remote.explorer import Explorer
-    from sixhop.search.why import Hop
-    from sixhop.wiki.article import Article
+    from sixhop.backends.file_pages import Reader
+    from sixhop.mediawiki.markup.article import Article
+    from sixhop.query.chains import Chain
+    from sixhop.query.searchable import Explorer
+    from sixhop.query.why import Hop
 
 FilePath = str | os.PathLike[str]
 UNNAMED = "a graph made in Python"
@@ -50,7 +50,7 @@ class Graph:
     @cached_property
     def reader(self) -> "Reader":
         """Like `engine`, for sixhop's own features only."""
-        from sixhop.search.reader import Reader
+        from sixhop.backends.file_pages import Reader
 
         return Reader(self.engine)
 
@@ -70,8 +70,8 @@ class Graph:
         contact: str | None = None,
     ) -> Self:
         """Download, import and install a Wikimedia wiki, as `sixhop get` does."""
-        from sixhop.sources.install import install
-        from sixhop.wiki.dump_runs import WIKIMEDIA_DUMPS
+        from sixhop.importers.install import install
+        from sixhop.mediawiki.network.dump_runs import WIKIMEDIA_DUMPS
 
         return cls(install(wiki, mirror or WIKIMEDIA_DUMPS, date, text, contact))
 
@@ -89,8 +89,8 @@ class Graph:
         **table: Any,
     ) -> Self:
         """Import as `sixhop import` does. `table` takes columns, encoding, separator and header."""
-        from sixhop.sources.importer import ImportOptions, import_graph
-        from sixhop.sources.tables import TableOptions
+        from sixhop.importers.importer import ImportOptions, import_graph
+        from sixhop.importers.tables import TableOptions
 
         output, labels, texts = (pathlib.Path(p) if p else None for p in (output, labels, texts))
         options = ImportOptions(
@@ -103,7 +103,7 @@ class Graph:
         cls, sources: Any, targets: Any, directed: bool = True, nodes: Any = (), name: str = UNNAMED
     ) -> Self:
         """Build from sequences or arrays of strings or integers. `nodes` may add unlinked ones."""
-        from sixhop.sources.memory import build_from_edges
+        from sixhop.importers.memory import build_from_edges
 
         return cls(
             build_from_edges(sources, targets, directed=bool(directed), nodes=nodes, name=name)
@@ -114,7 +114,7 @@ class Graph:
         cls, frame: Any, source: Any = "source", target: Any = "target", directed: bool = True
     ) -> Self:
         """Build from two columns of a pandas, Polars or Arrow table."""
-        from sixhop.sources.memory import frame_edges
+        from sixhop.importers.memory import frame_edges
 
         return cls.from_edges(*frame_edges(frame, source, target), directed)
 
@@ -129,7 +129,7 @@ class Graph:
     @classmethod
     def from_scipy(cls, matrix: Any, directed: bool = True) -> Self:
         """Build from an adjacency matrix. A node's name is its row number."""
-        from sixhop.sources.memory import matrix_edges
+        from sixhop.importers.memory import matrix_edges
 
         sources, targets, nodes = matrix_edges(matrix)
         return cls.from_edges(sources, targets, directed, nodes)
@@ -340,8 +340,8 @@ class Graph:
         return searcher.route(engine.names.node(source), engine.names.node(target))
 
     def _explorer(self, rules: Rules | None) -> "Explorer":
-        from sixhop.search.remote.explorer import Explorer
-        from sixhop.search.remote.local import LocalSource
+        from sixhop.backends.local import LocalSource
+        from sixhop.query.searchable import Explorer
 
         return Explorer(LocalSource(self.engine, rules.links if rules else None))
 
@@ -354,7 +354,7 @@ class Graph:
     def _nodes(self, names: Any, role: str) -> np.ndarray:
         if isinstance(names, str | Integral):
             return np.array(self.engine.names.node(names))  # type: ignore[arg-type]
-        from sixhop.sources.memory import as_spans, name_column
+        from sixhop.importers.memory import as_spans, name_column
 
         parts = map(self.engine.names.nodes, as_spans(name_column(names, role)))
         return np.concatenate([np.empty(0, np.int64), *parts])

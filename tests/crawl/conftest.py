@@ -7,7 +7,7 @@ from servers import Reply, web_server
 
 from sixhop import Graph, Wiki
 from sixhop.crawl.coordinator import crawl_wiki
-from sixhop.wiki import client
+from sixhop.mediawiki.network import client
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from sixhop.graph import Graph
-from sixhop.live import Wiki
-from sixhop.search.remote.explorer import Explorer
+from sixhop.mediawiki import kinds
+from sixhop.query.searchable import Explorer
 from sixhop.store.first_links import NO_FIRST_LINKS
 from sixhop.store.graph_file import LINK_SETS, Info
 from sixhop.store.origin import Origin
 from sixhop.store.texts import NO_TEXT
-from sixhop.wiki import kinds
+from sixhop.wiki import Wiki
 
 Searchable = Graph | Explorer
 _OF_WHOLE_GRAPHS = {

@@ -7,11 +7,11 @@ from typing import TypedDict
 from sixhop.analysis.abilities import Searchable
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.live import Wiki
-from sixhop.search.answer import Answer
-from sixhop.search.layers import Layers, layers_of
-from sixhop.search.rules import Rules
+from sixhop.query.answer import Answer
+from sixhop.query.layers import Layers, layers_of
+from sixhop.query.rules import Rules
 from sixhop.store.names import UNKNOWN, Name
+from sixhop.wiki import Wiki
 
 FEW_PATHS = 10
 MAX_STEPS_LISTED = 1_200_000  # Reaching a page means working out all the paths before it.

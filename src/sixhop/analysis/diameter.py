@@ -13,12 +13,12 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.analysis.survey import Span, Survey
-from sixhop.kernels.frontier import NO_PATH
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.search.whole_graph import distances_from
+from sixhop.kernels.search.frontier import NO_PATH
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query.whole_graph import distances_from
 from sixhop.store.link_set import LinkSet
 
-SINGLE_SWEEPS_UP_TO = 64
+SINGLE_SEARCHES_UP_TO = 64
 
 
 @dataclass
@@ -74,7 +74,7 @@ def _through_the_hub(bounds: _Bounds, away: dict[int, np.ndarray]) -> int:
             (side for side in away if reach[side]), key=lambda side: sizes[side][reach[side]]
         )
         nodes = np.flatnonzero(away[side] == reach[side])
-        if not bounds.search_from(side, nodes, together=len(nodes) > SINGLE_SWEEPS_UP_TO):
+        if not bounds.search_from(side, nodes, together=len(nodes) > SINGLE_SEARCHES_UP_TO):
             break
         reach[side] -= 1
     return upper

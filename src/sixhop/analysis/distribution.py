@@ -7,8 +7,8 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.analysis.survey import Batch, Span, Survey
-from sixhop.kernels.links import BACKWARD
-from sixhop.kernels.many_sweeps import GROUP_BITS, PAIRS, SOURCES, TOTAL_DISTANCE
+from sixhop.kernels.analysis.multi_bfs import GROUP_BITS, PAIRS, SOURCES, TOTAL_DISTANCE
+from sixhop.kernels.search.links import BACKWARD
 from sixhop.store.link_set import LinkSet
 
 # Work is counted in links read, about 2 ns each, so that the choice is the same on any machine.

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from sixhop.graph import Graph
-from sixhop.kernels.chain_census import Census, take_census
-from sixhop.search.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE
-from sixhop.search.results import as_json
+from sixhop.kernels.analysis.chains import Chains, follow_chains
+from sixhop.query.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE
+from sixhop.query.results import as_json
 from sixhop.store.graph_file import NO_FIRST_LINK
 from sixhop.store.names import UNKNOWN, Name
 from sixhop.store.origin import Origin
@@ -55,17 +55,17 @@ def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
     successors = np.where(targets < len(graph), targets, NO_FIRST_LINK)
     if goal_node != UNKNOWN:
         successors[goal_node] = NO_FIRST_LINK
-    census = Census(*np.zeros((5, len(graph)), np.int32))
-    take_census(successors, census)
+    chains = Chains(*np.zeros((5, len(graph)), np.int32))
+    follow_chains(successors, chains)
 
-    arrives, loops = census.end == goal_node, census.waiting[census.end] > 0
+    arrives, loops = chains.end == goal_node, chains.waiting[chains.end] > 0
     stops = ~arrives & ~loops
-    missing = stops & (targets[census.end] >= len(graph))
+    missing = stops & (targets[chains.end] >= len(graph))
     endings = {ARRIVED: arrives, LOOP: loops, DEAD_END: stops & ~missing, MISSING_PAGE: missing}
-    basins = np.bincount(census.end[loops], minlength=len(graph))
-    stuck = np.bincount(census.end[endings[DEAD_END]], minlength=1)
-    sizes = np.bincount(census.end[census.waiting > 0], minlength=len(graph))
-    through = np.where(census.waiting > 0, basins[census.end], census.through) - 1
+    basins = np.bincount(chains.end[loops], minlength=len(graph))
+    stuck = np.bincount(chains.end[endings[DEAD_END]], minlength=1)
+    sizes = np.bincount(chains.end[chains.waiting > 0], minlength=len(graph))
+    through = np.where(chains.waiting > 0, basins[chains.end], chains.through) - 1
     if goal_node != UNKNOWN:
         through[goal_node] = 0
 
@@ -81,9 +81,9 @@ def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
         articles=len(graph),
         share=float(arrives.mean()),
         endings={ending: int(chosen.sum()) for ending, chosen in endings.items()},
-        lengths=np.bincount(census.steps[arrives]).tolist(),
-        mean_length=float(census.steps[arrives].mean()) if arrives.any() else None,
-        longest=next(map(name, top(census.steps * arrives, 1)), None),
+        lengths=np.bincount(chains.steps[arrives]).tolist(),
+        mean_length=float(chains.steps[arrives].mean()) if arrives.any() else None,
+        longest=next(map(name, top(chains.steps * arrives, 1)), None),
         loops=[*map(loop, top(basins, listed))],
         dead_ends={name(node): int(stuck[node]) for node in top(stuck, listed)},
         funnels={name(node): int(through[node]) for node in top(through, listed)},

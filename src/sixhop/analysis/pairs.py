@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.errors import InputError
-from sixhop.farm import DaskClient
 from sixhop.graph import Graph
+from sixhop.importers.tables import PAIRS, TableOptions, read_columns
 from sixhop.kernels.spans import Spans
-from sixhop.search import batch
-from sixhop.search.rules import Rules
-from sixhop.sources.tables import PAIRS, TableOptions, read_columns
+from sixhop.query import batch
+from sixhop.query.rules import Rules
 from sixhop.store.graph_file import Info
 from sixhop.store.names import UNKNOWN, Name
+from sixhop.tasks import DaskClient
 
 
 class Sharded(Protocol):

@@ -10,17 +10,17 @@ from sixhop.analysis import distribution, structure
 from sixhop.analysis.diameter import bound_diameter
 from sixhop.analysis.distribution import Distribution
 from sixhop.analysis.structure import Components
-from sixhop.analysis.survey import SpreadSurvey
-from sixhop.farm import DaskClient
+from sixhop.analysis.survey import ClusterSurvey
 from sixhop.graph import Graph
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.search.results import as_json
-from sixhop.search.rules import Rules
-from sixhop.search.whole_graph import distances_from
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query.results import as_json
+from sixhop.query.rules import Rules
+from sixhop.query.whole_graph import distances_from
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
+from sixhop.tasks import DaskClient
 from sixhop.threads import ordered_map
 
 DIAMETER_SECONDS = 60
@@ -125,7 +125,7 @@ def statistics(
     outgoing, incoming = link_set.degrees(FORWARD), link_set.degrees(BACKWARD)
     ranks = structure.pagerank(link_set)
     strong, weak = _components(link_set, graph.info.directed)
-    survey = SpreadSurvey(client, graph.engine.file, link_set, BACKWARD) if client else None
+    survey = ClusterSurvey(client, graph.engine.file, link_set, BACKWARD) if client else None
     found = distribution.measure(link_set, exact, seed, survey)
     longest, at_most = found.longest, found.longest.distance
     if not found.distribution.exact:

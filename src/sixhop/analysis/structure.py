@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from sixhop import progress
-from sixhop.kernels import components
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.kernels.sums import sum_over_neighbours
+from sixhop.kernels.analysis import components
+from sixhop.kernels.analysis.pagerank import sum_over_neighbours
+from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.store.link_set import LinkSet
 from sixhop.threads import CORES, ordered_map
 

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.farm import DaskClient
-from sixhop.kernels import many_sweeps
-from sixhop.kernels.links import FORWARD
-from sixhop.kernels.many_sweeps import SOURCES, Lanes, Totals
+from sixhop.backends.replicas import map_on_replicas
+from sixhop.kernels.analysis import multi_bfs
+from sixhop.kernels.analysis.multi_bfs import SOURCES, Bitsets, Totals
+from sixhop.kernels.search.links import FORWARD
 from sixhop.kernels.spans import indices
-from sixhop.search.spread import map_on_copies
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
+from sixhop.tasks import DaskClient
 from sixhop.threads import CORES, ordered_map
 
 MEMORY_BYTES = 2 << 30
-BYTES_PER_NODE = 124  # For one thread's lanes and totals.
+BYTES_PER_NODE = 124  # For one thread's bitsets and totals.
 
 
 class Span(NamedTuple):
@@ -42,10 +42,10 @@ class Survey:
     def __init__(self, links: LinkSet, side: int) -> None:
         self._links, self._side = links, side
         self._threads = int(np.clip(MEMORY_BYTES // (BYTES_PER_NODE * links.nodes), 1, CORES))
-        self._idle: list[tuple[Lanes, Totals]] = []
+        self._idle: list[tuple[Bitsets, Totals]] = []
 
     def batches(self, sources: np.ndarray) -> Iterator[Batch]:
-        return ordered_map(self._sweep, _parts(sources), self._threads)
+        return ordered_map(self._search, _parts(sources), self._threads)
 
     def pairs_at(self) -> np.ndarray:
         """Count the pairs found so far at each distance."""
@@ -54,27 +54,27 @@ class Survey:
     def nearness(self) -> np.ndarray:
         return np.sum([totals.nearness for _, totals in self._idle], axis=0)
 
-    def _sweep(self, sources: np.ndarray) -> Batch:
+    def _search(self, sources: np.ndarray) -> Batch:
         try:
-            lanes, totals = self._idle.pop()
+            bitsets, totals = self._idle.pop()
         except IndexError:
-            lanes, totals = (
-                many_sweeps.new_lanes(self._links.nodes),
-                many_sweeps.new_totals(self._links.nodes),
+            bitsets, totals = (
+                multi_bfs.new_bitsets(self._links.nodes),
+                multi_bfs.new_totals(self._links.nodes),
             )
         totals.groups[:] = 0
         links = self._links.directions[self._side]
-        distance, start, end, work = many_sweeps.sweep_from(links, indices(sources), lanes, totals)
+        distance, start, end, work = multi_bfs.search_from(links, indices(sources), bitsets, totals)
         batch = Batch(Span.along(self._side, distance, start, end), work, totals.groups.copy())
-        self._idle.append((lanes, totals))
+        self._idle.append((bitsets, totals))
         return batch
 
 
-class SpreadSurvey(Survey):
+class ClusterSurvey(Survey):
     """The same, on the workers of a Dask cluster."""
 
     def __init__(self, client: DaskClient, file: GraphFile, links: LinkSet, side: int) -> None:
-        self._map = partial(map_on_copies, client, file, partial(_survey, links.name, side))
+        self._map = partial(map_on_replicas, client, file, partial(_survey, links.name, side))
         self._pairs_at, self._nearness = np.zeros(links.nodes + 1, np.int64), np.zeros(links.nodes)
 
     def batches(self, sources: np.ndarray) -> Iterator[Batch]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
-from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.store.conversions import node_strings
 from sixhop.store.names import Name
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.graph import Graph
-from sixhop.kernels import marks
-from sixhop.wiki.article import Article, lead_image
-from sixhop.wiki.site import Site
+from sixhop.kernels.parse import marks
+from sixhop.mediawiki.markup.article import Article, lead_image
+from sixhop.mediawiki.site import Site
 
 OPENING_PARAGRAPHS, MAX_OPENING_LENGTH = 8, 400
 THUMBNAIL_WIDTH = 330

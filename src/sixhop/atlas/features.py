@@ -10,15 +10,15 @@ from scipy import sparse
 
 from sixhop import progress
 from sixhop.graph import Graph
-from sixhop.kernels import map_terms
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.kernels.map_terms import BUCKET_BITS, NO_COLUMN, UNSPACED, Rows
+from sixhop.kernels.analysis import map_terms
+from sixhop.kernels.analysis.map_terms import BUCKET_BITS, NO_COLUMN, UNSPACED, Rows
+from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.spans import Spans, indices
+from sixhop.mediawiki.markup import marked
 from sixhop.store.link_set import LinkSet
 from sixhop.store.ranking import top
 from sixhop.store.texts import Texts
 from sixhop.threads import ordered_map
-from sixhop.wiki import marked
 
 MAX_TERMS = 200  # For each article. Fewer when the budget of all articles calls for it.
 MAX_LINKS = 200  # Likewise, in each direction.

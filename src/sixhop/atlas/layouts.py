@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from sixhop import progress
-from sixhop.kernels import map_layout
-from sixhop.kernels.map_layout import Round, Springs
+from sixhop.kernels.analysis import map_layout
+from sixhop.kernels.analysis.map_layout import Round, Springs
 from sixhop.threads import CORES, ordered_map
 
 NEIGHBOURS = 15

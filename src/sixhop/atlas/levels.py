@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.graph import Graph
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.kernels.map_layout import find_parents
-from sixhop.search.whole_graph import distances_from
+from sixhop.kernels.analysis.map_layout import find_parents
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.mediawiki.philosophy import philosophy
+from sixhop.query.whole_graph import distances_from
 from sixhop.store.lineage import Lineage
 from sixhop.store.names import UNKNOWN, Name
 from sixhop.store.ranking import top
-from sixhop.wiki.philosophy import philosophy
 
 CENTRE_CANDIDATES = 5
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from sixhop.atlas.maps import DISTRICTS_PER_REGION
 from sixhop.atlas.vectors import cluster_centres, nearest
-from sixhop.kernels.links import FORWARD
+from sixhop.kernels.search.links import FORWARD
 from sixhop.store.link_set import LinkSet
 from sixhop.store.ranking import top
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from sixhop import progress
 from sixhop.atlas.features import Matrix
-from sixhop.kernels import map_layout
+from sixhop.kernels.analysis import map_layout
 from sixhop.threads import ordered_map
 
 DIMENSIONS = 96

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
-    from sixhop.search.answer import Answer
-    from sixhop.search.why import Hop
+    from sixhop.query.answer import Answer
+    from sixhop.query.why import Hop
     from sixhop.store.names import Name
 
 

@@ -8,12 +8,12 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, force_option, graph_option, json_option, links_option
-from sixhop.cli.sources import Place, place_options
+from sixhop.cli.places import Place, place_options
 from sixhop.cli.terminal import counted, heading, source_note
 
 if TYPE_CHECKING:
     from sixhop.analysis.first_links import Roads
-    from sixhop.search.chains import Chain
+    from sixhop.query.chains import Chain
 
 
 @click.command("first-link")

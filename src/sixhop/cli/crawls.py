@@ -9,11 +9,11 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, contact_option, json_option, rule_options
-from sixhop.cli.sources import cluster_option, contact_for, join, rate_option
+from sixhop.cli.places import cluster_option, contact_for, join, rate_option
 
 if TYPE_CHECKING:
     from sixhop.crawl.result import Crawl
-    from sixhop.search.rules import Rules
+    from sixhop.query.rules import Rules
 
 FAILURES_SHOWN = 10
 
@@ -65,12 +65,12 @@ def crawl(
       sixhop crawl Philosophy --live en --depth 2 -o philosophy.hop
     """
     from sixhop.crawl.coordinator import USUAL_AT_ONCE, crawl_wiki
-    from sixhop.farm import FarmExecutor
-    from sixhop.live import Wiki
-    from sixhop.wiki.api import wiki_url
+    from sixhop.mediawiki.network.api import wiki_url
+    from sixhop.tasks import ClusterExecutor
+    from sixhop.wiki import Wiki
 
     contact = contact_for(wiki_url(live), contact)
-    executor = FarmExecutor(join(cluster)) if cluster else None
+    executor = ClusterExecutor(join(cluster)) if cluster else None
     # The crawl's state remembers all that a cache would.
     with Wiki(live, contact=contact, per_minute=rate, cache="off", cache_seconds=0) as wiki:
         result = crawl_wiki(

@@ -17,7 +17,7 @@ from sixhop.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from sixhop.sources.tables import TableOptions
+    from sixhop.importers.tables import TableOptions
     from sixhop.store.graph_file import GraphFile, Info
 
 
@@ -54,7 +54,7 @@ def import_(
       sixhop import saved-pages.tar.xz -o pages.hop
       sixhop import friends.csv --undirected -o friends.hop
     """
-    from sixhop.sources.importer import ImportOptions, import_graph
+    from sixhop.importers.importer import ImportOptions, import_graph
 
     columns = comma_separated(label_columns)
     options = ImportOptions(wiki, directed, table, labels, columns, texts, not no_text)

@@ -6,7 +6,7 @@ from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import show_info
 from sixhop.cli.options import contact_option, json_option
-from sixhop.cli.sources import contact_for
+from sixhop.cli.places import contact_for
 
 
 @click.command()
@@ -31,8 +31,8 @@ def get(
     Example:
       sixhop get simplewiki --text
     """
-    from sixhop.sources.install import install
-    from sixhop.wiki.dump_runs import WIKIMEDIA_DUMPS
+    from sixhop.importers.install import install
+    from sixhop.mediawiki.network.dump_runs import WIKIMEDIA_DUMPS
 
     mirror = mirror or WIKIMEDIA_DUMPS
     show_info(install(wiki, mirror, date, text, contact_for(mirror, contact)), as_json)
@@ -79,7 +79,7 @@ def remove(name: str) -> None:
     Example:
       sixhop remove simplewiki
     """
-    from sixhop.sources import install
+    from sixhop.importers import install
 
     terminal.tell(f"Removed {install.remove(name)}")
 

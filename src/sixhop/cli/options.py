@@ -61,7 +61,7 @@ def gathered(into: str, build: Callable[..., object], *options: Command) -> Comm
 def _table(
     columns: str | None, encoding: str, separator: str | None, header: bool | None
 ) -> object:
-    from sixhop.sources.tables import TableOptions
+    from sixhop.importers.tables import TableOptions
 
     return TableOptions(
         columns=comma_separated(columns), encoding=encoding, separator=separator, header=header
@@ -100,7 +100,7 @@ def _rules(
     hubs: int,
     links: str | None,
 ) -> object:
-    from sixhop.search.rules import Rules
+    from sixhop.query.rules import Rules
 
     avoided = [*map(_avoided, avoid), *avoid_file, *map(_expression, avoid_regex)]
     return Rules(avoid=avoided, no=no, hubs=hubs, links=links)

@@ -17,9 +17,9 @@ from sixhop.cli.table_output import TableOutput, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
+    from sixhop.importers.tables import TableOptions
+    from sixhop.query.rules import Rules
     from sixhop.race.score import Score
-    from sixhop.search.rules import Rules
-    from sixhop.sources.tables import TableOptions
 
 COLOURS = {"closer": "green", "wasted": "yellow"}
 

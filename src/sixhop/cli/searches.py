@@ -16,13 +16,13 @@ from sixhop.cli.options import (
     table_options,
     via_option,
 )
-from sixhop.cli.sources import Place, cluster_option, join, open_graph, place_options
+from sixhop.cli.places import Place, cluster_option, join, open_graph, place_options
 from sixhop.cli.table_output import TableOutput, table_output
 
 if TYPE_CHECKING:
-    from sixhop.search.answer import Answer
-    from sixhop.search.rules import Rules
-    from sixhop.sources.tables import TableOptions
+    from sixhop.importers.tables import TableOptions
+    from sixhop.query.answer import Answer
+    from sixhop.query.rules import Rules
 
 LISTED_PATHS = 100
 why_option = click.option(

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from sixhop.cli.sources import Place, place_options
+from sixhop.cli.places import Place, place_options
 
 
 @click.command()

@@ -9,10 +9,10 @@ from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import count_rows
 from sixhop.cli.options import directed_option, graph_option, json_option, table_options
-from sixhop.cli.sources import cluster_option, join
+from sixhop.cli.places import cluster_option, join
 
 if TYPE_CHECKING:
-    from sixhop.sources.tables import TableOptions
+    from sixhop.importers.tables import TableOptions
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, links_option
-from sixhop.cli.sources import cluster_option, is_sharded, join
+from sixhop.cli.places import cluster_option, is_sharded, join
 from sixhop.cli.terminal import heading, labelled, source_note
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from itertools import islice, pairwise
 import numpy as np
 
 from sixhop import progress
+from sixhop.backends.bidirectional import BidirectionalSearch, Request
+from sixhop.backends.link_search import Ruled
+from sixhop.backends.link_source import Reply
 from sixhop.cluster.source import Question, ShardSource
-from sixhop.kernels.frontier import NO_PATH
-from sixhop.search.remote.meeting import Meeting, Request
-from sixhop.search.remote.ruled import Ruled
-from sixhop.search.remote.source import Reply
-from sixhop.search.rules import Rules
+from sixhop.kernels.search.frontier import NO_PATH
+from sixhop.query.rules import Rules
 
 SEARCHES_AT_ONCE = 512
 ROUND_COST = 1 << 18  # Bounds the size of a round's messages. The other searches wait their turn.
@@ -23,11 +23,11 @@ class _Leg:
 
     def __init__(self, row: int, source: ShardSource, ruled: Ruled, start: int, goal: int) -> None:
         self.row, self._source, self._ruled = row, source, ruled
-        self.meeting = Meeting(source, start, goal, every_path=False)
+        self.search = BidirectionalSearch(source, start, goal, every_path=False)
         self._unasked: dict[tuple[int, bool], list[Question]] = {}
 
     def next_question(self) -> tuple[Request, Question] | None:
-        if (request := self.meeting.next_request()) is None:
+        if (request := self.search.next_request()) is None:
             return None
         if not self._unasked.get(request.kind):
             self._unasked[request.kind] = self._source.questions(request)
@@ -35,9 +35,9 @@ class _Leg:
 
     def receive(self, request: Request, reply: Reply) -> None:
         groups = self._ruled.allowed(request.side, reply.groups)
-        self.meeting.receive(request, Reply(groups, reply.cost, reply.finished))
+        self.search.receive(request, Reply(groups, reply.cost, reply.finished))
         if not self._unasked[request.kind]:
-            self.meeting.finish(request)
+            self.search.finish(request)
 
 
 def measure(source: ShardSource, routes: list[list[int]], rules: Rules) -> np.ndarray:
@@ -46,8 +46,8 @@ def measure(source: ShardSource, routes: list[list[int]], rules: Rules) -> np.nd
     total = sum(len(stops) - 1 for stops in routes)
     with progress.task("Searching", total) as advance:
         for leg in _finished(source, _legs(source, routes, rules)):
-            distances[leg.row] += leg.meeting.distance or 0
-            blocked[leg.row] |= leg.meeting.distance is None
+            distances[leg.row] += leg.search.distance or 0
+            blocked[leg.row] |= leg.search.distance is None
             advance(1)
     return np.where(blocked, NO_PATH, distances)
 

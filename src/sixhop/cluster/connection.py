@@ -10,7 +10,7 @@ from typing import Any
 from sixhop import progress
 from sixhop.errors import InputError, OutsideError
 from sixhop.extras import require
-from sixhop.farm import PATIENCE_SECONDS, ClusterError, DaskClient
+from sixhop.tasks import PATIENCE_SECONDS, ClusterError, DaskClient
 from sixhop.threads import CORES
 from sixhop.version import __version__
 

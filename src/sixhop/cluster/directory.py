@@ -8,7 +8,7 @@ from itertools import chain
 from rapidfuzz import fuzz
 
 from sixhop import budget
-from sixhop.cluster.crew import Crew
+from sixhop.cluster.dispatch import Dispatcher
 from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.shard import Match
 from sixhop.store.folding import fold
@@ -18,15 +18,19 @@ from sixhop.store.names import SUGGESTIONS, Name, as_text, unknown_name
 class Directory:
     """What one query learns is kept in its meter, so that it never asks twice."""
 
-    def __init__(self, crew: Crew, manifest: Manifest) -> None:
-        self._crew, self._origin, self._parts = crew, manifest.info.origin, manifest.layout.parts
+    def __init__(self, dispatcher: Dispatcher, manifest: Manifest) -> None:
+        self._dispatcher, self._origin, self._parts = (
+            dispatcher,
+            manifest.info.origin,
+            manifest.layout.parts,
+        )
 
     def matches(self, texts: Iterable[str]) -> dict[str, list[Match]]:
         """Return the best matches of each text. It means a node if it has just one."""
         found: dict[str, list[Match]] = {text: [] for text in texts}
         for exact in (True, False):
             if open_texts := [text for text, matches in found.items() if not matches]:
-                for text, match in chain(*self._crew.ask_all("look_up", open_texts, exact)):
+                for text, match in chain(*self._dispatcher.ask_all("look_up", open_texts, exact)):
                     found[text].append(match)
         return {
             text: sorted(match for match in matches if match.step == min(matches).step)
@@ -52,14 +56,14 @@ class Directory:
                 unknown[id_ % self._parts].append(id_)
         if unknown:
             arguments = {number: (own,) for number, own in unknown.items()}
-            for described in self._crew.ask("describe", arguments).values():
+            for described in self._dispatcher.ask("describe", arguments).values():
                 known.update(described)
         return [known[id_] for id_ in ids]
 
     def complete(self, prefix: str, limit: int) -> list[Name]:
-        found = chain(*self._crew.ask_all("starting_with", prefix, limit))
+        found = chain(*self._dispatcher.ask_all("starting_with", prefix, limit))
         return [name for _, name in nsmallest(limit, found)]
 
     def _suggestions(self, text: str) -> list[str]:
-        found = chain(*self._crew.ask_all("suggest", text))
+        found = chain(*self._dispatcher.ask_all("suggest", text))
         return nsmallest(SUGGESTIONS, found, key=lambda name: -fuzz.ratio(fold(text), fold(name)))

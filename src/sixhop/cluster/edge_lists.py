@@ -18,13 +18,13 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.cluster import storage
-from sixhop.cluster.manifest import Layout
+from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.kernels.shard_links import find_owners
+from sixhop.importers.edges import complete_links
+from sixhop.importers.tables import TableOptions
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.kernels.search.shard_links import find_owners
 from sixhop.kernels.spans import Spans
-from sixhop.sources.edges import complete_links
-from sixhop.sources.tables import TableOptions
 from sixhop.store import name_writer
 from sixhop.store.container import ContainerWriter
 from sixhop.store.graph_file import Info
@@ -36,7 +36,7 @@ MIN_CHUNK_LINKS, MAX_CHUNK_LINKS, CHUNK_LINKS_PER_SQUARED_PART = 1 << 18, 1 << 2
 
 @dataclass(frozen=True)
 class Build:
-    layout: Layout
+    layout: ShardLayout
     directed: bool
     options: TableOptions
 

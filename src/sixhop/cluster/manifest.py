@@ -21,7 +21,7 @@ BAND_BITS = 32  # Packed lists hold this much of an id. Each band of ids has lis
 BUILD_OR_DRAFT = re.compile(rf"build\.[0-9a-f]{{32}}|\.{MANIFEST}\.\w+\.draft")
 
 
-class Layout(NamedTuple):
+class ShardLayout(NamedTuple):
     """`graph` is drawn at random for each build, and every file of the build names it."""
 
     folder: str
@@ -70,7 +70,7 @@ def stamp_of(file: GraphFile) -> dict[str, Any]:
 class Manifest:
     """`degrees[link set][side][n]` is the mean degree of the nodes whose ids have n bits."""
 
-    layout: Layout
+    layout: ShardLayout
     info: Info
     degrees: dict[str, list[list[float]]]
     size: int  # Of all shards, in bytes.
@@ -94,11 +94,11 @@ class Manifest:
             raise GraphFileError(f"{location} is a shard, not a manifest")
         if not re.fullmatch("[0-9a-f]{32}", str(stamp["graph"])):  # It names a folder in the cache.
             raise GraphFileError(f"{location} is damaged: it has no valid build id")
-        layout = Layout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
+        layout = ShardLayout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
         return cls(layout, file.info, stamp["degrees"], stamp["size"], stamp["labelled"])
 
 
-def remove_unused_builds(layout: Layout) -> None:
+def remove_unused_builds(layout: ShardLayout) -> None:
     """Remove all the others if the manifest names this build. If not, it failed: remove it."""
     names = storage.listing(layout.folder)
     if MANIFEST not in names or Manifest.read(layout.folder).layout != layout:

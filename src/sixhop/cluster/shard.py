@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from sixhop.cluster.manifest import Layout, stamp_of
+from sixhop.cluster.manifest import ShardLayout, stamp_of
 from sixhop.cluster.shard_writer import section
 from sixhop.errors import GraphFileError
-from sixhop.kernels import shard_links
-from sixhop.kernels.links import BACKWARD, FORWARD, Directions, count_neighbours
-from sixhop.kernels.shard_links import Questions, Rows
-from sixhop.search.bans import nodes_matching
+from sixhop.kernels.search import shard_links
+from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, count_neighbours
+from sixhop.kernels.search.shard_links import Questions, Rows
+from sixhop.query.bans import nodes_matching
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import packed_lists
 from sixhop.store.names import UNKNOWN, Name, Names
@@ -36,7 +36,7 @@ class Match(NamedTuple):
 class Shard(Names):
     """A shard stores its names as a graph file does. Its public methods speak in ids."""
 
-    def __init__(self, layout: Layout, number: int, path: Path) -> None:
+    def __init__(self, layout: ShardLayout, number: int, path: Path) -> None:
         with path.open("rb") as opened:
             file = GraphFile(opened, layout.shard(number))
         stamp = stamp_of(file)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.cluster import storage
-from sixhop.cluster.manifest import Layout, Manifest
-from sixhop.kernels.links import BACKWARD, FORWARD, Links, count_neighbours
+from sixhop.cluster.manifest import Manifest, ShardLayout
+from sixhop.kernels.search.links import BACKWARD, FORWARD, Links, count_neighbours
 from sixhop.store.container import ContainerWriter
 from sixhop.store.graph_file import Info
 from sixhop.store.link_writer import Packer, keys_of
@@ -32,7 +32,7 @@ def section(link_set: str, side: int, band: int) -> str:
 
 
 def write_shard(
-    layout: Layout,
+    layout: ShardLayout,
     number: int,
     info: Info,
     last_id: int,
@@ -58,7 +58,7 @@ def write_shard(
     return Written(np.bincount(id_lengths, minlength=ID_LENGTHS), links, size)
 
 
-def summarise(layout: Layout, info: Info, shards: Sequence[Written]) -> Manifest:
+def summarise(layout: ShardLayout, info: Info, shards: Sequence[Written]) -> Manifest:
     """Return the manifest, with the counts of nodes and links that the shards really hold."""
     nodes = np.sum([shard.nodes for shard in shards], axis=0)
     links = {name: np.sum([s.links[name] for s in shards], axis=0) for name in info.link_sets}

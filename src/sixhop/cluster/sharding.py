@@ -11,19 +11,19 @@ from pathlib import PurePath
 from typing import Any
 
 from sixhop import home, progress
+from sixhop.backends.replicas import map_on_replicas
 from sixhop.cluster import storage
 from sixhop.cluster.edge_lists import Build
-from sixhop.cluster.manifest import Layout, Manifest, remove_unused_builds
+from sixhop.cluster.manifest import Manifest, ShardLayout, remove_unused_builds
 from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
 from sixhop.errors import InputError, SixhopError
-from sixhop.farm import DaskClient, farmed_map
 from sixhop.graph import FilePath, Graph
-from sixhop.search.spread import map_on_copies
-from sixhop.sources.tables import DEFAULTS, TableOptions
+from sixhop.importers.tables import DEFAULTS, TableOptions
 from sixhop.store.graph_file import Info
 from sixhop.store.locks import alone
 from sixhop.store.origin import Origin
+from sixhop.tasks import DaskClient, map_on_cluster
 
 
 def shard(
@@ -40,7 +40,7 @@ def shard(
     `source` is a saved graph, or edge lists: files, folders of them, patterns or URLs. For these,
     `directed` must be given. Shards that `output` held before are replaced at the end.
     """
-    layout = Layout.prepare(output, parts)
+    layout = ShardLayout.prepare(output, parts)
     lock = home.cache_folder() / "locks" / f"{zlib.crc32(layout.folder.encode()):08x}.lock"
     with alone(lock, f"Another sixhop is writing shards to {layout.folder}"):
         try:
@@ -60,7 +60,7 @@ def shard(
 
 def _write_shards(
     source: Graph | FilePath | Sequence[FilePath],
-    layout: Layout,
+    layout: ShardLayout,
     client: DaskClient,
     directed: bool | None,
     table: TableOptions,
@@ -78,11 +78,11 @@ def _write_shards(
     return _build(files, Build(layout, directed, table), client)
 
 
-def _split(graph: Graph, layout: Layout, client: DaskClient) -> Manifest:
+def _split(graph: Graph, layout: ShardLayout, client: DaskClient) -> Manifest:
     file, work, shards = graph.engine.file, partial(split_off, layout), range(layout.parts)
     graph.verify()  # The shards' own checksums would vouch for any damage.
     results = (
-        map_on_copies(client, file, work, shards) if client else (work(file, n) for n in shards)
+        map_on_replicas(client, file, work, shards) if client else (work(file, n) for n in shards)
     )
     written = _collect("Writing shards", results, len(shards))
     return replace(summarise(layout, graph.info, written), labelled=file.has("labels.text"))
@@ -110,7 +110,7 @@ def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:
 
 
 def _run(client: DaskClient, description: str, work: Callable[[Any], Any], items: Sequence) -> list:
-    results = farmed_map(client, work, items) if client else map(work, items)
+    results = map_on_cluster(client, work, items) if client else map(work, items)
     return _collect(description, results, len(items))
 
 

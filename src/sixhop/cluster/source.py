@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sixhop.backends.bidirectional import Request
+from sixhop.backends.link_source import Banned, Group, LinkSource, Replies, Reply
 from sixhop.cluster.bans import ShardBans
-from sixhop.cluster.crew import Crew
 from sixhop.cluster.directory import Directory
+from sixhop.cluster.dispatch import Dispatcher
 from sixhop.cluster.manifest import Manifest
-from sixhop.kernels.links import BACKWARD, FORWARD
-from sixhop.kernels.shard_links import Questions, Rows
-from sixhop.search.remote.meeting import Request
-from sixhop.search.remote.source import Banned, Group, LinkSource, Replies, Reply
-from sixhop.search.rules import Rules
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.kernels.search.shard_links import Questions, Rows
+from sixhop.query.rules import Rules
 
 PROBE_COST = 100  # For asking at all.
 SCANNED_PER_COST = 16  # A worker reads this many links while the coordinator takes in one.
@@ -41,14 +41,14 @@ class ShardSource(LinkSource):
 
     def __init__(
         self,
-        crew: Crew,
+        dispatcher: Dispatcher,
         directory: Directory,
         bans: ShardBans,
         manifest: Manifest,
         link_set: str,
         distinct: bool,
     ) -> None:
-        self._crew, self._directory, self._bans = crew, directory, bans
+        self._dispatcher, self._directory, self._bans = dispatcher, directory, bans
         self._parts = manifest.layout.parts
         self.origin, self._link_set, self._distinct = manifest.info.origin, link_set, distinct
         self._degree: list[Callable[[int], float]] = [
@@ -135,7 +135,7 @@ class ShardSource(LinkSource):
             for number, own in enumerate(by_shard)
             if len(own)
         }
-        for number, bands in self._crew.ask("expand", arguments).items():
+        for number, bands in self._dispatcher.ask("expand", arguments).items():
             for filled, ends, found in bands:
                 rows, neighbours, bounds = by_shard[number][filled], found.tolist(), ends.tolist()
                 lists = map(neighbours.__getitem__, map(slice, [0, *bounds], bounds))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sixhop.cluster.manifest import Layout
+from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
 from sixhop.store import name_writer
 from sixhop.store.container import ContainerWriter
@@ -17,7 +17,7 @@ from sixhop.store.strings import Strings
 BLOCK_NODES = 1 << 14
 
 
-def split_off(layout: Layout, file: GraphFile, number: int) -> Written:
+def split_off(layout: ShardLayout, file: GraphFile, number: int) -> Written:
     info = file.info
     ids = np.arange(number, info.nodes, layout.parts)
     alias_ids = file.array("aliases", np.uint32, info.aliases)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sixhop import home
 from sixhop.cluster import storage
-from sixhop.cluster.manifest import Layout
+from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard import Shard
 from sixhop.errors import GraphFileError, OutsideError
 
@@ -35,7 +35,7 @@ def _serve(message: bytes, dask_worker: Any) -> bytes:
     return pickle.dumps(results, pickle.HIGHEST_PROTOCOL)
 
 
-def _shard(layout: Layout, number: int) -> Shard:
+def _shard(layout: ShardLayout, number: int) -> Shard:
     """Return a shard, checked in full when it is first used and whenever its file has changed."""
     location, key = layout.shard(number), (layout.folder, number)
     is_copy = storage.is_url(location)

@@ -14,12 +14,12 @@ from sixhop.crawl.titles import Titles
 from sixhop.crawl.walk import Limits, Walk
 from sixhop.errors import InputError, OutsideError, SixhopError
 from sixhop.graph import Graph
-from sixhop.live import ADVICE, Wiki
-from sixhop.search.rules import NO_RULES, Rules
-from sixhop.wiki.api import MAX_TITLES
-from sixhop.wiki.client import AGENT, LONGEST_PAUSE_SECONDS, UnavailableError
-from sixhop.wiki.contact import is_wikimedia
-from sixhop.wiki.html import Page, normal_title
+from sixhop.mediawiki.markup.html import Page, normal_title
+from sixhop.mediawiki.network.api import MAX_TITLES
+from sixhop.mediawiki.network.client import AGENT, LONGEST_PAUSE_SECONDS, UnavailableError
+from sixhop.mediawiki.network.contact import is_wikimedia
+from sixhop.query.rules import NO_RULES, Rules
+from sixhop.wiki import ADVICE, Wiki
 
 USUAL_MAX_PAGES = 1000
 USUAL_AT_ONCE = 3

@@ -14,11 +14,11 @@ from threading import Thread
 import httpx
 
 from sixhop import progress
-from sixhop.crawl.worker import Job, Reply, work
+from sixhop.crawl.worker import Fetched, Job, work
 from sixhop.errors import OutsideError, SixhopError
-from sixhop.wiki.client import Client, Throttle, TryAgainError
-from sixhop.wiki.html import Page
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.markup.html import Page
+from sixhop.mediawiki.network.client import Client, Throttle, TryAgainError
+from sixhop.mediawiki.site import Site
 
 LONG_WAIT_SECONDS = 5
 Outcome = tuple[str, Page | Exception]
@@ -41,7 +41,7 @@ class _Workers(httpx.BaseTransport):
     def close(self) -> None:
         self._closed = True
 
-    def _run(self, job: Job) -> Reply:
+    def _run(self, job: Job) -> Fetched:
         if not self._executor:
             return work(job)
         try:

@@ -11,9 +11,9 @@ from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits, Walk
 from sixhop.errors import InputError
-from sixhop.kernels.names import MISSING
+from sixhop.importers.pages.collector import add_pages
 from sixhop.kernels.spans import Spans
-from sixhop.sources.pages.collector import add_pages
+from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.lineage import Lineage

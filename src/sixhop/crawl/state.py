@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from sixhop.errors import InputError, OutsideError
-from sixhop.wiki.html import Page
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.markup.html import Page
+from sixhop.mediawiki.site import Site
 
 APPLICATION_ID = int.from_bytes(b"hopc")
 VERSION = 1

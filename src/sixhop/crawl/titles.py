@@ -1,10 +1,11 @@
 """Ask the wiki where titles lead, and decide which articles the rules ban."""
 
 from sixhop.crawl.state import Lead, Plan, State
-from sixhop.live import Wiki
-from sixhop.search.bans import split_avoided
-from sixhop.search.rules import Header, Rules
-from sixhop.wiki import kinds, live_titles
+from sixhop.mediawiki import kinds
+from sixhop.mediawiki.network import live_titles
+from sixhop.query.bans import split_avoided
+from sixhop.query.rules import Header, Rules
+from sixhop.wiki import Wiki
 
 
 class Titles:

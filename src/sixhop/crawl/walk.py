@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from sixhop.crawl.state import Lead, State
 from sixhop.kernels.spans import Spans
-from sixhop.wiki import marked
-from sixhop.wiki.html import Page
+from sixhop.mediawiki.markup import marked
+from sixhop.mediawiki.markup.html import Page
 
 
 class Limits(NamedTuple):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import httpx
 
-from sixhop.wiki.client import TIMEOUT_SECONDS, TryAgainError, whole_body
-from sixhop.wiki.html import Page, read_page
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.markup.html import Page, read_page
+from sixhop.mediawiki.network.client import TIMEOUT_SECONDS, TryAgainError, whole_body
+from sixhop.mediawiki.site import Site
 
 _HEADERS_THAT_MATTER = ("Location", "Retry-After")
 
@@ -21,13 +21,13 @@ class Job(NamedTuple):
     site: Site
 
 
-class Reply(NamedTuple):
+class Fetched(NamedTuple):
     status: int
     headers: dict[str, str]
     page: Page | None
 
 
-def work(job: Job) -> Reply:
+def work(job: Job) -> Fetched:
     """The job, the reply and any error can all be pickled."""
     try:
         with _connections().stream("GET", job.url, headers={"User-Agent": job.agent}) as reply:
@@ -39,7 +39,7 @@ def work(job: Job) -> Reply:
         raise TryAgainError("the page is cut off")
     headers = {name: reply.headers[name] for name in _HEADERS_THAT_MATTER if name in reply.headers}
     page = None if body is None else read_page(body, job.site, job.url)
-    return Reply(reply.status_code, headers, page)
+    return Fetched(reply.status_code, headers, page)
 
 
 @cache

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.graph import Graph
-from sixhop.kernels.links import BACKWARD, FORWARD
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.mediawiki.markup import marked
+from sixhop.mediawiki.markup.article import lead_image
 from sixhop.store.conversions import node_names
 from sixhop.store.lineage import NO_PARENT, Lineage
 from sixhop.store.link_set import LinkSet
-from sixhop.wiki import marked
-from sixhop.wiki.article import lead_image
 
 BATCH_ROWS = 1 << 16
 

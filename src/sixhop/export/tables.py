@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 from sixhop.errors import InputError
-from sixhop.search.results import NAME_FIELDS
-from sixhop.sources.tables.formulas import protect
+from sixhop.importers.tables.formulas import protect
+from sixhop.query.results import NAME_FIELDS
 from sixhop.store.atomic import check_folder, replacing
 
 Batches = Iterable[pa.RecordBatch]

@@ -19,7 +19,7 @@ from sixhop import home, progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _CACHE_ROOT = Path(numba.config.CACHE_DIR or home.cache_folder())
 _CACHE = _CACHE_ROOT / "kernels" / f"{zlib.crc32(_SOURCES):08x}"
 # Without the runtime, passing an array costs no reference count, and none can be allocated.

@@ -10,17 +10,17 @@ import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.kernels.links import FORWARD
-from sixhop.search.results import as_json
-from sixhop.search.rules import NO_RULES, Rules
-from sixhop.search.whole_graph import distances_from
+from sixhop.kernels.search.links import FORWARD
+from sixhop.mediawiki import kinds
+from sixhop.query.results import as_json
+from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.whole_graph import distances_from
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
-from sixhop.wiki import kinds
 
 DIFFICULTIES = {"easy": 2, "medium": 3, "hard": 4}  # The distance of each.
 WELL_KNOWN_SHARE, MIN_WELL_KNOWN, MAX_WELL_KNOWN = 0.1, 100, 10_000
-PAIRS_TRIED, SWEEPS_TRIED, OBSCURE_CHOICES = 300, 24, 20
+PAIRS_TRIED, STARTS_TRIED, OBSCURE_CHOICES = 300, 24, 20
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class _Drawer:
                 self._drawn.add((source, target))
                 return source, target
         # Well-known pages are seldom far apart, so settle for the best known that is far enough.
-        for _ in range(SWEEPS_TRIED):
+        for _ in range(STARTS_TRIED):
             source = self._pick(self._well_known)
             distances = distances_from(self._searcher.links, FORWARD, source, self._searcher.banned)
             targets = np.flatnonzero((distances == self._distance) & self._eligible)

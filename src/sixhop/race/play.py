@@ -10,14 +10,14 @@ import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.kernels import marks
-from sixhop.kernels.links import FORWARD
-from sixhop.live import Wiki
+from sixhop.kernels.parse import marks
+from sixhop.kernels.search.links import FORWARD
+from sixhop.mediawiki.markup.article import Article
+from sixhop.query.rules import Rules
 from sixhop.race.draw import new_races, race_rules
-from sixhop.search.rules import Rules
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
-from sixhop.wiki.article import Article
+from sixhop.wiki import Wiki
 
 MAX_LINKS = 5000
 PROSE = {marks.PARAGRAPH: "paragraph", marks.HEADING: "heading", marks.LIST_ITEM: "item"}

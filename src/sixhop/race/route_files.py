@@ -12,11 +12,18 @@ import pyarrow as pa
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
+from sixhop.importers.tables import (
+    NAMES,
+    PAIRS,
+    TableOptions,
+    find_columns,
+    read_columns,
+    read_rows,
+)
 from sixhop.kernels.spans import Spans
+from sixhop.query.rules import Rules
 from sixhop.race.draw import race_rules
 from sixhop.race.score import CLOSER, WASTED, judge, status_of
-from sixhop.search.rules import Rules
-from sixhop.sources.tables import NAMES, PAIRS, TableOptions, find_columns, read_columns, read_rows
 from sixhop.store.names import UNKNOWN
 
 ROUTES_PER_BATCH = 1 << 15

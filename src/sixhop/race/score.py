@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from sixhop.backends.compiled_search import Searcher
 from sixhop.errors import InputError
 from sixhop.graph import Graph
+from sixhop.query.ranking import natural_routes
+from sixhop.query.results import as_json
+from sixhop.query.rules import Rules
 from sixhop.race.draw import race_rules
-from sixhop.search.natural import natural_routes
-from sixhop.search.results import as_json
-from sixhop.search.rules import Rules
-from sixhop.search.searcher import Searcher
 from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 

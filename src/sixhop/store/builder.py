@@ -21,7 +21,7 @@ from sixhop.store.first_link_writer import write_first_links
 from sixhop.store.graph_file import DISAMBIGUATION, LINK_SETS, GraphFile, Info
 from sixhop.store.interner import Interner
 from sixhop.store.lineage import write_lineage
-from sixhop.store.link_writer import LinkSetWriter, keys_of, take_census
+from sixhop.store.link_writer import LinkSetWriter, count_links, keys_of
 from sixhop.store.origin import Origin
 from sixhop.store.spill import Spill
 from sixhop.store.texts import PackedTexts, TextWriter
@@ -119,11 +119,11 @@ class Builder:
         )
         nodes = self._with_role(NODE)
         node_of = numbering.number(nodes, ends)
-        censuses = {
-            name: take_census(links, node_of, len(nodes)) for name, links in link_sets.items()
+        counted = {
+            name: count_links(links, node_of, len(nodes)) for name, links in link_sets.items()
         }
         # With hubs first, searches meet sooner, and the marks they touch most share cache lines.
-        outgoing, _, citers, _ = next(iter(censuses.values()))
+        outgoing, _, citers, _ = next(iter(counted.values()))
         order = np.argsort(-(citers if directed else citers + outgoing), kind="stable")
         nodes = nodes[order]
         node_of = numbering.number(nodes, ends)
@@ -135,9 +135,7 @@ class Builder:
         counts = {}
         for name, links in link_sets.items():
             writer = LinkSetWriter(output, self._scratch_folder, links, node_of)
-            counts[name], dropped = writer.write(
-                name, censuses.pop(name).reordered(order), directed
-            )
+            counts[name], dropped = writer.write(name, counted.pop(name).reordered(order), directed)
             suffix = f" in {name}" if len(link_sets) > 1 else ""
             self.tally.update({what + suffix: count for what, count in dropped.items()})
         dropped = {what: int(count) for what, count in self.tally.items() if count}

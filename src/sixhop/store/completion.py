@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sixhop.kernels import prefixes
 from sixhop.kernels.jit import entry_point
-from sixhop.kernels.prefixes import ENTRY_BITS
+from sixhop.kernels.store import prefixes
+from sixhop.kernels.store.prefixes import ENTRY_BITS
 from sixhop.store.folding import fold
 from sixhop.store.strings import Strings
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.kernels.links import FORWARD
+from sixhop.kernels.search.links import FORWARD
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
 from sixhop.threads import ordered_map

@@ -3,9 +3,9 @@
 import numpy as np
 
 from sixhop.errors import InputError
-from sixhop.kernels import names as kernels
-from sixhop.kernels.names import MISSING, NameTable
 from sixhop.kernels.spans import Spans
+from sixhop.kernels.store import names as kernels
+from sixhop.kernels.store.names import MISSING, NameTable
 from sixhop.threads import IMPORT_THREADS, ordered_map
 
 BATCH = 1 << 17

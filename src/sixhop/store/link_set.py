@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from sixhop.kernels import links as kernels
-from sixhop.kernels import similarity
-from sixhop.kernels.links import FORWARD, SPARE_BYTES, Directions, Links
+from sixhop.kernels.search import links as kernels
+from sixhop.kernels.search import similarity
+from sixhop.kernels.search.links import FORWARD, SPARE_BYTES, Directions, Links
 from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from sixhop import progress
 from sixhop.errors import InputError
-from sixhop.kernels import packing
-from sixhop.kernels.links import SPARE_BYTES, WIDTH_BITS
+from sixhop.kernels.search.links import SPARE_BYTES, WIDTH_BITS
+from sixhop.kernels.store import packing
 from sixhop.store.container import ContainerWriter
 from sixhop.store.spill import Extent, Spill
 from sixhop.threads import ordered_map
@@ -25,7 +25,7 @@ DROPPED = {
 }
 
 
-class Census(NamedTuple):
+class LinkCounts(NamedTuple):
     """Degrees count duplicates too, as those are found only when a list is sorted."""
 
     outgoing: np.ndarray
@@ -33,8 +33,10 @@ class Census(NamedTuple):
     citers: np.ndarray  # Like `incoming`, less the repeats within one page.
     dropped: np.ndarray
 
-    def reordered(self, order: np.ndarray) -> "Census":
-        return Census(self.outgoing[order], self.incoming[order], self.citers[order], self.dropped)
+    def reordered(self, order: np.ndarray) -> "LinkCounts":
+        return LinkCounts(
+            self.outgoing[order], self.incoming[order], self.citers[order], self.dropped
+        )
 
 
 def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
@@ -43,7 +45,7 @@ def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
     return halves.view(np.int64).ravel()
 
 
-def take_census(links: Spill, node_of: np.ndarray, nodes: int) -> Census:
+def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
     outgoing, incoming = np.zeros(nodes, np.int64), np.zeros((nodes, 3), np.int64)
     all_dropped = np.zeros(3, np.int64)
     with progress.task("Counting links", links.length) as advance:
@@ -52,7 +54,7 @@ def take_census(links: Spill, node_of: np.ndarray, nodes: int) -> Census:
             all_dropped += dropped
             advance(len(keys) + int(dropped.sum()))
     degrees, citers = incoming[:, packing.LINKS].copy(), incoming[:, packing.CITERS].copy()
-    return Census(outgoing, degrees, citers, all_dropped)
+    return LinkCounts(outgoing, degrees, citers, all_dropped)
 
 
 def _resolve(keys: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -67,17 +69,19 @@ class LinkSetWriter:
     links: Spill
     node_of: np.ndarray
 
-    def write(self, name: str, census: Census, directed: bool | None) -> tuple[int, dict[str, int]]:
+    def write(
+        self, name: str, counts: LinkCounts, directed: bool | None
+    ) -> tuple[int, dict[str, int]]:
         """Return the number of links, and how many were dropped for each reason."""
         outward, inward = f"links.{name}.out", f"links.{name}.in"
         if directed is False:
-            degrees = census.outgoing + census.incoming
+            degrees = counts.outgoing + counts.incoming
             links = self._write_lists(outward, degrees, forward=True, backward=True) // 2
         else:
-            links = self._write_lists(outward, census.outgoing, forward=True, backward=False)
-            self._write_lists(inward, census.incoming, forward=False, backward=True)
-        dropped = {what: census.dropped[reason] for reason, what in DROPPED.items()}
-        dropped["repeated links"] = census.outgoing.sum() - links
+            links = self._write_lists(outward, counts.outgoing, forward=True, backward=False)
+            self._write_lists(inward, counts.incoming, forward=False, backward=True)
+        dropped = {what: counts.dropped[reason] for reason, what in DROPPED.items()}
+        dropped["repeated links"] = counts.outgoing.sum() - links
         if directed is None:
             self._drop_mirror_image(outward, inward)
             links //= 2

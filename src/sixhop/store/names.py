@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from sixhop.errors import InputError, UnknownNameError, did_you_mean
-from sixhop.kernels import names as kernels
 from sixhop.kernels.jit import entry_point
-from sixhop.kernels.names import MISSING, NameTable
 from sixhop.kernels.spans import Spans
+from sixhop.kernels.store import names as kernels
+from sixhop.kernels.store.names import MISSING, NameTable
 from sixhop.store.completion import Completer
 from sixhop.store.folding import caseless
 from sixhop.store.graph_file import GraphFile

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sixhop.kernels.packing import NOWHERE
+from sixhop.kernels.store.packing import NOWHERE
 
 
 def follow_chains(leading_on: np.ndarray, targets: np.ndarray, entries: int) -> np.ndarray:

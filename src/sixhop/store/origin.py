@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from sixhop.wiki.site import Site
+from sixhop.mediawiki.site import Site
 
 
 @dataclass(frozen=True)

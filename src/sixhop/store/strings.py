@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from sixhop.kernels import prefixes
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.spans import Spans
+from sixhop.kernels.store import prefixes
 from sixhop.store.folding import fold
 from sixhop.store.graph_file import GraphFile
 from sixhop.threads import CORES, ordered_map
@@ -88,7 +88,7 @@ class Strings:
         return low
 
     def _shortlist(self, query: bytes, first: int) -> list[int]:
-        from sixhop.kernels import spelling
+        from sixhop.kernels.store import spelling
 
         offsets = self.offsets[first : first + SCAN_BATCH + 1]
         scores = np.empty(len(offsets) - 1, np.uint8)

@@ -14,7 +14,7 @@ from sixhop.version import __version__
 from sixhop.web import graph_routes, map_routes, quick_routes, race_routes, search_routes
 from sixhop.web.errors import Problem, handle_errors
 from sixhop.web.guard import LOOPBACK_NAMES, Guard
-from sixhop.web.lanes import Lanes
+from sixhop.web.pools import Pools
 from sixhop.web.shelf import Shelf
 
 STATIC = Path(__file__).with_name("static")
@@ -39,7 +39,7 @@ def create_app(shelf: Shelf, hosts: Collection[str] | None = LOOPBACK_NAMES) -> 
         responses={"4XX": {"model": Problem, "description": "What is wrong, and what to try."}},
         lifespan=_watching,
     )
-    app.state.shelf, app.state.lanes = shelf, Lanes()
+    app.state.shelf, app.state.pools = shelf, Pools()
     for router in ROUTERS:
         app.include_router(router)
     app.add_api_route("/", _page, include_in_schema=False)
@@ -63,6 +63,6 @@ async def _watching(app: FastAPI) -> AsyncIterator[None]:
                 await asyncio.to_thread(app.state.shelf.refresh)
 
     watcher = asyncio.create_task(watch())
-    with app.state.lanes.express:
+    with app.state.pools.express:
         yield
     watcher.cancel()

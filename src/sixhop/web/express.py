@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import NamedTuple
 
-from sixhop.search.searcher import Searcher
+from sixhop.backends.compiled_search import Searcher
 
 MAX_AT_ONCE = 16  # More would leave the event loop idle, with all its connections waiting here.
 

@@ -9,7 +9,7 @@ from sixhop.analysis.statistics import statistics as measure
 from sixhop.web import questions
 from sixhop.web.map_routes import has_map
 from sixhop.web.replies import json_response
-from sixhop.web.state import GraphName, lanes, served
+from sixhop.web.state import GraphName, pools, served
 
 DIAMETER_SECONDS = 20
 router = APIRouter(prefix="/api", tags=["graph"])
@@ -31,7 +31,7 @@ async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()
     links = graph.info.link_set(ask.links)
     measured = await chosen.remembered(
         ("statistics", links),
-        lanes(request).survey,
+        pools(request).survey,
         lambda: measure(graph, links=links, seconds=DIAMETER_SECONDS),
     )
     return json_response(measured.to_json())
@@ -42,5 +42,5 @@ async def roads(request: Request, graph: GraphName = None) -> Response:
     """Where the first links of all articles lead, as `sixhop first-link --json` prints it."""
     chosen = served(request, graph)
     wiki = chosen.able_to("roads")
-    found = await chosen.remembered("roads", lanes(request).bulk, lambda: first_links.roads(wiki))
+    found = await chosen.remembered("roads", pools(request).bulk, lambda: first_links.roads(wiki))
     return json_response(found.to_json())

@@ -11,8 +11,8 @@ from sixhop import extras
 from sixhop.atlas.bundle import points_bundle
 from sixhop.atlas.cards import image_origins
 from sixhop.atlas.maps import LAYOUTS, Map
+from sixhop.mediawiki.site import Site
 from sixhop.store.names import Name
-from sixhop.wiki.site import Site
 
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"

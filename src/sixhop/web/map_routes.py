@@ -17,7 +17,7 @@ from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY
 from sixhop.web.questions import MAX_NAME_LENGTH
 from sixhop.web.replies import json_response
-from sixhop.web.state import GraphName, lanes, served
+from sixhop.web.state import GraphName, pools, served
 
 MAX_DRAWN_ON_REQUEST = 30_000  # Nodes. About ten seconds.
 BINARY = "application/octet-stream"
@@ -42,7 +42,7 @@ async def deck() -> Response:
 async def points(request: Request, graph: GraphName = None, root: Title = "") -> Response:
     map_page.deck_script()  # The page can show this refusal, but not that of its script.
     drawn = await _map(request, graph)
-    data = await lanes(request).bulk.run(
+    data = await pools(request).bulk.run(
         lambda: bundle.points_bundle(drawn, LAYOUTS[0], root or None, offline=False)
     )
     return Response(data, media_type=BINARY)
@@ -51,7 +51,7 @@ async def points(request: Request, graph: GraphName = None, root: Title = "") ->
 @router.get("/api/map/levels")
 async def levels(request: Request, root: Title, graph: GraphName = None) -> Response:
     drawn = await _map(request, graph)
-    data = await lanes(request).bulk.run(lambda: bundle.levels_bundle(drawn, root))
+    data = await pools(request).bulk.run(lambda: bundle.levels_bundle(drawn, root))
     return Response(data, media_type=BINARY)
 
 
@@ -63,7 +63,7 @@ async def card(request: Request, name: Title, graph: GraphName = None) -> Respon
         node = opened.engine.names.node(name)
         return cards.cards(opened, np.array([node])).get(node, cards.Card())
 
-    return json_response(await lanes(request).search.run(read))
+    return json_response(await pools(request).search.run(read))
 
 
 def has_map(graph: Searchable) -> bool:
@@ -76,9 +76,9 @@ async def _map(request: Request, name: str | None) -> Map:
     """A request draws a map only of a small graph, and only once."""
     chosen = served(request, name)
     graph = chosen.able_to("map")
-    if found := await lanes(request).bulk.run(lambda: stored.stored_map(graph)):
+    if found := await pools(request).bulk.run(lambda: stored.stored_map(graph)):
         return found
     if len(graph) > MAX_DRAWN_ON_REQUEST:
         message = f"{chosen.name} has no map yet. Run `sixhop map` on it once, then reload"
         raise RefusalError(HTTPStatus.CONFLICT, "no-map", message)
-    return await chosen.remembered("map", lanes(request).survey, lambda: stored.open_map(graph))
+    return await chosen.remembered("map", pools(request).survey, lambda: stored.open_map(graph))

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from sixhop.analysis.abilities import Searchable
 from sixhop.analysis.browsing import resolve_all
-from sixhop.search.rules import Rules
+from sixhop.query.rules import Rules
 
 USUAL_SUGGESTIONS = 10
 MAX_NAME_LENGTH = 1000
@@ -32,7 +32,7 @@ class OfLinks(OfGraph):
     )
 
 
-class Ruled(OfLinks):
+class WithRules(OfLinks):
     avoid: list[Title] = Field([], max_length=MAX_BANS, description="Pages to ban, by name.")
     no: list[Kind] = Field([], max_length=4, description="Kinds of page to ban.")
     hubs: int = Field(0, ge=0, le=MAX_HUBS, description="Ban this many of the most linked pages.")
@@ -42,7 +42,7 @@ class Ruled(OfLinks):
         return Rules(avoid=avoided, no=self.no, hubs=self.hubs, links=self.links)
 
 
-class WithStops(Ruled):
+class WithStops(WithRules):
     via: list[Title] = Field([], max_length=MAX_STOPS, description="Required stops, in order.")
 
 
@@ -84,16 +84,16 @@ class FirstLink(OfGraph):
     until: Title | None = Field(None, description="Default: the article on philosophy.")
 
 
-class NewRace(Ruled):
+class NewRace(WithRules):
     difficulty: Literal["easy", "medium", "hard"] = "medium"
     seed: Text | None = Field(None, description="Any text, such as a date. Default: a random one.")
 
 
-class RaceTurn(Ruled):
+class RaceTurn(WithRules):
     page: Title
     goal: Title
 
 
-class RaceRoute(Ruled):
+class RaceRoute(WithRules):
     route: list[Title] = Field(min_length=1, max_length=MAX_ROUTE, description="The pages visited.")
     goal: Title | None = Field(None, description="Default: the last of them.")

@@ -11,11 +11,11 @@ from pydantic import BaseModel, ValidationError
 
 from sixhop.analysis.browsing import suggestions
 from sixhop.graph import Graph
-from sixhop.kernels.frontier import NO_PATH
+from sixhop.kernels.search.frontier import NO_PATH
 from sixhop.store.names import UNKNOWN
 from sixhop.web import questions
 from sixhop.web.replies import json_response
-from sixhop.web.state import lane_for, lanes, served
+from sixhop.web.state import pool_for, pools, served
 
 Question = TypeVar("Question", bound=BaseModel)
 router = APIRouter(prefix="/api", tags=["quick"])
@@ -56,9 +56,9 @@ async def distance(request: Request) -> Response:
     if isinstance(source, Graph) and UNKNOWN not in (
         nodes := [*map(source.engine.names.exact_node, ends)]
     ):
-        found = await lanes(request).express.distance(source.engine.default_searcher, *nodes)
+        found = await pools(request).express.distance(source.engine.default_searcher, *nodes)
     else:
-        found = await lane_for(request, chosen, ends).run(lambda: source.distance(*ends))
+        found = await pool_for(request, chosen, ends).run(lambda: source.distance(*ends))
     return json_response({"distance": None if found == NO_PATH else found, **chosen.citation})
 
 
@@ -70,5 +70,5 @@ async def suggest(request: Request) -> Response:
     if isinstance(source, Graph):
         found = suggestions(source, ask.prefix, ask.limit)
     else:
-        found = await lanes(request).lookup.run(lambda: suggestions(source, ask.prefix, ask.limit))
+        found = await pools(request).lookup.run(lambda: suggestions(source, ask.prefix, ask.limit))
     return json_response({"suggestions": found})

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Query, Request, Response
 
 from sixhop.analysis.browsing import page_of_paths, picture_of_paths
 from sixhop.web import questions
-from sixhop.web.lanes import Lane
+from sixhop.web.pools import Pool
 from sixhop.web.replies import json_response
-from sixhop.web.state import lane_for, lanes, served
+from sixhop.web.state import pool_for, pools, served
 
 router = APIRouter(prefix="/api", tags=["search"])
 
@@ -25,7 +25,7 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
     chosen, page = served(request, ask.graph), range(ask.offset, ask.offset + ask.limit)
     source = chosen.able_to("why") if ask.why else chosen.searchable
     return await _timed(
-        lane_for(request, chosen, ask.stops, ask),
+        pool_for(request, chosen, ask.stops, ask),
         lambda: page_of_paths(source, ask.stops, ask.rules(source), page, why=ask.why).to_json(),
     )
 
@@ -36,7 +36,7 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
     chosen = served(request, ask.graph)
     source = chosen.searchable
     return await _timed(
-        lane_for(request, chosen, ask.stops, ask),
+        pool_for(request, chosen, ask.stops, ask),
         lambda: picture_of_paths(source, ask.stops, ask.rules(source), ask.width).to_json(),
     )
 
@@ -52,7 +52,7 @@ async def batch(request: Request, ask: questions.Batch) -> Response:
         found = graph.distances(sources, targets, via=ask.via, rules=ask.rules(graph))
         return {"distances": found.tolist(), **chosen.citation}
 
-    return await _timed(lanes(request).bulk, measure)
+    return await _timed(pools(request).bulk, measure)
 
 
 @router.get("/first-link")
@@ -61,18 +61,18 @@ async def first_link(request: Request, ask: Annotated[questions.FirstLink, Query
     chosen = served(request, ask.graph)
     source, names = chosen.able_to("first-link"), [ask.start, ask.until or ask.start]
     return await _timed(
-        lane_for(request, chosen, names), lambda: source.first_link(ask.start, ask.until).to_json()
+        pool_for(request, chosen, names), lambda: source.first_link(ask.start, ask.until).to_json()
     )
 
 
-async def _timed(lane: Lane, work: Callable[[], dict[str, Any]]) -> Response:
+async def _timed(pool: Pool, work: Callable[[], dict[str, Any]]) -> Response:
     def run() -> Response:
         start = time.perf_counter()
         response = json_response(work())
         response.headers["server-timing"] = f"search;dur={1000 * (time.perf_counter() - start):.3f}"
         return response
 
-    return await lane.run(run)
+    return await pool.run(run)
 
 
 # The reply to a batch marks each unknown name, so the library's warning would only fill the log.

@@ -12,7 +12,7 @@ from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.store import catalog
 from sixhop.web.errors import RefusalError
-from sixhop.web.lanes import Lane
+from sixhop.web.pools import Pool
 from sixhop.web.warming import warm_suggestions
 
 
@@ -31,15 +31,15 @@ class Served:
             raise RefusalError(HTTPStatus.CONFLICT, "unavailable", why)
         return cast(Graph, self.searchable)
 
-    async def remembered(self, key: Hashable, lane: Lane, work: Callable[[], Any]) -> Any:
-        """Do long work once. In a lane of one thread, those who wait get the first one's result."""
+    async def remembered(self, key: Hashable, pool: Pool, work: Callable[[], Any]) -> Any:
+        """Do long work once. In a pool of one thread, those who wait get the first one's result."""
 
         def once() -> Any:
             if key not in self._remembered:
                 self._remembered[key] = work()
             return self._remembered[key]
 
-        return self._remembered[key] if key in self._remembered else await lane.run(once)
+        return self._remembered[key] if key in self._remembered else await pool.run(once)
 
 
 class Shelf:

@@ -1,0 +1,1 @@
+"""What supplies nodes and links: a file with compiled searches, and link sources."""

@@ -1,0 +1,157 @@
+"""Choose what a command searches: a graph file, a live wiki, both, or shards on a cluster."""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli.options import contact_option, gathered, graph_option
+from sixhop.errors import InputError
+
+if TYPE_CHECKING:
+    from sixhop.budget import Budget
+    from sixhop.graph import Graph
+    from sixhop.sharded_graph import ShardedGraph
+    from sixhop.tasks import DaskClient
+    from sixhop.wiki import Wiki
+
+
+@dataclass(frozen=True)
+class Place:
+    graph: str | None
+    live: str | None
+    contact: str | None
+    max_requests: int
+    max_seconds: float | None
+    rate: float | None
+    cache: str | None
+    cache_hours: float
+    cluster: str | None
+
+    def open(self) -> "Graph | Wiki | ShardedGraph":
+        if self.live and not self.cluster:
+            return self.wiki(self.live)
+        if self.cluster and (self.live or not is_sharded(self.graph)):
+            raise click.UsageError(
+                "Here --cluster needs -g with a folder of shards, which `sixhop shard` makes"
+            )
+        return open_graph(self.graph, join(self.cluster), self.budget)
+
+    @property
+    def budget(self) -> "Budget":
+        from sixhop.budget import Budget
+
+        return Budget(requests=self.max_requests or None, seconds=self.max_seconds)
+
+    def wiki(self, live: str) -> "Wiki":
+        from sixhop.graph import Graph
+        from sixhop.mediawiki.network.api import wiki_url
+        from sixhop.wiki import Wiki
+
+        return Wiki(
+            live,
+            contact=contact_for(wiki_url(live), self.contact),
+            graph=Graph.open(self.graph) if self.graph else None,
+            budget=self.budget,
+            per_minute=self.rate,
+            cache=self.cache or os.environ.get("SIXHOP_CACHE"),
+            cache_seconds=3600 * self.cache_hours,
+        )
+
+
+def join(cluster: str | None) -> "DaskClient":
+    """Return a Dask client that lasts as long as the command, or None."""
+    if cluster is None:
+        return None
+    from sixhop.cluster.connection import joined
+
+    return click.get_current_context().with_resource(joined(cluster))
+
+
+def is_sharded(graph: str | None) -> bool:
+    """Only the workers need see a folder of shards, so it is whatever is not a graph file."""
+    from sixhop.store import catalog
+
+    with suppress(InputError):
+        catalog.locate(graph)
+        return False
+    return bool(_chosen(graph))
+
+
+def open_graph(
+    graph: str | None, client: "DaskClient", budget: "Budget | None" = None
+) -> "Graph | ShardedGraph":
+    if client and is_sharded(graph):
+        from sixhop.sharded_graph import ShardedGraph
+
+        return ShardedGraph(_chosen(graph), client, budget)
+    from sixhop.graph import Graph
+    from sixhop.store.catalog import SEARCHING_SHARDS
+
+    if "://" in _chosen(graph):
+        raise InputError(f"Only shards can lie at a URL. {SEARCHING_SHARDS}")
+    return Graph.open(graph)
+
+
+def _chosen(graph: str | None) -> str:
+    return graph or os.environ.get("SIXHOP_GRAPH", "")
+
+
+def contact_for(url: str, given: str | None) -> str | None:
+    """Ask once for the contact that Wikimedia requires, if there is someone to ask."""
+    from sixhop.mediawiki.network.contact import find_contact, is_wikimedia, remember_contact
+
+    if is_wikimedia(url) and not find_contact(given) and sys.stdin.isatty():
+        question = "Wikimedia requires a contact with each request. Your email address or URL"
+        remember_contact(click.prompt(question, err=True))
+    return given
+
+
+cluster_option = click.option(
+    "--cluster",
+    metavar="ADDRESS|local",
+    help="Work on the Dask cluster with this scheduler, or start one on this machine.",
+)
+rate_option = click.option(
+    "--rate",
+    type=click.FloatRange(0, min_open=True),
+    metavar="N",
+    help="Requests a minute. Default, and Wikimedia's most: 200.",
+)
+place_options = gathered(
+    "place",
+    Place,
+    graph_option,
+    click.option(
+        "--live",
+        metavar="LANG|URL",
+        help="Ask a live wiki. With -g, only for what the graph lacks.",
+    ),
+    contact_option,
+    click.option(
+        "--max-requests",
+        type=click.IntRange(0),
+        default=1000,
+        metavar="N",
+        help="Default: 1000. 0 is no limit.",
+    ),
+    click.option(
+        "--max-seconds",
+        type=click.FloatRange(0),
+        metavar="N",
+        help="A time limit for a live or sharded search.",
+    ),
+    rate_option,
+    click.option(
+        "--cache",
+        metavar="FILE|URL|off",
+        help="SQLite or redis://. Default: SIXHOP_CACHE, else a file.",
+    ),
+    click.option(
+        "--cache-hours", type=click.FloatRange(0, 1e6), default=24, metavar="N", help="Default: 24."
+    ),
+    cluster_option,
+)

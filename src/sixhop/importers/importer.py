@@ -1,0 +1,153 @@
+"""Recognise what files hold, and read them into one graph."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sixhop.errors import InputError
+from sixhop.importers import bundles, edges, pages, plain_texts, sql, streams, xml
+from sixhop.importers.agreement import agreed
+from sixhop.importers.tables import TableOptions
+from sixhop.mediawiki.site import Site
+from sixhop.store.builder import Builder
+from sixhop.store.container import MAGIC
+from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.origin import Origin
+
+SQL, XML, TABLE = "SQL dump", "XML dump", "edge list"
+PAGES, ZIM = "saved pages", "ZIM file"
+# A folder may hold millions of these, which need not each be opened to see if they are a dump.
+_PAGE_NAME = re.compile(r"\.html?(?:\.gz)?$")
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """How to read the sources. `directed=None` is enough for a wiki or for mutual links."""
+
+    wiki: str | None = None
+    directed: bool | None = None
+    table: TableOptions = field(default_factory=TableOptions)
+    labels: Path | None = None
+    label_columns: Sequence[str | int] = ()
+    texts: Path | None = None
+    text: bool = True
+
+
+def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOptions) -> GraphFile:
+    """Build a graph, and save it as `output` if that is given."""
+    if output:
+        check_replaceable(output)
+    files = _sort_by_kind(sources)
+    if options.texts and (TABLE not in files or not options.text):
+        raise InputError("--texts goes with an edge list, and not with --no-text")
+    if options.label_columns and not options.labels:
+        raise InputError("--label-columns goes with --labels")
+    site = Site.named(options.wiki) if options.wiki else None
+    with Builder(output and output.parent) as builder:
+        if TABLE in files:
+            origin = _read_edge_lists(files[TABLE], builder, site, options)
+        elif PAGES in files:
+            origin = pages.read_saved(files[PAGES], builder, site, options.text)
+        elif ZIM in files:
+            origin = pages.read_zim(files[ZIM][0], builder, site, options.text)
+        else:
+            origin = _read_dumps(files, builder, site, options.text)
+        if options.labels:
+            table = TableOptions(options.label_columns, options.table.encoding)
+            edges.read_labels(options.labels, builder, table)
+        directed = True if origin.site and options.directed is None else options.directed
+        built = builder.finish(
+            origin, directed=directed, integer_names=False if origin.site else None
+        )
+    # A few saved pages are worth having for their text, even if none links to another.
+    if not built.info.links and PAGES not in files:
+        dropped = "".join(f"; dropped {n:,} {what}" for what, n in built.info.dropped.items())
+        raise InputError(f"No links are left among the {built.info.nodes:,} nodes read{dropped}")
+    if not output:
+        return built
+    built.save(output)
+    return GraphFile.open(output)
+
+
+def _read_edge_lists(
+    paths: list[Path], builder: Builder, site: Site | None, options: ImportOptions
+) -> Origin:
+    edges.read_edges(paths, builder, options.table, site)
+    if options.texts:
+        plain_texts.read_texts(options.texts, builder, site)
+    name = paths[0].name if len(paths) == 1 else paths[0].resolve().parent.name
+    return Origin(name, site=site)
+
+
+def _read_dumps(
+    files: dict[str, list[Path]], builder: Builder, site: Site | None, text: bool
+) -> Origin:
+    tables = sql.SqlDump.of(files[SQL]) if SQL in files else None
+    export = xml.XmlDump.of(files[XML]) if XML in files else None
+    dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, export)) if dump]
+    wiki = agreed("wikis", ((kind, dump.wiki) for kind, dump in dumps))
+    date = agreed("dates", ((kind, dump.date) for kind, dump in dumps))
+    described = export and export.site
+    if site and described:
+        site = replace(described, article_url=site.article_url or described.article_url)
+    site = site or described or (Site.named(wiki) if wiki else Site("wiki"))
+    if tables:
+        sql.read_sql(tables, builder)
+    if export:
+        xml.read_xml(export, builder, site, pages=not tables, text=text)
+    return Origin(wiki or site.name, date, site=site, partial=bool(export and export.lacks_parts))
+
+
+def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:
+    if not sources:
+        raise InputError("There is nothing to import: give a file or a folder")
+    if all(source.is_file() and not source.stat().st_size for source in sources):
+        raise InputError(f"{sources[0]} is empty")
+    files: dict[str, list[Path]] = defaultdict(list)
+    for source in dict.fromkeys(sources):
+        found = _folder_contents(source) if source.is_dir() else {source: _kind(source)}
+        for path, kind in found.items():
+            files[kind].append(path)
+    if len(files.get(ZIM, ())) > 1:
+        raise InputError(f"Import one ZIM file at a time, such as {files[ZIM][0]}")
+    if len(files) > 1 and (alone := [kind for kind in (TABLE, PAGES, ZIM) if kind in files]):
+        other = next(kind for kind in files if kind != alone[0])
+        raise InputError(
+            f"{files[alone[0]][0]} is not part of a wiki dump, and cannot be imported together with"
+            f" the {other} {files[other][0]}"
+        )
+    return dict(files)
+
+
+def _folder_contents(folder: Path) -> dict[Path, str]:
+    """Return a folder's dump files, the parts of a partitioned edge list, or itself as pages."""
+    visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "_")))
+    files = (path for path in visible if path.is_file() and path.suffix != ".hop")
+    kinds = {path: _kind(path) for path in files if not _PAGE_NAME.search(path.name)}
+    if dumps := {path: kind for path, kind in kinds.items() if kind in (SQL, XML, ZIM)}:
+        return dumps
+    if kinds and all(path.suffix == ".parquet" or path.name.startswith("part") for path in kinds):
+        return kinds
+    if pages.holds_pages(folder):
+        return {folder: PAGES}
+    examples = f", such as {next(iter(kinds))}" if kinds else ""
+    raise InputError(
+        f"{folder} holds no wiki dump or pages. For edge lists, name the files{examples}"
+    )
+
+
+def _kind(path: Path) -> str:
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}")
+    if not path.is_file():
+        raise InputError(f"{path} is a pipe or a device. Save the data as a file first")
+    head = streams.head(path)
+    if head.startswith(MAGIC):
+        raise InputError(f"{path} is a sixhop graph already. Use it with -g")
+    if pages.is_zim(head):
+        return ZIM
+    if pages.is_page(head) or (bundles.is_archive(head) and pages.holds_pages(path)):
+        return PAGES
+    return XML if xml.recognises(head) else SQL if sql.recognises(head) else TABLE

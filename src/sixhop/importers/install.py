@@ -1,0 +1,108 @@
+"""Download a wiki's dump, import it, and install it under the wiki's name."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from sixhop import home, progress
+from sixhop.errors import GraphFileError, InputError, OutsideError
+from sixhop.importers.importer import ImportOptions, import_graph
+from sixhop.mediawiki.network import downloads
+from sixhop.mediawiki.network.client import Client
+from sixhop.mediawiki.network.dump_runs import Run, choose_run
+from sixhop.mediawiki.site import Site
+from sixhop.store import catalog
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.locks import alone
+
+# Scratch files and the graph together, per byte of compressed dump.
+DISK_PER_DUMP_BYTE = 2
+ADVICE = "What was downloaded is kept: try again, or choose a --mirror"
+
+
+def install(wiki: str, mirror: str, date: str | None, text: bool, contact: str | None) -> GraphFile:
+    """Return the installed graph. One that was there before answers until the new one is whole."""
+    name = Site.named(wiki).name
+    if not re.fullmatch(r"\w+", name) or name == catalog.SAMPLE:
+        raise InputError(f"{wiki!r} has no dumps. Give a language (fr) or a database name (frwiki)")
+    if date and not re.fullmatch(r"\d{4}-?\d\d-?\d\d", date):
+        raise InputError(f"{date!r} is not a date like 20270101 or 2027-01-01")
+    path = catalog.installed_path(name)
+    with _own_folder(name) as folder, closing(Client(contact, None, ADVICE)) as client:
+        old = _installed(path)
+        had_text = bool(old and "text" in old.info.link_sets)
+        run = choose_run(client, mirror, name, date and date.replace("-", ""), text or had_text)
+        if old and (had_text or not text):
+            old_date = (old.info.origin.date or "").replace("-", "")
+            if old_date == run.date or (old_date > run.date and not date):
+                progress.say(f"{old.info.origin} is up to date")
+                return old
+        del old  # Windows cannot replace a file that is mapped.
+        _drop_other_downloads(folder, run)
+        _check_space(name, run, folder)
+        downloads.download(client, run.files, folder)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        graph = import_graph([folder / file.name for file in run.files], path, ImportOptions())
+        shutil.rmtree(folder)
+        return graph
+
+
+def remove(name: str) -> str:
+    """Remove an installed graph and any unfinished download of it. Return its full name."""
+    for candidate in catalog.spellings(name):
+        if candidate in catalog.installed() or _download_folder(candidate).is_dir():
+            with _own_folder(candidate) as folder:
+                path = catalog.installed_path(candidate)
+                for file in (path, *path.parent.glob(f"{path.name}.*")):  # Its map, too.
+                    file.unlink(missing_ok=True)
+                shutil.rmtree(folder)
+            return candidate
+    raise InputError(
+        f"{name!r} is not installed. Installed: {', '.join(catalog.installed()) or 'none'}"
+    )
+
+
+def _download_folder(name: str) -> Path:
+    return home.data_folder() / "downloads" / name
+
+
+@contextmanager
+def _own_folder(name: str) -> Iterator[Path]:
+    """Give the wiki's download folder to one process at a time."""
+    folder = _download_folder(name)
+    with alone(folder.with_name(f"{name}.lock"), f"Another sixhop is getting {name}"):
+        folder.mkdir(exist_ok=True)
+        try:
+            yield folder
+        finally:
+            with suppress(OSError):
+                folder.rmdir()  # Only if it is empty.
+
+
+def _installed(path: Path) -> GraphFile | None:
+    """Return the graph that is there, unless it is damaged and so needs getting again."""
+    with suppress(FileNotFoundError, GraphFileError):
+        graph = GraphFile.open(path)
+        graph.container.verify()
+        return graph
+    return None
+
+
+def _drop_other_downloads(folder: Path, run: Run) -> None:
+    for path in folder.iterdir():
+        if f"-{run.date}-" not in path.name:
+            path.unlink()
+
+
+def _check_space(name: str, run: Run, folder: Path) -> None:
+    to_go = downloads.bytes_to_go(run.files, folder)
+    needed = to_go + DISK_PER_DUMP_BYTE * sum(file.size for file in run.files)
+    free = shutil.disk_usage(folder).free
+    sizes = f"{progress.size(needed)} of disk at the peak ({progress.size(free)} free)"
+    if needed > free:
+        raise OutsideError(
+            f"{name} needs {sizes}. Make room in {home.data_folder()}, or set SIXHOP_HOME"
+        )
+    progress.say(f"{name}, run of {run.date}: {progress.size(to_go)} to download, about {sizes}")

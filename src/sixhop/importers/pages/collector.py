@@ -1,0 +1,82 @@
+"""Add rendered pages to a graph, wherever they were kept."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from sixhop.errors import InputError
+from sixhop.importers import articles
+from sixhop.importers.bundles import File, batches
+from sixhop.kernels.spans import Spans
+from sixhop.mediawiki.markup.html import Page, PageError, PageLimitError
+from sixhop.store.builder import Builder
+from sixhop.store.interner import Interner
+from sixhop.threads import ordered_map
+
+Outcome = Page | str  # A page, or the kind of page as which it is dropped.
+
+
+def add_pages(builder: Builder, pages: list[Page], *, keep_text: bool) -> None:
+    offsets = np.cumsum([0, *(len(page.marked) for page in pages)])
+    texts = Spans.within(b"".join(page.marked for page in pages), offsets[:-1], offsets[1:])
+    prepared = articles.prepare(Spans.of(page.title for page in pages), texts, keep_text=keep_text)
+    entries = articles.add(builder, prepared, as_rendered=True)
+    builder.add_nodes(entries)
+    builder.mark_disambiguation(entries[[page.is_disambiguation for page in pages]])
+
+
+class Collector:
+    def __init__(self, builder: Builder, *, keep_text: bool) -> None:
+        self.articles = 0
+        self._builder, self._keep_text = builder, keep_text
+        self._seen = Interner()
+
+    def read(self, files: Iterable[File], read: Callable[[File], Outcome]) -> Iterator[Page]:
+        """Read the files on all cores, and yield each page once it is added."""
+        for outcomes in ordered_map(lambda batch: [*map(read, batch)], batches(files)):
+            self._builder.tally.update(kind for kind in outcomes if isinstance(kind, str))
+            pages = self._new_in_main_namespace([p for p in outcomes if isinstance(p, Page)])
+            self._add_articles([page for page in pages if not page.redirect])
+            self._add_redirects([page for page in pages if page.redirect])
+            yield from pages
+
+    @property
+    def refused(self) -> int:
+        return self._builder.tally[PageError.kind] + self._builder.tally[PageLimitError.kind]
+
+    def check_any(self, source: Path) -> None:
+        if not self.articles:
+            found = (f"; found {n:,} {kind}" for kind, n in self._builder.tally.items() if n)
+            raise InputError(f"{source} holds no article of a MediaWiki site{''.join(found)}")
+
+    def _new_in_main_namespace(self, pages: list[Page]) -> list[Page]:
+        main = [page for page in pages if page.in_main_namespace]
+        # A page that was reached through a redirect is all that tells of that redirect.
+        main += [
+            page._replace(title=page.redirected_from, redirect=page.title)
+            for page in main
+            if page.redirected_from
+        ]
+        known = self._seen.count
+        entries, firsts = np.unique(
+            self._seen.intern(Spans.of(page.title for page in main)), return_index=True
+        )
+        new = [main[first] for first in firsts[entries >= known]]
+        self._builder.tally["pages in other namespaces"] += sum(
+            not page.in_main_namespace for page in pages
+        )
+        self._builder.tally["second copies of pages"] += len(main) - len(new)
+        return new
+
+    def _add_articles(self, pages: list[Page]) -> None:
+        if pages:
+            add_pages(self._builder, pages, keep_text=self._keep_text)
+            self.articles += len(pages)
+
+    def _add_redirects(self, pages: list[Page]) -> None:
+        intern = self._builder.names.intern
+        # A redirect to itself leads nowhere, and names no page that would then seem to be missing.
+        targets = (p.title if p.redirects_to_no_article else str(p.redirect) for p in pages)
+        aliases = intern(Spans.of(page.title for page in pages))
+        self._builder.add_aliases(aliases, intern(Spans.of(targets)))

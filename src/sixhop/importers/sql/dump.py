@@ -1,0 +1,72 @@
+"""Choose the tables of one MediaWiki SQL dump from a set of files, by their first bytes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from sixhop.errors import InputError
+from sixhop.importers.agreement import agreed
+from sixhop.importers.sql.table import Table
+
+_ALWAYS_NEEDED = ("page", "pagelinks", "redirect")
+_SIGNATURE = re.compile(rb"^(?:-- (?:MySQL|MariaDB) dump |CREATE TABLE `\w+` \()", re.MULTILINE)
+_FILE_NAME = re.compile(r"(?P<wiki>\w+)-(?:(?P<date>\d{8})|latest)-")
+
+
+def recognises(head: bytes) -> bool:
+    """Whether a file that starts with these bytes is the output of mysqldump."""
+    # An XML dump may quote SQL in an article.
+    return not head.lstrip().startswith(b"<") and _SIGNATURE.search(head) is not None
+
+
+@dataclass(frozen=True)
+class SqlDump:
+    tables: Mapping[str, Table]
+    wiki: str | None  # The database's name, like "frwiki".
+    date: str | None  # Like "2027-01-01".
+
+    @classmethod
+    def of(cls, paths: Sequence[Path]) -> Self:
+        """Keep the tables that make a graph, and check that they are one whole dump."""
+        tables = _useful([Table.of(path) for path in paths])
+        names = [(table.path, _FILE_NAME.match(table.path.name)) for table in tables]
+        wiki = agreed("wikis", ((path.name, name and name["wiki"]) for path, name in names))
+        database = agreed("wikis", ((table.path.name, table.database) for table in tables))
+        date = agreed("dates", ((path.name, name and name["date"]) for path, name in names))
+        by_name = _by_name(tables)
+        _check_complete(by_name)
+        return cls(by_name, wiki or database, date and f"{date[:4]}-{date[4:6]}-{date[6:]}")
+
+
+def _useful(tables: list[Table]) -> list[Table]:
+    wanted = {*_ALWAYS_NEEDED, "page_props"}
+    if any("pl_target_id" in table.columns for table in tables):
+        wanted.add("linktarget")
+    return [table for table in tables if table.name in wanted]
+
+
+def _by_name(tables: list[Table]) -> dict[str, Table]:
+    by_name: dict[str, Table] = {}
+    for table in tables:
+        first = by_name.setdefault(table.name, table)
+        if first is not table:
+            raise InputError(
+                f"The {table.name} table is given twice, in {first.path} and {table.path}. "
+                "Give only one of them."
+            )
+    return by_name
+
+
+def _check_complete(tables: Mapping[str, Table]) -> None:
+    needed = list(_ALWAYS_NEEDED)
+    link_columns = tables["pagelinks"].columns if "pagelinks" in tables else ()
+    if "pl_target_id" in link_columns and "pl_title" not in link_columns:
+        needed.append("linktarget")
+    if missing := [name for name in needed if name not in tables]:
+        files = ", ".join(f"*-{name}.sql.gz" for name in missing)
+        raise InputError(
+            f"The SQL dump is missing the table{'s' * (len(missing) > 1)} {', '.join(missing)}. "
+            f"Add {files} from the same wiki and date."
+        )

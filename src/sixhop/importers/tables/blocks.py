@@ -1,0 +1,148 @@
+"""Read the data rows of a text table whose layout is known.
+
+`_parse_rows` says what a table means. `_parse_regular` is a shortcut on all cores: it hands a
+block to Arrow and gives up, so that `_parse_rows` gets it, wherever the two could differ.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from sixhop.errors import InputError
+from sixhop.importers.tables.columns import Purpose
+from sixhop.importers.tables.formulas import restore
+from sixhop.importers.tables.layout import Layout
+from sixhop.importers.tables.text import BLANKS, LINE_END, Lines, Row
+from sixhop.threads import ordered_map
+
+Batch = tuple[pa.Array, ...]
+BATCH_ROWS = 1 << 16
+_ASCII_BLANKS = frozenset(b" \t\v\f\x1c\x1d\x1e\x1f")
+
+
+def read_blocks(
+    path: Path, blocks: Iterator[bytes], layout: Layout, purpose: Purpose, dropped: Counter[str]
+) -> Iterator[Batch]:
+    first, above = next(blocks, b""), layout.first_line - 1
+    if above:
+        first = b"".join(LINE_END.split(first, maxsplit=above)[above:])
+    parsed = ordered_map(
+        lambda block: (block, _parse_regular(block, layout), _count_lines(block)),
+        chain([first], blocks),
+    )
+    lines = Lines(path, following=(block for block, *_ in parsed), number=above)
+    for block, batch, line_count in parsed:
+        if batch:
+            lines.number += line_count
+            yield batch
+            continue
+        rows = lines.load(block).rows(layout.dialect, dropped)
+        picked = _parse_rows(path, rows, layout, purpose, dropped)
+        while some := list(islice(picked, BATCH_ROWS)):
+            yield tuple(
+                restore(pa.array(column, pa.string())) for column in zip(*some, strict=True)
+            )
+
+
+def _parse_rows(
+    path: Path, rows: Iterable[Row], layout: Layout, purpose: Purpose, dropped: Counter[str]
+) -> Iterator[list[str]]:
+    for row in rows:
+        cells = row.pick(layout.columns)
+        if layout.is_comment(row):
+            dropped["comment lines"] += 1
+        elif not layout.fits(row):
+            raise _misfit(path, row, layout, purpose)
+        elif cells == layout.header:
+            dropped["repeated header lines"] += 1
+        elif not any(cells):
+            dropped["rows without names"] += 1
+        else:
+            yield cells
+
+
+def _misfit(path: Path, row: Row, layout: Layout, purpose: Purpose) -> InputError:
+    separator = layout.dialect.separator
+    divided = "blanks" if separator == BLANKS else repr(separator)
+    found = f"{path}, {row} has {len(row.cells)} cell(s) divided by {divided}"
+    if layout.overflows(row):
+        return InputError(
+            f"{found}, and the table has {layout.max_width} column(s). Put quotes around names "
+            f"that hold the separator, or give --separator, or {purpose.option} to ignore the rest"
+        )
+    return InputError(
+        f"{found}, so no column {max(layout.columns) + 1}. Mend the line, or give --separator"
+    )
+
+
+def _count_lines(block: bytes) -> int:
+    line_end = "\n" if b"\n" in block else "\r"
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(line_end)))
+
+
+def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
+    """Parse a block in which every row has the usual width and plain, filled cells."""
+    separator, wanted = layout.dialect.separator, layout.columns
+    if separator == BLANKS:
+        block = block.replace(b"\t", b" ")
+        # An empty cell further left is a run of blanks, which shifts the columns.
+        wanted = tuple(range(max(wanted) + 1))
+    too_wide = layout.max_width is not None and layout.width > layout.max_width
+    if too_wide or max(wanted) >= layout.width or not _is_plain(block, layout):
+        return None
+    names = [str(at) for at in range(layout.width)]
+    types = {names[at]: pa.string() for at in wanted}
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(block),
+            csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
+            csv.ParseOptions(delimiter=separator, quote_char=layout.dialect.quoted and '"'),
+            csv.ConvertOptions(column_types=types, include_columns=list(types)),
+        )
+    except pa.ArrowInvalid:
+        return None
+    cells = {at: _whole(table[names[at]]) for at in wanted}
+    if not block.isascii() or any(blank in block for blank in _ASCII_BLANKS - {ord(separator)}):
+        cells = {at: pc.utf8_trim_whitespace(column) for at, column in cells.items()}
+    if not all(pc.min(pc.binary_length(column)).as_py() for column in cells.values()):
+        return None
+    batch = tuple(cells[at] for at in layout.columns)
+    if layout.header and pc.any(pc.starts_with(batch[0], layout.header[0])).as_py():
+        same = [pc.equal(column, name) for column, name in zip(batch, layout.header, strict=True)]
+        if pc.any(pc.and_(same[0], same[-1])).as_py():
+            return None
+    return tuple(map(restore, batch)) if b"'" in block else batch
+
+
+def _whole(column: pa.ChunkedArray) -> pa.Array:
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
+def _is_plain(block: bytes, layout: Layout) -> bool:
+    """Tell whether a block is free of comments, and of quotes that Arrow would read otherwise."""
+    if b"#" in block or b"%" in block:
+        comment = r"(?:^|[\r\n]) *[#%]" + ("" if layout.numeric else r"(?:[#%\s]|$)")
+        if _matches(block, comment):
+            return False
+    if b'"' not in block:
+        return True
+    if not layout.dialect.quoted:
+        return not _matches(block, r'""|"[^"\t\n]*,[^"\t\n]*"')
+    mark = re.escape(layout.dialect.separator) if layout.dialect.separator != BLANKS else " "
+    padding = "" if layout.dialect.separator == BLANKS else " *"
+    cell = rf'(?:"(?:[^"\r\n]|"")*"|{padding}(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'
+    return _matches(block, rf"^{cell}(?:[{mark}\r\n]{cell})*$")
+
+
+def _matches(block: bytes, pattern: str) -> bool:
+    """Search with Arrow's regular expressions, which run in linear time and free the GIL."""
+    offsets = pa.py_buffer(np.array([0, len(block)], np.int32))
+    whole = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(block)])
+    return pc.match_substring_regex(whole, pattern)[0].as_py()

@@ -1,0 +1,263 @@
+"""Decide from the first rows of a text table where its data starts and which columns to read.
+
+No line is set aside without a report, and where the evidence is split the user is asked.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sixhop.errors import InputError
+from sixhop.importers.tables.columns import Purpose, TableOptions, are_column_names, pick_columns
+from sixhop.importers.tables.sample import Sample
+from sixhop.importers.tables.text import MARKED, Dialect, Row
+
+MAX_TITLE_ROWS = 20
+# From this many rows on, a first line that gives their number is no coincidence.
+SURE_ROW_COUNT = 20
+_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
+_COUNT = re.compile(r"[0-9]{1,18}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
+    first_line: int
+    columns: tuple[int, ...]
+    width: int  # The cells in a regular row.
+    max_width: int | None  # A row with more has a separator inside a name.
+    numeric: bool  # The names are numbers, so `#` cannot start one.
+    header: list[str] = field(default_factory=list)
+    set_aside: tuple[str, ...] = ()
+    doubtful: Row | None = None  # Read as data, but a header unless its names come up again.
+
+    def overflows(self, row: Row) -> bool:
+        return self.max_width is not None and any(row.cells[self.max_width :])
+
+    def fits(self, row: Row) -> bool:
+        return len(row.cells) > max(self.columns) and not self.overflows(row)
+
+    def is_comment(self, row: Row) -> bool:
+        return bool(MARKED.match(row.text)) and (self.numeric or not self.fits(row))
+
+
+# Tells whether a table has exactly so many data rows under a layout.
+HasRows = Callable[[Layout, int], bool]
+
+
+def unsure(path: Path, row: Row, what: str = "a header") -> InputError:
+    return InputError(
+        f"{path}, {row} could be {what} or data. Add --header to set it aside, "
+        "or --no-header to keep it"
+    )
+
+
+def is_header(row: Row, below: Sequence[Row]) -> bool:
+    """Tell whether a row has the words of a header, and not as the likes of `user1,user2` do."""
+    return are_column_names(row.cells) and not _resembles(row, below)
+
+
+@dataclass(frozen=True)
+class LayoutPicker:
+    path: Path
+    sample: Sample
+    purpose: Purpose
+    options: TableOptions
+    has_rows: HasRows
+
+    def pick(self) -> Layout:
+        rows = self.sample.rows
+        if (named := self._named_header()) is not None:
+            return self._below_header(named)
+        start = self._first_full_row()
+        if self.options.header is False:
+            return self._layout(start)
+        if self.options.header or self.options.column_names:
+            return self._below_header(start)
+        if self._is_count_line(start):
+            return self._layout(start + 1, f"line of counts ({self._where(rows[start])})")
+        return self._judge_first_row(start)
+
+    def _named_header(self) -> int | None:
+        """Find a header near the top by the names in it."""
+        rows, wanted = self.sample.rows, self.options.column_names
+        if self.options.header is False:
+            return None
+        for at, row in enumerate(rows[: MAX_TITLE_ROWS if self.purpose.count > 1 or wanted else 1]):
+            if wanted and wanted <= {cell.casefold() for cell in row.cells}:
+                return at
+            others = rows[:at] + rows[at + 1 :]
+            if not wanted and self.purpose.by_name(row.cells) and is_header(row, others):
+                if self.options.header is None:
+                    self._check_named_header(at)
+                return at
+        return None
+
+    def _check_named_header(self, at: int) -> None:
+        rows = self.sample.rows
+        columns = self.purpose.by_name(rows[at].cells)
+        data_above = any(
+            len(row.cells) == len(rows[at].cells) and all(row.pick(columns))
+            for row in rows[:at]
+            if not MARKED.match(row.text)
+        )
+        if data_above or _recurs(rows[at], rows[at + 1 :], columns):
+            raise unsure(self.path, rows[at])
+
+    def _first_full_row(self) -> int:
+        """Pass the titles: rows with too few cells, or with words above a header of numbers."""
+        rows = self.sample.rows
+        for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
+            if len(row.filled) < self.purpose.count:
+                continue
+            if MARKED.match(row.text) and at + 1 < len(rows):
+                below = [other for other in rows[at + 1 :] if not MARKED.match(other.text)]
+                if below and (_all_numbers(below) or len(row.cells) != _usual_width(below)):
+                    continue
+            if not self._is_title_over_numbers(at):
+                return at
+        return 0
+
+    def _is_title_over_numbers(self, at: int) -> bool:
+        pair, below = self.sample.rows[at : at + 2], self.sample.rows[at + 2 :]
+        return (
+            self.options.header is not False
+            and self.purpose.count > 1
+            and len(below) > 1
+            and _all_numbers(below)
+            and not any(_NUMBER.fullmatch(cell) for cell in pair[1].cells)
+            and len(pair[0].cells) != len(pair[1].cells)
+        )
+
+    def _is_count_line(self, at: int) -> bool:
+        """Tell whether a row gives the numbers of nodes and rows, by counting both."""
+        first, *below = self.sample.rows[at:]
+        cells = first.filled
+        is_counts = len(cells) in (2, 3) and all(map(_COUNT.fullmatch, cells))
+        if not (self.purpose.is_graph and below and is_counts):
+            return False
+        if self.sample.is_matrix_market:
+            return True
+        layout = self._layout(at + 1)
+        below = [row for row in below if not layout.is_comment(row)]
+        names = {name for row in below for name in row.pick(layout.columns)}
+        nodes, count = max(map(int, cells[:-1])), int(cells[-1])
+        if len(names) > nodes or len(below) > count or not self.has_rows(layout, count):
+            return False
+        # Where the last column holds weights, only a square matrix has such a line.
+        if len(cells) == 3 and cells[0] != cells[1]:
+            return False
+        if count < SURE_ROW_COUNT and (len(names) != nodes or names.issuperset(cells)):
+            raise unsure(self.path, first, "the numbers of nodes and rows")
+        return True
+
+    def _judge_first_row(self, at: int) -> Layout:
+        """Weigh the evidence that a row without telling names is a header."""
+        first, *below = self.sample.rows[at:]
+        layout = self._layout(at)
+        below = [row for row in below if not layout.is_comment(row)]
+        recurs = _recurs(first, below, layout.columns)
+        if (is_header(first, below) and not recurs) or _has_index(first, below):
+            return self._below_header(at)
+        if self.purpose.count == 1 or not below:
+            return layout
+        numbers = [bool(_NUMBER.fullmatch(cell)) for cell in first.cells]
+        over_numbers = [
+            column
+            for column, cell in enumerate(first.cells)
+            if cell and not numbers[column] and _all_numbers(below, [column])
+        ]
+        if not recurs and over_numbers and not any(numbers):
+            if len(below) == 1 and not _all_numbers(below, layout.columns):
+                return layout
+            return self._below_header(at)
+        if layout.overflows(first) or (not recurs and over_numbers and len(below) > 1):
+            raise unsure(self.path, first)
+        if recurs or _resembles(first, below, layout.columns) or not self.purpose.is_graph:
+            return layout
+        return replace(layout, doubtful=first)
+
+    def _below_header(self, at: int) -> Layout:
+        header, *below = self.sample.rows[at:]
+        names = header.cells
+        if _usual_width(below) == len(names) + 1 and _counts_up(below):
+            names = ["", *names]  # R writes no cell above its row numbers.
+        layout = self._layout(at + 1, f"header line ({self._where(header)})", names)
+        if self.options.header is None and self.purpose.is_graph and len(below) > 2:
+            units = not any(map(_NUMBER.fullmatch, below[0].pick(layout.columns)))
+            units &= all(below[0].pick(layout.columns)) and not layout.is_comment(below[0])
+            if units and _all_numbers(below[1:], layout.columns):
+                raise InputError(
+                    f"{self.path}, {below[0]} has words where the rows below have numbers. "
+                    "If it is not a link, remove it; if it is, add --header"
+                )
+        return layout
+
+    def _layout(self, start: int, last_aside: str = "", header: Sequence[str] = ()) -> Layout:
+        rows = self.sample.rows
+        titles, body = rows[: start - bool(last_aside)], rows[start:]
+        plain = [row for row in body if not MARKED.match(row.text)] or body
+        width = _usual_width(plain) or len(header)
+        names = [*header, *[""] * (width - len(header))]
+        filled = {at for row in body for at, cell in enumerate(row.cells) if cell}
+        indexed = bool(header) and not header[0] and _counts_up(body)
+        usable = [at for at in range(indexed, len(names)) if at in filled or names[at]]
+        columns = pick_columns(self.path, names, usable, self.purpose, self.options)
+        numeric = _all_numbers(plain, columns)
+        # Numbers hold no separator, and whoever picks columns has looked at the table.
+        is_ragged = bool(self.options.columns) or (numeric and not header)
+        set_aside = [f"title line ({self._where(row)})" for row in titles] + [last_aside]
+        return Layout(
+            self.sample.dialect,
+            first_line=body[0].line if body else rows[-1].line + 1,
+            columns=columns,
+            width=width,
+            max_width=None if is_ragged else len(header) or width,
+            numeric=numeric,
+            header=[names[at] for at in columns] if header else [],
+            set_aside=tuple(filter(None, set_aside)),
+        )
+
+    def _where(self, row: Row) -> str:
+        return f"{self.path.name}, {row}"
+
+
+def _usual_width(rows: Sequence[Row]) -> int:
+    """Return the commonest number of cells; in a tie the smallest that can hold a pair."""
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width > 1, -width), default=0)
+
+
+def _all_numbers(rows: Sequence[Row], columns: Sequence[int] = (0, 1)) -> bool:
+    cells = [cell for row in rows for cell in row.pick(columns) if cell]
+    return bool(cells) and all(map(_NUMBER.fullmatch, cells))
+
+
+def _recurs(row: Row, others: Sequence[Row], columns: Sequence[int]) -> bool:
+    """Tell whether a name is in another row too. Files put end to end repeat a header whole."""
+    names = set(row.pick(columns)) - {""}
+    return any(
+        not names.isdisjoint(other.pick(columns)) for other in others if other.cells != row.cells
+    )
+
+
+def _resembles(row: Row, others: Sequence[Row], columns: Sequence[int] | None = None) -> bool:
+    """Tell whether another row differs only in its digits, or in names of one letter."""
+
+    def shape(row: Row) -> list[str]:
+        cells = row.cells if columns is None else row.pick(columns)
+        return [re.sub(r"\d+", "0", re.sub(r"^[^\W\d]$", "a", cell)) for cell in cells]
+
+    own = shape(row)
+    return any(shape(other) == own for other in others if other.cells != row.cells)
+
+
+def _counts_up(rows: Sequence[Row]) -> bool:
+    """Tell whether the first column is a data frame's index: numbers that never repeat."""
+    return _all_numbers(rows, [0]) and len({row.cells[0] for row in rows}) == len(rows)
+
+
+def _has_index(header: Row, below: Sequence[Row]) -> bool:
+    return not header.cells[0] and _counts_up(below)

@@ -1,0 +1,33 @@
+"""Read a list of names, in which a comma is part of a name unless a header shows otherwise."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from sixhop.errors import InputError
+from sixhop.importers.tables import read_columns
+from sixhop.importers.tables.columns import NAMES, TableOptions, name_column
+from sixhop.importers.tables.sample import take_sample
+
+
+def read_names(path: Path) -> tuple[str | None, list[str]]:
+    """Return any first line that reads like a header but could be a name, and the names."""
+    if path.is_file() and (separator := _separator_in_header(path)):
+        return None, _read(path, TableOptions(separator=separator, header=True))
+    names, lines = _read(path, TableOptions()), _read(path, TableOptions(header=False))
+    return lines[0] if names and lines[1:] == names else None, names
+
+
+def _separator_in_header(path: Path) -> str | None:
+    for mark in ",;|\t":
+        with suppress(InputError):  # Reading the whole file says what is wrong with it.
+            rows = take_sample(path, TableOptions(separator=mark), mark).rows
+            # With a blank after the mark it may be a name, like `Title, The`.
+            is_divided = rows and len(rows[0].cells) > 1 and f"{mark} " not in rows[0].text
+            if is_divided and name_column(rows[0].cells):
+                return mark
+    return None
+
+
+def _read(path: Path, options: TableOptions) -> list[str]:
+    batches = read_columns(path, NAMES, options)
+    return [name for (column,) in batches for name in column.to_pylist() if name]

@@ -1,0 +1,109 @@
+"""Work out from names and headers which XML files make up a dump, and of which wiki."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Self
+
+from sixhop.errors import InputError
+from sixhop.importers.agreement import agreed
+from sixhop.importers.xml.pages import read_header
+from sixhop.mediawiki.site import Site
+
+# Each of these holds every article. The first is the quickest to read.
+_KINDS = (
+    "pages-articles",
+    "pages-articles-multistream",
+    "pages-meta-current",
+    "pages-meta-history",
+)
+_KIND = re.compile(rf"-({'|'.join(_KINDS)})\d*\.xml")
+_PART = re.compile(r"\d\.xml|p\d+p\d+")
+_PAGE_IDS = re.compile(r"p(\d+)p(\d+)")
+_WITHOUT_TEXT = re.compile(r"-(?:multistream-index|stub-(?:articles|meta)|pages-logging)")
+_WIKI_AND_DATE = re.compile(r"(\w+)-(?:latest|(\d{4})-?(\d\d)-?(\d\d))-")
+_COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst)$")
+_FILE_KEY, _CATEGORY_KEY = "6", "14"
+_LANGUAGE_ATTRIBUTE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+@dataclass(frozen=True)
+class XmlDump:
+    """The files to read. `site` is None without `<siteinfo>`, and `date` is in ISO form."""
+
+    paths: tuple[Path, ...]
+    site: Site | None
+    wiki: str | None
+    date: str | None
+
+    @classmethod
+    def of(cls, paths: Iterable[Path]) -> Self:
+        """Describe a dump from the heads of its files. Of several copies, one is kept."""
+        paths = sorted(paths)
+        sites = {path: _site(path) for path in paths if not _WITHOUT_TEXT.search(path.name)}
+        if not sites:
+            names = ", ".join(map(str, paths))
+            raise InputError(f"There is no article text in {names}. Use the pages-articles file.")
+        wikis = (
+            (path.name, site.name if site else _wiki_in_name(path)) for path, site in sites.items()
+        )
+        wiki = agreed("wikis", wikis)
+        date = agreed("dates", ((path.name, _date_in_name(path)) for path in sites))
+        return cls(_one_copy(sites), next(filter(None, sites.values()), None), wiki, date)
+
+    @property
+    def lacks_parts(self) -> bool:
+        """Whether the page ids in the file names show that some of the dump is missing."""
+        matches = filter(None, (_PAGE_IDS.search(path.name) for path in self.paths))
+        ranges = sorted((int(match[1]), int(match[2])) for match in matches)
+        has_gap = any(first > last + 1 for (_, last), (first, _) in pairwise([(0, 0), *ranges]))
+        return has_gap or len(ranges) == 1
+
+
+def _site(path: Path) -> Site | None:
+    root = read_header(path)
+    info = root.find("{*}siteinfo")
+    if info is None:
+        return None
+    database, base = (info.findtext(tag, "").strip() for tag in ("{*}dbname", "{*}base"))
+    home = Site.named(base) if base.startswith(("http://", "https://", "//")) else None
+    name = database or _wiki_in_name(path) or (home.name if home else "wiki")
+    usual = Site.named(name) if name.isidentifier() else Site(name)
+    namespaces = [(item.get("key"), item.text) for item in info.iter("{*}namespace") if item.text]
+    site = Site(
+        name,
+        language=usual.language or root.get(_LANGUAGE_ATTRIBUTE),
+        article_url=(home or usual).article_url,
+        capitalises=info.findtext("{*}case") != "case-sensitive",
+        namespaces=tuple(name for _, name in namespaces),
+        file_namespace=dict(namespaces).get(_FILE_KEY, usual.file_namespace),
+        category_namespace=dict(namespaces).get(_CATEGORY_KEY, usual.category_namespace),
+    )
+    return replace(site, main_page=site.title_in_url(base))
+
+
+def _wiki_in_name(path: Path) -> str | None:
+    match = _WIKI_AND_DATE.match(path.name)
+    return match[1] if match else None
+
+
+def _date_in_name(path: Path) -> str | None:
+    match = _WIKI_AND_DATE.match(path.name)
+    return "-".join(match.group(2, 3, 4)) if match and match[2] else None
+
+
+def _one_copy(paths: Iterable[Path]) -> tuple[Path, ...]:
+    """Keep the best form of the dump, whole before parts, and any file with a name of its own."""
+    unpacked: dict[str, Path] = {}
+    for path in paths:
+        unpacked.setdefault(_COMPRESSION.sub("", str(path.resolve())), path)
+    ranks = {path: _rank(path) for path in unpacked.values()}
+    best = min(filter(None, ranks.values()), default=None)
+    return tuple(path for path, rank in ranks.items() if rank in (best, None))
+
+
+def _rank(path: Path) -> tuple[bool, int] | None:
+    kind = _KIND.search(path.name)
+    return (_PART.search(path.name) is not None, _KINDS.index(kind[1])) if kind else None

@@ -1,0 +1,1 @@
+"""Measures of a whole graph, and its map."""

@@ -1,0 +1,1 @@
+"""Scan SQL, XML, HTML, wikitext and marked text."""

@@ -1,0 +1,48 @@
+"""Turn the ids in a link table into entries of the builder, and sort out the links to keep.
+
+Ids resolve through a flat array. Where an id has no entry, the array holds a code that says why,
+so one read both joins the tables and explains each dropped link.
+
+The trick: the array is far larger than the cache, so its reads are prefetched.
+"""
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel
+from sixhop.kernels.machine import prefetch
+from sixhop.kernels.store.names import MISSING
+
+# The codes, which are above every entry. MISSING is a title that has no page.
+OTHER_NAMESPACE = MISSING - 2
+UNKNOWN_ID = MISSING - 1
+FIRST_CODE = OTHER_NAMESPACE
+CODES = 3
+
+_LOOK_AHEAD = 32
+
+
+@kernel
+def look_up(table: np.ndarray, ids: np.ndarray, entries: np.ndarray) -> None:
+    """Set `entries` to `table[ids]`, and to UNKNOWN_ID for ids outside the table."""
+    for row, id_ in enumerate(ids):
+        prefetch(table, ids[min(row + _LOOK_AHEAD, len(ids) - 1)])
+        entries[row] = table[id_] if 0 <= id_ < len(table) else UNKNOWN_ID
+
+
+@kernel
+def keep_links(sources: np.ndarray, targets: np.ndarray, dropped: np.ndarray) -> int:
+    """Move the links between two entries to the front, and return how many there are.
+
+    The others are counted in `dropped[end, code - FIRST_CODE]`, by the first end that is a code.
+    """
+    kept = 0
+    for row in range(len(sources)):
+        source, target = sources[row], targets[row]
+        if source >= FIRST_CODE:
+            dropped[0, source - FIRST_CODE] += 1
+        elif target >= FIRST_CODE:
+            dropped[1, target - FIRST_CODE] += 1
+        else:
+            sources[kept], targets[kept] = source, target
+            kept += 1
+    return kept

@@ -1,0 +1,114 @@
+"""Find every link that lies on a shortest path, and count the paths.
+
+Once the two searches touch, the links between their frontiers are the middle layer. Each further
+layer joins the nodes known to be on a path to the next level towards an end. The paths are counted
+by summing along the links, so they are never listed.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.machine import signed
+from sixhop.kernels.search.frontier import (
+    DEPTH,
+    NO_PATH,
+    UNSEEN,
+    Workspace,
+    begin,
+    frontier,
+    level,
+    mark_of,
+    meet,
+    retreat,
+    set_mark,
+    set_marks,
+)
+from sixhop.kernels.search.join import WANTED, Scratch, join, new_scratch
+from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions
+
+TAIL, HEAD = FORWARD, BACKWARD  # The columns of a link.
+
+
+class DagMemory(NamedTuple):
+    links: np.ndarray
+    ways: np.ndarray
+    scratch: Scratch
+
+
+def new_dag_memory(nodes: int, links: int) -> DagMemory:
+    return DagMemory(
+        np.empty((links, 2), np.uint32), np.empty(nodes, np.float64), new_scratch(nodes)
+    )
+
+
+@step
+def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) -> int:
+    """Overwrite a level with those of its nodes that the layer's links touch. Return how many."""
+    count = 0
+    for link in range(len(layer)):
+        node = signed(layer[link, side])
+        if mark_of(marks, node) == UNSEEN:
+            set_mark(marks, node, WANTED)
+            nodes[count] = node
+            count += 1
+    set_marks(marks, nodes[:count], UNSEEN)
+    return count
+
+
+@step
+def _reverse(links: np.ndarray) -> None:
+    for link in range(len(links) // 2):
+        for end in range(2):
+            links[link, end], links[-1 - link, end] = links[-1 - link, end], links[link, end]
+
+
+@step
+def _collect(graph: Directions, work: Workspace, dag: DagMemory) -> int:
+    """Write the layers in order from the source, and return how many links they hold."""
+    ends = frontier(work, FORWARD), frontier(work, BACKWARD)
+    middle = count = join(graph, work.marks, ends, dag.scratch, dag.links, 0)
+    for side in range(2):
+        layer = dag.links[count - middle : count]
+        for depth in range(work.extents[side, DEPTH], 0, -1):
+            inner, outer = level(work, side, depth), level(work, side, depth - 1)
+            inner = inner[: _narrow(work.marks, layer, side, inner)]
+            ends = (outer, inner) if side == FORWARD else (inner, outer)
+            before, count = count, join(graph, work.marks, ends, dag.scratch, dag.links, count)
+            layer = dag.links[before:count]
+        if side == FORWARD:
+            _reverse(dag.links[:count])
+    return count
+
+
+@step
+def count_ways(links: Any, target: int, ways: Any) -> None:
+    """Count each node's paths to the target. Uncompiled, on a dict, this never overflows."""
+    for link in range(len(links)):
+        ways[links[link][TAIL]] = ways[links[link][HEAD]] = 0
+    ways[target] = 1
+    for link in range(len(links) - 1, -1, -1):
+        ways[links[link][TAIL]] += ways[links[link][HEAD]]
+
+
+@kernel
+def find_all_paths(
+    graph: Directions, work: Workspace, source: int, target: int, dag: DagMemory
+) -> tuple[int, int, float]:
+    """Return the distance or NO_PATH, the number of links written, and the paths as a float.
+
+    If `dag.links` comes back full, it may have been too small.
+    """
+    if source == target:
+        return 0, 0, 1.0
+    source_mark, target_mark = begin(work, FORWARD, source), begin(work, BACKWARD, target)
+    distance = meet(graph, work)[0]
+    for side in range(2):
+        retreat(work, side, 0)
+    links = _collect(graph, work, dag) if distance != NO_PATH else 0
+    set_mark(work.marks, source, source_mark)
+    set_mark(work.marks, target, target_mark)
+    dag.ways[source] = 0
+    count_ways(dag.links[:links], target, dag.ways)
+    return distance, links, dag.ways[source]

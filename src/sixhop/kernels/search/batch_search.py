@@ -1,0 +1,76 @@
+"""Find the distances of many pairs, in groups that share a source.
+
+A group first grows one ball around its source, as large as the group's size can pay for. A target
+inside the ball is a lookup; any other has only to be searched until it touches the ball.
+"""
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.search.frontier import (
+    DEPTH,
+    LENGTH,
+    NO_LIMIT,
+    WEIGHT_SAMPLES,
+    Workspace,
+    begin,
+    expand,
+    frontier,
+    mark_of,
+    meet,
+    retreat,
+    set_mark,
+    weigh,
+)
+from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, Links
+
+BALL_BITS_PER_PAIR = 16_000
+
+
+@step
+def _grow_ball(links: Links, work: Workspace, budget: int, depth_of: np.ndarray) -> None:
+    while True:
+        nodes = frontier(work, FORWARD)
+        for node in nodes:
+            depth_of[node] = work.extents[FORWARD, DEPTH]
+        budget -= weigh(links, nodes, len(nodes) // WEIGHT_SAMPLES + 1, NO_LIMIT)
+        if budget < 0 or not len(nodes):
+            return
+        expand(links, work, FORWARD)
+
+
+@step
+def _distance_to_ball(graph: Directions, work: Workspace, target: int) -> int:
+    depth, length = work.extents[FORWARD, DEPTH], work.extents[FORWARD, LENGTH]
+    target_mark = begin(work, BACKWARD, target)
+    distance = meet(graph, work)[0]
+    retreat(work, BACKWARD, 0)
+    set_mark(work.marks, target, target_mark)
+    retreat(work, FORWARD, length)
+    work.extents[FORWARD, DEPTH] = depth
+    return distance
+
+
+@kernel
+def find_distances(
+    graph: Directions,
+    work: Workspace,
+    pairs: np.ndarray,
+    group_starts: np.ndarray,
+    depth_of: np.ndarray,
+    distances: np.ndarray,
+) -> None:
+    """Fill `distances` for the groups given. A banned target must be in a group of its own."""
+    for group in range(len(group_starts) - 1):
+        first, last = group_starts[group], group_starts[group + 1]
+        source = pairs[first, 0]
+        source_mark = begin(work, FORWARD, source)
+        _grow_ball(graph[FORWARD], work, (last - first - 1) * BALL_BITS_PER_PAIR, depth_of)
+        for pair in range(first, last):
+            target = pairs[pair, 1]
+            in_ball = mark_of(work.marks, target) == FORWARD + 1
+            distances[pair] = (
+                depth_of[target] if in_ball else _distance_to_ball(graph, work, target)
+            )
+        retreat(work, FORWARD, 0)
+        set_mark(work.marks, source, source_mark)

@@ -1,0 +1,96 @@
+"""Breadth-first search of the whole graph, one level at a time, in either of two ways.
+
+While the frontier is small, its nodes push along their links. Once it is large, each node not yet
+reached pulls instead: it looks for a reached node among its sources and stops at the first (Beamer,
+"Direction-optimizing breadth-first search", 2012). Lists hold hubs first, and hubs are reached
+early, so the first look usually succeeds. Pulling writes only a node's own bit, and so splits
+across threads without locks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.machine import prefetch, signed, trailing_zeros, unsigned
+from sixhop.kernels.search.frontier import NO_LIMIT, WEIGHT_SAMPLES, weigh
+from sixhop.kernels.search.links import Links, follow, locate, prefetch_ahead
+
+PULL_LOOKAHEAD = 12
+
+
+class Traversal(NamedTuple):
+    """The bitmaps are 64-bit words. A banned node is given a distance, but nothing goes through."""
+
+    distances: np.ndarray
+    unreached: np.ndarray
+    banned: np.ndarray
+    queue: np.ndarray
+
+
+@step
+def _has(bitmap: np.ndarray, node: int) -> int:
+    return bitmap[unsigned(node >> 6)] >> (node & 63) & 1
+
+
+@kernel
+def push(
+    links: Links, traversal: Traversal, size: int, depth: int, max_weight: int
+) -> tuple[int, int]:
+    """Advance from the first `size` nodes of the queue until the frontier is empty or too heavy.
+
+    Return the size and the depth of the frontier that is left.
+    """
+    distances, unreached, banned, queue = traversal
+    first, length = 0, size
+    while first < length:
+        nodes = queue[first:length]
+        if weigh(links, nodes, len(nodes) // (8 * WEIGHT_SAMPLES) + 1, NO_LIMIT) > max_weight:
+            break
+        first, depth = length, depth + 1
+        for position in range(len(nodes)):
+            prefetch_ahead(links, nodes, position)
+            bit, end, width = locate(links, signed(nodes[position]))
+            neighbour = 0
+            while bit < end:
+                neighbour = follow(links, neighbour, bit, width)
+                bit += width
+                queue[unsigned(length)] = neighbour
+                length += _has(unreached, neighbour)
+                unreached[unsigned(neighbour >> 6)] &= ~(1 << (neighbour & 63))
+        reached, length = queue[first:length], first
+        for node in reached:
+            distances[node] = depth
+            queue[length] = node
+            length += 1 - _has(banned, signed(node))
+    return length - first, depth
+
+
+@kernel
+def pull(
+    sources: Links, traversal: Traversal, passable: np.ndarray, depth: int, first: int, last: int
+) -> int:
+    """Give `depth` to each unreached node in these words that has a passable source."""
+    distances, unreached, found = traversal.distances, traversal.unreached, 0
+    for word in range(first, last):
+        waiting = left = unreached[word]
+        while waiting:
+            offset = trailing_zeros(waiting)
+            waiting &= waiting - 1
+            node = 64 * word + offset
+            prefetch(
+                sources.bits,
+                locate(sources, min(node + PULL_LOOKAHEAD, len(distances) - 1))[0] >> 3,
+            )
+            bit, end, width = locate(sources, node)
+            neighbour = 0
+            while bit < end:
+                neighbour = follow(sources, neighbour, bit, width)
+                bit += width
+                if _has(passable, neighbour):
+                    distances[node] = depth
+                    left &= ~(1 << offset)
+                    found += 1
+                    break
+        unreached[word] = left
+    return found

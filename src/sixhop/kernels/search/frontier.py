@@ -1,0 +1,172 @@
+"""Grow two breadth-first searches towards each other until they touch.
+
+Each round expands one whole level of the side that has fewer links to read, and stops at the first
+node that the other side has reached (Pohl, "Bi-directional search", 1971). A node's state is a
+two-bit mark, so that the marks of millions of nodes stay in the cache. Marks are undone by walking
+the queues, so nothing costs time in proportion to the graph. A ban is a mark set beforehand.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.jit import kernel, step, view
+from sixhop.kernels.machine import signed, unsigned
+from sixhop.kernels.search.links import (
+    BACKWARD,
+    FORWARD,
+    Directions,
+    Links,
+    follow,
+    locate,
+    prefetch_ahead,
+)
+
+UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
+NO_PATH = -1
+NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
+WEIGHT_SAMPLES = 48
+NO_LIMIT = 1 << 62
+Ends = tuple[np.ndarray, np.ndarray]  # Some nodes of each side.
+
+
+class Workspace(NamedTuple):
+    """One search's memory. All but `marks` is indexed by side first."""
+
+    marks: np.ndarray
+    queues: np.ndarray
+    level_starts: np.ndarray  # Where each depth begins in the queue.
+    child_ends: np.ndarray  # How long the queue was once the node at this position was expanded.
+    extents: np.ndarray  # The depth of the deepest whole level, and the length of the queue.
+
+
+DEPTH, LENGTH = 0, 1
+
+
+def new_workspace(nodes: int) -> Workspace:
+    """Pages that a search never touches are never given memory."""
+    queues, level_starts, child_ends = np.empty((3, 2, nodes + 2), np.uint32)
+    marks = np.zeros(nodes // 4 + 1, np.uint8)
+    return Workspace(marks, queues, level_starts, child_ends, np.zeros((2, 2), np.int64))
+
+
+@step
+def mark_of(marks: np.ndarray, node: int) -> int:
+    return signed(marks[unsigned(node >> 2)]) >> 2 * (node & 3) & 3
+
+
+@step
+def set_mark(marks: np.ndarray, node: int, mark: int) -> None:
+    byte, shift = unsigned(node >> 2), 2 * (node & 3)
+    marks[byte] = marks[byte] & ~(3 << shift) | mark << shift
+
+
+@step
+def set_marks(marks: np.ndarray, nodes: np.ndarray, mark: int) -> None:
+    for node in nodes:
+        set_mark(marks, signed(node), mark)
+
+
+@kernel
+def mark_all(marks: np.ndarray, nodes: np.ndarray, mark: int) -> None:
+    set_marks(marks, nodes, mark)
+
+
+@view
+def level(work: Workspace, side: int, depth: int) -> np.ndarray:
+    return work.queues[side][work.level_starts[side, depth] : work.level_starts[side, depth + 1]]
+
+
+@view
+def frontier(work: Workspace, side: int) -> np.ndarray:
+    return level(work, side, work.extents[side, DEPTH])
+
+
+@step
+def open_queue(work: Workspace, side: int, length: int) -> None:
+    """Make the first `length` nodes of a side's queue its level 0."""
+    work.level_starts[side, 0], work.level_starts[side, 1] = 0, length
+    work.extents[side, DEPTH], work.extents[side, LENGTH] = 0, length
+
+
+@step
+def begin(work: Workspace, side: int, node: int) -> int:
+    """Start a side at `node`, even a banned one. Return the mark to give back to it afterwards."""
+    mark = mark_of(work.marks, node)
+    set_mark(work.marks, node, side + 1)
+    work.queues[side, 0] = node
+    open_queue(work, side, 1)
+    return mark
+
+
+@step
+def retreat(work: Workspace, side: int, length: int) -> None:
+    """Unmark all but the first `length` nodes of a side."""
+    set_marks(work.marks, work.queues[side][length : work.extents[side, LENGTH]], UNSEEN)
+    work.extents[side, LENGTH] = length
+
+
+@step
+def weigh(links: Links, nodes: np.ndarray, stride: int, limit: int) -> int:
+    """Estimate the cost of reading the nodes' lists from every `stride`th. Stop past `limit`."""
+    weight = NODE_COST_BITS * len(nodes)
+    for position in range(0, len(nodes), stride):
+        if weight > limit:
+            break
+        start, end, _ = locate(links, signed(nodes[position]))
+        weight += (end - start) * stride
+    return weight
+
+
+@step
+def lighter_side(graph: Directions, ends: Ends, samples: int) -> tuple[int, int]:
+    """Return the side whose nodes in `ends` have fewer links to read, and its weight."""
+    few = FORWARD if len(ends[FORWARD]) <= len(ends[BACKWARD]) else BACKWARD
+    many = 1 - few
+    limit = weigh(graph[few], ends[few], len(ends[few]) // samples + 1, NO_LIMIT)
+    weight = weigh(graph[many], ends[many], len(ends[many]) // samples + 1, limit)
+    return (many, weight) if weight < limit else (few, limit)
+
+
+@step
+def expand(links: Links, work: Workspace, side: int) -> tuple[int, int]:
+    """Add a level, or stop at the other side and return the link that reaches it.
+
+    The link is a position in this side's frontier and a node of the other side.
+    """
+    marks, queue, nodes = work.marks, work.queues[side], frontier(work, side)
+    depth, length = work.extents[side, DEPTH], work.extents[side, LENGTH]
+    child_ends = work.child_ends[side][work.level_starts[side, depth] :]
+    own, other = side + 1, 2 - side
+    for position in range(len(nodes)):
+        prefetch_ahead(links, nodes, position)
+        bit, end, width = locate(links, signed(nodes[position]))
+        neighbour = 0
+        while bit < end:
+            neighbour = follow(links, neighbour, bit, width)
+            bit += width
+            mark = mark_of(marks, neighbour)
+            if mark == other:
+                work.extents[side, LENGTH] = length
+                return position, neighbour
+            # Whether a node is new is a coin toss, so write regardless and never branch on it.
+            marks[unsigned(neighbour >> 2)] |= own << 2 * (neighbour & 3)
+            queue[unsigned(length)] = neighbour
+            length += mark == UNSEEN
+        child_ends[position] = length
+    work.extents[side, DEPTH], work.extents[side, LENGTH] = depth + 1, length
+    work.level_starts[side, depth + 2] = length
+    return NO_PATH, NO_PATH
+
+
+@step
+def meet(graph: Directions, work: Workspace) -> tuple[int, int, int, int]:
+    """Return the distance or NO_PATH, the side that made contact, and the link from `expand`."""
+    while len(frontier(work, FORWARD)) and len(frontier(work, BACKWARD)):
+        ends = frontier(work, FORWARD), frontier(work, BACKWARD)
+        side, _ = lighter_side(graph, ends, WEIGHT_SAMPLES)
+        position, node = expand(graph[side], work, side)
+        if position != NO_PATH:
+            distance = work.extents[FORWARD, DEPTH] + 1 + work.extents[BACKWARD, DEPTH]
+            return distance, side, position, node
+    return NO_PATH, 0, 0, 0

@@ -1,0 +1,143 @@
+"""List the links that lead from one set of nodes to another, reading as little as possible.
+
+A link can be found from either end. Hubs have long lists, but also low numbers, which puts them at
+the start of everyone else's sorted list. So the links of one set's hubs are found by reading just
+the starts of the other set's lists, and only the rest of its nodes have their own lists read.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.jit import step
+from sixhop.kernels.machine import leading_zeros, signed, unsigned
+from sixhop.kernels.search.frontier import (
+    NO_LIMIT,
+    NODE_COST_BITS,
+    UNSEEN,
+    Ends,
+    lighter_side,
+    mark_of,
+    set_mark,
+)
+from sixhop.kernels.search.links import Directions, Links, gap, locate, prefetch_ahead
+
+WANTED = 1
+SIEVE_PER_NODE = 64  # Bytes, so that few unwanted nodes get through.
+SIZE_CLASSES = 33  # A node's class is the bit length of its number.
+WORTH_SPLITTING = 3  # Times the cost of opening every list of both sets.
+
+
+class Scratch(NamedTuple):
+    weights: np.ndarray
+    sieve: np.ndarray  # Zeros between uses.
+
+
+def new_scratch(nodes: int) -> Scratch:
+    sieve = np.zeros(1 << nodes.bit_length(), np.uint8)
+    return Scratch(np.empty((2, SIZE_CLASSES), np.int64), sieve)
+
+
+@step
+def _read(
+    links: Links,
+    marks: np.ndarray,
+    sieve: np.ndarray,
+    ends: Ends,
+    side: int,
+    found: np.ndarray,
+    count: int,
+) -> int:
+    """Read the lists of one side, each only as far as the other side's highest number.
+
+    Nearly every neighbour is unwanted. A small table of bytes says so sooner than the marks.
+    """
+    nodes, wanted = ends[side], ends[1 - side]
+    low_bits = min(SIEVE_PER_NODE << 64 - leading_zeros(len(wanted)), len(sieve)) - 1
+    last_wanted = 0
+    for node in wanted:
+        set_mark(marks, signed(node), WANTED)
+        sieve[unsigned(node & low_bits)] = 1
+        last_wanted = max(last_wanted, signed(node))
+    for position in range(len(nodes) if len(wanted) else 0):
+        prefetch_ahead(links, nodes, position)
+        bit, end, width = locate(links, signed(nodes[position]))
+        neighbour = 0
+        while bit < end:
+            neighbour += gap(links, bit, width)
+            bit += width
+            if neighbour > last_wanted:
+                break
+            if not sieve[unsigned(neighbour & low_bits)]:
+                continue
+            if mark_of(marks, neighbour) == WANTED and count < len(found):
+                found[count, side], found[count, 1 - side] = nodes[position], neighbour
+                count += 1
+    for node in wanted:
+        set_mark(marks, signed(node), UNSEEN)
+        sieve[unsigned(node & low_bits)] = 0
+    return count
+
+
+@step
+def _weigh_classes(links: Links, nodes: np.ndarray, weights: np.ndarray) -> None:
+    """Set `weights[c]` to the cost of reading the lists of the nodes in class c and above."""
+    weights[:] = 0
+    for node in nodes:
+        start, end, _ = locate(links, signed(node))
+        weights[64 - leading_zeros(signed(node))] += NODE_COST_BITS + end - start
+    for size_class in range(SIZE_CLASSES - 2, -1, -1):
+        weights[size_class] += weights[size_class + 1]
+
+
+@step
+def _plan(graph: Directions, ends: Ends, weights: np.ndarray) -> tuple[int, int]:
+    """Return the side to read, and the number below which its nodes are left to the other side."""
+    side, cost = lighter_side(graph, ends, NO_LIMIT)
+    hub_limit, nodes = 0, len(graph[0].starts) - 1
+    if cost < WORTH_SPLITTING * NODE_COST_BITS * (len(ends[0]) + len(ends[1])):
+        return side, hub_limit
+    for split in range(2):
+        _weigh_classes(graph[split], ends[split], weights[split])
+    for split in range(2):
+        links, openings = graph[split], NODE_COST_BITS * len(ends[1 - split])
+        for size_class in range(63 - leading_zeros(nodes)):
+            limit = 1 << size_class
+            # The hubs' share of all links is also their share of a typical list of the other side.
+            share = locate(links, limit)[0] / (8 * len(links.bits))
+            starts = openings + int(share * (weights[1 - split, 0] - openings))
+            if starts + weights[split, size_class + 1] < cost:
+                side, hub_limit, cost = split, limit, starts + weights[split, size_class + 1]
+    return side, hub_limit
+
+
+@step
+def _move_to_front(nodes: np.ndarray, limit: int) -> int:
+    """Put the nodes below `limit` first, and return how many they are."""
+    count = 0
+    for position, node in enumerate(nodes):
+        nodes[position], nodes[count] = nodes[count], node
+        count += node < limit
+    return count
+
+
+@step
+def join(
+    graph: Directions,
+    marks: np.ndarray,
+    ends: Ends,
+    scratch: Scratch,
+    found: np.ndarray,
+    count: int,
+) -> int:
+    """Append to the `count` links in `found` while there is room, and return the new count.
+
+    The nodes must be unmarked, and are reordered.
+    """
+    split, hub_limit = _plan(graph, ends, scratch.weights)
+    hubs = _move_to_front(ends[split], hub_limit)
+    for side in range(2):
+        part = ends[split][hubs:] if side == split else ends[split][:hubs]
+        narrowed = (part, ends[1]) if split == 0 else (ends[0], part)
+        count = _read(graph[side], marks, scratch.sieve, narrowed, side, found, count)
+    return count

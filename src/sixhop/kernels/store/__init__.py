@@ -1,0 +1,1 @@
+"""Pack links, and index names."""

@@ -1,0 +1,1 @@
+"""Read HTML and wikitext into marked text, and articles out of that."""

@@ -1,0 +1,130 @@
+"""One article, read from its marked text."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from sixhop.kernels.parse import marks
+from sixhop.kernels.spans import Spans
+from sixhop.mediawiki.markup import marked, sentences
+from sixhop.mediawiki.site import Site
+
+# In the order in which a reader would look for a link.
+PLACES = {
+    marks.PARAGRAPH: "body",
+    marks.LIST_ITEM: "body",
+    marks.OTHER_BODY: "body",
+    marks.HEADING: "body",
+    marks.INFOBOX: "infobox",
+    marks.TEMPLATE: "template",
+    marks.HATNOTE: "hatnote",
+    marks.FOOTNOTE: "footnote",
+    marks.NAVIGATION: "navigation box",
+}
+_LINK = re.compile(f"[{marks.OPEN:c}{marks.OPEN_ASIDE:c}](.*?){marks.LABEL:c}(.*?){marks.CLOSE:c}")
+MIN_OPENING_LENGTH = 40  # Shorter paragraphs at the top are coordinates and the like.
+
+
+class Block(NamedTuple):
+    kind: int
+    section: str | None
+    text: str
+    links: list[tuple[int, int]]  # Where the words of each link start and end.
+
+
+@dataclass(frozen=True)
+class Link:
+    """`target` is the title as it is linked, which may be a redirect."""
+
+    target: str
+    start: int
+    end: int
+    block: Block = field(repr=False)
+
+    @property
+    def words(self) -> str:
+        return self.block.text[self.start : self.end]
+
+    @property
+    def section(self) -> str | None:
+        return self.block.section
+
+    @property
+    def place(self) -> str:
+        """lead, body, infobox, template, hatnote, footnote or navigation box."""
+        place = PLACES[self.block.kind]
+        return "lead" if place == "body" and self.section is None else place
+
+    @property
+    def context(self) -> tuple[str, str]:
+        """The parts of the sentence before and after the words."""
+        return sentences.around(self.block.text, self.start, self.end, self.block.links)
+
+
+class Article:
+    """The text and the links of one page.
+
+    >>> from sixhop import Graph
+    >>> link = Graph.open("sample").article("Zebra").links[0]
+    >>> link.place, link.words in link.block.text
+    ('lead', True)
+    """
+
+    def __init__(self, title: str, marked_text: str, site: Site | None) -> None:
+        self.title, self.marked_text, self._site = title, marked_text, site
+        self.blocks: list[Block] = []
+        self.links: list[Link] = []
+        for line in marked_text.split("\n"):
+            if line and ord(line[0]) in PLACES:
+                self._add_block(ord(line[0]), line[1:])
+
+    @property
+    def text(self) -> str:
+        """The lead and the body as plain text, a block to a line."""
+        return self._plain.texts.strings()[0]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The numbers of characters, words, images and links."""
+        return {name: int(counts[0]) for name, counts in self._plain.counts().items()}
+
+    @property
+    def image(self) -> str | None:
+        """The URL of the lead image."""
+        return lead_image(self.marked_text, self._site)
+
+    @property
+    def opening(self) -> str:
+        """The first sentence."""
+        paragraphs = [block for block in self.blocks if block.kind == marks.PARAGRAPH]
+        for block in sorted(paragraphs, key=lambda block: len(block.text) < MIN_OPENING_LENGTH):
+            return sentences.around(block.text, 0, 0, block.links)[1]
+        return ""
+
+    @cached_property
+    def _plain(self) -> marked.Plain:
+        return marked.plain(Spans.of([self.marked_text]))
+
+    def _add_block(self, kind: int, line: str) -> None:
+        first, *rest = _LINK.split(line)
+        parts, size, bounds = [first], len(first), []
+        for words, following in zip(rest[1::3], rest[2::3], strict=True):
+            bounds.append((size, size + len(words)))
+            parts += words, following
+            size += len(words) + len(following)
+        text = "".join(parts)
+        section = (
+            text if kind == marks.HEADING else self.blocks[-1].section if self.blocks else None
+        )
+        self.blocks.append(block := Block(kind, section, text, bounds))
+        for target, (start, end) in zip(rest[::3], bounds, strict=True):
+            title = self._site.article_title(target) if self._site else target
+            self.links.append(Link(title or target, start, end, block))
+
+
+def lead_image(marked_text: str, site: Site | None) -> str | None:
+    found = re.search(f"(?m)^{marks.IMAGE:c}(.+)", marked_text)
+    if not found or found[1].startswith(("https://", "http://")):
+        return found[1] if found else None
+    return site.url(f"Special:FilePath/{found[1].rpartition('/')[2]}") if site else None

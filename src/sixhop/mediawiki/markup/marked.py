@@ -1,0 +1,57 @@
+"""Many marked texts at once: their links, first-link candidates, plain text and counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.parse import marked_text, marks
+from sixhop.kernels.parse.marked_text import ARTICLE, BLOCK, END, MAY_BE_FIRST, START
+from sixhop.kernels.spans import Spans
+
+BYTES_PER_LINK = 64  # A first guess, which a page dense with links corrects.
+OUTSIDE_THE_TEXT = (marks.HATNOTE, marks.FOOTNOTE, marks.NAVIGATION)
+
+
+class PageLinks(NamedTuple):
+    """Every link in page order. `articles` says which text each is from."""
+
+    targets: Spans
+    articles: np.ndarray
+    in_text: np.ndarray  # In the lead, the body or the infobox.
+    candidates: np.ndarray  # The positions of links that may be first, each article's best first.
+
+
+class Plain(NamedTuple):
+    texts: Spans
+    characters: np.ndarray
+    words: np.ndarray
+    images: np.ndarray
+    links: np.ndarray
+
+    def counts(self) -> dict[str, np.ndarray]:
+        return {name: getattr(self, name) for name in self._fields[1:]}
+
+
+def links_in(texts: Spans) -> PageLinks:
+    rows = np.empty((5, texts.total_bytes // BYTES_PER_LINK), np.int64)
+    count = marked_text.find_links(texts, rows)
+    if count > rows.shape[1]:
+        rows = np.empty((5, count), np.int64)
+        marked_text.find_links(texts, rows)
+    rows = rows[:, :count]
+    # A list is tried only if no paragraph has a link.
+    eligible = np.flatnonzero(rows[MAY_BE_FIRST])
+    rank = 2 * rows[ARTICLE, eligible] + (rows[BLOCK, eligible] == marks.LIST_ITEM)
+    return PageLinks(
+        Spans.within(texts.data, rows[START], rows[END]),
+        rows[ARTICLE],
+        np.isin(rows[BLOCK], OUTSIDE_THE_TEXT, invert=True),
+        eligible[np.argsort(rank, kind="stable")],
+    )
+
+
+def plain(texts: Spans) -> Plain:
+    data = np.empty(texts.total_bytes, np.uint8)
+    offsets, counts = np.zeros(texts.size + 1, np.int64), np.empty((4, texts.size), np.int64)
+    marked_text.strip_marks(texts, data, offsets[1:], counts)
+    return Plain(Spans.within(data, offsets[:-1], offsets[1:]), *counts)

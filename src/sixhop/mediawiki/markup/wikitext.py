@@ -1,0 +1,141 @@
+"""Read wikitext: the links written in it, and its marked text. Templates are not fetched."""
+
+from collections.abc import Callable
+from functools import cache
+from html.entities import name2codepoint
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.kernels.parse import wikitext_blocks as blocks
+from sixhop.kernels.parse import wikitext_links as links
+from sixhop.kernels.parse import wikitext_templates as templates
+from sixhop.kernels.parse.cursor import word
+from sixhop.kernels.parse.wikitext_stream import Buffer, Lexicon
+from sixhop.kernels.parse.wikitext_tidy import tidy_blocks
+from sixhop.kernels.spans import Spans
+from sixhop.mediawiki import site_names
+from sixhop.mediawiki.markup import wikitext_names
+from sixhop.mediawiki.site import Site
+
+# No pass makes a text longer than this many times. Room that is never written costs no memory.
+_GROWTH = 5
+_EXACT = bytes(range(256))
+_ANY_CASE = _EXACT.lower().replace(b"_", b" ")
+
+
+class Scan(NamedTuple):
+    """All link targets as they are spelled, without fragments, in order; and three items a page."""
+
+    targets: Spans
+    counts: np.ndarray
+    is_disambiguation: np.ndarray
+    pages: Spans  # With their links marked, for `render`.
+
+
+def scan(pages: Spans, site: Site) -> Scan:
+    """Find the links to articles, outside footnotes. The work releases the GIL.
+
+    >>> scan(Spans.of(["A [[cat#Food|cat]].<ref>[[Book]]</ref>"]), Site("wiki")).targets.strings()
+    ['cat']
+    """
+    room = pages.total_bytes // links.SHORTEST_LINK
+    found = links.Found(
+        starts=np.empty(room, np.int64),
+        ends=np.empty(room, np.int64),
+        counts=np.empty(pages.size, np.int64),
+        is_disambiguation=np.empty(pages.size, np.bool_),
+    )
+    pages = _rewrite(links.mark_links, pages, _vocabulary(site), found)
+    total = found.counts.sum()
+    targets = Spans.within(pages.data, found.starts[:total], found.ends[:total])
+    return Scan(targets, found.counts, found.is_disambiguation, pages)
+
+
+def render(scanned: Scan, site: Site) -> Spans:
+    r"""Return the marked text of each page. It has the same links. The work releases the GIL.
+
+    >>> site = Site("wiki")
+    >>> render(scan(Spans.of(["'''Lions''' ({{IPAc-en|l}}) are [[cat]]s."]), site), site).strings()
+    ['pLions are \x01cat\x02cats\x03.\n']
+    """
+    pages, names = scanned.pages, _vocabulary(site).names
+    scratch = templates.Scratch(
+        side_lines=_buffer_for(pages),
+        call=_buffer_for(pages),
+        stack=np.empty(templates.MAX_DEPTH, np.int64),
+        slots=np.empty((templates.SLOTS, 2), np.int64),
+    )
+    pages = _rewrite(templates.replace_templates, pages, names, _templates(site.language), scratch)
+    state = np.empty(len(blocks.STATE), np.int64)
+    pages = _rewrite(blocks.write_blocks, pages, _markup(site), state)
+    return _rewrite(tidy_blocks, pages)
+
+
+def _rewrite(kernel: Callable[..., None], pages: Spans, *arguments: object) -> Spans:
+    out, offsets = _buffer_for(pages), np.zeros(pages.size + 1, np.int64)
+    kernel(pages, out, offsets[1:], *arguments)
+    return Spans.within(out.data, offsets[:-1], offsets[1:])
+
+
+def _buffer_for(pages: Spans) -> Buffer:
+    return Buffer(np.empty(_GROWTH * pages.total_bytes, np.uint8), np.zeros(1, np.int64))
+
+
+@cache
+def _vocabulary(site: Site) -> links.Vocabulary:
+    prefixes = {
+        **dict.fromkeys(site_names.OTHER_WIKIS, links.ELSEWHERE),
+        **dict.fromkeys(site_names.LANGUAGES, links.LANGUAGE),
+        **dict.fromkeys(site.namespace_prefixes, links.ELSEWHERE),
+        **dict.fromkeys(("file", "image", site.file_namespace.lower()), links.FILE),
+        **dict.fromkeys(("category", site.category_namespace.lower()), links.CATEGORY),
+    }
+    prefixes.pop(site.own_prefix, None)
+    tags = [
+        *enumerate(wikitext_names.VERBATIM_TAGS.split("|")),
+        *enumerate(wikitext_names.HIDDEN_TAGS.split("|"), links.FIRST_HIDDEN_TAG),
+    ]
+    local = wikitext_names.LOCAL_DISAMBIGUATION.get(site.language or "")
+    return links.Vocabulary(
+        links.Names(_lexicon(prefixes), _lexicon({wikitext_names.IMAGE_EXTENSIONS: 0})),
+        _lexicon({tag: bit for bit, tag in tags}),
+        _lexicon(dict.fromkeys(filter(None, (wikitext_names.ENGLISH_DISAMBIGUATION, local)), 0)),
+    )
+
+
+@cache
+def _templates(language: str | None) -> templates.Templates:
+    local = wikitext_names.LOCAL_TEMPLATES.get(language or "", {})
+    patterns = [*wikitext_names.ENGLISH_TEMPLATES.items(), *local.items()]
+    numbers = {names: number for number, (names, _) in enumerate(patterns, 1)}
+    return templates.Templates(
+        _lexicon({wikitext_names.INFOBOXES: templates.INFOBOX, **numbers}),
+        Spans.of(["", *(pattern for _, pattern in patterns)]),
+    )
+
+
+@cache
+def _markup(site: Site) -> blocks.Markup:
+    tags = {
+        wikitext_names.INLINE_TAGS: blocks.INLINE,
+        wikitext_names.ITALIC_TAGS: blocks.ITALIC,
+        wikitext_names.BREAK_TAGS: blocks.BREAK,
+        wikitext_names.BLOCK_TAGS: blocks.BLOCK,
+        wikitext_names.BOX_TAGS: blocks.BOX,
+    }
+    entities = _lexicon({**name2codepoint, "apos": ord("'")}, _EXACT)
+    return blocks.Markup(_vocabulary(site).names, _lexicon(tags), entities)
+
+
+def _lexicon(meanings: dict[str, int], fold: bytes = _ANY_CASE) -> Lexicon:
+    """A key may hold several names, between bars. `fold` reaches ASCII letters only."""
+    entries = {
+        spelling.encode().translate(fold): meaning
+        for names, meaning in meanings.items()
+        for name in names.split("|")
+        for spelling in ((name,) if name[0].isascii() else (name, name.capitalize()))
+    }
+    words = sorted(entries, key=lambda entry: (len(entry), entry))
+    numbers = np.array([entries[entry] for entry in words], np.int64)
+    return Lexicon(Spans.of(entry.decode() for entry in words), numbers, word(fold))

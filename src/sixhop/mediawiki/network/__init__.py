@@ -1,0 +1,1 @@
+"""The one HTTP client, the Action API and downloads."""

@@ -1,0 +1,92 @@
+"""Find some good path by outgoing links alone, opening as few pages as possible.
+
+Ranking pages by the links that they share with the target would mean opening each just to rank it.
+Instead a page that has been opened votes for those it links to, by how much it shares with the
+target. The target's own links get the most votes, since links are so often mutual. At the end the
+shortest path through all links seen is taken, which cuts out the wandering.
+"""
+
+import heapq
+import math
+import re
+from collections import Counter, deque
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from sixhop.backends.link_source import LinkSource
+from sixhop.kernels.search.links import FORWARD
+
+PER_SHARED_WORD = 0.02
+LIKENESS_POWER, LIKENESS_FLOOR = 2.0, 0.02
+
+
+class _Search:
+    def __init__(self, source: LinkSource, start: Any, goal: Any) -> None:
+        self._source, self._start, self._goal = source, start, goal
+        self._opened: dict[Any, list[Any]] = {}
+        self._votes: Counter[Any] = Counter()
+        self._goal_links: set[Any] = set()
+        self._goal_words = _words(goal)
+        self._reached: set[Any] = set()
+        self._queue: list[tuple[float, int, Any]] = []
+        self._order = count()
+
+    def run(self) -> list[Any] | None:
+        self._goal_links = {self._goal, *self._links(self._goal)}
+        self._vote(self._goal)
+        self._reach([self._start])
+        while self._queue and self._goal not in self._reached:
+            if (node := heapq.heappop(self._queue)[-1]) not in self._opened:
+                self._links(node)
+                self._vote(node)
+                self._reach(self._opened[node])
+        return self._shortest() if self._goal in self._reached else None
+
+    def _links(self, node: Any) -> list[Any]:
+        replies = self._source.links(FORWARD, [node])
+        found = (link for reply in replies for _, links in reply.groups for link in links)
+        self._opened[node] = list(dict.fromkeys(found))
+        return self._opened[node]
+
+    def _vote(self, node: Any) -> None:
+        links = self._opened[node]
+        shared = len(self._goal_links.intersection([node, *links]))
+        likeness = shared / math.sqrt((len(links) + 1) * len(self._goal_links))
+        for link in links:
+            self._votes[link] += (likeness + LIKENESS_FLOOR) ** LIKENESS_POWER / math.sqrt(
+                len(links)
+            )
+
+    def _reach(self, nodes: Sequence[Any]) -> None:
+        self._reached.update(nodes)
+        for node in nodes:
+            if node not in self._opened:
+                score = self._votes[node] + PER_SHARED_WORD * len(self._goal_words & _words(node))
+                heapq.heappush(self._queue, (-score, next(self._order), node))
+
+    def _shortest(self) -> list[Any]:
+        parents, queue = {self._start: None}, deque([self._start])
+        while self._goal not in parents:
+            node = queue.popleft()
+            for link in self._opened.get(node, ()):
+                if link not in parents:
+                    parents[link] = node
+                    queue.append(link)
+        route = [self._goal]
+        while route[-1] != self._start:
+            route.append(parents[route[-1]])
+        return route[::-1]
+
+
+def _words(name: Any) -> set[str]:
+    """The starts of the longer words, so that Rome's Romans count too."""
+    return (
+        {word[:5] for word in re.findall(r"\w{4,}", name.casefold())}
+        if isinstance(name, str)
+        else set()
+    )
+
+
+def best_first(source: LinkSource, start: Any, goal: Any) -> list[Any] | None:
+    return [start] if start == goal else _Search(source, start, goal).run()

@@ -1,0 +1,102 @@
+"""Which links a search may follow, and which pages it may pass through."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from sixhop.errors import InputError
+from sixhop.mediawiki.kinds import KINDS
+
+
+@dataclass(frozen=True)
+class Header:
+    """The first line of a file of names, which reads like a header but might be a name."""
+
+    text: str
+    file: str
+
+
+Avoided = str | int | re.Pattern[str] | Header
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """Wikirace rules. A ban never applies to the start, the goal or a required stop.
+
+    `avoid` takes names, patterns with `*`, compiled regular expressions, and paths of files that
+    list names, which are read now. `no` takes "lists", "dates", "disambiguation" and "main-page".
+    `hubs` bans that many of the most linked pages. `links` is "all", or "text" to leave out
+    navigation boxes.
+
+    Keep and reuse the object: a graph works out what it bans only once.
+    """
+
+    avoid: tuple[Avoided, ...]
+    no: tuple[str, ...]
+    hubs: int
+    links: str | None
+
+    def __init__(
+        self,
+        *,
+        avoid: Iterable[Avoided | os.PathLike[str]] | Avoided | os.PathLike[str] = (),
+        no: Iterable[str] | str = (),
+        hubs: int = 0,
+        links: str | None = None,
+    ) -> None:
+        typed = ",".join(map(str, as_tuple(no))).split(",")
+        kinds = tuple(sorted({_kind(kind) for kind in typed if kind.strip()}))
+        if not isinstance(hubs, Integral) or hubs < 0:
+            raise InputError(f"The number of hubs to ban must be 0 or more, not {hubs!r}")
+        avoided = tuple(item for given in as_tuple(avoid) for item in _unpacked(given))
+        values = {"avoid": avoided, "no": kinds, "hubs": hubs, "links": links}
+        # Each query looks its rules up, and a long list of names is slow to hash.
+        vars(self).update(values, _hash=hash(tuple(values.values())))
+
+    def __hash__(self) -> int:
+        return vars(self)["_hash"]
+
+    @property
+    def bans(self) -> bool:
+        return bool(self.avoid or self.no or self.hubs)
+
+
+def as_tuple(values: Any) -> tuple[Any, ...]:
+    """Take one value as a list of one. A string is a value, not a list of letters."""
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return tuple(values)
+    return () if values is None else (values,)
+
+
+def _unpacked(avoided: Any) -> Iterator[Avoided]:
+    if isinstance(avoided, os.PathLike):
+        yield from _listed_in(Path(avoided))
+    elif isinstance(avoided, str | re.Pattern | Header):
+        yield avoided
+    elif isinstance(avoided, Integral):
+        yield int(avoided)
+    else:
+        raise InputError(f"Cannot avoid {avoided!r}: give names, patterns or a pathlib.Path")
+
+
+def _listed_in(path: Path) -> list[Avoided]:
+    from sixhop.importers.tables.name_lists import read_names
+
+    doubtful, names = read_names(path)
+    if not names:
+        raise InputError(f"{path} lists nothing to avoid")
+    return [Header(doubtful, str(path)), *names] if doubtful else [*names]
+
+
+def _kind(typed: str) -> str:
+    for kind in KINDS:
+        if typed.strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
+            return kind
+    raise InputError(f"There is no kind of page {typed!r}. Choose among {', '.join(KINDS)}")
+
+
+NO_RULES = Rules()

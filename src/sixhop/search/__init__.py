@@ -1,1 +1,0 @@
-"""Shortest paths: the searches and their results."""

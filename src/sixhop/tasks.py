@@ -1,0 +1,113 @@
+"""Run work on the workers of a Dask client, without importing Dask and without ever hanging."""
+
+import operator
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from sixhop.errors import OutsideError
+
+DaskClient = Any  # A distributed.Client.
+
+POLL_SECONDS = 0.5
+PATIENCE_SECONDS = 15  # For the scheduler to reply, and for a cluster to have any worker.
+TASKS_PER_THREAD = 2
+LOST_SCHEDULER = "The cluster's scheduler is gone or does not answer. Check it, and run this again"
+
+
+class ClusterError(OutsideError):
+    """The cluster failed, and not the work."""
+
+
+def live_workers(client: DaskClient) -> dict[str, int]:
+    """Return the threads of each worker that the scheduler counts as alive."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while client.status == "running":
+        try:
+            if workers := client.nthreads(callback_timeout=PATIENCE_SECONDS):
+                return workers
+        except (OSError, CancelledError):
+            break
+        if time.monotonic() > deadline:
+            raise ClusterError("The cluster has no workers. Start some with `dask worker`")
+        time.sleep(POLL_SECONDS)
+    raise ClusterError(LOST_SCHEDULER)
+
+
+def map_on_cluster(
+    client: DaskClient, function: Callable[[Any], Any], items: Iterable[Any]
+) -> Iterator:
+    """Like `map`, as tasks, reading only a few items ahead. Dask reruns those that it loses."""
+    ahead = TASKS_PER_THREAD * sum(live_workers(client).values())
+    pending: deque[Any] = deque()  # Dask cancels the tasks that are dropped with this.
+    for item in items:
+        if client.status != "running":
+            raise ClusterError(LOST_SCHEDULER)
+        pending.append(client.submit(_call, function, _Sealed(item), pure=False))
+        if len(pending) >= ahead:
+            yield _result(client, pending.popleft())
+    while pending:
+        yield _result(client, pending.popleft())
+
+
+class ClusterExecutor(ThreadPoolExecutor):
+    """Unlike Dask's own executor, it fails when no workers are left instead of waiting for ever."""
+
+    def __init__(self, client: DaskClient) -> None:
+        self._client, self.threads = client, sum(live_workers(client).values())
+        super().__init__(TASKS_PER_THREAD * self.threads)
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future:
+        return super().submit(self._run, partial(function, *arguments, **options))
+
+    def _run(self, job: Callable[[], Any]) -> Any:
+        try:
+            return next(map_on_cluster(self._client, operator.call, [job]))
+        except ClusterError as error:
+            raise BrokenExecutor(str(error)) from error
+
+
+def growing_chunks(items: Iterable[Any], each: int, largest: int) -> Iterator[list[Any]]:
+    """Yield `each` chunks of every size, so that a short list too is spread over all workers.
+
+    >>> list(growing_chunks(range(9), 2, 2))
+    [[0], [1], [2, 3], [4, 5], [6, 7], [8]]
+    """
+    items, size, count = iter(items), 1, 0
+    while chunk := list(islice(items, size)):
+        yield chunk
+        count += 1
+        size = size if count % each else min(2 * size, largest)
+
+
+class _Sealed:
+    """Dask looks inside lists and tuples for tasks and keys, which a user's names may resemble."""
+
+    def __init__(self, item: Any) -> None:
+        self.item = item
+
+
+def _call(function: Callable[[Any], Any], sealed: _Sealed) -> Any:
+    return function(sealed.item)
+
+
+def _result(client: DaskClient, future: Any) -> Any:
+    while True:
+        try:
+            return future.result(POLL_SECONDS)
+        except TimeoutError:
+            if future.status == "error" and isinstance(future.exception(), TimeoutError):
+                raise future.exception() from None  # The work's own.
+            live_workers(client)
+        except CancelledError:
+            raise ClusterError(LOST_SCHEDULER) from None
+        except Exception as error:
+            if type(error).__name__ != "KilledWorker":
+                raise
+            raise ClusterError(
+                "One task ended several workers in turn, most likely by using up their memory"
+            ) from error
