@@ -1,10 +1,12 @@
 """How kernels are compiled and cached.
 
 Numba checks a cached function against its own file only, so a change to a function that it calls
-would go unnoticed. The cache folder is therefore named by a digest of all kernel files.
+would go unnoticed. Each subpackage's cache folder is therefore named by a digest of its files and
+of the kernel files that they import.
 """
 
 import os
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -19,27 +21,41 @@ from sixhop import home, progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
-_CACHE_ROOT = Path(numba.config.CACHE_DIR or home.cache_folder())
-_CACHE = _CACHE_ROOT / "kernels" / f"{zlib.crc32(_SOURCES):08x}"
+_KERNELS = Path(__file__).parent
+_CACHE = Path(numba.config.CACHE_DIR or home.cache_folder()) / "kernels"
+_IMPORT = re.compile(rb"from sixhop\.kernels\.([\w.]+) import")
 # Without the runtime, passing an array costs no reference count, and none can be allocated.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 
 
+def sources(subject: str) -> dict[Path, bytes]:
+    """Read the files of a subpackage, and every kernel module that they reach by imports."""
+    texts: dict[Path, bytes] = {}
+    files = sorted((_KERNELS / subject).glob("*.py"))
+    for file in files:
+        if file not in texts and file.exists():
+            texts[file] = file.read_bytes()
+            modules = dict.fromkeys(_IMPORT.findall(texts[file]))
+            files += [_KERNELS / f"{module.decode().replace('.', '/')}.py" for module in modules]
+    return texts
+
+
 @cache
-def _can_cache() -> bool:
-    """If not, each process compiles. Numba would fall back on a folder without the digest."""
+def _cache_folder(subject: str) -> Path | None:
+    """If none, each process compiles. Numba would fall back on a folder without the digest."""
+    digest = zlib.crc32(b"".join(sources(subject).values()))
+    folder = _CACHE / f"{subject}-{digest:08x}"
     with suppress(OSError):
-        _CACHE.mkdir(parents=True, exist_ok=True)
-    return os.access(_CACHE, os.W_OK)
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else None
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: its caller passes the output."""
     compiled = numba.njit(**_OPTIONS)(function)
-    if _can_cache():
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    if folder := _cache_folder(Path(function.__code__.co_filename).parent.name):
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         compiled.enable_caching()
         numba.config.CACHE_DIR = users_folder
     return cast(Function, compiled)
