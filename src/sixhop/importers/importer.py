@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sixhop.errors import InputError
 from sixhop.importers import bundles, edges, pages, plain_texts, sql, streams, xml
-from sixhop.importers.agreement import agreed
+from sixhop.importers.dumps import agreed
 from sixhop.importers.tables import TableOptions
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder

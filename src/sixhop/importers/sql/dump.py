@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from sixhop.errors import InputError
-from sixhop.importers.agreement import agreed
+from sixhop.importers.dumps import agreed
 from sixhop.importers.sql.table import Table
 
 _ALWAYS_NEEDED = ("page", "pagelinks", "redirect")

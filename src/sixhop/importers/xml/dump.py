@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from sixhop.errors import InputError
-from sixhop.importers.agreement import agreed
+from sixhop.importers.dumps import agreed
 from sixhop.importers.xml.pages import read_header
 from sixhop.mediawiki.site import Site
 
