@@ -69,7 +69,7 @@ def test_recognises_every_sql_file_and_nothing_else(data):
 def test_real_fragments(data):
     def count(name, wanted):
         table = Table.of(data / "sql" / name)
-        return sum(table.read(wanted, lambda rows: len(rows[next(iter(wanted))])))
+        return sum(table.read(wanted, lambda rows: len(rows.integers[next(iter(wanted))])))
 
     assert count("fragments/loginwiki-20240501-page_props.sql.gz", {"pp_page": INTEGER}) == 0
     links = "aawiki/aawiki-20260101-pagelinks.sql.gz"

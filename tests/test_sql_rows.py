@@ -33,7 +33,10 @@ def read(path, wanted):
             return [column.data[start:end].tobytes() for start, end in bounds]
         return column.tolist()
 
-    batches = Table.of(path).read(wanted, lambda rows: [plain(rows[name]) for name in wanted])
+    def columns(rows):
+        return [plain((rows.integers | rows.texts)[name]) for name in wanted]
+
+    batches = Table.of(path).read(wanted, columns)
     return [row for batch in batches for row in zip(*batch, strict=True)]
 
 

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
 from sixhop.store import texts
@@ -23,7 +22,7 @@ def prepare(titles: Spans, marked_texts: Spans, *, keep_text: bool) -> Articles:
     )
 
 
-def add(builder: Builder, articles: Articles, *, as_rendered: bool) -> np.ndarray:
+def add(builder: Builder, articles: Articles, *, as_rendered: bool) -> UInt32s:
     """Return the articles' entries. The caller gives them their role.
 
     A page `as_rendered` shows every link, and so fills both link sets. Wikitext fills "text".

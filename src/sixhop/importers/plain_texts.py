@@ -9,6 +9,7 @@ import numpy as np
 from sixhop.errors import InputError
 from sixhop.importers import bundles
 from sixhop.importers.bundles import File
+from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
@@ -39,7 +40,7 @@ def read_texts(path: Path, builder: Builder, site: Site | None) -> None:
         raise InputError(f"No file in {path} is named after a node. Name them like Zebra.txt")
 
 
-def _entries(files: list[File], builder: Builder, site: Site | None) -> np.ndarray:
+def _entries(files: list[File], builder: Builder, site: Site | None) -> UInt32s:
     names = [_EXTENSION.sub("", file.name.rpartition("/")[2]) for file in files]
     as_written = builder.names.find(Spans.of(names))
     decoded = builder.names.find(Spans.of(map(site.typed_title if site else unquote, names)))

@@ -12,14 +12,15 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.dispatcher import Dispatcher
 
 from sixhop import home, progress
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 _KERNELS = Path(__file__).parent
 _CACHE = Path(numba.config.CACHE_DIR or home.cache_folder()) / "kernels"
@@ -76,7 +77,7 @@ def entry_point(compiled: Function, *example: object) -> Function:
 
     Calling it skips the microseconds that Numba spends on checking types, so the types must match.
     """
-    return cast(Any, compiled).compile(tuple(numba.typeof(argument) for argument in example))
+    return cast(Function, cast(Dispatcher, compiled).compile(tuple(map(numba.typeof, example))))
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

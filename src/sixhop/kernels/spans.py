@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bools, Bytes, Int64s, Integers
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
-def indices(numbers: np.ndarray | list[int]) -> np.ndarray:
+def indices(numbers: Integers | list[int]) -> Int64s:
     """Return the one type of index array that kernels are compiled for."""
     return np.require(numbers, np.int64, ["C_CONTIGUOUS", "WRITEABLE"])
 
@@ -21,12 +23,12 @@ class Spans(NamedTuple):
     ['zoë', 'ann']
     """
 
-    data: np.ndarray
-    starts: np.ndarray
-    ends: np.ndarray
+    data: Bytes
+    starts: Int64s
+    ends: Int64s
 
     @classmethod
-    def within(cls, data: bytes | np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Self:
+    def within(cls, data: bytes | Bytes, starts: Integers, ends: Integers) -> Self:
         """Wrap arrays in the one combination of types that kernels are compiled for."""
         view = np.frombuffer(data, np.uint8)
         view.flags.writeable = False
@@ -51,14 +53,14 @@ class Spans(NamedTuple):
         return len(self.starts)
 
     @property
-    def lengths(self) -> np.ndarray:
+    def lengths(self) -> Int64s:
         return self.ends - self.starts
 
     @property
     def total_bytes(self) -> int:
         return int(self.lengths.sum())
 
-    def take(self, selection: np.ndarray | slice) -> Self:
+    def take(self, selection: Integers | Bools | slice) -> Self:
         return self.within(self.data, self.starts[selection], self.ends[selection])
 
     def strings(self) -> list[str]:

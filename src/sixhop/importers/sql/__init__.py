@@ -12,6 +12,7 @@ from sixhop.errors import InputError
 from sixhop.importers.sql.dump import SqlDump, recognises
 from sixhop.importers.sql.id_map import IdMap
 from sixhop.importers.sql.table import Rows, Table
+from sixhop.kernels.arrays import Bools, Bytes, Int64s, UInt32s
 from sixhop.kernels.parse.sql_links import (
     CODES,
     FIRST_CODE,
@@ -53,8 +54,8 @@ def read_sql(dump: SqlDump, builder: Builder) -> None:
 
 
 def _read_pages(
-    table: Table, builder: Builder, flagged: list[np.ndarray]
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    table: Table, builder: Builder, flagged: list[UInt32s]
+) -> Iterator[tuple[Int64s, UInt32s]]:
     """Add the articles, and yield page ids with their entries. Redirects go to `flagged`."""
     columns = {
         "page_id": INTEGER,
@@ -63,17 +64,17 @@ def _read_pages(
         "page_is_redirect": INTEGER,
     }
     for rows in table.read(columns, lambda rows: rows):
-        main = rows["page_namespace"] == _MAIN_NAMESPACE
-        is_redirect = rows["page_is_redirect"] != 0
+        main = rows.integers["page_namespace"] == _MAIN_NAMESPACE
+        is_redirect = rows.integers["page_is_redirect"] != 0
         entries = np.full(len(main), OTHER_NAMESPACE, np.uint32)
-        entries[main] = builder.names.intern(rows["page_title"].take(main))
+        entries[main] = builder.names.intern(rows.texts["page_title"].take(main))
         builder.add_nodes(entries[main & ~is_redirect])
         flagged.append(entries[main & is_redirect])
         _count(builder, "pages outside the main namespace", np.count_nonzero(~main))
-        yield rows["page_id"], entries
+        yield rows.integers["page_id"], entries
 
 
-def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: np.ndarray) -> None:
+def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: UInt32s) -> None:
     """Add an alias for each row of a page that is flagged as a redirect."""
     columns = {"rd_from": INTEGER, "rd_namespace": INTEGER, "rd_title": TEXT}
     if "rd_interwiki" in table.columns:
@@ -81,10 +82,10 @@ def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: np.nd
     awaited = np.zeros(int(flagged.max(initial=0)) + 1, bool)
     awaited[flagged] = True
 
-    def resolve(rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        sources = pages[rows["rd_from"]]
-        targets = _find(builder, rows["rd_namespace"], rows["rd_title"])
-        prefixes = rows.get("rd_interwiki")
+    def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Bools]:
+        sources = pages[rows.integers["rd_from"]]
+        targets = _find(builder, rows.integers["rd_namespace"], rows.texts["rd_title"])
+        prefixes = rows.texts.get("rd_interwiki")
         local = np.ones(len(sources), bool) if prefixes is None else prefixes.lengths == 0
         return sources, targets, local
 
@@ -104,8 +105,9 @@ def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: np.nd
 
 
 def _read_disambiguations(table: Table, builder: Builder, pages: IdMap) -> None:
-    def select(rows: Rows) -> np.ndarray:
-        entries = pages[rows["pp_page"][_rows_equal_to(rows["pp_propname"], _DISAMBIGUATION)]]
+    def select(rows: Rows) -> UInt32s:
+        chosen = _rows_equal_to(rows.texts["pp_propname"], _DISAMBIGUATION)
+        entries = pages[rows.integers["pp_page"][chosen]]
         return entries[entries < FIRST_CODE]
 
     for entries in table.read({"pp_page": INTEGER, "pp_propname": TEXT}, select):
@@ -113,8 +115,10 @@ def _read_disambiguations(table: Table, builder: Builder, pages: IdMap) -> None:
 
 
 def _read_targets(table: Table, builder: Builder) -> IdMap:
-    def resolve(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        return rows["lt_id"], _find(builder, rows["lt_namespace"], rows["lt_title"])
+    def resolve(rows: Rows) -> tuple[Int64s, UInt32s]:
+        return rows.integers["lt_id"], _find(
+            builder, rows.integers["lt_namespace"], rows.texts["lt_title"]
+        )
 
     return IdMap(table.read({"lt_id": INTEGER, "lt_namespace": INTEGER, "lt_title": TEXT}, resolve))
 
@@ -127,7 +131,7 @@ def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | N
     if "pl_target_id" in table.columns or "pl_title" not in table.columns:
         columns["pl_target_id"] = INTEGER
 
-    def by_id(ids: np.ndarray) -> np.ndarray:
+    def by_id(ids: Int64s) -> UInt32s:
         if targets is None:
             raise InputError(
                 f"{table.path} names some targets only by id, so the SQL dump is missing the "
@@ -135,17 +139,18 @@ def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | N
             )
         return targets[ids]
 
-    def link_targets(rows: Rows) -> np.ndarray:
-        if "pl_title" not in rows:
-            return by_id(rows["pl_target_id"])
-        entries = _find(builder, rows["pl_namespace"], rows["pl_title"])
+    def link_targets(rows: Rows) -> UInt32s:
+        if "pl_title" not in rows.texts:
+            return by_id(rows.integers["pl_target_id"])
+        titles = rows.texts["pl_title"]
+        entries = _find(builder, rows.integers["pl_namespace"], titles)
         # While wikis moved from titles to ids, old rows had no id and the newest had no title.
-        if "pl_target_id" in rows and (untitled := rows["pl_title"].lengths == 0).any():
-            entries[untitled] = by_id(rows["pl_target_id"][untitled])
+        if "pl_target_id" in rows.integers and (untitled := titles.lengths == 0).any():
+            entries[untitled] = by_id(rows.integers["pl_target_id"][untitled])
         return entries
 
-    def resolve(rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        sources, entries = pages[rows["pl_from"]], link_targets(rows)
+    def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Int64s]:
+        sources, entries = pages[rows.integers["pl_from"]], link_targets(rows)
         dropped = np.zeros((2, CODES), np.int64)
         kept = keep_links(sources, entries, dropped)
         return sources[:kept], entries[:kept], dropped
@@ -156,7 +161,7 @@ def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | N
             _count(builder, reason, dropped[end, code - FIRST_CODE])
 
 
-def _find(builder: Builder, namespaces: np.ndarray, titles: Spans) -> np.ndarray:
+def _find(builder: Builder, namespaces: Int64s, titles: Spans) -> UInt32s:
     """Return the entry of each title, or else MISSING or OTHER_NAMESPACE."""
     main = namespaces == _MAIN_NAMESPACE
     entries = np.full(len(main), OTHER_NAMESPACE, np.uint32)
@@ -164,7 +169,7 @@ def _find(builder: Builder, namespaces: np.ndarray, titles: Spans) -> np.ndarray
     return entries
 
 
-def _rows_equal_to(strings: Spans, word: np.ndarray) -> np.ndarray:
+def _rows_equal_to(strings: Spans, word: Bytes) -> Int64s:
     rows = np.flatnonzero(strings.lengths == len(word))
     letters = strings.data[strings.starts[rows, None] + np.arange(len(word))]
     return rows[(letters == word).all(axis=1)]

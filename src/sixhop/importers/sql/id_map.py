@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.parse.sql_links import UNKNOWN_ID, look_up
 
 # The flat array may have this many slots whatever the input, and so many more for each row.
@@ -20,7 +21,7 @@ class IdMap:
     True
     """
 
-    def __init__(self, batches: Iterable[tuple[np.ndarray, np.ndarray]]) -> None:
+    def __init__(self, batches: Iterable[tuple[Int64s, UInt32s]]) -> None:
         """Read batches of int64 ids and their uint32 entries, in any order."""
         self._flat = np.empty(0, np.uint32)
         max_slots = _FREE_SLOTS
@@ -35,7 +36,7 @@ class IdMap:
         order = np.argsort(ids)
         self._far_ids, self._far_entries = ids[order], entries[order]
 
-    def __getitem__(self, ids: np.ndarray) -> np.ndarray:
+    def __getitem__(self, ids: Int64s) -> UInt32s:
         """Return the entry of each id, or UNKNOWN_ID. Safe on many threads."""
         entries = np.empty(len(ids), np.uint32)
         look_up(self._flat, ids, entries)
@@ -46,9 +47,7 @@ class IdMap:
             entries[rows[found]] = self._far_entries[places[found]]
         return entries
 
-    def _place(
-        self, ids: np.ndarray, entries: np.ndarray, max_slots: int
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _place(self, ids: Int64s, entries: UInt32s, max_slots: int) -> tuple[Int64s, UInt32s]:
         """Store the ids below `max_slots`. Return the others, with their entries."""
         near = (ids >= 0) & (ids < max_slots)
         near_ids = ids[near]

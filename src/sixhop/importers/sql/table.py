@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.importers import streams
+from sixhop.kernels.arrays import Int64s
 from sixhop.kernels.parse.sql_rows import INTEGER, SKIP, TEXT, scan_rows
 from sixhop.kernels.spans import Spans
 from sixhop.threads import ordered_map
 
-Rows = dict[str, Any]  # By column name: an int64 array for an INTEGER, Spans for a TEXT.
 Result = TypeVar("Result")
 
 MAX_LINE_BYTES = 256 << 20  # Wikimedia's lines reach 1 MB, and mysqldump's 16 MB.
@@ -23,6 +23,13 @@ _LAST_LINE = b"-- Dump completed"
 _CREATE_TABLE = re.compile(rb"^CREATE TABLE `(\w+)` \(\r?\n((?: .*\n)+)\).*\n", re.MULTILINE)
 _COLUMN = re.compile(rb"^ +`([^`\n]+)`", re.MULTILINE)
 _DATABASE = re.compile(rb"^-- Host: \S+ +Database: (\w+)", re.MULTILINE)
+
+
+class Rows(NamedTuple):
+    """The wanted columns of a batch of rows, by name."""
+
+    integers: dict[str, Int64s]
+    texts: dict[str, Spans]
 
 
 @dataclass(frozen=True)
@@ -101,12 +108,13 @@ class Table:
                 f"{self.path} is damaged: {excerpt.decode(errors='replace')!r} is not a row of "
                 f"the {len(plan)} columns of its {self.name} table. Download it again."
             )
-        slot = iter(values[:, :count])
-        return {
-            column: next(slot) if action == INTEGER else Spans.within(text, next(slot), next(slot))
-            for column, action in zip(self.columns, plan, strict=True)
-            if action != SKIP
-        }
+        rows, slot = Rows({}, {}), iter(values[:, :count])
+        for column, action in zip(self.columns, plan, strict=True):
+            if action == INTEGER:
+                rows.integers[column] = next(slot)
+            elif action == TEXT:
+                rows.texts[column] = Spans.within(text, next(slot), next(slot))
+        return rows
 
 
 def _ends_dump(block: bytes) -> bool:

@@ -13,6 +13,7 @@ from sixhop import progress
 from sixhop.importers import articles
 from sixhop.importers.xml.dump import XmlDump
 from sixhop.importers.xml.pages import Pages, page_blocks, parse_pages, recognises
+from sixhop.kernels.arrays import Bools, UInt32s
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
@@ -56,9 +57,7 @@ def _read_block(
     return batch, scanned, articles.prepare(titles, wikitext.render(scanned, site), keep_text=True)
 
 
-def add_pages(
-    builder: Builder, batch: Pages, entries: np.ndarray, is_disambiguation: np.ndarray
-) -> None:
+def add_pages(builder: Builder, batch: Pages, entries: UInt32s, is_disambiguation: Bools) -> None:
     """Give their roles to a batch's redirects, and to its articles, which are `entries`."""
     builder.add_nodes(entries)
     builder.mark_disambiguation(entries[is_disambiguation])

@@ -11,6 +11,7 @@ from lxml import etree
 
 from sixhop.errors import InputError
 from sixhop.importers import streams
+from sixhop.kernels.arrays import Bools
 from sixhop.kernels.parse.xml_pages import FIELDS, MALFORMED, MAX_DEPTH, SHORTEST_PAGE, split_pages
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.site import Site
@@ -31,8 +32,8 @@ class Pages(NamedTuple):
     titles: Spans
     texts: Spans
     redirects: Spans
-    is_article: np.ndarray
-    is_alias: np.ndarray
+    is_article: Bools
+    is_alias: Bools
 
 
 def recognises(head: bytes) -> bool:
@@ -88,7 +89,7 @@ def parse_pages(block: bytes, path: Path, site: Site) -> Pages:
     return Pages(titles, texts, redirects, is_main & ~is_redirect, is_main & is_redirect)
 
 
-def _in_main_namespace(namespaces: Spans, titles: Spans, site: Site) -> np.ndarray:
+def _in_main_namespace(namespaces: Spans, titles: Spans, site: Site) -> Bools:
     """Old schemas have no `<ns>`, which leaves the title's prefix."""
     is_absent = namespaces.starts == namespaces.ends
     is_main = namespaces.data[namespaces.starts] == ord("0")

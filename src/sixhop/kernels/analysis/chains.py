@@ -7,23 +7,22 @@ pass against it hands each node its successor's end.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Int32s
 from sixhop.kernels.jit import kernel
 
 
 class Chains(NamedTuple):
     """All are zeros to start with."""
 
-    through: np.ndarray  # How many chains reach a node from outside its loop, its own included.
-    end: np.ndarray  # The chain's last node, or the lowest node of its loop.
-    steps: np.ndarray  # To the last node, or to the loop.
-    waiting: np.ndarray  # Incoming links not yet peeled off. Afterwards, 1 on loops and else 0.
-    order: np.ndarray
+    through: Int32s  # How many chains reach a node from outside its loop, its own included.
+    end: Int32s  # The chain's last node, or the lowest node of its loop.
+    steps: Int32s  # To the last node, or to the loop.
+    waiting: Int32s  # Incoming links not yet peeled off. Afterwards, 1 on loops and else 0.
+    order: Int32s
 
 
 @kernel
-def follow_chains(successors: np.ndarray, chains: Chains) -> None:
+def follow_chains(successors: Int32s, chains: Chains) -> None:
     """A successor is a node, or negative for none."""
     through, end, steps, waiting, order = chains
     for successor in successors:

@@ -4,8 +4,7 @@ Strong components come from Tarjan's depth-first search, with an explicit stack 
 node's place in its packed list. Weak components come from union-find with path halving.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Int32s, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.search.links import Links, follow, locate
 
@@ -15,7 +14,7 @@ DONE = 2**31 - 1
 
 @kernel
 def strong_components(
-    links: Links, low: np.ndarray, calls: np.ndarray, pending: np.ndarray, labels: np.ndarray
+    links: Links, low: Int32s, calls: Int64s, pending: Int32s, labels: Int32s
 ) -> None:
     """`low` comes as zeros. Every array has a row for each node."""
     clock = waiting = 0
@@ -41,7 +40,7 @@ def strong_components(
 
 
 @step
-def _advance(links: Links, low: np.ndarray, call: np.ndarray) -> int:
+def _advance(links: Links, low: Int32s, call: Int64s) -> int:
     """Read on in a node's list up to a neighbour not yet entered, and return it, or else -1."""
     node, bit, neighbour = call[NODE], call[BIT], call[NEIGHBOUR]
     _, end, width = locate(links, node)
@@ -58,7 +57,7 @@ def _advance(links: Links, low: np.ndarray, call: np.ndarray) -> int:
 
 
 @step
-def _root(parents: np.ndarray, node: int) -> int:
+def _root(parents: Int32s, node: int) -> int:
     while parents[node] != node:
         parents[node] = parents[parents[node]]
         node = parents[node]
@@ -66,7 +65,7 @@ def _root(parents: np.ndarray, node: int) -> int:
 
 
 @kernel
-def weak_components(links: Links, labels: np.ndarray) -> None:
+def weak_components(links: Links, labels: Int32s) -> None:
     """`labels` comes as each node's own number."""
     for node in range(len(labels)):
         bit, end, width = locate(links, node)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Float32s, Int32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, unsigned
 from sixhop.kernels.search.links import Links, follow, locate
@@ -22,9 +23,9 @@ NO_PARENT = -1
 class Springs(NamedTuple):
     """The neighbours of each point and how hard they pull, in compressed rows."""
 
-    strengths: np.ndarray
-    others: np.ndarray
-    starts: np.ndarray
+    strengths: Float32s
+    others: Int32s
+    starts: Int32s
 
 
 class Round(NamedTuple):
@@ -35,7 +36,7 @@ class Round(NamedTuple):
 
 
 @kernel
-def keep_highest(scores: np.ndarray, best: np.ndarray, columns: np.ndarray) -> None:
+def keep_highest(scores: Float32s, best: Float32s, columns: Int32s) -> None:
     """Write each row's highest scores and their columns in order. `best` starts at its lowest."""
     last = best.shape[1] - 1
     for row in range(len(scores)):
@@ -53,7 +54,7 @@ def keep_highest(scores: np.ndarray, best: np.ndarray, columns: np.ndarray) -> N
 
 
 @step
-def _offset(places: np.ndarray, point: int, other: int) -> tuple[float, float, float, float]:
+def _offset(places: Float32s, point: int, other: int) -> tuple[float, float, float, float]:
     """Return the vector from one point to another, and its squared length."""
     x = places[unsigned(other), 0] - places[unsigned(point), 0]
     y = places[unsigned(other), 1] - places[unsigned(point), 1]
@@ -70,7 +71,7 @@ def _draw(state: int, size: int) -> tuple[int, int]:
 
 @kernel
 def move(
-    springs: Springs, now: Round, before: np.ndarray, after: np.ndarray, first: int, last: int
+    springs: Springs, now: Round, before: Float32s, after: Float32s, first: int, last: int
 ) -> None:
     for point in range(first, last):
         state = (now.seed + point + 1) * MULTIPLIER
@@ -96,7 +97,7 @@ def move(
 
 
 @kernel
-def find_parents(incoming: Links, distances: np.ndarray, parents: np.ndarray) -> None:
+def find_parents(incoming: Links, distances: Int32s, parents: Int32s) -> None:
     """Give each of the first nodes the best-known node that links to it from the level above."""
     for node in range(len(parents)):
         bit, end, width = locate(incoming, node)

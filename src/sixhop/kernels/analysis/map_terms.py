@@ -7,8 +7,7 @@ kept of a long article is its lead, which says best what it is about.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Float32s, Int32s, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.search.links import Links, follow, locate
 from sixhop.kernels.spans import Spans
@@ -22,13 +21,13 @@ MIXER = 0x2545F4914F6CDD1D
 class Rows(NamedTuple):
     """A sparse matrix in compressed rows."""
 
-    counts: np.ndarray
-    columns: np.ndarray
-    starts: np.ndarray
+    counts: Float32s
+    columns: Int32s
+    starts: Int32s
 
 
 @step
-def _next_letter(data: np.ndarray, at: int, end: int, letters: np.ndarray) -> tuple[int, int]:
+def _next_letter(data: Bytes, at: int, end: int, letters: Int64s) -> tuple[int, int]:
     """Decode one character. Return its entry in `letters`, 0 for a separator, and its end."""
     if at >= end:
         return 0, at + 1
@@ -43,7 +42,7 @@ def _next_letter(data: np.ndarray, at: int, end: int, letters: np.ndarray) -> tu
 
 
 @step
-def _count(rows: Rows, slots: np.ndarray, column: int, first: int, size: int, room: int) -> int:
+def _count(rows: Rows, slots: Int32s, column: int, first: int, size: int, room: int) -> int:
     """Count a term in the row that lies from `first` to `size`, and return the row's new end."""
     if column == NO_COLUMN:
         return size
@@ -58,10 +57,10 @@ def _count(rows: Rows, slots: np.ndarray, column: int, first: int, size: int, ro
 @kernel
 def count_terms(
     texts: Spans,
-    letters: np.ndarray,
-    column_of: np.ndarray,
+    letters: Int64s,
+    column_of: Int32s,
     limit: int,
-    slots: np.ndarray,
+    slots: Int32s,
     rows: Rows,
 ) -> None:
     """`column_of` has an entry for each hash bucket, and `slots` is scratch for each column."""
@@ -86,7 +85,7 @@ def count_terms(
 
 
 @kernel
-def sample_neighbours(links: Links, nodes: np.ndarray, limit: int, rows: Rows) -> None:
+def sample_neighbours(links: Links, nodes: Int64s, limit: int, rows: Rows) -> None:
     """List at most `limit` neighbours of each node, evenly spread over its list."""
     size = 0
     for row, node in enumerate(nodes):

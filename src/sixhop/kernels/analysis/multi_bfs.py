@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Float64s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import count_ones, signed, trailing_zeros, unsigned
 from sixhop.kernels.search.links import Links, follow, locate, prefetch_ahead
 
 WORDS = 4
 SOURCES = 64 * WORDS
-GROUP_BITS = 16  # Sources are counted in groups, whose spread gives a sample's margin of error.
+GROUP_BITS = 16  # Sources are counted in groups, whose variance gives a sample's margin of error.
 GROUPS = SOURCES // GROUP_BITS
 PAIRS, TOTAL_DISTANCE = range(2)
 WORK_PER_NODE = 8
@@ -24,16 +25,16 @@ WORK_PER_NODE = 8
 class Bitsets(NamedTuple):
     """One thread's memory, which is clean again after each batch."""
 
-    seen: np.ndarray
-    current: np.ndarray
-    arriving: np.ndarray
-    queues: np.ndarray  # The nodes that are active, those being touched, and all that were seen.
+    seen: Int64s
+    current: Int64s
+    arriving: Int64s
+    queues: UInt32s  # The nodes that are active, those being touched, and all that were seen.
 
 
 class Totals(NamedTuple):
-    pairs_at: np.ndarray  # By distance.
-    nearness: np.ndarray  # For each node, the sum of 1 / distance from the sources.
-    groups: np.ndarray
+    pairs_at: Int64s  # By distance.
+    nearness: Float64s  # For each node, the sum of 1 / distance from the sources.
+    groups: Int64s
 
 
 def new_bitsets(nodes: int) -> Bitsets:
@@ -46,7 +47,7 @@ def new_totals(nodes: int) -> Totals:
 
 
 @step
-def _spread(links: Links, bitsets: Bitsets, active: np.ndarray) -> tuple[int, int]:
+def _expand(links: Links, bitsets: Bitsets, active: UInt32s) -> tuple[int, int]:
     """Pass each active node's bits to its neighbours. Return the nodes touched and links read."""
     arriving, touched, count, read = bitsets.arriving, bitsets.queues[1], 0, 0
     for position in range(len(active)):
@@ -87,7 +88,7 @@ def _settle(bitsets: Bitsets, totals: Totals, node: int, depth: int) -> int:
 
 
 @step
-def _lowest_bit(bits: np.ndarray) -> int:
+def _lowest_bit(bits: Int64s) -> int:
     word = 0
     while bits[word] == 0:
         word += 1
@@ -96,16 +97,16 @@ def _lowest_bit(bits: np.ndarray) -> int:
 
 @kernel
 def search_from(
-    links: Links, sources: np.ndarray, bitsets: Bitsets, totals: Totals
+    links: Links, sources: Int64s, bitsets: Bitsets, totals: Totals
 ) -> tuple[int, int, int, int]:
     """Add to `totals`. Return the greatest distance, a pair that far apart, and the work done.
 
     There are 1 to SOURCES sources, all different.
     """
     active, touched, visited = bitsets.queues[0], bitsets.queues[1], bitsets.queues[2]
-    for lane, source in enumerate(sources):
-        bitsets.arriving[source, lane >> 6] = 1 << (lane & 63)
-        touched[lane] = source
+    for index, source in enumerate(sources):
+        bitsets.arriving[source, index >> 6] = 1 << (index & 63)
+        touched[index] = source
     count, depth, visits, work, start, end = len(sources), -1, 0, 0, 0, 0
     while True:
         size = 0
@@ -118,7 +119,7 @@ def search_from(
             break
         depth, end = depth + 1, signed(active[0])
         start = sources[_lowest_bit(bitsets.current[end])]
-        count, read = _spread(links, bitsets, active[:size])
+        count, read = _expand(links, bitsets, active[:size])
         work += read + WORK_PER_NODE * count
     for node in visited[:visits]:
         bitsets.seen[node, :] = 0

@@ -1,7 +1,6 @@
 """Sum a value over each node's neighbours: the step that PageRank repeats."""
 
-import numpy as np
-
+from sixhop.kernels.arrays import Float32s, Float64s
 from sixhop.kernels.jit import kernel
 from sixhop.kernels.machine import prefetch, unsigned
 from sixhop.kernels.search.links import Links, follow, locate
@@ -9,7 +8,7 @@ from sixhop.kernels.search.links import Links, follow, locate
 
 @kernel
 def sum_over_neighbours(
-    links: Links, values: np.ndarray, first: int, last: int, sums: np.ndarray
+    links: Links, values: Float32s, first: int, last: int, totals: Float64s
 ) -> None:
     for node in range(first, last):
         start, end, width = locate(links, node)
@@ -22,4 +21,4 @@ def sum_over_neighbours(
         for bit in range(start, end, width):
             neighbour = follow(links, neighbour, bit, width)
             total += values[unsigned(neighbour)]
-        sums[node] = total
+        totals[node] = total

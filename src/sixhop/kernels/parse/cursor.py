@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bools, Bytes
 from sixhop.kernels.jit import step
 
 _SPACE, _CAPITAL_A, _CAPITAL_Z, _HASH, _SEMICOLON, _HEX_MARK = b" AZ#;x"
@@ -9,21 +10,21 @@ _DIGITS = np.array(["0123456789abcdef".find(chr(byte).lower()) for byte in range
 _LAST_CODE_POINT = 0x10FFFF
 
 
-def word(text: bytes) -> np.ndarray:
+def word(text: bytes) -> Bytes:
     return np.frombuffer(text, np.uint8)
 
 
-def byte_set(members: bytes) -> np.ndarray:
+def byte_set(members: bytes) -> Bools:
     return np.isin(np.arange(256), list(members))
 
 
 @step
-def at(text: np.ndarray, position: int) -> int:
+def at(text: Bytes, position: int) -> int:
     return text[np.uint64(position)] if position < len(text) else 0
 
 
 @step
-def seek(text: np.ndarray, position: int, wanted: np.ndarray) -> int:
+def seek(text: Bytes, position: int, wanted: Bools) -> int:
     # An unsigned index spares the test for a negative one, in the loop that sees every byte.
     while position < len(text) and not wanted[text[np.uint64(position)]]:
         position += 1
@@ -31,14 +32,14 @@ def seek(text: np.ndarray, position: int, wanted: np.ndarray) -> int:
 
 
 @step
-def skip_spaces(text: np.ndarray, position: int) -> int:
+def skip_spaces(text: Bytes, position: int) -> int:
     while position < len(text) and text[position] <= _SPACE:
         position += 1
     return position
 
 
 @step
-def matches(text: np.ndarray, position: int, lower_case: np.ndarray) -> bool:
+def matches(text: Bytes, position: int, lower_case: Bytes) -> bool:
     """Tell whether a word starts here, with its ASCII letters in either case."""
     for offset in range(len(lower_case)):
         byte = at(text, position + offset)
@@ -48,7 +49,7 @@ def matches(text: np.ndarray, position: int, lower_case: np.ndarray) -> bool:
 
 
 @step
-def skip_past(text: np.ndarray, start: int, lower_case: np.ndarray) -> int:
+def skip_past(text: Bytes, start: int, lower_case: Bytes) -> int:
     """Return the position after the next occurrence of a word, or the end of the text."""
     for position in range(start, len(text)):
         if matches(text, position, lower_case):
@@ -57,7 +58,7 @@ def skip_past(text: np.ndarray, start: int, lower_case: np.ndarray) -> int:
 
 
 @step
-def numeric_entity(text: np.ndarray, position: int) -> tuple[int, int]:
+def numeric_entity(text: Bytes, position: int) -> tuple[int, int]:
     """Return where an entity like `&#233;` ends, and its code point or 0."""
     base, end = (16, position + 3) if at(text, position + 2) == _HEX_MARK else (10, position + 2)
     value = 0
@@ -68,7 +69,7 @@ def numeric_entity(text: np.ndarray, position: int) -> tuple[int, int]:
 
 
 @step
-def encode(code_point: int, output: np.ndarray, used: int) -> int:
+def encode(code_point: int, output: Bytes, used: int) -> int:
     """Append UTF-8: a first byte that counts the bytes in its high bits, then 6 bits a byte."""
     if code_point < 0x80:
         output[used] = code_point

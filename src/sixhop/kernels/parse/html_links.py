@@ -6,8 +6,7 @@ names may be mangled, and there the `title` attribute has it.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import step
 from sixhop.kernels.parse.cursor import matches, word
 from sixhop.kernels.parse.html_tags import HREF, SLASH, TITLE
@@ -20,19 +19,19 @@ _FRAGMENT, _QUERY, _AMPERSAND = b"#?&"
 class Address(NamedTuple):
     """Where a wiki's articles are, in lower case."""
 
-    host: np.ndarray  # Such as "//en.wikipedia.org/".
-    path: np.ndarray  # Such as "/wiki/" or "/index.php?title=".
+    host: Bytes  # Such as "//en.wikipedia.org/".
+    path: Bytes  # Such as "/wiki/" or "/index.php?title=".
 
 
 @step
-def _find(html: np.ndarray, start: int, end: int, byte: int) -> int:
+def _find(html: Bytes, start: int, end: int, byte: int) -> int:
     while start < end and html[start] != byte:
         start += 1
     return start
 
 
 @step
-def _skip_host(html: np.ndarray, start: int, host: np.ndarray) -> int:
+def _skip_host(html: Bytes, start: int, host: Bytes) -> int:
     """Return the start of an address's path, or -1 if it is on another host."""
     if matches(html, start, _HTTP) or matches(html, start, _HTTPS):
         start = _find(html, start, len(html), SLASH)
@@ -42,7 +41,7 @@ def _skip_host(html: np.ndarray, start: int, host: np.ndarray) -> int:
 
 
 @step
-def _skip_article_path(html: np.ndarray, start: int, end: int, path: np.ndarray) -> int:
+def _skip_article_path(html: Bytes, start: int, end: int, path: Bytes) -> int:
     if matches(html, start, path):
         return start + len(path)
     if matches(html, start, _WIKI):
@@ -52,7 +51,7 @@ def _skip_article_path(html: np.ndarray, start: int, end: int, path: np.ndarray)
 
 
 @step
-def find_target(html: np.ndarray, tag: np.ndarray, address: Address) -> tuple[int, int, bool]:
+def find_target(html: Bytes, tag: Int64s, address: Address) -> tuple[int, int, bool]:
     """Return the title's start and end, and whether it is percent-encoded. It may be empty."""
     start = _skip_host(html, tag[HREF], address.host)
     end = _find(html, tag[HREF], tag[HREF + 1], _FRAGMENT)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import step
 from sixhop.kernels.machine import leading_zeros
 from sixhop.kernels.parse import marks
@@ -45,12 +46,12 @@ _LETTERS = np.array(
 
 
 class Output(NamedTuple):
-    text: np.ndarray
-    images: np.ndarray  # The start and end of each one's address in the HTML.
-    facts: np.ndarray
-    state: np.ndarray
-    stack: np.ndarray  # The name and traits of each open element.
-    tag: np.ndarray
+    text: Bytes
+    images: Int64s  # The start and end of each one's address in the HTML.
+    facts: Int64s
+    state: Int64s
+    stack: Int64s  # The name and traits of each open element.
+    tag: Int64s
 
 
 def output_for(size: int) -> Output:
@@ -86,7 +87,7 @@ def _begin_word(out: Output, traits: int) -> None:
 
 
 @step
-def write_words(out: Output, html: np.ndarray, start: int, end: int, traits: int) -> None:
+def write_words(out: Output, html: Bytes, start: int, end: int, traits: int) -> None:
     for position in range(start, end):
         if html[position] <= SPACE:
             out.state[_SPACE_DUE] = True
@@ -108,7 +109,7 @@ def separate(out: Output, traits: int) -> None:
 
 
 @step
-def _write_title(out: Output, html: np.ndarray, start: int, end: int, encoded: bool) -> None:
+def _write_title(out: Output, html: Bytes, start: int, end: int, encoded: bool) -> None:
     while start < end:
         byte, start = int(html[start]), start + 1
         if encoded and byte == _PERCENT and start + 1 < end:
@@ -123,7 +124,7 @@ def _write_title(out: Output, html: np.ndarray, start: int, end: int, encoded: b
 
 
 @step
-def open_link(out: Output, html: np.ndarray, address: Address, traits: int) -> None:
+def open_link(out: Output, html: Bytes, address: Address, traits: int) -> None:
     """A link stays an aside until it shows a word that is not one."""
     start, end, encoded = find_target(html, out.tag, address)
     if start == end:
@@ -139,7 +140,7 @@ def open_link(out: Output, html: np.ndarray, address: Address, traits: int) -> N
 
 
 @step
-def close_link(out: Output, html: np.ndarray) -> None:
+def close_link(out: Output, html: Bytes) -> None:
     """Name a link that shows only an image. With a colon, it most likely leads to that image."""
     state, has_colon = out.state, False
     if state[SIZE] == state[LABEL_START]:
@@ -152,7 +153,7 @@ def close_link(out: Output, html: np.ndarray) -> None:
 
 
 @step
-def _is_icon(html: np.ndarray, tag: np.ndarray, side: int) -> bool:
+def _is_icon(html: Bytes, tag: Int64s, side: int) -> bool:
     pixels = 0
     for position in range(tag[side], tag[side + 1]):
         pixels = min(10 * pixels + (html[position] - _ZERO) % 10, MIN_IMAGE_PIXELS)
@@ -160,7 +161,7 @@ def _is_icon(html: np.ndarray, tag: np.ndarray, side: int) -> bool:
 
 
 @step
-def add_image(out: Output, html: np.ndarray, traits: int) -> None:
+def add_image(out: Output, html: Bytes, traits: int) -> None:
     tag, count = out.tag, out.state[IMAGES]
     if traits & (FOOTNOTE | NAVIGATION | HATNOTE) or tag[SRC] == tag[SRC + 1]:
         return

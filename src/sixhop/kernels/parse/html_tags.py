@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import step
 from sixhop.kernels.parse.cursor import at, byte_set, seek, skip_past, skip_spaces, word
 from sixhop.kernels.parse.html_traits import VOID
@@ -38,7 +39,7 @@ _KEPT = np.array([_digest(name) for name in ("href", "title", "alt", "src", "wid
 _STYLE = _digest("style")
 
 
-def rule_table(rules: Mapping[str, int]) -> np.ndarray:
+def rule_table(rules: Mapping[str, int]) -> Int64s:
     """Return an open hash table of digests and traits. `class=` says that classes have rules."""
     table = np.zeros((_SLOTS, 2), np.int64)
     attributes = {selector.partition("=")[0] + "=": 1 for selector in rules if "=" in selector}
@@ -56,7 +57,7 @@ def _extend(digest: int, byte: int) -> int:
 
 
 @step
-def _traits(rules: np.ndarray, digest: int) -> int:
+def _traits(rules: Int64s, digest: int) -> int:
     slot = digest % _SLOTS
     while rules[slot, 0] and rules[slot, 0] != digest:
         slot = (slot + 1) % _SLOTS
@@ -64,7 +65,7 @@ def _traits(rules: np.ndarray, digest: int) -> int:
 
 
 @step
-def read_name(html: np.ndarray, position: int) -> tuple[int, int]:
+def read_name(html: Bytes, position: int) -> tuple[int, int]:
     """Return the digest of the name that starts here, and its end."""
     digest = 0
     while position < len(html) and not _ENDS_NAME[html[position]]:
@@ -74,7 +75,7 @@ def read_name(html: np.ndarray, position: int) -> tuple[int, int]:
 
 
 @step
-def _read_value(html: np.ndarray, position: int) -> tuple[int, int, int]:
+def _read_value(html: Bytes, position: int) -> tuple[int, int, int]:
     """Return the start and end of the value after an attribute's name, and where to go on."""
     position = skip_spaces(html, position)
     if at(html, position) != EQUALS:
@@ -91,7 +92,7 @@ def _read_value(html: np.ndarray, position: int) -> tuple[int, int, int]:
 
 
 @step
-def _token_traits(html: np.ndarray, start: int, end: int, name: int, rules: np.ndarray) -> int:
+def _token_traits(html: Bytes, start: int, end: int, name: int, rules: Int64s) -> int:
     prefix = _extend(name, EQUALS)
     if not _traits(rules, prefix):
         return 0
@@ -107,7 +108,7 @@ def _token_traits(html: np.ndarray, start: int, end: int, name: int, rules: np.n
 
 
 @step
-def read_tag(html: np.ndarray, position: int, rules: np.ndarray, tag: np.ndarray) -> int:
+def read_tag(html: Bytes, position: int, rules: Int64s, tag: Int64s) -> int:
     """Fill `tag` from the start tag whose name is at `position`, and return its end."""
     tag[:] = 0
     tag[NAME], position = read_name(html, position)
@@ -129,12 +130,12 @@ def read_tag(html: np.ndarray, position: int, rules: np.ndarray, tag: np.ndarray
 
 
 @step
-def next_tag(html: np.ndarray, position: int) -> int:
+def next_tag(html: Bytes, position: int) -> int:
     return seek(html, position, _OPENS_TAG)
 
 
 @step
-def skip_tag(html: np.ndarray, position: int) -> int:
+def skip_tag(html: Bytes, position: int) -> int:
     """Return the end of the end tag, declaration or comment that starts here."""
     if at(html, position + 2) == _DASH and at(html, position + 3) == _DASH:
         return skip_past(html, position + 2, _COMMENT_END)
@@ -142,7 +143,7 @@ def skip_tag(html: np.ndarray, position: int) -> int:
 
 
 @step
-def skip_raw_text(html: np.ndarray, position: int, name: int) -> int:
+def skip_raw_text(html: Bytes, position: int, name: int) -> int:
     """Return the start of the end tag of a script or style, in which `<` opens nothing."""
     while position < len(html):
         start = next_tag(html, position)

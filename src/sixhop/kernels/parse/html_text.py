@@ -6,8 +6,7 @@ End tags must match, as MediaWiki's do. If they do not, the caller is told to re
 Character references are left as they are.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import leading_zeros
 from sixhop.kernels.parse.cursor import at, byte_set
@@ -91,7 +90,7 @@ def _in_context(own: int, parent: int) -> int:
 
 
 @step
-def _push(out: Output, html: np.ndarray, address: Address) -> None:
+def _push(out: Output, html: Bytes, address: Address) -> None:
     state, tag = out.state, out.tag
     traits = _in_context(tag[TRAITS], out.stack[state[DEPTH], TRAITS])
     content = tag[TRAITS] & CONTENTS
@@ -114,7 +113,7 @@ def _push(out: Output, html: np.ndarray, address: Address) -> None:
 
 
 @step
-def _pop(out: Output, html: np.ndarray, depth: int, position: int) -> None:
+def _pop(out: Output, html: Bytes, depth: int, position: int) -> None:
     """Close the element at `depth`, and any inside it."""
     state = out.state
     while state[DEPTH] >= depth:
@@ -137,7 +136,7 @@ def _depth_of(out: Output, name: int) -> int:
 
 
 @kernel
-def mark_up(html: np.ndarray, rules: np.ndarray, address: Address, out: Output) -> int:
+def mark_up(html: Bytes, rules: Int64s, address: Address, out: Output) -> int:
     """Fill `out`, and return DONE or what is wrong with the page."""
     position, status, state, tag = 0, DONE, out.state, out.tag
     while position < len(html):

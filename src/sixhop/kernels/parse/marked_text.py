@@ -4,8 +4,7 @@ A link may be its article's first link if it stands in prose, upright, outside a
 Parentheses are counted in the visible words only, so `Mercury (planet)` as a target opens none.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
@@ -19,7 +18,7 @@ FIRST_IDEOGRAPH_LEAD, LAST_IDEOGRAPH_LEAD = "あ".encode()[0], "龥".encode()[0]
 
 
 @step
-def _nesting(data: np.ndarray, position: int, end: int) -> int:
+def _nesting(data: Bytes, position: int, end: int) -> int:
     """Return 1 at an opening parenthesis, -1 at a closing one, and otherwise 0."""
     byte = data[position]
     if byte == FULL_WIDTH_LEAD and position + 2 < end and data[position + 1] == FULL_WIDTH_PAGE:
@@ -34,7 +33,7 @@ def _is_prose(block: int) -> bool:
 
 
 @kernel
-def find_links(texts: Spans, links: np.ndarray) -> int:
+def find_links(texts: Spans, links: Int64s) -> int:
     """Fill a column of `links` for each link while there is room, and return how many there are."""
     data, count = texts.data, 0
     for article in range(len(texts.starts)):
@@ -62,7 +61,7 @@ def find_links(texts: Spans, links: np.ndarray) -> int:
 
 
 @kernel
-def strip_marks(texts: Spans, plain: np.ndarray, ends: np.ndarray, counts: np.ndarray) -> None:
+def strip_marks(texts: Spans, plain: Bytes, ends: Int64s, counts: Int64s) -> None:
     """Write each article's lead and body to `plain`, which is as long as all texts together."""
     size = 0
     for article in range(len(texts.starts)):

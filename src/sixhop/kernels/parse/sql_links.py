@@ -6,8 +6,7 @@ so one read both joins the tables and explains each dropped link.
 The trick: the array is far larger than the cache, so its reads are prefetched.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.jit import kernel
 from sixhop.kernels.machine import prefetch
 from sixhop.kernels.store.names import MISSING
@@ -22,7 +21,7 @@ _LOOK_AHEAD = 32
 
 
 @kernel
-def look_up(table: np.ndarray, ids: np.ndarray, entries: np.ndarray) -> None:
+def look_up(table: UInt32s, ids: Int64s, entries: UInt32s) -> None:
     """Set `entries` to `table[ids]`, and to UNKNOWN_ID for ids outside the table."""
     for row, id_ in enumerate(ids):
         prefetch(table, ids[min(row + _LOOK_AHEAD, len(ids) - 1)])
@@ -30,7 +29,7 @@ def look_up(table: np.ndarray, ids: np.ndarray, entries: np.ndarray) -> None:
 
 
 @kernel
-def keep_links(sources: np.ndarray, targets: np.ndarray, dropped: np.ndarray) -> int:
+def keep_links(sources: UInt32s, targets: UInt32s, dropped: Int64s) -> int:
     """Move the links between two entries to the front, and return how many there are.
 
     The others are counted in `dropped[end, code - FIRST_CODE]`, by the first end that is a code.

@@ -10,6 +10,7 @@ and none of them needs to check the length.
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 
 # What a plan can say about a field.
@@ -28,12 +29,12 @@ _IN_NUMBER = np.isin(np.arange(256), list(b"0123456789+-.eE"))
 
 
 @step
-def _byte(data: np.ndarray, at: int) -> int:
+def _byte(data: Bytes, at: int) -> int:
     return data[np.uint64(at)]  # An unsigned index spares Numba's test for a negative one.
 
 
 @step
-def _has(data: np.ndarray, at: int, word: np.ndarray) -> bool:
+def _has(data: Bytes, at: int, word: Bytes) -> bool:
     matched = 0
     while matched < len(word) and _byte(data, at + matched) == word[matched]:
         matched += 1
@@ -41,7 +42,7 @@ def _has(data: np.ndarray, at: int, word: np.ndarray) -> bool:
 
 
 @step
-def _overflows(data: np.ndarray, start: int, end: int) -> bool:
+def _overflows(data: Bytes, start: int, end: int) -> bool:
     if end - start != len(_LARGEST_INTEGER):
         return end - start > len(_LARGEST_INTEGER)
     for place, digit in enumerate(_LARGEST_INTEGER):
@@ -51,7 +52,7 @@ def _overflows(data: np.ndarray, start: int, end: int) -> bool:
 
 
 @step
-def _integer(data: np.ndarray, at: int) -> tuple[int, int]:
+def _integer(data: Bytes, at: int) -> tuple[int, int]:
     """Return the end of an integer and its value. Those from 2**63 up wrap around."""
     negative = _byte(data, at) == _MINUS
     start = end = at + negative
@@ -65,7 +66,7 @@ def _integer(data: np.ndarray, at: int) -> tuple[int, int]:
 
 
 @step
-def _string(data: np.ndarray, at: int, text: np.ndarray, filled: int) -> tuple[int, int]:
+def _string(data: Bytes, at: int, text: Bytes, filled: int) -> tuple[int, int]:
     """Append a string to `text[:filled]`. Return its end in `data` and its end in `text`."""
     if _byte(data, at) != _QUOTE:
         return (at + len(_NULL) if _has(data, at, _NULL) else _MALFORMED), filled
@@ -84,7 +85,7 @@ def _string(data: np.ndarray, at: int, text: np.ndarray, filled: int) -> tuple[i
 
 
 @step
-def _skip_field(data: np.ndarray, at: int, text: np.ndarray, filled: int) -> int:
+def _skip_field(data: Bytes, at: int, text: Bytes, filled: int) -> int:
     end = at
     while _IN_NUMBER[_byte(data, end)]:
         end += 1
@@ -92,7 +93,7 @@ def _skip_field(data: np.ndarray, at: int, text: np.ndarray, filled: int) -> int
 
 
 @step
-def _skip_line(data: np.ndarray, at: int) -> int:
+def _skip_line(data: Bytes, at: int) -> int:
     """Pass a comment or a statement like `COMMIT;`. One with parentheses may be a damaged row."""
     comment = _has(data, at, _LINE_COMMENT) or _has(data, at, _BLOCK_COMMENT)
     while _byte(data, at) != _NEWLINE:
@@ -104,7 +105,7 @@ def _skip_line(data: np.ndarray, at: int) -> int:
 
 @step
 def _row(
-    data: np.ndarray, at: int, plan: np.ndarray, values: np.ndarray, text: np.ndarray, filled: int
+    data: Bytes, at: int, plan: Bytes, values: Int64s, text: Bytes, filled: int
 ) -> tuple[int, int]:
     """Scan the row that opens at `at` into `values`. Return the ends in `data` and `text`."""
     slot, separator = 0, _OPEN
@@ -131,7 +132,7 @@ def _row(
 
 @kernel
 def scan_rows(
-    data: np.ndarray, insert: np.ndarray, plan: np.ndarray, values: np.ndarray, text: np.ndarray
+    data: Bytes, insert: Bytes, plan: Bytes, values: Int64s, text: Bytes
 ) -> tuple[int, int]:
     """Return the number of rows and where the scan stopped: short of the end, at a malformed one.
 

@@ -6,8 +6,7 @@ its kind, and may be empty, untidy or cut through a link: the last pass sees to 
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse import marks
 from sixhop.kernels.parse.cursor import at, byte_set, encode, matches, numeric_entity, seek, word
@@ -63,9 +62,7 @@ class Markup(NamedTuple):
 
 
 @kernel
-def write_blocks(
-    pages: Spans, out: Buffer, ends: np.ndarray, markup: Markup, state: np.ndarray
-) -> None:
+def write_blocks(pages: Spans, out: Buffer, ends: Int64s, markup: Markup, state: Int64s) -> None:
     """`state` has an item for each of STATE."""
     for page in range(len(ends)):
         text, position = pages.data[pages.starts[page] : pages.ends[page]], 0
@@ -81,7 +78,7 @@ def write_blocks(
 
 
 @step
-def _start(out: Buffer, kind: int, state: np.ndarray) -> None:
+def _start(out: Buffer, kind: int, state: Int64s) -> None:
     is_prose = kind in (marks.PARAGRAPH, marks.LIST_ITEM)
     state[_KIND] = marks.OTHER_BODY if is_prose and state[_BOXES] else kind
     put(out, _NEWLINE)
@@ -89,7 +86,7 @@ def _start(out: Buffer, kind: int, state: np.ndarray) -> None:
 
 
 @step
-def _open_block(line: np.ndarray, out: Buffer, names: Names, state: np.ndarray) -> tuple[int, int]:
+def _open_block(line: Bytes, out: Buffer, names: Names, state: Int64s) -> tuple[int, int]:
     """Start the line's block, unless it goes on with a paragraph. Return where its words lie."""
     kind, start, end = _classify(line, state)
     if state[_BOXES] and kind == marks.PARAGRAPH:
@@ -110,7 +107,7 @@ def _open_block(line: np.ndarray, out: Buffer, names: Names, state: np.ndarray) 
 
 
 @step
-def _classify(line: np.ndarray, state: np.ndarray) -> tuple[int, int, int]:
+def _classify(line: Bytes, state: Int64s) -> tuple[int, int, int]:
     first, end, bullets = at(line, 0), trim_end(line), seek(line, 0, _ENDS_BULLETS)
     start = skip_blanks(line, bullets)
     if first == SIDE_LINE:
@@ -134,7 +131,7 @@ def _classify(line: np.ndarray, state: np.ndarray) -> tuple[int, int, int]:
 
 
 @step
-def _enter_row(line: np.ndarray, position: int, state: np.ndarray) -> int:
+def _enter_row(line: Bytes, position: int, state: Int64s) -> int:
     """Return where the words start in a line of a table."""
     byte = at(line, position)
     if byte == _END_BRACE:
@@ -147,13 +144,13 @@ def _enter_row(line: np.ndarray, position: int, state: np.ndarray) -> int:
 
 
 @step
-def _skip_attributes(line: np.ndarray, cell: int) -> int:
+def _skip_attributes(line: Bytes, cell: int) -> int:
     end = seek(line, cell, _ENDS_FIELD)
     return end + 1 if at(line, end) == _PIPE != at(line, end + 1) else cell
 
 
 @step
-def _write_words(line: np.ndarray, out: Buffer, markup: Markup, state: np.ndarray) -> None:
+def _write_words(line: Bytes, out: Buffer, markup: Markup, state: Int64s) -> None:
     elision = _elision(line)
     position = copy_until(out, line, 0, _STARTS_MARKUP)
     while position < len(line):
@@ -182,7 +179,7 @@ def _write_words(line: np.ndarray, out: Buffer, markup: Markup, state: np.ndarra
 
 
 @step
-def _open_link(line: np.ndarray, start: int, out: Buffer, state: np.ndarray) -> int:
+def _open_link(line: Bytes, start: int, out: Buffer, state: Int64s) -> int:
     """Write a link's target, and return where its words start."""
     put(out, marks.OPEN_ASIDE if state[_IN_ITALICS] else marks.OPEN)
     end = copy_until(out, line, start, _IS_MARK)
@@ -197,7 +194,7 @@ def _open_link(line: np.ndarray, start: int, out: Buffer, state: np.ndarray) -> 
 
 
 @step
-def _elision(line: np.ndarray) -> int:
+def _elision(line: Bytes) -> int:
     """Find the three quotes in `L'''Encyclopédie''`, which are an apostrophe and italics.
 
     MediaWiki reads them so where both bold and italics would otherwise be left open.
@@ -216,7 +213,7 @@ def _elision(line: np.ndarray) -> int:
 
 
 @step
-def _quotes(line: np.ndarray, start: int, out: Buffer, is_elision: bool, state: np.ndarray) -> int:
+def _quotes(line: Bytes, start: int, out: Buffer, is_elision: bool, state: Int64s) -> int:
     """Two quotes switch italics, three bold and five both. Any others are apostrophes."""
     count = seek(line, start, _ENDS_QUOTES) - start
     markup = 2 if is_elision else 5 if count >= 5 else min(count, 3) * (count > 1)
@@ -226,7 +223,7 @@ def _quotes(line: np.ndarray, start: int, out: Buffer, is_elision: bool, state: 
 
 
 @step
-def _entity(line: np.ndarray, start: int, out: Buffer, entities: Lexicon) -> int:
+def _entity(line: Bytes, start: int, out: Buffer, entities: Lexicon) -> int:
     if at(line, start + 1) == _HASH:
         end, code_point = numeric_entity(line, start)
     else:
@@ -241,7 +238,7 @@ def _entity(line: np.ndarray, start: int, out: Buffer, entities: Lexicon) -> int
 
 
 @step
-def _tag(line: np.ndarray, start: int, out: Buffer, tags: Lexicon, state: np.ndarray) -> int:
+def _tag(line: Bytes, start: int, out: Buffer, tags: Lexicon, state: Int64s) -> int:
     is_end = at(line, start) == _SLASH
     name_end = seek(line, start + is_end, _ENDS_WORD)
     effect, end = meaning(tags, line[start + is_end : name_end]), seek(line, name_end, _ENDS_TAG)
@@ -263,7 +260,7 @@ def _tag(line: np.ndarray, start: int, out: Buffer, tags: Lexicon, state: np.nda
 
 
 @step
-def _external_link(line: np.ndarray, position: int, state: np.ndarray) -> int:
+def _external_link(line: Bytes, position: int, state: Int64s) -> int:
     """Step over the `[https://example.org ` before an external link's words, or the `]` after."""
     start = position + 1
     if line[position] == _END_BRACKET:
@@ -278,7 +275,7 @@ def _external_link(line: np.ndarray, position: int, state: np.ndarray) -> int:
 
 
 @step
-def _switch(line: np.ndarray, start: int) -> int:
+def _switch(line: Bytes, start: int) -> int:
     """Step over a word like `__TOC__`."""
     end = seek(line, start + len(_SWITCH), _ENDS_SWITCH) if matches(line, start, _SWITCH) else start
     return (

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bools, Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse.cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 from sixhop.kernels.parse.marks import CLOSE, LABEL, OPEN
@@ -67,15 +68,15 @@ class Vocabulary(NamedTuple):
 class Found(NamedTuple):
     """`starts` and `ends` bound each target in the output. The others have an item a page."""
 
-    starts: np.ndarray
-    ends: np.ndarray
-    counts: np.ndarray
-    is_disambiguation: np.ndarray
+    starts: Int64s
+    ends: Int64s
+    counts: Int64s
+    is_disambiguation: Bools
 
 
 @kernel
 def mark_links(
-    pages: Spans, out: Buffer, ends: np.ndarray, vocabulary: Vocabulary, found: Found
+    pages: Spans, out: Buffer, ends: Int64s, vocabulary: Vocabulary, found: Found
 ) -> None:
     """`found` has room for a link every SHORTEST_LINK bytes."""
     total = 0
@@ -89,7 +90,7 @@ def mark_links(
 
 
 @step
-def is_image(name: np.ndarray, names: Names) -> bool:
+def is_image(name: Bytes, names: Names) -> bool:
     end = trim_end(name)
     for dot in range(max(end - _LONGEST_EXTENSION, 1), end):
         if name[dot] == _DOT and meaning(names.image_extensions, name[dot + 1 : end]) != NONE:
@@ -98,7 +99,7 @@ def is_image(name: np.ndarray, names: Names) -> bool:
 
 
 @step
-def destination(target: np.ndarray, names: Names) -> int:
+def destination(target: Bytes, names: Names) -> int:
     """Tell where a link leads. After a leading colon, no prefix has a special effect."""
     start = skip_spaces(target, 0)
     is_escaped = at(target, start) == _COLON
@@ -116,7 +117,7 @@ def destination(target: np.ndarray, names: Names) -> int:
 
 @step
 def _mark_page(
-    text: np.ndarray, out: Buffer, vocabulary: Vocabulary, starts: np.ndarray, ends: np.ndarray
+    text: Bytes, out: Buffer, vocabulary: Vocabulary, starts: Int64s, ends: Int64s
 ) -> tuple[int, bool]:
     count, is_disambiguation, unclosed = 0, False, 0
     start = NONE  # Where the link that is open has its target, in the output.
@@ -143,7 +144,7 @@ def _mark_page(
 
 
 @step
-def _mark_link(text: np.ndarray, start: int, names: Names) -> int:
+def _mark_link(text: Bytes, start: int, names: Names) -> int:
     """`text` ends in `]]`. If that closes a link to an article, return where its target ends."""
     end = seek(text, start, _ENDS_TITLE)
     while at(text, end) == _HASH and text[end - 1] == _AMPERSAND:  # As in `&#39;`.
@@ -158,7 +159,7 @@ def _mark_link(text: np.ndarray, start: int, names: Names) -> int:
 
 
 @step
-def _disambiguates(text: np.ndarray, position: int, templates: Lexicon) -> bool:
+def _disambiguates(text: Bytes, position: int, templates: Lexicon) -> bool:
     if not text[position] == at(text, position + 1) == _BRACE:
         return matches(text, position, _DISAMBIGUATION_SWITCH)
     start = skip_spaces(text, position + 2)
@@ -170,7 +171,7 @@ def _disambiguates(text: np.ndarray, position: int, templates: Lexicon) -> bool:
 
 @step
 def _pass_tag(
-    text: np.ndarray, position: int, out: Buffer, tags: Lexicon, unclosed: int
+    text: Bytes, position: int, out: Buffer, tags: Lexicon, unclosed: int
 ) -> tuple[int, int]:
     """Step over a `<` and all that it hides. `unclosed` has a bit for each tag with no end left."""
     if matches(text, position, _COMMENT_START):  # One that is never closed runs to the end.
@@ -189,7 +190,7 @@ def _pass_tag(
 
 @step
 def _pass_content(
-    text: np.ndarray, start: int, out: Buffer, tags: Lexicon, tag: int, unclosed: int
+    text: Bytes, start: int, out: Buffer, tags: Lexicon, tag: int, unclosed: int
 ) -> tuple[int, int]:
     if text[start - 2] == _SLASH or unclosed & (1 << tag):
         return start, unclosed

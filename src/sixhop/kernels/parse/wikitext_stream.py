@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bools, Bytes, Int64s
 from sixhop.kernels.jit import step
 from sixhop.kernels.machine import unsigned
 from sixhop.kernels.parse.cursor import byte_set, seek
@@ -32,16 +33,16 @@ NONE = -1
 class Buffer(NamedTuple):
     """`size[0]` bytes are in use. Callers give room for the worst case; nothing goes past it."""
 
-    data: np.ndarray
-    size: np.ndarray
+    data: Bytes
+    size: Int64s
 
 
 class Lexicon(NamedTuple):
     """Sorted words and what each means. `fold` maps a byte to the form in which it is listed."""
 
     words: Spans
-    meanings: np.ndarray
-    fold: np.ndarray
+    meanings: Int64s
+    fold: Bytes
 
 
 @step
@@ -52,7 +53,7 @@ def put(out: Buffer, byte: int) -> None:
 
 
 @step
-def extend(out: Buffer, text: np.ndarray) -> None:
+def extend(out: Buffer, text: Bytes) -> None:
     data, size = out.data, out.size[0]
     count = min(len(text), len(data) - size)
     for index in range(count):
@@ -61,7 +62,7 @@ def extend(out: Buffer, text: np.ndarray) -> None:
 
 
 @step
-def copy_until(out: Buffer, text: np.ndarray, position: int, wanted: np.ndarray) -> int:
+def copy_until(out: Buffer, text: Bytes, position: int, wanted: Bools) -> int:
     """Like `seek`, and append what it passes."""
     data, size = out.data, out.size[0]
     end = min(len(text), position + len(data) - size)
@@ -73,12 +74,12 @@ def copy_until(out: Buffer, text: np.ndarray, position: int, wanted: np.ndarray)
 
 
 @step
-def skip_blanks(text: np.ndarray, position: int) -> int:
+def skip_blanks(text: Bytes, position: int) -> int:
     return seek(text, position, _IS_VISIBLE)
 
 
 @step
-def trim_end(text: np.ndarray) -> int:
+def trim_end(text: Bytes) -> int:
     """Return the length without the spaces and gaps at the end."""
     end = len(text)
     while end and _IS_BLANK[text[end - 1]]:
@@ -87,7 +88,7 @@ def trim_end(text: np.ndarray) -> int:
 
 
 @step
-def meaning(lexicon: Lexicon, text: np.ndarray) -> int:
+def meaning(lexicon: Lexicon, text: Bytes) -> int:
     """Return what a word means, or NONE."""
     words, low, high = lexicon.words, 0, len(lexicon.meanings)
     while low < high:

@@ -8,8 +8,7 @@ A byte is rewritten at most MAX_DEPTH times, which keeps the time linear.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse import marks
 from sixhop.kernels.parse.cursor import at, byte_set, seek, word
@@ -64,13 +63,13 @@ class Templates(NamedTuple):
 class Scratch(NamedTuple):
     side_lines: Buffer
     call: Buffer  # What stood between the brackets that have just closed.
-    stack: np.ndarray  # Where each open pair of brackets is in the output. MAX_DEPTH items.
-    slots: np.ndarray  # The start and end in `call` of each numbered value. SLOTS rows.
+    stack: Int64s  # Where each open pair of brackets is in the output. MAX_DEPTH items.
+    slots: Int64s  # The start and end in `call` of each numbered value. SLOTS rows.
 
 
 @kernel
 def replace_templates(
-    pages: Spans, out: Buffer, ends: np.ndarray, names: Names, known: Templates, scratch: Scratch
+    pages: Spans, out: Buffer, ends: Int64s, names: Names, known: Templates, scratch: Scratch
 ) -> None:
     for page in range(len(ends)):
         text = pages.data[pages.starts[page] : pages.ends[page]]
@@ -81,7 +80,7 @@ def replace_templates(
 
 @step
 def _replace_in_page(
-    text: np.ndarray, out: Buffer, names: Names, known: Templates, scratch: Scratch
+    text: Bytes, out: Buffer, names: Names, known: Templates, scratch: Scratch
 ) -> None:
     stack, depth, line_start = scratch.stack, 0, out.size[0]
     position = copy_until(out, text, 0, _STARTS_MARKUP)
@@ -112,7 +111,7 @@ def _replace_in_page(
 
 
 @step
-def _opener(text: np.ndarray, position: int, written: np.ndarray, stack: np.ndarray) -> int:
+def _opener(text: Bytes, position: int, written: Bytes, stack: Int64s) -> int:
     """Return the level of the stack that the brackets at `position` close, or NONE."""
     level = len(stack) - 1
     if text[position] == _END_BRACE:
@@ -141,7 +140,7 @@ def _add_side_lines(out: Buffer, side_lines: Buffer) -> None:
 
 @step
 def _template(
-    call: np.ndarray, out: Buffer, names: Names, known: Templates, scratch: Scratch, nested: bool
+    call: Bytes, out: Buffer, names: Names, known: Templates, scratch: Scratch, nested: bool
 ) -> None:
     name_start = skip_blanks(call, 0)
     start = seek(call, name_start, _ENDS_NAME)
@@ -175,7 +174,7 @@ def _template(
 
 
 @step
-def _split_at_key(call: np.ndarray, start: int) -> tuple[int, int]:
+def _split_at_key(call: Bytes, start: int) -> tuple[int, int]:
     """Return where the key in `key = value` ends, or 0 without one, and where the value starts."""
     equals = seek(call, start, _ENDS_KEY)
     if at(call, equals) != _EQUALS:
@@ -184,13 +183,13 @@ def _split_at_key(call: np.ndarray, start: int) -> tuple[int, int]:
 
 
 @step
-def _entry(names: Lexicon, name: np.ndarray) -> int:
+def _entry(names: Lexicon, name: Bytes) -> int:
     entry = meaning(names, name)
     return entry if entry != NONE else meaning(names, name[: seek(name, 0, _ENDS_WORD) + 1])
 
 
 @step
-def _shows(pattern: np.ndarray, slot: int, value: np.ndarray) -> bool:
+def _shows(pattern: Bytes, slot: int, value: Bytes) -> bool:
     for index in range(1, len(pattern)):
         if pattern[index - 1] == _DOLLAR and pattern[index] == _ZERO + slot:
             return True
@@ -198,12 +197,12 @@ def _shows(pattern: np.ndarray, slot: int, value: np.ndarray) -> bool:
 
 
 @step
-def _is_quantity(pattern: np.ndarray) -> bool:
+def _is_quantity(pattern: Bytes) -> bool:
     return at(pattern, 0) == _DOLLAR and at(pattern, 1) == _HASH
 
 
 @step
-def _fill(pattern: np.ndarray, call: np.ndarray, slots: np.ndarray, out: Buffer) -> None:
+def _fill(pattern: Bytes, call: Bytes, slots: Int64s, out: Buffer) -> None:
     """`$#` is a quantity: pairs of a number and a word, as in `5|ft|6|in` or `1|to|2|km`."""
     if _is_quantity(pattern):
         for slot in range(1, SLOTS):
@@ -225,7 +224,7 @@ def _fill(pattern: np.ndarray, call: np.ndarray, slots: np.ndarray, out: Buffer)
 
 
 @step
-def _other_link(call: np.ndarray, out: Buffer, names: Names, side_lines: Buffer) -> None:
+def _other_link(call: Bytes, out: Buffer, names: Names, side_lines: Buffer) -> None:
     end = _value_end(call, 0)
     target, is_labelled = call[:end], end < len(call)
     place = destination(target, names)
@@ -245,7 +244,7 @@ def _other_link(call: np.ndarray, out: Buffer, names: Names, side_lines: Buffer)
 
 
 @step
-def _is_caption(value: np.ndarray) -> bool:
+def _is_caption(value: Bytes) -> bool:
     """An option has a key, or is one word like `thumb` or `200px`."""
     start, end = skip_blanks(value, 0), trim_end(value)
     first = at(value, start)
@@ -255,7 +254,7 @@ def _is_caption(value: np.ndarray) -> bool:
 
 
 @step
-def _value_end(call: np.ndarray, position: int) -> int:
+def _value_end(call: Bytes, position: int) -> int:
     position = seek(call, position, _ENDS_VALUE)
     while at(call, position) == marks.OPEN:
         position = seek(call, seek(call, position, _IS_CLOSE), _ENDS_VALUE)
@@ -263,12 +262,12 @@ def _value_end(call: np.ndarray, position: int) -> int:
 
 
 @step
-def _has_link(text: np.ndarray) -> bool:
+def _has_link(text: Bytes) -> bool:
     return seek(text, 0, _IS_OPEN) < len(text)
 
 
 @step
-def _add_image(lines: Buffer, name: np.ndarray) -> None:
+def _add_image(lines: Buffer, name: Bytes) -> None:
     """Add the line of a file, whose name may follow that of its namespace."""
     if seek(name, 0, _NOT_IN_FILE_NAME) == len(name):
         colon = seek(name, 0, _IS_COLON)
@@ -284,7 +283,7 @@ def _start_line(lines: Buffer, kind: int) -> None:
 
 
 @step
-def _add_line(lines: Buffer, kind: int, key: np.ndarray, value: np.ndarray) -> None:
+def _add_line(lines: Buffer, kind: int, key: Bytes, value: Bytes) -> None:
     """Write `birth_place` as `Birth place: `, and the items of a list with commas between."""
     _start_line(lines, kind)
     for index in range(len(key)):

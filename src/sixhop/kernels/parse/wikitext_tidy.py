@@ -5,8 +5,7 @@ templates leave punctuation behind, as in `Paris ( ; )`. That is tidied only bes
 an author wrote, such as `f()` or the French space before a semicolon, stays.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import unsigned
 from sixhop.kernels.parse import marks
@@ -22,7 +21,7 @@ _ROOM_TO_END = 2  # For CLOSE and the newline.
 
 
 @kernel
-def tidy_blocks(pages: Spans, out: Buffer, ends: np.ndarray) -> None:
+def tidy_blocks(pages: Spans, out: Buffer, ends: Int64s) -> None:
     size = 0
     for page in range(len(ends)):
         text, start = pages.data[pages.starts[page] : pages.ends[page]], 1
@@ -35,7 +34,7 @@ def tidy_blocks(pages: Spans, out: Buffer, ends: np.ndarray) -> None:
 
 
 @step
-def _tidy(block: np.ndarray, line: np.ndarray) -> int:
+def _tidy(block: Bytes, line: Bytes) -> int:
     """Write a block as a line, and return its length: 0 if nothing is left of it."""
     line[0], size, after_gap, in_link = block[0], 1, False, False
     for position in range(1, len(block)):
@@ -64,7 +63,7 @@ def _tidy(block: np.ndarray, line: np.ndarray) -> int:
 
 
 @step
-def _before_punctuation(line: np.ndarray, size: int, byte: int) -> tuple[int, bool]:
+def _before_punctuation(line: Bytes, size: int, byte: int) -> tuple[int, bool]:
     """Return how much of the line to keep, and whether the punctuation is still called for."""
     end = size
     ends_clause = byte in (_RIGHT, _FULL_STOP)

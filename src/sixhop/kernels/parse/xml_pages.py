@@ -8,6 +8,7 @@ they are.
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse.cursor import (
     at,
@@ -38,7 +39,7 @@ _ENTITY_VALUES = word(b"<>\"&'")
 
 
 @kernel
-def split_pages(xml: np.ndarray, output: np.ndarray, bounds: np.ndarray, stack: np.ndarray) -> int:
+def split_pages(xml: Bytes, output: Bytes, bounds: Int64s, stack: Int64s) -> int:
     """Return the number of pages, or MALFORMED. `output` is as long as `xml`.
 
     `bounds[page, field]` gets the field's start and end in `output`, or 0, 0 if it is
@@ -78,12 +79,12 @@ def split_pages(xml: np.ndarray, output: np.ndarray, bounds: np.ndarray, stack: 
 
 
 @step
-def _is(name: np.ndarray, expected: np.ndarray) -> bool:
+def _is(name: Bytes, expected: Bytes) -> bool:
     return len(name) == len(expected) and matches(name, 0, expected)
 
 
 @step
-def _field(name: np.ndarray, depth: int) -> int:
+def _field(name: Bytes, depth: int) -> int:
     if depth == 1 and _is(name, _TITLE):
         return TITLE
     if depth == 1 and _is(name, _NAMESPACE):
@@ -95,14 +96,14 @@ def _field(name: np.ndarray, depth: int) -> int:
 
 
 @step
-def _same_name(xml: np.ndarray, opened: int, closed: int) -> bool:
+def _same_name(xml: Bytes, opened: int, closed: int) -> bool:
     while not _ENDS_NAME[xml[opened]] and xml[opened] == at(xml, closed):
         opened, closed = opened + 1, closed + 1
     return _ENDS_NAME[xml[opened]] and at(xml, skip_spaces(xml, closed)) == _GREATER
 
 
 @step
-def _tag_end(xml: np.ndarray, position: int) -> int:
+def _tag_end(xml: Bytes, position: int) -> int:
     quote = 0
     position = seek(xml, position, _ENDS_TAG_OR_QUOTES)
     while position < len(xml) and (quote or xml[position] != _GREATER):
@@ -114,7 +115,7 @@ def _tag_end(xml: np.ndarray, position: int) -> int:
 
 @step
 def _copy_field(
-    xml: np.ndarray, field: int, name_end: int, tag_end: int, output: np.ndarray, used: int
+    xml: Bytes, field: int, name_end: int, tag_end: int, output: Bytes, used: int
 ) -> tuple[int, int]:
     """A redirect's target is an attribute. The other fields are elements that hold only text."""
     if field == REDIRECT:
@@ -129,7 +130,7 @@ def _copy_field(
 
 @step
 def _copy_text(
-    xml: np.ndarray, position: int, terminator: int, output: np.ndarray, used: int
+    xml: Bytes, position: int, terminator: int, output: Bytes, used: int
 ) -> tuple[int, int]:
     """Decode up to `terminator`. Return both new positions; the second may be MALFORMED."""
     while position < len(xml):
@@ -155,7 +156,7 @@ def _copy_text(
 
 
 @step
-def _entity(xml: np.ndarray, position: int) -> tuple[int, int]:
+def _entity(xml: Bytes, position: int) -> tuple[int, int]:
     """Return where the entity at `position` ends, and its code point or 0."""
     for index in range(len(_ENTITIES)):
         if matches(xml, position, _ENTITIES[index]):

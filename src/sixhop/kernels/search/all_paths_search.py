@@ -5,10 +5,11 @@ layer joins the nodes known to be on a path to the next level towards an end. Th
 by summing along the links, so they are never listed.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Float64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
 from sixhop.kernels.search.frontier import (
@@ -32,8 +33,8 @@ TAIL, HEAD = FORWARD, BACKWARD  # The columns of a link.
 
 
 class DagMemory(NamedTuple):
-    links: np.ndarray
-    ways: np.ndarray
+    links: UInt32s
+    ways: Float64s
     scratch: Scratch
 
 
@@ -44,7 +45,7 @@ def new_dag_memory(nodes: int, links: int) -> DagMemory:
 
 
 @step
-def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) -> int:
+def _narrow(marks: Bytes, layer: UInt32s, side: int, nodes: UInt32s) -> int:
     """Overwrite a level with those of its nodes that the layer's links touch. Return how many."""
     count = 0
     for link in range(len(layer)):
@@ -58,7 +59,7 @@ def _narrow(marks: np.ndarray, layer: np.ndarray, side: int, nodes: np.ndarray) 
 
 
 @step
-def _reverse(links: np.ndarray) -> None:
+def _reverse(links: UInt32s) -> None:
     for link in range(len(links) // 2):
         for end in range(2):
             links[link, end], links[-1 - link, end] = links[-1 - link, end], links[link, end]
@@ -83,7 +84,9 @@ def _collect(graph: Directions, work: Workspace, dag: DagMemory) -> int:
 
 
 @step
-def count_ways(links: Any, target: int, ways: Any) -> None:
+def count_ways(
+    links: UInt32s | list[list[int]], target: int, ways: Float64s | dict[int, int]
+) -> None:
     """Count each node's paths to the target. Uncompiled, on a dict, this never overflows."""
     for link in range(len(links)):
         ways[links[link][TAIL]] = ways[links[link][HEAD]] = 0

@@ -4,8 +4,7 @@ A group first grows one ball around its source, as large as the group's size can
 inside the ball is a lookup; any other has only to be searched until it touches the ball.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.search.frontier import (
     DEPTH,
@@ -28,7 +27,7 @@ BALL_BITS_PER_PAIR = 16_000
 
 
 @step
-def _grow_ball(links: Links, work: Workspace, budget: int, depth_of: np.ndarray) -> None:
+def _grow_ball(links: Links, work: Workspace, budget: int, depth_of: UInt32s) -> None:
     while True:
         nodes = frontier(work, FORWARD)
         for node in nodes:
@@ -55,10 +54,10 @@ def _distance_to_ball(graph: Directions, work: Workspace, target: int) -> int:
 def find_distances(
     graph: Directions,
     work: Workspace,
-    pairs: np.ndarray,
-    group_starts: np.ndarray,
-    depth_of: np.ndarray,
-    distances: np.ndarray,
+    pairs: Int64s,
+    group_starts: Int64s,
+    depth_of: UInt32s,
+    distances: Int32s,
 ) -> None:
     """Fill `distances` for the groups given. A banned target must be in a group of its own."""
     for group in range(len(group_starts) - 1):

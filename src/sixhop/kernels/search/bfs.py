@@ -9,8 +9,7 @@ across threads without locks.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, signed, trailing_zeros, unsigned
 from sixhop.kernels.search.frontier import NO_LIMIT, WEIGHT_SAMPLES, weigh
@@ -22,14 +21,14 @@ PULL_LOOKAHEAD = 12
 class Traversal(NamedTuple):
     """The bitmaps are 64-bit words. A banned node is given a distance, but nothing goes through."""
 
-    distances: np.ndarray
-    unreached: np.ndarray
-    banned: np.ndarray
-    queue: np.ndarray
+    distances: Int32s
+    unreached: Int64s
+    banned: Int64s
+    queue: UInt32s
 
 
 @step
-def _has(bitmap: np.ndarray, node: int) -> int:
+def _has(bitmap: Int64s, node: int) -> int:
     return bitmap[unsigned(node >> 6)] >> (node & 63) & 1
 
 
@@ -68,7 +67,7 @@ def push(
 
 @kernel
 def pull(
-    sources: Links, traversal: Traversal, passable: np.ndarray, depth: int, first: int, last: int
+    sources: Links, traversal: Traversal, passable: Int64s, depth: int, first: int, last: int
 ) -> int:
     """Give `depth` to each unreached node in these words that has a passable source."""
     distances, unreached, found = traversal.distances, traversal.unreached, 0

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step, view
 from sixhop.kernels.machine import signed, unsigned
 from sixhop.kernels.search.links import (
@@ -27,17 +28,17 @@ NO_PATH = -1
 NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
 WEIGHT_SAMPLES = 48
 NO_LIMIT = 1 << 62
-Ends = tuple[np.ndarray, np.ndarray]  # Some nodes of each side.
+Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.
 
 
 class Workspace(NamedTuple):
     """One search's memory. All but `marks` is indexed by side first."""
 
-    marks: np.ndarray
-    queues: np.ndarray
-    level_starts: np.ndarray  # Where each depth begins in the queue.
-    child_ends: np.ndarray  # How long the queue was once the node at this position was expanded.
-    extents: np.ndarray  # The depth of the deepest whole level, and the length of the queue.
+    marks: Bytes
+    queues: UInt32s
+    level_starts: UInt32s  # Where each depth begins in the queue.
+    child_ends: UInt32s  # How long the queue was once the node at this position was expanded.
+    extents: Int64s  # The depth of the deepest whole level, and the length of the queue.
 
 
 DEPTH, LENGTH = 0, 1
@@ -51,34 +52,34 @@ def new_workspace(nodes: int) -> Workspace:
 
 
 @step
-def mark_of(marks: np.ndarray, node: int) -> int:
+def mark_of(marks: Bytes, node: int) -> int:
     return signed(marks[unsigned(node >> 2)]) >> 2 * (node & 3) & 3
 
 
 @step
-def set_mark(marks: np.ndarray, node: int, mark: int) -> None:
+def set_mark(marks: Bytes, node: int, mark: int) -> None:
     byte, shift = unsigned(node >> 2), 2 * (node & 3)
     marks[byte] = marks[byte] & ~(3 << shift) | mark << shift
 
 
 @step
-def set_marks(marks: np.ndarray, nodes: np.ndarray, mark: int) -> None:
+def set_marks(marks: Bytes, nodes: UInt32s | Int64s, mark: int) -> None:
     for node in nodes:
         set_mark(marks, signed(node), mark)
 
 
 @kernel
-def mark_all(marks: np.ndarray, nodes: np.ndarray, mark: int) -> None:
+def mark_all(marks: Bytes, nodes: Int64s, mark: int) -> None:
     set_marks(marks, nodes, mark)
 
 
 @view
-def level(work: Workspace, side: int, depth: int) -> np.ndarray:
+def level(work: Workspace, side: int, depth: int) -> UInt32s:
     return work.queues[side][work.level_starts[side, depth] : work.level_starts[side, depth + 1]]
 
 
 @view
-def frontier(work: Workspace, side: int) -> np.ndarray:
+def frontier(work: Workspace, side: int) -> UInt32s:
     return level(work, side, work.extents[side, DEPTH])
 
 
@@ -107,7 +108,7 @@ def retreat(work: Workspace, side: int, length: int) -> None:
 
 
 @step
-def weigh(links: Links, nodes: np.ndarray, stride: int, limit: int) -> int:
+def weigh(links: Links, nodes: UInt32s, stride: int, limit: int) -> int:
     """Estimate the cost of reading the nodes' lists from every `stride`th. Stop past `limit`."""
     weight = NODE_COST_BITS * len(nodes)
     for position in range(0, len(nodes), stride):

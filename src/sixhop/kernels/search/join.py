@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import step
 from sixhop.kernels.machine import leading_zeros, signed, unsigned
 from sixhop.kernels.search.frontier import (
@@ -29,8 +30,8 @@ WORTH_SPLITTING = 3  # Times the cost of opening every list of both sets.
 
 
 class Scratch(NamedTuple):
-    weights: np.ndarray
-    sieve: np.ndarray  # Zeros between uses.
+    weights: Int64s
+    sieve: Bytes  # Zeros between uses.
 
 
 def new_scratch(nodes: int) -> Scratch:
@@ -41,11 +42,11 @@ def new_scratch(nodes: int) -> Scratch:
 @step
 def _read(
     links: Links,
-    marks: np.ndarray,
-    sieve: np.ndarray,
+    marks: Bytes,
+    sieve: Bytes,
     ends: Ends,
     side: int,
-    found: np.ndarray,
+    found: UInt32s,
     count: int,
 ) -> int:
     """Read the lists of one side, each only as far as the other side's highest number.
@@ -80,7 +81,7 @@ def _read(
 
 
 @step
-def _weigh_classes(links: Links, nodes: np.ndarray, weights: np.ndarray) -> None:
+def _weigh_classes(links: Links, nodes: UInt32s, weights: Int64s) -> None:
     """Set `weights[c]` to the cost of reading the lists of the nodes in class c and above."""
     weights[:] = 0
     for node in nodes:
@@ -91,7 +92,7 @@ def _weigh_classes(links: Links, nodes: np.ndarray, weights: np.ndarray) -> None
 
 
 @step
-def _plan(graph: Directions, ends: Ends, weights: np.ndarray) -> tuple[int, int]:
+def _plan(graph: Directions, ends: Ends, weights: Int64s) -> tuple[int, int]:
     """Return the side to read, and the number below which its nodes are left to the other side."""
     side, cost = lighter_side(graph, ends, NO_LIMIT)
     hub_limit, nodes = 0, len(graph[0].starts) - 1
@@ -112,7 +113,7 @@ def _plan(graph: Directions, ends: Ends, weights: np.ndarray) -> tuple[int, int]
 
 
 @step
-def _move_to_front(nodes: np.ndarray, limit: int) -> int:
+def _move_to_front(nodes: UInt32s, limit: int) -> int:
     """Put the nodes below `limit` first, and return how many they are."""
     count = 0
     for position, node in enumerate(nodes):
@@ -124,10 +125,10 @@ def _move_to_front(nodes: np.ndarray, limit: int) -> int:
 @step
 def join(
     graph: Directions,
-    marks: np.ndarray,
+    marks: Bytes,
     ends: Ends,
     scratch: Scratch,
-    found: np.ndarray,
+    found: UInt32s,
     count: int,
 ) -> int:
     """Append to the `count` links in `found` while there is room, and return the new count.

@@ -13,8 +13,7 @@ Every reader goes through `locate` and `follow`, which stay in bounds even on a 
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import load_word, prefetch, signed
 
@@ -28,8 +27,8 @@ FORWARD, BACKWARD = 0, 1
 class Links(NamedTuple):
     """`starts[node]` is the bit position of the node's list, then its width less one in 5 bits."""
 
-    starts: np.ndarray
-    bits: np.ndarray
+    starts: Int64s
+    bits: Bytes
 
 
 Directions = tuple[Links, Links]  # Indexed by FORWARD and BACKWARD.
@@ -65,7 +64,7 @@ def degree(links: Links, node: int) -> int:
 
 
 @step
-def prefetch_ahead(links: Links, nodes: np.ndarray, position: int) -> None:
+def prefetch_ahead(links: Links, nodes: UInt32s, position: int) -> None:
     """Start loading what a walk through `nodes`, now at `position`, will soon read."""
     prefetch(links.starts, nodes[min(position + 2 * LISTS_AHEAD, len(nodes) - 1)])
     first = position + LISTS_AHEAD if position else 0
@@ -75,13 +74,13 @@ def prefetch_ahead(links: Links, nodes: np.ndarray, position: int) -> None:
 
 
 @kernel
-def count_neighbours(links: Links, nodes: np.ndarray, degrees: np.ndarray) -> None:
+def count_neighbours(links: Links, nodes: Int64s, degrees: Int64s) -> None:
     for position, node in enumerate(nodes):
         degrees[position] = degree(links, node)
 
 
 @kernel
-def list_neighbours(links: Links, nodes: np.ndarray, neighbours: np.ndarray) -> None:
+def list_neighbours(links: Links, nodes: Int64s, neighbours: UInt32s) -> None:
     """Write the nodes' lists one after another. `neighbours` has the length of all together."""
     count = 0
     for node in nodes:

@@ -4,8 +4,7 @@ No parent is stored per node. Children enter the queue in the order of their par
 per expanded node, the length of the queue afterwards, lets a binary search find any parent.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
 from sixhop.kernels.search.frontier import (
@@ -38,7 +37,7 @@ def _parent(work: Workspace, side: int, depth: int, child: int) -> int:
 
 
 @step
-def _trace(work: Workspace, side: int, in_frontier: int, distance: int, route: np.ndarray) -> None:
+def _trace(work: Workspace, side: int, in_frontier: int, distance: int, route: UInt32s) -> None:
     position = work.level_starts[side, work.extents[side, DEPTH]] + in_frontier
     for depth in range(work.extents[side, DEPTH], -1, -1):
         route[depth if side == FORWARD else distance - depth] = work.queues[side, position]
@@ -47,7 +46,7 @@ def _trace(work: Workspace, side: int, in_frontier: int, distance: int, route: n
 
 
 @step
-def _position_of(node: int, nodes: np.ndarray) -> int:
+def _position_of(node: int, nodes: UInt32s) -> int:
     position = 0
     while position < len(nodes) - 1 and nodes[position] != node:
         position += 1
@@ -55,7 +54,7 @@ def _position_of(node: int, nodes: np.ndarray) -> int:
 
 
 @step
-def _finish(graph: Directions, work: Workspace, target: int, route: np.ndarray) -> int:
+def _finish(graph: Directions, work: Workspace, target: int, route: UInt32s) -> int:
     target_mark = begin(work, BACKWARD, target)
     distance, contact, position, node = meet(graph, work)
     for side in range(2):
@@ -68,9 +67,7 @@ def _finish(graph: Directions, work: Workspace, target: int, route: np.ndarray) 
 
 
 @kernel
-def find_path(
-    graph: Directions, work: Workspace, source: int, target: int, route: np.ndarray
-) -> int:
+def find_path(graph: Directions, work: Workspace, source: int, target: int, route: UInt32s) -> int:
     """Return the distance or NO_PATH, and write the path's nodes to the start of `route`."""
     if source == target:
         route[0] = source
@@ -83,7 +80,7 @@ def find_path(
 
 @kernel
 def find_path_from_any(
-    graph: Directions, work: Workspace, sources: np.ndarray, target: int, route: np.ndarray
+    graph: Directions, work: Workspace, sources: UInt32s, target: int, route: UInt32s
 ) -> int:
     """Like `find_path`, from the nearest of the sources that is not banned. None is the target."""
     count = 0

@@ -9,8 +9,7 @@ nearly all other nodes the binary search.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s, UInt16s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed, unsigned
 from sixhop.kernels.search.links import Directions, degree, gap, locate
@@ -26,16 +25,16 @@ class Questions(NamedTuple):
     These are `wanted[bounds[q] : bounds[q + 1]]`, sorted.
     """
 
-    sides: np.ndarray
-    bounds: np.ndarray
-    wanted: np.ndarray
+    sides: Int64s
+    bounds: Int64s
+    wanted: Int64s
 
 
 class Rows(NamedTuple):
     """The nodes of one shard, each with the question that asks about it, in order of question."""
 
-    nodes: np.ndarray
-    questions: np.ndarray
+    nodes: Int64s
+    questions: Int64s
 
 
 @step
@@ -44,7 +43,7 @@ def _slot(node: int, slots: int) -> int:
 
 
 @step
-def _leave_hints(questions: Questions, question: int, hints: np.ndarray) -> bool:
+def _leave_hints(questions: Questions, question: int, hints: Bytes) -> bool:
     """Return whether the question wants certain nodes only."""
     for position in range(questions.bounds[question], questions.bounds[question + 1]):
         hints[_slot(questions.wanted[position], HINTS)] = question & 0xFF
@@ -52,7 +51,7 @@ def _leave_hints(questions: Questions, question: int, hints: np.ndarray) -> bool
 
 
 @step
-def _is_wanted(questions: Questions, question: int, hints: np.ndarray, node: int) -> bool:
+def _is_wanted(questions: Questions, question: int, hints: Bytes, node: int) -> bool:
     if hints[_slot(node, HINTS)] != question & 0xFF:
         return False
     low, size = questions.bounds[question], questions.bounds[question + 1]
@@ -65,7 +64,7 @@ def _is_wanted(questions: Questions, question: int, hints: np.ndarray, node: int
 
 
 @step
-def _is_new(slots: np.ndarray, found: np.ndarray, first: int, count: int) -> bool:
+def _is_new(slots: Int64s, found: Int64s, first: int, count: int) -> bool:
     """Enter `found[count]`, unless it is in `found[first:count]`. A slot is a position plus 1."""
     if not len(slots):
         return True
@@ -95,10 +94,10 @@ def expand(
     base: int,
     questions: Questions,
     rows: Rows,
-    hints: np.ndarray,
-    slots: np.ndarray,
-    found: np.ndarray,
-    ends: np.ndarray,
+    hints: Bytes,
+    slots: Int64s,
+    found: Int64s,
+    ends: Int64s,
 ) -> None:
     """Write the neighbours, which count from `base`, and where each row's end.
 
@@ -121,7 +120,7 @@ def expand(
 
 
 @kernel
-def find_owners(names: Spans, shards: int, owners: np.ndarray) -> None:
+def find_owners(names: Spans, shards: int, owners: UInt16s) -> None:
     """Mix otherwise than the name table does, or a shard's names would crowd into few slots."""
     for index in range(len(owners)):
         digest = FNV_BASIS

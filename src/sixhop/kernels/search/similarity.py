@@ -6,8 +6,7 @@ sorted, so what has been read by then is the same range of nodes in each, and it
 
 import math
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bools, Float64s, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.search.links import Links, degree, follow, locate
 
@@ -44,12 +43,12 @@ def _has_neighbour(links: Links, node: int, wanted: int) -> bool:
 
 
 @kernel
-def compare(links: Links, pairs: np.ndarray, cosines: np.ndarray) -> None:
+def compare(links: Links, pairs: Int64s, cosines: Float64s) -> None:
     for row in range(len(pairs)):
         cosines[row] = _cosine(links, pairs[row, 0], pairs[row, 1])
 
 
 @kernel
-def find_links(links: Links, pairs: np.ndarray, linked: np.ndarray) -> None:
+def find_links(links: Links, pairs: Int64s, linked: Bools) -> None:
     for row in range(len(pairs)):
         linked[row] = _has_neighbour(links, pairs[row, 0], pairs[row, 1])

@@ -7,8 +7,7 @@ three for a whole group of names before comparing any.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, UInt32s
 from sixhop.kernels.jit import kernel, step, view
 from sixhop.kernels.machine import prefetch, signed, unsigned
 from sixhop.kernels.spans import Spans
@@ -21,13 +20,13 @@ FNV_BASIS, FNV_PRIME, GOLDEN_RATIO = 0x811C9DC5, 0x01000193, 0x9E3779B1
 class NameTable(NamedTuple):
     """Name i is `text[offsets[i] : offsets[i + 1]]`. A slot holds a number, or MISSING."""
 
-    text: np.ndarray
-    offsets: np.ndarray
-    slots: np.ndarray
+    text: Bytes
+    offsets: UInt32s
+    slots: UInt32s
 
 
 @step
-def _home_slot(table: NameTable, name: np.ndarray | bytes) -> int:
+def _home_slot(table: NameTable, name: Bytes | bytes) -> int:
     digest = FNV_BASIS
     for byte in name:
         digest = (digest ^ byte) * FNV_PRIME
@@ -36,7 +35,7 @@ def _home_slot(table: NameTable, name: np.ndarray | bytes) -> int:
 
 
 @step
-def _is_named(table: NameTable, number: int, name: np.ndarray | bytes) -> bool:
+def _is_named(table: NameTable, number: int, name: Bytes | bytes) -> bool:
     start = table.offsets[number]
     end = min(table.offsets[number + 1], len(table.text))
     if end - signed(start) != len(name):
@@ -48,7 +47,7 @@ def _is_named(table: NameTable, number: int, name: np.ndarray | bytes) -> bool:
 
 
 @step
-def _probe(table: NameTable, slot: int, name: np.ndarray | bytes) -> tuple[int, int]:
+def _probe(table: NameTable, slot: int, name: Bytes | bytes) -> tuple[int, int]:
     """Return the name's number or MISSING, and the slot where the probe ended."""
     for _ in range(len(table.slots)):
         number = signed(table.slots[slot])
@@ -61,12 +60,12 @@ def _probe(table: NameTable, slot: int, name: np.ndarray | bytes) -> tuple[int, 
 
 
 @view
-def _span(names: Spans, index: int) -> np.ndarray:
+def _span(names: Spans, index: int) -> Bytes:
     return names.data[names.starts[index] : names.ends[index]]
 
 
 @step
-def _prefetch_group(table: NameTable, names: Spans, first: int, home_slots: np.ndarray) -> None:
+def _prefetch_group(table: NameTable, names: Spans, first: int, home_slots: UInt32s) -> None:
     group = range(first, min(first + GROUP, len(home_slots)))
     for index in group:
         home_slots[index] = _home_slot(table, _span(names, index))
@@ -84,7 +83,7 @@ def find_one(table: NameTable, name: bytes) -> int:
 
 
 @kernel
-def find(table: NameTable, names: Spans, numbers: np.ndarray) -> None:
+def find(table: NameTable, names: Spans, numbers: UInt32s) -> None:
     for index in range(len(numbers)):
         if index % GROUP == 0:
             _prefetch_group(table, names, index, numbers)
@@ -92,7 +91,7 @@ def find(table: NameTable, names: Spans, numbers: np.ndarray) -> None:
 
 
 @kernel
-def intern(table: NameTable, count: int, names: Spans, numbers: np.ndarray) -> int:
+def intern(table: NameTable, count: int, names: Spans, numbers: UInt32s) -> int:
     """Like `find`, but append unseen names to the `count` in the table. Return the new count.
 
     The caller leaves room for all of them.

@@ -1,12 +1,11 @@
-"""Turn a stream of links in any order into the packed lists that `links` reads.
+"""Turn a stream of links in any order into the packed lists that `search.links` reads.
 
 A link travels as one 64-bit key, its node above its neighbour, so sorting keys sorts the lists. To
 bound memory and stay in the cache, keys are first dealt into buckets that each hold a range of
 nodes; each bucket is then sorted and packed on its own.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Int32s, Int64s, UInt16s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import leading_zeros, prefetch, signed, trailing_zeros, unsigned
 from sixhop.kernels.search.links import WIDTH_BITS
@@ -20,12 +19,12 @@ LINKS, CITERS, LAST_CITER = range(3)
 
 
 @step
-def _node(node_of: np.ndarray, entry: int) -> int:
+def _node(node_of: Int32s, entry: int) -> int:
     return signed(node_of[min(entry, len(node_of) - 1)])
 
 
 @kernel
-def resolve(keys: np.ndarray, node_of: np.ndarray, dropped: np.ndarray) -> int:
+def resolve(keys: Int64s, node_of: Int32s, dropped: Int64s) -> int:
     """Turn keys of entries into keys of nodes in place, and return how many are left.
 
     `node_of` holds a node, its complement for an alias of that node, or NOWHERE, as its last item
@@ -51,7 +50,7 @@ def resolve(keys: np.ndarray, node_of: np.ndarray, dropped: np.ndarray) -> int:
 
 
 @kernel
-def add_degrees(keys: np.ndarray, outgoing: np.ndarray, incoming: np.ndarray) -> None:
+def add_degrees(keys: Int64s, outgoing: Int64s, incoming: Int64s) -> None:
     """`incoming` has a row for each node. A page that repeats a link is one of its CITERS."""
     for position, key in enumerate(keys):
         upcoming = keys[min(position + LOOKAHEAD, len(keys) - 1)]
@@ -65,7 +64,7 @@ def add_degrees(keys: np.ndarray, outgoing: np.ndarray, incoming: np.ndarray) ->
 
 
 @step
-def _sizes_to_starts(sizes: np.ndarray) -> None:
+def _sizes_to_starts(sizes: Int64s) -> None:
     start = 0
     for position, size in enumerate(sizes):
         sizes[position] = start
@@ -73,7 +72,7 @@ def _sizes_to_starts(sizes: np.ndarray) -> None:
 
 
 @kernel
-def deal(keys: np.ndarray, bucket_of: np.ndarray, ends: np.ndarray, dealt: np.ndarray) -> None:
+def deal(keys: Int64s, bucket_of: UInt16s, ends: Int64s, dealt: Int64s) -> None:
     """Group keys by their node's bucket. `ends` comes as zeros and leaves as each group's end."""
     for key in keys:
         ends[bucket_of[key >> 32]] += 1
@@ -85,7 +84,7 @@ def deal(keys: np.ndarray, bucket_of: np.ndarray, ends: np.ndarray, dealt: np.nd
 
 
 @kernel
-def radix_sort(keys: np.ndarray, spare: np.ndarray, starts: np.ndarray) -> bool:
+def radix_sort(keys: Int64s, spare: Int64s, starts: Int64s) -> bool:
     """Sort by 11 bits at a time, skipping those that never vary. Tell if it ends in `spare`."""
     varying, in_spare = 0, False
     for key in keys:
@@ -107,7 +106,7 @@ def radix_sort(keys: np.ndarray, spare: np.ndarray, starts: np.ndarray) -> bool:
 
 @kernel
 def pack(
-    keys: np.ndarray, first_node: int, position: int, index: np.ndarray, words: np.ndarray
+    keys: Int64s, first_node: int, position: int, index: Int64s, words: UInt32s
 ) -> tuple[int, int]:
     """Pack a sorted bucket from bit `position`. Return where it ends and its distinct links.
 

@@ -5,8 +5,7 @@ tables, but an ASCII letter folds to its lower case whatever follows it, and tha
 comparisons. At one that it does not, the search stops, and the caller takes that step.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
 
@@ -17,7 +16,7 @@ ENTRY_BITS = 32
 
 
 @step
-def _compare(name: np.ndarray, folded: bytes) -> int:
+def _compare(name: Bytes, folded: bytes) -> int:
     for position in range(min(len(name), len(folded))):
         byte = signed(name[position])
         if byte >= FIRST_NOT_ASCII:
@@ -31,7 +30,7 @@ def _compare(name: np.ndarray, folded: bytes) -> int:
 
 @kernel
 def narrow(
-    text: np.ndarray, offsets: np.ndarray, order: np.ndarray, folded: bytes, low: int, high: int
+    text: Bytes, offsets: UInt32s, order: UInt32s, folded: bytes, low: int, high: int
 ) -> tuple[int, int]:
     """Return new bounds in `order`. If they differ, the name midway between them is unsettled."""
     while low < high:
@@ -45,9 +44,7 @@ def narrow(
 
 
 @kernel
-def best_known(
-    entries: np.ndarray, alias_nodes: np.ndarray, nodes: int, bound: int, keys: np.ndarray
-) -> int:
+def best_known(entries: UInt32s, alias_nodes: UInt32s, nodes: int, bound: int, keys: Int64s) -> int:
     """Write a key of node and entry for each entry whose node is below `bound`. Return how many."""
     count = 0
     for stored in entries:

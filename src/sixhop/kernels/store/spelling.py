@@ -4,8 +4,7 @@ The score is the share of letter pairs in common (Dice's coefficient), ignoring 
 no index: one pass over the names, skipping those whose length alone rules them out.
 """
 
-import numpy as np
-
+from sixhop.kernels.arrays import Bytes, UInt32s
 from sixhop.kernels.jit import kernel, step
 
 PAIRS = 1 << 16
@@ -21,7 +20,7 @@ def _shift_in(pair: int, byte: int) -> int:
 
 @kernel
 def resemblance(
-    text: np.ndarray, offsets: np.ndarray, query: bytes, in_query: np.ndarray, scores: np.ndarray
+    text: Bytes, offsets: UInt32s, query: bytes, in_query: Bytes, scores: Bytes
 ) -> None:
     """Fill `scores`, given `in_query` as PAIRS zeros. Names are read as if between two spaces."""
     pair = SPACE

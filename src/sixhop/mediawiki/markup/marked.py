@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bools, Int64s
 from sixhop.kernels.parse import marked_text, marks
 from sixhop.kernels.parse.marked_text import ARTICLE, BLOCK, END, MAY_BE_FIRST, START
 from sixhop.kernels.spans import Spans
@@ -16,19 +17,19 @@ class PageLinks(NamedTuple):
     """Every link in page order. `articles` says which text each is from."""
 
     targets: Spans
-    articles: np.ndarray
-    in_text: np.ndarray  # In the lead, the body or the infobox.
-    candidates: np.ndarray  # The positions of links that may be first, each article's best first.
+    articles: Int64s
+    in_text: Bools  # In the lead, the body or the infobox.
+    candidates: Int64s  # The positions of links that may be first, each article's best first.
 
 
 class Plain(NamedTuple):
     texts: Spans
-    characters: np.ndarray
-    words: np.ndarray
-    images: np.ndarray
-    links: np.ndarray
+    characters: Int64s
+    words: Int64s
+    images: Int64s
+    links: Int64s
 
-    def counts(self) -> dict[str, np.ndarray]:
+    def counts(self) -> dict[str, Int64s]:
         return {name: getattr(self, name) for name in self._fields[1:]}
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.kernels.arrays import Bools, Int64s
 from sixhop.kernels.parse import wikitext_blocks as blocks
 from sixhop.kernels.parse import wikitext_links as links
 from sixhop.kernels.parse import wikitext_templates as templates
@@ -28,8 +29,8 @@ class Scan(NamedTuple):
     """All link targets as they are spelled, without fragments, in order; and three items a page."""
 
     targets: Spans
-    counts: np.ndarray
-    is_disambiguation: np.ndarray
+    counts: Int64s
+    is_disambiguation: Bools
     pages: Spans  # With their links marked, for `render`.
 
 

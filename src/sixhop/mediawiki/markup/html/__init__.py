@@ -46,7 +46,7 @@ _COMMONS = "https://upload.wikimedia.org/wikipedia/commons/"
 
 class Page(NamedTuple):
     title: str  # The canonical one, which after a redirect is not the one asked for.
-    marked: bytes  # See `kernels.marks`. The images come last, and the lead image is their first.
+    marked: bytes  # See `kernels.parse.marks`. The images come last, led by the lead image.
     redirect: str | None = None
     is_disambiguation: bool = False
     in_main_namespace: bool = True
