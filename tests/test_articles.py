@@ -10,7 +10,8 @@ from wikis import wiki
 
 from sixhop import Graph, InputError, roads
 from sixhop.kernels.spans import Spans
-from sixhop.mediawiki.markup import marked, sentences
+from sixhop.mediawiki.markup import marked
+from sixhop.mediawiki.markup.article import sentence_around
 
 PAGES = {
     "Cat": "The '''cat''' ([[Latin]]: ''[[Felis]]'') is a [[red link|small]] [[cat|furry]]"
@@ -132,4 +133,4 @@ def test_the_first_candidate(text, first):
 )
 def test_a_sentence_is_cut_from_its_neighbours(sentence):
     text = f"One before. {sentence} One after."
-    assert "*".join(sentences.around(text, text.index("*"), text.index("*") + 1, [])) == sentence
+    assert "*".join(sentence_around(text, text.index("*"), text.index("*") + 1, [])) == sentence

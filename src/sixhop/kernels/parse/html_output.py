@@ -14,8 +14,7 @@ from sixhop.kernels.machine import leading_zeros
 from sixhop.kernels.parse import marks
 from sixhop.kernels.parse.cursor import word
 from sixhop.kernels.parse.html_links import Address, find_target
-from sixhop.kernels.parse.html_tags import HEIGHT, SPACE, SRC, TAG_FIELDS, TITLE, WIDTH
-from sixhop.kernels.parse.html_traits import (
+from sixhop.kernels.parse.html_tags import (
     ASIDE,
     BLOCKS,
     BREAKS,
@@ -23,10 +22,16 @@ from sixhop.kernels.parse.html_traits import (
     FIRST_BLOCK,
     FOOTNOTE,
     HATNOTE,
+    HEIGHT,
     NAVIGATION,
     OTHER_BODY,
     SEPARATES,
     SKIPPED,
+    SPACE,
+    SRC,
+    TAG_FIELDS,
+    TITLE,
+    WIDTH,
 )
 
 MAX_DEPTH = 512  # Browsers flatten anything deeper. Articles stay under 100.

@@ -32,19 +32,8 @@ from sixhop.kernels.parse.html_output import (
 )
 from sixhop.kernels.parse.html_tags import (
     ALT,
-    ATTRIBUTES,
-    LESS,
-    NAME,
-    SLASH,
-    TRAITS,
-    next_tag,
-    read_name,
-    read_tag,
-    skip_raw_text,
-    skip_tag,
-)
-from sixhop.kernels.parse.html_traits import (
     ASIDE,
+    ATTRIBUTES,
     BLOCKS,
     BREAKS,
     CONTENTS,
@@ -53,14 +42,23 @@ from sixhop.kernels.parse.html_traits import (
     HIDDEN,
     IMAGE,
     INHERITED,
+    LESS,
     LINK,
+    NAME,
     NAVIGATION,
     NO_LINK,
     OPTIONAL_END,
     RAW,
     SHOWN,
     SKIPPED,
+    SLASH,
+    TRAITS,
     VOID,
+    next_tag,
+    read_name,
+    read_tag,
+    skip_raw_text,
+    skip_tag,
 )
 
 MAX_ATTRIBUTES = 256

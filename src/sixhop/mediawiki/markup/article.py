@@ -1,13 +1,14 @@
-"""One article, read from its marked text."""
+"""One article, read from its marked text: its blocks, its links and the sentence around each."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
-from sixhop.mediawiki.markup import marked, sentences
+from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.site import Site
 
 # In the order in which a reader would look for a link.
@@ -24,6 +25,14 @@ PLACES = {
 }
 _LINK = re.compile(f"[{marks.OPEN:c}{marks.OPEN_ASIDE:c}](.*?){marks.LABEL:c}(.*?){marks.CLOSE:c}")
 MIN_OPENING_LENGTH = 40  # Shorter paragraphs at the top are coordinates and the like.
+MAX_CONTEXT = 220  # Characters on each side, beyond which a sentence is cut short.
+_STOP = re.compile(r"""[.!?…]+(?:["'”’)\]]|\s?»)*\s+(?=\S)|[。！？।؟]+[」』）]*\s*""")
+_OPENERS = "\"'“‘«([¿¡ "
+# An initial, letters with dots between, or a short form that seldom ends a sentence.
+_SHORT_FORM = re.compile(
+    r"(?:^|[\s(.\-])(?:[^\W\d]|Mrs?|Ms|Mme|Mlle|MM|Mgr|Dr|Prof|Rev|Gen|Col|Lt|Capt|Sgt|Gov|Sen|Ste?|Mt|Ft"
+    r"|Jr|Sr|Bros|No|no|Nr|vs|ca|cf|pp|Vol|vol|Op|approx|lit|est|av|apr|env|ex|bzw|geb|sog|им|см)$"
+)
 
 
 class Block(NamedTuple):
@@ -59,7 +68,7 @@ class Link:
     @property
     def context(self) -> tuple[str, str]:
         """The parts of the sentence before and after the words."""
-        return sentences.around(self.block.text, self.start, self.end, self.block.links)
+        return sentence_around(self.block.text, self.start, self.end, self.block.links)
 
 
 class Article:
@@ -99,7 +108,7 @@ class Article:
         """The first sentence."""
         paragraphs = [block for block in self.blocks if block.kind == marks.PARAGRAPH]
         for block in sorted(paragraphs, key=lambda block: len(block.text) < MIN_OPENING_LENGTH):
-            return sentences.around(block.text, 0, 0, block.links)[1]
+            return sentence_around(block.text, 0, 0, block.links)[1]
         return ""
 
     @cached_property
@@ -128,3 +137,35 @@ def lead_image(marked_text: str, site: Site | None) -> str | None:
     if not found or found[1].startswith(("https://", "http://")):
         return found[1] if found else None
     return site.url(f"Special:FilePath/{found[1].rpartition('/')[2]}") if site else None
+
+
+def sentence_around(
+    text: str, start: int, end: int, links: Sequence[tuple[int, int]]
+) -> tuple[str, str]:
+    """Return the parts of a sentence before and after `text[start:end]`.
+
+    >>> sentence_around("It rained. J. Smith fled to the U.S. Army base. So did I.", 32, 41, [])
+    ('J. Smith fled to the ', ' base.')
+    """
+    offset = max(start - 2 * MAX_CONTEXT, 0)
+    window = text[offset : end + 2 * MAX_CONTEXT]
+    nearby = [(a - offset, b - offset) for a, b in links if offset < b and a < offset + len(window)]
+    cuts = [offset + cut for cut in _sentence_starts(window, nearby)]
+    before = text[max((cut for cut in cuts if cut <= start), default=0) : start]
+    after = text[end : min((cut for cut in cuts if cut > end), default=len(text))].rstrip()
+    if len(before) > MAX_CONTEXT:
+        before = "… " + before[-MAX_CONTEXT:].split(" ", 1)[-1]
+    if len(after) > MAX_CONTEXT:
+        after = after[:MAX_CONTEXT].rsplit(" ", 1)[0] + " …"
+    return before, after
+
+
+def _sentence_starts(text: str, links: Sequence[tuple[int, int]]) -> Iterator[int]:
+    """Yield where each sentence after the first begins. None begins inside a link's words."""
+    for stop in _STOP.finditer(text):
+        following = text[stop.end() : stop.end() + 4].lstrip(_OPENERS)[:1]
+        before = text[max(stop.start() - 12, 0) : stop.start()]
+        if following.islower() or (stop[0].startswith(". ") and _SHORT_FORM.search(before)):
+            continue
+        if not any(start < stop.end() < end for start, end in links):
+            yield stop.end()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from enum import IntEnum
 
-from sixhop.kernels.parse import html_traits as traits
+from sixhop.kernels.parse import html_tags as traits
 from sixhop.kernels.parse.html_tags import rule_table
 
 
