@@ -7,17 +7,20 @@ import tarfile
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
 import click
 import numpy as np
 from scipy.spatial import KDTree
+from threadpoolctl import threadpool_limits
 
 from benchmarks.generate.words import VOCABULARY_SIZE, vocabulary, zipf_ranks
 from benchmarks.measure import SIXHOP, report, run, seconds
 from sixhop import Graph
+from sixhop.atlas import features, layouts, vectors
 from sixhop.atlas.stored import open_map
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
@@ -33,6 +36,14 @@ UPKEEP = re.compile("(?i)stub|pages|articles|cleanup|basic english|disambiguatio
 HEADING = re.compile(r'<h1 class="firstHeading">(.*?)</h1>')
 TOPICS, TOPICS_PER_FIELD, TOPIC_WORDS = 400, 20, 300
 WORDS, LINKS, BATCH = 300, 20, 10_000
+SEEDS = range(3)
+# The best of 17 settings tried on both wikis. Its defaults are slower, and score lower.
+TUNED_UMAP = {
+    "compatibility_layout": False,
+    "n_neighbors": 10,
+    "min_dist": 0,
+    "repulsion_strength": 4,
+}
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--enable-unsafe-swiftshader"]
 SEARCH_AND_PICK = """async () => {
   const { map, scene, overlay, state } = viewer, last = map.size - 1;
@@ -96,8 +107,8 @@ def baseline(graph: Graph) -> np.ndarray:
 
     texts = marked.plain(graph.reader.texts.read(np.arange(len(graph)))).texts.strings()
     weights = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.5).fit_transform(texts)
-    vectors = normalize(TruncatedSVD(100, random_state=0).fit_transform(weights))
-    return TSNE(3, random_state=0).fit_transform(vectors)
+    topics = normalize(TruncatedSVD(100, random_state=0).fit_transform(weights))
+    return TSNE(3, random_state=0).fit_transform(topics)
 
 
 def generated(size: int) -> tuple[Graph, Subjects]:
@@ -159,19 +170,58 @@ def _measure(what: str, graph: Graph, subjects: Subjects, scratch: Path) -> None
     start = _cpu_seconds()
     measured = run(*SIXHOP, "map", "-g", file, "--coordinates", table, "--force")
     cpu = _cpu_seconds() - start
-    layouts = open_map(Graph.open(file)).layouts
-    scores = {name: agreement(names, places, subjects) for name, places in layouts.items()}
+    drawn = open_map(Graph.open(file)).layouts
+    scores = {name: agreement(names, places, subjects) for name, places in drawn.items()}
     report(what, **measured._asdict(), cpu_seconds=cpu, **scores)
+
+
+def _by_sixhop(topics: np.ndarray, seed: int) -> np.ndarray:
+    rng = np.random.default_rng(seed)
+    neighbours = vectors.neighbours(topics, layouts.NEIGHBOURS, rng)
+    return layouts.by_neighbours(neighbours, vectors.principal_components(topics), rng)
+
+
+def _by_umap(topics: np.ndarray, seed: int, **settings: float) -> np.ndarray:
+    from umap import UMAP
+
+    return UMAP(n_components=3, random_state=seed, n_jobs=1, **settings).fit_transform(topics)
+
+
+def _compare_with_umap(graph: Graph, subjects: Subjects) -> None:
+    """Find the neighbours and lay them out, from the same vectors.
+
+    A first run imports, and compiles or loads the kernels. What that adds is reported apart.
+    """
+    topics = vectors.reduce(features.describe(graph, len(graph)).blocks, np.random.default_rng(0))
+    methods: dict[str, Callable[[np.ndarray, int], np.ndarray]] = {
+        "sixhop": _by_sixhop,
+        "umap-learn, tuned, 50 epochs": partial(_by_umap, n_epochs=50, **TUNED_UMAP),
+        "umap-learn, tuned, 200 epochs": partial(_by_umap, n_epochs=200, **TUNED_UMAP),
+        "umap-learn, defaults": partial(_by_umap, compatibility_layout=True),
+    }
+    for name, lay_out in methods.items():
+        taken, scores = [], []
+        for seed in (0, *SEEDS):
+            with threadpool_limits(1):  # Idle threads spin, which would count as work.
+                start = time.process_time()
+                places = lay_out(topics, seed)
+                taken.append(time.process_time() - start)
+            scores.append(agreement(list(graph), places, subjects))
+        cpu, score = np.mean(taken[1:]), np.mean(scores[1:])
+        report(f"  {name}", cpu_seconds=cpu, score=score, first_run_adds=taken[0] - cpu)
 
 
 @click.command("map")
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--tsne", is_flag=True, help="Also run scikit-learn's TF-IDF, SVD and t-SNE.")
-def map_(data: Path, tsne: bool) -> None:
+@click.option("--umap", is_flag=True, help="Also lay out the same vectors with umap-learn.")
+def map_(data: Path, tsne: bool, umap: bool) -> None:
     """Map Wikispeedia and Simple English 2007 from the folder DATA."""
     with tempfile.TemporaryDirectory() as folder:
         graph, subjects = wikispeedia(data / "wikispeedia", scratch := Path(folder))
         _measure("Wikispeedia", graph, subjects, scratch)
+        if umap:
+            _compare_with_umap(graph, subjects)
         if tsne:
             start, cpu = time.perf_counter(), _cpu_seconds()
             places = baseline(graph)
@@ -181,7 +231,10 @@ def map_(data: Path, tsne: bool) -> None:
         links_alone = Graph.from_files(data / "wikispeedia/links.tsv", wiki="en")
         _measure("Wikispeedia without text", links_alone, subjects, scratch)
         archive = data / "simplewiki-2007/simplewiki-2007-04-html.tar.xz"
-        _measure("Simple English 2007", Graph.from_files(archive), categories(archive), scratch)
+        graph, subjects = Graph.from_files(archive), categories(archive)
+        _measure("Simple English 2007", graph, subjects, scratch)
+        if umap:
+            _compare_with_umap(graph, subjects)
 
 
 @click.command("map-scale")
