@@ -18,8 +18,9 @@ from pyarrow import parquet
 
 from sixhop import Graph
 from sixhop.cluster.connection import joined, local_cluster
-from sixhop.cluster.sharding import shard
+from sixhop.cluster.shard import Shard
 from sixhop.sharded_graph import ShardedGraph
+from sixhop.sharding import shard
 
 from .measure import each_microseconds, proc_field, report, seconds
 
@@ -73,7 +74,7 @@ def cluster(graph_name: str, shards: str | None, address: str | None, pairs: int
     """Random pairs on shards, each answer checked against the local engine."""
     graph = Graph.open(graph_name)
     nodes = np.random.default_rng(0).integers(len(graph), size=(2, pairs)).tolist()
-    sources, targets = ([*map(graph.engine.names.name, side)] for side in nodes)
+    sources, targets = ([*map(graph.numbered.names.name, side)] for side in nodes)
     expected = graph.distances(sources, targets)
     with tempfile.TemporaryDirectory() as folder, _client(address) as client:
         if not shards:
@@ -101,14 +102,14 @@ def _single_queries(sharded: ShardedGraph, pairs: list) -> float:
     """Return the mean seconds. Each query follows an empty round, so both meet the same load."""
     empty, taken, traffic = [], [], Counter()
     for pair in pairs:
-        empty.append(seconds(lambda: sharded.dispatcher.ask_all("check")))
+        empty.append(seconds(lambda: sharded.dispatcher.ask_all(Shard.check)))
         sharded.dispatcher.traffic.clear()
         taken.append(seconds(lambda: sharded.path(*pair)))  # noqa: B023
         traffic += sharded.dispatcher.traffic
     figures, trip = _per_query(traffic, len(pairs)), 1000 * np.median(empty)
     report("empty round trip", median_ms=trip)
     times = {"median_ms": 1000 * np.median(taken), "mean_ms": 1000 * np.mean(taken)}
-    report("one path", **times, allowed_ms=2 + 2 * figures["rounds"] * trip, **figures)
+    report("one path", **times, **figures)
     return float(np.mean(taken))
 
 

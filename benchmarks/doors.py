@@ -17,7 +17,6 @@ import sixhop
 from benchmarks.measure import SIXHOP, proc_field, report, run, seconds
 from benchmarks.serve import server
 from sixhop import Graph, Rules
-from sixhop.analysis.abilities import abilities
 from sixhop.store import catalog
 
 WELL_KNOWN, BATCH_PAIRS, REPEATS = 10_000, 10_000, 21
@@ -40,13 +39,13 @@ class Subject:
     def __init__(self, name: str, seed: int) -> None:
         self.path, self.random = catalog.locate(name), np.random.default_rng(seed)
         self.graph = Graph.open(self.path)
-        self.lacks = abilities(self.graph).lacks
+        self.lacks = self.graph.lacks
         self.kinds = [kind for kind in KINDS if kind not in self.lacks]
         self.pairs = [self.names(2, len(self.graph)) for _ in range(BATCH_PAIRS)]
 
     def names(self, count: int, among: int) -> list[str]:
         nodes = self.random.choice(min(among, len(self.graph)), count, replace=False)
-        return [self.graph.engine.names.strings[node] for node in nodes]
+        return [self.graph.numbered.names.strings[node] for node in nodes]
 
     def questions(self) -> Iterator[Question]:
         drawn = (Question(*self.names(3, WELL_KNOWN)) for _ in itertools.count())

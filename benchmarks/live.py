@@ -13,9 +13,7 @@ import click
 import numpy as np
 
 from benchmarks.measure import report
-from sixhop import Graph, Wiki
-from sixhop.backends.functions import FunctionSource
-from sixhop.query.searchable import Explorer
+from sixhop import FunctionGraph, Graph, Wiki
 
 LOCAL_WIKI = Path(__file__).resolve().parents[1] / "tools" / "local-wiki"
 ROWS_PER_INSERT = 5000
@@ -30,7 +28,7 @@ def random_pairs(graph: Graph, seed: int) -> Iterator[list[str]]:
 
 def link_tables(graph: Graph) -> Iterator[str]:
     """Yield SQL that fills MediaWiki's tables, with each link to the title that its page names."""
-    names = graph.engine.names
+    names = graph.numbered.names
     titles = [names.strings[entry] for entry in range(len(names.strings))]
     number = {title: 100 + entry for entry, title in enumerate(titles)}
 
@@ -122,9 +120,12 @@ def relate(file: Path, pairs: int, seed: int) -> None:
     }
     for pair in islice((pair for pair in random_pairs(graph, seed) if graph.path(*pair)), pairs):
         results["plain heuristic"].append(plain_heuristic(links, *pair))
-        for name, search in (("relate", Explorer.relate), ("one-way search", Explorer.path)):
+        for name, search in (
+            ("relate", FunctionGraph.relate),
+            ("one-way search", FunctionGraph.path),
+        ):
             opened = cache(links.__getitem__)
-            path = search(Explorer(FunctionSource([opened], None, map)), *pair)
+            path = search(FunctionGraph(opened), *pair)
             results[name].append((opened.cache_info().misses, len(path or ()) - 1))
     for name, rows in results.items():
         pages, lengths = np.transpose(rows)

@@ -105,7 +105,7 @@ def baseline(graph: Graph) -> np.ndarray:
     from sklearn.manifold import TSNE
     from sklearn.preprocessing import normalize
 
-    texts = marked.plain(graph.reader.texts.read(np.arange(len(graph)))).texts.strings()
+    texts = marked.plain(graph.numbered.texts.read(np.arange(len(graph)))).texts.strings()
     weights = TfidfVectorizer(sublinear_tf=True, min_df=2, max_df=0.5).fit_transform(texts)
     topics = normalize(TruncatedSVD(100, random_state=0).fit_transform(weights))
     return TSNE(3, random_state=0).fit_transform(topics)

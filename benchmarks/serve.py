@@ -35,7 +35,7 @@ end
 
 
 def workloads(graph: Graph) -> dict[str, list[str]]:
-    random, name = np.random.default_rng(0), graph.engine.names.strings.__getitem__
+    random, name = np.random.default_rng(0), graph.numbered.names.strings.__getitem__
 
     def pairs(route: str, among: int, **more: int) -> list[str]:
         nodes = random.integers(min(among, len(graph)), size=(QUESTIONS, 2)).tolist()

@@ -44,7 +44,9 @@ def histogram(file: Path) -> None:
 
     graph = Graph.open(file)
     peer = igraph.Graph(len(graph), np.transpose(graph.to_scipy()[0].nonzero()), directed=True)
-    ours = stats.median(seconds(partial(measure, graph.engine.links(), True, 0)) for _ in range(5))
+    ours = stats.median(
+        seconds(partial(measure, graph.numbered.links(), True, 0)) for _ in range(5)
+    )
     theirs = seconds(peer.path_length_hist)
     report("igraph", seconds=theirs)
     report("sixhop", seconds=ours, speed_up=theirs / ours)

@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import networkx as nx
 
-from sixhop.store.lineage import Lineage
+from sixhop.store.info import LEVEL
 
 FAST = 600_000
 START = "Cat"
@@ -20,7 +20,7 @@ def fetched(proxy):
 
 
 def levels_of(graph):
-    return dict(zip(graph, Lineage.of(graph.engine.file).levels.tolist(), strict=True))
+    return dict(zip(graph, graph.numbered.column(LEVEL).to_pylist(), strict=True))
 
 
 def assert_equals_dump(graph, dump, start=START, depth=None):

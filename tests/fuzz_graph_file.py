@@ -37,7 +37,7 @@ def uses(graph, a, b, names):
 def main():
     warnings.simplefilter("ignore")
     sample, rng = Graph.open("sample"), random.Random(1)
-    container, names = sample.engine.file.container, list(sample)
+    container, names = sample.numbered.file.container, list(sample)
     sections = [section for section in container.sections.values() if section.size]
     with tempfile.TemporaryDirectory() as folder:
         for number in range(ROUNDS):

@@ -28,10 +28,10 @@ from servers import Reply, free_port, web_server
 
 import sixhop
 from sixhop import Graph, InputError, OutsideError, Rules, UnknownNameError, tasks
-from sixhop.backends import replicas
+from sixhop.backends import compiled_search
 from sixhop.cluster import batch, connection, edge_lists, manifest, source
-from sixhop.cluster.sharding import shard
 from sixhop.sharded_graph import ShardedGraph
+from sixhop.sharding import shard
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 
@@ -166,8 +166,7 @@ def test_labels_and_names_that_differ_only_in_case(client, tmp_path):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"why": True}, "no text"),
-        ({"longer": True}, "only from a graph file"),
+        ({"why": True}, "no article text"),
         ({"rules": Rules(avoid="Zz*")}, "matches nothing"),
         ({"rules": Rules(avoid=re.compile("(?=a)"))}, "cannot be used"),
     ],
@@ -231,7 +230,7 @@ def flip_a_bit(path):
             lambda path: shutil.copy(next(STORED.glob(f"shards-1/*/{path.name}")), path),
             "is not shard 1",
         ),
-        (lambda path: shutil.copy(SAMPLE.engine.file.path, path), "is a whole graph"),
+        (lambda path: shutil.copy(SAMPLE.file, path), "is a whole graph"),
     ],
 )
 def test_a_bad_shard_is_an_error_even_after_opening(client, tmp_path, harm, complaint):
@@ -253,7 +252,7 @@ def test_a_bad_manifest_is_an_error(client, tmp_path):
 
 
 def test_a_graph_file_spreads_pairs_and_sources(client, monkeypatch):
-    monkeypatch.setattr(replicas, "PAIRS_PER_TASK", 100)
+    monkeypatch.setattr(compiled_search, "PAIRS_PER_WORKER", 100)
     pairs, options = random_pairs(SAMPLE, 350), {"via": ["Cat"], "rules": Rules(hubs=3)}
     expected = SAMPLE.distances(*pairs, **options).tolist()
     assert SAMPLE.distances(*pairs, client=client, **options).tolist() == expected

@@ -1,3 +1,4 @@
+import json
 import os
 import struct
 import subprocess
@@ -5,10 +6,16 @@ import sys
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
+import pyarrow as pa
 import pytest
 
-from sixhop import Graph, GraphFileError, InputError, Rules
+from sixhop import Graph, GraphFileError, InputError, Rules, export_graph, shard
 from sixhop.store import atomic
+from sixhop.store.columns import read_column, write_column
+from sixhop.store.container import ContainerWriter
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import Column, Values
 
 
 @pytest.fixture
@@ -26,7 +33,7 @@ def test_a_stored_file_of_version_1_opens_whole():
     assert graph.why(["Éclair", "Cake"])[0].sentence == "An éclair is a small gâteau."
     assert graph.first_link("Gâteau").chain == ["Cake", "Philosophy"]
     assert graph.answer("Cake", "Cake").labels == {"Cake": "Sweet"}
-    assert graph.engine.searcher(Rules(no="disambiguation")).banned.size == 1
+    assert graph.numbered.search(Rules(no="disambiguation")).banned.size == 1
 
 
 def test_equal_input_gives_an_equal_file(tmp_path):
@@ -119,3 +126,48 @@ def test_the_draft_of_a_killed_process_is_removed_but_not_a_live_one(saved):
     os.utime(abandoned, (0, live.stat().st_mtime - 2 * atomic.ABANDONED_SECONDS))
     Graph.from_edges([1], [2]).save(saved)
     assert set(saved.parent.iterdir()) == {saved, live}
+
+
+def rewritten(path, change):
+    """Copy a graph file as a later release might have written it."""
+    old = Graph.open(path).numbered.file.container
+    with path.with_name("later.hop").open("wb") as file:
+        output = ContainerWriter(file)
+        for name in old.sections:
+            output.add(name, old.array(name, np.uint8))
+        change(output, old.description)
+        output.finish(old.description)
+    return Graph.open(file.name)
+
+
+def test_unknown_keys_and_sections_are_ignored_and_missing_keys_have_defaults(saved):
+    def change(output, description):
+        output.add("future", b"anything")
+        description["origin"] = {"name": "club", "kind": "telepathy", "mood": "fine"}
+        description |= {"colour": "red", "columns": [{"name": "x", "values": "tensor"}]}
+        del description["dropped"]
+
+    graph = rewritten(saved, change)
+    assert (str(graph.origin), graph.info.dropped, graph.info.columns) == ("club", {}, ())
+    assert graph.distance("member 0", "member 33") == 2
+
+
+def test_a_column_that_no_code_knows_is_exported_and_sharded(saved, tmp_path):
+    age = Column("age", Values.NUMBER, "ages")
+
+    def change(output, description):
+        write_column(output, age, pa.array([None, *range(1, 34)]))
+        description["columns"].append(age._asdict())
+
+    export_graph(graph := rewritten(saved, change), tmp_path / "nodes.json", articles=True)
+    rows = json.loads((tmp_path / "nodes.json").read_text())
+    assert [row["age"] for row in rows] == [None, *range(1, 34)]
+    odd = GraphFile.open(Path(shard(graph, tmp_path / "shards", 2).layout.shard(1)))
+    assert read_column(odd, age).to_pylist() == [*range(1, 34, 2)]
+
+
+def test_the_kind_and_the_columns_of_a_version_1_file_are_worked_out():
+    stored = Path(__file__).parent / "stored"
+    dump, crawl = (Graph.open(stored / name).info for name in ("graph-1.hop", "crawl-1.hop"))
+    assert (dump.origin.kind, dump.to_json()["columns"]) == ("dump", ["label", "disambiguation"])
+    assert (crawl.origin.kind, crawl.to_json()["columns"][-2:]) == ("crawl", ["level", "parent"])

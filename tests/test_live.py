@@ -22,6 +22,7 @@ from sixhop import (
     UnknownNameError,
     Wiki,
 )
+from sixhop.backends.live import LiveSource
 from sixhop.mediawiki.network import api, client, live_links
 
 QUICK = {"per_minute": 600_000, "cache": "off"}
@@ -75,7 +76,11 @@ def test_links_through_every_kind_of_redirect_equal_those_of_the_dump(odd_wiki):
     titles = sorted(dump)
     with Wiki(odd_wiki.url, **QUICK) as wiki:
         for side, expected in enumerate((dump.links_from, dump.links_to)):
-            groups = [group for reply in wiki.live.links(side, titles) for group in reply.groups]
+            groups = [
+                group
+                for reply in LiveSource(wiki.api).links(side, titles)
+                for group in reply.groups
+            ]
             found = {
                 (title, other) for title, others in groups for other in others if other != title
             }
@@ -228,7 +233,7 @@ def test_answers_stay_right_and_within_the_rate_under_faults(proxy, sample, monk
 )
 def test_a_failure_is_never_no_path_and_is_never_cached(proxy, tmp_path, reply):
     wiki = Wiki(proxy.url, per_minute=6e5, cache=tmp_path / "cache")
-    wiki.live.resolve(["Murder", "Zebra"])
+    wiki.resolve("Murder"), wiki.resolve("Zebra")
     proxy.fault = lambda _real: reply
     with pytest.raises(OutsideError, match="sixhop get"):
         wiki.path("Murder", "Zebra")

@@ -22,7 +22,7 @@ from sixhop.kernels.analysis.map_terms import BUCKET_BITS
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
-from sixhop.store.lineage import Lineage
+from sixhop.store.info import LEVEL
 
 STORED = Path(__file__).with_name("stored")
 BUCKETS = np.arange(1 << BUCKET_BITS, dtype=np.int32)
@@ -168,7 +168,7 @@ def test_the_root_is_philosophy_or_else_central():
 
 def test_the_root_of_a_crawl_is_its_start():
     graph = Graph.open(STORED / "crawl-1.hop")
-    levels_of_crawl = Lineage.of(graph.engine.file).levels
+    levels_of_crawl = graph.numbered.column(LEVEL).to_numpy()
     assert np.array_equal(levels.tree(graph, len(graph)).levels, levels_of_crawl)
 
 

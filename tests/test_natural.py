@@ -18,15 +18,15 @@ def test_paths_come_in_order_of_their_scores(oracle):
         ranked = list(paths.natural())
         assert sorted(ranked) == sorted(paths)
         for dag in paths.legs:
-            hops = [tuple(map(graph.engine.names.name, link)) for link in dag.links]
-            score = dict(zip(hops, hop_scores(graph.engine.links(), dag), strict=True))
+            hops = [tuple(map(graph.numbered.names.name, link)) for link in dag.links]
+            score = dict(zip(hops, hop_scores(graph.numbered.links(), dag), strict=True))
             totals = [sum(map(score.get, pairwise(path))) for path in ranked]
             assert totals == pytest.approx(sorted(totals, reverse=True))
 
 
 @given(random_graphs())
 def test_cosines_equal_those_of_the_sets(oracle):
-    links = Graph.from_networkx(oracle).engine.links()
+    links = Graph.from_networkx(oracle).numbered.links()
     pairs = [(a, b) for a in range(links.nodes) for b in range(links.nodes)]
     for side in (FORWARD, BACKWARD):
         sets = [set(links.neighbours(side, [node])) for node in range(links.nodes)]

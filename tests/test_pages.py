@@ -91,8 +91,8 @@ def test_refused_pages_are_counted(folder):
 
 
 def test_text_can_be_left_out(folder):
-    assert load(folder).has("text.data")
-    assert not load(folder, text=False).has("text.data")
+    assert load(folder).info.has_text
+    assert not load(folder, text=False).info.has_text
 
 
 def test_a_page_of_another_kind_of_site(tmp_path):
@@ -150,7 +150,7 @@ def test_texts_for_an_edge_list(tmp_path):
     (texts / "%C3%85land.txt").write_bytes(b"  One\r\n  two\x01.\r\n\r\nThree.\r\n")
     file = load(edges, directed=True, texts=texts)
     assert {Texts(file)[node] for node in range(2)} == {"", "pOne two.\npThree.\n"}
-    assert not file.has("first.links")
+    assert not file.info.has_first_links
 
 
 @pytest.mark.parametrize("parsoid", [0, 1])

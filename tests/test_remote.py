@@ -3,6 +3,7 @@ import math
 import random
 import threading
 import time
+from contextlib import nullcontext
 from itertools import pairwise, product
 
 import networkx as nx
@@ -11,20 +12,29 @@ from graphs import random_graphs, shortest_paths
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixhop import Budget, BudgetError, Graph, InputError, Rules, connect, connect_async
+from sixhop import (
+    Budget,
+    BudgetError,
+    Graph,
+    InputError,
+    Rules,
+    Searchable,
+    budget,
+    connect,
+    connect_async,
+)
+from sixhop.backends.functions import FunctionBackend
 from sixhop.backends.link_source import LinkSource, Reply
-from sixhop.query.searchable import Explorer
-from sixhop.store.origin import Origin
 
 
 class Erratic(LinkSource):
     """Answers a link at a time, and lies about costs, so that the search switches and probes."""
 
-    origin = Origin("a test")
+    name, mistaken = "a test", None
 
     def __init__(self, oracle, seed):
         self.oracle, self.random = oracle.to_directed(), random.Random(seed)
-        self.has_incoming = seed % 4 > 0
+        self.has_incoming, self.asked = seed % 4 > 0, {}
 
     def links(self, side, nodes):
         for node in nodes:
@@ -43,19 +53,24 @@ class Erratic(LinkSource):
     def cost_between(self, tails, heads):
         return self.random.choice([0, math.inf, math.inf])
 
-    def banned(self, rules):
-        return lambda nodes: rules.avoid
+
+class ErraticGraph(Searchable):
+    def __init__(self, source):
+        self.source = source
+
+    def question(self, batch=False):
+        return nullcontext(FunctionBackend(self.source, budget.current()))
 
 
 @given(random_graphs(16), st.integers(0, 999), st.lists(st.integers(0, 16), max_size=3))
 def test_the_search_agrees_with_networkx_whatever_order_replies_come_in(oracle, seed, banned):
-    explorer, rules = Explorer(Erratic(oracle, seed)), Rules(avoid=banned)
+    graph, rules = ErraticGraph(Erratic(oracle, seed)), Rules(avoid=banned)
     for source, target in product(oracle, oracle):
         reduced = nx.restricted_view(oracle, set(banned) - {source, target}, [])
         expected = shortest_paths(reduced, source, target)
-        assert sorted(explorer.paths(source, target, rules=rules)) == expected
-        assert explorer.path(source, target, rules=rules) in (expected or [None])
-        related = explorer.relate(source, target, rules=rules)
+        assert sorted(graph.paths(source, target, rules=rules)) == expected
+        assert graph.path(source, target, rules=rules) in (expected or [None])
+        related = graph.relate(source, target, rules=rules)
         assert (related is None) == (not expected)
         assert not related or (nx.is_path(reduced, related) and related[-1] == target)
 
@@ -136,10 +151,10 @@ def test_cancelling_stops_the_calls():
     assert asyncio.run(main()) <= 1
 
 
-@pytest.mark.parametrize("budget", [Budget(requests=5), Budget(seconds=0.05)])
-def test_a_spent_budget_is_never_no_path(budget):
+@pytest.mark.parametrize("limit", [Budget(requests=5), Budget(seconds=0.05)])
+def test_a_spent_budget_is_never_no_path(limit):
     with pytest.raises(BudgetError, match="is spent") as error:
-        connect(0, -1, lambda node: [node + 1], budget=budget)
+        connect(0, -1, lambda node: [node + 1], budget=limit)
     assert error.value.at_least >= 6
 
 

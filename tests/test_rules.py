@@ -93,7 +93,9 @@ def test_whole_graph_searches_agree_with_networkx_however_they_switch(monkeypatc
 
 
 def banned_by(graph, **rules):
-    return {graph.engine.names.name(node) for node in graph.engine.searcher(Rules(**rules)).banned}
+    return {
+        graph.numbered.names.name(node) for node in graph.numbered.search(Rules(**rules)).banned
+    }
 
 
 def test_kinds_patterns_hubs_and_files_on_the_sample(tmp_path):
@@ -147,7 +149,7 @@ def test_a_title_with_stars_is_not_a_pattern():
 def test_rules_that_cannot_apply_are_errors():
     graph = Graph.from_edges(["ann"], ["bob"])
     for rules, cause in [
-        ({"no": "lists"}, "no rule for lists.*--avoid"),
+        ({"no": "lists"}, "lists can be told.*by a pattern"),
         ({"no": "disambiguation"}, "page_props"),
         ({"no": "cats"}, "Choose among"),
         ({"avoid": "x*"}, "matches nothing"),

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from sixhop import Graph, GraphFileError, InputError, OutsideError
 from sixhop.cluster import manifest
 from sixhop.cluster.manifest import Manifest, ShardLayout
-from sixhop.cluster.shard import Shard
+from sixhop.cluster.shard import Expansion, Shard
 from sixhop.cluster.shard_writer import summarise, write_shard
-from sixhop.cluster.sharding import shard
 from sixhop.kernels.search.shard_links import Questions, Rows
 from sixhop.kernels.spans import Spans
+from sixhop.sharding import shard
 from sixhop.store import name_writer
 from sixhop.store.interner import Interner
 
@@ -51,7 +51,7 @@ def test_lists_hold_ids_beyond_32_bits(tmp_path_factory, lists, extra, distinct)
     rows = Rows(np.array([0, 1, 2, 0, 1, 2]), np.array([0, 0, 0, 1, 1, 1]))
     found = [[] for _ in rows.nodes]
     opened = Shard(layout, 0, Path(layout.shard(0)))
-    for filled, ends, neighbours in opened.expand("all", distinct, questions, rows):
+    for filled, ends, neighbours in opened.expand(Expansion("all", distinct, questions, rows)):
         for row, own in zip(filled, np.split(neighbours, ends[:-1]), strict=False):
             found[row] += own.tolist()
     expected = []
@@ -119,7 +119,7 @@ def test_a_build_that_fails_half_way_spares_the_earlier_shards(tmp_path, monkeyp
 
     shard(Graph.open("sample"), tmp_path, 2)
     before = contents()
-    monkeypatch.setattr("sixhop.cluster.sharding.summarise", fail)
+    monkeypatch.setattr("sixhop.sharding.summarise", fail)
     with pytest.raises(OSError, match="No space"):
         shard(Graph.open("sample"), tmp_path, 3)
     assert contents() == before
@@ -134,14 +134,14 @@ def test_a_second_build_in_the_same_folder_does_no_harm(tmp_path, tmp_path_facto
             shard(SAMPLE, tmp_path, 3, directed=False)
         return summarise(*arguments)
 
-    monkeypatch.setattr("sixhop.cluster.sharding.summarise", build_again)
+    monkeypatch.setattr("sixhop.sharding.summarise", build_again)
     shard(SAMPLE, tmp_path, 2)
     assert names_in(tmp_path) == ["0000.shard", "0001.shard", "manifest"]
 
 
 def test_a_damaged_graph_is_not_sharded(tmp_path):
-    data = bytearray(SAMPLE.engine.file.path.read_bytes())
-    data[SAMPLE.engine.file.container.sections["links.all.out.bits"].start] ^= 1
+    data = bytearray(SAMPLE.file.read_bytes())
+    data[SAMPLE.numbered.file.container.sections["links.all.out.bits"].start] ^= 1
     (tmp_path / "bad.hop").write_bytes(data)
     with pytest.raises(GraphFileError, match="checksum"):
         shard(Graph.open(tmp_path / "bad.hop"), tmp_path / "out", 2)

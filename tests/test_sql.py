@@ -4,7 +4,6 @@ import gzip
 import random
 import shutil
 
-import numpy as np
 import pytest
 from sql_writer import dump_text
 
@@ -15,6 +14,7 @@ from sixhop.importers.sql import SqlDump, read_sql, recognises
 from sixhop.importers.sql.table import Table
 from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
 from sixhop.store.builder import Builder
+from sixhop.store.info import DISAMBIGUATION
 from sixhop.store.origin import Origin
 
 
@@ -202,7 +202,7 @@ def test_every_schema_gives_the_same_wiki(tmp_path, schema):
     assert (built.info.nodes, built.info.links, built.info.aliases) == (4, 4, 2)
     assert list(graph.path(RING[0], RING[-1])) == RING
     assert graph.distance(RING[-1], "Robert") == 2
-    assert np.count_nonzero(built.array("flags", np.uint8)) == 1
+    assert len(built.flagged(DISAMBIGUATION)) == 1
     expected = {
         "pages outside the main namespace": 1,
         "redirects from unknown pages": 1,

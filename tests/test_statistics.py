@@ -43,7 +43,7 @@ def test_statistics_agree_with_networkx(oracle):
 
 @given(random_graphs(60))
 def test_bounding_finds_the_diameter_from_any_hub(oracle):
-    links, expected = Graph.from_networkx(oracle).engine.links(), max(lengths(oracle))
+    links, expected = Graph.from_networkx(oracle).numbered.links(), max(lengths(oracle))
     for hub in (0, len(oracle) - 1):
         longest, at_most = diameter.bound_diameter(
             links, oracle.is_directed(), hub, Span(0, 0, 0), 60

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop import Graph, Rules
-from sixhop.analysis.browsing import page_of_paths, picture_of_paths, suggestions
 from sixhop.race import play
-from sixhop.store.folding import fold
+from sixhop.store.strings import fold
 
 edge_lists = st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=12, max_size=40)
 names = st.text("aAbZ_[éÉßя ", min_size=1, max_size=4).filter(lambda name: name == name.strip())
@@ -26,7 +25,7 @@ def test_the_picture_is_part_of_the_true_dag(edges, width, with_stop):
         ways = list(networkx.all_shortest_paths(oracle, *leg))
         paths = [[*path, *map(str, way[1:])] for path in paths for way in ways]
 
-    layers = picture_of_paths(graph, stops, Rules(), width).layers
+    layers = graph.layers(0, 9, via=stops[1:-1], width=width).layers
     assert len(layers) == len(paths[0])
     for depth, layer in enumerate(layers):
         through = Counter(path[depth] for path in paths)
@@ -42,14 +41,14 @@ def test_the_picture_is_part_of_the_true_dag(edges, width, with_stop):
 
 def test_pictures_of_no_path_and_of_no_link():
     graph = Graph.from_edges([1], [2])
-    assert picture_of_paths(graph, [2, 1], Rules(), 5).layers == []
-    assert [layer.names for layer in picture_of_paths(graph, [1, 1], Rules(), 5).layers] == [["1"]]
+    assert graph.layers(2, 1).layers == []
+    assert [layer.names for layer in graph.layers(1, 1).layers] == [["1"]]
 
 
 def test_pages_of_paths_join_up(wikispeedia):
     ends = ["Zebra", "Chess"]
     whole = list(wikispeedia.paths(*ends).natural())
-    pages = [page_of_paths(wikispeedia, ends, Rules(), range(n, n + 2)) for n in range(0, 200, 2)]
+    pages = [wikispeedia.answer(*ends, offset=n, limit=2) for n in range(0, 200, 2)]
     assert 2 < len(whole) < 200
     assert [path for page in pages for path in page.paths] == whole
 
@@ -70,8 +69,8 @@ def test_completion_among_many_is_the_same_when_remembered(wikispeedia):
 
 def test_a_name_typed_in_full_is_suggested_first():
     graph = Graph.from_edges(["cat", "x"], ["catalog", "catalog"])
-    assert [found["name"] for found in suggestions(graph, "ca", 2)] == ["catalog", "cat"]
-    assert [found["name"] for found in suggestions(graph, "cat", 2)] == ["cat", "catalog"]
+    assert [found["name"] for found in graph.suggest("ca", 2)] == ["catalog", "cat"]
+    assert [found["name"] for found in graph.suggest("cat", 2)] == ["cat", "catalog"]
 
 
 def test_a_turn_offers_what_the_rules_allow():

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 from collections import Counter
+from dataclasses import replace
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -15,7 +16,7 @@ from sixhop.importers.xml import XmlDump, read_xml, recognises
 from sixhop.importers.xml import pages as xml_pages
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.graph_file import DISAMBIGUATION
+from sixhop.store.info import DISAMBIGUATION
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Names
 from sixhop.store.origin import Origin
@@ -45,7 +46,7 @@ def meanings(built):
 
 
 def disambiguations(built):
-    flagged = np.flatnonzero(built.array("flags", np.uint8) & DISAMBIGUATION)
+    flagged = built.flagged(DISAMBIGUATION)
     return set(map(Names(built).name, flagged.tolist()))
 
 
@@ -94,8 +95,11 @@ def test_xml_and_sql_of_one_wiki_agree(data):
 )
 def test_the_links_are_the_same_without_text(data, name):
     with_text, without = build(data / name), build(data / name, text=False)
-    assert (with_text.info, links(with_text)) == (without.info, links(without))
-    assert not without.has("text.data")
+    assert (replace(with_text.info, has_text=False), links(with_text)) == (
+        without.info,
+        links(without),
+    )
+    assert not without.info.has_text
 
 
 def test_first_links_skip_what_a_reader_would(tmp_path):

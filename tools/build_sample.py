@@ -13,7 +13,7 @@ from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.origin import Origin
+from sixhop.store.origin import Kind, Origin
 
 FOLDER = Path(__file__).resolve().parents[1] / "src" / "sixhop" / "sample"
 XML, GRAPH = FOLDER / "sample.xml", FOLDER / "sample.hop"
@@ -34,7 +34,7 @@ def build() -> GraphFile:
         entries = articles.add(builder, prepared, as_rendered=True)
         add_pages(builder, pages, entries, scanned.is_disambiguation)
         resolve_spellings(builder, site)
-        return builder.finish(Origin(name="sample", note=NOTE, site=site))
+        return builder.finish(Origin(name="sample", note=NOTE, site=site, kind=Kind.PAGES))
 
 
 def as_shown(source: str, sources: dict[str, str], site: Site) -> str:

@@ -13,8 +13,20 @@ from sixhop import cli
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = "Generated from the code by `python tools/write_reference.py`.\n"
-MADE_BY_USERS = ("Budget", "Rules", "ShardedGraph", "Wiki")
-INTERNAL = ("live", "measure", "nodes", "reader", "source")
+RESULTS = "A result's `to_json()` returns what the command prints with `--json`.\n"
+MADE_BY_USERS = ("Budget", "FunctionGraph", "Rules", "ShardedGraph", "Wiki")
+INTERNAL = ("along", "bans", "check_layout", "natural_routes", "question")
+# Each task with the modules of its names, in the order in which they are listed.
+TASKS = {
+    "Open or build a graph": ("graph", "wiki", "friends", "sharded_graph"),
+    "Ask how nodes are connected": ("query.searchable", "query.rules", "budget"),
+    "Read the results": ("query", "mediawiki"),
+    "Race": ("race",),
+    "Measure a whole graph": ("analysis",),
+    "Draw the map": ("atlas", "web"),
+    "Crawl, export and shard": ("crawl", "export", "sharding"),
+    "Handle errors": ("errors",),
+}
 
 
 def commands(command: click.Command, parent: click.Context | None = None) -> Iterator[str]:
@@ -39,30 +51,41 @@ def description(member: object) -> str:
 def api(name: str) -> Iterator[str]:
     public = getattr(sixhop, name)
     if not inspect.isclass(public):
-        yield f"## `{name}{signature(public)}`\n\n{description(public)}\n"
+        yield f"### `{name}{signature(public)}`\n\n{description(public)}\n"
         return
     made_by = signature(public.__init__) if name in MADE_BY_USERS else ""
-    yield f"## `{name}{made_by}`\n\n{description(public)}\n"
+    yield f"### `{name}{made_by}`\n\n{description(public)}\n"
     if fields := getattr(public, "__dataclass_fields__", None):
         yield f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n"
-    own_classes = [cls for cls in reversed(public.__mro__) if cls.__module__.startswith("sixhop")]
-    members = {attribute: member for cls in own_classes for attribute, member in vars(cls).items()}
-    for attribute, member in members.items():
+    for attribute, member in vars(public).items():
         function = getattr(member, "__func__", member)
-        if attribute.startswith("_") or attribute in (*(fields or ()), *INTERNAL):
+        inherited = any(attribute in vars(base) for base in public.__mro__[1:])
+        if inherited or attribute.startswith("_") or attribute in (*(fields or ()), *INTERNAL):
             continue
         if isinstance(member, property | cached_property):
-            yield f"### `{name}.{attribute}`\n\n{description(member)}".rstrip() + "\n"
+            yield f"#### `{name}.{attribute}`\n\n{description(member)}".rstrip() + "\n"
         elif inspect.isfunction(function):
-            heading = f"### `{name}.{attribute}{signature(function)}`"
+            heading = f"#### `{name}.{attribute}{signature(function)}`"
             yield f"{heading}\n\n{description(function)}".rstrip() + "\n"
 
 
+def tasks() -> Iterator[str]:
+    modules = {name: getattr(sixhop, name).__module__ for name in sixhop.__all__ if name[0] != "_"}
+    for task, prefixes in TASKS.items():
+        yield f"## {task}\n"
+        for prefix in prefixes:
+            for name in [
+                n for n, at in modules.items() if f"{at}.".startswith(f"sixhop.{prefix}.")
+            ]:
+                del modules[name]
+                yield from api(name)
+    assert not modules, f"These names belong to no task: {modules}"
+
+
 def pages() -> dict[Path, str]:
-    sections = [section for name in sixhop.__all__ if name[0] != "_" for section in api(name)]
     return {
         DOCS / "commands.md": "\n".join(["# Commands\n", NOTICE, *commands(cli.sixhop)]),
-        DOCS / "api.md": "\n".join(["# Python API\n", NOTICE, *sections]),
+        DOCS / "api.md": "\n".join(["# Python API\n", NOTICE, RESULTS, *tasks()]),
     }
 
 

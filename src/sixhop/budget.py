@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import Any
 
 from sixhop import progress
 from sixhop.errors import BudgetError, InputError
@@ -15,7 +14,11 @@ from sixhop.errors import BudgetError, InputError
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
-    """The most requests, or calls of a function, and seconds that one query may take."""
+    """The most that one question to a live wiki, a function or shards may take.
+
+    - `requests`: HTTP requests, calls of the function, or round trips to the workers.
+    - `seconds`: time from the start of the question.
+    """
 
     requests: int | None = None
     seconds: float | None = None
@@ -23,13 +26,11 @@ class Budget:
 
 @dataclass
 class Meter:
-    """What one query has spent, and the replies that it need not ask for again."""
+    """What one query has spent."""
 
     budget: Budget
     advance: progress.Advance
-    owner: object = None
     requests: int = 0
-    memo: dict[Any, Any] = field(default_factory=dict)
     _started: float = field(default_factory=time.monotonic)
     _lock: Lock = field(default_factory=Lock)
 
@@ -59,15 +60,12 @@ def current() -> Meter:
 
 
 @contextmanager
-def metered(budget: Budget | None, owner: object) -> Iterator[Meter]:
-    """Meter a query. The steps of a query by the same `owner` share its meter."""
+def metered(budget: Budget | None) -> Iterator[Meter]:
+    """Meter a query."""
     if not isinstance(budget, Budget | None):
         raise InputError(f"A budget is given as sixhop.Budget(requests=...), not as {budget!r}")
-    if (running := _meter.get()) and running.owner is owner:
-        yield running
-        return
     with progress.task("Searching") as advance:
-        token = _meter.set(meter := Meter(budget or Budget(), advance, owner))
+        token = _meter.set(meter := Meter(budget or Budget(), advance))
         try:
             yield meter
         finally:

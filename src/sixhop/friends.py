@@ -2,82 +2,117 @@
 
 import asyncio
 import inspect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial, wraps
 from threading import Event, Semaphore, Thread
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
-from sixhop.backends.functions import Function, FunctionSource, Mapper, lookalikes_of
-from sixhop.budget import Budget
+from sixhop.backends.functions import Function, FunctionBackend, FunctionSource, Mapper
+from sixhop.budget import Budget, metered
 from sixhop.errors import InputError
+from sixhop.query.backend import Backend
 from sixhop.query.paths import Path
-from sixhop.query.rules import Rules, as_tuple
-from sixhop.query.searchable import Explorer
+from sixhop.query.rules import Rules
+from sixhop.query.searchable import Searchable
 from sixhop.tasks import DaskClient, growing_chunks, live_workers, map_on_cluster
 from sixhop.threads import ordered_map
+from sixhop.typedefs import Name
 
 ASYNC_CONCURRENCY = 8
 CALLS_PER_TASK = 64
 _abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
+class FunctionGraph(Searchable):
+    """The graph whose links a plain or async function gives. It may change between questions.
+
+    - `get_friends` takes a name and returns the names that it links to.
+    - `mutual` says that every link goes both ways, and `incoming` is a function for the links into
+      a name. With either, a search meets in the middle and makes far fewer calls.
+    - `batch_size` makes a function take a list of up to so many names, and return a dict of lists.
+    - `concurrency` calls run at once: by default 8 if async, else 1, on the calling thread.
+    - `budget` limits each question. By default nothing does.
+    - `loop` runs async functions. By default a new one does.
+    - `client` is a Dask client, whose workers run the functions, `concurrency` at once a task.
+
+    >>> FunctionGraph(lambda number: [number + 1, 2 * number]).path(1, 10)
+    [1, 2, 4, 5, 10]
+    """
+
+    def __init__(
+        self,
+        get_friends: Function,
+        *,
+        mutual: bool = False,
+        incoming: Function | None = None,
+        batch_size: int | None = None,
+        concurrency: int | None = None,
+        budget: Budget | None = None,
+        loop: asyncio.AbstractEventLoop | None = None,
+        client: DaskClient = None,
+    ) -> None:
+        if mutual and incoming:
+            raise InputError(
+                "Mutual links are their own incoming links: give mutual or incoming, not both"
+            )
+        if any(number is not None and number < 1 for number in (batch_size, concurrency)):
+            raise InputError("batch_size and concurrency must be at least 1")
+        self._functions = [
+            get_friends,
+            *([get_friends] if mutual else [incoming] if incoming else []),
+        ]
+        is_async = inspect.iscoroutinefunction(get_friends)
+        self._threads = concurrency or (ASYNC_CONCURRENCY if is_async else 1)
+        self._batch_size, self._loop, self._client, self.budget = batch_size, loop, client, budget
+
+    @contextmanager
+    def question(self, *, batch: bool = False) -> Iterator[Backend]:
+        running = nullcontext(self._loop) if self._loop else _background_loop()
+        with running as loop, metered(self.budget) as meter:
+            if self._client:
+                mapper: Mapper = partial(_on_workers, self._client, self._threads)
+                functions = self._functions
+            else:
+                # The two sides of the search each have calls under way, and share the limit.
+                mapper, slots = _on_threads(self._threads), Semaphore(self._threads)
+                functions = [_blocking(function, loop, slots) for function in self._functions]
+            yield FunctionBackend(FunctionSource(functions, self._batch_size, mapper), meter)
+
+
+class _Options(TypedDict, total=False):
+    mutual: bool
+    incoming: Function | None
+    batch_size: int | None
+    concurrency: int | None
+    budget: Budget | None
+    loop: asyncio.AbstractEventLoop | None
+    client: DaskClient
+
+
 def connect(
-    source: Any,
-    target: Any,
+    source: Name,
+    target: Name,
     get_friends: Function,
     *,
-    mutual: bool = False,
-    incoming: Function | None = None,
-    batch_size: int | None = None,
-    concurrency: int | None = None,
-    via: Sequence[Any] = (),
+    via: Sequence[Name] = (),
     rules: Rules | None = None,
-    budget: Budget | None = None,
-    loop: asyncio.AbstractEventLoop | None = None,
-    client: DaskClient = None,
+    **options: Unpack[_Options],
 ) -> Path | None:
-    """Return a shortest path over the links that a plain or async function gives, or None.
+    """Return a shortest path over the links that `get_friends` gives, or None.
 
-    Only outgoing links are followed, unless they are `mutual` or a function lists the `incoming`
-    ones; then the search meets in the middle and makes far fewer calls. With a `batch_size`, a
-    function takes a list of names and returns a dict of lists. `concurrency` calls run at once: by
-    default 8 if async, else 1, on the calling thread. Async functions run on `loop`, or a new one.
-    With a Dask `client`, the functions run on its workers, `concurrency` at once in each task.
+    It is `FunctionGraph(get_friends, **options).path(source, target, via=via, rules=rules)`.
 
     >>> friends = {"ann": ["bob"], "bob": ["ann", "cy"], "cy": ["bob"]}
     >>> connect("ann", "cy", friends.get, mutual=True)
     ['ann', 'bob', 'cy']
     """
-    if mutual and incoming:
-        raise InputError(
-            "Mutual links are their own incoming links: give mutual or incoming, not both"
-        )
-    if any(number is not None and number < 1 for number in (batch_size, concurrency)):
-        raise InputError("batch_size and concurrency must be at least 1")
-    functions = [get_friends, *([get_friends] if mutual else [incoming] if incoming else [])]
-    threads = concurrency or (ASYNC_CONCURRENCY if inspect.iscoroutinefunction(get_friends) else 1)
-    with nullcontext(loop) if loop else _background_loop() as running:
-        if client:
-            mapper: Mapper = partial(_on_workers, client, threads)
-        else:
-            # The two sides of the search each have calls under way, and share the limit.
-            mapper, slots = _on_threads(threads), Semaphore(threads)
-            functions = [_blocking(function, running, slots) for function in functions]
-        stops = source, *as_tuple(via), target
-        links = FunctionSource(functions, batch_size, mapper, lookalikes_of(stops))
-        path = Explorer(links, budget).path(source, target, via=stops[1:-1], rules=rules)
-    if path is None and links.mistaken:
-        given, asked = links.mistaken
-        raise InputError(
-            f"{links.origin.name} gives {given!r}, not {asked!r}. Use one type of name"
-        )
-    return path
+    return FunctionGraph(get_friends, **options).path(source, target, via=via, rules=rules)
 
 
 async def connect_async(
-    source: Any, target: Any, get_friends: Function, **options: Any
+    source: Name, target: Name, get_friends: Function, **options: Any
 ) -> Path | None:
     """Like `connect`, with async functions running on the caller's event loop."""
     loop, token = asyncio.get_running_loop(), _abandoned.set(abandoned := Event())
@@ -93,24 +128,26 @@ def _on_threads(threads: int) -> Mapper:
 
 
 def _on_workers(
-    client: DaskClient, threads: int, function: Function, arguments: Iterable[Any]
-) -> Iterator[Any]:
+    client: DaskClient, threads: int, function: Function, arguments: Iterable[object]
+) -> Iterator[object]:
     chunks = growing_chunks(arguments, sum(live_workers(client).values()), CALLS_PER_TASK)
     for results in map_on_cluster(client, partial(_call_each, threads, function), chunks):
         yield from results
 
 
-def _call_each(threads: int, function: Function, arguments: list[Any]) -> list[Any]:
+def _call_each(threads: int, function: Function, arguments: list[object]) -> list[object]:
     with _background_loop() as loop:
         return [*_on_threads(threads)(_blocking(function, loop, Semaphore(threads)), arguments)]
 
 
 def _blocking(function: Function, loop: asyncio.AbstractEventLoop, slots: Semaphore) -> Function:
-    async def settled(result: Any) -> Any:
-        return [item async for item in result] if inspect.isasyncgen(result) else await result
+    async def settled(result: Awaitable[object] | AsyncIterable[object]) -> object:
+        return (
+            [item async for item in result] if isinstance(result, AsyncIterable) else await result
+        )
 
     @wraps(function)
-    def call(argument: Any) -> Any:
+    def call(argument: object) -> object:
         with slots:
             if (abandoned := _abandoned.get()) and abandoned.is_set():
                 raise asyncio.CancelledError

@@ -1,41 +1,37 @@
 """The public Graph: names in, results out."""
 
-import os
 import pathlib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from itertools import chain
-from numbers import Integral
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from sixhop.backends.file import NO_STOPS, Engine
+from sixhop.backends.file import FileBackend
 from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.query import batch
-from sixhop.query.answer import Answer
-from sixhop.query.paths import Path, Paths
-from sixhop.query.rules import NO_RULES, Rules, as_tuple
+from sixhop.query.backend import Numbered
+from sixhop.query.rules import Rules, checked
+from sixhop.query.searchable import Searchable
 from sixhop.query.whole_graph import DistanceMap, distances_from
 from sixhop.store import catalog
-from sixhop.store.container import FirstQuery
-from sixhop.store.graph_file import GraphFile, Info
-from sixhop.store.names import UNKNOWN, Name
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import Info
+from sixhop.store.names import UNKNOWN
+from sixhop.store.origin import Origin
+from sixhop.typedefs import FilePath, Name
 
 if TYPE_CHECKING:
-    from sixhop.backends.file_pages import Reader
-    from sixhop.mediawiki.markup.article import Article
-    from sixhop.query.chains import Chain
-    from sixhop.query.searchable import Explorer
-    from sixhop.query.why import Hop
+    import networkx
+    import pandas as pd
+    from scipy.sparse import csr_array, sparray
 
-FilePath = str | os.PathLike[str]
 UNNAMED = "a graph made in Python"
 
 
-class Graph:
+class Graph(Searchable):
     """An immutable graph in a memory-mapped file, safe to share between threads.
+
+    `info` has its origin and counts, and `file` its path, unless it has not been saved.
 
     >>> graph = Graph.from_edges(["ann", "bob"], ["bob", "cy"], directed=False)
     >>> graph.path("cy", "ann")
@@ -43,20 +39,21 @@ class Graph:
     """
 
     def __init__(self, file: GraphFile) -> None:
-        self.engine = Engine(file)  # Speaks in node numbers. For sixhop's own features only.
+        self._file, self._backend = file, FileBackend(file)
         self.info: Info = file.info
-        self._first_query = FirstQuery(file.container)
+        self.file = file.path
+        self.numbered: Numbered = self._backend
 
-    @cached_property
-    def reader(self) -> "Reader":
-        """Like `engine`, for sixhop's own features only."""
-        from sixhop.backends.file_pages import Reader
+    def question(self, *, batch: bool = False) -> AbstractContextManager[FileBackend]:
+        return nullcontext(self._backend) if batch else self._backend
 
-        return Reader(self.engine)
+    @property
+    def origin(self) -> Origin:
+        return self.info.origin
 
     @classmethod
     def open(cls, graph: FilePath | None = None) -> Self:
-        """Open a file, an installed name or "sample". By default, the command's default graph."""
+        """Open `graph`: a file, an installed name or "sample". None is the default graph."""
         return cls(GraphFile.open(catalog.locate(graph)))
 
     @classmethod
@@ -69,7 +66,14 @@ class Graph:
         text: bool = False,
         contact: str | None = None,
     ) -> Self:
-        """Download, import and install a Wikimedia wiki, as `sixhop get` does."""
+        """Download, import and install a Wikimedia wiki, as `sixhop get` does.
+
+        - `wiki`: a language or a database name.
+        - `mirror`: the URL of a mirror of dumps.wikimedia.org.
+        - `date`: the run to take, by default the newest complete one.
+        - `text`: also take the articles.
+        - `contact`: your email address or URL, which Wikimedia requires.
+        """
         from sixhop.importers.install import install
         from sixhop.mediawiki.network.dump_runs import WIKIMEDIA_DUMPS
 
@@ -88,7 +92,16 @@ class Graph:
         text: bool = True,
         **table: Any,
     ) -> Self:
-        """Import as `sixhop import` does. `table` takes columns, encoding, separator and header."""
+        """Import dumps, saved pages, a ZIM file or edge lists, as `sixhop import` does.
+
+        - `output`: the graph file to write. Without one, the graph lasts as long as the object.
+        - `wiki`: the language or URL of the wiki whose titles the names are.
+        - `directed`: whether an edge list's links are one-way.
+        - `labels`, `label_columns`: a table that labels the nodes, and its two columns to read.
+        - `texts`: a folder or archive with a text file for each node.
+        - `text`: whether to keep the text of articles.
+        - `table`: any of `columns`, `encoding`, `separator` and `header`.
+        """
         from sixhop.importers.importer import ImportOptions, import_graph
         from sixhop.importers.tables import TableOptions
 
@@ -100,9 +113,19 @@ class Graph:
 
     @classmethod
     def from_edges(
-        cls, sources: Any, targets: Any, directed: bool = True, nodes: Any = (), name: str = UNNAMED
+        cls,
+        sources: Iterable[Name],
+        targets: Iterable[Name],
+        directed: bool = True,
+        nodes: Iterable[Name] = (),
+        name: str = UNNAMED,
     ) -> Self:
-        """Build from sequences or arrays of strings or integers. `nodes` may add unlinked ones."""
+        """Build from the two ends of each link: sequences or arrays of strings or integers.
+
+        - `directed`: whether the links are one-way.
+        - `nodes`: more nodes, which need have no links.
+        - `name`: what answers cite as their origin.
+        """
         from sixhop.importers.memory import build_from_edges
 
         return cls(
@@ -111,15 +134,15 @@ class Graph:
 
     @classmethod
     def from_frame(
-        cls, frame: Any, source: Any = "source", target: Any = "target", directed: bool = True
+        cls, frame: Any, source: Name = "source", target: Name = "target", directed: bool = True
     ) -> Self:
-        """Build from two columns of a pandas, Polars or Arrow table."""
+        """Build from the columns `source` and `target` of a pandas, Polars or Arrow table."""
         from sixhop.importers.memory import frame_edges
 
         return cls.from_edges(*frame_edges(frame, source, target), directed)
 
     @classmethod
-    def from_networkx(cls, graph: Any) -> Self:
+    def from_networkx(cls, graph: "networkx.Graph") -> Self:
         """Build from a NetworkX graph whose nodes are strings or integers."""
         sources, targets = ([edge[end] for edge in graph.edges()] for end in (0, 1))
         return cls.from_edges(
@@ -127,7 +150,7 @@ class Graph:
         )
 
     @classmethod
-    def from_scipy(cls, matrix: Any, directed: bool = True) -> Self:
+    def from_scipy(cls, matrix: "sparray", directed: bool = True) -> Self:
         """Build from an adjacency matrix. A node's name is its row number."""
         from sixhop.importers.memory import matrix_edges
 
@@ -136,123 +159,11 @@ class Graph:
 
     def save(self, path: FilePath) -> None:
         """Write the graph atomically. It replaces another graph, but no other kind of file."""
-        self.engine.file.save(pathlib.Path(path))
+        self._file.save(pathlib.Path(path))
 
     def verify(self) -> None:
         """Check every byte against its checksum, and raise GraphFileError on damage."""
-        self.engine.file.container.verify()
-
-    def distance(
-        self,
-        source: Name,
-        target: Name,
-        *,
-        via: Sequence[Name] = NO_STOPS,
-        rules: Rules | None = None,
-    ) -> int | None:
-        """Return the number of links on a shortest path, or None."""
-        with self._first_query:
-            route = self._route(source, target, via, rules)
-        return len(route) - 1 if route else None
-
-    def path(
-        self,
-        source: Name,
-        target: Name,
-        *,
-        via: Sequence[Name] = NO_STOPS,
-        rules: Rules | None = None,
-    ) -> Path | None:
-        """Return the names along one shortest path, or None."""
-        with self._first_query:
-            route = self._route(source, target, via, rules)
-            return self.engine.path(route) if route else None
-
-    def paths(
-        self,
-        source: Name,
-        target: Name,
-        *,
-        via: Sequence[Name] = NO_STOPS,
-        rules: Rules | None = None,
-    ) -> Paths:
-        """Return all shortest paths, counted exactly and listed lazily.
-
-        >>> paths = Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).paths(1, 4)
-        >>> paths.count, list(paths)
-        (2, [[1, 2, 4], [1, 3, 4]])
-        """
-        with self._first_query:
-            return self.engine.paths(self.engine.stops(source, target, via), rules or NO_RULES)
-
-    def answer(
-        self,
-        source: Name,
-        target: Name,
-        *,
-        limit: int = 1,
-        via: Sequence[Name] = NO_STOPS,
-        rules: Rules | None = None,
-        why: bool = False,
-        longer: bool = False,
-        best_first: bool = False,
-    ) -> Answer:
-        """Return what `sixhop path` shows: the count of shortest paths, and the most natural.
-
-        With `longer`, the next-shortest loop-free paths fill the list up to `limit`. With
-        `best_first`, it is what `sixhop relate` shows.
-        """
-        if best_first:
-            answer = self._explorer(rules).answer(
-                source, target, via=via, rules=rules, best_first=True
-            )
-            answer = replace(
-                answer, labels=self.engine.names.labels(chain(*answer.paths)), requests=None
-            )
-        else:
-            stops = source, *as_tuple(via), target
-            with self._first_query:
-                answer = self.engine.answer(stops, rules or NO_RULES, limit, longer=longer)
-        return replace(answer, why=self.reader.hops(answer.paths)) if why else answer
-
-    def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:
-        """Return a path found best-first by shared links. It is not necessarily a shortest one."""
-        return next(iter(self.answer(source, target, rules=rules, best_first=True).paths), None)
-
-    def why(self, path: Sequence[Name]) -> "list[Hop]":
-        """Return the sentence, section and URL of each link of a path. Needs article text."""
-        return self.reader.hops([path])[0]
-
-    def first_link(self, start: Name, until: Name | None = None) -> "Chain":
-        """Follow first links to `until`, by default the wiki's article on philosophy."""
-        return self.reader.chain(start, until)
-
-    def article(self, name: Name) -> "Article":
-        """Return an article's text, links, lead image and counts. Needs article text."""
-        return self.reader.article(self.engine.names.node(name))
-
-    def distances(
-        self,
-        sources: Any,
-        targets: Any,
-        *,
-        via: Sequence[Name] = NO_STOPS,
-        rules: Rules | None = None,
-        client: Any = None,
-    ) -> np.ndarray:
-        """Return the distance of each pair, on all cores. Either side may be a single name.
-
-        No path gives -1. An unknown name gives -2 and a warning. With a Dask `client`, its workers
-        share the pairs.
-
-        >>> Graph.from_edges([1, 2], [2, 3]).distances([1, 3], [3, 1]).tolist()
-        [2, -1]
-        """
-        starts, goals = self._nodes(sources, "sources"), self._nodes(targets, "targets")
-        measure = partial(
-            batch.measure, self.engine, via=via, rules=rules or NO_RULES, client=client
-        )
-        return batch.of_pairs(starts, goals, measure)
+        self._file.container.verify()
 
     def distances_to(self, target: Name, *, rules: Rules | None = None) -> DistanceMap:
         """Return the distance from every node to one, in a single search of the whole graph.
@@ -266,99 +177,51 @@ class Graph:
         """Return the distance from one node to every other."""
         return self._distance_map(source, FORWARD, rules)
 
-    def resolve(self, name: Name) -> Name:
-        """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""
-        return self.engine.names.name(self.engine.names.node(name))
-
-    def label(self, name: Name) -> str | None:
-        """Return the label that a node was given on import, if any."""
-        return self.engine.names.label(self.engine.names.node(name))
-
-    def complete(self, prefix: str, limit: int = 10) -> list[Name]:
-        """Return nodes whose name, redirect or label starts so, in any case, best known first."""
-        return [*map(self.engine.names.name, self.engine.names.complete(prefix, limit))]
-
-    def links_from(self, name: Name, links: str | None = None) -> list[Name]:
-        """Return the nodes that `name` links to, best known first."""
-        return self._neighbours(name, FORWARD, links)
-
-    def links_to(self, name: Name, links: str | None = None) -> list[Name]:
-        """Return the nodes that link to `name`, best known first."""
-        return self._neighbours(name, BACKWARD, links)
-
-    def to_frame(self, links: str | None = None) -> Any:
+    def to_frame(self, links: str | None = None) -> "pd.DataFrame":
         """Return the links as a pandas data frame with the columns source and target."""
         import pyarrow as pa
 
         from sixhop.store.conversions import link_batches, node_names
 
-        file = self.engine.file
-        batches = link_batches(file, self.engine.links(links), node_names(file))
+        batches = link_batches(self._backend.links(links), node_names(self._backend.names))
         return pa.Table.from_batches(batches).to_pandas()
 
-    def to_networkx(self, links: str | None = None) -> Any:
+    def to_networkx(self, links: str | None = None) -> "networkx.Graph":
         """Return a NetworkX Graph or DiGraph. Labels become the node attribute `label`."""
         import networkx
 
         names = np.array(list(self), object)
         graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
         graph.add_nodes_from(names)
-        networkx.set_node_attributes(graph, self.engine.names.labels(names), "label")
-        for sources, targets in self.engine.links(links).blocks():
+        networkx.set_node_attributes(graph, self._backend.names.labels(names), "label")
+        for sources, targets in self._backend.links(links).blocks():
             graph.add_edges_from(zip(names[sources], names[targets], strict=True))
         return graph
 
-    def to_scipy(self, links: str | None = None) -> tuple[Any, list[Name]]:
+    def to_scipy(self, links: str | None = None) -> tuple["csr_array", list[Name]]:
         """Return a sparse adjacency matrix, and the name of each row."""
         from sixhop.store.conversions import adjacency_matrix
 
-        return adjacency_matrix(self.engine.links(links)), list(self)
+        return adjacency_matrix(self._backend.links(links)), list(self)
 
     def __len__(self) -> int:
         return self.info.nodes
 
     def __iter__(self) -> Iterator[Name]:
         """Yield every node's name, best known first."""
-        return map(self.engine.names.name, range(len(self)))
+        return map(self._backend.names.name, range(len(self)))
 
     def __contains__(self, name: object) -> bool:
-        return self.engine.names.known_node(str(name)) != UNKNOWN
+        return self._backend.names.known_node(str(name)) != UNKNOWN
 
     def __repr__(self) -> str:
         return f"<Graph {self.info.origin}: {len(self):,} nodes, {self.info.links:,} links>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (self.engine.file,)
-
-    def _route(
-        self, source: Name, target: Name, via: Sequence[Name], rules: Rules | None
-    ) -> list[int] | None:
-        engine = self.engine
-        if via is not NO_STOPS:
-            return engine.route(engine.stops(source, target, via), rules or NO_RULES)
-        searcher = engine.searcher(rules or NO_RULES)
-        return searcher.route(engine.names.node(source), engine.names.node(target))
-
-    def _explorer(self, rules: Rules | None) -> "Explorer":
-        from sixhop.backends.local import LocalSource
-        from sixhop.query.searchable import Explorer
-
-        return Explorer(LocalSource(self.engine, rules.links if rules else None))
+    def __reduce__(self) -> tuple[object, ...]:
+        return Graph, (self._file,)
 
     def _distance_map(self, name: Name, side: int, rules: Rules | None) -> DistanceMap:
-        searcher, names = self.engine.searcher(rules or NO_RULES), self.engine.names
+        search, names = self._backend.search(checked(rules)), self._backend.names
         return DistanceMap(
-            names, distances_from(searcher.links, side, names.node(name), searcher.banned)
+            names, distances_from(search.links, side, names.node(name), search.banned)
         )
-
-    def _nodes(self, names: Any, role: str) -> np.ndarray:
-        if isinstance(names, str | Integral):
-            return np.array(self.engine.names.node(names))  # type: ignore[arg-type]
-        from sixhop.importers.memory import as_spans, name_column
-
-        parts = map(self.engine.names.nodes, as_spans(name_column(names, role)))
-        return np.concatenate([np.empty(0, np.int64), *parts])
-
-    def _neighbours(self, name: Name, side: int, links: str | None) -> list[Name]:
-        nodes = self.engine.links(links).neighbours(side, [self.engine.names.node(name)])
-        return [*map(self.engine.names.name, nodes.tolist())]

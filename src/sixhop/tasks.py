@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from sixhop.errors import OutsideError
 
-DaskClient = Any  # A distributed.Client.
+DaskClient = Any  # A distributed.Client, or None.
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 15  # For the scheduler to reply, and for a cluster to have any worker.
@@ -39,11 +41,11 @@ def live_workers(client: DaskClient) -> dict[str, int]:
 
 
 def map_on_cluster(
-    client: DaskClient, function: Callable[[Any], Any], items: Iterable[Any]
-) -> Iterator:
+    client: DaskClient, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Like `map`, as tasks, reading only a few items ahead. Dask reruns those that it loses."""
     ahead = TASKS_PER_THREAD * sum(live_workers(client).values())
-    pending: deque[Any] = deque()  # Dask cancels the tasks that are dropped with this.
+    pending: deque[Future[Result]] = deque()  # Dask cancels the tasks that are dropped with this.
     for item in items:
         if client.status != "running":
             raise ClusterError(LOST_SCHEDULER)
@@ -61,17 +63,19 @@ class ClusterExecutor(ThreadPoolExecutor):
         self._client, self.threads = client, sum(live_workers(client).values())
         super().__init__(TASKS_PER_THREAD * self.threads)
 
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future:
+    def submit(
+        self, function: Callable[..., Result], /, *arguments: object, **options: object
+    ) -> Future[Result]:
         return super().submit(self._run, partial(function, *arguments, **options))
 
-    def _run(self, job: Callable[[], Any]) -> Any:
+    def _run(self, job: Callable[[], Result]) -> Result:
         try:
             return next(map_on_cluster(self._client, operator.call, [job]))
         except ClusterError as error:
             raise BrokenExecutor(str(error)) from error
 
 
-def growing_chunks(items: Iterable[Any], each: int, largest: int) -> Iterator[list[Any]]:
+def growing_chunks(items: Iterable[Item], each: int, largest: int) -> Iterator[list[Item]]:
     """Yield `each` chunks of every size, so that a short list too is spread over all workers.
 
     >>> list(growing_chunks(range(9), 2, 2))
@@ -84,14 +88,14 @@ def growing_chunks(items: Iterable[Any], each: int, largest: int) -> Iterator[li
         size = size if count % each else min(2 * size, largest)
 
 
-class _Sealed:
+class _Sealed(Generic[Item]):
     """Dask looks inside lists and tuples for tasks and keys, which a user's names may resemble."""
 
-    def __init__(self, item: Any) -> None:
+    def __init__(self, item: Item) -> None:
         self.item = item
 
 
-def _call(function: Callable[[Any], Any], sealed: _Sealed) -> Any:
+def _call(function: Callable[[Item], Result], sealed: _Sealed[Item]) -> Result:
     return function(sealed.item)
 
 

@@ -13,7 +13,7 @@ from sixhop.crawl.outputs import Outputs
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits
 from sixhop.errors import InputError
-from sixhop.store.lineage import Lineage
+from sixhop.store.info import LEVEL
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -72,6 +72,6 @@ def test_a_stored_state_of_version_1_gives_the_stored_graph(tmp_path):
         outputs.write(state)
     graph, stored = Graph.open(outputs.graph), Graph.open(STORED / "crawl-1.hop")
     assert levels_of(graph) == levels_of(stored)
-    assert list(stored)[Lineage.of(stored.engine.file).start] == START
+    assert list(stored)[stored.numbered.column(LEVEL).to_pylist().index(0)] == START
     assert set(graph.to_networkx().edges) == set(stored.to_networkx().edges)
     assert graph.article(START).text == stored.article(START).text != ""

@@ -6,6 +6,7 @@ from servers import Reply
 
 from sixhop import Wiki
 from sixhop.errors import OutsideError
+from sixhop.mediawiki.network.live_pages import PageFetcher
 
 
 def with_robots(proxy, text):
@@ -32,7 +33,7 @@ def with_robots(proxy, text):
 def test_robots_rules(rules, title, allowed, proxy):
     with_robots(proxy, f"\ufeffUser-agent: *\n{rules}")
     with Wiki(proxy.url, per_minute=FAST, cache="off") as wiki:
-        assert wiki.live.pages.may_fetch(title) == allowed
+        assert PageFetcher(wiki.api).may_fetch(title) == allowed
 
 
 def test_a_crawl_obeys_robots(proxy, crawl, dump):

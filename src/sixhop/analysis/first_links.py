@@ -1,18 +1,18 @@
 """Where the first links of a whole wiki lead."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from sixhop.graph import Graph
 from sixhop.kernels.analysis.chains import Chains, follow_chains
-from sixhop.query.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE
-from sixhop.query.results import as_json
-from sixhop.store.graph_file import NO_FIRST_LINK
-from sixhop.store.names import UNKNOWN, Name
+from sixhop.query.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE, chain_goal
+from sixhop.query.results import Result
+from sixhop.store.first_links import NO_FIRST_LINK
+from sixhop.store.names import UNKNOWN
 from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
+from sixhop.typedefs import Name
 
 MAX_LISTED_MEMBERS = 50
 
@@ -25,7 +25,7 @@ class Loop:
 
 
 @dataclass(frozen=True)
-class Roads:
+class Roads(Result):
     """`lengths[n]` articles arrive in n links. `dead_ends` and `funnels` count chains."""
 
     origin: Origin
@@ -40,18 +40,17 @@ class Roads:
     dead_ends: dict[Name, int]
     funnels: dict[Name, int]
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
 
 def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
     """Follow the first links of every article, to `until` or the wiki's article on philosophy.
 
+    - `listed`: how many loops, dead ends and funnels to name.
+
     >>> roads(Graph.open("sample")).share > 0.9
     True
     """
-    targets, goal = graph.reader.first_links.targets(), graph.reader.goal(until)
-    name, goal_node = graph.engine.names.name, graph.engine.names.exact_node(goal)
+    targets, goal = graph.numbered.first_links.targets(), chain_goal(graph.numbered, until)
+    name, goal_node = graph.numbered.names.name, graph.numbered.names.exact_node(goal)
     successors = np.where(targets < len(graph), targets, NO_FIRST_LINK)
     if goal_node != UNKNOWN:
         successors[goal_node] = NO_FIRST_LINK

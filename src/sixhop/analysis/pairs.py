@@ -3,33 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 
 from sixhop.errors import InputError
-from sixhop.graph import Graph
 from sixhop.importers.tables import PAIRS, TableOptions, read_columns
-from sixhop.kernels.spans import Spans
-from sixhop.query import batch
+from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules
-from sixhop.store.graph_file import Info
-from sixhop.store.names import UNKNOWN, Name
+from sixhop.query.searchable import Searchable
+from sixhop.store.names import UNKNOWN
 from sixhop.tasks import DaskClient
-
-
-class Sharded(Protocol):
-    info: Info
-
-    def nodes(self, names: Sequence[Name]) -> np.ndarray: ...
-    def measure(
-        self, starts: np.ndarray, goals: np.ndarray, via: Sequence[Name], rules: Rules
-    ) -> np.ndarray: ...
+from sixhop.typedefs import Name
 
 
 def measure_pairs(
-    graph: Graph | Sharded,
+    graph: Searchable,
     path: Path,
     options: TableOptions,
     via: Sequence[Name],
@@ -38,17 +27,15 @@ def measure_pairs(
     client: DaskClient = None,
 ) -> Iterator[pa.RecordBatch]:
     """Yield source, target, distance and status for each row. `tally` counts the statuses."""
-    no_path = "no path found" if graph.info.origin.partial else "no path"
-    found = "upper bound" if graph.info.origin.partial else "ok"
+    no_path = "no path found" if graph.origin.partial else "no path"
+    found = "upper bound" if graph.origin.partial else "ok"
     statuses = pa.array(["unknown source", "unknown target", no_path, found])
     rows = 0
     for columns in read_columns(path, PAIRS, options, tally):
-        if isinstance(graph, Graph):
-            sources, targets = (graph.engine.names.nodes(Spans.from_arrow(c)) for c in columns)
-            distances = batch.measure(graph.engine, sources, targets, via, rules, client)
-        else:
-            sources, targets = (graph.nodes(column.to_pylist()) for column in columns)
-            distances = graph.measure(sources, targets, via, rules)
+        with graph.question(batch=True) as backend:
+            sources, targets = (backend.look_up(pa.chunked_array([column])) for column in columns)
+            stops = backend.resolve(via)
+            distances = distances_through(backend, sources, targets, stops, rules, client)
         status = statuses.take(
             np.select([sources == UNKNOWN, targets == UNKNOWN, distances < 0], [0, 1, 2], 3)
         )

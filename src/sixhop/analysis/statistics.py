@@ -1,7 +1,7 @@
 """Statistics of a whole graph, and of one page in it."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,15 +13,15 @@ from sixhop.analysis.structure import Components
 from sixhop.analysis.survey import ClusterSurvey
 from sixhop.graph import Graph
 from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.query.results import as_json
+from sixhop.query.results import Result
 from sixhop.query.rules import Rules
 from sixhop.query.whole_graph import distances_from
 from sixhop.store.link_set import LinkSet
-from sixhop.store.names import Name
 from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
 from sixhop.tasks import DaskClient
 from sixhop.threads import ordered_map
+from sixhop.typedefs import Name
 
 DIAMETER_SECONDS = 60
 
@@ -38,7 +38,7 @@ class Degrees:
     @classmethod
     def of(cls, graph: Graph, degrees: np.ndarray, listed: int) -> Self:
         highest = {
-            graph.engine.names.name(node): int(degrees[node]) for node in top(degrees, listed)
+            graph.numbered.names.name(node): int(degrees[node]) for node in top(degrees, listed)
         }
         digits = np.frexp(degrees)[1]
         return cls(
@@ -63,7 +63,7 @@ class Reach:
 
 
 @dataclass(frozen=True)
-class Statistics:
+class Statistics(Result):
     """`diameter` is the length of `diameter_path`. It is exact if it equals `diameter_at_most`.
 
     `central` has the mean distance from each of the pages that are nearest to all others, by
@@ -98,8 +98,7 @@ class Statistics:
         settled = self.distances.exact and self.diameter == self.diameter_at_most
         return settled and not self.origin.partial
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self) | {"mean_distance": self.mean_distance, "exact": self.exact}
+    derived = ("mean_distance", "exact")
 
 
 def statistics(
@@ -114,25 +113,28 @@ def statistics(
 ) -> Statistics:
     """Measure a whole graph. Distances are sampled on a large one, unless `exact`.
 
-    `seconds` limits the search for the diameter. With a Dask `client`, its workers share the
-    sources from which distances are measured.
+    - `links`: the link set, "all" or "text".
+    - `seconds`: the time to spend on the diameter.
+    - `listed`: the length of each ranking.
+    - `seed`: picks the sample.
+    - `client`: a Dask client, whose workers share the searches.
 
     >>> ring = Graph.from_edges([1, 2, 3, 4], [2, 3, 4, 1])
     >>> statistics(ring).distances.histogram
     [0, 4, 4, 4]
     """
-    link_set, name = graph.engine.links(links), graph.engine.names.name
+    link_set, name = graph.numbered.links(links), graph.numbered.names.name
     outgoing, incoming = link_set.degrees(FORWARD), link_set.degrees(BACKWARD)
     ranks = structure.pagerank(link_set)
     strong, weak = _components(link_set, graph.info.directed)
-    survey = ClusterSurvey(client, graph.engine.file, link_set, BACKWARD) if client else None
+    survey = ClusterSurvey(client, link_set, BACKWARD) if client else None
     found = distribution.measure(link_set, exact, seed, survey)
     longest, at_most = found.longest, found.longest.distance
     if not found.distribution.exact:
         in_core = strong == np.bincount(strong).argmax()
         hub = int(np.argmax(np.where(in_core, np.minimum(outgoing, incoming), -1)))
         longest, at_most = bound_diameter(link_set, graph.info.directed, hub, longest, seconds)
-    witness = graph.engine.searcher(Rules(links=links)).route(longest.source, longest.target) or []
+    witness = graph.numbered.search(Rules(links=links)).route(longest.source, longest.target) or []
     with progress.task("Measuring the central pages"):
         central = {
             name(node): Reach.of(distances_from(link_set, FORWARD, node)).mean
@@ -160,7 +162,7 @@ def statistics(
         diameter_at_most=at_most,
         diameter_path=path,
         central=central,
-        labels=graph.engine.names.labels(
+        labels=graph.numbered.names.labels(
             [*degrees[0].top, *degrees[1].top, *pagerank, *path, *central]
         ),
     )
@@ -174,7 +176,7 @@ def _components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
-class PageStatistics:
+class PageStatistics(Result):
     """`outward` and `inward` have the `histogram`, `nodes` and `mean` of the others in reach."""
 
     origin: Origin
@@ -185,15 +187,19 @@ class PageStatistics:
     inward: Reach
     labels: dict[Name, str]
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self) | {"exact": not self.origin.partial}
+    derived = ("exact",)
+
+    @property
+    def exact(self) -> bool:
+        """Whether the graph has all its pages."""
+        return not self.origin.partial
 
 
 def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> PageStatistics:
-    """Count how many other pages lie at each distance from a page, and to it."""
-    link_set, node = graph.engine.links(links), graph.engine.names.node(name)
+    """Count how many other pages lie at each distance from `name` and to it, along `links`."""
+    link_set, node = graph.numbered.links(links), graph.numbered.names.node(name)
     outward, directed = Reach.of(distances_from(link_set, FORWARD, node)), graph.info.directed
     inward = Reach.of(distances_from(link_set, BACKWARD, node)) if directed else outward
-    found = graph.engine.names.name(node)
-    labels = graph.engine.names.labels([found])
+    found = graph.numbered.names.name(node)
+    labels = graph.numbered.names.labels([found])
     return PageStatistics(graph.info.origin, directed, found, len(graph), outward, inward, labels)

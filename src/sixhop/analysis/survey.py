@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.backends.replicas import map_on_replicas
 from sixhop.kernels.analysis import multi_bfs
 from sixhop.kernels.analysis.multi_bfs import SOURCES, Bitsets, Totals
 from sixhop.kernels.search.links import FORWARD
 from sixhop.kernels.spans import indices
-from sixhop.store.graph_file import GraphFile
+from sixhop.query.replicas import map_on_replicas
 from sixhop.store.link_set import LinkSet
 from sixhop.tasks import DaskClient
 from sixhop.threads import CORES, ordered_map
@@ -73,8 +72,8 @@ class Survey:
 class ClusterSurvey(Survey):
     """The same, on the workers of a Dask cluster."""
 
-    def __init__(self, client: DaskClient, file: GraphFile, links: LinkSet, side: int) -> None:
-        self._map = partial(map_on_replicas, client, file, partial(_survey, links.name, side))
+    def __init__(self, client: DaskClient, links: LinkSet, side: int) -> None:
+        self._map = partial(map_on_replicas, client, links, partial(_survey, side))
         self._pairs_at, self._nearness = np.zeros(links.nodes + 1, np.int64), np.zeros(links.nodes)
 
     def batches(self, sources: np.ndarray) -> Iterator[Batch]:
@@ -90,10 +89,8 @@ class ClusterSurvey(Survey):
         return self._nearness
 
 
-def _survey(
-    link_set: str, side: int, file: GraphFile, sources: np.ndarray
-) -> tuple[Batch, np.ndarray, np.ndarray]:
-    survey = Survey(LinkSet(file, link_set), side)
+def _survey(side: int, links: LinkSet, sources: np.ndarray) -> tuple[Batch, np.ndarray, np.ndarray]:
+    survey = Survey(links, side)
     (batch,) = survey.batches(sources)
     return batch, survey.pairs_at(), survey.nearness()
 

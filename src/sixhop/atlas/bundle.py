@@ -1,7 +1,6 @@
 """A map as the viewer reads it: a length, a JSON header, and then the arrays that it lists."""
 
 import json
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.store.conversions import node_strings
-from sixhop.store.names import Name
+from sixhop.typedefs import Json, Name
 
 MAX_OFFLINE_CARDS, MAX_OFFLINE_LINKS = 50_000, 5_000_000
 MAX_NODES_WITH_ALIASES = 50_000
@@ -50,12 +49,12 @@ def levels_bundle(drawn: Map, root: Name) -> bytes:
     return _packed(*_levels(drawn, root))
 
 
-def _levels(drawn: Map, root: Name | None) -> tuple[dict[str, Any], Arrays]:
+def _levels(drawn: Map, root: Name | None) -> tuple[Json, Arrays]:
     tree = levels.tree(drawn.graph, len(drawn), root)
     about = {
-        "version": f"{drawn.graph.engine.file.container.fingerprint:08x}-{len(drawn)}",
+        "version": f"{drawn.graph.numbered.fingerprint:08x}-{len(drawn)}",
         "root": tree.root,
-        "rootName": drawn.graph.engine.names.strings[tree.root],
+        "rootName": drawn.graph.numbered.names.strings[tree.root],
     }
     capped = np.where(tree.levels < 0, UNREACHED, tree.levels.clip(max=LAST_LEVEL))
     return about, {"levels": capped.astype(np.uint8), "parents": tree.parents}
@@ -66,23 +65,22 @@ def _details(drawn: Map) -> Arrays:
     arrays = {
         name: counts.clip(max=GRID).astype(np.uint16) for name, counts in drawn.counts.items()
     }
-    arrays["links"] = graph.engine.links().degrees(BACKWARD, nodes).astype(np.uint32)
+    arrays["links"] = graph.numbered.links().degrees(BACKWARD, nodes).astype(np.uint32)
     arrays["district"] = drawn.districts
-    if graph.engine.file.has("first.links"):
-        arrays["firstLinks"] = graph.reader.first_links.targets(nodes).astype(np.int32)
+    if graph.info.has_first_links:
+        arrays["firstLinks"] = graph.numbered.first_links.targets(nodes).astype(np.int32)
     return arrays
 
 
 def _titles(drawn: Map) -> Arrays:
     """A node's line has its name and then, if it is well known, its redirects."""
-    engine = drawn.graph.engine
-    names = node_strings(engine.file)[: len(drawn)].to_pylist()
-    nodes = engine.file.array("aliases", np.uint32)
+    index = drawn.graph.numbered.names
+    names, nodes = node_strings(index)[: len(drawn)].to_pylist(), index.alias_nodes
     for alias in np.flatnonzero(nodes < min(len(drawn), MAX_NODES_WITH_ALIASES)).tolist():
-        names[nodes[alias]] += BEFORE_ALIAS + engine.names.strings[len(drawn.graph) + alias]
+        names[nodes[alias]] += BEFORE_ALIAS + index.strings[len(drawn.graph) + alias]
     arrays = {"names": _lines(names)}
-    if engine.file.has("labels.text"):
-        arrays["labels"] = _lines(node_strings(engine.file, "labels")[: len(drawn)].to_pylist())
+    if index.label_strings:
+        arrays["labels"] = _lines(index.label_strings.as_arrow(len(drawn)).to_pylist())
     return arrays
 
 
@@ -95,14 +93,14 @@ def _links(drawn: Map) -> Arrays:
     """With all the links, a page can count levels from any root by itself."""
     if len(drawn) < len(drawn.graph) or drawn.graph.info.links > MAX_OFFLINE_LINKS:
         return {}
-    links = drawn.graph.engine.links()
+    links = drawn.graph.numbered.links()
     return {
         "linkStarts": np.append(0, links.degrees(FORWARD).cumsum()).astype(np.uint32),
         "linkTargets": links.neighbours(FORWARD, np.arange(len(drawn))),
     }
 
 
-def _packed(about: dict[str, Any], arrays: Arrays) -> bytes:
+def _packed(about: Json, arrays: Arrays) -> bytes:
     listing = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
     header = json.dumps(about | {"arrays": listing}, ensure_ascii=False).encode()
     parts = (

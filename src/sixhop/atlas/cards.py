@@ -25,9 +25,9 @@ class Card(NamedTuple):
 
 
 def cards(graph: Graph, nodes: np.ndarray) -> dict[int, Card]:
-    if not graph.engine.file.has("text.data"):
+    if not graph.info.has_text:
         return {}
-    texts, site, found = graph.reader.texts, graph.info.origin.site, {}
+    texts, site, found = graph.numbered.texts, graph.info.origin.site, {}
     with progress.task("Reading opening sentences", len(nodes)) as advance:
         for group in texts.groups(nodes):
             for node, text in zip(group.tolist(), texts.read(group).strings(), strict=True):

@@ -46,9 +46,9 @@ def describe(graph: Graph, size: int) -> Features:
     with progress.task("Reading links"):
         limit = min(MAX_LINKS, LINK_BUDGET // size)
         blocks = tf_idf([*ordered_map(partial(_links, topical_links(graph), limit), parts)])
-    if not graph.engine.file.has("text.data"):
+    if not graph.info.has_text:
         return Features(blocks, {})
-    words, counts = _words(graph.reader.texts, nodes)
+    words, counts = _words(graph.numbered.texts, nodes)
     word_blocks = tf_idf([words[part] for part in parts])
     del words
     for number, links in enumerate(blocks):
@@ -58,7 +58,7 @@ def describe(graph: Graph, size: int) -> Features:
 
 def topical_links(graph: Graph) -> LinkSet:
     """Navigation boxes and footnotes say less about a page than the links in its text."""
-    return graph.engine.links("text" if "text" in graph.info.link_sets else None)
+    return graph.numbered.links("text" if "text" in graph.info.link_sets else None)
 
 
 def count_terms(texts: Spans, column_of: np.ndarray, limit: int) -> Matrix:

@@ -9,9 +9,10 @@ from sixhop.kernels.analysis.map_layout import find_parents
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.mediawiki.philosophy import philosophy
 from sixhop.query.whole_graph import distances_from
-from sixhop.store.lineage import Lineage
-from sixhop.store.names import UNKNOWN, Name
+from sixhop.store.info import LEVEL
+from sixhop.store.names import UNKNOWN
 from sixhop.store.ranking import top
+from sixhop.typedefs import Name
 
 CENTRE_CANDIDATES = 5
 
@@ -26,8 +27,8 @@ class Tree(NamedTuple):
 
 def tree(graph: Graph, size: int, root: Name | None = None) -> Tree:
     """Routes go through the whole graph, and so may pass through nodes that are not mapped."""
-    links = graph.engine.links()
-    start = default_root(graph, size) if root is None else graph.engine.names.node(root)
+    links = graph.numbered.links()
+    start = default_root(graph, size) if root is None else graph.numbered.names.node(root)
     distances, parents = distances_from(links, FORWARD, start), np.empty(size, np.int32)
     find_parents(links.directions[BACKWARD], distances, parents)
     return Tree(start, distances[:size], parents)
@@ -35,11 +36,11 @@ def tree(graph: Graph, size: int, root: Name | None = None) -> Tree:
 
 def default_root(graph: Graph, size: int) -> int:
     """Return the start of a crawl, else the article on philosophy, else the most central hub."""
-    if lineage := Lineage.of(graph.engine.file):
-        return lineage.start
+    if LEVEL in graph.info.columns:
+        return int(graph.numbered.column(LEVEL).to_numpy(zero_copy_only=False).argmin())
     if (node := philosophy_node(graph)) != UNKNOWN:
         return node
-    links, nodes = graph.engine.links(), np.arange(size)
+    links, nodes = graph.numbered.links(), np.arange(size)
 
     def closeness(hub: int) -> float:
         distances = distances_from(links, FORWARD, hub)
@@ -50,4 +51,4 @@ def default_root(graph: Graph, size: int) -> int:
 
 
 def philosophy_node(graph: Graph) -> int:
-    return graph.engine.names.known_node(philosophy(graph.info.origin.site))
+    return graph.numbered.names.known_node(philosophy(graph.info.origin.site))

@@ -1,7 +1,7 @@
 """A map, and the choices that it was drawn with."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +9,7 @@ import pyarrow as pa
 from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.store.conversions import node_names
+from sixhop.typedefs import Json
 
 LAYOUTS = ("neighbours", "pca", "tsne")
 MAX_NODES, MAX_TSNE_NODES = 1_000_000, 20_000
@@ -38,6 +39,7 @@ class Map:
 
     @property
     def coverage(self) -> str:
+        """How much of the graph is on the map, in words."""
         noun = "articles" if self.graph.info.origin.site else "nodes"
         if len(self) == len(self.graph):
             return f"{len(self):,} {noun}"
@@ -47,10 +49,12 @@ class Map:
         """Return a table with the columns title, x, y and z."""
         self.check_layout(layout)
         axes = dict(zip("xyz", self.layouts[layout].T, strict=True))
-        return pa.record_batch({"title": node_names(self.graph.engine.file)[: len(self)], **axes})
+        return pa.record_batch(
+            {"title": node_names(self.graph.numbered.names)[: len(self)], **axes}
+        )
 
-    def to_json(self) -> dict[str, Any]:
-        name = self.graph.engine.names.name
+    def to_json(self) -> Json:
+        name = self.graph.numbered.names.name
         return {
             "origin": str(self.graph.info.origin),
             "nodes": len(self.graph),

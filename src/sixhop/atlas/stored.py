@@ -24,6 +24,10 @@ def open_map(
 ) -> Map:
     """Return the stored map if it has this layout, seed and limit, or else draw and store one.
 
+    - `layout`: "neighbours", "pca" or "tsne".
+    - `seed`: another one gives another map.
+    - `limit`: how many of the best-known nodes to place.
+
     >>> open_map(Graph.from_edges([1, 2, 3], [2, 3, 1])).layouts["pca"].shape
     (3, 3)
     """
@@ -68,10 +72,6 @@ def _stored_maps(graph: Graph) -> Iterator[tuple[Path, Map]]:
             yield path, _read(path, graph)
 
 
-def _fingerprint(graph: Graph) -> int:
-    return graph.engine.file.container.fingerprint
-
-
 def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
     if layout not in LAYOUTS:
         raise InputError(f"There is no layout {layout!r}; choose from {', '.join(LAYOUTS)}")
@@ -85,9 +85,9 @@ def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
 
 def _places(graph: Graph) -> list[Path]:
     """Return where the map may lie, the preferred place first."""
-    if (path := graph.engine.file.path) is None:
+    if (path := graph.file) is None:
         return []
-    cached = home.cache_folder() / "maps" / f"{_fingerprint(graph):08x}{SUFFIX}"
+    cached = home.cache_folder() / "maps" / f"{graph.numbered.fingerprint:08x}{SUFFIX}"
     if path == catalog.installed_path(catalog.SAMPLE).resolve():
         return [cached]
     return [path.with_name(path.name + SUFFIX), cached]
@@ -104,7 +104,7 @@ def _container(path: Path) -> Container:
 def _read(path: Path, graph: Graph) -> Map:
     container = _container(path)
     about = container.description
-    if (about["map"], about["fingerprint"]) != (VERSION, _fingerprint(graph)):
+    if (about["map"], about["fingerprint"]) != (VERSION, graph.numbered.fingerprint):
         raise GraphFileError(f"{path} is of another version or another graph")
     container.verify()
     size = about["size"]
@@ -142,7 +142,7 @@ def _write(drawn: Map, path: Path) -> None:
             {
                 "map": VERSION,
                 "of": str(drawn.graph.info.origin),
-                "fingerprint": _fingerprint(drawn.graph),
+                "fingerprint": drawn.graph.numbered.fingerprint,
                 **drawn.settings._asdict(),
                 "layouts": [*drawn.layouts],
                 "counts": [*drawn.counts],

@@ -2,48 +2,48 @@
 
 Both sides may be in the middle of a level, and each step goes to the one that looks cheaper to
 finish, so a hub's endless list is dropped as soon as it shows itself. The search keeps the best
-search so far and a lower bound from the levels that are whole, and stops when the two agree.
+meeting so far and a lower bound from the levels that are whole, and stops when the two agree.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
 
-from sixhop.backends.link_source import Group, LinkSource, Replies, Reply
+from sixhop.backends.link_source import Group, Link, LinkSource, Node, Replies, Reply
 from sixhop.errors import BudgetError
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 
 PROBE_SHARE = 0.5  # A probe may fail, so it must cost less than this much of a level.
 
 
-class Request(NamedTuple):
+class Request(NamedTuple, Generic[Node]):
     """The links of `nodes`. With `heads`, only those that lead to them: a probe."""
 
     side: int
-    nodes: Sequence[Any]
-    heads: Sequence[Any] | None = None
+    nodes: Sequence[Node]
+    heads: Sequence[Node] | None = None
 
     @property
     def kind(self) -> tuple[int, bool]:
         """A search has at most one request of each kind under way."""
         return self.side, self.heads is None
 
-    def ask(self, source: LinkSource) -> Replies:
+    def ask(self, source: LinkSource[Node]) -> Replies[Node]:
         if self.heads is None:
             return source.links(self.side, self.nodes)
         return source.between(self.nodes, self.heads)
 
 
 @dataclass
-class _Side:
+class _Side(Generic[Node]):
     """`groups[d]` has the links that were listed for the nodes at depth d."""
 
-    frontier: list[Any]
-    depth_of: dict[Any, int]
-    groups: list[list[Group]] = field(default_factory=lambda: [[]])
-    arrivals: list[Any] = field(default_factory=list)
-    request: Request | None = None
+    frontier: list[Node]
+    depth_of: dict[Node, int]
+    groups: list[list[Group[Node]]] = field(default_factory=lambda: [[]])
+    arrivals: list[Node] = field(default_factory=list)
+    request: Request[Node] | None = None
     estimate: float = 0
     spent: float = 0
     finished: int = 0
@@ -63,13 +63,15 @@ class _Side:
         self.groups.append([])
 
 
-class BidirectionalSearch:
+class BidirectionalSearch(Generic[Node]):
     """With `every_path`, it goes on until all links of all shortest paths have been listed."""
 
-    def __init__(self, source: LinkSource, start: Any, goal: Any, *, every_path: bool) -> None:
+    def __init__(
+        self, source: LinkSource[Node], start: Node, goal: Node, *, every_path: bool
+    ) -> None:
         self._source, self._every_path = source, every_path
         self._sides = [_Side([node], {node: 0}) for node in (start, goal)]
-        self._probe: Request | None = None
+        self._probe: Request[Node] | None = None
         self._probed_at = -1  # The sum of the depths at which a probe last ran to its end.
         self._shortest: float = 0 if start == goal else math.inf
         self._middle = {start: None} if start == goal else {}
@@ -87,7 +89,7 @@ class BidirectionalSearch:
     def _depths(self) -> int:
         return self._sides[FORWARD].depth + self._sides[BACKWARD].depth
 
-    def next_request(self) -> Request | None:
+    def next_request(self) -> Request[Node] | None:
         """Return what to ask next, which may be a request that is under way. None is the end."""
         proven = self._shortest <= self.at_least - self._every_path
         if proven or not all(side.frontier for side in self._sides):
@@ -109,7 +111,7 @@ class BidirectionalSearch:
             self._probe = Request(FORWARD, tails, heads)
         return self._probe or cheaper.request
 
-    def receive(self, request: Request, reply: Reply) -> None:
+    def receive(self, request: Request[Node], reply: Reply[Node]) -> None:
         side, other = self._sides[request.side], self._sides[1 - request.side]
         depth_of, depth = side.depth_of, side.depth + 1
         side.groups[-1] += reply.groups
@@ -126,14 +128,14 @@ class BidirectionalSearch:
             side.spent += reply.cost
             side.finished += reply.finished
 
-    def finish(self, request: Request) -> None:
+    def finish(self, request: Request[Node]) -> None:
         """Note that a request has had all its replies."""
         if request.heads is None:
             self._sides[request.side].next_level()
         else:
             self._probe, self._probed_at = None, self._depths
 
-    def links(self) -> list[tuple[Any, Any]]:
+    def links(self) -> list[Link[Node]]:
         """Return the links of one shortest path, or of all, in order from the start."""
         forward, backward = (side.depth_of for side in self._sides)
         middle = [node for node in self._middle if forward[node] + backward[node] == self._shortest]
@@ -148,8 +150,8 @@ class BidirectionalSearch:
         to_start, to_goal = (self._trace(side, middle) for side in self._sides)
         return to_start[::-1] + [(inner, outer) for outer, inner in to_goal]
 
-    def _trace(self, side: _Side, nodes: list[Any]) -> list[tuple[Any, Any]]:
-        links: list[tuple[Any, Any]] = []
+    def _trace(self, side: _Side[Node], nodes: list[Node]) -> list[Link[Node]]:
+        links: list[Link[Node]] = []
         for groups in reversed(side.groups[: side.depth_of[nodes[0]]] if nodes else ()):
             wanted = set(nodes)
             touching = (group for group in groups if not wanted.isdisjoint(group[1]))
@@ -162,9 +164,9 @@ class BidirectionalSearch:
         return links
 
 
-def run(search: BidirectionalSearch, source: LinkSource) -> None:
+def run(search: BidirectionalSearch[Node], source: LinkSource[Node]) -> None:
     """Drive one search to its end, keeping open the requests that it turns away from."""
-    under_way: dict[tuple[int, bool], Replies] = {}
+    under_way: dict[tuple[int, bool], Replies[Node]] = {}
     try:
         while request := search.next_request():
             if (key := request.kind) not in under_way:

@@ -1,7 +1,7 @@
 """The compiled searches on one link set, safe to call from many threads."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,13 +21,15 @@ from sixhop.kernels.search.frontier import (
 )
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.search.path_search import find_path, find_path_from_any
-from sixhop.query.dag import Dag
-from sixhop.store.link_set import LinkSet
+from sixhop.query.paths import Dag
+from sixhop.query.replicas import map_on_replicas
+from sixhop.store.link_set import NO_NODES, LinkSet
+from sixhop.tasks import DaskClient
 from sixhop.threads import CORES, ordered_map
 
 FIRST_DAG_LINKS = 1 << 20
+PAIRS_PER_WORKER = 1 << 13
 MIN_PAIRS_PER_TASK, MAX_PAIRS_PER_TASK, TASKS_PER_CORE = 64, 4096, 16
-NO_NODES = np.empty(0, np.int64)
 
 
 class Memory:
@@ -48,11 +50,11 @@ class _Groups(NamedTuple):
     distances: np.ndarray
 
 
-class Searcher:
+class CompiledSearch:
     """Searches never pass through a node of the sorted `banned`, but may start or end at one.
 
     A search takes a memory out of `idle` and puts it back. If interrupted, it drops the dirty one.
-    The searchers of a graph share that list, so that many sets of rules cost little more than one.
+    The searches of a graph share that list, so that many sets of rules cost little more than one.
     """
 
     def __init__(self, links: LinkSet, idle: list[Memory], banned: np.ndarray = NO_NODES) -> None:
@@ -90,9 +92,15 @@ class Searcher:
         self._idle.append(memory)
         return route or None
 
-    def bans(self, node: int) -> bool:
-        position = np.searchsorted(self.banned, node)
-        return bool(position < len(self.banned) and self.banned[position] == node)
+    def bans(self, nodes: np.ndarray) -> np.ndarray:
+        return self.banned.searchsorted(nodes, "right") > self.banned.searchsorted(nodes)
+
+    def neighbours(self, side: int, node: int) -> list[int]:
+        nodes = self.links.neighbours(side, [node])
+        return (nodes[~self.bans(nodes)] if len(self.banned) else nodes).tolist()
+
+    def confirm(self, side: int, links: Iterable[tuple[int, int]]) -> bool:
+        return True
 
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
         """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
@@ -106,7 +114,7 @@ class Searcher:
         (memory, work), behind = self._take_memory(), np.array(start)
         mark_all(work.marks, behind, BANNED)
         distance = find_path_from_any(self._graph, work, seeds, target, memory.per_node)
-        mark_all(work.marks, behind[int(self.bans(start[0])) :], UNSEEN)
+        mark_all(work.marks, behind[int(self.bans(behind[:1])[0]) :], UNSEEN)
         rest = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
         return start + rest if rest else None
@@ -126,8 +134,16 @@ class Searcher:
             raise self.links.file.container.damaged("its outgoing and incoming links disagree")
         return None if distance == NO_PATH else Dag(source, target, distance, links, paths)
 
-    def distances(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Return each pair's distance or NO_PATH, using all cores."""
+    def distances(
+        self, sources: np.ndarray, targets: np.ndarray, client: DaskClient = None
+    ) -> np.ndarray:
+        """Return each pair's distance or NO_PATH, using all cores, or the workers of a cluster."""
+        if client:
+            tasks = np.array_split(
+                np.stack((sources, targets)), len(sources) // PAIRS_PER_WORKER + 1, 1
+            )
+            work = partial(_distances_on_worker, self.banned)
+            return np.concatenate([*map_on_replicas(client, self.links, work, tasks)])
         distances = np.empty(len(sources), np.int32)
         # Each pair joins the larger of its two groups: those with its source, or with its target.
         by_target = _group_sizes(targets) > _group_sizes(sources)
@@ -143,12 +159,6 @@ class Searcher:
                 distances[rows] = groups.distances
         return distances
 
-    def few_distances(self, pairs: list[tuple[int, int]]) -> list[int]:
-        """Like `distances` with nothing to set up: one kernel call, on this thread."""
-        alone, distances = np.arange(len(pairs) + 1), np.empty(len(pairs), np.int32)
-        self._solve(_Groups(FORWARD, np.array(pairs, np.int64), alone, distances))
-        return distances.tolist()
-
     def _group(self, side: int, pairs: np.ndarray) -> _Groups:
         alone = np.isin(pairs[:, 1], self.banned)
         opens = np.ones(len(pairs) + 1, bool)
@@ -161,6 +171,10 @@ class Searcher:
         find_distances(graph, work, pairs, starts, memory.per_node, distances)
         self._idle.append(memory)
         return int(starts[-1] - starts[0])
+
+
+def _distances_on_worker(banned: np.ndarray, links: LinkSet, pairs: np.ndarray) -> np.ndarray:
+    return CompiledSearch(links, [], banned).distances(pairs[0], pairs[1])
 
 
 def _group_sizes(nodes: np.ndarray) -> np.ndarray:

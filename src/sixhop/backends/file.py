@@ -1,132 +1,198 @@
-"""Everything that searches one graph file, in terms of nodes."""
+"""A graph file as a backend."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice, pairwise
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from sixhop.backends.compiled_search import Memory, Searcher
+from sixhop.backends.compiled_search import CompiledSearch, Memory
 from sixhop.errors import InputError
-from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.query.answer import Answer, check_limit
-from sixhop.query.bans import FileBans
-from sixhop.query.longer import routes_by_length
-from sixhop.query.paths import Path, Paths, join
-from sixhop.query.rules import NO_RULES, Rules, as_tuple
+from sixhop.kernels.search.links import BACKWARD
+from sixhop.mediawiki import kinds
+from sixhop.query.backend import MissingPageError, Pages
+from sixhop.query.bans import REMEMBERED_RULES, ListSelector, scan_names
+from sixhop.query.features import Feature, lacks_by_language, require
+from sixhop.query.rules import NO_RULES, Rules
+from sixhop.store.first_links import FirstLinks
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.link_set import LinkSet
-from sixhop.store.names import Name, Names
+from sixhop.store.info import DISAMBIGUATION, Column
+from sixhop.store.link_set import NO_NODES, LinkSet
+from sixhop.store.names import UNKNOWN, Names, Suggestion
+from sixhop.store.origin import Kind
+from sixhop.store.ranking import top
+from sixhop.typedefs import Name
 
-REMEMBERED_RULES = 16
-NO_STOPS = ()
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from sixhop.mediawiki.markup.article import Article
+    from sixhop.store.texts import Texts
 
 
-class Engine:
+class FileBackend:
+    """It keeps no state of a question, and so serves all questions and threads.
+
+    Reading ahead is off while it is first entered, so that one query reads 1 MB from disk and not
+    50. Whoever goes on to ask more is better served by having the file read in bulk.
+    """
+
+    requests: int | None = None
+
     def __init__(self, file: GraphFile) -> None:
-        self.file, self.origin = file, file.info.origin
-        self.names = Names(file)
-        self.bans = FileBans(file, self.names)
+        self.file, self.origin, self.names = file, file.info.origin, Names(file)
+        self.name, self.label = self.names.name, self.names.label
+        self.redirect, self.link_set = self.names.redirect, file.info.link_set
+        self.fingerprint = file.container.fingerprint
+        self._selector, self._is_first = _FileSelector(self), True
         self._idle: list[Memory] = []
-        self._remembered = lru_cache(REMEMBERED_RULES)(self._new_searcher)
+        self._unruled = CompiledSearch(self.links(), self._idle)
+        self._ruled = lru_cache(REMEMBERED_RULES)(self._new_search)
+
+    def __enter__(self) -> Self:
+        if self._is_first:
+            self.file.container.read_ahead(False)
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        if self._is_first:
+            self._is_first = False
+            self.file.container.read_ahead()
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path and self.file.given_path
 
     @cached_property
-    def default_searcher(self) -> Searcher:
-        return Searcher(self.links(), self._idle)
+    def pages(self) -> Pages:
+        return _FilePages(self)
+
+    @cached_property
+    def texts(self) -> "Texts":
+        from sixhop.store.texts import Texts  # It needs PyArrow, which searches do not.
+
+        require(self, Feature.WHY)
+        return Texts(self.file)
+
+    @cached_property
+    def first_links(self) -> FirstLinks:
+        require(self, Feature.FIRST_LINK)
+        return FirstLinks(self.file)
+
+    def lacks(self, feature: Feature) -> bool:
+        match feature:
+            case Feature.WHY:
+                return not self.file.info.has_text
+            case Feature.FIRST_LINK | Feature.ROADS:
+                return not self.file.info.has_first_links
+            case Feature.TEXT_LINKS:
+                return "text" not in self.file.info.link_sets
+            case Feature.DISAMBIGUATION:
+                return not len(self.of_kind(kinds.DISAMBIGUATION))
+        return lacks_by_language(self.origin, feature)
 
     def links(self, name: str | None = None) -> LinkSet:
-        return LinkSet(self.file, self.file.info.link_set(name))
+        return LinkSet(self.file, self.link_set(name))
 
-    def searcher(self, rules: Rules) -> Searcher:
+    def column(self, column: Column) -> "pa.Array":
+        from sixhop.store.columns import read_column
+
+        return read_column(self.file, column)
+
+    def of_kind(self, kind: str) -> np.ndarray:
+        return self._selector.of_kind(kind)
+
+    def resolve(self, names: Sequence[Name]) -> list[int]:
+        return [*map(self.names.node, names)]
+
+    def look_up(self, names: "pa.ChunkedArray") -> np.ndarray:
+        from sixhop.importers.memory import as_spans
+
+        return np.concatenate([NO_NODES, *map(self.names.nodes, as_spans(names))])
+
+    def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
+        return [found for _, found in self.names.suggest(prefix, limit, typed_first)]
+
+    def search(self, rules: Rules, stops: Sequence[int] = ()) -> CompiledSearch:
         if rules is NO_RULES:
-            return self.default_searcher
-        if not isinstance(rules, Rules):
-            raise InputError(f"Rules are given as sixhop.Rules(...), not as {rules!r}")
-        return self._remembered(rules)
+            return self._unruled
+        search = self._ruled(rules)
+        if not stops or not search.bans(np.array(stops)).any():
+            return search
+        return CompiledSearch(
+            search.links, self._idle, np.setdiff1d(search.banned, np.array(stops), True)
+        )
 
-    def _new_searcher(self, rules: Rules) -> Searcher:
+    def _new_search(self, rules: Rules) -> CompiledSearch:
         links = self.links(rules.links)
-        if rules.bans:
-            return Searcher(links, self._idle, self.bans.nodes(rules, links.name))
+        if not rules.bans and links.name == self._unruled.links.name:
+            return self._unruled
+        return CompiledSearch(links, self._idle, self._selector.banned(rules))
+
+
+class _FileSelector(ListSelector):
+    def __init__(self, backend: FileBackend) -> None:
+        super().__init__(backend)
+        self._file, self._names, self._links = backend.file, backend.names, backend.links
+
+    def exists(self, name: str) -> bool:
+        return self._names.known_node(name) != UNKNOWN
+
+    def named(self, names: Sequence[Name]) -> np.ndarray:
+        return np.array([*map(self._names.node, names)], np.int64)
+
+    def of_kind(self, kind: str) -> np.ndarray:
+        if kind != kinds.MAIN_PAGE:
+            return super().of_kind(kind)
+        title = kinds.main_page(self._file.info.origin.site)  # A pattern would read every title.
+        node = self._names.exact_node(title)
         return (
-            self.default_searcher
-            if links.name == self.file.info.link_set(None)
-            else Searcher(links, self._idle)
+            np.array([node]) if node != UNKNOWN and self._names.strings[node] == title else NO_NODES
         )
 
-    def searcher_sparing(self, stops: list[int], rules: Rules) -> Searcher:
-        """Return a searcher that may pass through the stops, even banned ones, on any leg."""
-        searcher = self.searcher(rules)
-        if not any(map(searcher.bans, stops)):
-            return searcher
-        return Searcher(searcher.links, self._idle, np.setdiff1d(searcher.banned, stops, True))
+    def scan(self, pattern: str, labels: bool) -> np.ndarray:
+        return scan_names(self._names, pattern, labels)
 
-    def stops(self, source: Name, target: Name, via: Sequence[Name]) -> list[int]:
-        if via is NO_STOPS:
-            return [self.names.node(source), self.names.node(target)]
-        return [*map(self.names.node, (source, *as_tuple(via), target))]
+    def disambiguation_pages(self) -> np.ndarray:
+        return self._file.flagged(DISAMBIGUATION)
 
-    def route(self, stops: list[int], rules: Rules) -> list[int] | None:
-        searcher = self._searcher_for(stops, rules)
-        legs = [route for leg in pairwise(stops) if (route := searcher.route(*leg))]
-        return join(legs) if len(legs) == len(stops) - 1 else None
+    def hubs(self, link_set: str | None, count: int) -> np.ndarray:
+        return np.array(top(self._links(link_set).degrees(BACKWARD), count), np.int64)
 
-    def path(self, route: list[int]) -> Path:
-        return Path(map(self.names.name, route), self.origin, not self.origin.partial)
 
-    def paths(self, stops: list[int], rules: Rules) -> Paths:
-        searcher = self._searcher_for(stops, rules)
-        legs: list[Any] = [*map(searcher.dag, stops, stops[1:])]
-        return Paths(legs if all(legs) else [], self.names.name, self.origin, searcher.links)
+class _FilePages:
+    unseen_link = (
+        "It is not in the article's own text: a navigation box, footnote or other template adds it."
+    )
 
-    def longer_paths(self, stops: list[int], rules: Rules) -> Iterator[Path]:
-        """Yield the loop-free paths that are not shortest, by length."""
-        if len(stops) > 2:
-            raise InputError("Longer paths cannot be listed with required stops")
-        shortest = len(self.route(stops, rules) or ())
-        routes = routes_by_length(self.searcher(rules), *stops)
-        longer = (route for route in routes if len(route) > shortest)
-        return (Path(map(self.names.name, route), self.origin, False) for route in longer)
+    def __init__(self, backend: FileBackend) -> None:
+        self._backend, self._names = backend, backend.names
 
-    def answer(
-        self, typed: Sequence[Name], rules: Rules, limit: int, *, longer: bool = False
-    ) -> Answer:
-        """Count the shortest paths through the stops as typed, and list the most natural."""
-        check_limit(limit)
-        stops, name = [*map(self.names.node, typed)], self.names.name
-        found = self.paths(stops, rules)
-        listed = chain(found.natural(), self.longer_paths(stops, rules) if longer else ())
-        paths, aliases = list(islice(listed, limit)), map(self.names.redirect, typed)
-        return Answer(
-            origin=self.origin,
-            links=self.file.info.link_set(rules.links),
-            source=name(stops[0]),
-            target=name(stops[-1]),
-            distance=found.distance,
-            exact=found.exact,
-            paths=paths,
-            count=found.count,
-            reason=None if found else self._obstacle(stops, rules),
-            redirects={a: name(stop) for a, stop in zip(aliases, stops, strict=True) if a},
-            labels=self.names.labels(chain(map(name, stops), *paths)),
+    def title(self, name: Name) -> str:
+        return self._names.strings[self._names.node(name)]
+
+    def find(self, title: str) -> str | None:
+        node = self._names.known_node(title)
+        return None if node == UNKNOWN else self._names.strings[node]
+
+    def article(self, title: str) -> "Article":
+        from sixhop.mediawiki.markup.article import Article
+
+        return Article(
+            title, self._backend.texts[self._names.node(title)], self._backend.origin.site
         )
 
-    def _searcher_for(self, stops: list[int], rules: Rules) -> Searcher:
-        # The kernels themselves spare the two ends of a leg.
-        return self.searcher_sparing(stops, rules) if len(stops) > 2 else self.searcher(rules)
+    def leads_to(self, page: "Article", target: str) -> Callable[[str], bool] | None:
+        link = self._backend.resolve([page.title, target])
+        if not self._backend.links().has_links(np.array([link]))[0]:
+            raise InputError(f"{page.title} does not link to {target}")
+        if self._backend.origin.kind == Kind.TABLE:  # Its texts are plain.
+            return None
+        return lambda title: self._names.exact_node(title) == link[1]
 
-    def _obstacle(self, stops: list[int], rules: Rules) -> str:
-        """Say why the first leg that has no path has none."""
-        ruled, free = self._searcher_for(stops, rules), self.searcher(NO_RULES)
-        start, goal = next(leg for leg in pairwise(stops) if not ruled.route(*leg))
-        source, target = self.names.name(start), self.names.name(goal)
-        if route := free.route(start, goal):
-            return f"only the rules block the way; without them the distance is {len(route) - 1}"
-        if not free.links.degrees(FORWARD, [start])[0]:
-            return f"{source} links nowhere"
-        if not free.links.degrees(BACKWARD, [goal])[0]:
-            return f"nothing links to {target}"
-        if free.route(goal, start):
-            return f"only the opposite direction connects, from {target} to {source}"
-        return f"no chain of links joins {source} and {target} in either direction"
+    def first_link(self, title: str) -> str | None:
+        if (node := self._names.exact_node(title)) == UNKNOWN:
+            raise MissingPageError(title)
+        links = self._backend.first_links
+        return links.title(int(links.targets(node)))

@@ -1,42 +1,84 @@
-"""A user's functions as a link source."""
+"""A user's functions as a backend. A node is whatever they take and give."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sixhop import budget
-from sixhop.backends.link_source import Banned, Group, LinkSource, Replies, Reply
-from sixhop.backends.name_bans import banned_by_name
+from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
+from sixhop.backends.link_source import Group, LinkSource, Replies, Reply, Restrictions
 from sixhop.errors import InputError
-from sixhop.mediawiki.kinds import DISAMBIGUATION
+from sixhop.query.backend import Search
+from sixhop.query.features import Feature, require
 from sixhop.query.rules import Rules
-from sixhop.store.origin import Origin
+from sixhop.store.origin import Kind, Origin
+from sixhop.typedefs import Name
 
-Function = Callable[[Any], Any]
+Function = Callable[[Any], object]
 # Applies a function to each argument, perhaps many at once, and yields the results in order.
-Mapper = Callable[[Function, Iterable[Any]], Iterator[Any]]
+Mapper = Callable[[Function, Iterable[object]], Iterator[object]]
+
+LACKING = OF_FILES | {
+    *(Feature.WHY, Feature.FIRST_LINK, Feature.RANDOM, Feature.SUGGEST),
+    *(Feature.TEXT_LINKS, Feature.HUBS, Feature.DISAMBIGUATION),
+}
+
+
+class FunctionBackend(LinkBackend[Name]):
+    def __init__(self, source: "FunctionSource", meter: budget.Meter) -> None:
+        super().__init__(Origin(source.name, kind=Kind.FUNCTION), meter)
+        self._source = source
+        self.lacking = LACKING if source.has_incoming else LACKING | {Feature.INCOMING}
+
+    def nodes_named(self, names: Sequence[Name]) -> list[Name]:
+        self._source.asked.update(dict.fromkeys(names))
+        return [*names]
+
+    def describe(self, nodes: Sequence[Name]) -> list[tuple[Name, str | None]]:
+        return [(node, None) for node in nodes]
+
+    def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
+        if self.link_set(rules.links) == "text":
+            require(self, Feature.TEXT_LINKS)
+        bans = NameSelector(self, lambda _name: False, _either_type).selections(rules)
+        self._source.lookalikes = _lookalikes([*self._source.asked])
+        return _FunctionSearch(self._source, self, Restrictions([*bans]), stops)
+
+
+class _FunctionSearch(LinkSearch[Name]):
+    _source: "FunctionSource"
+
+    def _shortest(self, start: Name, goal: Name, *, every_path: bool) -> Leg[Name] | None:
+        leg = super()._shortest(start, goal, every_path=every_path)
+        if leg is None and self._source.mistaken:
+            given, asked = self._source.mistaken
+            raise InputError(
+                f"{self._source.name} gives {given!r}, not {asked!r}. Use one type of name"
+            )
+        return leg
 
 
 @dataclass
-class FunctionSource(LinkSource):
+class FunctionSource(LinkSource[Name]):
     """A function takes one name or, with a `batch_size`, a list of names."""
 
     functions: Sequence[Function]  # For outgoing links and, if there are two, incoming ones.
     batch_size: int | None
     mapper: Mapper
-    lookalikes: dict[Any, Any]  # The stops, by the other forms in which a function might give them.
-    mistaken: tuple[Any, Any] | None = None  # One that it gave, and the stop.
+    asked: dict[Name, None] = field(default_factory=dict)  # The names in the question.
+    lookalikes: dict[Name, Name] = field(default_factory=dict)  # Those, by their other type.
+    mistaken: tuple[Name, Name] | None = None  # A lookalike that a function gave, and its name.
 
     def __post_init__(self) -> None:
-        self.origin = Origin(getattr(self.functions[0], "__name__", "a function"))
+        self.name: str = getattr(self.functions[0], "__name__", "a function")
         self.has_incoming = len(self.functions) > 1
 
-    def links(self, side: int, nodes: Sequence[Any]) -> Replies:
+    def links(self, side: int, nodes: Sequence[Name]) -> Replies[Name]:
         size, meter = self.batch_size or 1, budget.current()
         batches = [list(nodes[start : start + size]) for start in range(0, len(nodes), size)]
 
-        def arguments() -> Iterator[Any]:
+        def arguments() -> Iterator[object]:
             for batch in batches:
                 meter.spend()
                 yield batch if self.batch_size else batch[0]
@@ -46,66 +88,55 @@ class FunctionSource(LinkSource):
                 groups = self._groups(batch, result if self.batch_size else [result])
                 yield Reply(groups, len(batch), len(batch))
 
-    def banned(self, rules: Rules) -> Banned | None:
-        if rules.links or DISAMBIGUATION in rules.no:
-            raise InputError("A function has no link sets and no disambiguation pages")
-        return banned_by_name(rules, None, _either_type, lambda _name: False)
-
-    def _groups(self, batch: list[Any], result: Any) -> list[Group]:
+    def _groups(self, batch: list[Name], result: object) -> list[Group[Name]]:
         if isinstance(result, Mapping):
             if strays := result.keys() - set(batch):
                 raise InputError(
-                    f"{self.origin.name} returned {strays.pop()!r}, which it was not asked about"
+                    f"{self.name} returned {strays.pop()!r}, which it was not asked about"
                 )
             lists = [result.get(node, ()) for node in batch]
         else:
             lists = list(result) if isinstance(result, Iterable) else []
         if len(lists) != len(batch):
             raise InputError(
-                f"{self.origin.name} must return a dict, or a list of links for each name in order"
+                f"{self.name} must return a dict, or a list of links for each name in order"
             )
         return [(node, self._names(node, links)) for node, links in zip(batch, lists, strict=True)]
 
-    def _names(self, node: Any, links: Any) -> list[Any]:
+    def _names(self, node: Name, links: object) -> list[Name]:
         if isinstance(links, str | bytes) or not isinstance(links, Iterable):
-            raise InputError(
-                f"{self.origin.name} must return a list of names for {node!r}, not {links!r}"
-            )
+            raise InputError(f"{self.name} must return a list of names for {node!r}, not {links!r}")
         # A set's order changes from run to run, and with it the path that is found.
         names = sorted(links, key=repr) if isinstance(links, set | frozenset) else list(links)
         if names and isinstance(node, str | int) and _is_row_of_one(names[0]):
             raise InputError(
-                f"{self.origin.name} returned rows like {names[0]!r}. Return the names in them"
+                f"{self.name} returned rows like {names[0]!r}. Return the names in them"
             )
         for name in self.lookalikes.keys() & names:
             self.mistaken = name, self.lookalikes[name]
         return names
 
 
-def _is_row_of_one(name: Any) -> bool:
+def _is_row_of_one(name: object) -> bool:
     return not isinstance(name, str | bytes) and isinstance(name, Sequence) and len(name) == 1
 
 
-def lookalikes_of(stops: Sequence[Any]) -> dict[Any, Any]:
+def _lookalikes(names: Sequence[Name]) -> dict[Name, Name]:
     """
-    >>> lookalikes_of([7, "008"])
+    >>> _lookalikes([7, "008"])
     {'7': 7}
     """
-    forms = (
-        (form, stop)
-        for stop in stops
-        if isinstance(stop, str | int)
-        for form in _either_type([stop])
-    )
-    return {form: stop for form, stop in forms if form not in stops and str(form) == str(stop)}
+    by_text = {str(name): name for name in names if isinstance(name, str | int)}
+    others = set(_either_type([*by_text])).difference(names)
+    return {other: by_text[str(other)] for other in others if str(other) in by_text}
 
 
-def _either_type(names: Sequence[Any]) -> list[Any]:
+def _either_type(names: Sequence[Name]) -> list[Name]:
     """As in a graph file, 7 and "7" are one name."""
     texts = [*map(str, names)]
     return [*texts, *(int(text) for text in texts if text.removeprefix("-").isdecimal())]
 
 
-def _generated(results: Iterator[Any]) -> Any:
+def _generated(results: Iterator[object]) -> Generator[object, None, None]:
     """Closing this closes `results` too, if that is a generator."""
     yield from results

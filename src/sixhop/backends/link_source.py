@@ -1,73 +1,135 @@
-"""What the search needs from a live wiki, a user's function or a sharded graph."""
+"""What the one Python search needs from a live wiki, a user's function or shards."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Generator, Sequence
+from collections.abc import Callable, Collection, Generator, Hashable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from sixhop.query.rules import Rules
-from sixhop.store.origin import Origin
+from sixhop.kernels.search.links import FORWARD
 
-Group = tuple[Any, Sequence[Any]]  # A node, and some or all of its neighbours.
-Banned = Callable[[list[Any]], Collection[Any]]  # Picks out the banned ones among some nodes.
+Node = TypeVar("Node", bound=Hashable)
+Link = tuple[Node, Node]
+Group = tuple[Node, Sequence[Node]]  # A node, and some or all of its neighbours.
 
 
-class Reply(NamedTuple):
+class Reply(NamedTuple, Generic[Node]):
     """Part of what was asked for. `cost` is in the source's own unit, such as requests."""
 
-    groups: Sequence[Group]
+    groups: Sequence[Group[Node]]
     cost: float
     finished: int  # How many more nodes now have had all their links listed.
 
 
-Replies = Generator[Reply, None, None]
+Replies = Generator[Reply[Node], None, None]
 
 
-@dataclass
-class Corrections:
-    """What a closer look at a path has shown: nodes to ban, and the only links that some have."""
-
-    banned: set[Any] = field(default_factory=set)
-    only: dict[Any, Collection[Any]] = field(default_factory=dict)
-
-
-class LinkSource(ABC):
+class LinkSource(ABC, Generic[Node]):
     """A failure must be raised. It may never look like a node without links."""
 
-    origin: Origin
     has_incoming = True
 
     @abstractmethod
-    def links(self, side: int, nodes: Sequence[Any]) -> Replies:
+    def links(self, side: int, nodes: Sequence[Node]) -> Replies[Node]:
         """List the FORWARD or BACKWARD neighbours, lazily: the search may stop at any reply."""
 
-    def cost(self, side: int, nodes: Sequence[Any]) -> float:
+    def cost(self, side: int, nodes: Sequence[Node]) -> float:
         """Estimate what `links` would cost in all."""
         return len(nodes)
 
-    def between(self, tails: Sequence[Any], heads: Sequence[Any]) -> Replies:
+    def between(self, tails: Sequence[Node], heads: Sequence[Node]) -> Replies[Node]:
         """List just the links from `tails` to `heads`. Only asked if `cost_between` is finite."""
         raise NotImplementedError
 
-    def cost_between(self, tails: Sequence[Any], heads: Sequence[Any]) -> float:
+    def cost_between(self, tails: Sequence[Node], heads: Sequence[Node]) -> float:
         return math.inf
 
-    def resolve(self, names: Sequence[Any]) -> list[Any]:
-        """Return the node that each name means, or raise UnknownNameError."""
-        return list(names)
 
-    def names(self, nodes: Sequence[Any]) -> list[Any]:
-        return list(nodes)
+class Ban(NamedTuple, Generic[Node]):
+    """Picks out the banned among some nodes. A `costly` one is tried only on paths found."""
 
-    def redirect(self, name: Any) -> str | None:
-        """Return the alias through which a name reaches its node, if any."""
-        return None
+    among: Callable[[list[Node]], Collection[Node]]
+    costly: bool = False
 
-    @abstractmethod
-    def banned(self, rules: Rules) -> Banned | None:
-        """Return the test for the rules' bans, or raise an InputError for rules it cannot apply."""
 
-    def correct(self, links: Sequence[tuple[Any, Any]], rules: Rules, known: Corrections) -> None:
-        """Add to `known` what breaks rules that are too costly to apply to every link."""
-        return
+@dataclass
+class Restrictions(Generic[Node]):
+    """The rules of a search, and what a closer look at its paths has shown so far.
+
+    `links_of` gives the only links that a node may have, at the cost of a request or two.
+    """
+
+    bans: Sequence[Ban[Node]] = ()
+    links_of: Callable[[Node], Collection[Node]] | None = None
+    banned: set[Node] = field(default_factory=set)
+    only: dict[Node, Collection[Node]] = field(default_factory=dict)
+
+    def banned_among(self, nodes: list[Node]) -> set[Node]:
+        return self.banned.union(*(ban.among(nodes) for ban in self.bans if not ban.costly))
+
+    def look_at(self, links: Sequence[Link[Node]]) -> None:
+        for ban in self.bans:
+            if ban.costly:
+                self.banned.update(
+                    ban.among([*dict.fromkeys(end for link in links for end in link)])
+                )
+        for tail, head in links if self.links_of else ():
+            if self.links_of and tail not in self.only:
+                self.only[tail] = self.links_of(tail)
+            if head not in self.only[tail]:
+                return  # The pages further on may no longer matter.
+
+
+class RuledSource(LinkSource[Node]):
+    """Hides banned nodes, but for the `spared`, and the `closed` nodes and links."""
+
+    def __init__(
+        self,
+        source: LinkSource[Node],
+        restrictions: Restrictions[Node],
+        spared: Iterable[Node],
+        closed_nodes: Iterable[Node] = (),
+        closed_links: Iterable[Link[Node]] = (),
+    ) -> None:
+        self._source, self._restrictions, self._spared = source, restrictions, set(spared)
+        self._closed_nodes, self._closed_links = set(closed_nodes), set(closed_links)
+        self.has_incoming = source.has_incoming
+
+    def links(self, side: int, nodes: Sequence[Node]) -> Replies[Node]:
+        return self._filtered(side, self._source.links(side, nodes))
+
+    def cost(self, side: int, nodes: Sequence[Node]) -> float:
+        return self._source.cost(side, nodes)
+
+    def between(self, tails: Sequence[Node], heads: Sequence[Node]) -> Replies[Node]:
+        return self._filtered(FORWARD, self._source.between(tails, heads))
+
+    def cost_between(self, tails: Sequence[Node], heads: Sequence[Node]) -> float:
+        return self._source.cost_between(tails, heads)
+
+    def confirm(self, side: int, links: Sequence[Link[Node]]) -> bool:
+        """Look closely at some links. If any fails, later searches go around it."""
+        self._restrictions.look_at(links)
+        groups = [(link[side], [link[1 - side]]) for link in links]
+        return all(near for _, near in self.allowed(side, groups))
+
+    def allowed(self, side: int, groups: Sequence[Group[Node]]) -> Sequence[Group[Node]]:
+        restrictions, closed = self._restrictions, self._closed_links
+        met = [node for _, near in groups for node in near] if restrictions.bans else []
+        banned = restrictions.banned_among(met) - self._spared | self._closed_nodes
+        only = restrictions.only
+        if not (banned or only or closed):
+            return groups
+
+        def is_link(node: Node, neighbour: Node) -> bool:
+            tail, head = link = (node, neighbour) if side == FORWARD else (neighbour, node)
+            shown = tail not in only or head in only[tail]
+            return shown and neighbour not in banned and link not in closed
+
+        return [(node, [n for n in neighbours if is_link(node, n)]) for node, neighbours in groups]
+
+    def _filtered(self, side: int, replies: Replies[Node]) -> Replies[Node]:
+        with closing(replies):
+            for reply in replies:
+                yield reply._replace(groups=self.allowed(side, reply.groups))

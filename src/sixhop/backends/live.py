@@ -1,24 +1,28 @@
-"""A live wiki as a link source. The cost of everything is counted in requests."""
+"""A live wiki as a backend."""
 
+import hashlib
+import json
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 from sixhop import budget
-from sixhop.backends.link_source import Banned, Corrections, LinkSource, Replies, Reply
-from sixhop.backends.name_bans import banned_by_name
+from sixhop.backends.file import FileBackend
+from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
+from sixhop.backends.link_source import Ban, LinkSource, Replies, Reply, Restrictions
+from sixhop.backends.live_pages import LivePages
 from sixhop.kernels.search.links import FORWARD
-from sixhop.kernels.spans import Spans
-from sixhop.mediawiki import kinds
-from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.network import live_links, live_titles
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
-from sixhop.mediawiki.network.client import NotFoundError
+from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.live_links import Found
-from sixhop.mediawiki.network.live_pages import LivePages
+from sixhop.query.backend import Search
+from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
-from sixhop.store.graph_file import check_link_set_name
-from sixhop.store.origin import Origin
+from sixhop.store.names import UNKNOWN, Suggestion
+from sixhop.store.origin import Kind, Origin
+from sixhop.typedefs import Name
 
 LINKS_PER_REQUEST = 500
 ASSUMED_DEGREE, ASSUMED_ALIASES = 100, 1.5
@@ -26,16 +30,91 @@ _KINDS = ("outgoing", "incoming")
 _LISTERS = (live_links.outgoing, live_links.incoming)
 
 
-class LiveSource(LinkSource):
-    """`held` gives an article's outgoing links if they are at hand, as in a crawl, or else None."""
+class LiveBackend(LinkBackend[str]):
+    """`held` is a partial graph of the wiki, such as a crawl, whose pages need not be fetched."""
 
-    def __init__(
-        self, api: Api, held: Callable[[str], list[str] | None] = lambda _title: None
-    ) -> None:
-        self.api, self.pages, self._held = api, LivePages(api), held
-        self.origin = Origin(api.site.name, note=f"live at {api.site.article_url}", site=api.site)
+    lacking = OF_FILES | {Feature.HUBS}
 
-    def links(self, side: int, nodes: Sequence[Any]) -> Replies:
+    def __init__(self, api: Api, meter: budget.Meter, held: FileBackend | None = None) -> None:
+        note = f"live at {api.site.article_url}" + (
+            f", with the pages in {held.origin}" if held else ""
+        )
+        super().__init__(Origin(api.site.name, note=note, site=api.site, kind=Kind.LIVE), meter)
+        self.api, self._held, self._source = api, held, LiveSource(api, held)
+
+    @cached_property
+    def pages(self) -> LivePages:
+        return LivePages(self.api)
+
+    def nodes_named(self, names: Sequence[Name]) -> list[str]:
+        articles = [article for _, article in live_titles.resolve(self.api, names)]
+        self.api.known.update(zip(articles, articles, strict=True))
+        return articles
+
+    def nodes_if_named(self, names: Sequence[Name]) -> list[str | None]:
+        return live_titles.look_up(self.api, names)
+
+    def describe(self, nodes: Sequence[str]) -> list[tuple[Name, str | None]]:
+        return [(title, None) for title in nodes]
+
+    def redirect(self, name: Name) -> str | None:
+        ((title, article),) = live_titles.resolve(self.api, [name])
+        return title if title != article else None
+
+    def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
+        titles = live_titles.similar_titles(self.api, prefix.strip())[:limit]
+        return [{"name": title, "label": None, "redirect": None} for title in titles]
+
+    def bans(self, rules: Rules) -> list[Ban[str]]:
+        return [*_LiveSelector(self).selections(rules)]
+
+    def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
+        in_text = self.pages.text_links if self.link_set(rules.links) == "text" else None
+        search = _CachedSearch(self._source, self, Restrictions(self.bans(rules), in_text), stops)
+        avoided = [
+            (a.pattern, a.flags) if isinstance(a, re.Pattern) else repr(a) for a in rules.avoid
+        ]
+        search.cache = self.api.cache
+        search.key = [self._held and self._held.fingerprint, avoided, rules.no, rules.links]
+        return search
+
+
+class _LiveSelector(NameSelector[str]):
+    def __init__(self, backend: LiveBackend) -> None:
+        super().__init__(
+            backend, lambda title: bool(backend.pages.find(title)), backend.nodes_named
+        )
+        self._api = backend.api
+
+    def disambiguation_pages(self) -> Ban[str]:
+        return Ban(partial(live_titles.disambiguation_pages, self._api), costly=True)
+
+
+class _CachedSearch(LinkSearch[str]):
+    """A search stops in the middle of lists, which cannot be cached. Its result can."""
+
+    cache: Cache
+    key: list[object]  # All that the result depends on, but for the nodes.
+
+    def _shortest(self, start: str, goal: str, *, every_path: bool) -> Leg[str] | None:
+        question = json.dumps([self.key, self._stops, start, goal, every_path])
+        key = hashlib.sha256(question.encode()).hexdigest()
+        if not (stored := self.cache.get("leg", [key])):
+            self.cache.put(
+                "leg", stored := {key: super()._shortest(start, goal, every_path=every_path)}
+            )
+        return stored[key] and Leg(*stored[key])
+
+
+class LiveSource(LinkSource[str]):
+    """The cost of everything is counted in requests."""
+
+    def __init__(self, api: Api, held: FileBackend | None = None) -> None:
+        self.api, self._held = api, held
+        # For each side, how many articles and links have been listed, from a guess to start with.
+        self._seen = [[1, ASSUMED_DEGREE], [1, ASSUMED_DEGREE]]
+
+    def links(self, side: int, nodes: Sequence[str]) -> Replies[str]:
         at_hand = self._at_hand(side, nodes)
         if at_hand:
             self._count(side, at_hand)
@@ -52,10 +131,10 @@ class LiveSource(LinkSource):
             yield Reply([], 0, len(batch) + len(at_hand) * (finished == 0))
             finished += len(batch)
 
-    def cost(self, side: int, nodes: Sequence[Any]) -> float:
+    def cost(self, side: int, nodes: Sequence[str]) -> float:
         """A reply of links takes a second request to resolve, and a batch to follow redirects."""
         missing = len(nodes) - len(self._at_hand(side, nodes))
-        articles, links = self._seen(side)
+        articles, links = self._seen[side]
         pages, batches = (
             missing * links / articles / LINKS_PER_REQUEST,
             math.ceil(missing / MAX_TITLES),
@@ -64,73 +143,42 @@ class LiveSource(LinkSource):
             return math.ceil(max(pages, batches)) * min(missing, 2)
         return math.ceil(max(pages, batches)) + batches
 
-    def between(self, tails: Sequence[Any], heads: Sequence[Any]) -> Replies:
+    def between(self, tails: Sequence[str], heads: Sequence[str]) -> Replies[str]:
         return _replies(live_links.between(self.api, list(tails), list(heads)))
 
-    def cost_between(self, tails: Sequence[Any], heads: Sequence[Any]) -> float:
+    def cost_between(self, tails: Sequence[str], heads: Sequence[str]) -> float:
         titles = len(heads) * (1 + ASSUMED_ALIASES)
         return (math.ceil(len(tails) / MAX_TITLES) + 1) * math.ceil(titles / MAX_TITLES)
 
-    def resolve(self, names: Sequence[Any]) -> list[Any]:
-        articles = [article for _, article in live_titles.resolve(self.api, names)]
-        live_links.known_titles(self.api).update(zip(articles, articles, strict=True))
-        return articles
+    def _held_links(self, title: str) -> list[str] | None:
+        """Return a page's links if the partial graph holds them all."""
+        file = self._held
+        if not (file and file.origin.rendered) or file.lacks(Feature.WHY):
+            return None
+        if (node := file.names.exact_node(title)) == UNKNOWN:
+            return None
+        links = file.pages.article(file.names.strings[node]).links
+        targets = [file.names.exact_node(link.target) for link in links]
+        return None if UNKNOWN in targets else [file.names.strings[target] for target in targets]
 
-    def redirect(self, name: Any) -> str | None:
-        ((title, article),) = live_titles.resolve(self.api, [name])
-        return title if title != article else None
-
-    def banned(self, rules: Rules) -> Banned | None:
-        check_link_set_name(rules.links)
-        return banned_by_name(rules, self.api.site, self.resolve, self._exists)
-
-    def correct(self, links: Sequence[tuple[Any, Any]], rules: Rules, known: Corrections) -> None:
-        if kinds.DISAMBIGUATION in rules.no:
-            known.banned |= live_titles.disambiguation_pages(self.api, [head for _, head in links])
-        if rules.links == "text":
-            for tail, head in links:
-                if tail not in known.only:
-                    known.only[tail] = self.text_links(tail)
-                if head not in known.only[tail]:
-                    return  # The pages further on may no longer matter.
-
-    def text_links(self, article: str) -> set[str]:
-        """Return the articles linked from the lead, the body or the infobox of a page."""
-        try:
-            links = marked.links_in(Spans.of([self.pages.marked_text(article)]))
-        except NotFoundError:
-            return set()
-        leads_to = live_links.linked_titles(self.api, article)
-        titles = links.targets.take(links.in_text).strings()
-        return {leads_to.get(title) or title for title in titles}
-
-    def _exists(self, title: str) -> bool:
-        return any(live_titles.articles_of(self.api, [title]).values())
-
-    def _at_hand(self, side: int, nodes: Sequence[Any]) -> Found:
+    def _at_hand(self, side: int, nodes: Sequence[str]) -> Found:
         held = {
             node: links
             for node in nodes
-            if side == FORWARD and (links := self._held(node)) is not None
+            if side == FORWARD and (links := self._held_links(node)) is not None
         }
         found = held | self.api.cache.get(
             _KINDS[side], [node for node in nodes if node not in held]
         )
-        live_links.known_titles(self.api).update(
-            (title, title) for links in found.values() for title in links
-        )
+        self.api.known.update((title, title) for links in found.values() for title in links)
         return found
 
-    def _seen(self, side: int) -> list[int]:
-        """How many articles and links this query has listed, from a guess to start with."""
-        return budget.current().memo.setdefault((self, side), [1, ASSUMED_DEGREE])
-
     def _count(self, side: int, lists: Found) -> None:
-        seen = self._seen(side)
+        seen = self._seen[side]
         seen[:] = seen[0] + len(lists), seen[1] + sum(map(len, lists.values()))
 
 
-def _replies(parts: Iterator[Found]) -> Replies:
+def _replies(parts: Iterator[Found]) -> Replies[str]:
     meter = budget.current()
     before = meter.requests
     for found in parts:

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     from sixhop.query.answer import Answer
     from sixhop.query.why import Hop
-    from sixhop.store.names import Name
 
 
 def answer_lines(answer: "Answer") -> Iterator[str]:
-    def shown(name: "Name") -> str:
+    def shown(name: Name) -> str:
         return labelled(name, answer.labels)
 
     for alias, name in answer.redirects.items():

@@ -91,7 +91,7 @@ def _summary(crawl: "Crawl") -> Iterator[str]:
     info = crawl.graph.info
     rows: list[tuple[object, object]] = [
         ("Origin", info.origin),
-        ("File", crawl.graph.engine.file.path),
+        ("File", crawl.graph.file),
         ("Processed", f"{len(crawl.processed):,} of {crawl.discovered:,} pages discovered"),
         ("Fetched now", f"{crawl.fetched:,}"),
         ("Links", f"{info.links:,}"),

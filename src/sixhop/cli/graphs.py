@@ -7,18 +7,13 @@ import click
 
 from sixhop import progress
 from sixhop.cli import terminal
-from sixhop.cli.options import (
-    FILE,
-    comma_separated,
-    directed_option,
-    graph_option,
-    json_option,
-    table_options,
-)
+from sixhop.cli.options import FILE, comma_separated, graph_option, json_option
+from sixhop.cli.tables import directed_option, table_options
 
 if TYPE_CHECKING:
     from sixhop.importers.tables import TableOptions
-    from sixhop.store.graph_file import GraphFile, Info
+    from sixhop.store.graph_file import GraphFile
+    from sixhop.store.info import Info
 
 
 @click.command("import")

@@ -81,8 +81,7 @@ def map_(
         tables.save_table([drawn.coordinates(layout)], coordinates, overwrite=force)
         terminal.tell(f"Wrote {coordinates}.")
     if output:
-        with tables.creating(output, overwrite=force) as file:
-            file.write(map_page.offline_page(drawn, layout, start).encode())
+        map_page.write_map(drawn, output, layout, root=start, overwrite=force)
         terminal.tell(f"Wrote {output}.")
     if as_json:
         terminal.show_json(drawn.to_json())

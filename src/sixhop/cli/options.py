@@ -26,9 +26,6 @@ force_option = click.option("--force", is_flag=True, help="Replace the output fi
 contact_option = click.option(
     "--contact", help="Your email address or URL, for Wikimedia. Default: SIXHOP_CONTACT."
 )
-directed_option = click.option(
-    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
-)
 links_option = click.option(
     "--links",
     type=click.Choice(["all", "text"], case_sensitive=False),
@@ -56,28 +53,6 @@ def gathered(into: str, build: Callable[..., object], *options: Command) -> Comm
         return decorated
 
     return decorate
-
-
-def _table(
-    columns: str | None, encoding: str, separator: str | None, header: bool | None
-) -> object:
-    from sixhop.importers.tables import TableOptions
-
-    return TableOptions(
-        columns=comma_separated(columns), encoding=encoding, separator=separator, header=header
-    )
-
-
-table_options = gathered(
-    "table",
-    _table,
-    click.option("--columns", metavar="A,B", help="The columns to read, by name or from 1."),
-    click.option("--encoding", default="utf-8", help="The text encoding. Default: UTF-8."),
-    click.option("--separator", help="The character between columns. Default: from the file."),
-    click.option(
-        "--header/--no-header", default=None, help="Whether a row names the columns, if unclear."
-    ),
-)
 
 
 def _avoided(text: str) -> str | Path:

@@ -13,8 +13,7 @@ from sixhop.errors import InputError
 
 if TYPE_CHECKING:
     from sixhop.budget import Budget
-    from sixhop.graph import Graph
-    from sixhop.sharded_graph import ShardedGraph
+    from sixhop.query.searchable import Searchable
     from sixhop.tasks import DaskClient
     from sixhop.wiki import Wiki
 
@@ -31,7 +30,7 @@ class Place:
     cache_hours: float
     cluster: str | None
 
-    def open(self) -> "Graph | Wiki | ShardedGraph":
+    def open(self) -> "Searchable":
         if self.live and not self.cluster:
             return self.wiki(self.live)
         if self.cluster and (self.live or not is_sharded(self.graph)):
@@ -83,7 +82,7 @@ def is_sharded(graph: str | None) -> bool:
 
 def open_graph(
     graph: str | None, client: "DaskClient", budget: "Budget | None" = None
-) -> "Graph | ShardedGraph":
+) -> "Searchable":
     if client and is_sharded(graph):
         from sixhop.sharded_graph import ShardedGraph
 

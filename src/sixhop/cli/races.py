@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.cli import terminal
-from sixhop.cli.options import FILE, graph_option, json_option, rule_options, table_options
-from sixhop.cli.table_output import TableOutput, table_output
+from sixhop.cli.options import FILE, graph_option, json_option, rule_options
+from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ def score(
       sixhop race score --file games.tsv -g sample -o scores.csv
     """
     from sixhop.graph import Graph
-    from sixhop.race.route_files import score_table
+    from sixhop.race.route_files import score_batches
     from sixhop.race.score import score_route
 
     if len(pages) == 1 and not (goal or file) and os.path.isfile(pages[0]):  # noqa: PTH113
@@ -131,7 +131,7 @@ def score(
         raise click.UsageError("-o goes with a file of routes")
     opened, tally = Graph.open(graph), Counter[str]()
     if file:
-        output.write(score_table(opened, file, table, rules, tally), tally, opened.info.origin)
+        output.write(score_batches(opened, file, table, rules, tally), tally, opened.info.origin)
     else:
         terminal.show_result(
             score_route(opened, pages, goal, rules=rules), _score_lines, output.as_json
@@ -150,8 +150,8 @@ def _score_lines(score: "Score") -> Iterator[str]:
     rows: list[tuple[object, object]] = [(shown(score.source), left(score.distance))]
     for step in score.clicks:
         verdict = styled(step.verdict, fg=COLOURS.get(step.verdict, "red"))
-        could_do_better = step.verdict != "closer" and step.best is not None
-        advice = f"; best was {shown(step.best)}" if could_do_better else ""
+        best = None if step.verdict == "closer" else step.best
+        advice = "" if best is None else f"; best was {shown(best)}"
         rows.append((f"→ {shown(step.target)}", line(left(step.left), ", ", verdict, advice)))
     yield from terminal.table(rows)
     clicks = counted(len(score.clicks), "click")

@@ -8,16 +8,9 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.answers import answer_lines
-from sixhop.cli.options import (
-    FILE,
-    graph_option,
-    json_option,
-    rule_options,
-    table_options,
-    via_option,
-)
+from sixhop.cli.options import FILE, graph_option, json_option, rule_options, via_option
 from sixhop.cli.places import Place, cluster_option, join, open_graph, place_options
-from sixhop.cli.table_output import TableOutput, table_output
+from sixhop.cli.tables import TableOutput, table_options, table_output
 
 if TYPE_CHECKING:
     from sixhop.importers.tables import TableOptions
@@ -134,7 +127,7 @@ def batch(
     client, tally = join(cluster), Counter[str]()
     opened = open_graph(graph, client)
     rows = measure_pairs(opened, pairs, table, via, rules, tally, client)
-    output.write(rows, tally, opened.info.origin)
+    output.write(rows, tally, opened.origin)
 
 
 COMMANDS = [path, relate, batch]

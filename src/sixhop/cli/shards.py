@@ -8,8 +8,9 @@ import click
 from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import count_rows
-from sixhop.cli.options import directed_option, graph_option, json_option, table_options
+from sixhop.cli.options import graph_option, json_option
 from sixhop.cli.places import cluster_option, join
+from sixhop.cli.tables import directed_option, table_options
 
 if TYPE_CHECKING:
     from sixhop.importers.tables import TableOptions
@@ -46,7 +47,7 @@ def shard(
       sixhop shard friends/ --undirected --parts 64 -o shards --cluster tcp://10.0.0.1:8786
       sixhop path Rome Philosophy -g shards --cluster local
     """
-    from sixhop.cluster import sharding
+    from sixhop import sharding
     from sixhop.graph import Graph
     from sixhop.store.container import is_container
 

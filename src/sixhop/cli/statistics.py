@@ -1,7 +1,7 @@
 """The command for statistics."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,6 +9,7 @@ from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, links_option
 from sixhop.cli.places import cluster_option, is_sharded, join
 from sixhop.cli.terminal import heading, labelled, source_note
+from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     from sixhop.analysis.distribution import Distribution
@@ -70,7 +71,7 @@ def stats(
 
 
 def _graph_lines(stats: "Statistics") -> Iterator[str]:
-    def ranking(title: str, values: Mapping[Any, Any], form: str) -> Iterator[str]:
+    def ranking(title: str, values: Mapping[Name, float | None], form: str) -> Iterator[str]:
         if values:
             yield from heading(title)
             yield from terminal.table(

@@ -6,9 +6,14 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from typing import IO, Any, Protocol, TypeVar, cast
+from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import click
+
+from sixhop.typedefs import Json, Name
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 NO_PATH, BAD_INPUT, OUTSIDE_FAILURE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 BAR_WIDTH, MAX_BARS = 40, 40
@@ -17,7 +22,7 @@ _CONTROL_IN_JSON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff
 
 
 class _HasJson(Protocol):
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> Json: ...
 
 
 Result = TypeVar("Result", bound=_HasJson)
@@ -69,10 +74,10 @@ def show_result(result: Result, lines: Callable[[Result], Iterable[str]], as_jso
 
 
 class _Screen(io.RawIOBase):
-    def write(self, data: Any) -> int:
+    def write(self, data: "ReadableBuffer") -> int:
         rows = bytes(data).decode().split("\n")
         click.echo("\n".join(map(plain, rows)), nl=False)
-        return len(data)
+        return memoryview(data).nbytes
 
 
 def results() -> IO[bytes]:
@@ -89,7 +94,7 @@ def table(rows: Sequence[tuple[object, object]]) -> list[Styled]:
     return [line(styled(str(name).ljust(width), dim=True), "  ", value) for name, value in rows]
 
 
-def labelled(name: object, labels: Mapping[Any, str]) -> str:
+def labelled(name: Name, labels: Mapping[Name, str]) -> str:
     return f"{labels[name]} [{name}]" if name in labels else str(name)
 
 

@@ -9,16 +9,22 @@ import asyncio
 import pickle
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import CancelledError, wait
-from typing import Any
+from typing import Concatenate, ParamSpec, TypeVar
 
 from sixhop import budget
 from sixhop.cluster.manifest import ShardLayout
+from sixhop.cluster.shard import Shard
 from sixhop.cluster.worker import serve
 from sixhop.tasks import POLL_SECONDS, ClusterError, DaskClient, live_workers
 
 ATTEMPTS = 5
+
+Arguments = ParamSpec("Arguments")
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+Call = tuple[tuple[object, ...], Mapping[str, object]]
 
 
 class Dispatcher:
@@ -30,11 +36,25 @@ class Dispatcher:
         self.holders: dict[int, str] = {}
         self._deal()
 
-    def ask_all(self, method: str, *arguments: Any) -> list[Any]:
-        return [*self.ask(method, dict.fromkeys(range(self._layout.parts), arguments)).values()]
+    def ask_all(
+        self,
+        method: Callable[Concatenate[Shard, Arguments], Result],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> list[Result]:
+        """Call a method of every shard."""
+        calls = dict.fromkeys(range(self._layout.parts), (arguments, options))
+        return [*self._ask(method, calls).values()]
 
-    def ask(self, method: str, arguments: Mapping[int, tuple]) -> dict[int, Any]:
-        """Call a method of each `Shard` with its own arguments. Return the results in order."""
+    def ask(
+        self, method: Callable[[Shard, Argument], Result], arguments: Mapping[int, Argument]
+    ) -> dict[int, Result]:
+        """Call a method of some shards, each with its own argument."""
+        return self._ask(method, {number: ((own,), {}) for number, own in arguments.items()})
+
+    def _ask(
+        self, method: Callable[..., Result], arguments: Mapping[int, Call]
+    ) -> dict[int, Result]:
         budget.current().spend()
         for attempt in range(ATTEMPTS):
             try:
@@ -59,8 +79,10 @@ class Dispatcher:
                 load[holders[number]] += 1
         self.holders = holders
 
-    def _round(self, method: str, arguments: Mapping[int, tuple]) -> dict[int, Any]:
-        shares: dict[str, dict[int, tuple]] = defaultdict(dict)
+    def _round(
+        self, method: Callable[..., Result], arguments: Mapping[int, Call]
+    ) -> dict[int, Result]:
+        shares: dict[str, dict[int, Call]] = defaultdict(dict)
         for number, own in arguments.items():
             shares[self.holders[number]][number] = own
         messages = {

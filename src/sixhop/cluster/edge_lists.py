@@ -27,7 +27,7 @@ from sixhop.kernels.search.shard_links import find_owners
 from sixhop.kernels.spans import Spans
 from sixhop.store import name_writer
 from sixhop.store.container import ContainerWriter
-from sixhop.store.graph_file import Info
+from sixhop.store.info import Info
 from sixhop.store.interner import Interner
 
 # Every shard reads a piece of every chunk, so more shards call for larger chunks.
@@ -93,7 +93,6 @@ class Build:
             names.intern(Spans.from_arrow(own["name"]))
             name_writer.write_names(output, names, ordered=not info.integer_names)
             output.add("aliases")
-            output.add("flags", bytes(len(own)))
 
         def lists(_link_set: str, side: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
             for end in (side,) if self.directed else (FORWARD, BACKWARD):

@@ -7,12 +7,15 @@ import re
 import uuid
 from dataclasses import dataclass
 from itertools import filterfalse
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from sixhop.cluster import storage
 from sixhop.errors import GraphFileError, InputError
 from sixhop.store.container import MAGIC, ContainerWriter
-from sixhop.store.graph_file import GraphFile, Info
+from sixhop.store.description import describe
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import Info
+from sixhop.typedefs import Json
 
 VERSION = 1
 MANIFEST = "manifest"
@@ -52,12 +55,12 @@ class ShardLayout(NamedTuple):
     def scratch(self) -> str:
         return f"{self.build}/scratch"
 
-    def stamp(self, **details: object) -> dict[str, Any]:
+    def stamp(self, **details: object) -> Json:
         shared = {"graph": self.graph, "parts": self.parts, "band_bits": self.band_bits}
         return {"shards": {"version": VERSION, **shared, **details}}
 
 
-def stamp_of(file: GraphFile) -> dict[str, Any]:
+def stamp_of(file: GraphFile) -> Json:
     stamp, label = file.container.description.get("shards"), file.container.label
     if not stamp:
         raise GraphFileError(f"{label} is a whole graph, not a part of a sharded one")
@@ -74,12 +77,11 @@ class Manifest:
     info: Info
     degrees: dict[str, list[list[float]]]
     size: int  # Of all shards, in bytes.
-    labelled: bool = False
 
     def write(self) -> None:
         with storage.writing(f"{self.layout.folder}/{MANIFEST}") as file:
-            stamp = self.layout.stamp(degrees=self.degrees, size=self.size, labelled=self.labelled)
-            ContainerWriter(file).finish(self.info.to_json() | stamp)
+            stamp = self.layout.stamp(degrees=self.degrees, size=self.size)
+            ContainerWriter(file).finish(describe(self.info) | stamp)
 
     @classmethod
     def read(cls, folder: str) -> Self:
@@ -95,7 +97,7 @@ class Manifest:
         if not re.fullmatch("[0-9a-f]{32}", str(stamp["graph"])):  # It names a folder in the cache.
             raise GraphFileError(f"{location} is damaged: it has no valid build id")
         layout = ShardLayout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
-        return cls(layout, file.info, stamp["degrees"], stamp["size"], stamp["labelled"])
+        return cls(layout, file.info, stamp["degrees"], stamp["size"])
 
 
 def remove_unused_builds(layout: ShardLayout) -> None:

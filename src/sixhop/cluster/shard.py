@@ -13,11 +13,13 @@ from sixhop.errors import GraphFileError
 from sixhop.kernels.search import shard_links
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, count_neighbours
 from sixhop.kernels.search.shard_links import Questions, Rows
-from sixhop.query.bans import nodes_matching
+from sixhop.query.bans import scan_names
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import Column
 from sixhop.store.link_set import packed_lists
-from sixhop.store.names import UNKNOWN, Name, Names
+from sixhop.store.names import UNKNOWN, Names, Suggestion
 from sixhop.store.ranking import top
+from sixhop.typedefs import Name
 
 EXACT, NORMAL_FORM, LABEL, ANY_CASE = range(4)
 Numbers = TypeVar("Numbers", int, np.ndarray)
@@ -31,6 +33,13 @@ class Match(NamedTuple):
     name: Name
     label: str | None
     alias: str | None
+
+
+class Expansion(NamedTuple):
+    link_set: str
+    distinct: bool
+    questions: Questions
+    rows: Rows
 
 
 class Shard(Names):
@@ -62,10 +71,9 @@ class Shard(Names):
     def check(self) -> None:
         """Opening has checked everything."""
 
-    def expand(
-        self, link_set: str, distinct: bool, questions: Questions, rows: Rows
-    ) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    def expand(self, task: Expansion) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Return for each band the rows that have neighbours, where theirs end, and the ids."""
+        link_set, distinct, questions, rows = task
         if rows.nodes.max() >= self._nodes:
             raise self._file.container.damaged("another shard links to a node that it lacks")
         replies, hints = [], np.full(shard_links.HINTS, 0xFF, np.uint8)
@@ -84,21 +92,20 @@ class Shard(Names):
             texts = [text for text in texts if self.exact_node(text) != UNKNOWN]
         return [(text, self._match(text, e)) for text in texts for e in self._matches(text)]
 
-    def suggest(self, text: str) -> list[str]:
-        return self._suggestions(text)
-
-    def starting_with(self, prefix: str, limit: int) -> list[tuple[int, Name]]:
-        return [(self._id(node), self.name(node)) for node in self.complete(prefix, limit)]
+    def starting_with(
+        self, prefix: str, limit: int, typed_first: bool
+    ) -> list[tuple[int, Suggestion]]:
+        return [(self._id(rank), found) for rank, found in self.suggest(prefix, limit, typed_first)]
 
     def describe(self, ids: Sequence[int]) -> dict[int, tuple[Name, str | None]]:
         nodes = (id_ // self._layout.parts for id_ in ids)
         return {self._id(node): (self.name(node), self.label(node)) for node in nodes}
 
-    def matching(self, pattern: str, labels: bool) -> np.ndarray:
-        return self._id(nodes_matching(self._file, pattern, labels))
+    def scan(self, pattern: str, labels: bool) -> np.ndarray:
+        return self._id(scan_names(self, pattern, labels))
 
-    def disambiguation_pages(self) -> np.ndarray:
-        return self._id(self._file.disambiguation_pages())
+    def flagged(self, column: Column) -> np.ndarray:
+        return self._id(self._file.flagged(column))
 
     def hubs(self, link_set: str, count: int) -> list[tuple[int, int]]:
         """Return the most linked nodes, each after its number of incoming links."""

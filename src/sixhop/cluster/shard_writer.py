@@ -10,7 +10,8 @@ from sixhop.cluster import storage
 from sixhop.cluster.manifest import Manifest, ShardLayout
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Links, count_neighbours
 from sixhop.store.container import ContainerWriter
-from sixhop.store.graph_file import Info
+from sixhop.store.description import describe
+from sixhop.store.info import Info
 from sixhop.store.link_writer import Packer, keys_of
 
 ID_LENGTHS = 64
@@ -53,7 +54,7 @@ def write_shard(
                     links[name][side] += np.bincount(id_lengths, degrees, ID_LENGTHS)
             if not info.directed:
                 links[name][BACKWARD] = links[name][FORWARD]
-        output.finish(info.to_json() | layout.stamp(number=number, bands=bands))
+        output.finish(describe(info) | layout.stamp(number=number, bands=bands))
         size = file.seek(0, 2)
     return Written(np.bincount(id_lengths, minlength=ID_LENGTHS), links, size)
 
@@ -66,7 +67,9 @@ def summarise(layout: ShardLayout, info: Info, shards: Sequence[Written]) -> Man
     counts = {name: int(sides[FORWARD].sum()) // ends for name, sides in links.items()}
     return Manifest(
         layout,
-        replace(info, nodes=int(nodes.sum()), link_sets=counts),
+        replace(
+            info, nodes=int(nodes.sum()), link_sets=counts, has_text=False, has_first_links=False
+        ),
         {name: (sides / np.maximum(nodes, 1)).round(2).tolist() for name, sides in links.items()},
         sum(shard.size for shard in shards),
     )

@@ -6,19 +6,17 @@ degree well enough to choose the cheaper side without asking.
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sixhop.backends.bidirectional import Request
-from sixhop.backends.link_source import Banned, Group, LinkSource, Replies, Reply
-from sixhop.cluster.bans import ShardBans
-from sixhop.cluster.directory import Directory
+from sixhop.backends.link_source import Group, LinkSource, Replies, Reply
 from sixhop.cluster.dispatch import Dispatcher
 from sixhop.cluster.manifest import Manifest
+from sixhop.cluster.shard import Expansion, Shard
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.search.shard_links import Questions, Rows
-from sixhop.query.rules import Rules
 
 PROBE_COST = 100  # For asking at all.
 SCANNED_PER_COST = 16  # A worker reads this many links while the coordinator takes in one.
@@ -36,54 +34,31 @@ class Question(NamedTuple):
     turned: bool = False
 
 
-class ShardSource(LinkSource):
-    """With `distinct`, a shard names each neighbour once a question: enough to find one path."""
-
-    def __init__(
-        self,
-        dispatcher: Dispatcher,
-        directory: Directory,
-        bans: ShardBans,
-        manifest: Manifest,
-        link_set: str,
-        distinct: bool,
-    ) -> None:
-        self._dispatcher, self._directory, self._bans = dispatcher, directory, bans
-        self._parts = manifest.layout.parts
-        self.origin, self._link_set, self._distinct = manifest.info.origin, link_set, distinct
+class ShardSource(LinkSource[int]):
+    def __init__(self, dispatcher: Dispatcher, manifest: Manifest, link_set: str) -> None:
+        self._dispatcher, self._parts, self._link_set = dispatcher, manifest.layout.parts, link_set
+        self.distinct = True  # A shard names each neighbour once a question: enough for one path.
         self._degree: list[Callable[[int], float]] = [
             by_length.__getitem__ for by_length in manifest.degrees[link_set]
         ]
         self._weighed: list[tuple[Sequence[int], float]] = [((), 0), ((), 0)]
 
-    def links(self, side: int, nodes: Sequence[Any]) -> Replies:
+    def links(self, side: int, nodes: Sequence[int]) -> Replies[int]:
         return self._one_by_one(Request(side, nodes))
 
-    def between(self, tails: Sequence[Any], heads: Sequence[Any]) -> Replies:
+    def between(self, tails: Sequence[int], heads: Sequence[int]) -> Replies[int]:
         return self._one_by_one(Request(FORWARD, tails, heads))
 
-    def cost(self, side: int, nodes: Sequence[Any]) -> float:
+    def cost(self, side: int, nodes: Sequence[int]) -> float:
         # A search weighs the same level several times in a row, and never changes it.
         if self._weighed[side][0] is not nodes:
             self._weighed[side] = nodes, sum(map(self._degree[side], map(int.bit_length, nodes)))
         return self._weighed[side][1]
 
-    def cost_between(self, tails: Sequence[Any], heads: Sequence[Any]) -> float:
+    def cost_between(self, tails: Sequence[int], heads: Sequence[int]) -> float:
         return PROBE_COST + self._probe(tails, heads).cost
 
-    def resolve(self, names: Sequence[Any]) -> list[Any]:
-        return [match.id for match in self._directory.resolve(names)]
-
-    def names(self, nodes: Sequence[Any]) -> list[Any]:
-        return [name for name, _ in self._directory.describe(nodes)]
-
-    def redirect(self, name: Any) -> str | None:
-        return self._directory.resolve([name])[0].alias
-
-    def banned(self, rules: Rules) -> Banned | None:
-        return self._bans.ids(rules, self._link_set).intersection if rules.bans else None
-
-    def questions(self, request: Request) -> list[Question]:
+    def questions(self, request: Request[int]) -> list[Question]:
         """Return what to ask, in turn, for a request."""
         side, nodes, heads = request
         whole = (
@@ -97,9 +72,9 @@ class ShardSource(LinkSource):
         cost = whole.cost / pieces
         return [whole._replace(nodes=nodes[start::pieces], cost=cost) for start in range(pieces)]
 
-    def answers(self, questions: Sequence[Question]) -> list[Reply]:
+    def answers(self, questions: Sequence[Question]) -> list[Reply[int]]:
         """Answer the questions of any number of searches in one round trip."""
-        groups: list[list[Group]] = [[] for _ in questions]
+        groups: list[list[Group[int]]] = [[] for _ in questions]
         for number, node, neighbours in self._expand(questions):
             if questions[number].turned:
                 groups[number] += [(neighbour, [node]) for neighbour in neighbours]
@@ -110,7 +85,7 @@ class ShardSource(LinkSource):
             for own, question in zip(groups, questions, strict=True)
         ]
 
-    def _one_by_one(self, request: Request) -> Replies:
+    def _one_by_one(self, request: Request[int]) -> Replies[int]:
         for question in self.questions(request):
             yield from self.answers([question])
 
@@ -129,13 +104,13 @@ class ShardSource(LinkSource):
         nodes, owners = np.divmod(ids, self._parts)
         order = np.argsort(owners.astype(np.uint16), kind="stable")
         by_shard = np.split(order, np.bincount(owners).cumsum()[:-1])
-        shared = self._link_set, self._distinct, _as_arrays(questions)
+        shared = self._link_set, self.distinct, _as_arrays(questions)
         arguments = {
-            number: (*shared, Rows(nodes[own], askers[own]))
+            number: Expansion(*shared, Rows(nodes[own], askers[own]))
             for number, own in enumerate(by_shard)
             if len(own)
         }
-        for number, bands in self._dispatcher.ask("expand", arguments).items():
+        for number, bands in self._dispatcher.ask(Shard.expand, arguments).items():
             for filled, ends, found in bands:
                 rows, neighbours, bounds = by_shard[number][filled], found.tolist(), ends.tolist()
                 lists = map(neighbours.__getitem__, map(slice, [0, *bounds], bounds))

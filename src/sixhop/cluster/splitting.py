@@ -8,8 +8,8 @@ import numpy as np
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
 from sixhop.store import name_writer
+from sixhop.store.columns import read_column, write_column
 from sixhop.store.container import ContainerWriter
-from sixhop.store.graph_file import GraphFile
 from sixhop.store.interner import Interner
 from sixhop.store.link_set import LinkSet
 from sixhop.store.strings import Strings
@@ -17,8 +17,8 @@ from sixhop.store.strings import Strings
 BLOCK_NODES = 1 << 14
 
 
-def split_off(layout: ShardLayout, file: GraphFile, number: int) -> Written:
-    info = file.info
+def split_off(layout: ShardLayout, whole: LinkSet, number: int) -> Written:
+    file, info = whole.file, whole.file.info
     ids = np.arange(number, info.nodes, layout.parts)
     alias_ids = file.array("aliases", np.uint32, info.aliases)
     aliases = np.flatnonzero(alias_ids % layout.parts == number)
@@ -28,11 +28,8 @@ def split_off(layout: ShardLayout, file: GraphFile, number: int) -> Written:
         names.intern(strings.spans(np.concatenate((ids, info.nodes + aliases))))
         name_writer.write_names(output, names, ordered=not info.integer_names)
         output.add("aliases", alias_ids[aliases] // layout.parts)
-        output.add("flags", file.array("flags", np.uint8, info.nodes)[ids])
-        if file.has("labels.text"):
-            labels, own = name_writer.LabelWriter(), np.arange(len(ids))
-            labels.add(own, Strings(file, "labels", info.nodes).spans(ids))
-            labels.write(output, own, len(ids))
+        for column in info.columns:
+            write_column(output, column, read_column(file, column).take(ids))
 
     def lists(link_set: str, side: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         links = LinkSet(file, link_set)

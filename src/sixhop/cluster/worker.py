@@ -4,13 +4,16 @@ import asyncio
 import pickle
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING
 
 from sixhop import home
 from sixhop.cluster import storage
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard import Shard
 from sixhop.errors import GraphFileError, OutsideError
+
+if TYPE_CHECKING:
+    from distributed import Worker
 
 MAPPED_SHARE = 0.5  # Of a worker's memory limit. Dask pauses a worker at 0.8, and ends it at 0.95.
 
@@ -19,16 +22,16 @@ _open: dict[tuple[str, int], tuple[object, Shard]] = {}
 _opening = Lock()
 
 
-async def serve(message: bytes, dask_worker: Any) -> bytes:
+async def serve(message: bytes, dask_worker: "Worker") -> bytes:
     """Call a method of several shards, off the event loop, which sends the worker's heartbeat."""
     return await asyncio.to_thread(_serve, message, dask_worker)
 
 
-def _serve(message: bytes, dask_worker: Any) -> bytes:
+def _serve(message: bytes, dask_worker: "Worker") -> bytes:
     layout, method, arguments = pickle.loads(message)
     limit, results = dask_worker.memory_manager.memory_limit, {}
-    for number, own in arguments.items():
-        results[number] = getattr(_shard(layout, number), method)(*own)
+    for number, (own, options) in arguments.items():
+        results[number] = method(_shard(layout, number), *own, **options)
         if limit and dask_worker.monitor.get_process_memory() > MAPPED_SHARE * limit:
             for _, shard in list(_open.values()):
                 shard.release_pages()

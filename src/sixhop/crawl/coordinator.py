@@ -1,6 +1,5 @@
 """The coordinator: it owns the frontier, the state and the rate limit, and writes the graph."""
 
-import os
 from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
@@ -18,7 +17,9 @@ from sixhop.mediawiki.markup.html import Page, normal_title
 from sixhop.mediawiki.network.api import MAX_TITLES
 from sixhop.mediawiki.network.client import AGENT, LONGEST_PAUSE_SECONDS, UnavailableError
 from sixhop.mediawiki.network.contact import is_wikimedia
+from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.query.rules import NO_RULES, Rules
+from sixhop.typedefs import FilePath
 from sixhop.wiki import ADVICE, Wiki
 
 USUAL_MAX_PAGES = 1000
@@ -32,27 +33,34 @@ FORBIDDEN = "The wiki's robots.txt forbids fetching it"
 def crawl_wiki(
     wiki: Wiki,
     start: str,
-    output: str | os.PathLike[str],
+    output: FilePath,
     *,
     depth: int | None = None,
     max_pages: int | None = USUAL_MAX_PAGES,
     rules: Rules | None = None,
-    plot: str | os.PathLike[str] | None = None,
+    plot: FilePath | None = None,
     executor: Executor | None = None,
     at_once: int = USUAL_AT_ONCE,
 ) -> Crawl:
     """Crawl breadth first from `start` into a graph file, or resume, as `sixhop crawl` does.
 
-    The state is kept beside `output`. Pages are fetched `at_once` at a time (at most 3 from
-    Wikimedia), on the workers of `executor` if there is one, and always within the wiki's rate.
+    - `output`: the graph file. The state of the crawl is kept beside it.
+    - `depth`, `max_pages`: how many links from the start to go, and how many pages to take in all.
+    - `plot`: an SVG file for the chart of discovered against processed pages.
+    - `executor`: workers that fetch and read the pages, always within the wiki's rate.
+    - `at_once`: how many pages to fetch at a time, at most 3 from Wikimedia.
     """
     _check_at_least(0, depth=depth)
     _check_at_least(1, max_pages=max_pages, at_once=at_once)
     outputs = Outputs(Path(output), Path(plot) if plot else None, Limits(depth, max_pages))
     titles = Titles(wiki, start, rules or NO_RULES)
-    with closing(_fetcher(wiki, executor, at_once)) as fetcher, State(outputs.state) as state:
+    pages = PageFetcher(wiki.api)
+    with (
+        closing(_fetcher(wiki, pages, executor, at_once)) as fetcher,
+        State(outputs.state) as state,
+    ):
         state.begin(titles.plan)
-        return _Coordinator(wiki, titles, fetcher, state, outputs).run()
+        return _Coordinator(pages, titles, fetcher, state, outputs).run()
 
 
 def _check_at_least(least: int, **values: int | None) -> None:
@@ -61,11 +69,11 @@ def _check_at_least(least: int, **values: int | None) -> None:
             raise InputError(f"{name} must be {least} or more, not {value}")
 
 
-def _fetcher(wiki: Wiki, executor: Executor | None, at_once: int) -> Fetcher:
+def _fetcher(wiki: Wiki, pages: PageFetcher, executor: Executor | None, at_once: int) -> Fetcher:
     site = wiki.api.site
     if is_wikimedia(str(site.article_url)):
         at_once = min(at_once, USUAL_AT_ONCE)
-    delay = wiki.live.pages.robots.crawl_delay(AGENT) or 0
+    delay = pages.robots.crawl_delay(AGENT) or 0
     if delay > LONGEST_PAUSE_SECONDS:
         raise OutsideError(f"The wiki's robots.txt asks for {delay:g} s between pages. {ADVICE}")
     return Fetcher(wiki.api.client, site, executor, at_once, delay)
@@ -73,9 +81,9 @@ def _fetcher(wiki: Wiki, executor: Executor | None, at_once: int) -> Fetcher:
 
 class _Coordinator:
     def __init__(
-        self, wiki: Wiki, titles: Titles, fetcher: Fetcher, state: State, outputs: Outputs
+        self, pages: PageFetcher, titles: Titles, fetcher: Fetcher, state: State, outputs: Outputs
     ) -> None:
-        self._may_fetch, self._titles, self._fetcher = wiki.live.pages.may_fetch, titles, fetcher
+        self._may_fetch, self._titles, self._fetcher = pages.may_fetch, titles, fetcher
         self._state, self._outputs, self._walk = state, outputs, Walk(state, outputs.limits)
         self._failed_before = state.failures().keys()
         self._stored_before = self._stored = state.count_pages()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
@@ -16,8 +17,8 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile, check_replaceable
-from sixhop.store.lineage import Lineage
-from sixhop.store.origin import Origin
+from sixhop.store.info import LEVEL, PARENT
+from sixhop.store.origin import Kind, Origin
 
 PAGES_AT_ONCE = 200
 TITLES_AT_ONCE = 100_000
@@ -28,7 +29,11 @@ class Outputs:
     def __init__(self, graph: Path, plot: Path | None, limits: Limits) -> None:
         check_replaceable(graph)
         # The first write comes after one page, and must not take the place of hours of import.
-        if graph.exists() and graph.stat().st_size and not Lineage.of(GraphFile.open(graph)):
+        if (
+            graph.exists()
+            and graph.stat().st_size
+            and GraphFile.open(graph).info.origin.kind != Kind.CRAWL
+        ):
             raise InputError(
                 f"{graph} is a graph, but not a crawl. Choose another name or remove it"
             )
@@ -56,10 +61,12 @@ def _write_graph(state: State, walk: Walk, output: Path) -> None:
         for titles in _batches(walk.processed, PAGES_AT_ONCE):
             add_pages(builder, [*filter(None, map(state.page, titles))], keep_text=True)
         _add_leads(builder, state, walk)
-        _add_lineage(builder, walk)
+        _add_levels(builder, walk)
         builder.add_absent(absent := builder.without_role())
         site, note = walk.plan.site, f"crawl from {walk.plan.start}"
-        builder.finish(Origin(site.name, None, note, site, partial=len(absent) > 0)).save(output)
+        builder.finish(Origin(site.name, None, note, site, len(absent) > 0, Kind.CRAWL)).save(
+            output
+        )
 
 
 def _add_leads(builder: Builder, state: State, walk: Walk) -> None:
@@ -74,13 +81,12 @@ def _add_leads(builder: Builder, state: State, walk: Walk) -> None:
         builder.add_spellings(dead, np.full_like(dead, MISSING))
 
 
-def _add_lineage(builder: Builder, walk: Walk) -> None:
+def _add_levels(builder: Builder, walk: Walk) -> None:
     titles, levels, parents = zip(*walk.processed.values(), strict=True)
-    builder.set_lineage(
-        builder.names.find(Spans.of(titles)),
-        np.array(levels),
-        builder.names.find(Spans.of(parent or "" for parent in parents)),
-    )
+    entries = builder.names.find(Spans.of(titles))
+    builder.add_values(LEVEL, entries, pa.array(levels))
+    parent_entries = builder.names.find(Spans.of(parent or "" for parent in parents))
+    builder.add_values(PARENT, entries, pa.array(parent_entries))
 
 
 def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from sixhop.crawl.walk import Visit
 from sixhop.graph import Graph
+from sixhop.typedefs import Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,13 +23,16 @@ class Crawl:
 
     @property
     def start(self) -> str:
+        """The article at level 0."""
         return self.processed[0].title
 
     @property
     def discovered(self) -> int:
+        """The number of pages that are processed or pending."""
         return len(self.processed) + len(self.pending)
 
     def levels(self) -> list[dict[str, int]]:
+        """Return the numbers of processed and pending pages at each level."""
         processed = Counter(visit.level for visit in self.processed)
         pending = Counter(visit.level for visit in self.pending)
         return [
@@ -37,12 +40,12 @@ class Crawl:
             for level in sorted(processed | pending)
         ]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         info = self.graph.info
         return {
             "origin": str(info.origin),
             "start": self.start,
-            "file": str(self.graph.engine.file.path),
+            "file": str(self.graph.file),
             "state": str(self.state),
             "exact": not info.origin.partial,
             "nodes": info.nodes,

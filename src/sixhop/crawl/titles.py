@@ -1,7 +1,6 @@
 """Ask the wiki where titles lead, and decide which articles the rules ban."""
 
 from sixhop.crawl.state import Lead, Plan, State
-from sixhop.mediawiki import kinds
 from sixhop.mediawiki.network import live_titles
 from sixhop.query.bans import split_avoided
 from sixhop.query.rules import Header, Rules
@@ -10,7 +9,7 @@ from sixhop.wiki import Wiki
 
 class Titles:
     def __init__(self, wiki: Wiki, start: str, rules: Rules) -> None:
-        self._api, self._rules, self._by_name = wiki.api, rules, wiki.live.banned(rules)
+        self._api, self._bans = wiki.api, wiki.bans(rules)
         listed = Rules(avoid=[item for item in rules.avoid if not isinstance(item, Header)])
         names, patterns = split_avoided(listed, lambda _name: True)
         bans = [
@@ -18,7 +17,9 @@ class Titles:
             *(f"regex {pattern}" for pattern in patterns.values()),
             *(f"no {kind}" for kind in rules.no),
         ]
-        self.plan = Plan(wiki.api.site, wiki.resolve(start), rules.links or "all", sorted({*bans}))
+        self.plan = Plan(
+            wiki.api.site, str(wiki.resolve(start)), rules.links or "all", sorted({*bans})
+        )
 
     def resolve(self, state: State, titles: list[str]) -> None:
         """A redirect's URL serves its target's page, which would then be fetched twice."""
@@ -37,7 +38,4 @@ class Titles:
         )
 
     def _banned(self, articles: list[str]) -> set[str]:
-        banned = set(self._by_name(articles)) if self._by_name and articles else set()
-        if kinds.DISAMBIGUATION in self._rules.no:
-            banned |= live_titles.disambiguation_pages(self._api, articles)
-        return banned
+        return {article for ban in self._bans for article in articles and ban.among(articles)}

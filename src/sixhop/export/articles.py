@@ -1,7 +1,6 @@
 """A table with a row for each node, and all that the graph knows about it."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -11,50 +10,50 @@ from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.markup.article import lead_image
 from sixhop.store.conversions import node_names
-from sixhop.store.lineage import NO_PARENT, Lineage
+from sixhop.store.info import Values
 from sixhop.store.link_set import LinkSet
 
 BATCH_ROWS = 1 << 16
 
+Columns = dict[str, "pa.Array | np.ndarray"]
+
 
 def article_batches(graph: Graph, links: LinkSet, *, text: bool) -> Iterator[pa.RecordBatch]:
     """Columns that a graph has nothing for are left out."""
-    names, nodes = node_names(graph.engine.file), np.arange(len(graph))
-    lineage = Lineage.of(graph.engine.file)
-    if text or graph.engine.file.has("text.data"):
-        groups = graph.reader.texts.groups(nodes)
+    numbered, info, nodes = graph.numbered, graph.info, np.arange(len(graph))
+    names, stored = (
+        node_names(numbered.names),
+        {each: numbered.column(each) for each in info.columns},
+    )
+    if text or info.has_text:
+        groups = numbered.texts.groups(nodes)
     else:
         groups = np.split(nodes, range(BATCH_ROWS, len(graph), BATCH_ROWS))
     for group in groups:
-        columns = _about_links(graph, links, group, names.take(group))
-        if lineage:
-            parents = lineage.parents[group]
-            columns["level"] = lineage.levels[group]
-            columns["parent"] = names.take(pa.array(parents, mask=parents == NO_PARENT))
-        if graph.engine.file.has("text.data"):
+        columns = {"title" if info.origin.site else "name": names.take(group)}
+        for column, all_values in stored.items():
+            values = all_values.take(group)
+            columns[column.name] = names.take(values) if column.values == Values.NODE else values
+        columns |= _about_links(graph, links, group, names.take(group))
+        if info.has_text:
             columns |= _about_text(graph, group, text)
         yield pa.record_batch(columns)
 
 
-def _about_links(
-    graph: Graph, links: LinkSet, nodes: np.ndarray, names: pa.Array
-) -> dict[str, Any]:
-    file, site = graph.engine.file, graph.info.origin.site
-    columns = {"title" if site else "name": names}
-    if file.has("labels.text"):
-        columns["label"] = _strings(map(graph.engine.names.label, nodes.tolist()))
+def _about_links(graph: Graph, links: LinkSet, nodes: np.ndarray, names: pa.Array) -> Columns:
+    site, columns = graph.info.origin.site, {}
     if site and site.article_url:
         columns["url"] = _strings(map(site.url, names.to_pylist()))
     columns["links_out"] = links.degrees(FORWARD, nodes)
     columns["links_in"] = links.degrees(BACKWARD, nodes)
-    if file.has("first.links"):
-        first = graph.reader.first_links
+    if graph.info.has_first_links:
+        first = graph.numbered.first_links
         columns["first_link"] = _strings(map(first.title, first.targets(nodes).tolist()))
     return columns
 
 
-def _about_text(graph: Graph, nodes: np.ndarray, with_text: bool) -> dict[str, Any]:
-    texts, site = graph.reader.texts.read(nodes), graph.info.origin.site
+def _about_text(graph: Graph, nodes: np.ndarray, with_text: bool) -> Columns:
+    texts, site = graph.numbered.texts.read(nodes), graph.info.origin.site
     plain = marked.plain(texts)
     columns = {
         "image": _strings(lead_image(text, site) for text in texts.strings()),
@@ -63,5 +62,5 @@ def _about_text(graph: Graph, nodes: np.ndarray, with_text: bool) -> dict[str, A
     return columns | ({"text": _strings(plain.texts.strings())} if with_text else {})
 
 
-def _strings(values: Any) -> pa.Array:
+def _strings(values: Iterable[str | None]) -> pa.Array:
     return pa.array(list(values), pa.string())

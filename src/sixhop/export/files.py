@@ -1,6 +1,5 @@
 """Export a graph in the format that a file's name asks for."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,11 +12,12 @@ from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
 from sixhop.graph import Graph
 from sixhop.store.conversions import link_batches, node_names
+from sixhop.typedefs import FilePath
 
 
 def export_graph(
     graph: Graph,
-    file: str | os.PathLike[str],
+    file: FilePath,
     *,
     links: str | None = None,
     articles: bool = False,
@@ -26,10 +26,12 @@ def export_graph(
 ) -> None:
     """Write the links as an edge list or GraphML, or with `articles` a row for each node.
 
-    The name ends in .csv, .tsv, .json, .parquet or .graphml,
-    then perhaps in .gz, .bz2, .xz or .zst.
+    - `file`: ends in .csv, .tsv, .json, .parquet or .graphml, then perhaps .gz, .bz2, .xz or .zst.
+    - `links`: the link set, "all" or "text".
+    - `text`: write the articles with their plain text.
+    - `overwrite`: replace a file that exists.
     """
-    path, link_set = Path(file), graph.engine.links(links)
+    path, link_set = Path(file), graph.numbered.links(links)
     if tables.format_of(path) == ".graphml":
         if articles or text:
             raise InputError("The article table is written as .csv, .tsv, .json or .parquet")
@@ -39,8 +41,8 @@ def export_graph(
     if articles or text:
         batches, rows = article_batches(graph, link_set, text=text), len(graph)
     else:
-        names = tables.as_written(node_names(graph.engine.file), path)
-        batches = link_batches(graph.engine.file, link_set, names)
+        names = tables.as_written(node_names(graph.numbered.names), path)
+        batches = link_batches(link_set, names)
         rows = graph.info.link_sets[link_set.name]
     with progress.task(f"Writing {path.name}", rows) as advance:
         tables.save_table(_counted(batches, advance), path, overwrite=overwrite)

@@ -23,7 +23,7 @@ _OPENING = """\
 
 
 def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
-    names, ids = graph.engine.names, []
+    names, ids = graph.numbered.names, []
     output.write(_OPENING.format("directed" if graph.info.directed else "undirected").encode())
     for node in range(len(graph)):
         name = names.strings[node]
@@ -36,7 +36,7 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
         )
     quoted = pa.array(ids, pa.large_string())
     with progress.task("Writing links", graph.info.link_sets[links.name]) as advance:
-        for sources, targets in link_blocks(graph.engine.file, links):
+        for sources, targets in link_blocks(links):
             write_joined(
                 output,
                 "<edge source=",

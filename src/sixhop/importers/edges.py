@@ -13,6 +13,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
+from sixhop.store.info import LABEL
 from sixhop.store.interner import Interner
 from sixhop.threads import ordered_map
 
@@ -63,7 +64,7 @@ def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:
         firsts = known[np.unique(entries[known], return_index=True)[1]]
         new = firsts[~labelled[entries[firsts]]]
         labelled[entries[new]] = True
-        builder.add_labels(entries[new], Spans.from_arrow(labels).take(new))
+        builder.add_values(LABEL, entries[new], labels.take(new))
         builder.tally["labels of ids that are not in the graph"] += len(entries) - len(known)
         builder.tally["second labels of ids"] += len(known) - len(new)
     if not labelled.any():

@@ -14,7 +14,7 @@ from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.container import MAGIC
 from sixhop.store.graph_file import GraphFile, check_replaceable
-from sixhop.store.origin import Origin
+from sixhop.store.origin import Kind, Origin
 
 SQL, XML, TABLE = "SQL dump", "XML dump", "edge list"
 PAGES, ZIM = "saved pages", "ZIM file"
@@ -78,7 +78,7 @@ def _read_edge_lists(
     if options.texts:
         plain_texts.read_texts(options.texts, builder, site)
     name = paths[0].name if len(paths) == 1 else paths[0].resolve().parent.name
-    return Origin(name, site=site)
+    return Origin(name, site=site, kind=Kind.TABLE)
 
 
 def _read_dumps(
@@ -97,7 +97,8 @@ def _read_dumps(
         sql.read_sql(tables, builder)
     if export:
         xml.read_xml(export, builder, site, pages=not tables, text=text)
-    return Origin(wiki or site.name, date, site=site, partial=bool(export and export.lacks_parts))
+    partial = bool(export and export.lacks_parts)
+    return Origin(wiki or site.name, date, site=site, partial=partial, kind=Kind.DUMP)
 
 
 def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:

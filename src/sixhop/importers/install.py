@@ -14,8 +14,8 @@ from sixhop.mediawiki.network.client import Client
 from sixhop.mediawiki.network.dump_runs import Run, choose_run
 from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
+from sixhop.store.atomic import alone
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.locks import alone
 
 # Scratch files and the graph together, per byte of compressed dump.
 DISK_PER_DUMP_BYTE = 2

@@ -11,7 +11,7 @@ from sixhop.errors import InputError
 from sixhop.kernels.spans import Spans
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.origin import Origin
+from sixhop.store.origin import Kind, Origin
 
 BATCH = 1 << 20
 
@@ -73,7 +73,9 @@ def build_from_edges(
         for tail_spans, head_spans in zip(as_spans(tails), as_spans(heads), strict=True):
             builder.add_links("all", intern(tail_spans), intern(head_spans))
         builder.add_nodes(np.arange(builder.names.count))
-        return builder.finish(Origin(name), directed=directed, integer_names=kinds.pop())
+        return builder.finish(
+            Origin(name, kind=Kind.PYTHON), directed=directed, integer_names=kinds.pop()
+        )
 
 
 def matrix_edges(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

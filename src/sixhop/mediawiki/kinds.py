@@ -4,21 +4,20 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from sixhop.errors import InputError
 from sixhop.mediawiki.site import Site
+from sixhop.typedefs import Json
 
 LISTS, DATES, DISAMBIGUATION, MAIN_PAGE = KINDS = ("lists", "dates", "disambiguation", "main-page")
 _YEAR = r"(?:1\d{3}|20\d\d|[3-9]\d\d)"
 
 
 @cache
-def _languages() -> dict[str, dict[str, Any]]:
+def _languages() -> dict[str, Json]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def _rules(site: Site | None) -> dict[str, Any]:
+def _rules(site: Site | None) -> Json:
     return _languages().get((site and site.language) or "", {})
 
 
@@ -35,12 +34,6 @@ def pattern(kind: str, site: Site | None) -> str:
     rules = _rules(site)
     if kind == MAIN_PAGE:
         return f"^{re.escape(main_page(site))}$"
-    if kind not in rules:
-        where = f"the language {site.language}" if site and site.language else "this graph"
-        raise InputError(
-            f"There is no rule for {kind} in {where}, only in {', '.join(sorted(_languages()))}."
-            " Give --avoid a pattern such as 'List of *', or a file of titles"
-        )
     either = "|".join(f"(?:{option})" for option in rules[kind])
     either = either.replace("{month}", f"(?:{rules.get('months')})").replace("{year}", _YEAR)
     return f"^(?:{either})" if kind == LISTS else rf"^(?:\d{{1,4}}|{either})$"

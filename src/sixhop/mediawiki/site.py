@@ -5,11 +5,12 @@ import re
 import unicodedata
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 from urllib.parse import quote, unquote, unquote_plus
 
 from sixhop.errors import InputError
 from sixhop.mediawiki import site_names
+from sixhop.typedefs import Json
 
 MAX_TITLE_BYTES = 255
 
@@ -104,12 +105,14 @@ class Site:
             prefix = f"{path}?title=" if path.endswith("/index.php") else "/wiki/"
         return cls(host, article_url=scheme + host + prefix)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {**asdict(self), "namespaces": list(self.namespaces)}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
-        return cls(**{**fields, "namespaces": tuple(fields["namespaces"])})
+    def from_json(cls, fields: Json) -> Self:
+        known = {key: fields[key] for key in cls.__dataclass_fields__.keys() & fields}
+        known["namespaces"] = tuple(fields.get("namespaces", ()))
+        return cls(**known)
 
     def url(self, title: str) -> str | None:
         if self.article_url is None:

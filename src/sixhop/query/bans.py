@@ -1,107 +1,105 @@
-"""Work out which nodes a set of rules bans."""
+"""Work out which nodes a set of rules bans, over any backend's way of selecting nodes."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
 from sixhop.errors import InputError
-from sixhop.kernels.search.links import BACKWARD
 from sixhop.mediawiki import kinds
+from sixhop.query.features import Feature, Limited, require
 from sixhop.query.rules import Header, Rules
-from sixhop.store.graph_file import GraphFile
-from sixhop.store.link_set import LinkSet
-from sixhop.store.names import UNKNOWN, Name, Names
-from sixhop.store.origin import Origin
-from sixhop.store.ranking import top
+from sixhop.store.names import Names
 from sixhop.threads import CORES, ordered_map
+from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 MATCH_BATCH = 1 << 18
+REMEMBERED_RULES = 16
 FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
+Selection = TypeVar("Selection")
 
-class Bans(ABC):
-    """For a source that can go through all its nodes: a graph file, or shards."""
 
-    def __init__(self, origin: Origin) -> None:
-        self._origin = origin
-        # Finding a kind means reading every title, and rules mostly differ in single bans.
-        self.of_kind = cache(self._of_kind)
+class Selector(ABC, Generic[Selection]):
+    """Picks out nodes: as a list where all are known, and otherwise as a test for those met."""
 
-    def nodes(self, rules: Rules, link_set: str) -> np.ndarray:
-        """Return the banned nodes in order."""
-        avoided, patterns = split_avoided(rules, self._exists)
-        parts = [np.array(self._named(avoided), np.int64)]
+    def __init__(self, backend: Limited) -> None:
+        self._backend = backend
+
+    def selections(self, rules: Rules) -> Iterator[Selection]:
+        """Yield what each of the rules bans."""
+        names, patterns = split_avoided(rules, self.exists)
+        if names:
+            yield self.named(names)
         for typed, pattern in patterns.items():
-            parts.append(self._matching(pattern, labels=True))
-            if not len(parts[-1]):
-                raise InputError(f"The pattern {typed!r} matches nothing in {self._origin.name}")
-        parts += map(self.of_kind, rules.no)
+            yield self.matching(pattern, typed)
+        for kind in rules.no:
+            if kind != kinds.MAIN_PAGE:
+                require(self._backend, Feature(kind))
+            yield self.of_kind(kind)
         if rules.hubs:
-            parts.append(np.array(self._hubs(link_set, rules.hubs), np.int64))
-        nodes = np.sort(np.concatenate(parts))  # Many times quicker than `np.unique`, which hashes.
+            require(self._backend, Feature.HUBS)
+            yield self.hubs(rules.links, rules.hubs)
+
+    def of_kind(self, kind: str) -> Selection:
+        if kind == kinds.DISAMBIGUATION:
+            return self.disambiguation_pages()
+        return self.titled(kinds.pattern(kind, self._backend.origin.site))
+
+    @abstractmethod
+    def exists(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def named(self, names: Sequence[Name]) -> Selection: ...
+
+    @abstractmethod
+    def titled(self, pattern: str) -> Selection:
+        """Select the nodes in whose name the pattern is found."""
+
+    def matching(self, pattern: str, typed: str) -> Selection:
+        """Select the nodes in whose name or label a user's pattern is found."""
+        return self.titled(pattern)
+
+    def disambiguation_pages(self) -> Selection:
+        raise NotImplementedError
+
+    def hubs(self, link_set: str | None, count: int) -> Selection:
+        raise NotImplementedError
+
+
+class ListSelector(Selector[np.ndarray]):
+    """For a backend that can go through all its nodes: a graph file, or shards."""
+
+    def __init__(self, backend: Limited) -> None:
+        super().__init__(backend)
+        # Finding a kind means reading every title, and rules mostly differ in single bans.
+        self._titled = cache(partial(self.scan, labels=False))
+
+    def banned(self, rules: Rules) -> np.ndarray:
+        """Return the banned nodes in order."""
+        nodes = np.concatenate([np.empty(0, np.int64), *self.selections(rules)])
+        nodes.sort()  # Many times quicker than `np.unique`, which hashes.
         return nodes[np.diff(nodes, prepend=-1) != 0]
 
-    def _of_kind(self, kind: str) -> np.ndarray:
-        if kind != kinds.DISAMBIGUATION:
-            return self._matching(kinds.pattern(kind, self._origin.site))
-        if not len(pages := self._disambiguation_pages()):
+    def titled(self, pattern: str) -> np.ndarray:
+        return self._titled(pattern)
+
+    def matching(self, pattern: str, typed: str) -> np.ndarray:
+        if not len(nodes := self.scan(pattern, labels=True)):
             raise InputError(
-                f"{self._origin.name} marks no disambiguation pages. Import it with the page_props"
-                " table, or give --avoid a pattern such as '* (disambiguation)'"
+                f"The pattern {typed!r} matches nothing in {self._backend.origin.name}"
             )
-        return pages
+        return nodes
 
     @abstractmethod
-    def _exists(self, name: str) -> bool: ...
-
-    @abstractmethod
-    def _named(self, names: Sequence[Name]) -> list[int]: ...
-
-    @abstractmethod
-    def _matching(self, pattern: str, labels: bool = False) -> np.ndarray: ...
-
-    @abstractmethod
-    def _disambiguation_pages(self) -> np.ndarray: ...
-
-    @abstractmethod
-    def _hubs(self, link_set: str, count: int) -> list[int]: ...
-
-
-class FileBans(Bans):
-    def __init__(self, file: GraphFile, names: Names) -> None:
-        super().__init__(file.info.origin)
-        self._file, self._names = file, names
-
-    def _exists(self, name: str) -> bool:
-        return self._names.known_node(name) != UNKNOWN
-
-    def _named(self, names: Sequence[Name]) -> list[int]:
-        return [*map(self._names.node, names)]
-
-    def _of_kind(self, kind: str) -> np.ndarray:
-        if kind != kinds.MAIN_PAGE:
-            return super()._of_kind(kind)
-        title = kinds.main_page(self._origin.site)  # One lookup, where a pattern reads every title.
-        node = self._names.exact_node(title)
-        return np.array(
-            [node] if node != UNKNOWN and self._names.strings[node] == title else [], np.int64
-        )
-
-    def _matching(self, pattern: str, labels: bool = False) -> np.ndarray:
-        return nodes_matching(self._file, pattern, labels)
-
-    def _disambiguation_pages(self) -> np.ndarray:
-        return self._file.disambiguation_pages()
-
-    def _hubs(self, link_set: str, count: int) -> list[int]:
-        return top(LinkSet(self._file, link_set).degrees(BACKWARD), count)
+    def scan(self, pattern: str, labels: bool) -> np.ndarray:
+        """Return the nodes in whose name, or with `labels` also label, the pattern is found."""
 
 
 def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Name], dict[str, str]]:
@@ -137,8 +135,8 @@ def matching(titles: "pa.Array", pattern: str) -> np.ndarray:
         raise InputError(f"The pattern {pattern!r} cannot be used: {error}") from None
 
 
-def nodes_matching(file: GraphFile, pattern: str, labels: bool) -> np.ndarray:
-    """Return the nodes in whose name, or with `labels` also label, the pattern is found."""
+def scan_names(names: Names, pattern: str, labels: bool) -> np.ndarray:
+    """Do `ListSelector.scan` on the names of a file or of one shard."""
     import pyarrow.compute as pc
 
     from sixhop.store.conversions import node_strings
@@ -148,8 +146,8 @@ def nodes_matching(file: GraphFile, pattern: str, labels: bool) -> np.ndarray:
         batches = (titles[start : start + MATCH_BATCH] for start in starts)
         return np.concatenate([*ordered_map(partial(matching, pattern=pattern), batches, CORES)])
 
-    found = search(node_strings(file))
-    if labels and file.has("labels.text"):
-        texts = node_strings(file, "labels")
+    found = search(node_strings(names))
+    if labels and names.label_strings:
+        texts = names.label_strings.as_arrow()
         found |= search(texts) & (pc.binary_length(texts).to_numpy() > 0)
     return np.flatnonzero(found)

@@ -10,29 +10,30 @@ import heapq
 import math
 import re
 from collections import Counter, deque
-from collections.abc import Sequence
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import count, pairwise
 
-from sixhop.backends.link_source import LinkSource
 from sixhop.kernels.search.links import FORWARD
+from sixhop.query.backend import Backend, Search
+from sixhop.query.rules import Rules
+from sixhop.typedefs import Name
 
 PER_SHARED_WORD = 0.02
 LIKENESS_POWER, LIKENESS_FLOOR = 2.0, 0.02
 
 
-class _Search:
-    def __init__(self, source: LinkSource, start: Any, goal: Any) -> None:
-        self._source, self._start, self._goal = source, start, goal
-        self._opened: dict[Any, list[Any]] = {}
-        self._votes: Counter[Any] = Counter()
-        self._goal_links: set[Any] = set()
-        self._goal_words = _words(goal)
-        self._reached: set[Any] = set()
-        self._queue: list[tuple[float, int, Any]] = []
+class _BestFirst:
+    def __init__(self, search: Search, name: Callable[[int], Name], start: int, goal: int) -> None:
+        self._search, self._name, self._start, self._goal = search, name, start, goal
+        self._opened: dict[int, list[int]] = {}
+        self._votes: Counter[int] = Counter()
+        self._goal_links: set[int] = set()
+        self._goal_words = _words(name(goal))
+        self._reached: set[int] = set()
+        self._queue: list[tuple[float, int, int]] = []
         self._order = count()
 
-    def run(self) -> list[Any] | None:
+    def run(self) -> list[int] | None:
         self._goal_links = {self._goal, *self._links(self._goal)}
         self._vote(self._goal)
         self._reach([self._start])
@@ -43,13 +44,11 @@ class _Search:
                 self._reach(self._opened[node])
         return self._shortest() if self._goal in self._reached else None
 
-    def _links(self, node: Any) -> list[Any]:
-        replies = self._source.links(FORWARD, [node])
-        found = (link for reply in replies for _, links in reply.groups for link in links)
-        self._opened[node] = list(dict.fromkeys(found))
+    def _links(self, node: int) -> list[int]:
+        self._opened[node] = self._search.neighbours(FORWARD, node)
         return self._opened[node]
 
-    def _vote(self, node: Any) -> None:
+    def _vote(self, node: int) -> None:
         links = self._opened[node]
         shared = len(self._goal_links.intersection([node, *links]))
         likeness = shared / math.sqrt((len(links) + 1) * len(self._goal_links))
@@ -58,15 +57,16 @@ class _Search:
                 len(links)
             )
 
-    def _reach(self, nodes: Sequence[Any]) -> None:
+    def _reach(self, nodes: Sequence[int]) -> None:
         self._reached.update(nodes)
         for node in nodes:
             if node not in self._opened:
-                score = self._votes[node] + PER_SHARED_WORD * len(self._goal_words & _words(node))
+                shared_words = self._goal_words & _words(self._name(node))
+                score = self._votes[node] + PER_SHARED_WORD * len(shared_words)
                 heapq.heappush(self._queue, (-score, next(self._order), node))
 
-    def _shortest(self) -> list[Any]:
-        parents, queue = {self._start: None}, deque([self._start])
+    def _shortest(self) -> list[int]:
+        parents, queue = {self._start: self._start}, deque([self._start])
         while self._goal not in parents:
             node = queue.popleft()
             for link in self._opened.get(node, ()):
@@ -79,7 +79,7 @@ class _Search:
         return route[::-1]
 
 
-def _words(name: Any) -> set[str]:
+def _words(name: Name) -> set[str]:
     """The starts of the longer words, so that Rome's Romans count too."""
     return (
         {word[:5] for word in re.findall(r"\w{4,}", name.casefold())}
@@ -88,5 +88,11 @@ def _words(name: Any) -> set[str]:
     )
 
 
-def best_first(source: LinkSource, start: Any, goal: Any) -> list[Any] | None:
-    return [start] if start == goal else _Search(source, start, goal).run()
+def best_first(backend: Backend, start: int, goal: int, rules: Rules) -> list[int] | None:
+    search = backend.search(rules, [start, goal])
+    while (
+        route := [start] if start == goal else _BestFirst(search, backend.name, start, goal).run()
+    ):
+        if search.confirm(FORWARD, pairwise(route)):
+            return route
+    return None

@@ -1,21 +1,18 @@
 """Follow first links from one article."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from sixhop.query.results import as_json
+from sixhop.mediawiki.philosophy import philosophy
+from sixhop.query.backend import Backend, MissingPageError
+from sixhop.query.results import Result
 from sixhop.store.origin import Origin
+from sixhop.typedefs import Name
 
 ARRIVED, LOOP, DEAD_END, MISSING_PAGE = "arrived", "loop", "dead end", "missing page"
 
 
-class MissingPageError(Exception):
-    """The page exists, but the graph lacks it."""
-
-
 @dataclass(frozen=True)
-class Chain:
+class Chain(Result):
     """`ending` is "arrived", "loop", "dead end" or "missing page". No title is in `chain` twice."""
 
     origin: Origin
@@ -24,15 +21,21 @@ class Chain:
     ending: str
     loops_to: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
+
+def chain_goal(backend: Backend, until: Name | None) -> str:
+    """A wiki need not have an article on philosophy."""
+    if until is not None:
+        return backend.pages.title(until)
+    usual = philosophy(backend.origin.site)
+    return backend.pages.find(usual) or usual
 
 
-def follow(origin: Origin, start: str, goal: str, first_link: Callable[[str], str | None]) -> Chain:
-    chain, title = {start: None}, start
+def follow_first_links(backend: Backend, start: Name, until: Name | None) -> Chain:
+    title, goal, origin = backend.pages.title(start), chain_goal(backend, until), backend.origin
+    chain = {title: None}
     while title != goal:
         try:
-            following = first_link(title)
+            following = backend.pages.first_link(title)
         except MissingPageError:
             return Chain(origin, goal, list(chain), MISSING_PAGE)
         if following is None or following in chain:

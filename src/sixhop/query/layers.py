@@ -1,16 +1,15 @@
 """The shortest paths as layers of named nodes, trimmed to what a picture can hold."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
 
-from sixhop.query.dag import Dag
-from sixhop.query.paths import Paths
-from sixhop.query.results import as_json
-from sixhop.store.names import Name
+from sixhop.query.backend import Backend, labels_of
+from sixhop.query.paths import Dag, Paths
+from sixhop.query.results import Result
 from sixhop.store.origin import Origin
+from sixhop.typedefs import Name
 
 PATHS_CONSIDERED = 500
 
@@ -30,39 +29,36 @@ class Layer:
 
 
 @dataclass(frozen=True)
-class Layers:
+class Layers(Result):
+    """All shortest paths as a `Layer` for each distance from the start. No path has none."""
+
     origin: Origin
     layers: list[Layer]
     labels: dict[Name, str]
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
-
-def layers_of(
-    paths: Paths, width: int, labels: Callable[[Iterable[Name]], dict[Name, str]]
-) -> Layers:
+def layers_of(backend: Backend, paths: Paths, width: int) -> Layers:
     """Keep the most natural paths that fit in `width` nodes a layer, and all links among them."""
-    kept = _kept_names(paths, width)
-    layers = [Layer(1, [*map(str, kept[0])], [1.0], [])] if paths else []
+    kept = _kept_nodes(paths, width)
+    names = [[str(paths.name(node)) for node in layer] for layer in kept]
+    layers = [Layer(1, names[0], [1.0], [])] if paths else []
     steps = (step for leg in paths.legs for step in _steps(leg))
     for depth, (links, shares) in enumerate(steps, 1):
-        names = {node: paths.name(node) for node in {node for link in links for node in link}}
         before, here = kept[depth - 1], kept[depth]
-        named = ((names[tail], names[head]) for tail, head in links)
-        drawn = sorted((before[a], here[b]) for a, b in named if a in before and b in here)
-        share_of = {names[node]: share for node, share in shares.items()}
-        layers.append(Layer(len(shares), [*map(str, here)], [share_of[n] for n in here], drawn))
-    return Layers(paths.origin, layers, labels(name for layer in kept for name in layer))
+        drawn = sorted((before[a], here[b]) for a, b in links if a in before and b in here)
+        layers.append(Layer(len(shares), names[depth], [shares[node] for node in here], drawn))
+    return Layers(paths.origin, layers, labels_of(backend, [*chain(*kept)]))
 
 
-def _kept_names(paths: Paths, width: int) -> list[dict[Name, int]]:
-    """Return for each layer the position of each kept name. Whole paths are kept, or left out."""
-    kept: list[dict[Name, int]] = [{} for _ in paths[0]] if paths else []
-    for path in islice(paths.natural(), PATHS_CONSIDERED):
-        if all(name in layer or len(layer) < width for layer, name in zip(kept, path, strict=True)):
-            for layer, name in zip(kept, path, strict=True):
-                layer.setdefault(name, len(layer))
+def _kept_nodes(paths: Paths, width: int) -> list[dict[int, int]]:
+    """Return for each layer the position of each kept node. Whole paths are kept, or left out."""
+    kept: list[dict[int, int]] = [{} for _ in paths[0]] if paths else []
+    for route in islice(paths.natural_routes(), PATHS_CONSIDERED):
+        if all(
+            node in layer or len(layer) < width for layer, node in zip(kept, route, strict=True)
+        ):
+            for layer, node in zip(kept, route, strict=True):
+                layer.setdefault(node, len(layer))
     return kept
 
 

@@ -1,15 +1,61 @@
 """One path, and all the shortest paths."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
 from typing import overload
 
+import numpy as np
+
 from sixhop.errors import InputError
-from sixhop.query.dag import Dag
+from sixhop.kernels.search.all_paths_search import count_ways
 from sixhop.query.ranking import natural_routes
 from sixhop.store.link_set import LinkSet
-from sixhop.store.names import Name
 from sixhop.store.origin import Origin
+from sixhop.typedefs import Name
+
+LARGEST_EXACT_FLOAT = 2**53
+
+
+class Dag:
+    """`links` has a row of tail and head for each link, layer by layer from the source."""
+
+    def __init__(
+        self, source: int, target: int, distance: int, links: np.ndarray, estimate: float
+    ) -> None:
+        self.source, self.target, self.distance, self.links = source, target, distance, links
+        self.count = int(estimate) if estimate < LARGEST_EXACT_FLOAT else self.ways[source]
+
+    @cached_property
+    def ways(self) -> dict[int, int]:
+        """For each node, the number of paths from it to the target."""
+        ways: dict[int, int] = defaultdict(int)
+        count_ways.py_func(self.links.tolist(), self.target, ways)  # type: ignore[attr-defined]
+        return ways
+
+    @cached_property
+    def _branches(self) -> dict[int, tuple[list[int], list[int]]]:
+        """For each node: its successors, and how many paths leave through earlier ones."""
+        successors = defaultdict(list)
+        for tail, head in sorted(self.links.tolist()):
+            successors[tail].append(head)
+        return {
+            tail: (heads, [0, *accumulate(self.ways[head] for head in heads)])
+            for tail, heads in successors.items()
+        }
+
+    def route(self, index: int) -> list[int]:
+        """Return the nodes of path number `index`, without visiting the paths before it."""
+        route = [self.source]
+        for _ in range(self.distance):
+            heads, earlier = self._branches[route[-1]]
+            branch = bisect_right(earlier, index) - 1
+            index -= earlier[branch]
+            route.append(heads[branch])
+        return route
 
 
 class Path(list[Name]):
@@ -23,6 +69,7 @@ class Path(list[Name]):
 
     @property
     def distance(self) -> int:
+        """The number of links."""
         return len(self) - 1
 
 
@@ -48,6 +95,7 @@ class Paths:
 
     @property
     def count(self) -> int:
+        """The exact number of paths."""
         if self._slice is None:
             return self._total
         return self._slice.index(self._slice[-1]) + 1 if self._slice else 0
@@ -58,20 +106,24 @@ class Paths:
 
     @property
     def distance(self) -> int | None:
+        """The number of links on each path, or None if there is no path."""
         return sum(leg.distance for leg in self.legs) if self.legs else None
 
     @property
     def exact(self) -> bool:
+        """Whether the graph has all its pages, so that no shorter path exists."""
         return not self.origin.partial
 
     def natural(self) -> Iterator[Path]:
         """Yield the paths, those that a person would most likely take first."""
         if self.count != self._total:
             raise InputError("A slice cannot be ranked. Use itertools.islice(paths.natural(), n)")
-        if self._links is None or not self.legs:
-            return iter(self)  # Ranking needs the links of every page, and so a graph file.
-        routes = natural_routes(self._links, self.legs)
-        return (Path(map(self.name, route), self.origin, self.exact) for route in routes)
+        return map(self._named, self.natural_routes())
+
+    def natural_routes(self) -> Iterator[list[int]]:
+        if self._links is None or not self.legs:  # Ranking needs the links of every page.
+            return map(self._route, self._indices)
+        return natural_routes(self._links, self.legs)
 
     def __len__(self) -> int:
         return self.count
@@ -80,7 +132,7 @@ class Paths:
         return bool(self._indices)
 
     def __iter__(self) -> Iterator[Path]:
-        return map(self._path, self._indices)
+        return map(self._named, map(self._route, self._indices))
 
     @overload
     def __getitem__(self, index: int) -> Path: ...
@@ -91,7 +143,7 @@ class Paths:
             return Paths(self.legs, self.name, self.origin, self._links, self._indices[index])
         if not -self.count <= index < self.count:
             raise IndexError(f"There is no path number {index} among {self.count}")
-        return self._path(self._indices[index])
+        return self._named(self._route(self._indices[index]))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Paths | list):
@@ -106,12 +158,15 @@ class Paths:
             else "<no paths>"
         )
 
-    def _path(self, index: int) -> Path:
+    def _named(self, route: list[int]) -> Path:
+        return Path(map(self.name, route), self.origin, self.exact)
+
+    def _route(self, index: int) -> list[int]:
         routes = []
         for leg in reversed(self.legs):
             index, within_leg = divmod(index, leg.count)
             routes.append(leg.route(within_leg))
-        return Path(map(self.name, join(routes[::-1])), self.origin, self.exact)
+        return join(routes[::-1])
 
 
 def join(routes: Sequence[list[int]]) -> list[int]:

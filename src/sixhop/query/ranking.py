@@ -9,12 +9,15 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.query.dag import Dag
 from sixhop.store.link_set import LinkSet
+
+if TYPE_CHECKING:
+    from sixhop.query.paths import Dag
 
 # A conditional logit, fitted to the optimal Wikispeedia games of half the targets.
 HOP_CITED_TOGETHER, HOP_LINKS_BACK = 0.28, 0.40
@@ -25,7 +28,7 @@ COSINE_FLOOR = 0.02
 Choices = dict[int, list[tuple[float, int]]]  # For each node, (loss, successor), the best first.
 
 
-def hop_scores(links: LinkSet, dag: Dag) -> np.ndarray:
+def hop_scores(links: LinkSet, dag: "Dag") -> np.ndarray:
     """Score a hop by how related its two pages are, and the page it reaches to the goal."""
 
     def related(side: int, pairs: np.ndarray) -> np.ndarray:
@@ -47,7 +50,7 @@ def hop_scores(links: LinkSet, dag: Dag) -> np.ndarray:
     )
 
 
-def _choices(links: LinkSet, dag: Dag) -> Choices:
+def _choices(links: LinkSet, dag: "Dag") -> Choices:
     scores = hop_scores(links, dag) if dag.count > 1 else np.zeros(len(dag.links))
     best, options = {dag.target: 0.0}, defaultdict(list)
     for (tail, head), score in zip(dag.links[::-1].tolist(), scores[::-1].tolist(), strict=True):
@@ -60,7 +63,7 @@ def _choices(links: LinkSet, dag: Dag) -> Choices:
     }
 
 
-def natural_routes(links: LinkSet, legs: Sequence[Dag]) -> Iterator[list[int]]:
+def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]:
     """Yield every route through the legs, the most natural first."""
     choices_at = [choices for leg in legs for choices in [_choices(links, leg)] * leg.distance]
     tie_breaker = count()

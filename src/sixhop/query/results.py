@@ -1,27 +1,41 @@
 """One way to turn results into JSON."""
 
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import ClassVar
 
 from sixhop.store.origin import Origin
+from sixhop.typedefs import Json
 
 NAME_FIELDS = {
-    *("source", "target", "name", "title", "parent", "best"),
+    *("source", "target", "name", "title", "parent", "best", "longest"),
     *("best_path", "paths", "diameter_path", "members"),
 }
 
 
-def as_json(value: Any, *, holds_names: bool = False) -> Any:
-    """Names become strings, even integers, because JSON readers round large numbers."""
+class Result:
+    """The base of the dataclasses that a command prints with `--json` and a route returns."""
+
+    derived: ClassVar[tuple[str, ...]] = ()  # The properties that the JSON has too.
+
+    def to_json(self) -> Json:
+        """Return what the command prints with `--json`. Names are strings there, even integers."""
+        return _fields(self)
+
+
+def _fields(result: object) -> Json:
+    assert is_dataclass(result)
+    names = [field.name for field in fields(result)] + [*getattr(result, "derived", ())]
+    return {name: _as_json(getattr(result, name), name in NAME_FIELDS) for name in names}
+
+
+def _as_json(value: object, holds_names: bool) -> object:
+    """Names become strings because JSON readers round large numbers."""
+    if isinstance(value, list | tuple):
+        return [_as_json(item, holds_names) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _as_json(item, False) for key, item in value.items()}
     if isinstance(value, Origin):
         return str(value)
     if is_dataclass(value):
-        names = (field.name for field in fields(value))
-        return {
-            name: as_json(getattr(value, name), holds_names=name in NAME_FIELDS) for name in names
-        }
-    if isinstance(value, dict):
-        return {str(key): as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_json(item, holds_names=holds_names) for item in value]
+        return _fields(value)
     return str(value) if holds_names and value is not None else value

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -27,10 +27,11 @@ Avoided = str | int | re.Pattern[str] | Header
 class Rules:
     """Wikirace rules. A ban never applies to the start, the goal or a required stop.
 
-    `avoid` takes names, patterns with `*`, compiled regular expressions, and paths of files that
-    list names, which are read now. `no` takes "lists", "dates", "disambiguation" and "main-page".
-    `hubs` bans that many of the most linked pages. `links` is "all", or "text" to leave out
-    navigation boxes.
+    - `avoid`: names, patterns with `*`, compiled regular expressions, and paths of files that list
+      names, which are read now.
+    - `no`: any of "lists", "dates", "disambiguation" and "main-page".
+    - `hubs`: how many of the most linked pages to ban.
+    - `links`: "all", or "text" to leave out navigation boxes and footnotes.
 
     Keep and reuse the object: a graph works out what it bans only once.
     """
@@ -62,17 +63,22 @@ class Rules:
 
     @property
     def bans(self) -> bool:
+        """Whether any page may be banned."""
         return bool(self.avoid or self.no or self.hubs)
 
+    def along(self, links: str | None) -> "Rules":
+        """Return these rules for another link set. None changes nothing."""
+        return self if links is None else replace(self, links=links)
 
-def as_tuple(values: Any) -> tuple[Any, ...]:
+
+def as_tuple(values: object) -> tuple[Any, ...]:
     """Take one value as a list of one. A string is a value, not a list of letters."""
     if isinstance(values, Iterable) and not isinstance(values, str):
         return tuple(values)
     return () if values is None else (values,)
 
 
-def _unpacked(avoided: Any) -> Iterator[Avoided]:
+def _unpacked(avoided: object) -> Iterator[Avoided]:
     if isinstance(avoided, os.PathLike):
         yield from _listed_in(Path(avoided))
     elif isinstance(avoided, str | re.Pattern | Header):
@@ -100,3 +106,11 @@ def _kind(typed: str) -> str:
 
 
 NO_RULES = Rules()
+
+
+def checked(rules: Rules | None) -> Rules:
+    if rules is None:
+        return NO_RULES
+    if not isinstance(rules, Rules):
+        raise InputError(f"Rules are given as sixhop.Rules(...), not as {rules!r}")
+    return rules

@@ -1,60 +1,115 @@
-"""The questions that a Graph answers, asked of a link source."""
+"""Every question, asked in the same way of a file, a live wiki, a function and shards."""
 
-import math
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from itertools import islice, pairwise
-from typing import Any
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sixhop.backends.bidirectional import BidirectionalSearch, run
-from sixhop.backends.link_search import Ruled
-from sixhop.backends.link_source import LinkSource
-from sixhop.budget import Budget, Meter, metered
-from sixhop.errors import BudgetError, InputError
-from sixhop.query.answer import Answer, check_limit
+from sixhop.errors import InputError
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query import routes
+from sixhop.query.answer import Answer, answer
+from sixhop.query.backend import Backend
 from sixhop.query.best_first import best_first
-from sixhop.query.dag import Dag
+from sixhop.query.chains import Chain, follow_first_links
+from sixhop.query.features import Feature, reason, require
+from sixhop.query.layers import Layers, layers_of
 from sixhop.query.paths import Path, Paths
-from sixhop.query.rules import NO_RULES, Rules, as_tuple
-from sixhop.store.names import Name
+from sixhop.query.rules import Rules, as_tuple, checked
+from sixhop.query.why import Hop, explain_paths
+from sixhop.store.info import Info
+from sixhop.store.names import Suggestion
+from sixhop.store.origin import Origin
+from sixhop.tasks import DaskClient
+from sixhop.typedefs import Name
 
-LinkList = list[tuple[Any, Any]]
-NO_CHAIN = "no chain of links leads there"
+if TYPE_CHECKING:
+    from sixhop.mediawiki.markup.article import Article
+
+NO_STOPS = ()
 
 
-class Explorer:
-    """`budget` limits each query. When it is spent, BudgetError is raised: never "no path"."""
+class Searchable(ABC):
+    """The questions that a `Graph`, a `Wiki`, a `FunctionGraph` and a `ShardedGraph` all answer.
 
-    def __init__(self, source: LinkSource, budget: Budget | None = None) -> None:
-        self.source, self.budget = source, budget
+    - `source`, `target` and `name` are each a name, a redirect, a label or a pasted URL.
+    - `via` lists required stops, in order.
+    - `rules` are `Rules`.
+
+    An unknown name raises `UnknownNameError`, and a spent budget `BudgetError`: never "no path".
+    A question that needs what this source lacks raises an `InputError` that says what has it.
+    """
+
+    info: Info | None = None  # A live wiki and a function have no counts.
+
+    @abstractmethod
+    def question(self, *, batch: bool = False) -> AbstractContextManager[Backend]:
+        """Give the backend for one question, or for a `batch` of many."""
+
+    @property
+    def origin(self) -> Origin:
+        """Where the nodes and links come from."""
+        with self.question() as backend:
+            return backend.origin
+
+    @cached_property
+    def lacks(self) -> dict[str, str]:
+        """For each feature or rule that this source lacks, which source would provide it."""
+        with self.question(batch=True) as backend:
+            return {each: reason(backend.origin, each) for each in Feature if backend.lacks(each)}
 
     def distance(
-        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+        self,
+        source: Name,
+        target: Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
     ) -> int | None:
         """Return the number of links on a shortest path, or None."""
-        path = self.path(source, target, via=via, rules=rules)
-        return path.distance if path else None
+        with self.question() as backend:
+            stops = backend.resolve(_stops(source, via, target))
+            route = routes.route_through(backend, stops, checked(rules))
+        return len(route) - 1 if route else None
 
     def path(
-        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+        self,
+        source: Name,
+        target: Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
     ) -> Path | None:
         """Return the names along one shortest path, or None."""
-        return next(
-            iter(self._paths((source, *as_tuple(via), target), rules, every_path=False)), None
-        )
+        with self.question() as backend:
+            stops, origin = backend.resolve(_stops(source, via, target)), backend.origin
+            route = routes.route_through(backend, stops, checked(rules))
+            return Path(map(backend.name, route), origin, not origin.partial) if route else None
 
     def paths(
-        self, source: Name, target: Name, *, via: Sequence[Name] = (), rules: Rules | None = None
+        self,
+        source: Name,
+        target: Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
     ) -> Paths:
-        """Return all shortest paths. This takes more requests than finding one."""
-        return self._paths((source, *as_tuple(via), target), rules, every_path=True)
+        """Return all shortest paths, counted exactly and listed lazily.
 
-    def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:
-        """Return a path found best-first by outgoing links. It may not be a shortest one."""
-        with self._metered():
-            return self._relate(self.source.resolve([source, target]), rules or NO_RULES)
+        Anywhere but in a file, this takes more requests than finding one.
+
+        >>> from sixhop import Graph
+        >>> paths = Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).paths(1, 4)
+        >>> paths.count, list(paths)
+        (2, [[1, 2, 4], [1, 3, 4]])
+        """
+        with self.question() as backend:
+            stops = backend.resolve(_stops(source, via, target))
+            return routes.paths_through(backend, stops, checked(rules))
 
     def answer(
         self,
@@ -62,101 +117,160 @@ class Explorer:
         target: Name,
         *,
         limit: int = 1,
-        via: Sequence[Name] = (),
+        offset: int = 0,
+        via: Sequence[Name] = NO_STOPS,
         rules: Rules | None = None,
+        why: bool = False,
         longer: bool = False,
         best_first: bool = False,
     ) -> Answer:
-        """Return what `sixhop path` or `sixhop relate` shows. It reports a spent budget."""
-        typed, rules = (source, *as_tuple(via), target), rules or NO_RULES
-        check_limit(limit)
-        if longer:
-            raise InputError("Longer paths can be listed only from a graph file")
-        if best_first and len(typed) > 2:
-            raise InputError("A best-first search takes no required stops")
-        with self._metered() as meter:
-            stops = self.source.resolve(typed)
-            aliases, names = [*map(self.source.redirect, typed)], self.source.names(stops)
-            try:
-                found = (
-                    self._related(stops, rules)
-                    if best_first
-                    else self._shortest(stops, rules, limit)
-                )
-            except BudgetError as error:
-                found = {"paths": [], "distance": None, "exact": False, "reason": str(error)}
-                found["at_least"] = error.at_least
-        return Answer(
-            origin=self.source.origin,
-            links=rules.links or "all",
-            source=names[0],
-            target=names[-1],
-            redirects={alias: name for alias, name in zip(aliases, names, strict=True) if alias},
-            requests=meter.requests,
-            **found,
-        )
+        """Return what `sixhop path` shows: the count of shortest paths, and the most natural.
 
-    def _metered(self) -> AbstractContextManager[Meter]:
-        return metered(self.budget, self)
+        - `limit` paths are listed, after skipping `offset` of them.
+        - `why` adds the sentence of each link.
+        - `longer` goes on past the shortest paths to the next-shortest loop-free ones.
+        - `best_first` gives what `sixhop relate` shows.
 
-    def _shortest(self, stops: list[Any], rules: Rules, limit: int) -> dict[str, Any]:
-        paths = self._as_paths(stops, self._legs(stops, rules, every_path=limit != 1))
-        return {
-            "paths": list(islice(paths, limit)),
-            "distance": paths.distance,
-            "exact": paths.exact,
-            "count": paths.count if limit != 1 else None,
-            "reason": None if paths else NO_CHAIN + " under these rules" * (rules != NO_RULES),
-        }
+        A spent budget is reported in the answer, and not raised.
 
-    def _related(self, stops: list[Any], rules: Rules) -> dict[str, Any]:
-        if path := self._relate(stops, rules):
-            return {"paths": [path], "distance": path.distance, "exact": False}
-        return {"paths": [], "distance": None, "exact": False, "reason": NO_CHAIN}
-
-    def _relate(self, stops: list[Any], rules: Rules) -> Path | None:
-        ruled = Ruled(self.source, rules, stops)
-        while route := best_first(ruled, stops[0], stops[-1]):
-            if ruled.confirm(list(pairwise(route))):
-                return Path(self.source.names(route), self.source.origin, exact=False)
-        return None
-
-    def _paths(self, typed: Sequence[Name], rules: Rules | None, *, every_path: bool) -> Paths:
-        with self._metered():
-            stops = self.source.resolve(typed)
-            return self._as_paths(
-                stops, self._legs(stops, rules or NO_RULES, every_path=every_path)
+        >>> from sixhop import Graph
+        >>> Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).answer(1, 4, offset=1, limit=5).paths
+        [[1, 3, 4]]
+        """
+        page = range(_count(offset, "offset"), offset + _count(limit, "limit"))
+        with self.question() as backend:
+            if why:
+                require(backend, Feature.WHY)
+            stops = _stops(source, via, target)
+            return answer(
+                backend, stops, checked(rules), page, why=why, longer=longer, related=best_first
             )
 
-    def _legs(
-        self, stops: list[Any], rules: Rules, *, every_path: bool
-    ) -> list[tuple[int, LinkList]]:
-        """Return the distance and the links of each leg, or nothing if one has no path."""
-        ruled = Ruled(self.source, rules, stops)
-        legs: list[tuple[int, LinkList]] = []
-        for start, goal in pairwise(stops):
-            while True:
-                meeting = BidirectionalSearch(ruled, start, goal, every_path=every_path)
-                try:
-                    run(meeting, ruled)
-                except BudgetError as error:
-                    error.at_least += sum(distance for distance, _ in legs)
-                    raise
-                if meeting.distance is None:
-                    return []
-                if ruled.confirm(links := meeting.links()):
-                    legs.append((meeting.distance, links))
-                    break
-        return legs
+    def layers(
+        self,
+        source: Name,
+        target: Name,
+        *,
+        width: int = 12,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
+    ) -> Layers:
+        """Return all shortest paths as layers to draw, each cut to at most `width` nodes.
 
-    def _as_paths(self, stops: list[Any], legs: list[tuple[int, LinkList]]) -> Paths:
-        nodes = list(
-            dict.fromkeys([*stops, *(node for _, links in legs for link in links for node in link)])
-        )
-        number, dags = {node: position for position, node in enumerate(nodes)}, []
-        for (distance, links), (start, goal) in zip(legs, pairwise(stops), strict=False):
-            numbered = np.array([(number[tail], number[head]) for tail, head in links], np.int64)
-            dags.append(
-                Dag(number[start], number[goal], distance, numbered.reshape(-1, 2), math.inf)
-            )
-        return Paths(dags, self.source.names(nodes).__getitem__, self.source.origin, None)
+        >>> from sixhop import Graph
+        >>> Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).layers(1, 4, width=1).layers[1]
+        Layer(size=2, names=['2'], shares=[0.5], links=[(0, 0)])
+        """
+        with self.question() as backend:
+            stops = backend.resolve(_stops(source, via, target))
+            paths = routes.paths_through(backend, stops, checked(rules))
+            return layers_of(backend, paths, _count(width, "width"))
+
+    def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:
+        """Return a path found best-first by outgoing links. It may not be a shortest one."""
+        with self.question() as backend:
+            start, goal = backend.resolve((source, target))
+            route = best_first(backend, start, goal, checked(rules))
+            return Path(map(backend.name, route), backend.origin, exact=False) if route else None
+
+    def distances(
+        self,
+        sources: Iterable[Name] | Name,
+        targets: Iterable[Name] | Name,
+        *,
+        via: Sequence[Name] = NO_STOPS,
+        rules: Rules | None = None,
+        client: DaskClient = None,
+    ) -> np.ndarray:
+        """Return the distance of each pair. No path gives -1, an unknown name -2 and a warning.
+
+        - `sources` and `targets` are sequences or arrays of names. Either may be a single name.
+        - `client` is a Dask client, whose workers share the pairs of a graph file. Without one, a
+          file is searched on all cores.
+
+        >>> from sixhop import Graph
+        >>> Graph.from_edges([1, 2], [2, 3]).distances([1, 3], [3, 1]).tolist()
+        [2, -1]
+        """
+        with self.question(batch=True) as backend:
+            starts, goals = routes.pair_up(backend, sources, targets)
+            stops = backend.resolve(as_tuple(via))
+            return routes.distances_through(backend, starts, goals, stops, checked(rules), client)
+
+    def links_from(
+        self, name: Name, links: str | None = None, *, rules: Rules | None = None
+    ) -> list[Name]:
+        """Return the nodes that `name` links to and the rules allow, in a file best known first.
+
+        - `links` is the link set, "all" or "text", as in `Rules`.
+        """
+        return self._neighbours(name, FORWARD, checked(rules).along(links))
+
+    def links_to(
+        self, name: Name, links: str | None = None, *, rules: Rules | None = None
+    ) -> list[Name]:
+        """Return the nodes that link to `name`. The parameters are those of `links_from`."""
+        return self._neighbours(name, BACKWARD, checked(rules).along(links))
+
+    def resolve(self, name: Name) -> Name:
+        """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""
+        with self.question() as backend:
+            return backend.name(backend.resolve([name])[0])
+
+    def label(self, name: Name) -> str | None:
+        """Return the label that a node was given on import, if any."""
+        with self.question() as backend:
+            return backend.label(backend.resolve([name])[0])
+
+    def complete(self, prefix: str, limit: int = 10) -> list[Name]:
+        """Return up to `limit` nodes whose name, redirect or label starts so, best known first."""
+        return [found["name"] for found in self._suggest(prefix, limit)]
+
+    def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
+        """Like `complete` for a search box: with details, and a name typed in full comes first.
+
+        >>> from sixhop import Graph
+        >>> Graph.open("sample").suggest("usa", 1)
+        [{'name': 'United States', 'label': None, 'redirect': 'USA'}]
+        """
+        return self._suggest(prefix, limit, typed_first=True)
+
+    def article(self, name: Name) -> "Article":
+        """Return an article's text, links, lead image and counts. Needs article text."""
+        with self.question() as backend:
+            require(backend, Feature.WHY)
+            return backend.pages.article(backend.pages.title(name))
+
+    def why(self, path: Sequence[Name]) -> list[Hop]:
+        """Return the sentence, section and URL of each link of a path. Needs article text."""
+        with self.question() as backend:
+            require(backend, Feature.WHY)
+            return explain_paths(backend, [[*map(backend.pages.title, path)]])[0]
+
+    def first_link(self, start: Name, until: Name | None = None) -> Chain:
+        """Follow first links from `start` to `until`, by default the article on philosophy."""
+        with self.question() as backend:
+            require(backend, Feature.FIRST_LINK)
+            return follow_first_links(backend, start, until)
+
+    def _suggest(self, prefix: str, limit: int, typed_first: bool = False) -> list[Suggestion]:
+        with self.question(batch=True) as backend:
+            require(backend, Feature.SUGGEST)
+            return backend.suggest(prefix, limit, typed_first)
+
+    def _neighbours(self, name: Name, side: int, rules: Rules) -> list[Name]:
+        with self.question() as backend:
+            if side == BACKWARD:
+                require(backend, Feature.INCOMING)
+            (node,) = backend.resolve([name])
+            return [*map(backend.name, routes.neighbours(backend.search(rules), side, node))]
+
+
+def _stops(source: Name, via: Sequence[Name], target: Name) -> tuple[Name, ...]:
+    return (source, target) if via is NO_STOPS else (source, *as_tuple(via), target)
+
+
+def _count(number: int, what: str) -> int:
+    if not isinstance(number, int | Integral) or number < 0:
+        raise InputError(f"The {what} is a number from 0 up, not {number!r}")
+    return number

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from sixhop.backends.compiled_search import NO_NODES
 from sixhop.kernels.search import bfs as kernels
 from sixhop.kernels.search.bfs import Traversal
 from sixhop.kernels.search.frontier import NO_PATH
-from sixhop.store.link_set import LinkSet
-from sixhop.store.names import UNKNOWN, Name, Names
+from sixhop.store.link_set import NO_NODES, LinkSet
+from sixhop.store.names import UNKNOWN, Names
 from sixhop.threads import CORES, ordered_map
+from sixhop.typedefs import Name
 
 PULL_WEIGHT_PER_NODE = 48  # Pulling costs about as much per node as pushing this many bits.
 PUSH_AGAIN_BELOW = 64  # When a level holds under one node in this many.

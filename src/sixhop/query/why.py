@@ -1,17 +1,18 @@
 """Where on a page the link to the next one is."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from urllib.parse import quote
 
 from sixhop.kernels.parse import marks
 from sixhop.mediawiki.markup.article import PLACES, Article, Link
 from sixhop.mediawiki.site import Site
+from sixhop.query.backend import Backend, MissingPageError
 
-NOT_IN_THE_TEXT = (
-    "It is not in the article's own text: a navigation box, footnote or other template adds it."
-)
+PAGE_GONE = "The page is no longer on the wiki."
 ONLY_NAMED = "The text has no links marked; this is where it names the page."
 NOT_NAMED = "The text has no links marked, and does not name the page."
 NO_TEXT = "The graph has no text for this page."
@@ -39,20 +40,42 @@ class Hop:
     note: str | None = None
 
 
-def explain(
-    article: Article, target: str, leads_there: Callable[[str], bool], site: Site | None
+def explain_paths(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list[Hop]]:
+    """Explain each link of each path of titles. Paths share most of their links and pages."""
+    pages, site = backend.pages, backend.origin.site
+    article = cache(pages.article)
+
+    @cache
+    def hop(source: str, target: str) -> Hop:
+        try:
+            page = article(source)
+        except MissingPageError:
+            return Hop(source=source, target=target, note=PAGE_GONE)
+        if leads_there := pages.leads_to(page, target):
+            return _by_link(page, target, leads_there, site, pages.unseen_link)
+        return _by_name(page, target, backend.label(backend.resolve([target])[0]) or target, site)
+
+    return [[hop(*link) for link in pairwise(path)] for path in paths]
+
+
+def _by_link(
+    article: Article,
+    target: str,
+    leads_there: Callable[[str], bool],
+    site: Site | None,
+    unseen: str,
 ) -> Hop:
     """Describe the link that a reader would find most easily."""
     links = [link for link in article.links if leads_there(link.target)]
     link = min(links, key=lambda link: _RANK[link.block.kind], default=None)
     url = site.url(article.title) if site else None
     if not link:
-        note = NOT_IN_THE_TEXT if article.blocks else NO_TEXT
+        note = unseen if article.blocks else NO_TEXT
         return Hop(source=article.title, target=target, url=url, note=note)
     return _hop(article, target, link, url, _NOTES.get(link.block.kind))
 
 
-def explain_by_name(article: Article, target: str, name: str, site: Site | None) -> Hop:
+def _by_name(article: Article, target: str, name: str, site: Site | None) -> Hop:
     """For plain text, in which the best guess at a link is the name of its target."""
     words = re.compile(
         rf"(?<!\w){re.escape(name.partition(' (')[0])}\w{{0,2}}(?!\w)", re.IGNORECASE

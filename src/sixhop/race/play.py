@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
@@ -13,10 +12,12 @@ from sixhop.graph import Graph
 from sixhop.kernels.parse import marks
 from sixhop.kernels.search.links import FORWARD
 from sixhop.mediawiki.markup.article import Article
+from sixhop.query.results import Result
 from sixhop.query.rules import Rules
+from sixhop.query.searchable import Searchable
 from sixhop.race.draw import new_races, race_rules
-from sixhop.store.names import Name
 from sixhop.store.origin import Origin
+from sixhop.typedefs import Name
 from sixhop.wiki import Wiki
 
 MAX_LINKS = 5000
@@ -26,7 +27,7 @@ Run = tuple[str, str | None]  # Some words, and the page that they lead to, if i
 
 
 @dataclass(frozen=True)
-class Turn:
+class Turn(Result):
     """`links` are the best known of the `open_links` that the rules allow, the goal among them.
 
     `text` has the kind and the runs of each block of the article's prose, if the graph has it.
@@ -40,9 +41,6 @@ class Turn:
     text: list[tuple[str, list[Run]]]
     labels: dict[Name, str]
 
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"origin": str(self.origin)}
-
 
 def turn(graph: Graph, page: Name, goal: Name, *, rules: Rules | None = None) -> Turn:
     """Return where a player can go from `page`.
@@ -50,15 +48,15 @@ def turn(graph: Graph, page: Name, goal: Name, *, rules: Rules | None = None) ->
     >>> "Internet" in turn(Graph.open("sample"), "Chuck Norris", "Computer").links
     True
     """
-    names, searcher = graph.engine.names, graph.engine.searcher(race_rules(graph, rules))
+    names, search = graph.numbered.names, graph.numbered.search(race_rules(graph, rules))
     node, target = names.node(page), names.node(goal)
-    linked = searcher.links.neighbours(FORWARD, [node])
-    allowed = linked[(linked == target) | ~np.isin(linked, searcher.banned)]
+    linked = search.links.neighbours(FORWARD, [node])
+    allowed = linked[(linked == target) | ~np.isin(linked, search.banned)]
     listed = np.union1d(allowed[allowed != target][:MAX_LINKS], allowed[allowed == target])
     titles = {link: names.strings[link] for link in listed.tolist()}
     text = []
-    if graph.engine.file.has("text.data"):
-        article = graph.reader.article(node)
+    if graph.info.has_text:
+        article = graph.article(names.name(node))
         leads_to = {
             link.target: titles.get(names.exact_node(link.target)) for link in article.links
         }
@@ -80,13 +78,13 @@ def _prose(article: Article, leads_to: dict[str, str | None]) -> Iterator[tuple[
             yield PROSE[block.kind], [*runs, (block.text[done:], None)]
 
 
-def random_pair(searchable: Graph | Wiki) -> tuple[str, str]:
+def random_pair(searchable: Searchable) -> tuple[str, str]:
     """Return two well-known pages that a path joins, or any two articles of a live wiki."""
     if isinstance(searchable, Wiki):
         found = next(searchable.api.query(list="random", rnnamespace="0", rnlimit="2"))
         if titles := [page["title"] for page in found.get("random", ())]:
             return titles[0], titles[-1]
-    else:
+    elif isinstance(searchable, Graph):
         for distance in PAIR_DISTANCES:
             with suppress(InputError):
                 race = next(new_races(searchable, distance=distance))

@@ -25,6 +25,7 @@ from sixhop.query.rules import Rules
 from sixhop.race.draw import race_rules
 from sixhop.race.score import CLOSER, WASTED, judge, status_of
 from sixhop.store.names import UNKNOWN
+from sixhop.typedefs import FilePath
 
 ROUTES_PER_BATCH = 1 << 15
 ROUTE_COLUMNS, GOAL_COLUMNS = ("path", "route"), ("goal", "target")
@@ -61,27 +62,39 @@ def read_routes(path: Path, options: TableOptions) -> Iterator[Played]:
 
 
 def score_table(
+    graph: Graph, file: FilePath, *, rules: Rules | None = None, **table: Any
+) -> pa.Table:
+    """Score a `file` of played routes, as `sixhop race score --file` does, with a row for each.
+
+    - `table`: any of `columns`, `encoding`, `separator` and `header`.
+    """
+    return pa.Table.from_batches(
+        score_batches(graph, Path(file), TableOptions(**table), rules, Counter())
+    )
+
+
+def score_batches(
     graph: Graph, path: Path, options: TableOptions, rules: Rules | None, tally: Counter[str]
 ) -> Iterator[pa.RecordBatch]:
     """Yield a row for each route in a file. `tally` counts the statuses."""
     routes = read_routes(path, options)
     while batch := list(islice(routes, ROUTES_PER_BATCH)):
         rows = list(_score(graph, batch, race_rules(graph, rules)))
-        tally.update(row["status"] for row in rows)
+        tally.update(str(row["status"]) for row in rows)
         yield pa.RecordBatch.from_pylist(rows, _SCHEMA)
     if not tally:
         raise InputError(f"{path} holds no routes")
 
 
-def _score(graph: Graph, batch: list[Played], rules: Rules) -> Iterator[dict[str, Any]]:
+def _score(graph: Graph, batch: list[Played], rules: Rules) -> Iterator[dict[str, object]]:
     typed = [[*pages, goal] for pages, goal in batch]
-    flat = iter(graph.engine.names.nodes(Spans.of(chain.from_iterable(typed))).tolist())
+    flat = iter(graph.numbered.names.nodes(Spans.of(chain.from_iterable(typed))).tolist())
     resolved = [list(islice(flat, len(names))) for names in typed]
     known = [nodes for nodes in resolved if UNKNOWN not in nodes]
-    searcher = graph.engine.searcher(rules)
-    judged = judge(searcher, [nodes[:-1] for nodes in known], [nodes[-1] for nodes in known])
+    search = graph.numbered.search(rules)
+    judged = judge(search, [nodes[:-1] for nodes in known], [nodes[-1] for nodes in known])
     for names, nodes in zip(typed, resolved, strict=True):
-        row: dict[str, Any] = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
+        row: dict[str, object] = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
         if UNKNOWN in nodes:
             unknown = names[nodes.index(UNKNOWN)]
             yield row | {"status": "unknown page" if unknown else "no route", "fault": unknown}

@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Any
 
 import numpy as np
 
-from sixhop.backends.compiled_search import Searcher
 from sixhop.errors import InputError
 from sixhop.graph import Graph
+from sixhop.query.backend import NumberedSearch
 from sixhop.query.ranking import natural_routes
-from sixhop.query.results import as_json
+from sixhop.query.results import Result
 from sixhop.query.rules import Rules
 from sixhop.race.draw import race_rules
-from sixhop.store.names import Name
 from sixhop.store.origin import Origin
+from sixhop.typedefs import Name
 
 CLOSER, WASTED, NO_SUCH_LINK, BANNED = "closer", "wasted", "no such link", "banned"
 
@@ -32,7 +31,7 @@ class Click:
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Result):
     """`status` is "perfect", "finished", "unfinished" or "invalid"."""
 
     origin: Origin
@@ -45,25 +44,29 @@ class Score:
     best_path: list[Name] | None
     labels: dict[Name, str]
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self) | {"exact": not self.origin.partial}
+    derived = ("exact",)
+
+    @property
+    def exact(self) -> bool:
+        """Whether the graph has all its pages."""
+        return not self.origin.partial
 
 
 def score_route(
     graph: Graph, route: Sequence[Name], goal: Name | None = None, *, rules: Rules | None = None
 ) -> Score:
-    """Score the pages that were visited, in order. The goal is the last of them unless given.
+    """Score the pages that were visited, in order. The `goal` is the last unless given.
 
     >>> score_route(Graph.open("sample"), ["Chuck Norris", "Internet", "Computer"]).status
     'perfect'
     """
     if isinstance(route, str) or not len(route):
         raise InputError("A route is a list of the pages visited, from the start")
-    names, searcher = graph.engine.names, graph.engine.searcher(race_rules(graph, rules))
+    names, search = graph.numbered.names, graph.numbered.search(race_rules(graph, rules))
     nodes = [names.node(page) for page in route]
     target = nodes[-1] if goal is None else names.node(goal)
-    ((verdicts, left),) = judge(searcher, [nodes], [target])
-    best = [_best_route(searcher, node, target) for node in nodes[:-1] or nodes]
+    ((verdicts, left),) = judge(search, [nodes], [target])
+    best = [_best_route(search, node, target) for node in nodes[:-1] or nodes]
     clicks = [
         Click(names.name(a), names.name(b), verdict, after, names.name(way[1]) if way[1:] else None)
         for (a, b), verdict, after, way in zip(
@@ -86,17 +89,17 @@ def score_route(
 
 
 def judge(
-    searcher: Searcher, routes: list[list[int]], goals: list[int]
+    search: NumberedSearch, routes: list[list[int]], goals: list[int]
 ) -> Iterator[tuple[list[str], list[int | None]]]:
     """Yield for each route the verdict on each click, and the distance left at each page."""
     pages, lengths = np.fromiter(chain.from_iterable(routes), np.int64), [*map(len, routes)]
     starts, ends = np.repeat([route[0] for route in routes], lengths), np.repeat(goals, lengths)
-    left = searcher.distances(pages, ends)
+    left = search.distances(pages, ends, None)
     clicks = np.column_stack((np.roll(pages, 1), pages))  # The click that led to each page.
     verdicts = np.select(
         [
-            ~searcher.links.has_links(clicks),
-            np.isin(pages, searcher.banned) & (pages != starts) & (pages != ends),
+            ~search.links.has_links(clicks),
+            np.isin(pages, search.banned) & (pages != starts) & (pages != ends),
             (left >= 0) & (left < np.roll(left, 1)),
         ],
         [NO_SUCH_LINK, BANNED, CLOSER],
@@ -115,6 +118,6 @@ def status_of(verdicts: list[str], left: list[int | None]) -> str:
     return "finished" if WASTED in verdicts else "perfect"
 
 
-def _best_route(searcher: Searcher, source: int, target: int) -> list[int]:
-    dag = searcher.dag(source, target)
-    return next(natural_routes(searcher.links, [dag])) if dag else []
+def _best_route(search: NumberedSearch, source: int, target: int) -> list[int]:
+    dag = search.dag(source, target)
+    return next(natural_routes(search.links, [dag])) if dag else []

@@ -1,4 +1,4 @@
-"""Replace a file whole or not at all."""
+"""Replace a file whole or not at all, and keep two commands from writing the same ones."""
 
 import glob
 import os
@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sixhop.errors import InputError
+from sixhop.errors import InputError, OutsideError
 
 ABANDONED_SECONDS = 60
 OPEN_FILES = Path("/proc/self/fd")
@@ -70,3 +70,17 @@ def _remove_abandoned_drafts(path: Path) -> None:
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
                 draft.unlink()
+
+
+@contextmanager
+def alone(lock_file: Path, complaint: str) -> Iterator[None]:
+    """The system frees the lock however the process ends."""
+    from filelock import FileLock, Timeout
+
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(lock_file).acquire(blocking=False)
+    except Timeout:
+        raise OutsideError(f"{complaint}. Wait for it to end") from None
+    with lock:
+        yield

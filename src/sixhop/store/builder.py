@@ -11,23 +11,25 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
 from sixhop import progress
 from sixhop.errors import InputError
-from sixhop.kernels.spans import Spans
 from sixhop.store import name_writer, numbering
+from sixhop.store.columns import ColumnWriter
 from sixhop.store.container import ContainerWriter
-from sixhop.store.first_link_writer import write_first_links
-from sixhop.store.graph_file import DISAMBIGUATION, LINK_SETS, GraphFile, Info
+from sixhop.store.description import describe
+from sixhop.store.first_links import write_first_links
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import DISAMBIGUATION, LINK_SETS, Column, Info
 from sixhop.store.interner import Interner
-from sixhop.store.lineage import write_lineage
 from sixhop.store.link_writer import LinkSetWriter, count_links, keys_of
 from sixhop.store.origin import Origin
 from sixhop.store.spill import Spill
 from sixhop.store.texts import PackedTexts, TextWriter
 
 NO_ROLE, NODE, ABSENT, ALIAS, SPELLING = range(5)
-ENTRY = np.dtype([("leads_to", np.uint32), ("role", np.uint8), ("flags", np.uint8)])
+ENTRY = np.dtype([("leads_to", np.uint32), ("role", np.uint8)])
 FIRST = "first"  # The candidates for first links wait beside the link sets.
 
 
@@ -39,9 +41,8 @@ class Builder:
         self._resources = ExitStack()
         self._entry_store = np.zeros(0, ENTRY)
         self._links: dict[str, Spill] = {}
-        self._labels = name_writer.LabelWriter()
+        self._columns = ColumnWriter()
         self._texts: TextWriter | None = None
-        self._lineage: tuple[np.ndarray, np.ndarray, np.ndarray] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -78,18 +79,15 @@ class Builder:
         return self._with_role(NO_ROLE).astype(np.uint32)
 
     def mark_disambiguation(self, entries: np.ndarray) -> None:
-        self._entries["flags"][entries] |= DISAMBIGUATION
+        self.add_values(DISAMBIGUATION, entries, pa.repeat(True, len(entries)))
 
-    def add_labels(self, entries: np.ndarray, labels: Spans) -> None:
-        self._labels.add(entries, labels)
+    def add_values(self, column: Column, entries: np.ndarray, values: pa.Array) -> None:
+        """Give entries their values in a column. In one of nodes, the values are entries too."""
+        self._columns.add(column, entries, values)
 
     def add_texts(self, entries: np.ndarray, texts: PackedTexts) -> None:
         self._texts = self._texts or self._resources.enter_context(TextWriter(self._scratch_folder))
         self._texts.add(entries, texts)
-
-    def set_lineage(self, entries: np.ndarray, levels: np.ndarray, parents: np.ndarray) -> None:
-        """Say how a crawl reached each node. The parent of its start is MISSING."""
-        self._lineage = entries, levels, parents
 
     def add_links(self, link_set: str, sources: np.ndarray, targets: np.ndarray) -> None:
         """Add links between entries. One with MISSING at either end is dropped."""
@@ -130,7 +128,8 @@ class Builder:
 
         file = self._resources.enter_context(tempfile.TemporaryFile(dir=self._scratch_folder))  # noqa: SIM115
         output = ContainerWriter(file)
-        self._write_details(output, nodes, node_of, ends)
+        columns = self._columns.write(output, node_of, len(nodes))
+        self._write_articles(output, nodes, node_of, ends)
         aliases, integer_names = self._write_names(output, nodes, node_of, integer_names)
         counts = {}
         for name, links in link_sets.items():
@@ -139,22 +138,20 @@ class Builder:
             suffix = f" in {name}" if len(link_sets) > 1 else ""
             self.tally.update({what + suffix: count for what, count in dropped.items()})
         dropped = {what: int(count) for what, count in self.tally.items() if count}
-        info = Info(origin, bool(directed), integer_names, len(nodes), aliases, counts, dropped)
-        output.finish(info.to_json())
+        info = Info(
+            origin, bool(directed), integer_names, len(nodes), aliases, counts, dropped, columns
+        )
+        output.finish(describe(info))
         return GraphFile(file, origin.name)
 
     def _with_role(self, role: int) -> np.ndarray:
         return np.flatnonzero(self._entries["role"] == role)
 
-    def _write_details(
+    def _write_articles(
         self, output: ContainerWriter, nodes: np.ndarray, node_of: np.ndarray, ends: np.ndarray
     ) -> None:
-        output.add("flags", self._entries["flags"][nodes])
-        self._labels.write(output, node_of, len(nodes))
         if self._texts:
             self._texts.write(output, node_of, len(nodes))
-        if self._lineage:
-            write_lineage(output, node_of, *self._lineage)
         if FIRST in self._links:
             absent_end = np.where(np.isin(ends, self._with_role(ABSENT)), ends.view(np.int32), -1)
             write_first_links(

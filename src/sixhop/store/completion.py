@@ -7,8 +7,7 @@ import numpy as np
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.store import prefixes
 from sixhop.kernels.store.prefixes import ENTRY_BITS
-from sixhop.store.folding import fold
-from sixhop.store.strings import Strings
+from sixhop.store.strings import Strings, fold
 
 MANY_ENTRIES = 128  # A prefix with more is ranked once, and remembered.
 MAX_REMEMBERED = 1 << 15

@@ -9,15 +9,16 @@ import struct
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from sixhop import progress
 from sixhop.errors import GraphFileError
+from sixhop.typedefs import Json
 
 MAGIC = b"\x89sixhop\n"
-VERSION = 1
+VERSION = 2
 HEADER = struct.Struct("<8sIIQQ32s")  # Magic, version, then the contents' checksum, start and size.
 ALIGNMENT = 64
 CHUNK_BYTES = 16 << 20
@@ -61,7 +62,7 @@ class ContainerWriter:
         self._file.seek(section.start)
         self._file.truncate()
 
-    def finish(self, description: dict[str, Any]) -> None:
+    def finish(self, description: Json) -> None:
         contents = json.dumps({"graph": description, "sections": self.sections}).encode()
         start = self._file.tell()
         self._file.write(contents)
@@ -95,9 +96,10 @@ class Container:
         intact = version and not any(reserved) and len(self.data) == start + size
         if not intact or zlib.crc32(self.data[start:]) != checksum:
             raise self.damaged("its table of contents fails its checksum")
+        self.version: int = version
         self.fingerprint = checksum  # It covers the checksums of all sections.
         contents = json.loads(self.data[start:])
-        self.description: dict[str, Any] = contents["graph"]
+        self.description: Json = contents["graph"]
         self.sections = {name: Section(*fields) for name, fields in contents["sections"].items()}
 
     def damaged(self, cause: str) -> GraphFileError:
@@ -126,22 +128,3 @@ class Container:
                     advance(len(chunk))
                 if checksum != expected:
                     raise self.damaged(f"section {name} fails its checksum")
-
-
-class FirstQuery:
-    """Turns reading ahead off for the first query, which then reads 1 MB from disk and not 50.
-
-    Whoever goes on to ask more is better served by having the file read in bulk.
-    """
-
-    def __init__(self, container: Container) -> None:
-        self._container, self._pending = container, True
-
-    def __enter__(self) -> None:
-        if self._pending:
-            self._container.read_ahead(False)
-
-    def __exit__(self, *_error: object) -> None:
-        if self._pending:
-            self._pending = False
-            self._container.read_ahead()

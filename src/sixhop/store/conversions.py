@@ -1,58 +1,53 @@
 """A graph's links in the forms that other libraries take."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.kernels.search.links import FORWARD
-from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_set import LinkSet
+from sixhop.store.names import Names
 from sixhop.threads import ordered_map
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MAX_INT64_DIGITS = 18
 NAMING_THREADS = 2  # Enough to keep one writer busy.
 
 
-def node_strings(file: GraphFile, which: str = "names") -> pa.Array:
-    """Return the "names" or the "labels" of all nodes."""
-    file.container.read_ahead()
-    offsets = file.array(f"{which}.offsets", np.uint32)[: file.info.nodes + 1].astype(np.int64)
-    text = pa.py_buffer(file.array(f"{which}.text", np.uint8))
-    try:
-        names = pa.LargeStringArray.from_buffers(file.info.nodes, pa.py_buffer(offsets), text)
-        names.validate(full=True)
-    except pa.ArrowException as error:
-        raise file.container.damaged(f"its {which} are garbled") from error
-    return names
+def node_strings(names: Names) -> pa.Array:
+    """Return the names of all nodes, as they are stored."""
+    return names.strings.as_arrow(len(names.strings) - len(names.alias_nodes))
 
 
-def node_names(file: GraphFile) -> pa.Array:
+def node_names(names: Names) -> pa.Array:
     """Return the names of all nodes, as integers if they are that and fit in 64 bits."""
-    names = node_strings(file)
-    fit = file.info.integer_names and pc.max(pc.binary_length(names)).as_py() <= MAX_INT64_DIGITS
-    return names.cast(pa.int64()) if fit else names
+    strings = node_strings(names)
+    fit = names.are_integers and pc.max(pc.binary_length(strings)).as_py() <= MAX_INT64_DIGITS
+    return strings.cast(pa.int64()) if fit else strings
 
 
-def link_blocks(file: GraphFile, links: LinkSet) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def link_blocks(links: LinkSet) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Yield the sources and targets of all links, with an undirected pair once."""
     for sources, targets in links.blocks():
-        keep = slice(None) if file.info.directed else sources < targets
+        keep = slice(None) if links.file.info.directed else sources < targets
         yield sources[keep], targets[keep]
 
 
-def link_batches(file: GraphFile, links: LinkSet, names: pa.Array) -> Iterator[pa.RecordBatch]:
+def link_batches(links: LinkSet, names: pa.Array) -> Iterator[pa.RecordBatch]:
     """`names` has what stands for each node."""
 
     def named(ends: tuple[np.ndarray, np.ndarray]) -> pa.RecordBatch:
         return pa.record_batch([*map(names.take, ends)], ["source", "target"])
 
-    return ordered_map(named, link_blocks(file, links), NAMING_THREADS)
+    return ordered_map(named, link_blocks(links), NAMING_THREADS)
 
 
-def adjacency_matrix(links: LinkSet) -> Any:
+def adjacency_matrix(links: LinkSet) -> "csr_array":
     from scipy.sparse import csr_array
 
     starts = np.concatenate(([0], links.degrees(FORWARD).cumsum()))

@@ -1,23 +1,22 @@
-"""The first link of each article in a graph file."""
+"""The first link of each article: chosen when a graph is built, and read from its file."""
 
 import numpy as np
 
-from sixhop.errors import InputError
-from sixhop.store.graph_file import NO_FIRST_LINK, GraphFile
+from sixhop.store.container import ContainerWriter
+from sixhop.store.graph_file import NO_VALUE, GraphFile
+from sixhop.store.interner import Interner
+from sixhop.store.link_writer import BLOCK_KEYS
+from sixhop.store.numbering import look_up
+from sixhop.store.spill import Spill
 from sixhop.store.strings import Strings
 
-NO_FIRST_LINKS = (
-    "has no first links, as link tables and edge lists keep no order. Import XML dumps or HTML"
-    " with their text, or use `sixhop get --text`"
-)
+NO_FIRST_LINK = NO_VALUE
 
 
 class FirstLinks:
     """A target is a node, NO_FIRST_LINK, or past the nodes a page that the graph lacks."""
 
     def __init__(self, file: GraphFile) -> None:
-        if not file.has("first.links"):
-            raise InputError(f"{file.info.origin.name} {NO_FIRST_LINKS}")
         self.nodes = file.info.nodes
         self._targets = file.array("first.links", np.int32, self.nodes)
         self._names = Strings(file, "names", self.nodes + file.info.aliases)
@@ -31,3 +30,33 @@ class FirstLinks:
         if target == NO_FIRST_LINK:
             return None
         return self._names[target] if target < self.nodes else self._absent[target - self.nodes]
+
+
+def write_first_links(
+    output: ContainerWriter,
+    candidates: Spill,
+    node_of: np.ndarray,
+    nodes: int,
+    absent_end: np.ndarray,
+    names: Interner,
+) -> None:
+    """Skip red links and self-links. `absent_end` is the absent page an entry leads to, or -1."""
+    from sixhop.store import name_writer  # It needs PyArrow, which following first links does not.
+
+    inside = look_up(node_of, np.arange(len(node_of)))
+    leads_to = np.where(absent_end >= 0, nodes + absent_end.astype(np.int64), inside)
+    first = np.full(nodes, NO_FIRST_LINK, np.int64)
+    for keys in candidates.blocks(BLOCK_KEYS):
+        entries = np.minimum(keys.view(np.uint32), len(node_of) - 1)
+        sources, targets = node_of[entries[1::2]], leads_to[entries[::2]]
+        usable = (sources >= 0) & (targets != NO_FIRST_LINK) & (targets != sources)
+        sources, targets = sources[usable], targets[usable]
+        earliest = np.flatnonzero(np.diff(sources, prepend=-1))
+        earliest = earliest[first[sources[earliest]] == NO_FIRST_LINK]
+        first[sources[earliest]] = targets[earliest]
+    outside = first >= nodes
+    outside_entries, numbers = np.unique(first[outside] - nodes, return_inverse=True)
+    first[outside] = nodes + numbers
+    output.add("first.links", first.astype(np.int32))
+    outside_names = name_writer.as_arrow(names.select(outside_entries))
+    name_writer.write_strings(output, "first.absent", outside_names, ordered=False)

@@ -1,7 +1,6 @@
 """One link set of a graph file, as the kernels and as NumPy see it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
 
 BLOCK_LINKS = 1 << 20
+NO_NODES = np.empty(0, np.int64)
 
 
 def packed_lists(file: GraphFile, outward: str, inward: str) -> Directions:
@@ -32,7 +32,7 @@ class LinkSet:
         self.nodes = file.info.nodes
         self.directions = packed_lists(file, f"links.{name}.out", f"links.{name}.in")
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return LinkSet, (self.file, self.name)
 
     def degrees(self, side: int, nodes: np.ndarray | list[int] | None = None) -> np.ndarray:

@@ -1,34 +1,14 @@
-"""Write the names and labels of a graph, with the order that finds them by folded prefix."""
+"""Write the names of a graph and other strings, with the order that finds them by folded prefix."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.kernels.spans import Spans
 from sixhop.store.container import ContainerWriter
-from sixhop.store.folding import fold
 from sixhop.store.interner import BATCH, Interner
-from sixhop.store.numbering import look_up
+from sixhop.store.strings import fold
 
 CANONICAL_INTEGER = r"^(0|-?[1-9][0-9]{0,38})$"
-
-
-class LabelWriter:
-    def __init__(self) -> None:
-        self._labels = Interner()
-        self._added: list[tuple[np.ndarray, np.ndarray]] = []
-
-    def add(self, entries: np.ndarray, labels: Spans) -> None:
-        self._added.append((entries, self._labels.intern(labels)))
-
-    def write(self, output: ContainerWriter, node_of: np.ndarray, nodes: int) -> None:
-        if not self._added:
-            return
-        label_of = np.full(nodes, self._labels.intern(Spans.of([""]))[0])
-        for entries, labels in self._added:
-            owners = look_up(node_of, entries)
-            label_of[owners[owners >= 0]] = labels[owners >= 0]
-        write_strings(output, "labels", as_arrow(self._labels).take(label_of))
 
 
 def as_arrow(names: Interner) -> pa.Array:

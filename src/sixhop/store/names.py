@@ -8,7 +8,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
+from typing import SupportsIndex, TypedDict
 
 import numpy as np
 
@@ -18,25 +18,35 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store import names as kernels
 from sixhop.kernels.store.names import MISSING, NameTable
 from sixhop.store.completion import Completer
-from sixhop.store.folding import caseless
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import LABEL
 from sixhop.store.origin import Origin
-from sixhop.store.strings import Strings
+from sixhop.store.strings import Strings, caseless
+from sixhop.typedefs import Name
 
-Name = str | int
 UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
 SUGGESTIONS = 5
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
 
 
+class Suggestion(TypedDict):
+    """`redirect` is the alias that matched, if the name itself did not."""
+
+    name: Name
+    label: str | None
+    redirect: str | None
+
+
 class Names:
     def __init__(self, file: GraphFile) -> None:
         self._info = info = file.info
-        self._file, self._nodes = file, info.nodes
+        self._file, self._nodes, self.are_integers = file, info.nodes, info.integer_names
         self.strings = Strings(file, "names", info.nodes + info.aliases)
-        self._labels = Strings(file, "labels", info.nodes) if file.has("labels.text") else None
-        self._alias_nodes = file.array("aliases", np.uint32, info.aliases)
+        self.label_strings = (
+            Strings(file, LABEL.section, info.nodes) if LABEL in info.columns else None
+        )
+        self.alias_nodes = file.array("aliases", np.uint32, info.aliases)
         slots = file.array("names.slots", np.uint32)
         if not len(slots):
             raise file.container.damaged("it has no name index")
@@ -45,7 +55,7 @@ class Names:
             self._integer if info.integer_names else self.strings.__getitem__
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Names, (self._file,)
 
     @cached_property
@@ -54,7 +64,7 @@ class Names:
 
     @cached_property
     def _completer(self) -> Completer:
-        return Completer(self._lists(), self._nodes, self._alias_nodes)
+        return Completer(self._lists(), self._nodes, self.alias_nodes)
 
     def node(self, name: Name) -> int:
         """Return the node that a name means, or raise UnknownNameError."""
@@ -69,7 +79,7 @@ class Names:
         matches = self._matches(text)
         if len(matches) != 1:
             options = [str(self.name(entry)) for entry in matches]
-            raise unknown_name(self._info.origin, text, options, self._suggestions)
+            raise unknown_name(self._info.origin, text, options, self.similar)
         return matches[0]
 
     def exact_node(self, name: str) -> int:
@@ -88,7 +98,7 @@ class Names:
         kernels.find(self._table, names, entries)
         nodes = entries.astype(np.int64)
         aliases = (entries >= self._nodes) & (entries != MISSING)
-        alias_nodes = self._alias_nodes[nodes[aliases] - self._nodes]
+        alias_nodes = self.alias_nodes[nodes[aliases] - self._nodes]
         nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
         inexact = entries == MISSING
         spellings = names.take(inexact).strings()
@@ -102,18 +112,32 @@ class Names:
         return self.strings[entry] if entry >= self._nodes else None
 
     def labels(self, names: Iterable[Name]) -> dict[Name, str]:
-        distinct = dict.fromkeys(names if self._labels else ())
+        distinct = dict.fromkeys(names if self.label_strings else ())
         return {name: label for name in distinct if (label := self.label(self.node(name)))}
 
     def label(self, node: int) -> str | None:
-        return (self._labels[node] or None) if self._labels else None
+        return (self.label_strings[node] or None) if self.label_strings else None
 
-    def complete(self, prefix: str, limit: int) -> dict[int, int]:
-        """Return nodes with a name or label that starts so, the most linked first.
+    def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[tuple[int, Suggestion]]:
+        """Return nodes with a name, alias or label that starts so, the most linked first.
 
-        Each comes with its entry that does: the node itself if it can be, otherwise an alias.
+        Each comes after its rank: its number, or with `typed_first` -1 if the prefix is its name.
         """
-        return self._completer.complete(prefix, limit)
+        found = self._completer.complete(prefix, limit)
+        typed = self.exact_node(prefix) if typed_first else UNKNOWN
+        if typed != UNKNOWN:
+            found = {typed: found.get(typed, typed)} | found
+        return [
+            (
+                -1 if node == typed else node,
+                {
+                    "name": self.name(node),
+                    "label": self.label(node),
+                    "redirect": None if entry == node else self.strings[entry],
+                },
+            )
+            for node, entry in [*found.items()][:limit]
+        ]
 
     def _integer(self, node: int) -> Name:
         text = self.strings[node]
@@ -125,10 +149,10 @@ class Names:
     def _node_of(self, entry: int) -> int:
         if entry < self._nodes:
             return entry
-        return min(self._alias_nodes.item(entry - self._nodes), self._nodes - 1)
+        return min(self.alias_nodes.item(entry - self._nodes), self._nodes - 1)
 
     def _lists(self) -> list[Strings]:
-        return [self.strings, self._labels] if self._labels else [self.strings]
+        return [self.strings, self.label_strings] if self.label_strings else [self.strings]
 
     def _normal_form(self, text: str) -> str:
         site = self._info.origin.site
@@ -150,7 +174,7 @@ class Names:
         by_node = {self._node_of(entry): entry for entry in sorted(exact or any_case, reverse=True)}
         return sorted(by_node.values())
 
-    def _suggestions(self, text: str) -> list[str]:
+    def similar(self, text: str) -> list[str]:
         self._file.container.read_ahead()
         spellings: dict[int, str] = {}
         text = self._normal_form(text)
@@ -180,7 +204,7 @@ def unknown_name(
     )
 
 
-def as_text(name: Any) -> str:
+def as_text(name: SupportsIndex | str) -> str:
     try:
         return name if isinstance(name, str) else str(operator.index(name))
     except TypeError:

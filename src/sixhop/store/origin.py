@@ -1,9 +1,24 @@
 """Where a graph came from."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from enum import StrEnum
 
 from sixhop.mediawiki.site import Site
+from sixhop.typedefs import Json
+
+
+class Kind(StrEnum):
+    """What the nodes and links were read from."""
+
+    DUMP = "dump"  # SQL tables, XML or both.
+    PAGES = "pages"
+    ZIM = "zim"
+    CRAWL = "crawl"
+    TABLE = "table"
+    PYTHON = "python"
+    LIVE = "live"
+    FUNCTION = "function"
+    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -15,6 +30,12 @@ class Origin:
     note: str | None = None
     site: Site | None = None
     partial: bool = False
+    kind: Kind = Kind.UNKNOWN
+
+    @property
+    def rendered(self) -> bool:
+        """Whether its articles were read as readers see them, and so show all their links."""
+        return self.kind in (Kind.PAGES, Kind.ZIM, Kind.CRAWL, Kind.LIVE)
 
     def __str__(self) -> str:
         """
@@ -25,9 +46,5 @@ class Origin:
         known = ", ".join(detail for detail in details if isinstance(detail, str))
         return f"{self.name} ({known})" if known else self.name
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {**vars(self), "site": self.site and self.site.to_json()}
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**{**stored, "site": stored["site"] and Site.from_json(stored["site"])})

@@ -1,18 +1,21 @@
 """A list of strings in a graph file, searchable by folded prefix and by resemblance."""
 
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import takewhile
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store import prefixes
-from sixhop.store.folding import fold
 from sixhop.store.graph_file import GraphFile
 from sixhop.threads import CORES, ordered_map
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 SHORTLIST = 200
 MIN_SIMILARITY = 66  # RapidFuzz's ratio, out of 100.
@@ -31,7 +34,7 @@ class Strings:
         self._text, self._offsets = self.text.data, self.offsets.data
         self._recently_folded = lru_cache(REMEMBERED_FOLDS)(self._folded)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Strings, (*self._place, len(self))
 
     def __len__(self) -> int:
@@ -44,6 +47,20 @@ class Strings:
     def spans(self, numbers: np.ndarray) -> Spans:
         ends = np.minimum(self.offsets[1:][numbers], len(self.text))
         return Spans.within(self.text, np.minimum(self.offsets[numbers], ends), ends)
+
+    def as_arrow(self, count: int | None = None) -> "pa.Array":
+        """View the first `count` strings, by default all, without copying their text."""
+        import pyarrow as pa
+
+        (file, prefix), count = self._place, len(self) if count is None else count
+        file.container.read_ahead()
+        buffers = map(pa.py_buffer, (self.offsets[: count + 1].astype(np.int64), self.text))
+        try:
+            strings = pa.LargeStringArray.from_buffers(count, *buffers)
+            strings.validate(full=True)
+        except pa.ArrowException as error:
+            raise file.container.damaged(f"its {prefix} are garbled") from error
+        return strings
 
     def folding_to(self, text: str) -> Iterator[int]:
         """Yield the strings that equal `text` but for case and accents."""
@@ -100,3 +117,19 @@ class Strings:
 
     def _folded(self, number: int) -> str:
         return fold(self[self.in_range(number)])
+
+
+def caseless(name: str) -> str:
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+def fold(name: str) -> str:
+    """Return the form by which names are sorted in a graph file.
+
+    >>> fold("Éclair au Café"), fold("Straße")
+    ('eclair au cafe', 'strasse')
+    """
+    if name.isascii():
+        return name.lower()
+    letters = unicodedata.normalize("NFKD", caseless(name)).casefold()
+    return "".join([letter for letter in letters if not unicodedata.combining(letter)])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sixhop.errors import InputError
 from sixhop.kernels.spans import Spans
 from sixhop.store.container import CHUNK_BYTES, ContainerWriter
 from sixhop.store.graph_file import GraphFile
@@ -20,10 +19,6 @@ BLOCKS_PER_GROUP = 32
 LEVEL = 1
 NO_BLOCK = 0xFFFFFFFF
 BLOCK, START, END = range(3)  # The columns of a text's place.
-NO_TEXT = (
-    "has no article text. Import XML dumps or HTML,"
-    " use `sixhop get --text`, or give an edge list --texts"
-)
 
 
 class PackedTexts(NamedTuple):
@@ -74,8 +69,6 @@ class TextWriter(Spill):
 
 class Texts:
     def __init__(self, file: GraphFile) -> None:
-        if not file.has("text.data"):
-            raise InputError(f"{file.info.origin.name} {NO_TEXT}")
         self._file = file
         self._data = file.array("text.data", np.uint8)
         self._blocks = file.array("text.blocks", np.int64).reshape(-1, 3)

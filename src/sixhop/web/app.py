@@ -63,6 +63,5 @@ async def _watching(app: FastAPI) -> AsyncIterator[None]:
                 await asyncio.to_thread(app.state.shelf.refresh)
 
     watcher = asyncio.create_task(watch())
-    with app.state.pools.express:
-        yield
+    yield
     watcher.cancel()

@@ -1,33 +1,48 @@
 """Questions about whole graphs."""
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from fastapi import APIRouter, Query, Request, Response
 
 from sixhop.analysis import first_links
+from sixhop.analysis.statistics import PageStatistics, Statistics, page_statistics
 from sixhop.analysis.statistics import statistics as measure
-from sixhop.web import questions
+from sixhop.query.features import Feature
+from sixhop.web import questions, replies
 from sixhop.web.map_routes import has_map
+from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
-from sixhop.web.state import GraphName, pools, served
+from sixhop.web.shelf import GraphName, served
 
 DIAMETER_SECONDS = 20
 router = APIRouter(prefix="/api", tags=["graph"])
 
 
-@router.get("/info")
+class About(TypedDict):
+    """A graph file or shards add the other keys of `sixhop info --json`."""
+
+    name: str
+    graphs: list[str]
+    origin: dict[str, object]
+    lacks: dict[str, str]
+    map: bool
+
+
+@router.get("/info", responses=replies.of(About))
 async def info(request: Request, graph: GraphName = None) -> Response:
     """What `sixhop info --json` says of a graph, what it `lacks`, and which `graphs` are served."""
     chosen = served(request, graph)
     names = {"name": chosen.name, "graphs": [*request.app.state.shelf.served]}
-    return json_response(names | chosen.abilities.to_json() | {"map": has_map(chosen.searchable)})
+    counts = chosen.searchable.info
+    described = counts.to_json() if counts else {"origin": chosen.origin.to_json()}
+    return json_response(names | described | {"lacks": chosen.lacks, "map": has_map(chosen.file)})
 
 
-@router.get("/statistics")
+@router.get("/statistics", responses=replies.of(Statistics))
 async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()]) -> Response:
     """What `sixhop stats --json` prints. The first request for a large graph takes minutes."""
     chosen = served(request, ask.graph)
-    graph = chosen.able_to("statistics")
+    graph = chosen.graph_for(Feature.STATISTICS)
     links = graph.info.link_set(ask.links)
     measured = await chosen.remembered(
         ("statistics", links),
@@ -37,10 +52,18 @@ async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()
     return json_response(measured.to_json())
 
 
-@router.get("/roads")
+@router.get("/statistics/page", responses=replies.of(PageStatistics))
+async def of_page(request: Request, ask: Annotated[questions.OfPage, Query()]) -> Response:
+    """How many others lie at each distance from a page, as `sixhop stats PAGE --json` prints it."""
+    graph = served(request, ask.graph).graph_for(Feature.STATISTICS)
+    found = await pools(request).bulk.run(lambda: page_statistics(graph, ask.page, links=ask.links))
+    return json_response(found.to_json())
+
+
+@router.get("/roads", responses=replies.of(first_links.Roads))
 async def roads(request: Request, graph: GraphName = None) -> Response:
     """Where the first links of all articles lead, as `sixhop first-link --json` prints it."""
     chosen = served(request, graph)
-    wiki = chosen.able_to("roads")
+    wiki = chosen.graph_for(Feature.ROADS)
     found = await chosen.remembered("roads", pools(request).bulk, lambda: first_links.roads(wiki))
     return json_response(found.to_json())

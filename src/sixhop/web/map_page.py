@@ -11,8 +11,9 @@ from sixhop import extras
 from sixhop.atlas.bundle import points_bundle
 from sixhop.atlas.cards import image_origins
 from sixhop.atlas.maps import LAYOUTS, Map
+from sixhop.export.tables import creating
 from sixhop.mediawiki.site import Site
-from sixhop.store.names import Name
+from sixhop.typedefs import FilePath, Name
 
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"
@@ -30,6 +31,24 @@ def deck_script() -> Path:
 def image_policy(site: Site | None) -> str:
     """deck.gl tries out image formats on data: URLs."""
     return " ".join(["img-src data:", *image_origins(site)])
+
+
+def write_map(
+    drawn: Map,
+    file: FilePath,
+    layout: str = LAYOUTS[0],
+    *,
+    root: Name | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Write a map to `file` as one HTML page that works offline, as `sixhop map -o` does.
+
+    - `layout`: the one that the page opens with.
+    - `root`: the node from which it counts levels.
+    - `overwrite`: replace a file that exists.
+    """
+    with creating(Path(file), overwrite=overwrite) as output:
+        output.write(offline_page(drawn, layout, root).encode())
 
 
 def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None) -> str:

@@ -8,16 +8,17 @@ import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 
-from sixhop.analysis.abilities import Searchable
 from sixhop.atlas import bundle, cards, stored
 from sixhop.atlas.maps import LAYOUTS, Map
 from sixhop.graph import Graph
+from sixhop.query.features import Feature
 from sixhop.web import map_page
 from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY
+from sixhop.web.pools import pools
 from sixhop.web.questions import MAX_NAME_LENGTH
 from sixhop.web.replies import json_response
-from sixhop.web.state import GraphName, pools, served
+from sixhop.web.shelf import GraphName, served
 
 MAX_DRAWN_ON_REQUEST = 30_000  # Nodes. About ten seconds.
 BINARY = "application/octet-stream"
@@ -28,7 +29,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/map")
 async def page(request: Request, graph: GraphName = None) -> Response:
-    site = served(request, graph).abilities.origin.site
+    site = served(request, graph).origin.site
     policy = POLICY.replace("img-src", map_page.image_policy(site))
     return FileResponse(map_page.PAGE, headers={"content-security-policy": policy})
 
@@ -57,17 +58,17 @@ async def levels(request: Request, root: Title, graph: GraphName = None) -> Resp
 
 @router.get("/api/map/card")
 async def card(request: Request, name: Title, graph: GraphName = None) -> Response:
-    opened = served(request, graph).able_to("map")
+    opened = served(request, graph).graph_for(Feature.MAP)
 
     def read() -> cards.Card:
-        node = opened.engine.names.node(name)
+        node = opened.numbered.names.node(name)
         return cards.cards(opened, np.array([node])).get(node, cards.Card())
 
     return json_response(await pools(request).search.run(read))
 
 
-def has_map(graph: Searchable) -> bool:
-    if not isinstance(graph, Graph) or not find_spec("pydeck"):
+def has_map(graph: Graph | None) -> bool:
+    if graph is None or not find_spec("pydeck"):
         return False
     return len(graph) <= MAX_DRAWN_ON_REQUEST or stored.may_be_stored(graph)
 
@@ -75,7 +76,7 @@ def has_map(graph: Searchable) -> bool:
 async def _map(request: Request, name: str | None) -> Map:
     """A request draws a map only of a small graph, and only once."""
     chosen = served(request, name)
-    graph = chosen.able_to("map")
+    graph = chosen.graph_for(Feature.MAP)
     if found := await pools(request).bulk.run(lambda: stored.stored_map(graph)):
         return found
     if len(graph) > MAX_DRAWN_ON_REQUEST:

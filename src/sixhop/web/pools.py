@@ -5,10 +5,10 @@ from http import HTTPStatus
 from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
+from fastapi import Request
 
 from sixhop.threads import CORES
 from sixhop.web.errors import RefusalError
-from sixhop.web.express import Express
 
 Result = TypeVar("Result")
 MAX_WAITING = 256
@@ -33,7 +33,6 @@ class Pool:
 
 class Pools:
     def __init__(self) -> None:
-        self.express = Express()
         self.search = Pool(2 * CORES + 2)  # Milliseconds, or seconds for a huge DAG.
         self.typos = Pool(1)  # A pass over all names, on all cores.
         self.scan = Pool(CORES + 1)  # Perhaps such a pass: new rules, or a race.
@@ -41,3 +40,7 @@ class Pools:
         self.survey = Pool(1)  # Many passes over all links.
         self.remote = Pool(4)  # Searches that wait for a wiki or a cluster.
         self.lookup = Pool(4)  # Single questions to either.
+
+
+def pools(request: Request) -> Pools:
+    return request.app.state.pools

@@ -1,17 +1,17 @@
 """The parameters of requests, with their limits. A name is only ever a name."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from sixhop.analysis.abilities import Searchable
-from sixhop.analysis.browsing import resolve_all
 from sixhop.query.rules import Rules
+from sixhop.query.searchable import Searchable
 
 USUAL_SUGGESTIONS = 10
 MAX_NAME_LENGTH = 1000
 MAX_STOPS, MAX_BANS, MAX_HUBS = 10, 200, 100_000
 MAX_PAGE_LENGTH, MAX_OFFSET = 100, 100_000
+MAX_LONGER_OFFSET, MAX_DISTANCE = 1000, 1_000_000
 MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -38,7 +38,10 @@ class WithRules(OfLinks):
     hubs: int = Field(0, ge=0, le=MAX_HUBS, description="Ban this many of the most linked pages.")
 
     def rules(self, searchable: Searchable) -> Rules:
-        avoided = sorted({*resolve_all(searchable, self.avoid)}, key=str)
+        avoided = []
+        if self.avoid:  # Rules never take the name of a node that exists for a pattern.
+            with searchable.question() as backend:
+                avoided = sorted({*map(backend.name, backend.resolve(self.avoid))}, key=str)
         return Rules(avoid=avoided, no=self.no, hubs=self.hubs, links=self.links)
 
 
@@ -59,6 +62,13 @@ class PathPage(Search):
     offset: int = Field(0, ge=0, le=MAX_OFFSET, description="How many paths to skip.")
     limit: int = Field(1, ge=0, le=MAX_PAGE_LENGTH, description="How many to list.")
     why: bool = Field(False, description="Add the sentence of each link.")
+    longer: bool = Field(False, description="Go on past the shortest paths to the next-shortest.")
+
+    @model_validator(mode="after")
+    def _few_longer_paths(self) -> Self:
+        if self.longer and self.offset > MAX_LONGER_OFFSET:  # Each takes several searches.
+            raise ValueError(f"With longer, the offset is at most {MAX_LONGER_OFFSET:,}")
+        return self
 
 
 class Picture(Search):
@@ -69,9 +79,8 @@ class Batch(WithStops):
     pairs: list[tuple[Title, Title]] = Field(min_length=1, max_length=MAX_PAIRS)
 
 
-class Pair(OfGraph):
-    source: Title
-    target: Title
+class OfPage(OfLinks):
+    page: Title
 
 
 class Prefix(OfGraph):
@@ -86,6 +95,9 @@ class FirstLink(OfGraph):
 
 class NewRace(WithRules):
     difficulty: Literal["easy", "medium", "hard"] = "medium"
+    distance: int | None = Field(
+        None, ge=1, le=MAX_DISTANCE, description="In place of `difficulty`."
+    )
     seed: Text | None = Field(None, description="Any text, such as a date. Default: a random one.")
 
 

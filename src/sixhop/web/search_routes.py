@@ -3,69 +3,115 @@
 import time
 import warnings
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, TypedDict
 
 from fastapi import APIRouter, Query, Request, Response
 
-from sixhop.analysis.browsing import page_of_paths, picture_of_paths
-from sixhop.web import questions
-from sixhop.web.pools import Pool
+from sixhop.query.answer import Answer
+from sixhop.query.chains import Chain
+from sixhop.query.features import Feature
+from sixhop.query.layers import Layers
+from sixhop.store.origin import Origin
+from sixhop.typedefs import Json
+from sixhop.web import questions, replies
+from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response
-from sixhop.web.state import pool_for, pools, served
+from sixhop.web.shelf import served
 
 router = APIRouter(prefix="/api", tags=["search"])
 
 
-@router.get("/path")
+class Distance(TypedDict):
+    distance: int | None
+    origin: str
+    exact: bool
+
+
+class Distances(TypedDict):
+    distances: list[int]
+    origin: str
+    exact: bool
+
+
+@router.get("/path", responses=replies.of(Answer))
 async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) -> Response:
     """One page of the shortest paths, the most natural first, as `sixhop path --json` prints it.
 
     No path is an answer too, with status 200. The Server-Timing header has the time taken.
     """
-    chosen, page = served(request, ask.graph), range(ask.offset, ask.offset + ask.limit)
-    source = chosen.able_to("why") if ask.why else chosen.searchable
-    return await _timed(
-        pool_for(request, chosen, ask.stops, ask),
-        lambda: page_of_paths(source, ask.stops, ask.rules(source), page, why=ask.why).to_json(),
-    )
+    chosen = served(request, ask.graph)
+    graph = chosen.able_to(Feature.WHY) if ask.why else chosen.searchable
+
+    def search() -> Json:
+        return graph.answer(
+            ask.source,
+            ask.target,
+            limit=ask.limit,
+            offset=ask.offset,
+            via=ask.via,
+            rules=ask.rules(graph),
+            why=ask.why,
+            longer=ask.longer,
+        ).to_json()
+
+    return await _timed(chosen.pool(request, ask.stops, ask), search)
 
 
-@router.get("/layers")
+@router.get("/distance", responses=replies.of(Distance))
+async def distance(request: Request, ask: Annotated[questions.Search, Query()]) -> Response:
+    """The number of links on a shortest path, or null."""
+    chosen = served(request, ask.graph)
+    graph = chosen.searchable
+
+    def search() -> Json:
+        found = graph.distance(ask.source, ask.target, via=ask.via, rules=ask.rules(graph))
+        return {"distance": found, **_citation(chosen.origin)}
+
+    return await _timed(chosen.pool(request, ask.stops, ask), search)
+
+
+@router.get("/layers", responses=replies.of(Layers))
 async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -> Response:
     """All shortest paths as layers of pages and the links between them, trimmed for drawing."""
     chosen = served(request, ask.graph)
-    source = chosen.searchable
-    return await _timed(
-        pool_for(request, chosen, ask.stops, ask),
-        lambda: picture_of_paths(source, ask.stops, ask.rules(source), ask.width).to_json(),
-    )
+    graph = chosen.searchable
+
+    def search() -> Json:
+        return graph.layers(
+            ask.source, ask.target, width=ask.width, via=ask.via, rules=ask.rules(graph)
+        ).to_json()
+
+    return await _timed(chosen.pool(request, ask.stops, ask), search)
 
 
-@router.post("/batch")
+@router.post("/batch", responses=replies.of(Distances))
 async def batch(request: Request, ask: questions.Batch) -> Response:
     """The distance of each pair: -1 if there is no path, -2 if a name is unknown."""
     chosen = served(request, ask.graph)
-    graph = chosen.able_to("batch")
-    sources, targets = zip(*ask.pairs, strict=True)
+    graph, (sources, targets) = chosen.searchable, zip(*ask.pairs, strict=True)
 
-    def measure() -> dict[str, Any]:
+    def measure() -> Json:
         found = graph.distances(sources, targets, via=ask.via, rules=ask.rules(graph))
-        return {"distances": found.tolist(), **chosen.citation}
+        return {"distances": found.tolist(), **_citation(chosen.origin)}
 
     return await _timed(pools(request).bulk, measure)
 
 
-@router.get("/first-link")
+@router.get("/first-link", responses=replies.of(Chain))
 async def first_link(request: Request, ask: Annotated[questions.FirstLink, Query()]) -> Response:
     """The chain of first links from an article, as `sixhop first-link --json` prints it."""
     chosen = served(request, ask.graph)
-    source, names = chosen.able_to("first-link"), [ask.start, ask.until or ask.start]
+    graph, names = chosen.able_to(Feature.FIRST_LINK), [ask.start, ask.until or ask.start]
     return await _timed(
-        pool_for(request, chosen, names), lambda: source.first_link(ask.start, ask.until).to_json()
+        chosen.pool(request, names), lambda: graph.first_link(ask.start, ask.until).to_json()
     )
 
 
-async def _timed(pool: Pool, work: Callable[[], dict[str, Any]]) -> Response:
+def _citation(origin: Origin) -> Json:
+    return {"origin": str(origin), "exact": not origin.partial}
+
+
+async def _timed(pool: Pool, work: Callable[[], Json]) -> Response:
     def run() -> Response:
         start = time.perf_counter()
         response = json_response(work())

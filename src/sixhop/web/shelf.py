@@ -1,45 +1,67 @@
 """The graphs or the wiki that a server offers, kept in step with the disk."""
 
 import gc
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Annotated, Self, cast
+
+from fastapi import Query, Request
 
 from sixhop import progress
-from sixhop.analysis.abilities import Searchable, abilities
 from sixhop.errors import InputError
 from sixhop.graph import Graph
+from sixhop.query.features import Feature
+from sixhop.query.searchable import Searchable
 from sixhop.store import catalog
 from sixhop.web.errors import RefusalError
-from sixhop.web.pools import Pool
+from sixhop.web.pools import Pool, Result, pools
+from sixhop.web.questions import WithRules
 from sixhop.web.warming import warm_suggestions
+
+GraphName = Annotated[str | None, Query(max_length=255, description="Default: the first served.")]
 
 
 class Served:
     """One version of one graph. A request keeps the version that it started with."""
 
     def __init__(self, name: str, searchable: Searchable) -> None:
-        self.name, self.searchable, self.abilities = name, searchable, abilities(searchable)
-        origin = self.abilities.origin
-        self.citation = {"origin": str(origin), "exact": not origin.partial}
-        self._remembered: dict[Hashable, Any] = {}
+        self.name, self.searchable, self.origin = name, searchable, searchable.origin
+        self.file = searchable if isinstance(searchable, Graph) else None
+        self.lacks = searchable.lacks
+        self._remembered: dict[Hashable, object] = {}
 
-    def able_to(self, feature: str) -> Graph:
-        """Return the source, or refuse. Whatever has a feature has `Graph`'s methods for it."""
-        if why := self.abilities.lacks.get(feature):
-            raise RefusalError(HTTPStatus.CONFLICT, "unavailable", why)
-        return cast(Graph, self.searchable)
+    def pool(self, request: Request, names: Sequence[str], ruled: WithRules | None = None) -> Pool:
+        """Choose where a search waits. A misspelt name and a ban may each read all names."""
+        if self.file is None:
+            return pools(request).remote
+        if any(name not in self.file for name in (*names, *(ruled.avoid if ruled else ()))):
+            return pools(request).typos
+        bans = ruled and (ruled.avoid or ruled.no or ruled.hubs)
+        return pools(request).scan if bans else pools(request).search
 
-    async def remembered(self, key: Hashable, pool: Pool, work: Callable[[], Any]) -> Any:
+    def able_to(self, feature: Feature) -> Searchable:
+        if feature in self.lacks:
+            raise RefusalError(HTTPStatus.CONFLICT, "unavailable", self.lacks[feature])
+        return self.searchable
+
+    def graph_for(self, feature: Feature) -> Graph:
+        """Return the graph for a feature that only a file has."""
+        self.able_to(feature)
+        assert self.file is not None
+        return self.file
+
+    async def remembered(self, key: Hashable, pool: Pool, work: Callable[[], Result]) -> Result:
         """Do long work once. In a pool of one thread, those who wait get the first one's result."""
 
-        def once() -> Any:
+        def once() -> object:
             if key not in self._remembered:
                 self._remembered[key] = work()
             return self._remembered[key]
 
-        return self._remembered[key] if key in self._remembered else await pool.run(once)
+        return cast(
+            Result, self._remembered[key] if key in self._remembered else await pool.run(once)
+        )
 
 
 class Shelf:
@@ -54,11 +76,9 @@ class Shelf:
     @classmethod
     def of(cls, searchable: Searchable) -> Self:
         """Offer one graph, wiki or other source. A graph's file is watched."""
-        file = searchable.engine.file if isinstance(searchable, Graph) else None
-        if file and file.path:
-            path = Path(file.container.label).absolute()  # As given, so that a symlink may move.
+        if isinstance(searchable, Graph) and (path := searchable.numbered.path):
             return cls(lambda: [path]).refresh()
-        shelf, name = cls(list), abilities(searchable).origin.name
+        shelf, name = cls(list), searchable.origin.name
         shelf.served = {name: Served(name, searchable)}
         return shelf
 
@@ -102,3 +122,7 @@ class Shelf:
         except (InputError, OSError) as error:
             progress.say(f"Skipped a graph: {error}")
         return self.served.get(name)
+
+
+def served(request: Request, graph: str | None) -> Served:
+    return request.app.state.shelf.get(graph)

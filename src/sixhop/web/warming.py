@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from sixhop.analysis.browsing import page_of_paths
 from sixhop.analysis.first_links import roads
 from sixhop.analysis.statistics import statistics
 from sixhop.graph import Graph
@@ -19,10 +18,10 @@ def warm_kernels() -> None:
     graph = Graph.open(catalog.installed_path(catalog.SAMPLE))
     race = next(new_races(graph, seed=0))
     ends = [race.source, race.target]
-    page_of_paths(graph, ends, race_rules(graph, None), range(10), why=True)
+    graph.answer(race.source, race.target, limit=10, rules=race_rules(graph, None), why=True)
     score_route(graph, ends)
     graph.distances(ends, ends)
-    graph.engine.names.strings.resembling("zebr")
+    graph.numbered.names.strings.resembling("zebr")
     roads(graph)
     statistics(graph)
 

@@ -22,7 +22,7 @@ from sixhop.mediawiki.markup.html import (
 )
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.origin import Origin
+from sixhop.store.origin import Kind, Origin
 
 HEAD_BYTES = 4096
 FILES_TO_SEARCH = 1000  # A folder with no page among this many files is not one of pages.
@@ -61,7 +61,9 @@ def read_saved(paths: Sequence[Path], builder: Builder, given: Site | None, text
         builder.add_absent(missing)
     lacks_pages = collector.refused or (len(missing) and not is_whole)
     site = given or site
-    return Origin(site.name, note="saved pages", site=site, partial=bool(lacks_pages))
+    return Origin(
+        site.name, note="saved pages", site=site, partial=bool(lacks_pages), kind=Kind.PAGES
+    )
 
 
 def _identify(files: Iterator[File], given: Site | None) -> tuple[Site | None, Iterator[File]]:

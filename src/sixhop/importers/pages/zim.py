@@ -15,7 +15,7 @@ from sixhop.mediawiki import site_names
 from sixhop.mediawiki.markup.html import MAX_PAGE_BYTES, Page, PageError, normal_title, read_page
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.origin import Origin
+from sixhop.store.origin import Kind, Origin
 
 MAGIC = b"ZIM\x04"
 _NAME = re.compile(r"(?P<project>[a-z]+)_(?P<language>[a-z-]+)(?:_(?P<selection>.*))?")
@@ -46,7 +46,7 @@ def read_zim(path: Path, builder: Builder, given: Site | None, text: bool) -> Or
     )
     if is_partial := is_selection or bool(collector.refused):
         builder.add_absent(builder.without_role())
-    return Origin(site.name, date or None, name or None, site, is_partial)
+    return Origin(site.name, date or None, name or None, site, is_partial, Kind.ZIM)
 
 
 def _metadata(archive: Any, key: str) -> str:

@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Self
 from urllib.parse import quote, urljoin, urlsplit
 
 import httpx
 
-from sixhop import budget
 from sixhop.errors import InputError
 from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.client import (
@@ -24,6 +24,7 @@ from sixhop.mediawiki.network.client import (
 )
 from sixhop.mediawiki.network.contact import is_wikimedia
 from sixhop.mediawiki.site import Site
+from sixhop.typedefs import Json
 
 MAX_TITLES = 50
 MAX_TITLES_BYTES = 3400  # Encoded. Two such lists still fit the usual 8 kB limit on a URL.
@@ -58,13 +59,22 @@ def title_batches(titles: Sequence[str]) -> Iterator[list[str]]:
 class Api:
     def __init__(self, address: str, client: Client, cache: Cache) -> None:
         self.client, self.cache, self._address = client, cache, address
+        self._replies: dict[tuple[object, ...], Json] | None = None
+        self.known: dict[str, str | None] = {}  # Where titles lead, as far as has been seen.
         self._turn = _ONE_AT_A_TIME_ON_WIKIMEDIA if is_wikimedia(address) else Lock()
 
     @property
     def site(self) -> Site:
         return self._description[1]
 
-    def query(self, **parameters: str) -> Iterator[dict[str, Any]]:
+    def for_one_question(self) -> Self:
+        """Return a copy that never repeats a request, since a search may start again."""
+        _ = self.site  # Found once, for all copies.
+        other = copy(self)
+        other._replies, other.known = {}, {}
+        return other
+
+    def query(self, **parameters: str) -> Iterator[Json]:
         """Yield each part of the answer, asking for it only when it is wanted."""
         continuation: dict[str, str] = {}
         while True:
@@ -85,7 +95,7 @@ class Api:
             self.cache.put("site", {self._address: stored})
         return stored[0], Site.from_json(stored[1])
 
-    def _discover(self) -> tuple[str, dict[str, Any]]:
+    def _discover(self) -> tuple[str, Json]:
         for url in self._possible_urls():
             with suppress(NotFoundError, _NotAnApiError):
                 reply = self._call(
@@ -109,8 +119,8 @@ class Api:
                 yield urljoin(self._address, urlsplit(html.unescape(named[1].decode())).path)
         yield from (urljoin(f"{self._address.rstrip('/')}/", "api.php"), usual)
 
-    def _call(self, url: str, parameters: dict[str, str], *, sure: bool = True) -> dict[str, Any]:
-        memo, key = budget.current().memo, (url, *parameters.items())
+    def _call(self, url: str, parameters: dict[str, str], *, sure: bool = True) -> Json:
+        memo, key = {} if self._replies is None else self._replies, (url, *parameters.items())
         if key not in memo:
             with self._turn:
                 memo[key] = self.client.fetch(
@@ -118,7 +128,7 @@ class Api:
                 )
         return memo[key]
 
-    def _read(self, url: str, reply: httpx.Response, sure: bool) -> dict[str, Any]:
+    def _read(self, url: str, reply: httpx.Response, sure: bool) -> Json:
         body = whole_body(reply)
         if is_wikimedia(url) and reply.elapsed.total_seconds() > SLOW_SECONDS:
             self.client.throttle(url).hold(PAUSE_AFTER_SLOW_SECONDS)
@@ -142,7 +152,7 @@ class _NotAnApiError(Exception):
     pass
 
 
-def _site(url: str, info: dict[str, Any]) -> Site:
+def _site(url: str, info: Json) -> Site:
     general = info["general"]
     names = [space["name"] for space in info["namespaces"].values() if space["name"]]
     return Site(

@@ -12,6 +12,7 @@ from typing import Any
 
 from sixhop import extras, home
 from sixhop.errors import InputError, OutsideError
+from sixhop.typedefs import Json
 
 DAY = 24 * 60 * 60
 KEY_VERSION = 1  # Raise it when the meaning of a stored value changes.
@@ -45,7 +46,7 @@ class Cache:
                 else Path(place or home.cache_folder() / "live.sqlite")
             )
 
-    def get(self, kind: str, keys: Sequence[str]) -> dict[str, Any]:
+    def get(self, kind: str, keys: Sequence[str]) -> Json:
         """Return the values that are there, and are no older than this cache allows."""
         stored = self._store.read([f"{self._prefix}:{kind}:{key}" for key in keys]) if keys else []
         entries = {key: json.loads(text) for key, text in zip(keys, stored, strict=True) if text}

@@ -6,10 +6,11 @@ choice is made from each dated run's own status file.
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sixhop.errors import InputError, OutsideError
 from sixhop.mediawiki.network.client import Client, NotFoundError, whole_body
+from sixhop.typedefs import Json
 
 WIKIMEDIA_DUMPS = "https://dumps.wikimedia.org"
 TABLES = ("page", "pagelinks", "redirect")
@@ -101,6 +102,6 @@ def _read_run(client: Client, folder: str, prefix: str, date: str, text: bool) -
     return Run(date, files + (pick("the articles", *ARTICLE_FILES) if text else []))
 
 
-def _remote_file(url: str, name: str, facts: dict[str, Any]) -> RemoteFile:
+def _remote_file(url: str, name: str, facts: Json) -> RemoteFile:
     algorithm = "sha1" if facts.get("sha1") else "md5"
     return RemoteFile(url, name, int(facts["size"]), algorithm, facts[algorithm].lower())

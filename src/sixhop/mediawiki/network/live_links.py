@@ -5,7 +5,6 @@ Each function yields after every request, so that a search can stop as soon as i
 
 from collections.abc import Iterator
 
-from sixhop import budget
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
 from sixhop.mediawiki.network.live_titles import (
     REDIRECTS,
@@ -28,17 +27,12 @@ _SOURCES_AND_REDIRECTS = {
 }
 
 
-def known_titles(api: Api) -> Articles:
-    """What the running query has learnt about titles."""
-    return budget.current().memo.setdefault(api, {})
-
-
 def outgoing(api: Api, articles: list[str]) -> Iterator[Found]:
     """A list of links does not resolve them, and a generator does not say whose they are.
 
     So both are read, but for a single article the generator is enough.
     """
-    known, titles = known_titles(api), "|".join(articles)
+    known, titles = api.known, "|".join(articles)
     resolving = api.query(titles=titles, **_RESOLVED_LINKS)
     if len(articles) == 1:
         for part in resolving:
@@ -63,7 +57,7 @@ def outgoing(api: Api, articles: list[str]) -> Iterator[Found]:
 
 def incoming(api: Api, articles: list[str]) -> Iterator[Found]:
     """Pages that link through a redirect are listed under the redirect, so ask about those too."""
-    known, leads_to = known_titles(api), {article: article for article in articles}
+    known, leads_to = api.known, {article: article for article in articles}
     asking = articles
     while asking:
         redirects: dict[str, str] = {}

@@ -11,7 +11,7 @@ from sixhop.mediawiki.network.api import Api
 from sixhop.mediawiki.network.client import AGENT, NotFoundError, whole_body
 
 
-class LivePages:
+class PageFetcher:
     def __init__(self, api: Api) -> None:
         self._api = api
 

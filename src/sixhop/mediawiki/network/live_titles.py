@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import TypeVar
 
 from sixhop.errors import UnknownNameError, did_you_mean
 from sixhop.mediawiki.network.api import Api, title_batches
 from sixhop.mediawiki.site import MAX_TITLE_BYTES
+from sixhop.typedefs import Json
 
 SUGGESTIONS = 10
 REDIRECTS = {"rdnamespace": "0", "rdprop": "title", "rdlimit": "max"}
 _UNASKABLE = re.compile(r"[|\x00-\x1f\ud800-\udfff]")
+Value = TypeVar("Value")
 Articles = dict[str, str | None]  # From a title to its article, or None if it leads to none.
 
 
-def articles_in(api: Api, parts: Iterable[dict[str, Any]], titles: Iterable[str] = ()) -> Articles:
+def articles_in(api: Api, parts: Iterable[Json], titles: Iterable[str] = ()) -> Articles:
     """Read an answer that was asked with `redirects`. A loop leads to no page at all."""
     steps: dict[str, str] = {}
     found: Articles = {}
@@ -39,8 +42,8 @@ def articles_in(api: Api, parts: Iterable[dict[str, Any]], titles: Iterable[str]
 
 
 def cached_batches(
-    api: Api, kind: str, titles: Sequence[str], fetch: Callable[[list[str]], dict[str, Any]]
-) -> dict[str, Any]:
+    api: Api, kind: str, titles: Sequence[str], fetch: Callable[[list[str]], dict[str, Value]]
+) -> dict[str, Value]:
     """Return a value for each title, fetching in batches those that the cache lacks."""
     values = api.cache.get(kind, titles)
     for batch in title_batches([title for title in dict.fromkeys(titles) if title not in values]):
@@ -84,7 +87,7 @@ def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
     return cached_batches(api, "aliases", articles, fetch)
 
 
-def titles_under(prop: str, part: dict[str, Any]) -> dict[str, list[str]]:
+def titles_under(prop: str, part: Json) -> dict[str, list[str]]:
     """Return what one part of an answer lists for each page, such as its "links"."""
     return {
         page["title"]: [item["title"] for item in page[prop]]
@@ -113,6 +116,16 @@ def resolve(api: Api, typed: Sequence[object]) -> list[tuple[str, str]]:
         (title, article) if (article := articles[title]) else _in_any_case(api, title)
         for title in titles
     ]
+
+
+def look_up(api: Api, typed: Sequence[object]) -> list[str | None]:
+    """Like `resolve`, with None for a name that means no article."""
+    titles = [api.site.typed_title(str(name)) for name in typed]
+    articles = articles_of(api, titles)
+    for title in [title for title in dict.fromkeys(titles) if not articles[title]]:
+        with suppress(UnknownNameError):
+            articles[title] = _in_any_case(api, title)[1]
+    return [articles[title] for title in titles]
 
 
 def similar_titles(api: Api, text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Where a command's table of results goes."""
+"""How a command reads tables, and where its table of results goes."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,10 +8,37 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.cli import terminal
-from sixhop.cli.options import FILE, force_option, gathered, json_option
+from sixhop.cli.options import FILE, comma_separated, force_option, gathered, json_option
 
 if TYPE_CHECKING:
     from sixhop.export.tables import Batches
+
+
+directed_option = click.option(
+    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
+)
+
+
+def _table(
+    columns: str | None, encoding: str, separator: str | None, header: bool | None
+) -> object:
+    from sixhop.importers.tables import TableOptions
+
+    return TableOptions(
+        columns=comma_separated(columns), encoding=encoding, separator=separator, header=header
+    )
+
+
+table_options = gathered(
+    "table",
+    _table,
+    click.option("--columns", metavar="A,B", help="The columns to read, by name or from 1."),
+    click.option("--encoding", default="utf-8", help="The text encoding. Default: UTF-8."),
+    click.option("--separator", help="The character between columns. Default: from the file."),
+    click.option(
+        "--header/--no-header", default=None, help="Whether a row names the columns, if unclear."
+    ),
+)
 
 
 @dataclass(frozen=True)

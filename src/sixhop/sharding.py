@@ -8,22 +8,26 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import TypeVar
 
 from sixhop import home, progress
-from sixhop.backends.replicas import map_on_replicas
 from sixhop.cluster import storage
 from sixhop.cluster.edge_lists import Build
 from sixhop.cluster.manifest import Manifest, ShardLayout, remove_unused_builds
 from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
 from sixhop.errors import InputError, SixhopError
-from sixhop.graph import FilePath, Graph
+from sixhop.graph import Graph
 from sixhop.importers.tables import DEFAULTS, TableOptions
-from sixhop.store.graph_file import Info
-from sixhop.store.locks import alone
-from sixhop.store.origin import Origin
+from sixhop.query.replicas import map_on_replicas
+from sixhop.store.atomic import alone
+from sixhop.store.info import Info
+from sixhop.store.origin import Kind, Origin
 from sixhop.tasks import DaskClient, map_on_cluster
+from sixhop.typedefs import FilePath
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def shard(
@@ -37,8 +41,10 @@ def shard(
 ) -> Manifest:
     """Write `parts` shards into a folder or fsspec URL, on the workers of a Dask `client` or here.
 
-    `source` is a saved graph, or edge lists: files, folders of them, patterns or URLs. For these,
-    `directed` must be given. Shards that `output` held before are replaced at the end.
+    - `source`: a saved graph, or edge lists: files, folders of them, patterns or URLs.
+    - `output`: shards that it held before are replaced at the end.
+    - `directed`: whether the links of edge lists are one-way. They need it.
+    - `table`: how to read them.
     """
     layout = ShardLayout.prepare(output, parts)
     lock = home.cache_folder() / "locks" / f"{zlib.crc32(layout.folder.encode()):08x}.lock"
@@ -79,13 +85,13 @@ def _write_shards(
 
 
 def _split(graph: Graph, layout: ShardLayout, client: DaskClient) -> Manifest:
-    file, work, shards = graph.engine.file, partial(split_off, layout), range(layout.parts)
+    links, work, shards = graph.numbered.links(), partial(split_off, layout), range(layout.parts)
     graph.verify()  # The shards' own checksums would vouch for any damage.
     results = (
-        map_on_replicas(client, file, work, shards) if client else (work(file, n) for n in shards)
+        map_on_replicas(client, links, work, shards) if client else (work(links, n) for n in shards)
     )
     written = _collect("Writing shards", results, len(shards))
-    return replace(summarise(layout, graph.info, written), labelled=file.has("labels.text"))
+    return summarise(layout, graph.info, written)
 
 
 def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:
@@ -101,7 +107,7 @@ def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:
     last_id = max(count for count, _ in named) * len(shards) - 1
     integers = all(are_integers for _, are_integers in named)
     _run(client, "Dealing links", build.deal, [*enumerate(chunks)])
-    info = Info(Origin(name), build.directed, integers, 0, 0, {"all": links}, {})
+    info = Info(Origin(name, kind=Kind.TABLE), build.directed, integers, 0, 0, {"all": links}, {})
     written = _run(client, "Writing shards", partial(build.pack, chunks, info, last_id), shards)
     manifest = summarise(build.layout, info, written)
     repeats = Counter({"repeated links": links - manifest.info.links})
@@ -109,12 +115,14 @@ def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:
     return replace(manifest, info=replace(manifest.info, dropped=dict(dropped)))
 
 
-def _run(client: DaskClient, description: str, work: Callable[[Any], Any], items: Sequence) -> list:
+def _run(
+    client: DaskClient, description: str, work: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
     results = map_on_cluster(client, work, items) if client else map(work, items)
     return _collect(description, results, len(items))
 
 
-def _collect(description: str, results: Iterable[Any], count: int) -> list:
+def _collect(description: str, results: Iterable[Result], count: int) -> list[Result]:
     collected = []
     with progress.task(description, count) as advance:
         for result in results:

@@ -1,0 +1,177 @@
+"""What a question needs from whatever supplies nodes and links.
+
+Questions speak in node numbers. A file has its own, and any other backend numbers the nodes that
+one question meets.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from sixhop.errors import OutsideError
+from sixhop.query.features import Feature
+from sixhop.query.paths import Dag
+from sixhop.query.rules import Rules
+from sixhop.store.info import Column
+from sixhop.store.link_set import LinkSet
+from sixhop.store.names import Names, Suggestion
+from sixhop.store.origin import Origin
+from sixhop.tasks import DaskClient
+from sixhop.typedefs import Name
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from sixhop.mediawiki.markup.article import Article
+    from sixhop.store.first_links import FirstLinks
+    from sixhop.store.texts import Texts
+
+
+class MissingPageError(OutsideError):
+    """The page should exist, but the backend lacks it."""
+
+
+class Search(Protocol):
+    """Searches under one set of rules. A ban never applies to the two ends, or to a stop."""
+
+    @property
+    def links(self) -> LinkSet | None:
+        """All links, if they are at hand. Then counting and ranking paths cost little."""
+
+    def route(self, source: int, target: int) -> list[int] | None:
+        """Return the nodes of one shortest path."""
+
+    def dag(self, source: int, target: int) -> Dag | None:
+        """Return all shortest paths."""
+
+    def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
+        """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
+
+    def distances(self, sources: np.ndarray, targets: np.ndarray, client: DaskClient) -> np.ndarray:
+        """Return each pair's distance or NO_PATH."""
+
+    def neighbours(self, side: int, node: int) -> list[int]:
+        """Return the FORWARD or BACKWARD neighbours that are not known to break a rule."""
+
+    def confirm(self, side: int, links: Iterable[tuple[int, int]]) -> bool:
+        """Apply to links, followed from one side, the rules that are too costly for every link.
+
+        Later searches go around what fails.
+        """
+
+    def bans(self, nodes: np.ndarray) -> np.ndarray:
+        """Tell for each node whether it is banned."""
+
+
+class Pages(Protocol):
+    """The text of articles, by title."""
+
+    @property
+    def unseen_link(self) -> str:
+        """What it means if a page does not show a link that it should have."""
+
+    def title(self, name: Name) -> str:
+        """Return the article that a name means, or raise UnknownNameError."""
+
+    def find(self, title: str) -> str | None:
+        """Return the article that a title leads to, if any."""
+
+    def article(self, title: str) -> "Article":
+        """Return an article, or raise MissingPageError."""
+
+    def leads_to(self, page: "Article", target: str) -> Callable[[str], bool] | None:
+        """Return a test of whether a link leads to `target`, if the page's links are marked."""
+
+    def first_link(self, title: str) -> str | None:
+        """Return where an article's first link leads, or raise MissingPageError."""
+
+
+class Backend(Protocol):
+    """A failure must be raised. It may never look like a node without links."""
+
+    @property
+    def origin(self) -> Origin: ...
+
+    @property
+    def requests(self) -> int | None:
+        """How many requests the question has made, if it makes any."""
+
+    @property
+    def name(self) -> Callable[[int], Name]:
+        """Names any node that the question has met, even after it has ended."""
+
+    @property
+    def pages(self) -> Pages:
+        """Only for a backend that does not lack sentences or first links."""
+
+    def lacks(self, feature: Feature) -> bool: ...
+
+    def link_set(self, name: str | None) -> str:
+        """Check that there is a link set `name`, or choose the default."""
+
+    def resolve(self, names: Sequence[Name]) -> list[int]:
+        """Return the node that each name means, or raise UnknownNameError."""
+
+    def look_up(self, names: "pa.ChunkedArray") -> np.ndarray:
+        """Return the node that each name means, or UNKNOWN."""
+
+    def redirect(self, name: Name) -> str | None:
+        """Return the alias through which a name reaches its node, if any."""
+
+    def label(self, node: int) -> str | None: ...
+
+    def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
+        """Return nodes whose name, redirect or label starts so, the best known first.
+
+        With `typed_first`, one whose whole name is the prefix goes before them.
+        """
+
+    def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search: ...
+
+
+class NumberedSearch(Search, Protocol):
+    @property
+    def links(self) -> LinkSet: ...
+
+    @property
+    def banned(self) -> np.ndarray:
+        """The banned nodes, in order."""
+
+
+class Numbered(Backend, Protocol):
+    """A graph file by node number, for features that work on arrays of all its nodes.
+
+    Numbers follow the order of `list(graph)`.
+    """
+
+    @property
+    def names(self) -> Names: ...
+
+    @property
+    def texts(self) -> "Texts": ...
+
+    @property
+    def first_links(self) -> "FirstLinks": ...
+
+    @property
+    def path(self) -> Path | None:
+        """Where the file is, as it was given."""
+
+    @property
+    def fingerprint(self) -> int:
+        """Differs between files that differ."""
+
+    def links(self, name: str | None = None) -> LinkSet: ...
+
+    def column(self, column: Column) -> "pa.Array": ...
+
+    def of_kind(self, kind: str) -> np.ndarray:
+        """Return the lists, the dates, the disambiguation pages or the main page."""
+
+    def search(self, rules: Rules, stops: Sequence[int] = ()) -> NumberedSearch: ...
+
+
+def labels_of(backend: Backend, nodes: Sequence[int]) -> dict[Name, str]:
+    return {backend.name(node): label for node in nodes if (label := backend.label(node))}

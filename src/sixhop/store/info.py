@@ -1,0 +1,81 @@
+"""What a graph is: its origin, its counts, and the columns that its nodes have."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from sixhop.errors import InputError
+from sixhop.store.origin import Origin
+from sixhop.typedefs import Json
+
+LINK_SETS = {
+    "all": "every link a reader can click, from SQL dumps or HTML",
+    "text": "the links written in an article's text, from XML dumps or HTML",
+}
+
+
+class Values(StrEnum):
+    """What a column holds for each node. `store/columns.py` reads and writes each type."""
+
+    FLAG = "flag"
+    NUMBER = "number"
+    NODE = "node"
+    TEXT = "text"
+
+
+class Column(NamedTuple):
+    """Data that any node may have. A file lists its own, so none has to be known to be carried."""
+
+    name: str
+    values: Values
+    section: str
+
+
+LABEL = Column("label", Values.TEXT, "labels")
+DISAMBIGUATION = Column("disambiguation", Values.FLAG, "flags")
+LEVEL = Column("level", Values.NUMBER, "crawl.levels")  # Links from the start of a crawl.
+PARENT = Column("parent", Values.NODE, "crawl.parents")  # Whose link led a crawl here.
+
+
+@dataclass(frozen=True)
+class Info:
+    """What a graph is. `link_sets` counts the links of each set, the default one first."""
+
+    origin: Origin
+    directed: bool
+    integer_names: bool
+    nodes: int
+    aliases: int
+    link_sets: dict[str, int]
+    dropped: dict[str, int] = field(default_factory=dict)
+    columns: tuple[Column, ...] = ()
+    has_text: bool = False
+    has_first_links: bool = False
+
+    @property
+    def links(self) -> int:
+        """The links of the default set. An undirected pair counts once."""
+        return next(iter(self.link_sets.values()))
+
+    def link_set(self, name: str | None) -> str:
+        """Check that the graph has the link set `name`, or choose the default."""
+        if name is None:
+            return next(iter(self.link_sets))
+        check_link_set_name(name)
+        if name not in self.link_sets:
+            raise InputError(f"{self.origin.name} lacks the link set {name}: {LINK_SETS[name]}")
+        return name
+
+    def to_json(self) -> Json:
+        """Return what `sixhop info --json` prints."""
+        columns = [column.name for column in self.columns]
+        return vars(self) | {
+            "origin": self.origin.to_json(),
+            "columns": columns,
+            "links": self.links,
+        }
+
+
+def check_link_set_name(name: str | None) -> None:
+    if name is not None and name not in LINK_SETS:
+        raise InputError(f"There is no link set {name!r}; choose {' or '.join(LINK_SETS)}")

@@ -1,0 +1,140 @@
+"""Every question, asked of the sample as a file, a real MediaWiki, both, a function and shards."""
+
+import random
+from dataclasses import replace
+from itertools import islice, pairwise
+
+import networkx as nx
+import pytest
+from clusters import running
+from graphs import shortest_paths
+
+from sixhop import (
+    FunctionGraph,
+    Graph,
+    InputError,
+    Rules,
+    ShardedGraph,
+    UnknownNameError,
+    Wiki,
+    shard,
+)
+
+SAMPLE = Graph.open("sample")
+ORACLE = SAMPLE.to_networkx()
+PAIRS = [("Venus", "Venus"), *(random.Random(n).sample(sorted(SAMPLE), 2) for n in range(3))]
+BANNED = {"Rome", "United States", "United Kingdom"}
+RULES = Rules(avoid=["Rome", "United S*", "United K*"])
+
+
+@pytest.fixture(scope="module", params=["file", "wiki", "wiki and file", "function", "shards"])
+def graph(request, tmp_path_factory):
+    if request.param == "file":
+        yield SAMPLE
+    elif request.param == "function":
+        yield FunctionGraph(ORACLE.successors, incoming=ORACLE.predecessors)
+    elif request.param == "shards":
+        shard(SAMPLE, folder := tmp_path_factory.mktemp("shards"), 3)
+        with running(1, processes=False, protocol="tcp://") as client:
+            yield ShardedGraph(folder, client)
+    else:
+        site = request.getfixturevalue("sample_wiki")
+        file = Graph.from_files(*site.dump.glob("*.sql.gz")) if "file" in request.param else None
+        with Wiki(site.url, graph=file, per_minute=6e5, cache="off") as wiki:
+            yield wiki
+
+
+def without_banned(*stops):
+    return nx.restricted_view(ORACLE, BANNED - set(stops), [])
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_all_ways_of_asking_for_paths_agree_with_networkx(graph, ruled):
+    rules = RULES if ruled else None
+    for pair in PAIRS:
+        expected = shortest_paths(without_banned(*pair) if ruled else ORACLE, *pair)
+        distance = len(expected[0]) - 1 if expected else None
+        paths, answer = graph.paths(*pair, rules=rules), graph.answer(*pair, limit=999, rules=rules)
+        assert (sorted(paths), answer.count, answer.exact) == (expected, len(expected), True)
+        assert answer.paths == list(paths.natural())
+        assert graph.answer(*pair, offset=1, limit=2, rules=rules).paths == answer.paths[1:3]
+        assert graph.path(*pair, rules=rules) in (expected or [None])
+        assert graph.distance(*pair, rules=rules) == answer.distance == distance
+        sizes = [layer.size for layer in graph.layers(*pair, rules=rules).layers]
+        assert sizes == [len({*layer}) for layer in zip(*expected, strict=True)]
+
+
+def test_stops_are_open_to_every_leg_even_if_banned(graph):
+    stops = ["United States", "Zebra", "Rome", "Venus"]
+    legs = [shortest_paths(without_banned(*stops), *leg) for leg in pairwise(stops)]
+    distance, options = sum(len(leg[0]) - 1 for leg in legs), {"via": stops[1:3], "rules": RULES}
+    paths = graph.paths(stops[0], stops[3], **options)
+    assert (paths.distance, paths.count) == (distance, len(legs[0]) * len(legs[1]) * len(legs[2]))
+    assert graph.path(stops[0], stops[3], **options) in list(paths)
+    assert graph.distances([stops[0]], stops[3], **options).tolist() == [distance]
+
+
+def test_distances(graph):
+    expected = [len(next(iter(shortest_paths(ORACLE, *pair)), ())) - 1 for pair in PAIRS]
+    assert graph.distances(*zip(*PAIRS, strict=True)).tolist() == expected
+
+
+def test_longer_paths(graph):
+    expected = [*map(len, islice(nx.shortest_simple_paths(ORACLE, "Venus", "Mars"), 5))]
+    paths = graph.answer("Venus", "Mars", limit=5, longer=True).paths
+    assert [*map(len, paths)] == expected
+    assert len({*map(tuple, paths)}) == 5
+    assert all(nx.is_simple_path(ORACLE, path) for path in paths)
+    assert [path.exact for path in paths] == [length == expected[0] for length in expected]
+
+
+def test_relate(graph):
+    path = graph.relate("Murder", "Zebra", rules=RULES)
+    assert nx.is_path(without_banned(), path)
+    assert (path[0], path[-1], path.exact) == ("Murder", "Zebra", False)
+    assert graph.answer("Murder", "Zebra", rules=RULES, best_first=True).paths == [path]
+    with pytest.raises(InputError, match="cannot list longer"):
+        graph.answer("Murder", "Zebra", best_first=True, longer=True)
+
+
+def test_links(graph):
+    for name in ("Europe", "Venus"):
+        assert sorted(graph.links_from(name)) == sorted(ORACLE.succ[name])
+        assert sorted(graph.links_to(name, rules=RULES)) == sorted(without_banned().pred[name])
+
+
+def test_names(graph):
+    if isinstance(graph, FunctionGraph):
+        assert (graph.resolve("usa"), graph.label("usa")) == ("usa", None)
+        return
+    assert graph.answer("USA", "rome").redirects == {"USA": "United States"}
+    with pytest.raises(UnknownNameError, match="Did you mean 'Chuck Norris'"):
+        graph.path("Chuck Norri", "Rome")
+    with pytest.warns(UserWarning, match="unknown"):
+        assert graph.distances("Nowhere at all", ["Rome", "Venus"]).tolist() == [-2, -2]
+
+
+def sentences(graph):
+    return [replace(hop, url=None) for hop in graph.why(["Chuck Norris", "Internet", "Computer"])]
+
+
+@pytest.mark.parametrize(
+    ("feature", "ask"),
+    [
+        ("why", sentences),
+        ("why", lambda graph: graph.article("Zebra").opening),
+        ("first-link", lambda graph: graph.first_link("Zebra").chain),
+        ("suggest", lambda graph: graph.complete("Chuck")),
+        ("text", lambda graph: sorted(graph.paths("Venus", "Neptune", rules=Rules(links="text")))),
+        ("text", lambda graph: sorted(graph.links_to("Neptune", "text"))),
+        ("hubs", lambda graph: graph.distance("Murder", "Zebra", rules=Rules(hubs=1))),
+        ("dates", lambda graph: sorted(graph.links_from("Chuck Norris", rules=Rules(no="dates")))),
+    ],
+)
+def test_a_source_gives_the_files_answer_or_says_what_would(graph, feature, ask):
+    if feature not in graph.lacks:
+        assert ask(graph) == ask(SAMPLE)
+        return
+    with pytest.raises(InputError) as error:
+        ask(graph)
+    assert str(error.value) == graph.lacks[feature]
