@@ -1,21 +1,19 @@
 """From vectors to places in three dimensions that keep neighbours together."""
 
-from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from sixhop import progress
 from sixhop.kernels.analysis import map_layout
-from sixhop.kernels.analysis.map_layout import Round, Springs
+from sixhop.kernels.analysis.map_layout import Springs
 from sixhop.threads import CORES, ordered_map
 
-NEIGHBOURS = 15
+NEIGHBOURS = 10
 RANK_DECAY = 0.8  # Each neighbour pulls this much as hard as the one before.
-MIN_ROUNDS, MAX_ROUNDS, MOVE_BUDGET = 300, 1000, 20_000_000
-PUSHERS, PUSH = 24, 4.0
+MIN_ROUNDS, MAX_ROUNDS, MOVE_BUDGET = 300, 500, 4_000_000
+PUSHERS, PUSH = 32, 3.0
 GATHERING_SHARE, GATHERING_PUSH = 0.2, 0.25  # At first topics may pass through one another.
 FIRST_STEP = 0.5
 START_RADIUS = 3.0
@@ -27,21 +25,16 @@ def by_neighbours(
     neighbours: np.ndarray, start: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     springs, size = _springs(neighbours), len(start)
-    before = np.ascontiguousarray(START_RADIUS * normalised(start))
-    after = np.empty_like(before)
+    places = np.ascontiguousarray(START_RADIUS * normalised(start))
     rounds = int(np.clip(MOVE_BUDGET // size, MIN_ROUNDS, MAX_ROUNDS))
-    parts = [*pairwise([*range(0, size, POINTS_PER_TASK), size])]
-    run: Any = partial(ordered_map, threads=CORES) if len(parts) > 1 else map
     with progress.task("Laying out", rounds) as advance:
         for done in np.arange(rounds) / rounds:
             step = FIRST_STEP * (1 - done)
             push = step * PUSH * (GATHERING_PUSH if done < GATHERING_SHARE else 1)
-            now = Round(np.float32(step), np.float32(push), PUSHERS, int(rng.integers(1 << 62)))
-            move = partial(map_layout.move, springs, now, before, after)
-            list(run(lambda part: move(*part), parts))  # noqa: B023
-            before, after = after, before
+            shifts = rng.integers(size, size=PUSHERS, dtype=np.int32)
+            places = _moved(places, springs, shifts, np.float32(step), np.float32(push))
             advance(1)
-    return before
+    return places
 
 
 def by_tsne(vectors: np.ndarray, seed: int) -> np.ndarray:
@@ -58,6 +51,21 @@ def normalised(places: np.ndarray) -> np.ndarray:
     """Centre the places, and scale them so that their mean squared radius is 1."""
     centred = places - places.mean(axis=0, dtype=float)
     return (centred / (np.sqrt((centred**2).sum(axis=1).mean()) or 1)).astype(np.float32)
+
+
+def _moved(
+    before: np.ndarray, springs: Springs, shifts: np.ndarray, pull: np.float32, push: np.float32
+) -> np.ndarray:
+    size, after = len(before), np.empty_like(before)
+    axes, forces = np.tile(before.T.copy(), 2), np.zeros((3, size), np.float32)
+
+    def move(part: tuple[int, int]) -> None:
+        map_layout.repel(axes, shifts, push, forces, *part)
+        map_layout.move(springs, pull, forces, before, after, *part)
+
+    parts = [*pairwise([*range(0, size, POINTS_PER_TASK), size])]
+    list(ordered_map(move, parts, CORES) if len(parts) > 1 else map(move, parts))
+    return after
 
 
 def _springs(neighbours: np.ndarray) -> Springs:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.kernels.arrays import Float32s, Int32s
-from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.jit import kernel
 from sixhop.kernels.machine import prefetch, unsigned
 from sixhop.kernels.search.links import Links, follow, locate
 
-MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407  # Knuth's, for MMIX.
 ONE, SOFTENING = np.float32(1), np.float32(0.02)
 SPRINGS_AHEAD = 24
 NO_PARENT = -1
@@ -26,13 +25,6 @@ class Springs(NamedTuple):
     strengths: Float32s
     others: Int32s
     starts: Int32s
-
-
-class Round(NamedTuple):
-    pull: np.float32
-    push: np.float32
-    pushers: int
-    seed: int
 
 
 @kernel
@@ -53,44 +45,51 @@ def keep_highest(scores: Float32s, best: Float32s, columns: Int32s) -> None:
                 floor = best[row, last]
 
 
-@step
-def _offset(places: Float32s, point: int, other: int) -> tuple[float, float, float, float]:
-    """Return the vector from one point to another, and its squared length."""
-    x = places[unsigned(other), 0] - places[unsigned(point), 0]
-    y = places[unsigned(other), 1] - places[unsigned(point), 1]
-    z = places[unsigned(other), 2] - places[unsigned(point), 2]
-    return x, y, z, x * x + y * y + z * z
+@kernel
+def repel(
+    axes: Float32s, shifts: Int32s, push: np.float32, forces: Float32s, first: int, last: int
+) -> None:
+    """Add to each point's force the push of the point that lies each of `shifts` after it.
 
-
-@step
-def _draw(state: int, size: int) -> tuple[int, int]:
-    """Return the next random state, and a point below `size`."""
-    state = (state ^ state >> 29) * MULTIPLIER + INCREMENT
-    return state, (state >> 32 & 0xFFFFFFFF) * size >> 32
+    `axes` has a row each for x, y and z, written twice over so that shifts wrap around. All points
+    share the random shifts, which lets the inner loop run on vectors.
+    """
+    for shift in shifts:
+        for number in range(first, last):
+            point, other = unsigned(number), unsigned(number + shift)
+            dx = axes[0, other] - axes[0, point]
+            dy = axes[1, other] - axes[1, point]
+            dz = axes[2, other] - axes[2, point]
+            square = dx * dx + dy * dy + dz * dz
+            force = push / ((SOFTENING + square) * (ONE + square))
+            forces[0, point] -= force * dx
+            forces[1, point] -= force * dy
+            forces[2, point] -= force * dz
 
 
 @kernel
 def move(
-    springs: Springs, now: Round, before: Float32s, after: Float32s, first: int, last: int
+    springs: Springs,
+    pull: np.float32,
+    forces: Float32s,
+    before: Float32s,
+    after: Float32s,
+    first: int,
+    last: int,
 ) -> None:
+    """Move each point by its force and the pull of its neighbours."""
     for point in range(first, last):
-        state = (now.seed + point + 1) * MULTIPLIER
-        for _ in range(now.pushers):  # Those of the next point.
-            state, other = _draw(state, len(before))
-            prefetch(before, 3 * other)
-        x = y = z = stiffness = np.float32(0)
+        x, y, z, stiffness = forces[0, point], forces[1, point], forces[2, point], np.float32(0)
         for spring in range(springs.starts[point], springs.starts[point + 1]):
             ahead = min(spring + SPRINGS_AHEAD, len(springs.others) - 1)
             prefetch(before, 3 * springs.others[ahead])
-            dx, dy, dz, square = _offset(before, point, springs.others[unsigned(spring)])
-            force = now.pull * springs.strengths[unsigned(spring)] / (ONE + square)
+            other = unsigned(springs.others[unsigned(spring)])
+            dx = before[other, 0] - before[unsigned(point), 0]
+            dy = before[other, 1] - before[unsigned(point), 1]
+            dz = before[other, 2] - before[unsigned(point), 2]
+            square = dx * dx + dy * dy + dz * dz
+            force = pull * springs.strengths[unsigned(spring)] / (ONE + square)
             x, y, z, stiffness = x + force * dx, y + force * dy, z + force * dz, stiffness + force
-        state = (now.seed + point) * MULTIPLIER
-        for _ in range(now.pushers):
-            state, other = _draw(state, len(before))
-            dx, dy, dz, square = _offset(before, point, other)
-            force = now.push / ((SOFTENING + square) * (ONE + square))
-            x, y, z = x - force * dx, y - force * dy, z - force * dz
         # However many neighbours pull, a point does not overshoot them.
         for axis, distance in enumerate((x, y, z)):
             after[point, axis] = before[point, axis] + distance / (ONE + stiffness)
