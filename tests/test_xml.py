@@ -95,7 +95,7 @@ def test_xml_and_sql_of_one_wiki_agree(data):
 )
 def test_the_links_are_the_same_without_text(data, name):
     with_text, without = build(data / name), build(data / name, text=False)
-    assert (replace(with_text.info, has_text=False), links(with_text)) == (
+    assert (replace(with_text.info, has_text=False, has_first_links=False), links(with_text)) == (
         without.info,
         links(without),
     )
