@@ -101,12 +101,18 @@ class Builder:
         self.add_links(FIRST, sources, targets)
 
     def finish(
-        self, origin: Origin, *, directed: bool | None = True, integer_names: bool | None = False
+        self,
+        origin: Origin,
+        *,
+        directed: bool | None = True,
+        integer_names: bool | None = False,
+        modes: tuple[str, str] | None = None,
     ) -> GraphFile:
         """Build the graph in a temporary file, which lasts as long as the result.
 
         With `directed=None` every link must have its reverse, and the graph is undirected.
         With `integer_names=None` the names are integers if all of them look like one.
+        `modes` has the tags of the two sides of a two-mode graph.
         """
         link_sets = {name: self._links[name] for name in LINK_SETS if name in self._links}
         if not link_sets:
@@ -139,7 +145,15 @@ class Builder:
             self.tally.update({what + suffix: count for what, count in dropped.items()})
         dropped = {what: int(count) for what, count in self.tally.items() if count}
         info = Info(
-            origin, bool(directed), integer_names, len(nodes), aliases, counts, dropped, columns
+            origin,
+            bool(directed),
+            integer_names,
+            len(nodes),
+            aliases,
+            counts,
+            dropped,
+            columns,
+            modes=modes,
         )
         output.finish(describe(info))
         return GraphFile(file, origin.name)

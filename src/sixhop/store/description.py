@@ -14,7 +14,7 @@ from sixhop.store.info import DISAMBIGUATION, LABEL, LEVEL, PARENT, Column, Info
 from sixhop.store.origin import Kind, Origin
 from sixhop.typedefs import Json
 
-_AS_THEY_ARE = ("directed", "integer_names", "nodes", "aliases", "link_sets", "dropped")
+_AS_THEY_ARE = ("directed", "integer_names", "nodes", "aliases", "link_sets", "dropped", "edited")
 
 
 def describe(info: Info) -> Json:
@@ -23,6 +23,7 @@ def describe(info: Info) -> Json:
         "origin": info.origin.to_json(),
         **{key: getattr(info, key) for key in _AS_THEY_ARE},
         "columns": [column._asdict() for column in info.columns],
+        "modes": info.modes,
     }
 
 
@@ -38,6 +39,7 @@ def read_info(container: Container) -> Info:
         ),
         has_text="text.data" in container.sections,
         has_first_links="first.links" in container.sections,
+        modes=tuple(stored["modes"]) if stored.get("modes") else None,
     )
 
 

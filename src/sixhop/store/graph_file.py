@@ -1,7 +1,7 @@
 """A graph file, opened: what it says about itself, and its arrays."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Self
 
@@ -13,6 +13,7 @@ from sixhop.store.atomic import check_folder, replacing
 from sixhop.store.container import CHUNK_BYTES, Container, is_container
 from sixhop.store.description import read_info
 from sixhop.store.info import Column, Values
+from sixhop.store.origin import Origin
 
 NO_VALUE = -1  # In a column of numbers or nodes, and as a first link.
 
@@ -65,12 +66,30 @@ def _reopen(path: Path, fingerprint: int) -> GraphFile:
     return file
 
 
-def check_replaceable(path: Path) -> None:
-    """Refuse to write a graph where it cannot go, or over anything but another graph."""
+def check_replaceable(path: Path, origin: Origin | None = None, *, force: bool = False) -> None:
+    """Refuse to write a graph where it cannot go, or over anything but another graph.
+
+    Given the new graph's `origin`, refuse also to replace one of another wiki or kind of source,
+    unless `force` is set.
+    """
     check_folder(path)
-    if not path.exists() or is_container(path) or (path.is_file() and not path.stat().st_size):
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
         return
-    raise InputError(f"{path} exists and is not a sixhop graph; choose another name or remove it")
+    if not is_container(path):
+        raise InputError(
+            f"{path} exists and is not a sixhop graph; choose another name or remove it"
+        )
+    if origin and not force and (old := _origin_of(path)) and not origin.succeeds(old):
+        raise InputError(
+            f"{path} holds another graph, {old}. Choose another name, or give --force to replace it"
+        )
+
+
+def _origin_of(path: Path) -> Origin | None:
+    """Return None for a damaged file, of which nothing can be lost."""
+    with suppress(GraphFileError):
+        return GraphFile.open(path).info.origin
+    return None
 
 
 @contextmanager

@@ -32,6 +32,7 @@ class Column(NamedTuple):
 
 
 LABEL = Column("label", Values.TEXT, "labels")
+DESCRIPTION = Column("description", Values.TEXT, "descriptions")
 DISAMBIGUATION = Column("disambiguation", Values.FLAG, "flags")
 LEVEL = Column("level", Values.NUMBER, "crawl.levels")  # Links from the start of a crawl.
 PARENT = Column("parent", Values.NODE, "crawl.parents")  # Whose link led a crawl here.
@@ -39,7 +40,11 @@ PARENT = Column("parent", Values.NODE, "crawl.parents")  # Whose link led a craw
 
 @dataclass(frozen=True)
 class Info:
-    """What a graph is. `link_sets` counts the links of each set, the default one first."""
+    """What a graph is. `link_sets` counts the links of each set, the default one first.
+
+    `modes` has the tags of the two sides of a two-mode graph. `edited` counts the links that have
+    changed since the nodes were numbered.
+    """
 
     origin: Origin
     directed: bool
@@ -51,6 +56,8 @@ class Info:
     columns: tuple[Column, ...] = ()
     has_text: bool = False
     has_first_links: bool = False
+    modes: tuple[str, str] | None = None
+    edited: int = 0
 
     @property
     def links(self) -> int:

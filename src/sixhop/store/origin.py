@@ -23,7 +23,10 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Origin:
-    """What every answer cites. A partial graph lacks some pages, so its answers are not exact."""
+    """What every answer cites. A partial graph lacks some pages, so its answers are not exact.
+
+    `as_of` is the time up to which the graph is current, in UTC, such as `2026-03-01T08:15:00Z`.
+    """
 
     name: str
     date: str | None = None
@@ -31,18 +34,28 @@ class Origin:
     site: Site | None = None
     partial: bool = False
     kind: Kind = Kind.UNKNOWN
+    as_of: str | None = None
 
     @property
     def rendered(self) -> bool:
         """Whether its articles were read as readers see them, and so show all their links."""
         return self.kind in (Kind.PAGES, Kind.ZIM, Kind.CRAWL, Kind.LIVE)
 
+    def succeeds(self, old: "Origin") -> bool:
+        """Whether this can be a later state of `old`: the same wiki and kind of source."""
+        wikis = {each.site and each.site.name for each in (self, old)}
+        return len(wikis) == 1 and old.kind in (self.kind, Kind.UNKNOWN)
+
     def __str__(self) -> str:
         """
         >>> str(Origin("mtwiki", date="2016-01-11"))
         'mtwiki (dump of 2016-01-11)'
+        >>> str(Origin("mtwiki", date="2016-01-11", as_of="2016-02-03T08:15:59Z"))
+        'mtwiki (dump of 2016-01-11, as of 2016-02-03 08:15 UTC)'
         """
-        details = [self.date and f"dump of {self.date}", self.note, self.partial and "partial"]
+        dump = self.date and f"dump of {self.date}"
+        current = self.as_of and f"as of {self.as_of[:10]} {self.as_of[11:16]} UTC"
+        details = [dump, self.note, current, self.partial and "partial"]
         known = ", ".join(detail for detail in details if isinstance(detail, str))
         return f"{self.name} ({known})" if known else self.name
 
