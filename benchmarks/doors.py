@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
-import httpx
+import httpx2
 import numpy as np
 
 import sixhop
@@ -129,7 +129,7 @@ def calls(subject: Subject) -> None:
 def endpoints(subject: Subject) -> None:
     with (
         server(subject.path) as (url, process),
-        httpx.Client(base_url=f"{url}/api/", timeout=None) as client,
+        httpx2.Client(base_url=f"{url}/api/", timeout=None) as client,
     ):
 
         def get(route: str, /, **parameters: Any) -> None:

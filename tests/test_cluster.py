@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 
 import dask
-import httpx
+import httpx2
 import networkx as nx
 import pyarrow as pa
 import pytest
@@ -321,7 +321,7 @@ def test_serving_shards(sample):
 
 def test_a_crawl_keeps_its_rate_on_the_cluster(client, sample_wiki, run, tmp_path):
     per_second = 10
-    with httpx.Client(base_url=sample_wiki.url, timeout=60) as upstream:
+    with httpx2.Client(base_url=sample_wiki.url, timeout=60) as upstream:
         get = cache(upstream.get)
         with web_server(
             lambda ask: Reply(get(ask.path).status_code, get(ask.path).content)

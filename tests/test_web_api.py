@@ -8,7 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-import httpx
+import httpx2
 import pytest
 from browser import serving
 from servers import Reply, web_server
@@ -37,7 +37,7 @@ def api(home):
 
 
 def client_of(server):
-    return httpx.Client(base_url=f"{server.url}/api/", timeout=120, trust_env=False)
+    return httpx2.Client(base_url=f"{server.url}/api/", timeout=120, trust_env=False)
 
 
 def ask(api, route, status=200, /, **parameters):
@@ -198,7 +198,7 @@ def test_a_live_wiki_and_a_stalled_search_that_holds_up_nothing(sample_wiki, tmp
         if stalling.is_set() and "links" in request.path:
             stalled.set()
             released.wait(60)
-        reply = httpx.get(sample_wiki.url + request.path, trust_env=False)
+        reply = httpx2.get(sample_wiki.url + request.path, trust_env=False)
         return Reply(
             reply.status_code, reply.content, {"Content-Type": reply.headers["content-type"]}
         )
