@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -38,6 +39,10 @@ title_like = st.text(st.sampled_from("aAiß _:#%/.&;[41é\u0301\u200e\u00a0\ud80
         ("enwiktionary", "enwiktionary", "https://en.wiktionary.org/wiki/"),
         ("zh-min-nan", "zh_min_nanwiki", "https://zh-min-nan.wikipedia.org/wiki/"),
         ("zh_min_nanwiki", "zh_min_nanwiki", "https://zh-min-nan.wikipedia.org/wiki/"),
+        ("yue", "zh_yuewiki", "https://zh-yue.wikipedia.org/wiki/"),
+        ("yuewiktionary", "yuewiktionary", "https://yue.wiktionary.org/wiki/"),
+        ("nbwiki", "nowiki", "https://no.wikipedia.org/wiki/"),
+        ("be-tarask.wikipedia.org", "be_x_oldwiki", "https://be-tarask.wikipedia.org/wiki/"),
         ("commonswiki", "commonswiki", "https://commons.wikimedia.org/wiki/"),
         ("http://de.m.wikipedia.org/wiki/Köln", "dewiki", "https://de.wikipedia.org/wiki/"),
         ("http://127.0.0.1:8000/w/api.php", "127.0.0.1:8000", "http://127.0.0.1:8000/wiki/"),
@@ -64,6 +69,7 @@ def test_a_name_that_is_no_wiki_is_refused(name):
 
 def test_json_round_trip():
     site = Site("a", "fr", "https://example.org/wiki/", False, "Accueil", ("Modèle",))
+    site = site.with_content(["104=Annexe"], {})
     assert Site.from_json(json.loads(json.dumps(site.to_json()))) == site
 
 
@@ -86,12 +92,56 @@ def test_awkward_titles_stay_whole(title):
         ("https://en.wikipedia.org/wiki/What%3F?wprov=sfla1", "What?"),
         ("en.wikipedia.org/wiki/AC/DC", "AC/DC"),
         ("https://en.wikipedia.org/w/index.php?oldid=1&title=C%2B%2B+Builder#a", "C++ Builder"),
-        ("https://zh.wikipedia.org/zh-tw/%E6%9D%B1%E4%BA%AC", "東京"),
         ("", ""),
     ],
 )
 def test_typed_title(typed, title):
     assert ENGLISH.typed_title(typed) == title
+
+
+FANDOM = Site.named("https://films.fandom.com/wiki/")
+MIRROR = Site("enwiki", article_url="http://127.0.0.1:8000/wiki/")
+
+
+@pytest.mark.parametrize(
+    ("site", "url"),
+    [
+        (Site.named("zh"), "https://zh.wikipedia.org/zh-tw/A"),
+        (ENGLISH, "http://EN.m.wikipedia.org/wiki/A#b"),
+        (FANDOM, "http://www.films.fandom.com/index.php?title=A"),
+        (MIRROR, "https://en.wikipedia.org/wiki/A"),
+        (MIRROR, "http://127.0.0.1:8000/w/index.php?title=A"),
+    ],
+)
+def test_every_address_of_one_wiki_works(site, url):
+    assert (site.typed_title(url), site.objection(url)) == ("A", None)
+
+
+@pytest.mark.parametrize(
+    ("site", "typed"),
+    [
+        *((ENGLISH, f"https://{host}.org/wiki/Chat") for host in ("fr.wikipedia", "en.wikibooks")),
+        *((ENGLISH, text) for text in ("C#", "C%23", "F#m", "C# minor", "Symphony #5", "#MeToo")),
+        (ENGLISH, "simple.wikipedia.org/wiki/Cat"),
+        (ENGLISH, "https://en.wikipedia.org/wiki/C%23"),
+        (FANDOM, "https://films.fandom.com/fr/wiki/A"),
+        (MIRROR, "http://127.0.0.1:8001/wiki/A"),
+    ],
+)
+def test_text_is_never_taken_for_a_different_page(site, typed):
+    assert site.objection(typed)
+    assert site.typed_title(typed) == typed
+
+
+def test_content_namespaces_hold_articles():
+    spanish = replace(Site.named("es"), namespaces=("Anexo", "Portal"))
+    assert spanish.article_title("anexo: países") == spanish.typed_title("ANEXO:países")
+    assert [spanish.article_title(t) for t in ("anexo:a", "Portal:A")] == ["Anexo:A", None]
+    assert spanish.with_content([100], {100: "Portal"}).article_title("portal:a") == "Portal:A"
+    with pytest.raises(InputError, match="Choose from Portal"):
+        spanish.with_content(["Portl"], {100: "Portal"})
+    with pytest.raises(InputError, match="104=Anexo"):
+        spanish.with_content(["Portal"], {})
 
 
 @pytest.mark.parametrize(

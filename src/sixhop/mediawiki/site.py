@@ -3,7 +3,8 @@
 import html
 import re
 import unicodedata
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Self
 from urllib.parse import quote, unquote, unquote_plus
@@ -37,11 +38,17 @@ _ADDRESS = re.compile(
 # Script variants have paths like /zh-tw/Title.
 _ARTICLE_PATH = re.compile(r".*?/(?:wiki|index\.php)/|/(?:zh|sr)(?:-[a-z]+)?/")
 _TITLE_PARAMETER = re.compile(r"(?:^|&)title=([^&]*)")
+_SAME_HOST = re.compile(r"(?:^|(?<=\.))(?:www|m|mobile)\.(?=.+\.)")
+# `Moon#Name` is a section of Moon. `C#`, `F#m`, `C# minor` and `Symphony #5` are other things.
+_SECTION = re.compile(r"(?:[^#]+[^#\s]|[^\x00-\x7f])#\w")
+_NUMBERED_NAMESPACE = re.compile(r"(?:(?P<number>\d+)(?:=|$))?(?P<name>.*?):?", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Site:
     """A wiki. `namespaces` holds its local names for namespaces other than the main one.
+
+    `content_namespaces` has the number and name of each of those that hold articles too.
 
     >>> Site.named("fr").url("Éclair (pâtisserie)")
     'https://fr.wikipedia.org/wiki/%C3%89clair_(p%C3%A2tisserie)'
@@ -55,6 +62,7 @@ class Site:
     namespaces: tuple[str, ...] = ()
     file_namespace: str = "File"
     category_namespace: str = "Category"
+    content_namespaces: tuple[tuple[int, str], ...] = ()
 
     @classmethod
     def named(cls, name: str) -> Self:
@@ -62,6 +70,8 @@ class Site:
 
         >>> [Site.named(name).name for name in ("simple", "zh-min-nan", "de.m.wiktionary.org")]
         ['simplewiki', 'zh_min_nanwiki', 'dewiktionary']
+        >>> Site.named("nb").name
+        'nowiki'
         >>> Site.named("my_wiki").article_url is None
         True
         """
@@ -73,18 +83,21 @@ class Site:
             return cls(code, "en", f"https://{host}/wiki/")
         if database := _DATABASE.fullmatch(code.replace("-", "_")):
             code = database["code"].replace("_", "-")
-            known = code in site_names.LANGUAGES
+            known = code in site_names.LANGUAGES or code in site_names.DATABASE_CODES
             return cls._of_wikimedia(code, database["suffix"]) if known else cls(name)
         return cls._of_wikimedia(code, "wiki") if _LANGUAGE_CODE.fullmatch(code) else cls(name)
 
     @classmethod
     def _of_wikimedia(cls, code: str, suffix: str) -> Self:
-        name = code.replace("-", "_") + suffix
+        if code + suffix not in site_names.NEWER_DATABASES:
+            code = site_names.DATABASE_CODES.get(code, code)
+        name, code = code.replace("-", "_") + suffix, site_names.RENAMED_HOSTS.get(code, code)
         return cls(
             name,
             language="en" if code == "simple" else code,
             article_url=f"https://{code}.{site_names.PROJECTS[suffix]}.org/wiki/",
             capitalises=suffix != "wiktionary" and name not in site_names.UNCAPITALISED,
+            content_namespaces=site_names.CONTENT_NAMESPACES.get(name, ()),
         )
 
     @classmethod
@@ -105,13 +118,45 @@ class Site:
             prefix = f"{path}?title=" if path.endswith("/index.php") else "/wiki/"
         return cls(host, article_url=scheme + host + prefix)
 
+    def with_content(self, wanted: Iterable[str | int], listed: Mapping[int, str] | None) -> Self:
+        """Return this wiki with more namespaces that hold articles.
+
+        Each is a name or a number of `listed`, or else both. With `listed=None`, for rendered
+        pages, the name is enough, and the number is recorded as 0.
+
+        >>> Site("wiki").with_content(["quest", "114=Lore"], {112: "Quest"}).content_namespaces
+        ((112, 'Quest'), (114, 'Lore'))
+        """
+        numbers = {name.lower(): number for number, name in (listed or {}).items()}
+        spaces = {name.lower(): (number, name) for number, name in self.content_namespaces}
+        for text in wanted:
+            parts = _NUMBERED_NAMESPACE.fullmatch(_tidy(str(text)))
+            assert parts is not None
+            number = int(parts["number"] or numbers.get(parts["name"].lower(), 0))
+            name = (listed or {}).get(number) or parts["name"].strip()
+            if name.lower() in spaces or parts[0] == "0":
+                continue
+            if not name or (number <= 0 and listed is not None):
+                known = ", ".join(name for number, name in (listed or {}).items() if number > 0)
+                advice = f"Choose from {known}" if known else "Give both, as in 104=Anexo"
+                raise InputError(
+                    f"The source has no number and name for namespace {text}. {advice}"
+                )
+            spaces[name.lower()] = number, name[0].title() + name[1:]
+        return replace(self, content_namespaces=tuple(spaces.values()))
+
     def to_json(self) -> Json:
-        return {**asdict(self), "namespaces": list(self.namespaces)}
+        return {
+            **asdict(self),
+            "namespaces": list(self.namespaces),
+            "content_namespaces": [list(pair) for pair in self.content_namespaces],
+        }
 
     @classmethod
     def from_json(cls, fields: Json) -> Self:
         known = {key: fields[key] for key in cls.__dataclass_fields__.keys() & fields}
         known["namespaces"] = tuple(fields.get("namespaces", ()))
+        known["content_namespaces"] = tuple(map(tuple, fields.get("content_namespaces", ())))
         return cls(**known)
 
     def url(self, title: str) -> str | None:
@@ -125,29 +170,74 @@ class Site:
         >>> [Site.named("en").article_title(target) for target in ("new_York#Name", "Help:Me")]
         ['New York', None]
         """
-        if "%" in link_target or "&" in link_target:
-            link_target = _ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(link_target))
-        title = _tidy(link_target)
+        title = _tidy(_decoded(link_target))
         if ":" in title:
             if _prefix(title) == self.own_prefix:
                 title = title.partition(":")[2].lstrip()
-            if self.in_other_namespace(title) or _prefix(title) in site_names.OTHER_WIKIS:
+            if self.in_other_namespace(title) or self._in_other_wiki(title):
                 return None
         return self._capitalise(title) if _is_legal(title) else None
 
+    def category_name(self, link_target: str) -> str | None:
+        """Return the name, without its prefix, of the category that a wikitext link means.
+
+        >>> Site.named("en").category_name("category: living_people")
+        'Living people'
+        """
+        name = _tidy(_decoded(link_target)).partition(":")[2].lstrip()
+        return self._capitalise_first(name) if _is_legal(name) else None
+
+    def subpage_title(self, link_target: str, page: str) -> str | None:
+        """Return what `[[/Part]]` or `[[../Other]]` means on a page, or None for other links.
+
+        >>> [Site("wiki").subpage_title(link, "Book/One") for link in ("/A/", "../", "../Two")]
+        ['Book/One/A', 'Book', 'Book/Two']
+        """
+        rest, parts = link_target.strip(), page.split("/")
+        if not rest.startswith(("/", "../")) or self.is_wikipedia:
+            return None
+        while rest.startswith("../") and parts:
+            rest, parts = rest.removeprefix("../"), parts[:-1]
+        path = "/".join([*parts, rest.strip("/").strip()]).rstrip("/")
+        return self.article_title(path) if parts else None
+
+    def normal_title(self, title: str) -> str:
+        """Return the normal form of a title as a wiki gives it, perhaps with a fragment."""
+        return self._capitalise(_tidy(title))
+
     def typed_title(self, text: str) -> str:
         """Return the normal form of a title or URL that someone typed or pasted.
+
+        Text against which there is an `objection` comes back as it is, and so names no page.
 
         >>> Site.named("en").typed_title("https://en.m.wikipedia.org/wiki/AC%2FDC#Members")
         'AC/DC'
         """
         text = text.strip()
-        return self.title_in_url(text) or self._capitalise(_tidy(unquote(text)))
+        if self.objection(text):
+            return text
+        return self.title_in_url(text) or self.normal_title(unquote(text))
+
+    def objection(self, text: str) -> str | None:
+        """Say why typed text means no page here, if the nearest title would be a different thing.
+
+        >>> Site.named("en").objection("https://fr.wikipedia.org/wiki/Chat")
+        'it is a page of fr.wikipedia.org, another wiki'
+        """
+        text = text.strip()
+        title = self._raw_title_in_url(text) if "/" in text else None
+        if title and not self._is_at(text):
+            return f"it is a page of {_location(text).rstrip('/')}, another wiki"
+        if not title:
+            title = unquote(text)
+        if "#" in title and not _SECTION.match(title):
+            return "no title can hold a #, so the wiki spells it some other way"
+        return None
 
     def title_in_url(self, text: str) -> str | None:
         """Return the normal form of the title in a page's URL, or None for any other text."""
         title = self._raw_title_in_url(text)
-        return self._capitalise(_tidy(title)) if title else None
+        return self.normal_title(title) if title else None
 
     def in_other_namespace(self, title: str) -> bool:
         return _prefix(title) in self.namespace_prefixes
@@ -155,13 +245,49 @@ class Site:
     @cached_property
     def namespace_prefixes(self) -> frozenset[str]:
         local = self.namespaces or site_names.WIKIPEDIA_NAMESPACES
-        return site_names.NAMESPACES | {name.lower() for name in local}
+        names = site_names.NAMESPACES | {name.lower() for name in local}
+        return names.difference(self.content_prefixes)
+
+    @cached_property
+    def content_prefixes(self) -> dict[str, str]:
+        return {name.lower(): name for _, name in self.content_namespaces}
+
+    @cached_property
+    def is_wikimedia(self) -> bool:
+        return "wik" in self.name and bool(self._usual_url)
+
+    @property
+    def is_wikipedia(self) -> bool:
+        """Of all kinds of wiki, only Wikipedia is sure to have no subpages among its articles."""
+        return self.is_wikimedia and ".wikipedia.org/" in str(self._usual_url)
+
+    @cached_property
+    def _usual_url(self) -> str | None:
+        """Where Wikimedia has the wiki of this name, of which this one may be a mirror."""
+        return Site.named(self.name).article_url if self.name.isidentifier() else None
 
     @cached_property
     def own_prefix(self) -> str:
         return self.name.removesuffix("wiki").replace("_", "-")
 
+    def _in_other_wiki(self, title: str) -> bool:
+        """Other sites have prefixes of their own, and there `V: The Series` may be a title."""
+        prefix = _prefix(title) or ""
+        is_sure = self.is_wikimedia or title[:1].islower() or prefix.startswith("wik")
+        return is_sure and prefix in site_names.OTHER_WIKIS
+
+    def _is_at(self, url: str) -> bool:
+        """Tell whether a page's URL is on this wiki. One without an address cannot know."""
+        if self.article_url is None or _location(url) == _location(self.article_url):
+            return True
+        return self.is_wikimedia and Site._at(url).name == self.name
+
     def _capitalise(self, title: str) -> str:
+        if self.content_namespaces and (space := self.content_prefixes.get(_prefix(title) or "")):
+            return f"{space}:{self._capitalise_first(title.partition(':')[2].lstrip())}"
+        return self._capitalise_first(title)
+
+    def _capitalise_first(self, title: str) -> str:
         first = title[:1]
         if not self.capitalises:
             return title
@@ -181,6 +307,21 @@ class Site:
             return unquote(text.removeprefix(self.article_url).partition("?")[0])
         articles = _ARTICLE_PATH.match(address["path"] or "")
         return unquote(address["path"][articles.end() :]) if articles else None
+
+
+def _location(url: str) -> str:
+    """Return the part of a page's URL that tells wikis apart: the host, and Fandom's language."""
+    address = _ADDRESS.fullmatch(url)
+    if not address:
+        return url
+    language = re.match(r"/[a-z]{2}(?:-[a-z]+)?/(?=wiki/|index\.php)", address["path"] or "")
+    return _SAME_HOST.sub("", address["host"].lower()) + (language[0] if language else "")
+
+
+def _decoded(link_target: str) -> str:
+    if "%" in link_target or "&" in link_target:
+        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(link_target))
+    return link_target
 
 
 def _tidy(text: str) -> str:

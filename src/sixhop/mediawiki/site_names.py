@@ -23,6 +23,25 @@ LANGUAGES = _names("""
     wuu xal xh xmf yi yo za zea zgh zh zh-classical zh-min-nan zh-yue zu
 """)
 
+# Language codes whose Wikipedia has its database under an older code.
+DATABASE_CODES = {
+    "be-tarask": "be-x-old",
+    "bho": "bh",
+    "cbk": "cbk-zam",
+    "egl": "eml",
+    "gsw": "als",
+    "lzh": "zh-classical",
+    "nan": "zh-min-nan",
+    "nb": "no",
+    "nrf": "nrm",
+    "rup": "roa-rup",
+    "sgs": "bat-smg",
+    "vro": "fiu-vro",
+    "yue": "zh-yue",
+}
+NEWER_DATABASES = _names("yuewiktionary")  # These were made after their language got its code.
+RENAMED_HOSTS = {"be-x-old": "be-tarask"}
+
 # The end of a database name, and the domain of the project that it stands for.
 PROJECTS = {
     "wiki": "wikipedia",
@@ -45,6 +64,15 @@ HOSTS_WITHOUT_LANGUAGE = {
 
 # Every Wiktionary keeps the first letter of a title as it is, and so do these.
 UNCAPITALISED = _names("jbowiki pwnwiki szywiki taywiki tokwiki")
+
+FILE_NAMESPACE, CATEGORY_NAMESPACE = 6, 14
+
+# Where Wikipedias keep articles besides namespace 0. Their XML and SQL do not say.
+CONTENT_NAMESPACES = {
+    "eswiki": ((104, "Anexo"),),
+    "hrwiki": ((102, "Dodatak"),),
+    "ltwiki": ((104, "Sąrašas"),),
+}
 
 # These work on every wiki, beside the local names.
 NAMESPACES = _names("""

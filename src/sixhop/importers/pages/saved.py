@@ -48,10 +48,16 @@ def holds_pages(path: Path) -> bool:
     return False
 
 
-def read_saved(paths: Sequence[Path], builder: Builder, given: Site | None, text: bool) -> Origin:
+def read_saved(
+    paths: Sequence[Path],
+    builder: Builder,
+    given: Site | None,
+    text: bool,
+    namespaces: Sequence[str | int] = (),
+) -> Origin:
     everything = (file for path in paths for file in bundles.files(path, MAX_PAGE_BYTES + 1))
     stated, files = _identify(everything, given)
-    site = stated or given or Site(paths[0].resolve().name)
+    site = (stated or given or Site(paths[0].resolve().name)).with_content(namespaces, None)
     collector = Collector(builder, keep_text=text)
     static = sum(page.is_from_static_dump for page in collector.read(files, partial(_read, site)))
     collector.check_any(paths[0])
@@ -60,7 +66,7 @@ def read_saved(paths: Sequence[Path], builder: Builder, given: Site | None, text
     if not is_whole:
         builder.add_absent(missing)
     lacks_pages = collector.refused or (len(missing) and not is_whole)
-    site = given or site
+    site = replace(given or site, content_namespaces=site.content_namespaces)
     return Origin(
         site.name, note="saved pages", site=site, partial=bool(lacks_pages), kind=Kind.PAGES
     )

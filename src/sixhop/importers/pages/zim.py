@@ -1,7 +1,7 @@
 """Read a Kiwix ZIM file. The old scheme keeps articles under `A/`, the new one has no prefix."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from sixhop.errors import InputError
 from sixhop.importers.bundles import File
 from sixhop.importers.pages.collector import Collector, Outcome
 from sixhop.mediawiki import site_names
-from sixhop.mediawiki.markup.html import MAX_PAGE_BYTES, Page, PageError, normal_title, read_page
+from sixhop.mediawiki.markup.html import MAX_PAGE_BYTES, Page, PageError, read_page
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.origin import Kind, Origin
@@ -25,13 +25,19 @@ def is_zim(head: bytes) -> bool:
     return head.startswith(MAGIC)
 
 
-def read_zim(path: Path, builder: Builder, given: Site | None, text: bool) -> Origin:
+def read_zim(
+    path: Path,
+    builder: Builder,
+    given: Site | None,
+    text: bool,
+    namespaces: Sequence[str | int] = (),
+) -> Origin:
     reader = extras.require("libzim.reader", "zim", "Reading a ZIM file")
     collector = Collector(builder, keep_text=text)
     try:
         archive = reader.Archive(path)
         name, date, flavour = (_metadata(archive, key) for key in ("Name", "Date", "Flavour"))
-        site = given or _site(name or path.stem)
+        site = (given or _site(name or path.stem)).with_content(namespaces, None)
         # Kiwix has removed the links to other namespaces, so none need be guessed at.
         known = replace(site, namespaces=site.namespaces or tuple(site_names.WIKIPEDIA_NAMESPACES))
         for _ in collector.read(_entries(archive, path), partial(_read, known)):
@@ -81,10 +87,10 @@ def _entries(archive: Any, path: Path) -> Iterator[File]:
 
 
 def _read(site: Site, file: File) -> Outcome:
-    title = normal_title(file.name, site)
+    title = site.normal_title(file.name)
     try:
         page = (
-            Page(title, b"", normal_title(file.link_to, site))
+            Page(title, b"", site.normal_title(file.link_to))
             if file.link_to
             else read_page(file.stored, site, file.name)
         )

@@ -6,6 +6,7 @@ only the distinct ones that are left over at the end.
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +21,21 @@ from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.threads import ordered_map
 
-__all__ = ["XmlDump", "read_xml", "recognises"]
+__all__ = ["Coverage", "XmlDump", "read_xml", "recognises"]
 
 _SPELLINGS_AT_ONCE = 1 << 16
 
 
+class Coverage(NamedTuple):
+    """Whether a dump lacks some of the wiki's pages, and the time up to which it is current."""
+
+    partial: bool = False
+    as_of: str | None = None
+
+
 def read_xml(
     dump: XmlDump, builder: Builder, site: Site, *, pages: bool = True, text: bool = True
-) -> None:
+) -> Coverage:
     """Fill the link set "text" and, with `text`, keep the articles' text and first links.
 
     With `pages=False`, the builder has its nodes and aliases already.
@@ -44,6 +52,7 @@ def read_xml(
             if pages:
                 add_pages(builder, batch, entries, scanned.is_disambiguation)
     resolve_spellings(builder, site)
+    return Coverage(dump.lacks_parts)
 
 
 def _read_block(

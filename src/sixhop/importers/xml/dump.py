@@ -7,10 +7,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
+from lxml import etree
+
 from sixhop.errors import InputError
 from sixhop.importers.dumps import agreed
 from sixhop.importers.xml.pages import read_header
 from sixhop.mediawiki.site import Site
+from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE, FILE_NAMESPACE
 
 # Each of these holds every article. The first is the quickest to read.
 _KINDS = (
@@ -25,7 +28,6 @@ _PAGE_IDS = re.compile(r"p(\d+)p(\d+)")
 _WITHOUT_TEXT = re.compile(r"-(?:multistream-index|stub-(?:articles|meta)|pages-logging)")
 _WIKI_AND_DATE = re.compile(r"(\w+)-(?:latest|(\d{4})-?(\d\d)-?(\d\d))-")
 _COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst)$")
-_FILE_KEY, _CATEGORY_KEY = "6", "14"
 _LANGUAGE_ATTRIBUTE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -54,6 +56,10 @@ class XmlDump:
         return cls(_one_copy(sites), next(filter(None, sites.values()), None), wiki, date)
 
     @property
+    def namespaces(self) -> dict[int, str]:
+        return _namespaces(read_header(self.paths[0]))
+
+    @property
     def lacks_parts(self) -> bool:
         """Whether the page ids in the file names show that some of the dump is missing."""
         matches = filter(None, (_PAGE_IDS.search(path.name) for path in self.paths))
@@ -71,17 +77,23 @@ def _site(path: Path) -> Site | None:
     home = Site.named(base) if base.startswith(("http://", "https://", "//")) else None
     name = database or _wiki_in_name(path) or (home.name if home else "wiki")
     usual = Site.named(name) if name.isidentifier() else Site(name)
-    namespaces = [(item.get("key"), item.text) for item in info.iter("{*}namespace") if item.text]
+    namespaces = _namespaces(root)
     site = Site(
         name,
         language=usual.language or root.get(_LANGUAGE_ATTRIBUTE),
         article_url=(home or usual).article_url,
         capitalises=info.findtext("{*}case") != "case-sensitive",
-        namespaces=tuple(name for _, name in namespaces),
-        file_namespace=dict(namespaces).get(_FILE_KEY, usual.file_namespace),
-        category_namespace=dict(namespaces).get(_CATEGORY_KEY, usual.category_namespace),
+        namespaces=tuple(namespaces.values()),
+        file_namespace=namespaces.get(FILE_NAMESPACE, usual.file_namespace),
+        category_namespace=namespaces.get(CATEGORY_NAMESPACE, usual.category_namespace),
+        content_namespaces=usual.content_namespaces,
     )
     return replace(site, main_page=site.title_in_url(base))
+
+
+def _namespaces(root: etree._Element) -> dict[int, str]:
+    names = ((item.get("key", ""), item.text) for item in root.iter("{*}namespace"))
+    return {int(key): name for key, name in names if name and re.fullmatch(r"-?\d{1,9}", key)}
 
 
 def _wiki_in_name(path: Path) -> str | None:

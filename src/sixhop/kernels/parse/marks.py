@@ -19,6 +19,9 @@ HATNOTE = ord("n")
 FOOTNOTE = ord("f")
 NAVIGATION = ord("b")  # Navigation boxes, sidebars and maintenance banners.
 IMAGE = ord("g")  # The line holds the image's URL or, from wikitext, its file name.
+CATEGORY = ord("c")  # The line holds the name of one of the page's categories, without a prefix.
+HIDDEN_CATEGORY = ord("x")
+DESCRIPTION = ord("d")  # The short description.
 
 OPEN, LABEL, CLOSE = 1, 2, 3
 OPEN_ASIDE = 4  # In place of OPEN: in italics, a pronunciation or coordinates, so never first.

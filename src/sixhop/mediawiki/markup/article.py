@@ -104,6 +104,21 @@ class Article:
         return lead_image(self.marked_text, self._site)
 
     @property
+    def categories(self) -> list[str]:
+        """The categories that the page shows, without their prefix."""
+        return self._lines(marks.CATEGORY)
+
+    @property
+    def hidden_categories(self) -> list[str]:
+        """The categories for maintenance. Only a rendered page tells them from the others."""
+        return self._lines(marks.HIDDEN_CATEGORY)
+
+    @property
+    def description(self) -> str | None:
+        """The wiki's short description, if it has one."""
+        return next(iter(self._lines(marks.DESCRIPTION)), None)
+
+    @property
     def opening(self) -> str:
         """The first sentence."""
         paragraphs = [block for block in self.blocks if block.kind == marks.PARAGRAPH]
@@ -114,6 +129,9 @@ class Article:
     @cached_property
     def _plain(self) -> marked.Plain:
         return marked.plain(Spans.of([self.marked_text]))
+
+    def _lines(self, kind: int) -> list[str]:
+        return list(dict.fromkeys(re.findall(f"(?m)^{kind:c}(.+)", self.marked_text)))
 
     def _add_block(self, kind: int, line: str) -> None:
         first, *rest = _LINK.split(line)

@@ -87,7 +87,7 @@ def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
         redirect,
         document.has(Fact.DISAMBIGUATION),
         _in_main_namespace(document, title, site),
-        normal_title(redirected_from, site) or None,
+        site.normal_title(redirected_from) or None,
         address or None,
         document.attribute(Fact.HTML, "lang") or document.attribute(Fact.BODY, "lang") or None,
         document.has(Fact.ONLINE_VERSION),
@@ -96,17 +96,16 @@ def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
 
 
 def normal_title(title: str, site: Site) -> str:
-    """Return the normal form of a title in which `%` stands for itself."""
-    return title and site.typed_title(title.replace("%", "%25"))
+    return site.normal_title(title)
 
 
 def _title(document: Document, site: Site, url: str | None) -> str:
     return (
-        normal_title(_setting(document, _PAGE_NAME), site)
+        site.normal_title(_setting(document, _PAGE_NAME))
         or site.title_in_url(document.attribute(Fact.CANONICAL, "href"))
-        or normal_title(document.text(Fact.HEADING), site)
+        or site.normal_title(document.text(Fact.HEADING))
         or site.title_in_url(url or "")
-        or normal_title(document.text(Fact.TITLE) or title_of_file(url or ""), site)
+        or site.normal_title(document.text(Fact.TITLE) or title_of_file(url or ""))
     )
 
 
@@ -142,7 +141,7 @@ def _redirect(document: Document, text: str, site: Site) -> str | None:
     ):
         path = refresh["path"]
         target = document.text(Fact.FIRST_LINK) if path.endswith(".html") else unquote(path)
-    return normal_title(target, site) or None
+    return site.normal_title(target) or None
 
 
 def _in_main_namespace(document: Document, title: str, site: Site) -> bool:
