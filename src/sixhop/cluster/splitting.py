@@ -8,7 +8,7 @@ import numpy as np
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
 from sixhop.store import name_writer
-from sixhop.store.columns import read_column, write_column
+from sixhop.store.columns import copy_column
 from sixhop.store.container import ContainerWriter
 from sixhop.store.interner import Interner
 from sixhop.store.link_set import LinkSet
@@ -29,7 +29,7 @@ def split_off(layout: ShardLayout, whole: LinkSet, number: int) -> Written:
         name_writer.write_names(output, names, ordered=not info.integer_names)
         output.add("aliases", alias_ids[aliases] // layout.parts)
         for column in info.columns:
-            write_column(output, column, read_column(file, column).take(ids))
+            copy_column(output, file, column, ids)
 
     def lists(link_set: str, side: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         links = LinkSet(file, link_set)

@@ -15,17 +15,19 @@ import pyarrow as pa
 
 from sixhop import progress
 from sixhop.errors import InputError
+from sixhop.kernels.spans import Spans
 from sixhop.store import name_writer, numbering
 from sixhop.store.columns import ColumnWriter
 from sixhop.store.container import ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.first_links import write_first_links
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import DISAMBIGUATION, LINK_SETS, Column, Info
+from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
 from sixhop.store.interner import Interner
 from sixhop.store.link_writer import LinkSetWriter, count_links, keys_of
 from sixhop.store.origin import Origin
 from sixhop.store.spill import Spill
+from sixhop.store.tag_writer import TagWriter
 from sixhop.store.texts import PackedTexts, TextWriter
 
 NO_ROLE, NODE, ABSENT, ALIAS, SPELLING = range(5)
@@ -41,7 +43,7 @@ class Builder:
         self._resources = ExitStack()
         self._entry_store = np.zeros(0, ENTRY)
         self._links: dict[str, Spill] = {}
-        self._columns = ColumnWriter()
+        self.columns = self._resources.enter_context(ColumnWriter(scratch_folder))
         self._texts: TextWriter | None = None
 
     def __enter__(self) -> Self:
@@ -83,7 +85,31 @@ class Builder:
 
     def add_values(self, column: Column, entries: np.ndarray, values: pa.Array) -> None:
         """Give entries their values in a column. In one of nodes, the values are entries too."""
-        self._columns.add(column, entries, values)
+        self.columns.add(column, entries, values)
+
+    def copy_columns(self, file: GraphFile, entry_of: np.ndarray) -> None:
+        """Take over all columns of a file. `entry_of` has the entry of each node, or MISSING."""
+        for column in file.info.columns:
+            self.columns.copy(file, column, entry_of)
+
+    @property
+    def tags(self) -> TagWriter:
+        """Takes tags by number, for a reader that meets each many times."""
+        return self.columns.tags(TAGS)
+
+    def add_tags(self, entries: np.ndarray, tags: Spans) -> None:
+        """Give each entry one more tag. A redirect's tags do not pass to its target."""
+        if len(entries):
+            self.tags.add(entries, self.tags.number(tags))
+
+    def add_subtags(self, children: Spans, parents: Spans) -> None:
+        if children.size:
+            self.tags.add_subtags(self.tags.number(children), self.tags.number(parents))
+
+    def hide_tags(self, tags: Spans) -> None:
+        """Mark tags that rules may use, but that are not shown or suggested."""
+        if tags.size:
+            self.tags.hide(self.tags.number(tags))
 
     def add_texts(self, entries: np.ndarray, texts: PackedTexts) -> None:
         self._texts = self._texts or self._resources.enter_context(TextWriter(self._scratch_folder))
@@ -134,7 +160,7 @@ class Builder:
 
         file = self._resources.enter_context(tempfile.TemporaryFile(dir=self._scratch_folder))  # noqa: SIM115
         output = ContainerWriter(file)
-        columns = self._columns.write(output, node_of, len(nodes))
+        columns = self.columns.write(output, node_of, len(nodes), self._with_role(ALIAS))
         self._write_articles(output, nodes, node_of, ends)
         aliases, integer_names = self._write_names(output, nodes, node_of, integer_names)
         counts = {}

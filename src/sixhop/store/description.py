@@ -30,7 +30,7 @@ def describe(info: Info) -> Json:
 def read_info(container: Container) -> Info:
     stored = upgrade(container.version, container.description, container.sections)
     return Info(
-        origin=_origin(stored["origin"]),
+        origin=_origin(stored["origin"] | {"text_only": "all" not in stored["link_sets"]}),
         **{key: stored[key] for key in _AS_THEY_ARE if key in stored},
         columns=tuple(
             Column(column["name"], Values(column["values"]), column["section"])

@@ -21,6 +21,7 @@ class Values(StrEnum):
     NUMBER = "number"
     NODE = "node"
     TEXT = "text"
+    TAGS = "tags"
 
 
 class Column(NamedTuple):
@@ -33,6 +34,7 @@ class Column(NamedTuple):
 
 LABEL = Column("label", Values.TEXT, "labels")
 DESCRIPTION = Column("description", Values.TEXT, "descriptions")
+TAGS = Column("tags", Values.TAGS, "tags")
 DISAMBIGUATION = Column("disambiguation", Values.FLAG, "flags")
 LEVEL = Column("level", Values.NUMBER, "crawl.levels")  # Links from the start of a crawl.
 PARENT = Column("parent", Values.NODE, "crawl.parents")  # Whose link led a crawl here.

@@ -14,16 +14,17 @@ BLOCK_LINKS = 1 << 20
 NO_NODES = np.empty(0, np.int64)
 
 
+def map_lists(file: GraphFile, prefix: str, count: int) -> Links:
+    bits = file.array(f"{prefix}.bits", np.uint8)
+    if len(bits) < SPARE_BYTES:
+        raise file.container.damaged(f"section {prefix}.bits has the wrong length")
+    return Links(file.array(f"{prefix}.index", np.int64, count + 1), bits)
+
+
 def packed_lists(file: GraphFile, outward: str, inward: str) -> Directions:
     """Map the lists in the sections with these prefixes. An undirected graph has only the first."""
-
-    def lists(prefix: str) -> Links:
-        bits = file.array(f"{prefix}.bits", np.uint8)
-        if len(bits) < SPARE_BYTES:
-            raise file.container.damaged(f"section {prefix}.bits has the wrong length")
-        return Links(file.array(f"{prefix}.index", np.int64, file.info.nodes + 1), bits)
-
-    return lists(outward), lists(inward if file.info.directed else outward)
+    inward, nodes = inward if file.info.directed else outward, file.info.nodes
+    return map_lists(file, outward, nodes), map_lists(file, inward, nodes)
 
 
 class LinkSet:

@@ -1,6 +1,6 @@
 """Write the lists of one link set, in memory that does not grow with the number of links."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +43,12 @@ def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
     halves = np.empty((len(nodes), 2), np.uint32)
     halves[:, 0], halves[:, 1] = neighbours, nodes
     return halves.view(np.int64).ravel()
+
+
+def ends_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Undo `keys_of`."""
+    halves = keys.view(np.uint32)
+    return halves[1::2], halves[::2]
 
 
 def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
@@ -102,42 +108,54 @@ class LinkSetWriter:
         self, prefix: str, degrees: np.ndarray, *, forward: bool, backward: bool
     ) -> int:
         """Write each node's targets, sources or both. Return the total length of the lists."""
-        total = int(degrees.sum())
-        bounds = _bucket_bounds(degrees, max(BUCKET_KEYS, total // MAX_BUCKETS))
-        packer = Packer(len(degrees))
-        description = f"Packing {'outgoing' if forward else 'incoming'} links"
-        with (
-            Spill(self.scratch_folder, np.int64) as spill,
-            progress.task(description, 2 * total) as advance,
-        ):
-            buckets: list[list[Extent]] = [[] for _ in bounds[1:]]
-            for groups in self._deal(bounds, forward, backward):
-                for extents, keys in zip(buckets, groups, strict=True):
-                    if len(keys):
-                        extents.append(spill.append(keys))
-                advance(sum(map(len, groups)))
-            sorted_buckets = ordered_map(_sorted, map(spill.read, buckets))
-            self.output.add_stream(f"{prefix}.bits", packer.words(sorted_buckets, bounds, advance))
-        self.output.add(f"{prefix}.index", packer.index)
-        return packer.distinct
 
-    def _deal(
-        self, bounds: np.ndarray, forward: bool, backward: bool
-    ) -> Iterator[list[np.ndarray]]:
-        """Yield each block of links, split by bucket."""
-        bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
-
-        def deal(block: np.ndarray) -> list[np.ndarray]:
+        def keys(block: np.ndarray) -> np.ndarray:
             keys, _ = _resolve(block, self.node_of)
-            if backward:
-                halves = keys.view(np.uint32)
-                reverse = keys_of(halves[::2], halves[1::2])
-                keys = np.concatenate((keys, reverse)) if forward else reverse
-            ends, dealt = np.zeros(len(bounds) - 1, np.int64), np.empty_like(keys)
-            packing.deal(keys, bucket_of, ends, dealt)
-            return np.split(dealt, ends[:-1])
+            if not backward:
+                return keys
+            reverse = keys_of(*reversed(ends_of(keys)))
+            return np.concatenate((keys, reverse)) if forward else reverse
 
-        return ordered_map(deal, self.links.blocks(BLOCK_KEYS))
+        blocks = self.links.blocks(BLOCK_KEYS)
+        task = f"Packing {'outgoing' if forward else 'incoming'} links"
+        return write_lists(self.output, prefix, degrees, blocks, keys, self.scratch_folder, task)
+
+
+def write_lists(
+    output: ContainerWriter,
+    prefix: str,
+    lengths: np.ndarray,
+    blocks: Iterable[np.ndarray],
+    keys: Callable[[np.ndarray], np.ndarray],
+    scratch_folder: Path | None,
+    task: str,
+) -> int:
+    """Sort and pack the `keys` of all blocks, which make lists of these `lengths` with repeats.
+
+    Return the total length of the lists without them.
+    """
+    total = int(lengths.sum())
+    bounds = _bucket_bounds(lengths, max(BUCKET_KEYS, total // MAX_BUCKETS))
+    bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
+    packer = Packer(len(lengths))
+
+    def deal(block: np.ndarray) -> list[np.ndarray]:
+        mixed = keys(block)
+        ends, dealt = np.zeros(len(bounds) - 1, np.int64), np.empty_like(mixed)
+        packing.deal(mixed, bucket_of, ends, dealt)
+        return np.split(dealt, ends[:-1])
+
+    with Spill(scratch_folder, np.int64) as spill, progress.task(task, 2 * total) as advance:
+        buckets: list[list[Extent]] = [[] for _ in bounds[1:]]
+        for groups in ordered_map(deal, blocks):
+            for extents, group in zip(buckets, groups, strict=True):
+                if len(group):
+                    extents.append(spill.append(group))
+            advance(sum(map(len, groups)))
+        sorted_buckets = ordered_map(_sorted, map(spill.read, buckets))
+        output.add_stream(f"{prefix}.bits", packer.words(sorted_buckets, bounds, advance))
+    output.add(f"{prefix}.index", packer.index)
+    return packer.distinct
 
 
 def _sorted(keys: np.ndarray) -> np.ndarray:

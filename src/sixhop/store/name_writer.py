@@ -38,6 +38,12 @@ def write_strings(
     output.add(f"{prefix}.order", _folded_order(strings) if ordered else b"")
 
 
+def alphabetical_order(strings: pa.Array) -> np.ndarray:
+    """Sort by folded form, and strings that fold alike by their bytes."""
+    by_bytes = pc.sort_indices(strings).to_numpy()
+    return by_bytes[_folded_order(strings.take(by_bytes))]
+
+
 def _folded_order(strings: pa.Array) -> np.ndarray:
     parts = [_fold_all(strings[start : start + BATCH]) for start in range(0, len(strings), BATCH)]
     folded = pa.chunked_array(parts, pa.large_string()).combine_chunks()

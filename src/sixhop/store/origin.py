@@ -26,6 +26,7 @@ class Origin:
     """What every answer cites. A partial graph lacks some pages, so its answers are not exact.
 
     `as_of` is the time up to which the graph is current, in UTC, such as `2026-03-01T08:15:00Z`.
+    With `text_only` it lacks the links that templates add, as a graph from XML alone does.
     """
 
     name: str
@@ -35,6 +36,10 @@ class Origin:
     partial: bool = False
     kind: Kind = Kind.UNKNOWN
     as_of: str | None = None
+    text_only: bool = False
+    wiki_state: str | None = (
+        None  # Of a crawl: a digest of the wiki's latest changes when it began.
+    )
 
     @property
     def rendered(self) -> bool:
@@ -55,7 +60,8 @@ class Origin:
         """
         dump = self.date and f"dump of {self.date}"
         current = self.as_of and f"as of {self.as_of[:10]} {self.as_of[11:16]} UTC"
-        details = [dump, self.note, current, self.partial and "partial"]
+        links = self.text_only and "only the links written in the text"
+        details = [dump, self.note, current, links, self.partial and "partial"]
         known = ", ".join(detail for detail in details if isinstance(detail, str))
         return f"{self.name} ({known})" if known else self.name
 

@@ -25,6 +25,9 @@ class Spill:
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._file.close()
 
     def append(self, items: np.ndarray) -> Extent:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.spans import Spans
-from sixhop.kernels.store import prefixes
+from sixhop.kernels.store import names, prefixes
 from sixhop.store.graph_file import GraphFile
 from sixhop.threads import CORES, ordered_map
 
@@ -50,13 +50,25 @@ class Strings:
 
     def as_arrow(self, count: int | None = None) -> "pa.Array":
         """View the first `count` strings, by default all, without copying their text."""
+        self._place[0].container.read_ahead()
+        count = len(self) if count is None else count
+        return self._checked(self.offsets[: count + 1].astype(np.int64), self.text)
+
+    def take(self, numbers: np.ndarray) -> "pa.Array":
+        """Copy some of the strings."""
+        spans = self.spans(numbers)
+        offsets = np.append(0, spans.lengths.cumsum())
+        text = np.empty(offsets[-1], np.uint8)
+        names.concatenate(spans, text)
+        return self._checked(offsets, text)
+
+    def _checked(self, offsets: np.ndarray, text: np.ndarray) -> "pa.Array":
         import pyarrow as pa
 
-        (file, prefix), count = self._place, len(self) if count is None else count
-        file.container.read_ahead()
-        buffers = map(pa.py_buffer, (self.offsets[: count + 1].astype(np.int64), self.text))
+        file, prefix = self._place
         try:
-            strings = pa.LargeStringArray.from_buffers(count, *buffers)
+            buffers = pa.py_buffer(offsets), pa.py_buffer(text)
+            strings = pa.LargeStringArray.from_buffers(len(offsets) - 1, *buffers)
             strings.validate(full=True)
         except pa.ArrowException as error:
             raise file.container.damaged(f"its {prefix} are garbled") from error

@@ -110,3 +110,12 @@ def intern(table: NameTable, count: int, names: Spans, numbers: UInt32s) -> int:
             count += 1
         numbers[index] = number
     return count
+
+
+@kernel
+def concatenate(names: Spans, text: Bytes) -> None:
+    end = 0
+    for index in range(len(names.starts)):
+        for byte in _span(names, index):
+            text[end] = byte
+            end += 1
