@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -80,3 +81,12 @@ def page(chromium):
         page.on("console", check_message)
         yield page
     assert faults == []
+
+
+def accessibility_faults(page):
+    """What axe-core finds wrong with the page as it is now. AXE_CORE names its axe.min.js."""
+    script = os.environ.get("AXE_CORE")
+    require(script, "AXE_CORE does not name axe-core's script")
+    page.evaluate(Path(script).read_text("utf-8"))
+    violations = page.evaluate("axe.run().then((found) => found.violations)")
+    return [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]

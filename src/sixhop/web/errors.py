@@ -6,10 +6,29 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
+from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
 
 from sixhop.errors import BudgetError, InputError, SixhopError, UnknownNameError
 from sixhop.web.replies import json_response
+
+# For each type of pydantic's errors. The page shows these to people who never saw the API.
+_COMPLAINTS = {
+    "missing": "The request needs `{parameter}`",
+    "extra_forbidden": "There is no parameter `{parameter}`",
+    "too_long": "There can be at most {max_length:,} {things}",
+    "too_short": "`{parameter}` cannot be empty",
+    "string_too_short": "`{parameter}` cannot be empty",
+    "string_too_long": "`{parameter}` can have at most {max_length:,} characters",
+    "int_parsing": "`{parameter}` must be a whole number",
+    "bool_parsing": "`{parameter}` must be true or false",
+    "greater_than_equal": "`{parameter}` must be at least {ge:,}",
+    "less_than_equal": "`{parameter}` can be at most {le:,}",
+    "literal_error": "`{parameter}` must be {expected}",
+    "value_error": "{error}",
+    "json_invalid": "The body is not JSON: {error}",
+}
+_THINGS = {"via": "required stops", "avoid": "bans", "route": "pages in a route"}
 
 
 class Problem(BaseModel):
@@ -55,8 +74,7 @@ def _refusal(error: Exception) -> RefusalError:
         case InputError():
             return RefusalError(HTTPStatus.BAD_REQUEST, "bad-input", message)
         case RequestValidationError():
-            first = error.errors()[0]
-            message = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+            message = _in_plain_words(error.errors()[0])
             return RefusalError(HTTPStatus.UNPROCESSABLE_ENTITY, "bad-parameter", message)
         case HTTPException():
             code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
@@ -64,3 +82,13 @@ def _refusal(error: Exception) -> RefusalError:
         case BudgetError():
             return RefusalError(HTTPStatus.FAILED_DEPENDENCY, "budget-spent", message)
     return RefusalError(HTTPStatus.FAILED_DEPENDENCY, "outside-failure", message)
+
+
+def _in_plain_words(fault: ErrorDetails) -> str:
+    parameter = [part for part in ("request", *fault["loc"]) if isinstance(part, str)][-1]
+    return _COMPLAINTS.get(fault["type"], "`{parameter}` is not valid: {said}").format(
+        parameter=parameter,
+        things=_THINGS.get(parameter, f"values in `{parameter}`"),
+        said=fault["msg"],
+        **fault.get("ctx", {}),
+    )

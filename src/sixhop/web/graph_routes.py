@@ -1,4 +1,4 @@
-"""Questions about whole graphs."""
+"""Questions about a graph: what it is, what a name means in it, and its statistics."""
 
 from typing import Annotated, TypedDict
 
@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sixhop.analysis import first_links
 from sixhop.analysis.statistics import PageStatistics, Statistics, page_statistics
 from sixhop.analysis.statistics import statistics as measure
+from sixhop.query.backend import labels_of
 from sixhop.query.features import Feature
 from sixhop.web import questions, replies
 from sixhop.web.map_routes import has_map
@@ -28,6 +29,15 @@ class About(TypedDict):
     map: bool
 
 
+class Meaning(TypedDict):
+    name: str
+    labels: dict[str, str]
+
+
+class Typed(questions.OfGraph):
+    name: questions.Title
+
+
 @router.get("/info", responses=replies.of(About))
 async def info(request: Request, graph: GraphName = None) -> Response:
     """What `sixhop info --json` says of a graph, what it `lacks`, and which `graphs` are served."""
@@ -36,6 +46,21 @@ async def info(request: Request, graph: GraphName = None) -> Response:
     counts = chosen.searchable.info
     described = counts.to_json() if counts else {"origin": chosen.origin.to_json()}
     return json_response(names | described | {"lacks": chosen.lacks, "map": has_map(chosen.file)})
+
+
+@router.get("/name", responses=replies.of(Meaning))
+async def meaning(request: Request, ask: Annotated[Typed, Query()]) -> Response:
+    """The exact name of the node that a name, a label, a redirect or a pasted URL means."""
+    chosen = served(request, ask.graph)
+
+    def resolve() -> Response:
+        with chosen.searchable.question() as backend:
+            nodes = backend.resolve([ask.name])
+            name = str(backend.name(nodes[0]))
+            return json_response({"name": name, "labels": labels_of(backend, nodes)})
+
+    pool = chosen.pool(request, [ask.name]) if chosen.file else pools(request).lookup
+    return await pool.run(resolve)
 
 
 @router.get("/statistics", responses=replies.of(Statistics))

@@ -1,10 +1,18 @@
 // The whole state of the page is its query string, so that any state can be shared and Back works.
+// A view keeps no copy: it calls `change`, and is then given the new state to show.
 
-const LISTS = ["via", "avoid", "no", "route"];
+const LIST_PARAMETERS = ["via", "avoid", "no", "avoid_tags", "only_tags", "route", "path", "hide"];
+
+/** The state in which no rule is set. */
+export const NO_RULES = {
+  avoid: [], no: [], links: null, hubs: null, max_distance: null, avoid_tags: [], only_tags: [], tag_depth: null,
+};
+
+let visitUnderWay = new AbortController();
 
 export function current() {
   const query = new URLSearchParams(location.search);
-  const lists = LISTS.map((name) => [name, query.getAll(name)]);
+  const lists = LIST_PARAMETERS.map((name) => [name, query.getAll(name)]);
   return { ...Object.fromEntries(query), ...Object.fromEntries(lists) };
 }
 
@@ -29,4 +37,31 @@ export function change(changes, options) {
   visit(linkTo({ ...current(), page: null, ...changes }), options);
 }
 
-export const rulesOf = ({ avoid, no, links }) => ({ avoid, no, links });
+/** Spell the same state more exactly, without showing it again. */
+export function respell(changes) {
+  history.replaceState(null, "", linkTo({ ...current(), ...changes }));
+}
+
+/** Call `show(state, signal)` now and after each change. The next change aborts the signal. */
+export function followAddress(show) {
+  function arrive() {
+    visitUnderWay.abort();
+    visitUnderWay = new AbortController();
+    show(current(), visitUnderWay.signal);
+  }
+  addEventListener("popstate", arrive);
+  arrive();
+}
+
+/** A signal that the next change of the state aborts. */
+export const untilChange = () => visitUnderWay.signal;
+
+const partOfState = (state, names) => Object.fromEntries(names.map((name) => [name, state[name]]));
+
+export const rulesOf = (state) => partOfState(state, Object.keys(NO_RULES));
+
+export const hasRules = (state) => queryOf({ via: state.via, ...rulesOf(state) }).size > 0;
+
+/** What the user has asked, which goes along to another view or graph. */
+export const carried = (state) =>
+  ({ ...partOfState(state, ["source", "target", "via", "start", "until"]), ...rulesOf(state) });

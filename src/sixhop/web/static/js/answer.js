@@ -3,17 +3,22 @@
 import { change, current, queryOf, rulesOf } from "./address.js";
 import { ask } from "./api.js";
 import { announce, h, put } from "./dom.js";
-import { action, load, notice, prose } from "./notices.js";
+import { shownName } from "./labels.js";
+import { resolved } from "./nodes.js";
+import { action, clearRulesAction, load, notice, prose } from "./notices.js";
+import { copyButton, figure } from "./parts.js";
 import { PAGE_LENGTH, pathList } from "./paths.js";
 import { picture, shapeFor } from "./picture.js";
 import { including } from "./rules.js";
-import { counted, duration, labelled, plural, tally } from "./words.js";
+import { counted, duration, plural, tally } from "./words.js";
 
-export function answerArea(info) {
+export function answerArea(info, onresolved) {
   const element = h("section.answer", { "aria-label": "Answer" });
   let drawn = {}; // Paging keeps the picture.
 
-  async function build(state, signal) {
+  async function build(typed, signal) {
+    const state = await resolved(typed, ["source", "target", "via", "avoid"], signal);
+    onresolved(state);
     const question = { source: state.source, target: state.target, via: state.via, ...rulesOf(state) };
     const page = Math.max(parseInt(state.page) || 1, 1);
     // On a live wiki, all paths cost many more requests than one.
@@ -22,8 +27,8 @@ export function answerArea(info) {
     const answer = await ask("path", { ...question, ...listing }, signal);
     if (answer.distance === null) return noPath(answer, state);
 
-    const isFixed = (name) => [answer.source, answer.target, ...state.via].includes(name);
-    const banning = (name) => !isFixed(name) && (() => change({ avoid: including(current().avoid, name) }));
+    const isFixed = (name) => [state.source, state.target, ...state.via].includes(String(name));
+    const banning = (name) => !isFixed(name) && (() => change({ avoid: including(current().avoid, String(name)) }));
     const key = `${queryOf({ ...question, all })} ${answer.origin} ${answer.count}`;
     if (key !== drawn.key) {
       const { width, upright } = shapeFor(answer.distance);
@@ -40,12 +45,10 @@ export function answerArea(info) {
 
   return {
     element,
-    show: (state, signal) => load(element, signal, "Searching…", () => build(state, signal)),
+    show: (state, signal) => load(element, signal, "Searching…", (signal) => build(state, signal)),
     clear: (content) => put(element, content).removeAttribute("aria-busy"),
   };
 }
-
-export const figure = (value, unit) => h("div.figure", {}, h("strong", {}, value), " ", h("span", {}, unit));
 
 function summary(info, answer) {
   const { distance, count, exact, requests, paths } = answer;
@@ -61,14 +64,6 @@ function summary(info, answer) {
       copyButton()));
 }
 
-export const copyButton = () =>
-  navigator.clipboard && h("button.copy", { type: "button", onclick: copyLink }, "Copy link");
-
-async function copyLink({ currentTarget: button }) {
-  const copied = await navigator.clipboard.writeText(location.href).then(() => true, () => false);
-  put(button, copied ? "Copied" : "Copy it from the address bar");
-}
-
 function remarks(info, answer) {
   return [
     ...Object.entries(answer.redirects).map(([alias, name]) => `${alias} redirects to ${name}`),
@@ -77,21 +72,20 @@ function remarks(info, answer) {
   ].filter(Boolean);
 }
 
-function onlyPath({ paths: [path = []], labels }) {
+function onlyPath({ paths: [path = []] }) {
   const layer = (name, depth) => ({ size: 1, names: [name], shares: [1], links: depth ? [[0, 0]] : [] });
-  return { layers: path.map(layer), labels };
+  return { layers: path.map(layer) };
 }
 
 function noPath(answer, state) {
-  const [source, target] = [answer.source, answer.target].map((name) => labelled(name, answer.labels));
+  const [source, target] = [answer.source, answer.target].map(shownName);
   if (answer.at_least !== null) {
     const bound = answer.at_least ? ` Any path has at least ${counted(answer.at_least, "link")}.` : "";
     return notice("No answer yet", `The search stopped because ${answer.reason}.${bound}`,
       action("Keep searching", () => change({})));
   }
-  const ruled = state.links || [state.via, state.avoid, state.no].some((list) => list.length);
   return notice(`${answer.exact ? "No path" : "Found no path"} from ${source} to ${target}`,
     `The reason: ${answer.reason}`,
-    Boolean(ruled) && action("Clear the rules", () => change({ via: [], avoid: [], no: [], links: null })),
+    clearRulesAction(),
     action("Try the other way", () => change({ source: state.target, target: state.source })));
 }

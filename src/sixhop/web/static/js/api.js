@@ -1,25 +1,32 @@
-// Ask the server.
+// Ask the server. Every failure is thrown as a problem, which `failure` can show.
 
 import { current, queryOf } from "./address.js";
+import { learnLabels } from "./labels.js";
 
-const UNREACHABLE = {
-  code: "unreachable",
-  message: "The server does not answer. Is `sixhop serve` still running?",
-  suggestions: [],
-};
+/** An error in the form of the API's own. */
+export const problem = (code, message, more = {}) =>
+  Object.assign(new Error(message), { code, suggestions: [], ...more });
 
-/** Return the reply, with the `milliseconds` that the server took. Throws the server's problem. */
-export async function ask(route, parameters = {}, signal = null) {
+/** Return the body of a reply, as `read(response)` gives it, and the response. */
+export async function fetchReply(route, parameters, signal, read) {
   const query = queryOf({ graph: current().graph, ...parameters });
-  let response, reply;
+  let response, body;
   try {
     response = await fetch(`api/${route}?${query}`, { signal });
-    reply = await response.json();
+    body = await (response.ok ? read(response) : response.json().catch(() => null));
   } catch {
     signal?.throwIfAborted();
-    throw Object.assign(new Error(), UNREACHABLE);
+    throw problem("unreachable", "The server does not answer. Is `sixhop serve` still running?");
   }
-  if (!response.ok) throw Object.assign(new Error(), reply);
+  if (response.ok) return { body, response };
+  if (body?.code) throw problem(body.code, body.message, body);
+  throw problem("server-failure", `The server, or a proxy before it, answered with status ${response.status}`);
+}
+
+/** Return a JSON reply, with the `milliseconds` that the server took. */
+export async function ask(route, parameters = {}, signal = null) {
+  const { body, response } = await fetchReply(route, parameters, signal, (reply) => reply.json());
   const timing = /dur=([\d.]+)/.exec(response.headers.get("server-timing"));
-  return { ...reply, milliseconds: timing && Number(timing[1]) };
+  learnLabels(body.labels ?? {});
+  return { ...body, milliseconds: timing && Number(timing[1]) };
 }

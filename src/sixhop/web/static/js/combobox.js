@@ -1,75 +1,95 @@
-// A text box that suggests names as one types, after the WAI-ARIA combobox pattern.
+// A text box that suggests as one types, after the WAI-ARIA combobox pattern.
 
-import { ask } from "./api.js";
+import { untilChange } from "./address.js";
 import { h, put } from "./dom.js";
+import { shownName } from "./labels.js";
+import { nodeSummary, suggestNodes } from "./nodes.js";
 
 const LIVE_PAUSE_MS = 250; // A live wiki is asked only when the typing stops.
 
-/** `onchoose(name)` is called for a picked suggestion, and for Enter on what was typed. */
-export function combobox(info, { id, label, placeholder, onchoose }) {
+/**
+ * The box shows a node's label, and its `value()` is that node's name, or else what was typed.
+ * `onchoose(value)` is called for a picked suggestion, and for Enter on what was typed.
+ * `suggest(prefix, signal)` gives rows for `nodeSummary`, and `textOf(name)` the text of a choice.
+ */
+export function combobox(info, { id, label, placeholder, onchoose, suggest = suggestNodes, textOf = shownName }) {
   let found = [], active = -1, asking = new AbortController();
-  const list = h("ul", { id: `${id}-options`, role: "listbox", "aria-label": label, hidden: true });
+  let held = null, typing = AbortSignal.abort(); // What is typed stays until the state changes.
+  const list = h("ul", { id: `${id}-options`, role: "listbox", "aria-label": label, tabindex: -1, hidden: true });
   const input = h("input", {
     id, placeholder, role: "combobox", dir: "auto", maxlength: 1000,
     autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "go",
     "aria-autocomplete": "list", "aria-controls": list.id, "aria-expanded": "false",
-    oninput: suggest, onkeydown: press, onblur: close,
+    oninput: edit, onkeydown: press, onblur: close,
   });
+  list.onmousedown = (event) => event.preventDefault(); // Keeps the focus in the box.
 
-  async function suggest() {
+  const value = () => held ?? (input.value.trim() || null);
+
+  function edit() {
+    [held, typing] = [null, untilChange()];
+    offer();
+  }
+
+  function hold(name) {
+    held = name ?? null;
+    const text = held === null ? "" : textOf(held);
+    if (input.value !== text) input.value = text;
+  }
+
+  async function offer() {
     asking.abort();
     highlight(-1);
     const { signal } = (asking = new AbortController()), prefix = input.value.trimStart();
     if (!prefix || info.lacks.suggest) return close();
     if (info.nodes === undefined) await new Promise((go) => setTimeout(go, LIVE_PAUSE_MS));
-    const reply = await ask("suggest", { prefix }, signal).catch(() => null);
-    if (!signal.aborted) show(reply?.suggestions ?? []);
+    const rows = await suggest(prefix, signal).catch(() => []);
+    if (!signal.aborted) showOptions(rows);
   }
 
-  function show(suggestions) {
+  function showOptions(rows) {
     const chosen = found[active]?.name; // A reply may come between an arrow key and Enter.
-    found = suggestions;
-    put(list, found.map(option)).hidden = !found.length;
+    found = rows;
+    put(list, found.map((row, index) =>
+      h("li", { id: `${id}-${index}`, role: "option", onclick: () => choose(row) }, nodeSummary(row))));
+    list.hidden = !found.length;
     input.setAttribute("aria-expanded", String(found.length > 0));
     highlight(found.findIndex(({ name }) => name === chosen));
-  }
-
-  function option({ name, label: shown, redirect }, index) {
-    const detail = redirect ? `from ${redirect}` : shown && name;
-    return h("li", {
-      id: `${id}-${index}`, role: "option",
-      onmousedown: (event) => event.preventDefault(), // Keeps the focus in the box.
-      onclick: () => choose(name),
-    }, h("bdi", {}, shown ?? name), detail && h("small", {}, detail));
   }
 
   function highlight(index) {
     active = index;
     [...list.children].forEach((item, i) => item.setAttribute("aria-selected", String(i === index)));
+    list.children[index]?.scrollIntoView({ block: "nearest" });
     input.setAttribute("aria-activedescendant", list.children[index]?.id ?? "");
   }
 
   function close() {
     asking.abort();
-    show([]);
+    showOptions([]);
   }
 
-  function choose(name) {
-    input.value = name;
+  function choose(row) {
+    if (row) hold(String(row.name));
     close();
-    if (name) onchoose(name);
+    if (value()) onchoose(value());
   }
 
   function press(event) {
     if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key], stops = found.length + 1;
     if (step || event.key === "Enter") event.preventDefault();
-    if (step && !found.length) suggest();
+    if (step && !found.length) offer();
     else if (step) highlight(((active + 1 + step + stops) % stops) - 1);
-    else if (event.key === "Enter") choose(found[active]?.name ?? input.value.trim());
-    else if (event.key === "Tab" && found[active]) input.value = found[active].name;
-    else if (event.key === "Escape") close();
+    else if (event.key === "Enter") choose(found[active]);
+    else if (event.key === "Tab" && found[active]) hold(String(found[active].name));
+    else if (event.key === "Escape" && found.length) (event.stopPropagation(), close());
   }
 
-  return { input, element: h("div.combobox", {}, h("label", { for: id }, label), input, list) };
+  return {
+    input, value,
+    element: h("div.combobox", {}, h("label", { for: id }, label), input, list),
+    show: (name) => typing.aborted && hold(name),
+    clear: () => hold(null),
+  };
 }

@@ -32,6 +32,7 @@ export function svg(tag, attributes = {}, ...children) {
 const ICONS = {
   swap: "M7 4 3 8l4 4M3 8h15M17 12l4 4-4 4M21 16H6",
   dice: "M7 3h10a4 4 0 0 1 4 4v10a4 4 0 0 1-4 4H7a4 4 0 0 1-4-4V7a4 4 0 0 1 4-4zM8 8h.1M16 8h.1M12 12h.1M8 16h.1M16 16h.1",
+  ban: "M7 7l10 10M17 7 7 17",
   out: "M8 16 17 7M9 7h8v8",
 };
 

@@ -1,14 +1,12 @@
 // The first-link view: one article's chain, beside where all chains lead.
 
 import { change, linkTo } from "./address.js";
-import { figure } from "./answer.js";
 import { ask } from "./api.js";
 import { columns, ranking } from "./charts.js";
 import { combobox } from "./combobox.js";
 import { announce, h } from "./dom.js";
 import { load, prose } from "./notices.js";
-import { outsideLink } from "./paths.js";
-import { trail } from "./score.js";
+import { figure, outsideLink, trail } from "./parts.js";
 import { articleUrl, counted, number, percent } from "./words.js";
 
 export function firstLinkView(info) {
@@ -17,7 +15,7 @@ export function firstLinkView(info) {
   load(overview, new AbortController().signal, "Following every chain…", () => roads(info));
 
   function follow() {
-    change({ start: box.input.value.trim() || null });
+    change({ start: box.value() });
   }
 
   const element = h("div", {},
@@ -28,7 +26,7 @@ export function firstLinkView(info) {
     h("div.pair", {}, chain, overview));
 
   function update({ start, until }, signal) {
-    box.input.value = start ?? "";
+    box.show(start);
     load(chain, signal, "Following links…", async () => (start
       ? chainCard(info, await ask("first-link", { start, until }, signal))
       : h("p.card.aside", {}, "Choose an article to see its chain.")));

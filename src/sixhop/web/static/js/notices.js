@@ -1,18 +1,24 @@
-// The states that are not a result: loading, failed, and not available.
+// The states that are not a result: waiting, failed, and not available.
 
-import { change, current } from "./address.js";
+import { NO_RULES, change, current, hasRules } from "./address.js";
+import { problem } from "./api.js";
 import { announce, h, put } from "./dom.js";
-import { sentence } from "./words.js";
+import { described, nodeChooser } from "./nodes.js";
+import { counted, sentence } from "./words.js";
 
-const HEADINGS = {
-  "unknown-name": "No such page",
+const PROBLEM_HEADINGS = {
+  "unknown-name": "Not found",
   "unknown-graph": "No such graph",
-  "outside-failure": "The wiki did not answer",
+  "outside-failure": "The source did not answer",
+  "budget-spent": "No answer yet",
+  "server-failure": "The server failed",
   unavailable: "Not available for this graph",
   unreachable: "No connection",
   busy: "The server is busy",
+  stopped: "Stopped",
 };
-const WORTH_RETRYING = ["outside-failure", "budget-spent", "unreachable", "busy"];
+const WORTH_RETRYING = ["outside-failure", "budget-spent", "server-failure", "unreachable", "busy", "stopped"];
+const SECONDS_BEFORE_STOP = 2;
 
 /** Messages mark commands with backticks. */
 export const prose = (text) =>
@@ -25,43 +31,72 @@ export function notice(heading, text, ...actions) {
 
 export const action = (text, onclick) => h("button", { type: "button", onclick }, text);
 
-export const unavailable = (reason) => notice(HEADINGS.unavailable, reason);
+export const unavailable = (reason) => notice(PROBLEM_HEADINGS.unavailable, reason);
 
-/** Put a suggestion wherever the state has the name that was not found. */
-function correct(wrong, right) {
-  const loose = (text) => text.replaceAll("_", " ").toLowerCase(); // A wiki tidies what is typed.
-  const mend = (value) => (loose(value) === loose(wrong) ? right : value);
+export const clearRulesAction = () =>
+  hasRules(current()) && action("Clear the rules", () => change({ via: [], ...NO_RULES }));
+
+/** For a name that did not go through `resolved`: mend it wherever the state has it. */
+function mendEverywhere(wrong, right) {
+  const mend = (value) => (value === wrong ? right : value);
   const entries = Object.entries(current());
   change(Object.fromEntries(entries.map(([key, v]) => [key, Array.isArray(v) ? v.map(mend) : mend(v)])));
 }
 
-export function failure({ code, message, name, suggestions }) {
-  const choose = (option) => (code === "unknown-graph" ? change({ graph: option }) : correct(name, option));
-  const options = suggestions.map((option) => action(option, () => choose(option)));
-  const retry = WORTH_RETRYING.includes(code) && action("Try again", () => change(current()));
-  const text = message.replace(/(Did you mean|Choose one:) '.*$/s, (_, start) => `${start.replace(":", "")}…?`);
-  const heading = message.includes("Choose one: ") ? "Which one?" : HEADINGS[code];
-  return notice(heading ?? "That did not work", text, options, retry);
+/** Show a problem, with each way on from it. `rows` may describe its suggestions. */
+export function failure(error, retry = () => change(current())) {
+  const { code, message, name, suggestions, ambiguous, removable } = error;
+  const { rows = suggestions.map((name) => ({ name })), mend = (right) => mendEverywhere(name, right) } = error;
+  const choose = code === "unknown-graph" ? (graph) => change({ graph }) : mend;
+  const text = message.replace(/Did you mean ['"].*$/s, "Did you mean…?").replace(/Choose one: .*$/s, "Choose one");
+  return notice(ambiguous ? "Which one?" : PROBLEM_HEADINGS[code] ?? "That did not work", text,
+    rows.length > 0 && nodeChooser(rows, choose),
+    removable && action("Leave it out", () => mend()),
+    code.startsWith("bad-") && clearRulesAction(),
+    WORTH_RETRYING.includes(code) && action("Try again", retry));
 }
 
-/** Fill `area` with what `build` gives. What it holds stays, dimmed, until then. */
+/** Say what is awaited. After a while, add for how long, and a way to stop. */
+function waitingSign(text, signal, stop) {
+  const elapsed = h("small"), sign = h("div.waiting", {}, h("span", { role: "status" }, text), elapsed);
+  let seconds = 0;
+  const clock = setInterval(() => {
+    if (++seconds === SECONDS_BEFORE_STOP) sign.append(action("Stop", stop));
+    if (seconds >= SECONDS_BEFORE_STOP) put(elapsed, counted(seconds, "second"));
+  }, 1000);
+  signal.addEventListener("abort", () => (clearInterval(clock), sign.remove()));
+  return sign;
+}
+
+/**
+ * Fill `area` with what `build(signal)` gives, or with its problem and a way to try again.
+ * What the area holds stays, dimmed, until then. Tells whether the result is now shown.
+ */
 export async function load(area, signal, waiting, build) {
+  const attempt = new AbortController(), ended = AbortSignal.any([signal, attempt.signal]);
+  if (signal.aborted) return false;
+  const stopping = new Promise((_, reject) => area.append(
+    waitingSign(waiting, ended, () => reject(problem("stopped", "You stopped this before it had an answer")))));
   area.setAttribute("aria-busy", "true");
-  area.dataset.waiting = waiting;
-  let content;
+  let content, succeeded = true;
   try {
-    content = await build();
+    content = await Promise.race([build(ended), stopping]);
   } catch (error) {
-    if (signal.aborted) return;
-    if (!error.suggestions) throw error;
-    content = failure(error);
+    if (signal.aborted) return false;
+    if (!error.suggestions) reportError(error);
+    if (error.code === "unknown-name") error.rows ??= await described(error.suggestions, ended);
+    content = failure(error.suggestions ? error : problem("page", "This page has a fault. Reloading it may help"),
+      () => load(area, signal, waiting, build));
+    succeeded = false;
   }
-  if (signal.aborted) return;
+  if (signal.aborted) return false;
   const focused = area.contains(document.activeElement) && document.activeElement;
+  attempt.abort();
   put(area, content).removeAttribute("aria-busy");
   if (focused && !focused.isConnected) {
     area.tabIndex = -1;
     const successor = document.getElementById(focused.id);
     (successor && !successor.disabled ? successor : area).focus({ preventScroll: true });
   }
+  return succeeded;
 }

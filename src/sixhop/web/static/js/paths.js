@@ -1,9 +1,10 @@
 // One page of paths, each hop with its sentence.
 
 import { change } from "./address.js";
-import { h, icon } from "./dom.js";
+import { h } from "./dom.js";
 import { action } from "./notices.js";
-import { articleUrl, isWebAddress, labelled, number, tally } from "./words.js";
+import { outsideLink, route } from "./parts.js";
+import { articleUrl, number, tally } from "./words.js";
 
 export const PAGE_LENGTH = 10;
 const LAST_PAGE = 10_000; // The API skips no more than 100,000 paths.
@@ -21,23 +22,9 @@ export function pathList(info, answer, page, banning) {
       pages > 1 && pager("top", page, pages)),
     h("ol", { start: first }, paths.map((path, index) => h("li.card", {},
       h("span.rank", { "aria-hidden": "true" }, number(first + index)),
-      route(path, answer.labels, { banning }),
+      route(path, { banning }),
       hops(info, path, answer.why?.[index])))),
     pages > 1 && pager("bottom", page, pages));
-}
-
-/** A row of pages, coloured from start to goal. Those that `banning` allows can be clicked. */
-export function route(path, labels, { banning = () => false, finished = true } = {}) {
-  const last = finished ? path.length - 1 : path.length;
-  return h("div.route", {}, path.map((name, index) => {
-    const ban = banning(name), text = labelled(name, labels);
-    const end = index === 0 || index === last;
-    const page = ban
-      ? h("button.page", { type: "button", title: `Ban ${text}`, "aria-label": `Ban ${text}`, onclick: ban })
-      : h(`span.page${end ? ".fixed" : ""}`);
-    page.append(h("bdi", {}, text));
-    return h("span.step", { "--along": index / Math.max(last, 1) }, page);
-  }));
 }
 
 function hops(info, path, explained) {
@@ -58,11 +45,6 @@ function marked({ sentence, start, words }) {
   const letters = [...sentence]; // The server counts code points, and JavaScript does not.
   const after = letters.slice(start + [...words].length);
   return [letters.slice(0, start).join(""), h("mark", {}, words), after.join("")];
-}
-
-export function outsideLink(url, text) {
-  if (!isWebAddress(url)) return h("bdi", {}, text);
-  return h("a", { href: url, target: "_blank", rel: "noreferrer" }, h("bdi", {}, text), icon("out"));
 }
 
 function pager(place, page, pages) {

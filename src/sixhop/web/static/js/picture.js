@@ -1,8 +1,9 @@
 // All shortest paths as a layered picture. CSS places the pages, and the links are drawn after.
 
 import { h, put, svg } from "./dom.js";
+import { shownName } from "./labels.js";
 import { arrange, routesThrough } from "./layout.js";
-import { labelled, number, percent } from "./words.js";
+import { number, percent } from "./words.js";
 
 const COLUMN_WIDTH = 170, UPRIGHT_NODE_WIDTH = 115, MOST_IN_A_COLUMN = 10, MOST_IN_A_ROW = 6;
 const TOUCH = matchMedia("(hover: none)");
@@ -16,7 +17,7 @@ export function shapeFor(distance) {
 }
 
 /** `banning(name)` gives the function that bans a page, unless it cannot be banned. */
-export function picture({ layers, labels }, upright, banning) {
+export function picture({ layers }, upright, banning) {
   const rows = arrange(layers), nodes = rows.flat(), links = nodes.flatMap((node) => node.incoming);
   const along = (depth) => depth / Math.max(rows.length - 1, 1);
   const trimmed = layers.some((layer) => layer.size > layer.names.length);
@@ -35,11 +36,11 @@ export function picture({ layers, labels }, upright, banning) {
 
   function describe({ name, share }) {
     const offer = banning(name) ? ` ${TOUCH.matches ? "Tap again" : "Click"} to ban it.` : "";
-    return [h("bdi", {}, labelled(name, labels)), ` is on ${percent(share)} of the paths.${offer}`];
+    return [h("bdi", {}, shownName(name)), ` is on ${percent(share)} of the paths.${offer}`];
   }
 
   function button(node) {
-    const ban = banning(node.name), text = labelled(node.name, labels);
+    const ban = banning(node.name), text = shownName(node.name);
     let firstTap = false;
     return h(`button.page${ban ? "" : ".fixed"}`, {
       type: "button", title: text, "aria-label": ban && `Ban ${text}`, tabindex: node.depth ? -1 : 0,

@@ -34,8 +34,8 @@ export function playView(info) {
 
   function update(state, signal) {
     const playing = Boolean(state.goal && state.route.length);
-    if (playing) load(element, signal, "Opening the page…", () => proceed(state, signal));
-    else if (state.race) load(element, signal, "Drawing a race…", () => start(state, signal));
+    if (playing) load(element, signal, "Opening the page…", (signal) => proceed(state, signal));
+    else if (state.race) load(element, signal, "Drawing a race…", (signal) => start(state, signal));
     else {
       lobby.update(state);
       if (!lobby.element.isConnected) put(element, lobby.element);
@@ -53,7 +53,7 @@ function lobbyOf(info) {
     onchange: () => change({ difficulty: value }, { replace: true }),
   }));
   const offer = (race, title, text) => h("button.card.offer",
-    { type: "button", onclick: () => visit(linkTo({ ...current(), race: race() })) },
+    { type: "button", onclick: () => visit(linkTo({ ...current(), ...rules.pending(), race: race() })) },
     h("strong", {}, title), h("span", {}, text));
 
   const element = h("div", {},

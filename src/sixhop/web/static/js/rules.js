@@ -3,6 +3,7 @@
 import { current } from "./address.js";
 import { combobox } from "./combobox.js";
 import { h, put } from "./dom.js";
+import { shownName } from "./labels.js";
 import { prose } from "./notices.js";
 
 const without = (list, item) => list.filter((other) => other !== item);
@@ -47,8 +48,8 @@ export function rulesPanel(info, lists, apply) {
       apply({ [list]: state[list].toSpliced(index, 1) });
     };
     return h(`button.chip.${list}`,
-      { type: "button", "aria-label": `Remove: ${LISTS[list].chip} ${name}`, onclick: remove },
-      h("small", {}, LISTS[list].chip), h("bdi", {}, name));
+      { type: "button", "aria-label": `Remove: ${LISTS[list].chip} ${shownName(name)}`, onclick: remove },
+      h("small", {}, LISTS[list].chip), h("bdi", {}, shownName(name)));
   }
 
   const element = h("div.rules", { role: "group", "aria-label": "Rules" },
@@ -67,7 +68,15 @@ export function rulesPanel(info, lists, apply) {
     });
     put(chips, lists.map((list) => state[list].map((name, i) => chip(state, list, name, i))));
   }
-  return { element, update };
+
+  /** Take what is typed but not yet entered, as changes to the state. */
+  function pending() {
+    const typed = lists.filter((list) => boxes[list].value());
+    const changes = Object.fromEntries(typed.map((list) => [list, including(current()[list], boxes[list].value())]));
+    for (const list of typed) boxes[list].clear();
+    return changes;
+  }
+  return { element, update, pending };
 }
 
 function adder(info, list, apply) {
@@ -75,7 +84,7 @@ function adder(info, list, apply) {
     id: list,
     ...LISTS[list],
     onchoose(name) {
-      box.input.value = "";
+      box.clear();
       apply({ [list]: including(current()[list], name) });
     },
   });

@@ -1,8 +1,9 @@
 // The end of a race: the player's route beside the best one.
 
 import { linkTo, rulesOf } from "./address.js";
-import { copyButton, figure } from "./answer.js";
 import { announce, h } from "./dom.js";
+import { shownName } from "./labels.js";
+import { copyButton, figure, trail } from "./parts.js";
 import { number, plural } from "./words.js";
 
 const VERDICTS = {
@@ -36,13 +37,5 @@ export function scoreCard(score, state) {
 }
 
 function comment({ verdict, best }) {
-  return verdict === "wasted" && best !== null ? `wasted: ${best} was closer` : verdict;
-}
-
-/** Pages from top to bottom. Each stop is a name, and perhaps a remark and its kind. */
-export function trail(heading, stops) {
-  return h("section", {}, h("h2", {}, heading),
-    h("ol.trail", {}, stops.map(([name, remark, kind], index) =>
-      h("li", { "--along": index / Math.max(stops.length - 1, 1), "data-kind": kind },
-        name instanceof Node ? name : h("bdi", {}, String(name)), remark && h("small", {}, remark)))));
+  return verdict === "wasted" && best !== null ? `wasted: ${shownName(best)} was closer` : verdict;
 }

@@ -13,20 +13,17 @@ export function searchView(info) {
   const noun = info.origin.site ? "An article" : "A name";
   const [source, target] = [["source", "From"], ["target", "To"]].map(([id, label]) =>
     combobox(info, { id, label, placeholder: noun, onchoose: submit }));
-  const typed = () => ({
-    source: source.input.value.trim() || null,
-    target: target.input.value.trim() || null,
-  });
+  const typed = () => ({ source: source.value(), target: target.value(), ...rules.pending() });
   const rules = rulesPanel(info, ["via", "avoid"], (changes) => change({ ...typed(), ...changes }));
-  const answer = answerArea(info);
+  const answer = answerArea(info, showForm);
 
   function submit() {
-    const empty = [source, target].find((box) => !box.input.value.trim());
+    const empty = [source, target].find((box) => !box.value());
     if (empty) empty.input.focus();
     else change({ ...typed(), all: null });
   }
 
-  const swap = () => change({ source: typed().target, target: typed().source });
+  const swap = () => change({ source: target.value(), target: source.value() });
   const random = () => ask("random").then(
     (pair) => change({ source: pair.source, target: pair.target, all: null }),
     (error) => put(answer.element, failure(error)));
@@ -43,10 +40,14 @@ export function searchView(info) {
       rules.element),
     answer.element);
 
-  function update(state, signal) {
-    source.input.value = state.source ?? "";
-    target.input.value = state.target ?? "";
+  function showForm(state) {
+    source.show(state.source);
+    target.show(state.target);
     rules.update(state);
+  }
+
+  function update(state, signal) {
+    showForm(state);
     const asked = Boolean(state.source && state.target);
     element.classList.toggle("asked", asked);
     if (asked) answer.show(state, signal);

@@ -1,13 +1,13 @@
 // The statistics view.
 
 import { linkTo } from "./address.js";
-import { figure } from "./answer.js";
 import { ask } from "./api.js";
 import { columns, ranking } from "./charts.js";
 import { h } from "./dom.js";
+import { shownName } from "./labels.js";
 import { load } from "./notices.js";
-import { route } from "./paths.js";
-import { compact, counted, labelled, number, percent } from "./words.js";
+import { figure, route } from "./parts.js";
+import { compact, counted, number, percent } from "./words.js";
 
 const WAITING = "Measuring the whole graph. A large one takes a few minutes, the first time…";
 const LEAST_SHARE_NAMED = 0.001;
@@ -23,9 +23,9 @@ export function statisticsView(info) {
 }
 
 function report(info, found) {
-  const noun = info.origin.site ? "article" : "node", { distances, diameter, labels } = found;
+  const noun = info.origin.site ? "article" : "node", { distances, diameter } = found;
   const top = (scores, end) => Object.entries(scores).filter(([, score]) => score !== null)
-    .map(([name, score]) => [labelled(name, labels), score, linkTo({ [end]: name })]);
+    .map(([name, score]) => [shownName(name), score, linkTo({ [end]: name })]);
   const pairs = distances.histogram.reduce((sum, count) => sum + count, 0);
   const share = (count) => (count < LEAST_SHARE_NAMED * pairs ? "" : `${number((100 * count) / pairs, 1)}%`);
   return [
@@ -41,7 +41,7 @@ function report(info, found) {
     !distances.exact && h("p.aside", {}, `Distances are estimated from ${counted(distances.samples, `random ${noun}`)}.`),
     h("div.pair", {},
       columns("Pairs by degrees apart", distances.histogram.map((count, n) => [n, count]).slice(1), share),
-      h("section.card.chart", {}, h("h2", {}, "The longest shortest path found"), route(found.diameter_path, labels)),
+      h("section.card.chart", {}, h("h2", {}, "The longest shortest path found"), route(found.diameter_path)),
       degreeChart(`How many ${noun}s have so many links${found.directed ? " in" : ""}`, found.incoming),
       found.directed && degreeChart(`How many ${noun}s have so many links out`, found.outgoing),
       ranking("Most linked to", top(found.incoming.top, "target")),

@@ -2,36 +2,36 @@
 
 import { change, linkTo, visit } from "./address.js";
 import { announce, h, put } from "./dom.js";
+import { shownName } from "./labels.js";
 import { action } from "./notices.js";
-import { outsideLink, route } from "./paths.js";
-import { articleUrl, counted, folded, labelled, number } from "./words.js";
+import { outsideLink, route } from "./parts.js";
+import { articleUrl, counted, folded, number } from "./words.js";
 
 const LISTED = 300;
 const TAGS = { paragraph: "p", heading: "h3", item: "p.item" };
 
 /** `best` is the best route from here, if a hint was asked for. */
 export function turnPage(info, turn, state, best) {
-  const shown = (name) => labelled(name, turn.labels);
   const addressOf = (name) => linkTo({ ...state, hint: null, route: [...state.route, name] });
   const link = (name, words) =>
-    h(name === turn.goal ? "a.goal" : "a", { href: addressOf(name), title: shown(name) }, words);
-  const hint = best && h("p.hint", {}, hintText(best, state.hint, (name) => link(name, shown(name))));
+    h(name === turn.goal ? "a.goal" : "a", { href: addressOf(name), title: shownName(name) }, words);
+  const hint = best && h("p.hint", {}, hintText(best, state.hint, (name) => link(name, shownName(name))));
   const blocks = turn.text.map(([kind, runs]) =>
     h(TAGS[kind], { dir: "auto" }, runs.map(([words, target]) => (target ? link(target, words) : words))));
-  announce(hint ? hint.textContent : `Now on ${shown(turn.page)}.`);
+  announce(hint ? hint.textContent : `Now on ${shownName(turn.page)}.`);
 
   return [
     h("div.card.scoreboard", {},
-      h("div", {}, h("small", {}, "Get to"), h("strong.to", { id: "goal" }, shown(turn.goal))),
+      h("div", {}, h("small", {}, "Get to"), h("strong.to", { id: "goal" }, shownName(turn.goal))),
       h("div", {}, h("small", {}, "Clicks"), h("strong", { id: "clicks" }, number(state.route.length - 1))),
       h("div.row", {},
         hintButton(state),
         action("Give up", () => change({ done: 1 }))),
-      state.route.length > 1 && route(state.route, turn.labels, { finished: false }),
+      state.route.length > 1 && route(state.route, { finished: false }),
       hint),
     h("div.turn", {},
-      h("article.card", {}, h("h2", {}, outsideLink(articleUrl(info, turn.page), shown(turn.page))), blocks),
-      linkList(turn, shown, link, (name) => visit(addressOf(name)))),
+      h("article.card", {}, h("h2", {}, outsideLink(articleUrl(info, turn.page), shownName(turn.page))), blocks),
+      linkList(turn, link, (name) => visit(addressOf(name)))),
   ];
 }
 
@@ -50,16 +50,16 @@ function hintButton({ hint, hints }) {
   }, hint ? "Another hint" : "Hint");
 }
 
-function linkList(turn, shown, link, follow) {
+function linkList(turn, link, follow) {
   const order = new Intl.Collator(undefined, { numeric: true });
-  const links = turn.links.toSorted((a, b) => order.compare(shown(a), shown(b)));
+  const links = turn.links.toSorted((a, b) => order.compare(shownName(a), shownName(b)));
   const list = h("ul");
   let matching = [];
 
   function filter(text) {
-    matching = links.filter((name) => folded(shown(name)).includes(folded(text)));
+    matching = links.filter((name) => folded(shownName(name)).includes(folded(text)));
     const hidden = matching.length - LISTED;
-    put(list, matching.slice(0, LISTED).map((name) => h("li", {}, link(name, shown(name)))),
+    put(list, matching.slice(0, LISTED).map((name) => h("li", {}, link(name, shownName(name)))),
       hidden > 0 && h("li.aside", {}, `and ${number(hidden)} more: type to narrow them down`),
       !matching.length && h("li.aside", {}, links.length ? "No link matches." : "A dead end. Go back."));
   }

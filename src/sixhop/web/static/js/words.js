@@ -21,9 +21,6 @@ export function duration(milliseconds) {
   return [number(milliseconds, milliseconds < 10 ? 1 : 0), "ms"];
 }
 
-export const labelled = (name, labels = {}) =>
-  Object.hasOwn(labels, name) ? labels[name] : String(name);
-
 export const sentence = (text) => (/[.?!]$/.test(text) ? text : `${text}.`);
 
 /** Without case, accents, or the vowel points of Hebrew and Arabic. Indic vowel signs stay. */

@@ -1,0 +1,43 @@
+// The pieces that several views are made of.
+
+import { carried, current, linkTo } from "./address.js";
+import { h, icon, put } from "./dom.js";
+import { shownName } from "./labels.js";
+import { isWebAddress } from "./words.js";
+
+export const figure = (value, unit) => h("div.figure", {}, h("strong", {}, value), " ", h("span", {}, unit));
+
+export const copyButton = () =>
+  navigator.clipboard && h("button.copy", { type: "button", onclick: copyLink }, "Copy link");
+
+async function copyLink({ currentTarget: button }) {
+  const copied = await navigator.clipboard.writeText(location.href).then(() => true, () => false);
+  put(button, copied ? "Copied" : "Copy it from the address bar");
+}
+
+export function outsideLink(url, text) {
+  if (!isWebAddress(url)) return h("bdi", {}, text);
+  return h("a", { href: url, target: "_blank", rel: "noreferrer" }, h("bdi", {}, text), icon("out"));
+}
+
+/** The address of a node's own page. */
+export const nodeAddress = (name) => linkTo({ view: "node", name, ...carried(current()) });
+
+/** A row of nodes, coloured from start to goal. `banning(name)` may give a function that bans one. */
+export function route(path, { banning = () => false, linked = false, finished = true } = {}) {
+  const last = finished ? path.length - 1 : path.length;
+  return h("div.route", {}, path.map((name, index) => {
+    const ban = banning(name), text = shownName(name), end = index === 0 || index === last;
+    return h("span.step", { "--along": index / Math.max(last, 1) },
+      h(`${linked ? "a" : "span"}.page${end ? ".fixed" : ""}`, { href: linked && nodeAddress(name) }, h("bdi", {}, text)),
+      ban && h("button.ban", { type: "button", title: `Ban ${text}`, "aria-label": `Ban ${text}`, onclick: ban }, icon("ban")));
+  }));
+}
+
+/** Nodes from top to bottom. Each stop is a name or an element, and perhaps a remark and its kind. */
+export function trail(heading, stops) {
+  return h("section", {}, h("h2", {}, heading),
+    h("ol.trail", {}, stops.map(([name, remark, kind], index) =>
+      h("li", { "--along": index / Math.max(stops.length - 1, 1), "data-kind": kind },
+        name instanceof Node ? name : h("bdi", {}, shownName(name)), remark && h("small", {}, remark)))));
+}
