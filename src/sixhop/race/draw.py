@@ -3,7 +3,7 @@
 import random
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from sixhop.graph import Graph
 from sixhop.kernels.search.links import FORWARD
 from sixhop.mediawiki import kinds
 from sixhop.query.results import Result
-from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.rules import Rules
 from sixhop.query.whole_graph import distances_from
+from sixhop.race.course import race_rules as race_rules
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
 
@@ -39,14 +40,6 @@ class Race(Result):
     def exact(self) -> bool:
         """Whether the graph has all its pages."""
         return not self.origin.partial
-
-
-def race_rules(graph: Graph, rules: Rules | None) -> Rules:
-    """Add the one rule that every race has: on a wiki, the main page is out of bounds."""
-    rules = rules or NO_RULES
-    if not graph.info.origin.site:
-        return rules
-    return replace(rules, no=(*rules.no, kinds.MAIN_PAGE))
 
 
 def new_races(

@@ -1,29 +1,22 @@
-"""What a player sees on each page of a race, and a pair of pages to try."""
+"""What a player is shown of a game, and a pair of pages to try."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
-
-import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.kernels.parse import marks
-from sixhop.kernels.search.links import FORWARD
-from sixhop.mediawiki.markup.article import Article
 from sixhop.query.results import Result
-from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
-from sixhop.race.draw import new_races, race_rules
+from sixhop.race.course import Prose
+from sixhop.race.draw import new_races
+from sixhop.race.game import Game, Hint
+from sixhop.race.score import Score
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
 from sixhop.wiki import Wiki
 
 MAX_LINKS = 5000
-PROSE = {marks.PARAGRAPH: "paragraph", marks.HEADING: "heading", marks.LIST_ITEM: "item"}
 PAIR_DISTANCES = (3, 2, 1)  # Three links is the most telling, but a small graph may lack it.
-Run = tuple[str, str | None]  # Some words, and the page that they lead to, if it may be clicked.
 
 
 @dataclass(frozen=True)
@@ -38,44 +31,68 @@ class Turn(Result):
     goal: str
     links: list[str]
     open_links: int
-    text: list[tuple[str, list[Run]]]
+    text: Prose
     labels: dict[Name, str]
 
 
-def turn(graph: Graph, page: Name, goal: Name, *, rules: Rules | None = None) -> Turn:
-    """Return where a player can go from `page`.
+@dataclass(frozen=True)
+class Position(Turn):
+    """A turn, and the game so far. It tells no distance, but in a `hint` or the final `score`.
 
-    >>> "Internet" in turn(Graph.open("sample"), "Chuck Norris", "Computer").links
+    `path` has "<" for each back click, and `trail` only the pages that going back would retrace.
+    `fault` says why the last click was illegal, if it was. `description` is that of the goal.
+    """
+
+    source: str
+    description: str | None
+    version: str | None
+    path: list[str]
+    trail: list[str]
+    clicks: int
+    clicks_left: int | None
+    seconds_left: float | None
+    can_go_back: bool
+    fault: str | None
+    hints: int
+    hint: Hint | None
+    done: bool
+    score: Score | None
+
+
+def turn(game: Game) -> Turn:
+    """Return where the player can go, for a page that has room for thousands of links.
+
+    >>> "Internet" in turn(Game(Graph.open("sample"), "Chuck Norris", "Computer")).links
     True
     """
-    names, search = graph.numbered.names, graph.numbered.search(race_rules(graph, rules))
-    node, target = names.node(page), names.node(goal)
-    linked = search.links.neighbours(FORWARD, [node])
-    allowed = linked[(linked == target) | ~np.isin(linked, search.banned)]
-    listed = np.union1d(allowed[allowed != target][:MAX_LINKS], allowed[allowed == target])
-    titles = {link: names.strings[link] for link in listed.tolist()}
-    text = []
-    if graph.info.has_text:
-        article = graph.article(names.name(node))
-        leads_to = {
-            link.target: titles.get(names.exact_node(link.target)) for link in article.links
-        }
-        text = [*_prose(article, leads_to)]
-    ends = names.strings[node], names.strings[target]
-    labels = names.labels([*ends, *titles.values()])
-    return Turn(graph.info.origin, *ends, [*titles.values()], len(allowed), text, labels)
+    every = game.links
+    links = every[:MAX_LINKS] + [game.goal] * (game.goal in every[MAX_LINKS:])
+    hinted = [game.last_hint.best] if game.last_hint and game.last_hint.best is not None else []
+    labels = game.labels([*game.visited, game.goal, *hinted, *links])
+    ends = str(game.page), str(game.goal)
+    return Turn(game.origin, *ends, [*map(str, links)], len(every), game.prose, labels)
 
 
-def _prose(article: Article, leads_to: dict[str, str | None]) -> Iterator[tuple[str, list[Run]]]:
-    links_in = {key: [*links] for key, links in groupby(article.links, lambda link: id(link.block))}
-    for block in article.blocks:
-        if block.kind in PROSE:
-            runs: list[Run] = []
-            done = 0
-            for link in links_in.get(id(block), ()):
-                runs += (block.text[done : link.start], None), (link.words, leads_to[link.target])
-                done = link.end
-            yield PROSE[block.kind], [*runs, (block.text[done:], None)]
+def position(game: Game) -> Position:
+    """Return all that a player may know of their game."""
+    done = game.done
+    return Position(
+        **vars(turn(game)),
+        source=str(game.start),
+        description=game.description,
+        version=game.version,
+        path=[*map(str, game.path)],
+        trail=[*map(str, game.trail)],
+        clicks=game.clicks,
+        clicks_left=game.clicks_left,
+        seconds_left=game.seconds_left,
+        can_go_back=game.can_go_back,
+        fault=game.steps[-1].fault if game.steps else None,
+        hints=game.hints,
+        hint=game.last_hint,
+        done=done,
+        score=game.score() if done else None,
+    )
 
 
 def random_pair(searchable: Searchable) -> tuple[str, str]:

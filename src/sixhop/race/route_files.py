@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,8 +22,10 @@ from sixhop.importers.tables import (
 )
 from sixhop.kernels.spans import Spans
 from sixhop.query.rules import Rules
-from sixhop.race.draw import race_rules
-from sixhop.race.score import CLOSER, WASTED, judge, status_of
+from sixhop.race.bulk import BACK, judge_all
+from sixhop.race.course import race_rules
+from sixhop.race.moves import BACK_MARK
+from sixhop.race.score import route_status
 from sixhop.store.names import UNKNOWN
 from sixhop.typedefs import FilePath
 
@@ -90,20 +92,22 @@ def _score(graph: Graph, batch: list[Played], rules: Rules) -> Iterator[dict[str
     typed = [[*pages, goal] for pages, goal in batch]
     flat = iter(graph.numbered.names.nodes(Spans.of(chain.from_iterable(typed))).tolist())
     resolved = [list(islice(flat, len(names))) for names in typed]
-    known = [nodes for nodes in resolved if UNKNOWN not in nodes]
-    search = graph.numbered.search(rules)
-    judged = judge(search, [nodes[:-1] for nodes in known], [nodes[-1] for nodes in known])
+    for names, nodes in zip(typed, resolved, strict=True):
+        nodes[1:-1] = [
+            BACK if a == BACK_MARK else b for a, b in zip(names[1:-1], nodes[1:-1], strict=True)
+        ]
+    judged = judge_all(
+        graph.numbered.search(rules), [n for n in resolved if UNKNOWN not in n], "counted"
+    )
     for names, nodes in zip(typed, resolved, strict=True):
         row: dict[str, object] = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
         if UNKNOWN in nodes:
             unknown = names[nodes.index(UNKNOWN)]
             yield row | {"status": "unknown page" if unknown else "no route", "fault": unknown}
         else:
-            verdicts, left = next(judged)
-            status, wasted = status_of(verdicts, left), verdicts.count(WASTED)
-            clicks = zip(pairwise(names), verdicts, strict=False)
-            faults = (
-                f"{a} → {b}: {what}" for (a, b), what in clicks if what not in (CLOSER, WASTED)
-            )
-            row |= {"status": status, "distance": left[0], "wasted": wasted}
+            steps, distance = next(judged)
+            name = dict(zip(nodes, names, strict=True))
+            faults = (f"{name[s.source]} → {name[s.target]}: {s.fault}" for s in steps if s.fault)
+            wasted = sum(step.waste("counted") for step in steps)
+            row |= {"status": route_status(steps, distance), "distance": distance, "wasted": wasted}
             yield row | {"fault": next(faults, None)}

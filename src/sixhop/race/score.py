@@ -1,27 +1,37 @@
-"""Check the clicks of played routes, and compare each with the best."""
+"""Compare a played route with the best, click by click."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
-
-import numpy as np
+from functools import cache
+from itertools import chain
 
 from sixhop.errors import InputError
-from sixhop.graph import Graph
-from sixhop.query.backend import NumberedSearch
-from sixhop.query.ranking import natural_routes
 from sixhop.query.results import Result
 from sixhop.query.rules import Rules
-from sixhop.race.draw import race_rules
+from sixhop.query.searchable import Searchable
+from sixhop.race.course import Course
+from sixhop.race.moves import (
+    BACK_MARK,
+    INVALID,
+    UNFINISHED,
+    WENT_BACK,
+    Back,
+    Step,
+    arrival,
+    check_back,
+    walk,
+)
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
-
-CLOSER, WASTED, NO_SUCH_LINK, BANNED = "closer", "wasted", "no such link", "banned"
 
 
 @dataclass(frozen=True)
 class Click:
-    """`verdict` is "closer", "wasted", "no such link" or "banned". `left` is None if stuck."""
+    """`left` is the distance afterwards, or None if stuck. `best` was the best page to click.
+
+    `verdict` is "closer", "wasted" or "back", or for an illegal move "no such link", "banned",
+    "unknown page" or "no way back".
+    """
 
     source: Name
     target: Name
@@ -32,7 +42,11 @@ class Click:
 
 @dataclass(frozen=True)
 class Score(Result):
-    """`status` is "perfect", "finished", "unfinished" or "invalid"."""
+    """`status` is "perfect", "finished" or "unfinished".
+
+    A route may also be "invalid", and a `Game` "gave up", "out of clicks" or "out of time".
+    `clicks` lists every step. Of these, `counted` go towards the result and `illegal` broke a rule.
+    """
 
     origin: Origin
     source: Name
@@ -43,6 +57,9 @@ class Score(Result):
     clicks: list[Click]
     best_path: list[Name] | None
     labels: dict[Name, str]
+    counted: int
+    illegal: int
+    hints: int
 
     derived = ("exact",)
 
@@ -53,71 +70,77 @@ class Score(Result):
 
 
 def score_route(
-    graph: Graph, route: Sequence[Name], goal: Name | None = None, *, rules: Rules | None = None
+    graph: Searchable,
+    route: Sequence[Name],
+    goal: Name | None = None,
+    *,
+    rules: Rules | None = None,
+    back: Back = "counted",
 ) -> Score:
-    """Score the pages that were visited, in order. The `goal` is the last unless given.
+    """Score the pages that were visited, in order. An illegal or invented one makes it "invalid".
 
+    - `route` has "<" for each back click.
+    - `goal` is where the route ends, unless given.
+    - `back`: whether a back click is "counted", "free" or "forbidden".
+
+    >>> from sixhop import Graph
     >>> score_route(Graph.open("sample"), ["Chuck Norris", "Internet", "Computer"]).status
     'perfect'
     """
     if isinstance(route, str) or not len(route):
         raise InputError("A route is a list of the pages visited, from the start")
-    names, search = graph.numbered.names, graph.numbered.search(race_rules(graph, rules))
-    nodes = [names.node(page) for page in route]
-    target = nodes[-1] if goal is None else names.node(goal)
-    ((verdicts, left),) = judge(search, [nodes], [target])
-    best = [_best_route(search, node, target) for node in nodes[:-1] or nodes]
-    clicks = [
-        Click(names.name(a), names.name(b), verdict, after, names.name(way[1]) if way[1:] else None)
-        for (a, b), verdict, after, way in zip(
-            pairwise(nodes), verdicts, left[1:], best, strict=False
-        )
+    course = Course(graph, route[0], route[0] if goal is None else goal, rules)
+    pairs = [*walk(course.pages([*route]), BACK_MARK, check_back(back))]
+    if goal is None and pairs:
+        course = course.towards(pairs[-1][1])
+    steps = written_steps(pairs, lambda ends: course.click(*ends)[1], course.left)
+    return score_of(course, steps, route_status(steps, course.left(course.start)), back)
+
+
+def written_steps(
+    pairs: Sequence[tuple[Name, Name, str | None]],
+    fault: Callable[[tuple[Name, Name]], str | None],
+    left: Callable[[Name], int | None],
+) -> list[Step]:
+    """Judge what `walk` gives. A written route is taken at its word, and goes on after a fault."""
+    return [
+        Step(a, b, True, None if back == WENT_BACK else back, b, left)
+        if back
+        else Step(a, b, False, fault((a, b)), b, left)
+        for a, b, back in pairs
     ]
-    status, wasted = status_of(verdicts, left), verdicts.count(WASTED)
-    path = [*map(names.name, best[0])] or None
-    return Score(
-        graph.info.origin,
-        names.name(nodes[0]),
-        names.name(target),
-        status,
-        left[0],
-        wasted,
-        clicks,
-        path,
-        names.labels(map(names.name, chain(nodes, [target], *best))),
+
+
+def route_status(steps: Sequence[Step], distance: int | None) -> str:
+    if not all(step.legal for step in steps):
+        return INVALID
+    return arrival(steps, distance) if (steps[-1].left if steps else distance) == 0 else UNFINISHED
+
+
+def score_of(
+    course: Course, steps: Sequence[Step], status: str, back: Back, hints: int = 0
+) -> Score:
+    way = cache(course.way)
+    clicks = [
+        Click(s.source, s.target, s.verdict, s.left, next(iter(way(s.source)[1:]), None))
+        for s in steps
+    ]
+    seen = chain(
+        (course.start, course.goal, *way(course.start)),
+        (page for click in clicks for page in (click.target, click.best) if page is not None),
     )
-
-
-def judge(
-    search: NumberedSearch, routes: list[list[int]], goals: list[int]
-) -> Iterator[tuple[list[str], list[int | None]]]:
-    """Yield for each route the verdict on each click, and the distance left at each page."""
-    pages, lengths = np.fromiter(chain.from_iterable(routes), np.int64), [*map(len, routes)]
-    starts, ends = np.repeat([route[0] for route in routes], lengths), np.repeat(goals, lengths)
-    left = search.distances(pages, ends, None)
-    clicks = np.column_stack((np.roll(pages, 1), pages))  # The click that led to each page.
-    verdicts = np.select(
-        [
-            ~search.links.has_links(clicks),
-            np.isin(pages, search.banned) & (pages != starts) & (pages != ends),
-            (left >= 0) & (left < np.roll(left, 1)),
-        ],
-        [NO_SUCH_LINK, BANNED, CLOSER],
-        WASTED,
-    ).tolist()
-    distances = [None if distance < 0 else distance for distance in left.tolist()]
-    for first, last in pairwise(np.cumsum([0, *lengths]).tolist()):
-        yield verdicts[first + 1 : last], distances[first:last]
-
-
-def status_of(verdicts: list[str], left: list[int | None]) -> str:
-    if NO_SUCH_LINK in verdicts or BANNED in verdicts:
-        return "invalid"
-    if left[-1] != 0:
-        return "unfinished"
-    return "finished" if WASTED in verdicts else "perfect"
-
-
-def _best_route(search: NumberedSearch, source: int, target: int) -> list[int]:
-    dag = search.dag(source, target)
-    return next(natural_routes(search.links, [dag])) if dag else []
+    legal = [step for step in steps if step.legal]
+    return Score(
+        course.origin,
+        course.start,
+        course.goal,
+        status,
+        course.left(course.start),
+        sum(step.waste(back) for step in legal),
+        clicks,
+        way(course.start) or None,
+        course.labels(seen),
+        sum(step.cost(back) for step in legal),
+        len(steps) - len(legal),
+        hints,
+    )

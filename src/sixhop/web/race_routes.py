@@ -1,19 +1,48 @@
-"""Races. The server keeps no game: each request says where the player has been."""
+"""Races. The server keeps no game: each request carries the moves so far."""
 
+from http import HTTPStatus
 from typing import Annotated, TypedDict
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 
 from sixhop.query.features import Feature
 from sixhop.race import play
 from sixhop.race.draw import Race, new_races
+from sixhop.race.game import Game
+from sixhop.race.moves import BACK_MARK, Back, Move
 from sixhop.race.score import Score, score_route
 from sixhop.web import questions, replies
+from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
 from sixhop.web.shelf import GraphName, served
 
 router = APIRouter(prefix="/api", tags=["race"])
+MAX_MOVES = 1000
+MoveText = Annotated[
+    str,
+    Field(
+        pattern=r"^(click:[\s\S]+|back|distance|hint|give-up)$",
+        max_length=len("click:") + questions.MAX_NAME_LENGTH,
+    ),
+]
+
+
+class GameSoFar(questions.WithRules):
+    source: questions.Title
+    target: questions.Title
+    move: list[MoveText] = Field(
+        [],
+        max_length=MAX_MOVES,
+        description="In order: `click:TITLE`, `back`, `give-up`, or a hint: `distance` or `hint`.",
+    )
+    back: Back = Field("counted", description="What going back costs.")
+    max_clicks: int | None = Field(None, ge=1, le=MAX_MOVES)
+    max_hints: int | None = Field(None, ge=0, le=MAX_MOVES)
+    version: questions.Text | None = Field(
+        None, description="From the first reply. The request is refused if the graph has changed."
+    )
 
 
 class Pair(TypedDict):
@@ -39,12 +68,30 @@ async def race(request: Request, ask: Annotated[questions.NewRace, Query()]) -> 
     return json_response(drawn.to_json())
 
 
+@router.get("/race/game", responses=replies.of(play.Position))
+async def game(request: Request, ask: Annotated[GameSoFar, Query()]) -> Response:
+    """What a player sees after some moves, and at the end the score. Illegal moves are outcomes."""
+    shelved = served(request, ask.graph)
+
+    def replay() -> play.Position:
+        graph = shelved.searchable
+        limits = ask.model_dump(include={"back", "max_clicks", "max_hints"})
+        game = Game(graph, ask.source, ask.target, rules=ask.rules(graph), **limits)
+        if ask.version not in (None, game.version):
+            message = "The graph has changed since this race began. Start it again"
+            raise RefusalError(HTTPStatus.CONFLICT, "graph-changed", message)
+        return play.position(game.replay(map(Move.parse, ask.move)))
+
+    pool = pools(request).scan if shelved.file is not None else pools(request).remote
+    return json_response((await pool.run(replay)).to_json())
+
+
 @router.get("/race/turn", responses=replies.of(play.Turn))
 async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) -> Response:
     """The links that a player may click on a page, and the prose around them."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
     seen = await pools(request).scan.run(
-        lambda: play.turn(graph, ask.page, ask.goal, rules=ask.rules(graph))
+        lambda: play.turn(Game(graph, ask.page, ask.goal, rules=ask.rules(graph)))
     )
     return json_response(seen.to_json())
 
@@ -53,10 +100,13 @@ async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) ->
 async def score(request: Request, ask: Annotated[questions.RaceRoute, Query()]) -> Response:
     """A verdict on each click, and the best route. For a hint, give one page and the goal."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
-    scored = await pools(request).scan.run(
-        lambda: score_route(graph, ask.route, ask.goal, rules=ask.rules(graph))
-    )
-    return json_response(scored.to_json())
+
+    def scored() -> Score:
+        # Here a misspelt page is answered with suggestions, as on every other route.
+        route = [page if page == BACK_MARK else graph.resolve(page) for page in ask.route]
+        return score_route(graph, route, ask.goal, rules=ask.rules(graph))
+
+    return json_response((await pools(request).scan.run(scored)).to_json())
 
 
 @router.get("/random", responses=replies.of(Pair))
