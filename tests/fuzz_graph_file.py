@@ -1,6 +1,7 @@
 """Use randomly damaged copies of the sample. Run with NUMBA_BOUNDSCHECK=1 and an empty cache.
 
-Answers may be wrong, since only `verify` reads every byte, but nothing may raise a foreign error.
+They are opened unchecked, as if their checksums matched. So answers may be wrong, but nothing may
+raise a foreign error.
 """
 
 import random
@@ -10,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sixhop import Graph, Rules, SixhopError, roads, statistics
+from sixhop.store.graph_file import GraphFile
 
 ROUNDS = 400
 
@@ -47,7 +49,7 @@ def main():
                 data[start + rng.randrange(size)] = rng.choice([0, 255, rng.randrange(256)])
             path = Path(folder, f"{number}.hop")
             path.write_bytes(data)
-            for use in uses(Graph.open(path), *rng.sample(names, 2), names):
+            for use in uses(Graph(GraphFile.open(path, check=False)), *rng.sample(names, 2), names):
                 with suppress(SixhopError):
                     use()
 

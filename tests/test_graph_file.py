@@ -1,8 +1,10 @@
 import json
 import os
+import shutil
 import struct
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -11,11 +13,13 @@ import pyarrow as pa
 import pytest
 
 from sixhop import Graph, GraphFileError, InputError, Rules, export_graph, shard
-from sixhop.store import atomic
+from sixhop.mediawiki.site import Site
+from sixhop.store import atomic, checked
 from sixhop.store.columns import read_column, write_column
-from sixhop.store.container import ContainerWriter
-from sixhop.store.graph_file import GraphFile
+from sixhop.store.container import Container, ContainerWriter
+from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.info import Column, Values
+from sixhop.store.origin import Kind
 
 
 @pytest.fixture
@@ -50,7 +54,7 @@ def test_a_change_to_any_byte_is_found(saved):
         changed.unlink(missing_ok=True)
         changed.write_bytes(whole[:position] + bytes([whole[position] ^ 1]) + whole[position + 1 :])
         with pytest.raises(GraphFileError):
-            Graph.open(changed).verify()
+            Graph.open(changed)
 
 
 @pytest.mark.parametrize(
@@ -65,6 +69,7 @@ def test_a_change_to_any_byte_is_found(saved):
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(saved, change, cause):
+    saved.chmod(0o600)
     saved.write_bytes(change(saved.read_bytes()))
     with pytest.raises(GraphFileError, match=cause):
         Graph.open(saved)
@@ -106,10 +111,81 @@ def test_a_failed_save_leaves_the_old_file_and_no_draft(saved, monkeypatch):
     assert list(saved.parent.iterdir()) == [saved]
 
 
-def test_saving_keeps_the_files_permissions(saved):
-    saved.chmod(0o600)
+@pytest.mark.parametrize(("before", "after"), [(0o600, 0o400), (0o664, 0o444), (0o440, 0o440)])
+def test_a_graph_is_read_only_and_no_less_private_than_before(saved, before, after):
+    assert not saved.stat().st_mode & 0o222
+    saved.chmod(before)
     Graph.from_edges([1], [2]).save(saved)
+    assert saved.stat().st_mode & 0o777 == after
+
+
+def test_another_kind_of_file_keeps_its_permissions_from_the_first_byte(saved):
+    saved.chmod(0o600)
+    with atomic.replacing(saved) as file:
+        assert os.fstat(file.fileno()).st_mode & 0o777 == 0o600
     assert saved.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.fixture
+def checks(monkeypatch, tmp_path):
+    """The labels of the files that were checked whole, in a home that remembers small ones too."""
+    labels, verify = [], Container.verify
+    monkeypatch.setenv("SIXHOP_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(checked, "MIN_REMEMBERED_BYTES", 0)
+    monkeypatch.setattr(Container, "verify", lambda self: labels.append(self.label) or verify(self))
+    return labels
+
+
+def damage(path):
+    """Zero some of the data, and leave the size and the time of the file as they were."""
+    before = path.stat()
+    path.chmod(0o600)
+    with path.open("r+b") as file:
+        file.seek(128)
+        file.write(bytes(64))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_a_copy_is_checked_once_and_what_sixhop_wrote_never(checks, saved):
+    copy = shutil.copy(saved, saved.with_name("copy.hop"))
+    for path in (saved, copy, saved, copy):
+        Graph.open(path)
+    assert checks == [str(copy)]
+
+
+@pytest.mark.usefixtures("checks")
+def test_a_file_damaged_after_its_check_is_refused_every_time(saved):
+    Graph.open(saved)
+    damage(saved)
+    for _ in range(2):
+        with pytest.raises(GraphFileError, match="is damaged"):
+            Graph.open(saved)
+
+
+@pytest.mark.usefixtures("checks")
+def test_silent_damage_that_a_full_check_finds_is_not_forgotten(saved):
+    damage(saved)
+    checked.remember(saved, saved.stat())
+    file = GraphFile.open(saved)
+    for use in (file.verify, lambda: GraphFile.open(saved)):
+        with pytest.raises(GraphFileError, match="is damaged"):
+            use()
+
+
+def test_with_nowhere_to_remember_a_file_is_checked_at_each_open(checks, saved, monkeypatch):
+    monkeypatch.setenv("SIXHOP_HOME", str(saved))
+    Graph.open(saved), Graph.open(saved)
+    assert len(checks) == 2
+
+
+def test_only_a_graph_of_the_same_wiki_and_source_is_replaced_unforced(tmp_path):
+    path = Path(shutil.copy(Path(__file__).parent / "stored" / "graph-1.hop", tmp_path))
+    old = GraphFile.open(path).info.origin
+    check_replaceable(path, replace(old, date="2030-01-01"))
+    for other in (replace(old, kind=Kind.CRAWL), replace(old, site=Site.named("mt"))):
+        with pytest.raises(InputError, match="--force"):
+            check_replaceable(path, other)
+        check_replaceable(path, other, force=True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can name a file once it is whole")

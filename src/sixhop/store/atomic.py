@@ -3,7 +3,7 @@
 import glob
 import os
 import secrets
-import shutil
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +13,7 @@ from typing import BinaryIO
 from sixhop.errors import InputError, OutsideError
 
 ABANDONED_SECONDS = 60
+WRITE_BITS = 0o222
 OPEN_FILES = Path("/proc/self/fd")
 
 
@@ -24,21 +25,24 @@ def check_folder(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Give a file that takes the place of `path` once the block has ended without an error."""
+def replacing(path: Path, *, read_only: bool = False) -> Iterator[BinaryIO]:
+    """Give a file that takes the place of `path` once the block has ended without an error.
+
+    It has the permissions of the one that it replaces, less those to write if it is `read_only`.
+    """
     check_folder(path)
     path = path.resolve()  # Write through a symbolic link, not over it.
     _remove_abandoned_drafts(path)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
     try:
         with _open_without_name(path.parent) or draft.open("xb") as file:
+            if os.name == "posix":  # Windows cannot rename over a read-only file.
+                _set_mode(file, path, ~WRITE_BITS if read_only else ~0)
             yield file
             file.flush()
             os.fsync(file.fileno())
             if not draft.exists():
                 _give_name(file, draft)
-        if path.exists():
-            shutil.copymode(path, draft)
         draft.replace(path)
     except OSError as error:
         if error.filename == str(draft):
@@ -46,6 +50,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _set_mode(file: BinaryIO, replaced: Path, mask: int) -> None:
+    like = replaced.stat() if replaced.exists() else os.fstat(file.fileno())
+    with suppress(PermissionError):  # Some file systems have no permissions.
+        os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode) & mask)
 
 
 def _open_without_name(folder: Path) -> BinaryIO | None:

@@ -1,14 +1,16 @@
 """A graph file, opened: what it says about itself, and its arrays."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, BinaryIO, Self
 
 import numpy as np
 
 from sixhop import progress
 from sixhop.errors import GraphFileError, InputError
+from sixhop.store import checked
 from sixhop.store.atomic import check_folder, replacing
 from sixhop.store.container import CHUNK_BYTES, Container, is_container
 from sixhop.store.description import read_info
@@ -28,9 +30,27 @@ class GraphFile:
         self.size = len(self.container.data)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, *, check: bool = True) -> Self:
+        """Open a file, and check it whole if this machine has not since it last changed.
+
+        Do without the `check` only to read `info`.
+        """
         with path.open("rb") as file:
-            return cls(file, str(path), path.resolve())
+            opened = os.fstat(file.fileno())
+            graph = cls(file, str(path), path.resolve())
+        if check:
+            checked.check_once(path, opened, graph.verify)
+        return graph
+
+    def verify(self) -> None:
+        """Check every byte now. A disk can lose data without the file seeming to have changed."""
+        try:
+            with _well_formed(self.container.label):
+                self.container.verify()
+        except GraphFileError:
+            if self.path:
+                checked.forget(self.path)
+            raise
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process maps the same file, and so shares its memory."""
@@ -54,9 +74,22 @@ class GraphFile:
     def save(self, path: Path) -> None:
         check_replaceable(path)
         data = memoryview(self.container.data)
-        with replacing(path) as file, progress.task(f"Writing {path.name}", len(data)) as advance:
+        with writing(path) as file, progress.task(f"Writing {path.name}", len(data)) as advance:
             for start in range(0, len(data), CHUNK_BYTES):
                 advance(file.write(data[start : start + CHUNK_BYTES]))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """Give a file that will replace `path` as a graph, which then needs no check.
+
+    It is read-only, because writing into a mapped file ends the programs that have it open.
+    """
+    with replacing(path, read_only=True) as file:
+        yield file
+        draft = os.fstat(file.fileno())
+    if os.path.samestat(draft, written := path.stat()):
+        checked.remember(path, written)
 
 
 def _reopen(path: Path, fingerprint: int) -> GraphFile:
@@ -88,7 +121,7 @@ def check_replaceable(path: Path, origin: Origin | None = None, *, force: bool =
 def _origin_of(path: Path) -> Origin | None:
     """Return None for a damaged file, of which nothing can be lost."""
     with suppress(GraphFileError):
-        return GraphFile.open(path).info.origin
+        return GraphFile.open(path, check=False).info.origin
     return None
 
 

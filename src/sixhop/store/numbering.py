@@ -27,7 +27,7 @@ def number(nodes: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return node_of
 
 
-def look_up(node_of: np.ndarray, entries: np.ndarray, through_aliases: bool = True) -> np.ndarray:
+def look_up(node_of: np.ndarray, entries: np.ndarray) -> np.ndarray:
     """Return the node that each entry is or leads to, or -1."""
     found = node_of[np.minimum(entries, len(node_of) - 1)]
-    return np.where(found == NOWHERE, -1, np.maximum(found, ~found if through_aliases else -1))
+    return np.where(found == NOWHERE, -1, np.maximum(found, ~found))
