@@ -34,6 +34,10 @@ from .query.whole_graph import DistanceMap as DistanceMap
 from .query.why import Hop as Hop
 from .race.draw import Race as Race
 from .race.draw import new_races as new_races
+from .race.game import Game as Game
+from .race.game import Hint as Hint
+from .race.moves import Move as Move
+from .race.moves import Step as Step
 from .race.route_files import score_table as score_table
 from .race.score import Click as Click
 from .race.score import Score as Score

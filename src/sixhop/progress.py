@@ -36,6 +36,16 @@ def size(count: float) -> str:
     return f"{count / scale:,.1f} {unit}"
 
 
+def duration(seconds: float) -> str:
+    """
+    >>> duration(0.2), duration(1400), duration(9000)
+    ('1 s', '23 min', '2.5 h')
+    """
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
 @contextmanager
 def reporting(reporter: Reporter) -> Iterator[None]:
     token = _reporter.set(reporter)

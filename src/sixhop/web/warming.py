@@ -5,7 +5,8 @@ from itertools import islice
 from sixhop.analysis.first_links import roads
 from sixhop.analysis.statistics import statistics
 from sixhop.graph import Graph
-from sixhop.race.draw import new_races, race_rules
+from sixhop.race.course import race_rules
+from sixhop.race.draw import new_races
 from sixhop.race.score import score_route
 from sixhop.store import catalog
 from sixhop.web.questions import USUAL_SUGGESTIONS
