@@ -138,3 +138,35 @@ def test_a_source_gives_the_files_answer_or_says_what_would(graph, feature, ask)
     with pytest.raises(InputError) as error:
         ask(graph)
     assert str(error.value) == graph.lacks[feature]
+
+
+def test_within_and_common(graph):
+    allowed = without_banned("Venus")
+    for incoming, oracle in ((False, allowed), (True, nx.reverse_view(allowed))):
+        expected = nx.single_source_shortest_path_length(oracle, "Venus", 2)
+        del expected["Venus"]
+        assert graph.within("Venus", 2, incoming=incoming, rules=RULES) == expected
+        shared = graph.common("Venus", "Mars", incoming=incoming, rules=RULES)
+        assert sorted(shared) == sorted({*oracle["Venus"]} & {*oracle["Mars"]})
+
+
+def test_the_limit_counts_the_whole_path(graph):
+    stops = "Chuck Norris", "Computer", "Computer programming"
+    for limit, distance in ((2, None), (3, 3)):
+        options = {"via": [stops[1]], "rules": Rules(max_distance=limit)}
+        assert (
+            graph.distance(*stops[::2], **options)
+            == graph.paths(*stops[::2], **options).distance
+            == distance
+        )
+        assert graph.distances(stops[0], [stops[2]], **options).tolist() == [distance or -1]
+    answer = graph.answer(*stops[::2], rules=Rules(max_distance=2))
+    assert (answer.distance, answer.at_least, answer.reason) == (None, 3, "more than 2 links")
+
+
+def test_one_search_to_many(graph):
+    targets = ["Venus", "Mars", "Rome", "Zebra", "Europe"]
+    found = graph.path_to_each("Venus", targets, rules=replace(RULES, max_distance=3))
+    for target in targets:
+        expected = shortest_paths(without_banned(target), "Venus", target)
+        assert found[target] in ([path for path in expected if len(path) <= 4] or [None])

@@ -30,7 +30,10 @@ from sixhop.backends.link_source import LinkSource, Reply
 class Erratic(LinkSource):
     """Answers a link at a time, and lies about costs, so that the search switches and probes."""
 
-    name, mistaken = "a test", None
+    name = "a test"
+
+    def check_types(self):
+        pass
 
     def __init__(self, oracle, seed):
         self.oracle, self.random = oracle.to_directed(), random.Random(seed)

@@ -15,7 +15,16 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = "Generated from the code by `python tools/write_reference.py`.\n"
 RESULTS = "A result's `to_json()` returns what the command prints with `--json`.\n"
 MADE_BY_USERS = ("Budget", "FunctionGraph", "Rules", "ShardedGraph", "Wiki")
-INTERNAL = ("along", "bans", "check_layout", "natural_routes", "question")
+INTERNAL = (
+    "along",
+    "bans",
+    "check_layout",
+    "limit",
+    "natural_routes",
+    "numbered",
+    "shared_with",
+    "question",
+)
 # Each task with the modules of its names, in the order in which they are listed.
 TASKS = {
     "Open or build a graph": ("graph", "wiki", "friends", "sharded_graph"),

@@ -20,12 +20,16 @@ from .export.files import export_graph as export_graph
 from .friends import FunctionGraph as FunctionGraph
 from .friends import connect as connect
 from .friends import connect_async as connect_async
+from .friends import connect_many as connect_many
 from .graph import Graph as Graph
 from .mediawiki.markup.article import Article as Article
 from .query.answer import Answer as Answer
 from .query.chains import Chain as Chain
 from .query.layers import Layer as Layer
 from .query.layers import Layers as Layers
+from .query.neighbours import Details as Details
+from .query.neighbours import Listing as Listing
+from .query.neighbours import Neighbourhood as Neighbourhood
 from .query.paths import Path as Path
 from .query.paths import Paths as Paths
 from .query.rules import Rules as Rules

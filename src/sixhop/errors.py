@@ -16,13 +16,17 @@ class GraphFileError(InputError):
 
 
 class UnknownNameError(InputError, LookupError):
-    """A name that matches no node, or several."""
+    """A `name` that matches no node, or is `ambiguous`: then `suggestions` has all its matches."""
 
     def __init__(
-        self, message: str, suggestions: Sequence[str] = (), name: str | None = None
+        self,
+        message: str,
+        suggestions: Sequence[str] = (),
+        name: str | None = None,
+        ambiguous: bool = False,
     ) -> None:
         super().__init__(message)
-        self.suggestions, self.name = list(suggestions), name
+        self.suggestions, self.name, self.ambiguous = list(suggestions), name, ambiguous
 
 
 def did_you_mean(suggestions: Sequence[str]) -> str:

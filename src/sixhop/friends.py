@@ -77,7 +77,8 @@ class FunctionGraph(Searchable):
             else:
                 # The two sides of the search each have calls under way, and share the limit.
                 mapper, slots = _on_threads(self._threads), Semaphore(self._threads)
-                functions = [_blocking(function, loop, slots) for function in self._functions]
+                blocking = {id(each): _blocking(each, loop, slots) for each in self._functions}
+                functions = [blocking[id(each)] for each in self._functions]
             yield FunctionBackend(FunctionSource(functions, self._batch_size, mapper), meter)
 
 
@@ -109,6 +110,23 @@ def connect(
     ['ann', 'bob', 'cy']
     """
     return FunctionGraph(get_friends, **options).path(source, target, via=via, rules=rules)
+
+
+def connect_many(
+    source: Name,
+    targets: Iterable[Name],
+    get_friends: Function,
+    *,
+    rules: Rules | None = None,
+    **options: Unpack[_Options],
+) -> dict[Name, Path | None]:
+    """Like `connect`, to each of `targets`. They share the search, and nobody is fetched twice.
+
+    >>> friends = {"ann": ["bob"], "bob": ["ann", "cy"], "cy": ["bob"]}
+    >>> connect_many("ann", ["bob", "cy"], friends.get, mutual=True, rules=Rules(max_distance=1))
+    {'bob': ['ann', 'bob'], 'cy': None}
+    """
+    return FunctionGraph(get_friends, **options).path_to_each(source, targets, rules=rules)
 
 
 async def connect_async(

@@ -8,6 +8,7 @@ meeting so far and a lower bound from the levels that are whole, and stops when 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Generic, NamedTuple
 
 from sixhop.backends.link_source import Group, Link, LinkSource, Node, Replies, Reply
@@ -67,9 +68,9 @@ class BidirectionalSearch(Generic[Node]):
     """With `every_path`, it goes on until all links of all shortest paths have been listed."""
 
     def __init__(
-        self, source: LinkSource[Node], start: Node, goal: Node, *, every_path: bool
+        self, source: LinkSource[Node], start: Node, goal: Node, *, every_path: bool, limit: int
     ) -> None:
-        self._source, self._every_path = source, every_path
+        self._source, self._every_path, self._limit = source, every_path, limit
         self._sides = [_Side([node], {node: 0}) for node in (start, goal)]
         self._probe: Request[Node] | None = None
         self._probed_at = -1  # The sum of the depths at which a probe last ran to its end.
@@ -78,7 +79,7 @@ class BidirectionalSearch(Generic[Node]):
 
     @property
     def distance(self) -> int | None:
-        return None if self._shortest == math.inf else int(self._shortest)
+        return None if self._shortest > self._limit else int(self._shortest)
 
     @property
     def at_least(self) -> int:
@@ -92,7 +93,7 @@ class BidirectionalSearch(Generic[Node]):
     def next_request(self) -> Request[Node] | None:
         """Return what to ask next, which may be a request that is under way. None is the end."""
         proven = self._shortest <= self.at_least - self._every_path
-        if proven or not all(side.frontier for side in self._sides):
+        if proven or self.at_least > self._limit or not all(side.frontier for side in self._sides):
             return None
         if self._probe:
             return self._probe
@@ -136,19 +137,17 @@ class BidirectionalSearch(Generic[Node]):
             self._probe, self._probed_at = None, self._depths
 
     def links(self) -> list[Link[Node]]:
-        """Return the links of one shortest path, or of all, in order from the start."""
+        """Return the links of one shortest path, or all found so far, in order from the start."""
         forward, backward = (side.depth_of for side in self._sides)
         middle = [node for node in self._middle if forward[node] + backward[node] == self._shortest]
-        if self._every_path:
-            # Every path crosses the deepest forward level that is known in full where it matters.
-            depth = min(
-                self._shortest, self._sides[FORWARD].depth + (self._probed_at == self._depths)
-            )
-            middle = [node for node in middle if forward[node] == depth]
-        else:
-            del middle[1:]
-        to_start, to_goal = (self._trace(side, middle) for side in self._sides)
-        return to_start[::-1] + [(inner, outer) for outer, inner in to_goal]
+        places: dict[Link[Node], float] = {}
+        met_at = sorted(middle if self._every_path else middle[:1], key=forward.__getitem__)
+        for _, group in groupby(met_at, forward.__getitem__):
+            nodes = [*group]
+            to_start, to_goal = (self._trace(side, nodes) for side in self._sides)
+            places |= {link: forward[link[0]] for link in to_start}
+            places |= {(tail, head): self._shortest - backward[tail] for head, tail in to_goal}
+        return sorted(places, key=places.__getitem__)
 
     def _trace(self, side: _Side[Node], nodes: list[Node]) -> list[Link[Node]]:
         links: list[Link[Node]] = []

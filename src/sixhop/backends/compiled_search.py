@@ -1,6 +1,6 @@
 """The compiled searches on one link set, safe to call from many threads."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,12 +17,17 @@ from sixhop.kernels.search.frontier import (
     UNSEEN,
     Workspace,
     mark_all,
+    new_marks,
     new_workspace,
 )
 from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.kernels.search.neighbourhood import find_levels
 from sixhop.kernels.search.path_search import find_path, find_path_from_any
+from sixhop.kernels.spans import indices
+from sixhop.query.bans import Listed
 from sixhop.query.paths import Dag
 from sixhop.query.replicas import map_on_replicas
+from sixhop.query.rules import NO_LIMIT
 from sixhop.store.link_set import NO_NODES, LinkSet
 from sixhop.tasks import DaskClient
 from sixhop.threads import CORES, ordered_map
@@ -51,16 +56,38 @@ class _Groups(NamedTuple):
 
 
 class CompiledSearch:
-    """Searches never pass through a node of the sorted `banned`, but may start or end at one.
+    """Searches never pass through a node that is BANNED in `marks`, but may start or end at one.
 
     A search takes a memory out of `idle` and puts it back. If interrupted, it drops the dirty one.
     The searches of a graph share that list, so that many sets of rules cost little more than one.
     """
 
-    def __init__(self, links: LinkSet, idle: list[Memory], banned: np.ndarray = NO_NODES) -> None:
-        self.links, self.banned = links, banned
+    def __init__(
+        self,
+        links: LinkSet,
+        idle: list[Memory],
+        marks: np.ndarray | None = None,
+        limit: int = NO_LIMIT,
+    ) -> None:
+        self.links, self._marks, self._limit = links, marks, limit
         self._graph, self._idle = links.directions, idle
         self._workspaces: dict[Memory, Workspace] = {}
+
+    @cached_property
+    def banned(self) -> np.ndarray:
+        if self._marks is None:
+            return NO_NODES
+        return np.flatnonzero(
+            np.unpackbits(self._marks, bitorder="little")[: 2 * self.links.nodes : 2]
+        )
+
+    def sparing(self, nodes: Sequence[int]) -> "CompiledSearch":
+        """Return a search that may pass through these nodes, even if they are banned."""
+        spared = np.array(nodes, np.int64)
+        if self._marks is None or not self.bans(spared).any():
+            return self
+        mark_all(marks := self._marks.copy(), spared, UNSEEN)
+        return CompiledSearch(self.links, self._idle, marks, self._limit)
 
     def _take_memory(self) -> tuple[Memory, Workspace]:
         try:
@@ -70,34 +97,53 @@ class CompiledSearch:
         return memory, self._workspaces.get(memory) or self._add_workspace(memory)
 
     def _add_workspace(self, memory: Memory) -> Workspace:
-        marks = np.zeros(len(memory.work.marks), np.uint8)
-        if len(self.banned):
-            mark_all(marks, self.banned, BANNED)
-        return self._workspaces.setdefault(memory, memory.work._replace(marks=marks))
+        work = (
+            memory.work if self._marks is None else memory.work._replace(marks=self._marks.copy())
+        )
+        return self._workspaces.setdefault(memory, work)
 
     @cached_property
     def _find_path(self) -> Callable[..., int]:
         example = Memory(0)
-        return entry_point(find_path, self._graph, example.work, 0, 0, example.per_node)
+        return entry_point(find_path, self._graph, example.work, 0, 0, 0, example.per_node)
 
     @cached_property
     def _find_all_paths(self) -> Callable[..., tuple[int, int, float]]:
         example = Memory(0)
-        return entry_point(find_all_paths, self._graph, example.work, 0, 0, example.dag)
+        return entry_point(find_all_paths, self._graph, example.work, 0, 0, 0, example.dag)
 
-    def route(self, source: int, target: int) -> list[int] | None:
+    def route(self, source: int, target: int, spent: int = 0) -> list[int] | None:
         memory, work = self._take_memory()
-        distance = self._find_path(self._graph, work, source, target, memory.per_node)
+        distance = self._find_path(
+            self._graph, work, source, target, self._limit - spent, memory.per_node
+        )
         route = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
         return route or None
 
+    def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
+        return [self.route(source, target) for target in targets]
+
+    @cached_property
+    def _find_levels(self) -> Callable[..., int]:
+        return entry_point(find_levels, self._graph[FORWARD], Memory(0).work, 0, 0)
+
+    def levels(self, side: int, node: int, depth: int) -> list[np.ndarray]:
+        memory, work = self._take_memory()
+        depth = self._find_levels(self._graph[side], work, node, min(depth, self._limit))
+        starts = work.level_starts[FORWARD, 1 : depth + 2].tolist()
+        found = work.queues[FORWARD, : starts[-1]].copy()
+        self._idle.append(memory)
+        return [found[start:end] for start, end in pairwise(starts) if start < end]
+
     def bans(self, nodes: np.ndarray) -> np.ndarray:
-        return self.banned.searchsorted(nodes, "right") > self.banned.searchsorted(nodes)
+        if self._marks is None:
+            return np.zeros(len(nodes), bool)
+        return self._marks[nodes >> 2] >> 2 * (nodes & 3) & BANNED != 0
 
     def neighbours(self, side: int, node: int) -> list[int]:
         nodes = self.links.neighbours(side, [node])
-        return (nodes[~self.bans(nodes)] if len(self.banned) else nodes).tolist()
+        return nodes[~self.bans(nodes)].tolist()
 
     def confirm(self, side: int, links: Iterable[tuple[int, int]]) -> bool:
         return True
@@ -106,24 +152,27 @@ class CompiledSearch:
         """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
         closed = [*avoided, route[max(fork - 1, 0)]]
         seeds = np.setdiff1d(self.links.neighbours(FORWARD, [route[fork]]), closed, True)
-        if not len(seeds):  # Going on would cost the length of the route, at each link of a chain.
+        # Going on without seeds would cost the length of the route, at each link of a chain.
+        if not len(seeds) or fork >= self._limit:
             return None
         start, target = route[: fork + 1], route[-1]
         if target in seeds:
             return [*start, target]
         (memory, work), behind = self._take_memory(), np.array(start)
         mark_all(work.marks, behind, BANNED)
-        distance = find_path_from_any(self._graph, work, seeds, target, memory.per_node)
+        distance = find_path_from_any(
+            self._graph, work, seeds, target, self._limit - fork - 1, memory.per_node
+        )
         mark_all(work.marks, behind[int(self.bans(behind[:1])[0]) :], UNSEEN)
         rest = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
         return start + rest if rest else None
 
-    def dag(self, source: int, target: int) -> Dag | None:
+    def dag(self, source: int, target: int, spent: int = 0) -> Dag | None:
         memory, work = self._take_memory()
         while True:
             distance, size, paths = self._find_all_paths(
-                self._graph, work, source, target, memory.dag
+                self._graph, work, source, target, self._limit - spent, memory.dag
             )
             if size < len(memory.dag.links):
                 break
@@ -142,39 +191,66 @@ class CompiledSearch:
             tasks = np.array_split(
                 np.stack((sources, targets)), len(sources) // PAIRS_PER_WORKER + 1, 1
             )
-            work = partial(_distances_on_worker, self.banned)
+            work = partial(_distances_on_worker, self._marks, self._limit)
             return np.concatenate([*map_on_replicas(client, self.links, work, tasks)])
         distances = np.empty(len(sources), np.int32)
+        if len(sources) <= MIN_PAIRS_PER_TASK:  # Sorting and threads would take longer.
+            side = BACKWARD if len(targets) and targets[0] == targets[-1] else FORWARD
+            pairs = np.empty((len(sources), 2), np.int64)
+            pairs[:, side], pairs[:, 1 - side] = sources, targets
+            self._solve(groups := self._group(side, pairs))
+            return groups.distances
         # Each pair joins the larger of its two groups: those with its source, or with its target.
         by_target = _group_sizes(targets) > _group_sizes(sources)
         with progress.task("Searching", len(sources)) as advance:
-            for side, rows, pairs in (
+            for side, rows, columns in (
                 (FORWARD, np.flatnonzero(~by_target), (sources, targets)),
                 (BACKWARD, np.flatnonzero(by_target), (targets, sources)),
             ):
-                rows = rows[np.argsort(pairs[0][rows], kind="stable")]
-                groups = self._group(side, np.column_stack(pairs).astype(np.int64)[rows])
+                rows = rows[np.argsort(columns[0][rows], kind="stable")]
+                groups = self._group(side, np.column_stack(columns).astype(np.int64)[rows])
                 for done in ordered_map(self._solve, _split(groups), CORES):
                     advance(done)
                 distances[rows] = groups.distances
         return distances
 
     def _group(self, side: int, pairs: np.ndarray) -> _Groups:
-        alone = np.isin(pairs[:, 1], self.banned)
+        alone = self.bans(pairs[:, 1])
         opens = np.ones(len(pairs) + 1, bool)
         opens[1:-1] = (pairs[1:, 0] != pairs[:-1, 0]) | alone[1:] | alone[:-1]
         return _Groups(side, pairs, np.flatnonzero(opens), np.empty(len(pairs), np.int32))
 
+    @cached_property
+    def _find_distances(self) -> Callable[..., None]:
+        example, pairs, found = Memory(0), np.empty((0, 2), np.int64), np.empty(0, np.int32)
+        return entry_point(
+            find_distances, self._graph, example.work, pairs, NO_NODES, 0, example.per_node, found
+        )
+
     def _solve(self, groups: _Groups) -> int:
         side, pairs, starts, distances = groups
         graph, (memory, work) = (self._graph[side], self._graph[1 - side]), self._take_memory()
-        find_distances(graph, work, pairs, starts, memory.per_node, distances)
+        self._find_distances(graph, work, pairs, starts, self._limit, memory.per_node, distances)
         self._idle.append(memory)
         return int(starts[-1] - starts[0])
 
 
-def _distances_on_worker(banned: np.ndarray, links: LinkSet, pairs: np.ndarray) -> np.ndarray:
-    return CompiledSearch(links, [], banned).distances(pairs[0], pairs[1])
+def marks_of(selections: Iterable[Listed], nodes: int) -> np.ndarray:
+    """Return the marks of a search that is banned from all the selected nodes."""
+    marks = new_marks(nodes)
+    for listed, but in selections:
+        if but:
+            mark_all(others := ~new_marks(nodes), indices(listed), UNSEEN)
+            marks |= others
+        else:
+            mark_all(marks, indices(listed), BANNED)
+    return marks
+
+
+def _distances_on_worker(
+    marks: np.ndarray | None, limit: int, links: LinkSet, pairs: np.ndarray
+) -> np.ndarray:
+    return CompiledSearch(links, [], marks, limit).distances(pairs[0], pairs[1])
 
 
 def _group_sizes(nodes: np.ndarray) -> np.ndarray:

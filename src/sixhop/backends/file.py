@@ -7,21 +7,30 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from sixhop.backends.compiled_search import CompiledSearch, Memory
-from sixhop.errors import InputError
+from sixhop.backends.compiled_search import CompiledSearch, Memory, marks_of
+from sixhop.errors import InputError, UnknownNameError
 from sixhop.kernels.search.links import BACKWARD
 from sixhop.mediawiki import kinds
 from sixhop.query.backend import MissingPageError, Pages
-from sixhop.query.bans import REMEMBERED_RULES, ListSelector, scan_names
+from sixhop.query.bans import (
+    REMEMBERED_RULES,
+    Listed,
+    ListSelector,
+    biggest_hubs,
+    scan_names,
+    unknown_tag,
+)
 from sixhop.query.features import Feature, lacks_by_language, require
+from sixhop.query.neighbours import details_of
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.store.first_links import FirstLinks
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import DISAMBIGUATION, Column
+from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS, Column
 from sixhop.store.link_set import NO_NODES, LinkSet
-from sixhop.store.names import UNKNOWN, Names, Suggestion
+from sixhop.store.names import UNKNOWN, Names, Suggestion, as_text
 from sixhop.store.origin import Kind
-from sixhop.store.ranking import top
+from sixhop.store.strings import Strings
+from sixhop.store.tags import Tags
 from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
@@ -29,6 +38,9 @@ if TYPE_CHECKING:
 
     from sixhop.mediawiki.markup.article import Article
     from sixhop.store.texts import Texts
+
+
+MAX_CHOICES = 200  # Described, for a name that matches several nodes.
 
 
 class FileBackend:
@@ -80,6 +92,28 @@ class FileBackend:
         require(self, Feature.FIRST_LINK)
         return FirstLinks(self.file)
 
+    @cached_property
+    def tag_index(self) -> Tags:
+        return Tags(self.file)
+
+    @cached_property
+    def _descriptions(self) -> Strings | None:
+        info = self.file.info
+        return (
+            Strings(self.file, DESCRIPTION.section, info.nodes)
+            if DESCRIPTION in info.columns
+            else None
+        )
+
+    def description(self, node: int) -> str | None:
+        return self._descriptions[node] if self._descriptions else None
+
+    def tags(self, node: int) -> list[str]:
+        return self.tag_index.of(node)
+
+    def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        return self.tag_index.complete(prefix, limit)
+
     def lacks(self, feature: Feature) -> bool:
         match feature:
             case Feature.WHY:
@@ -88,6 +122,8 @@ class FileBackend:
                 return not self.file.info.has_first_links
             case Feature.TEXT_LINKS:
                 return "text" not in self.file.info.link_sets
+            case Feature.TAGS:
+                return TAGS not in self.file.info.columns
             case Feature.DISAMBIGUATION:
                 return not len(self.of_kind(kinds.DISAMBIGUATION))
         return lacks_by_language(self.origin, feature)
@@ -101,12 +137,32 @@ class FileBackend:
         return read_column(self.file, column)
 
     def of_kind(self, kind: str) -> np.ndarray:
-        return self._selector.of_kind(kind)
+        return self._selector.of_kind(kind).nodes
 
     def resolve(self, names: Sequence[Name]) -> list[int]:
-        return [*map(self.names.node, names)]
+        try:
+            return [*map(self.names.node, names)]
+        except UnknownNameError as error:
+            if error.ambiguous:
+                choices = (
+                    details_of(self, self.names.node(name))
+                    for name in error.suggestions[:MAX_CHOICES]
+                )
+                error.add_note("\n".join(f"  {choice}" for choice in choices))
+            raise
 
-    def look_up(self, names: "pa.ChunkedArray") -> np.ndarray:
+    def look_up(self, names: "Sequence[Name] | pa.ChunkedArray") -> np.ndarray:
+        if isinstance(names, list | tuple):
+            texts = [*map(as_text, names)]
+            nodes = map(self.names.exact_node, texts)
+            loosely = self.names.known_node
+            return np.array(
+                [
+                    loosely(text) if node < 0 else node
+                    for node, text in zip(nodes, texts, strict=True)
+                ],
+                np.int64,
+            )
         from sixhop.importers.memory import as_spans
 
         return np.concatenate([NO_NODES, *map(self.names.nodes, as_spans(names))])
@@ -117,48 +173,48 @@ class FileBackend:
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> CompiledSearch:
         if rules is NO_RULES:
             return self._unruled
-        search = self._ruled(rules)
-        if not stops or not search.bans(np.array(stops)).any():
-            return search
-        return CompiledSearch(
-            search.links, self._idle, np.setdiff1d(search.banned, np.array(stops), True)
-        )
+        return self._ruled(rules).sparing(stops) if stops else self._ruled(rules)
 
     def _new_search(self, rules: Rules) -> CompiledSearch:
         links = self.links(rules.links)
-        if not rules.bans and links.name == self._unruled.links.name:
-            return self._unruled
-        return CompiledSearch(links, self._idle, self._selector.banned(rules))
+        marks = marks_of(self._selector.selections(rules), links.nodes) if rules.bans else None
+        return CompiledSearch(links, self._idle, marks, rules.limit)
 
 
 class _FileSelector(ListSelector):
     def __init__(self, backend: FileBackend) -> None:
         super().__init__(backend)
         self._file, self._names, self._links = backend.file, backend.names, backend.links
+        self._tags = lambda: backend.tag_index
 
     def exists(self, name: str) -> bool:
         return self._names.known_node(name) != UNKNOWN
 
-    def named(self, names: Sequence[Name]) -> np.ndarray:
-        return np.array([*map(self._names.node, names)], np.int64)
+    def named(self, names: Sequence[Name]) -> Listed:
+        return Listed(np.array([*map(self._names.node, names)], np.int64))
 
-    def of_kind(self, kind: str) -> np.ndarray:
+    def of_kind(self, kind: str) -> Listed:
         if kind != kinds.MAIN_PAGE:
             return super().of_kind(kind)
         title = kinds.main_page(self._file.info.origin.site)  # A pattern would read every title.
         node = self._names.exact_node(title)
-        return (
-            np.array([node]) if node != UNKNOWN and self._names.strings[node] == title else NO_NODES
-        )
+        return self.named([title] if node != UNKNOWN and self._names.strings[node] == title else [])
 
-    def scan(self, pattern: str, labels: bool) -> np.ndarray:
-        return scan_names(self._names, pattern, labels)
+    def scan(self, pattern: str, typed: bool) -> np.ndarray:
+        return scan_names(self._names, pattern, typed)
 
-    def disambiguation_pages(self) -> np.ndarray:
-        return self._file.flagged(DISAMBIGUATION)
+    def disambiguation_pages(self) -> Listed:
+        return Listed(self._file.flagged(DISAMBIGUATION))
 
-    def hubs(self, link_set: str | None, count: int) -> np.ndarray:
-        return np.array(top(self._links(link_set).degrees(BACKWARD), count), np.int64)
+    def hubs(self, link_set: str | None, count: int) -> Listed:
+        return Listed(biggest_hubs(self._names, self._links(link_set).degrees(BACKWARD), count))
+
+    def tagged(self, tags: Sequence[str], depth: int) -> Listed:
+        index = self._tags()
+        for tag in tags:
+            if index.find(tag) == UNKNOWN:
+                raise unknown_tag(self._file.info.origin, tag, index.similar(tag))
+        return Listed(index.members([*map(index.find, tags)], depth))
 
 
 class _FilePages:
@@ -182,6 +238,9 @@ class _FilePages:
         return Article(
             title, self._backend.texts[self._names.node(title)], self._backend.origin.site
         )
+
+    def confirm(self, paths: Sequence[Sequence[str]]) -> bool:
+        return True
 
     def leads_to(self, page: "Article", target: str) -> Callable[[str], bool] | None:
         link = self._backend.resolve([page.title, target])

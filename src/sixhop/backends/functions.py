@@ -21,7 +21,7 @@ Mapper = Callable[[Function, Iterable[object]], Iterator[object]]
 
 LACKING = OF_FILES | {
     *(Feature.WHY, Feature.FIRST_LINK, Feature.RANDOM, Feature.SUGGEST),
-    *(Feature.TEXT_LINKS, Feature.HUBS, Feature.DISAMBIGUATION),
+    *(Feature.TEXT_LINKS, Feature.HUBS, Feature.DISAMBIGUATION, Feature.TAGS),
 }
 
 
@@ -43,19 +43,23 @@ class FunctionBackend(LinkBackend[Name]):
             require(self, Feature.TEXT_LINKS)
         bans = NameSelector(self, lambda _name: False, _either_type).selections(rules)
         self._source.lookalikes = _lookalikes([*self._source.asked])
-        return _FunctionSearch(self._source, self, Restrictions([*bans]), stops)
+        return _FunctionSearch(self._source, self, Restrictions([*bans], limit=rules.limit), stops)
 
 
 class _FunctionSearch(LinkSearch[Name]):
     _source: "FunctionSource"
 
-    def _shortest(self, start: Name, goal: Name, *, every_path: bool) -> Leg[Name] | None:
-        leg = super()._shortest(start, goal, every_path=every_path)
-        if leg is None and self._source.mistaken:
-            given, asked = self._source.mistaken
-            raise InputError(
-                f"{self._source.name} gives {given!r}, not {asked!r}. Use one type of name"
-            )
+    def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
+        routes = super().routes(source, targets)
+        if None in routes:
+            self._source.check_types()
+        return routes
+
+    def _shortest(
+        self, start: Name, goal: Name, limit: int, *, every_path: bool
+    ) -> Leg[Name] | None:
+        if (leg := super()._shortest(start, goal, limit, every_path=every_path)) is None:
+            self._source.check_types()
         return leg
 
 
@@ -73,9 +77,24 @@ class FunctionSource(LinkSource[Name]):
     def __post_init__(self) -> None:
         self.name: str = getattr(self.functions[0], "__name__", "a function")
         self.has_incoming = len(self.functions) > 1
+        # Nobody is fetched twice. Mutual links are the same on both sides.
+        outgoing: dict[Name, Sequence[Name]] = {}
+        self._fetched = outgoing, outgoing if self.functions[0] is self.functions[-1] else {}
+
+    def check_types(self) -> None:
+        if self.mistaken:
+            given, asked = self.mistaken
+            raise InputError(f"{self.name} gives {given!r}, not {asked!r}. Use one type of name")
+
+    def cost(self, side: int, nodes: Sequence[Name]) -> float:
+        return len(nodes) - len(self._fetched[side].keys() & nodes)
 
     def links(self, side: int, nodes: Sequence[Name]) -> Replies[Name]:
         size, meter = self.batch_size or 1, budget.current()
+        fetched = self._fetched[side]
+        if known := [(node, fetched[node]) for node in nodes if node in fetched]:
+            nodes = [node for node in nodes if node not in fetched]
+            yield Reply(known, 0, len(known))
         batches = [list(nodes[start : start + size]) for start in range(0, len(nodes), size)]
 
         def arguments() -> Iterator[object]:
@@ -86,6 +105,7 @@ class FunctionSource(LinkSource[Name]):
         with closing(_generated(self.mapper(self.functions[side], arguments()))) as results:
             for batch, result in zip(batches, results, strict=True):
                 groups = self._groups(batch, result if self.batch_size else [result])
+                fetched.update(groups)
                 yield Reply(groups, len(batch), len(batch))
 
     def _groups(self, batch: list[Name], result: object) -> list[Group[Name]]:
@@ -108,17 +128,15 @@ class FunctionSource(LinkSource[Name]):
             raise InputError(f"{self.name} must return a list of names for {node!r}, not {links!r}")
         # A set's order changes from run to run, and with it the path that is found.
         names = sorted(links, key=repr) if isinstance(links, set | frozenset) else list(links)
-        if names and isinstance(node, str | int) and _is_row_of_one(names[0]):
-            raise InputError(
-                f"{self.name} returned rows like {names[0]!r}. Return the names in them"
-            )
+        if names and isinstance(node, str | int) and _is_row(names[0]):
+            raise InputError(f"{self.name} returned rows like {names[0]!r}. Return just the names")
         for name in self.lookalikes.keys() & names:
             self.mistaken = name, self.lookalikes[name]
         return names
 
 
-def _is_row_of_one(name: object) -> bool:
-    return not isinstance(name, str | bytes) and isinstance(name, Sequence) and len(name) == 1
+def _is_row(name: object) -> bool:
+    return not isinstance(name, str | bytes) and isinstance(name, Sequence | Mapping)
 
 
 def _lookalikes(names: Sequence[Name]) -> dict[Name, Name]:

@@ -3,18 +3,30 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol
 
 import numpy as np
 
 from sixhop.backends.bidirectional import BidirectionalSearch, run
-from sixhop.backends.link_source import Ban, Link, LinkSource, Node, Restrictions, RuledSource
+from sixhop.backends.link_source import (
+    Ban,
+    Group,
+    Link,
+    LinkSource,
+    Node,
+    Restrictions,
+    RuledSource,
+)
+from sixhop.backends.many_targets import lists_of, routes_to_each
 from sixhop.budget import Meter
+from sixhop.errors import BudgetError
 from sixhop.kernels.search.links import FORWARD
 from sixhop.query.backend import Pages, Search
 from sixhop.query.bans import Selector, matching
 from sixhop.query.features import Feature, lacks_by_language
-from sixhop.query.paths import Dag
+from sixhop.query.paths import Dag, UnfinishedError
 from sixhop.query.rules import Rules
 from sixhop.store.info import check_link_set_name
 from sixhop.store.names import UNKNOWN, Suggestion
@@ -56,35 +68,82 @@ class LinkSearch(Generic[Node]):
         restrictions: Restrictions[Node],
         stops: Sequence[int],
     ) -> None:
-        self._source, self._restrictions = source, restrictions
+        self._source, self._restrictions, self._limit = source, restrictions, restrictions.limit
         self._numbers, self._node = numbering.numbers, numbering.node
         self._stops = [*map(numbering.node, stops)]
 
-    def route(self, source: int, target: int) -> list[int] | None:
-        leg = self._shortest(self._node(source), self._node(target), every_path=False)
+    def route(self, source: int, target: int, spent: int = 0) -> list[int] | None:
+        leg = self._shortest(
+            self._node(source), self._node(target), self._limit - spent, every_path=False
+        )
         return leg and [source, *self._numbers([head for _, head in leg.links])]
 
-    def dag(self, source: int, target: int) -> Dag | None:
-        if (leg := self._shortest(self._node(source), self._node(target), every_path=True)) is None:
-            return None
-        ends = self._numbers([end for link in leg.links for end in link])
-        return Dag(source, target, leg.distance, np.array(ends, np.int64).reshape(-1, 2), math.inf)
+    def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
+        if len(set(targets)) < 2:  # A single search can stop in the middle of a level.
+            return [self.route(source, target) for target in targets[:1]] * len(targets)
+        start, goals = self._node(source), [*map(self._node, targets)]
+        ruled, banned = self._ruled(start), self._restrictions.banned_among(goals)
+        found = routes_to_each(
+            ruled, start, [goal for goal in goals if goal not in banned], self._limit
+        )
+        self._numbers([node for route in found.values() for node in route])
+
+        def checked(target: int, goal: Node) -> list[int] | None:
+            route = found.get(goal)
+            if goal in banned or (route and not ruled.confirm(FORWARD, [*pairwise(route)])):
+                return self.route(source, target)
+            return self._numbers(route) if route else None
+
+        return [*map(checked, targets, goals)]
+
+    def dag(self, source: int, target: int, spent: int = 0) -> Dag | None:
+        def as_dag(leg: Leg[Node]) -> Dag:
+            ends = np.array(self._numbers([end for link in leg.links for end in link]), np.int64)
+            return Dag(source, target, leg.distance, ends.reshape(-1, 2), math.inf)
+
+        try:
+            leg = self._shortest(
+                self._node(source), self._node(target), self._limit - spent, every_path=True
+            )
+        except UnfinishedError as error:
+            error.legs = [as_dag(self._unfinished)]
+            raise
+        return leg and as_dag(leg)
 
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
         *behind, start = map(self._node, route[: fork + 1])
         goal, taken = self._node(route[-1]), [(start, self._node(node)) for node in avoided]
         ruled = RuledSource(self._source, self._restrictions, (start, goal), behind, taken)
-        leg = _find(ruled, start, goal, every_path=False)
+        leg = self._find(ruled, start, goal, self._limit - fork, every_path=False)
         return leg and route[: fork + 1] + self._numbers([head for _, head in leg.links])
 
     def distances(self, sources: np.ndarray, targets: np.ndarray, client: DaskClient) -> np.ndarray:
-        routes = map(self.route, sources.tolist(), targets.tolist())
-        return np.array([len(route or ()) - 1 for route in routes], np.int32)
+        distances = np.empty(len(sources), np.int32)
+        for source in dict.fromkeys(sources.tolist()):
+            routes = self.routes(source, targets[rows := sources == source].tolist())
+            distances[rows] = [len(route or ()) - 1 for route in routes]
+        return distances
 
     def neighbours(self, side: int, node: int) -> list[int]:
-        replies = self._ruled().links(side, [own := self._node(node)])
-        found = (near for reply in replies for _, group in reply.groups for near in group)
+        found = lists_of(self._ruled(), side, [own := self._node(node)])[own]
         return self._numbers([near for near in dict.fromkeys(found) if near != own])
+
+    def levels(self, side: int, node: int, depth: int) -> list[np.ndarray]:
+        frontier = [self._node(node)]
+        ruled, seen, levels = self._ruled(), set(frontier), list[np.ndarray]()
+        while frontier and len(levels) < min(depth, self._limit):
+            lists = lists_of(ruled, side, frontier)
+            groups: Sequence[Group[Node]] = [
+                (own, [n for n in near if n not in seen]) for own, near in lists.items()
+            ]
+            while not self._restrictions.are_cheap and not ruled.confirm(
+                side, _links(side, groups)
+            ):
+                groups = ruled.allowed(side, groups)
+            frontier = [*dict.fromkeys(near for _, group in groups for near in group)]
+            seen.update(frontier)
+            levels.append(np.array(self._numbers(frontier), np.int64))
+        return [*filter(len, levels)]
 
     def confirm(self, side: int, links: Iterable[tuple[int, int]]) -> bool:
         return self._ruled().confirm(side, [(self._node(a), self._node(b)) for a, b in links])
@@ -97,19 +156,33 @@ class LinkSearch(Generic[Node]):
     def _ruled(self, *ends: Node) -> RuledSource[Node]:
         return RuledSource(self._source, self._restrictions, (*self._stops, *ends))
 
-    def _shortest(self, start: Node, goal: Node, *, every_path: bool) -> Leg[Node] | None:
-        return _find(self._ruled(start, goal), start, goal, every_path=every_path)
+    def _shortest(
+        self, start: Node, goal: Node, limit: int, *, every_path: bool
+    ) -> Leg[Node] | None:
+        return self._find(self._ruled(start, goal), start, goal, limit, every_path=every_path)
+
+    def _find(
+        self, ruled: RuledSource[Node], start: Node, goal: Node, limit: int, *, every_path: bool
+    ) -> Leg[Node] | None:
+        while True:
+            search = BidirectionalSearch(ruled, start, goal, every_path=every_path, limit=limit)
+            try:
+                run(search, ruled)
+            except BudgetError as error:
+                if not (every_path and search.distance and self._restrictions.are_cheap):
+                    raise
+                self._unfinished = Leg(search.distance, search.links())
+                unfinished = UnfinishedError(*error.args)
+                unfinished.at_least = error.at_least
+                raise unfinished from None
+            if search.distance is None:
+                return None
+            if ruled.confirm(FORWARD, links := search.links()):
+                return Leg(search.distance, links)
 
 
-def _find(
-    ruled: RuledSource[Node], start: Node, goal: Node, *, every_path: bool
-) -> Leg[Node] | None:
-    while True:
-        run(search := BidirectionalSearch(ruled, start, goal, every_path=every_path), ruled)
-        if search.distance is None:
-            return None
-        if ruled.confirm(FORWARD, links := search.links()):
-            return Leg(search.distance, links)
+def _links(side: int, groups: Sequence[Group[Node]]) -> list[Link[Node]]:
+    return [(node, n) if side == FORWARD else (n, node) for node, near in groups for n in near]
 
 
 class LinkBackend(ABC, Generic[Node]):
@@ -147,6 +220,15 @@ class LinkBackend(ABC, Generic[Node]):
     def pages(self) -> Pages:
         raise NotImplementedError
 
+    def description(self, node: int) -> str | None:
+        return None
+
+    def tags(self, node: int) -> list[str]:
+        raise NotImplementedError
+
+    def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        raise NotImplementedError
+
     def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
         raise NotImplementedError
 
@@ -163,8 +245,8 @@ class LinkBackend(ABC, Generic[Node]):
     def resolve(self, names: Sequence[Name]) -> list[int]:
         return self.numbers(self.nodes_named(names)) if names else []
 
-    def look_up(self, names: "pa.ChunkedArray") -> np.ndarray:
-        nodes = self.nodes_if_named(names.to_pylist())
+    def look_up(self, names: "Sequence[Name] | pa.ChunkedArray") -> np.ndarray:
+        nodes = self.nodes_if_named(names if isinstance(names, Sequence) else names.to_pylist())
         numbers = iter(self.numbers([node for node in nodes if node is not None]))
         return np.array([UNKNOWN if node is None else next(numbers) for node in nodes], np.int64)
 
@@ -200,10 +282,17 @@ class NameSelector(Selector[Ban[Node]]):
         return Ban(set(self._nodes_named(names)).intersection)
 
     def titled(self, pattern: str) -> Ban[Node]:
-        import pyarrow as pa
+        return Ban(partial(_found_in, pattern, False))
 
-        def among(nodes: list[Node]) -> list[Node]:
-            found = matching(pa.array(map(str, nodes), pa.string()), pattern)
-            return [nodes[position] for position in np.flatnonzero(found)]
+    def matching(self, pattern: str, typed: str) -> Ban[Node]:
+        return Ban(partial(_found_in, pattern, True))
 
-        return Ban(among)
+    def all_but(self, selection: Ban[Node]) -> Ban[Node]:
+        return Ban(lambda nodes: set(nodes).difference(selection.among(nodes)), selection.costly)
+
+
+def _found_in(pattern: str, typed: bool, nodes: list[Node]) -> list[Node]:
+    import pyarrow as pa
+
+    found = matching(pa.array(map(str, nodes), pa.string()), pattern, typed)
+    return [nodes[position] for position in np.flatnonzero(found)]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from sixhop.kernels.search.links import FORWARD
+from sixhop.query.rules import NO_LIMIT
 
 Node = TypeVar("Node", bound=Hashable)
 Link = tuple[Node, Node]
@@ -62,8 +63,14 @@ class Restrictions(Generic[Node]):
 
     bans: Sequence[Ban[Node]] = ()
     links_of: Callable[[Node], Collection[Node]] | None = None
+    limit: int = NO_LIMIT
     banned: set[Node] = field(default_factory=set)
     only: dict[Node, Collection[Node]] = field(default_factory=dict)
+
+    @property
+    def are_cheap(self) -> bool:
+        """Whether a path needs no closer look."""
+        return not (self.links_of or any(ban.costly for ban in self.bans))
 
     def banned_among(self, nodes: list[Node]) -> set[Node]:
         return self.banned.union(*(ban.among(nodes) for ban in self.bans if not ban.costly))

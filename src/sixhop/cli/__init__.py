@@ -15,6 +15,7 @@ from sixhop.cli import (
     graphs,
     installs,
     maps,
+    neighbours,
     races,
     searches,
     serving,
@@ -27,7 +28,19 @@ from sixhop.errors import BudgetError, InputError, OutsideError
 from sixhop.version import __version__
 
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
-MODULES = (articles, crawls, graphs, installs, maps, races, searches, serving, shards, statistics)
+MODULES = (
+    articles,
+    crawls,
+    graphs,
+    installs,
+    maps,
+    neighbours,
+    races,
+    searches,
+    serving,
+    shards,
+    statistics,
+)
 COMMANDS = [command for module in MODULES for command in module.COMMANDS]
 
 
@@ -73,7 +86,7 @@ def main() -> NoReturn:
     except (click.Abort, KeyboardInterrupt):
         _fail("Interrupted", INTERRUPTED)
     except InputError as error:
-        _fail(f"Error: {error}", BAD_INPUT)
+        _fail("\n".join([f"Error: {error}", *getattr(error, "__notes__", ())]), BAD_INPUT)
     except BudgetError as error:
         _fail(f"Error: {error}. Raise --max-requests or --max-seconds", OUTSIDE_FAILURE)
     except OutsideError as error:

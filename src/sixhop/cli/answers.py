@@ -17,11 +17,13 @@ def answer_lines(answer: "Answer") -> Iterator[str]:
 
     for alias, name in answer.redirects.items():
         yield styled(f"{alias} redirects to {name}.", dim=True)
-    if answer.at_least is not None:
+    if answer.budget_spent and answer.distance is None:
         bound = (
             f" Any path has at least {counted(answer.at_least, 'link')}." if answer.at_least else ""
         )
         yield f"No answer yet: {answer.reason}.{bound} See --max-requests and --max-seconds."
+    elif answer.distance is None and answer.at_least:
+        yield f"From {shown(answer.source)} to {shown(answer.target)} is {answer.reason}."
     elif answer.distance is None:
         verdict = "No path" if answer.exact else "Found no path"
         yield f"{verdict} from {shown(answer.source)} to {shown(answer.target)}: {answer.reason}."
@@ -31,8 +33,26 @@ def answer_lines(answer: "Answer") -> Iterator[str]:
             for hop in answer.why[number]:
                 yield from _hop_lines(hop)
             yield ""
+    if answer.steps is not None:
+        yield from (f"  {step}." for step in answer.steps)
+        yield styled(f"{_degrees(answer)}.", bold=True)
+    if answer.count_is_lower_bound:
+        yield f"There may be more: {answer.reason}. See --max-requests and --max-seconds."
+    if answer.note:
+        yield styled(answer.note, dim=answer.distance is not None)
     requests = "" if answer.requests is None else f"{counted(answer.requests, 'request')}. "
     yield line(_summary(answer), requests, source_note(answer.origin))
+
+
+def _degrees(answer: "Answer") -> str:
+    """Such numbers are named after a surname, if the target seems to have one."""
+    *given, surname = answer.labels.get(answer.target, str(answer.target)).split(" ")
+    is_person = given and surname.isalpha() and all(" was in " in s for s in answer.steps or ())
+    return (
+        f"{surname} number {answer.degrees}"
+        if is_person
+        else counted(answer.degrees or 0, "degree")
+    )
 
 
 def _hop_lines(hop: "Hop") -> Iterator[str]:
@@ -59,6 +79,8 @@ def _summary(answer: "Answer") -> str:
         len(answer.paths),
         counted(answer.count, "shortest path" if answer.exact else "such path"),
     )
+    if answer.count_is_lower_bound:
+        paths = f"at least {paths}"
     if shown > answer.count:
         return f"{summary}; {paths} and {shown - answer.count:,} longer. "
     if shown < answer.count:

@@ -74,11 +74,24 @@ def _rules(
     no: tuple[str, ...],
     hubs: int,
     links: str | None,
+    max_distance: int | None,
+    avoid_tag: tuple[str, ...],
+    only_tag: tuple[str, ...],
+    tag_depth: int,
 ) -> object:
     from sixhop.query.rules import Rules
 
     avoided = [*map(_avoided, avoid), *avoid_file, *map(_expression, avoid_regex)]
-    return Rules(avoid=avoided, no=no, hubs=hubs, links=links)
+    return Rules(
+        avoid=avoided,
+        no=no,
+        hubs=hubs,
+        links=links,
+        max_distance=max_distance,
+        avoid_tags=avoid_tag,
+        only_tags=only_tag,
+        tag_depth=tag_depth,
+    )
 
 
 rule_options = gathered(
@@ -110,6 +123,20 @@ rule_options = gathered(
         type=click.IntRange(0),
         default=0,
         help="Ban the N most linked pages.",
+    ),
+    click.option("--avoid-tag", metavar="TAG", multiple=True, help="Ban the pages with this tag."),
+    click.option(
+        "--only-tag", metavar="TAG", multiple=True, help="Ban the pages with none of these tags."
+    ),
+    click.option(
+        "--tag-depth",
+        metavar="N",
+        type=click.IntRange(0),
+        default=0,
+        help="Take in N levels of subcategories.",
+    ),
+    click.option(
+        "--max-distance", metavar="N", type=click.IntRange(0), help="Allow paths of up to N links."
     ),
     links_option,
 )

@@ -92,7 +92,7 @@ def relate(source: str, target: str, why: bool, rules: "Rules", place: Place, as
 
 def _show(answer: "Answer", as_json: bool) -> int:
     terminal.show_result(answer, answer_lines, as_json)
-    if answer.at_least is not None:
+    if answer.budget_spent and answer.distance is None:
         return terminal.OUTSIDE_FAILURE
     return terminal.NO_PATH if answer.distance is None else 0
 

@@ -80,9 +80,13 @@ class _Screen(io.RawIOBase):
         return memoryview(data).nbytes
 
 
+def is_screen() -> bool:
+    return sys.stdout.isatty()
+
+
 def results() -> IO[bytes]:
     """Return stdout for a table: exact bytes for a pipe or a file, harmless ones for a terminal."""
-    return cast(IO[bytes], _Screen()) if sys.stdout.isatty() else sys.stdout.buffer
+    return cast(IO[bytes], _Screen()) if is_screen() else sys.stdout.buffer
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,8 +1,8 @@
 """Shards as a backend. No process holds all names, so every shard is asked about its own."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from heapq import nsmallest
 from itertools import chain
 
@@ -13,15 +13,15 @@ from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch
 from sixhop.backends.link_source import Ban, Restrictions
 from sixhop.budget import Meter
 from sixhop.cluster import batch
-from sixhop.cluster.dispatch import Dispatcher
+from sixhop.cluster.dispatch import Dispatcher, Result
 from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.shard import Match, Shard
 from sixhop.cluster.source import ShardSource
 from sixhop.query.backend import Search
-from sixhop.query.bans import REMEMBERED_RULES, ListSelector
+from sixhop.query.bans import REMEMBERED_RULES, Listed, ListSelector, unknown_tag
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.rules import Rules
-from sixhop.store.info import DISAMBIGUATION
+from sixhop.store.info import DISAMBIGUATION, TAGS
 from sixhop.store.names import SUGGESTIONS, Suggestion, as_text, unknown_name
 from sixhop.store.strings import fold
 from sixhop.tasks import DaskClient
@@ -89,12 +89,18 @@ class ShardSelector(ListSelector):
     def __init__(self, dispatcher: Dispatcher, manifest: Manifest) -> None:
         self.origin, self._dispatcher, self._manifest = manifest.info.origin, dispatcher, manifest
         super().__init__(self)
-        self.ids = lru_cache(REMEMBERED_RULES)(lambda rules: frozenset(self.banned(rules).tolist()))
+        self.bans = lru_cache(REMEMBERED_RULES)(self._bans)
+
+    def _bans(self, rules: Rules) -> list[Ban[int]]:
+        sets = [(frozenset(nodes.tolist()), but) for nodes, but in self.selections(rules)]
+        return [Ban(partial(_outside, ids) if but else ids.intersection) for ids, but in sets]
 
     def lacks(self, feature: Feature) -> bool:
         info = self._manifest.info
         if feature == Feature.DISAMBIGUATION:
-            return DISAMBIGUATION not in info.columns or not len(self.disambiguation_pages())
+            return DISAMBIGUATION not in info.columns or not len(self.disambiguation_pages().nodes)
+        if feature == Feature.TAGS:
+            return TAGS not in info.columns
         if feature == Feature.TEXT_LINKS:
             return "text" not in info.link_sets
         return feature in LACKING or lacks_by_language(self.origin, feature)
@@ -102,21 +108,32 @@ class ShardSelector(ListSelector):
     def exists(self, name: str) -> bool:
         return len(_Directory(self._dispatcher, self._manifest).matches([name])[0]) == 1
 
-    def named(self, names: Sequence[Name]) -> np.ndarray:
+    def named(self, names: Sequence[Name]) -> Listed:
         matches = _Directory(self._dispatcher, self._manifest).resolve(names)
-        return np.array([match.id for match in matches], np.int64)
+        return Listed(np.array([match.id for match in matches], np.int64))
 
-    def scan(self, pattern: str, labels: bool) -> np.ndarray:
-        return np.concatenate(self._dispatcher.ask_all(Shard.scan, pattern, labels))
+    def scan(self, pattern: str, typed: bool) -> np.ndarray:
+        return np.concatenate(self._dispatcher.ask_all(Shard.scan, pattern, typed))
 
-    def disambiguation_pages(self) -> np.ndarray:
-        return np.concatenate(self._dispatcher.ask_all(Shard.flagged, DISAMBIGUATION))
+    def disambiguation_pages(self) -> Listed:
+        return Listed(np.concatenate(self._dispatcher.ask_all(Shard.flagged, DISAMBIGUATION)))
 
-    def hubs(self, link_set: str | None, count: int) -> np.ndarray:
+    def hubs(self, link_set: str | None, count: int) -> Listed:
         link_set = self._manifest.info.link_set(link_set)
-        hubs = chain(*self._dispatcher.ask_all(Shard.hubs, link_set, count))
-        best = nsmallest(count, ((-links, id_) for links, id_ in hubs))
-        return np.array([id_ for _, id_ in best], np.int64)
+        hubs = nsmallest(count, chain(*self._dispatcher.ask_all(Shard.hubs, link_set, count)))
+        return Listed(np.array([id_ for _, _, id_ in hubs], np.int64))
+
+    def tagged(self, tags: Sequence[str], depth: int) -> Listed:
+        members, known = zip(*self._dispatcher.ask_all(Shard.tagged, tags, depth), strict=True)
+        for tag in tags:
+            if not any(tag in own for own in known):
+                similar = dict.fromkeys(chain(*self._dispatcher.ask_all(Shard.similar_tags, tag)))
+                raise unknown_tag(self.origin, tag, [*similar][:SUGGESTIONS])
+        return Listed(np.concatenate(members))
+
+
+def _outside(ids: frozenset[int], nodes: list[int]) -> set[int]:
+    return set(nodes) - ids
 
 
 class ShardBackend(LinkBackend[int]):
@@ -147,6 +164,22 @@ class ShardBackend(LinkBackend[int]):
     def redirect(self, name: Name) -> str | None:
         return self._directory.resolve([name])[0].alias
 
+    def description(self, node: int) -> str | None:
+        return self._about(Shard.description, node)
+
+    def tags(self, node: int) -> list[str]:
+        return self._about(Shard.tags_of, node)
+
+    def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        """The tags that are largest on some shard are counted on all."""
+        tags = sorted({*chain(*self._dispatcher.ask_all(Shard.largest_tags, prefix, limit))})
+        sizes = np.sum(self._dispatcher.ask_all(Shard.tag_sizes, tags), axis=0).tolist()
+        return nsmallest(limit, zip(tags, sizes, strict=True), key=lambda tag: -tag[1])
+
+    def _about(self, method: Callable[[Shard, int], Result], node: int) -> Result:
+        own, shard = divmod(self.node(node), self._manifest.layout.parts)
+        return self._dispatcher.ask(method, {shard: own})[shard]
+
     def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
         found = chain(*self._dispatcher.ask_all(Shard.starting_with, prefix, limit, typed_first))
         return [
@@ -155,8 +188,8 @@ class ShardBackend(LinkBackend[int]):
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         source = ShardSource(self._dispatcher, self._manifest, self.link_set(rules.links))
-        bans: list[Ban[int]] = [Ban(self._selector.ids(rules).intersection)] if rules.bans else []
-        return _ShardSearch(source, self, Restrictions(bans), stops)
+        bans = self._selector.bans(rules)
+        return _ShardSearch(source, self, Restrictions(bans, limit=rules.limit), stops)
 
 
 class _ShardSearch(LinkSearch[int]):
@@ -165,12 +198,16 @@ class _ShardSearch(LinkSearch[int]):
     def distances(self, sources: np.ndarray, targets: np.ndarray, client: DaskClient) -> np.ndarray:
         pairs = [*zip(map(self._node, sources), map(self._node, targets), strict=True)]
         self._source.distinct = True
-        return batch.distances(self._source, pairs, self._ruled)
+        return batch.distances(self._source, pairs, self._ruled, self._limit)
+
+    def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
+        self._source.distinct = False  # Each target needs its own links.
+        return super().routes(source, targets)
 
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
         self._source.distinct = False  # The one link that a shard names might be a closed one.
         return super().detour(route, fork, avoided)
 
-    def _shortest(self, start: int, goal: int, *, every_path: bool) -> Leg[int] | None:
+    def _shortest(self, start: int, goal: int, limit: int, *, every_path: bool) -> Leg[int] | None:
         self._source.distinct = not every_path
-        return super()._shortest(start, goal, every_path=every_path)
+        return super()._shortest(start, goal, limit, every_path=every_path)

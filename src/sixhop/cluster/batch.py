@@ -20,10 +20,16 @@ class _Leg:
     """The search of one row. It keeps the requests that it turns away from."""
 
     def __init__(
-        self, row: int, source: ShardSource, ruled: RuledSource[int], start: int, goal: int
+        self,
+        row: int,
+        source: ShardSource,
+        ruled: RuledSource[int],
+        start: int,
+        goal: int,
+        limit: int,
     ) -> None:
         self.row, self._source, self._ruled = row, source, ruled
-        self.search = BidirectionalSearch(source, start, goal, every_path=False)
+        self.search = BidirectionalSearch(source, start, goal, every_path=False, limit=limit)
         self._unasked: dict[tuple[int, bool], list[Question]] = {}
 
     def next_question(self) -> tuple[Request, Question] | None:
@@ -44,10 +50,11 @@ def distances(
     source: ShardSource,
     pairs: Sequence[tuple[int, int]],
     ruled: Callable[[int, int], RuledSource[int]],
+    limit: int,
 ) -> np.ndarray:
     """Return each pair's distance or NO_PATH. `ruled` gives the rules for a pair."""
     found = np.full(len(pairs), NO_PATH, np.int32)
-    legs = (_Leg(row, source, ruled(*ends), *ends) for row, ends in enumerate(pairs))
+    legs = (_Leg(row, source, ruled(*ends), *ends, limit) for row, ends in enumerate(pairs))
     with progress.task("Searching", len(pairs)) as advance:
         for leg in _finished(source, legs):
             if leg.search.distance is not None:

@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -13,12 +14,13 @@ from sixhop.errors import GraphFileError
 from sixhop.kernels.search import shard_links
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, count_neighbours
 from sixhop.kernels.search.shard_links import Questions, Rows
-from sixhop.query.bans import scan_names
+from sixhop.query.bans import biggest_hubs, scan_names
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import Column
+from sixhop.store.info import DESCRIPTION, Column
 from sixhop.store.link_set import packed_lists
 from sixhop.store.names import UNKNOWN, Names, Suggestion
-from sixhop.store.ranking import top
+from sixhop.store.strings import Strings
+from sixhop.store.tags import Tags
 from sixhop.typedefs import Name
 
 EXACT, NORMAL_FORM, LABEL, ANY_CASE = range(4)
@@ -101,20 +103,47 @@ class Shard(Names):
         nodes = (id_ // self._layout.parts for id_ in ids)
         return {self._id(node): (self.name(node), self.label(node)) for node in nodes}
 
-    def scan(self, pattern: str, labels: bool) -> np.ndarray:
-        return self._id(scan_names(self, pattern, labels))
+    def scan(self, pattern: str, typed: bool) -> np.ndarray:
+        return self._id(scan_names(self, pattern, typed))
 
     def flagged(self, column: Column) -> np.ndarray:
         return self._id(self._file.flagged(column))
 
-    def hubs(self, link_set: str, count: int) -> list[tuple[int, int]]:
-        """Return the most linked nodes, each after its number of incoming links."""
+    def hubs(self, link_set: str, count: int) -> list[tuple[int, str, int]]:
+        """Return the most linked nodes, each after what ranks it: its links negated, and name."""
         nodes, bands = np.arange(self._nodes), self._bands[link_set]
         by_band = np.empty((len(bands), self._nodes), np.int64)
         for directions, row in zip(bands, by_band, strict=True):
             count_neighbours(directions[BACKWARD], nodes, row)
         degrees = by_band.sum(axis=0)
-        return [(int(degrees[node]), self._id(node)) for node in top(degrees, count)]
+        hubs = biggest_hubs(self, degrees, count).tolist()
+        return [(-int(degrees[node]), self.strings[node], self._id(node)) for node in hubs]
+
+    @cached_property
+    def _tags(self) -> Tags:
+        return Tags(self._file)
+
+    def description(self, node: int) -> str | None:
+        if DESCRIPTION not in self._file.info.columns:
+            return None
+        return Strings(self._file, DESCRIPTION.section, self._nodes)[node]
+
+    def tags_of(self, node: int) -> list[str]:
+        return self._tags.of(node)
+
+    def tagged(self, tags: Sequence[str], depth: int) -> tuple[np.ndarray, set[str]]:
+        """Return the nodes with any of the tags, and those of the tags that this shard knows."""
+        known = {tag: number for tag in tags if (number := self._tags.find(tag)) != UNKNOWN}
+        return self._id(self._tags.members([*known.values()], depth)), {*known}
+
+    def tag_sizes(self, tags: Sequence[str]) -> list[int]:
+        return [len(self.tagged([tag], 0)[0]) for tag in tags]
+
+    def largest_tags(self, prefix: str, limit: int) -> list[str]:
+        return [tag for tag, _ in self._tags.complete(prefix, limit)]
+
+    def similar_tags(self, text: str) -> list[str]:
+        return self._tags.similar(text)
 
     def _id(self, nodes: Numbers) -> Numbers:
         return nodes * self._layout.parts + self._number

@@ -1,7 +1,7 @@
 """The whole answer to "how is A connected to B?", as the command line and the web app show it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
 
 from sixhop.errors import BudgetError, InputError
@@ -9,11 +9,11 @@ from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
 from sixhop.query.features import Feature
-from sixhop.query.paths import Path
+from sixhop.query.paths import Path, Paths, UnfinishedError
 from sixhop.query.results import Result
 from sixhop.query.routes import paths_through, route_through, routes_by_length, search_through
 from sixhop.query.rules import NO_RULES, Rules
-from sixhop.query.why import Hop, explain_paths
+from sixhop.query.why import Hop, explain_found
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
 
@@ -34,7 +34,12 @@ class Answer(Result):
     paths: list[Path]
     count: int | None = None  # Of all shortest paths, if that is known.
     reason: str | None = None  # Why there is no path.
-    at_least: int | None = None  # If a budget was spent first, the lower bound on the distance.
+    at_least: int | None = None  # A lower bound on the distance, past a limit or a spent budget.
+    budget_spent: bool = False
+    count_is_lower_bound: bool = False  # The budget ended before all paths were found.
+    note: str | None = None  # Which links were searched, if not all.
+    degrees: int | None = None  # In a two-mode graph, the Bacon number.
+    steps: list[str] | None = None  # There, each degree of the first path in words.
     requests: int | None = None  # Made of a live wiki.
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)
@@ -51,6 +56,7 @@ class Found:
     count: int | None = None
     reason: str | None = None
     at_least: int | None = None
+    budget_spent: bool = False
 
 
 def answer(
@@ -62,6 +68,7 @@ def answer(
     why: bool,
     longer: bool,
     related: bool,
+    modes: tuple[str, str] | None,
 ) -> Answer:
     """Search through the stops as typed, and list the paths on one page of their order."""
     if len(typed) > 2 and (longer or related):
@@ -70,23 +77,30 @@ def answer(
     if longer and related:
         raise InputError("A best-first search finds one path, so it cannot list longer ones")
     stops, name = backend.resolve(typed), backend.name
-    aliases, origin = [*map(backend.redirect, typed)], backend.origin
-    try:
-        found = (
-            _related(backend, stops, rules)
-            if related
-            else _shortest(backend, stops, rules, page, longer)
-        )
-    except BudgetError as error:
-        found = Found(reason=str(error), at_least=error.at_least)
+    aliases = [*map(backend.redirect, typed)]
+    while True:
+        try:
+            found = (
+                _related(backend, stops, rules)
+                if related
+                else _shortest(backend, stops, rules, page, longer)
+            )
+        except BudgetError as error:
+            found = _so_far(backend, error, page)
+        titles = [[str(name(node)) for node in route] for route in found.routes] if why else []
+        hops = explain_found(backend, titles) if why else None
+        if hops is not None or not why:
+            break
+    origin = backend.origin  # A search that goes around links makes it partial.
     paths = [
         Path(map(name, route), origin, found.exact and len(route) - 1 == found.distance)
         for route in found.routes
     ]
-    hops = explain_paths(backend, [[*map(str, path)] for path in paths]) if why else None
+    link_set = backend.link_set(rules.links)
+    steps = _steps(backend, found.routes[0], modes) if modes and found.routes else None
     return Answer(
         origin=origin,
-        links=backend.link_set(rules.links),
+        links=link_set,
         source=name(stops[0]),
         target=name(stops[-1]),
         distance=found.distance,
@@ -95,6 +109,11 @@ def answer(
         count=found.count,
         reason=found.reason,
         at_least=found.at_least,
+        budget_spent=found.budget_spent,
+        count_is_lower_bound=found.budget_spent and bool(found.count),
+        note=_note(backend) if link_set == "text" else None,
+        degrees=None if steps is None else len(steps),
+        steps=steps,
         requests=backend.requests,
         redirects={alias: name(stop) for alias, stop in zip(aliases, stops, strict=True) if alias},
         labels=labels_of(backend, [*chain(stops, *found.routes)]),
@@ -102,20 +121,50 @@ def answer(
     )
 
 
+def _note(backend: Backend) -> str:
+    note = "Only the links written in articles' text were searched"
+    if backend.link_set(None) != "text":
+        return f"{note}."
+    return f"{note}. SQL dumps, HTML and `sixhop get` also have those that templates add."
+
+
+def _steps(backend: Backend, route: list[int], modes: tuple[str, str]) -> list[str] | None:
+    """Word a route between two nodes of the same side, two links to a degree."""
+    if len(route) % 2 == 0:
+        return None
+    shown = [backend.label(node) or str(backend.name(node)) for node in route]
+    form = "{} was in {} with {}" if modes[0] in backend.tags(route[0]) else "{} shares {} with {}"
+    return [form.format(*shown[start : start + 3]) for start in range(0, len(route) - 1, 2)]
+
+
+def _so_far(backend: Backend, error: BudgetError, page: range) -> Found:
+    """Keep the paths that were found before the budget ended."""
+    found = Found(reason=str(error), at_least=error.at_least, budget_spent=True)
+    if isinstance(error, UnfinishedError) and error.legs:
+        paths = Paths(error.legs, backend.name, backend.origin, None)
+        found.routes = [*islice(paths.natural_routes(), page.start, page.stop)]
+        found.distance, found.count = paths.distance, paths.count
+        found.exact = paths.exact and paths.distance == error.at_least
+    return found
+
+
 def _related(backend: Backend, stops: list[int], rules: Rules) -> Found:
     route = best_first(backend, stops[0], stops[-1], rules)
-    return Found([route], len(route) - 1) if route else Found(reason=NO_CHAIN)
+    return (
+        Found([route], len(route) - 1)
+        if route
+        else replace(_blocked(backend, stops, rules), exact=False)
+    )
 
 
 def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, longer: bool) -> Found:
-    exact = not backend.origin.partial
     if page == range(1) and backend.lacks(Feature.NATURAL):  # Counting would take more requests.
         if route := route_through(backend, stops, rules):
-            return Found([route], len(route) - 1, exact)
-        return Found(exact=exact, reason=_obstacle(backend, stops, rules))
+            return Found([route], len(route) - 1, not backend.origin.partial)
+        return _blocked(backend, stops, rules)
     paths = paths_through(backend, stops, rules)
     if (distance := paths.distance) is None:
-        return Found(exact=exact, count=0, reason=_obstacle(backend, stops, rules))
+        return replace(_blocked(backend, stops, rules), count=0)
     if page.start * distance > MAX_LINKS_SKIPPED:
         raise InputError(
             f"Of paths this long, only the first {MAX_LINKS_SKIPPED // distance:,} can be paged"
@@ -124,7 +173,15 @@ def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, lon
     if longer:
         by_length = routes_by_length(backend.search(rules), stops[0], stops[1])
         routes = chain(routes, (route for route in by_length if len(route) > distance + 1))
-    return Found([*islice(routes, page.start, page.stop)], distance, exact, paths.count)
+    return Found([*islice(routes, page.start, page.stop)], distance, paths.exact, paths.count)
+
+
+def _blocked(backend: Backend, stops: list[int], rules: Rules) -> Found:
+    exact, limit = not backend.origin.partial, rules.max_distance
+    if limit is None:
+        return Found(exact=exact, reason=_obstacle(backend, stops, rules))
+    reason = f"more than {limit:,} link{'s' * (limit != 1)}"
+    return Found(exact=exact, reason=reason, at_least=limit + 1)
 
 
 def _obstacle(backend: Backend, stops: list[int], rules: Rules) -> str:

@@ -40,10 +40,13 @@ class Search(Protocol):
     def links(self) -> LinkSet | None:
         """All links, if they are at hand. Then counting and ranking paths cost little."""
 
-    def route(self, source: int, target: int) -> list[int] | None:
-        """Return the nodes of one shortest path."""
+    def route(self, source: int, target: int, spent: int = 0) -> list[int] | None:
+        """Return the nodes of one shortest path. `spent` links of the limit are used already."""
 
-    def dag(self, source: int, target: int) -> Dag | None:
+    def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
+        """Return a shortest path to each of many targets."""
+
+    def dag(self, source: int, target: int, spent: int = 0) -> Dag | None:
         """Return all shortest paths."""
 
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
@@ -54,6 +57,9 @@ class Search(Protocol):
 
     def neighbours(self, side: int, node: int) -> list[int]:
         """Return the FORWARD or BACKWARD neighbours that are not known to break a rule."""
+
+    def levels(self, side: int, node: int, depth: int) -> list[np.ndarray]:
+        """Return the nodes at each distance from 1 to `depth`, as far as there are any."""
 
     def confirm(self, side: int, links: Iterable[tuple[int, int]]) -> bool:
         """Apply to links, followed from one side, the rules that are too costly for every link.
@@ -80,6 +86,9 @@ class Pages(Protocol):
 
     def article(self, title: str) -> "Article":
         """Return an article, or raise MissingPageError."""
+
+    def confirm(self, paths: Sequence[Sequence[str]]) -> bool:
+        """Tell whether the pages still have these links. Later searches go around any gone."""
 
     def leads_to(self, page: "Article", target: str) -> Callable[[str], bool] | None:
         """Return a test of whether a link leads to `target`, if the page's links are marked."""
@@ -114,13 +123,21 @@ class Backend(Protocol):
     def resolve(self, names: Sequence[Name]) -> list[int]:
         """Return the node that each name means, or raise UnknownNameError."""
 
-    def look_up(self, names: "pa.ChunkedArray") -> np.ndarray:
+    def look_up(self, names: "Sequence[Name] | pa.ChunkedArray") -> np.ndarray:
         """Return the node that each name means, or UNKNOWN."""
 
     def redirect(self, name: Name) -> str | None:
         """Return the alias through which a name reaches its node, if any."""
 
     def label(self, node: int) -> str | None: ...
+
+    def description(self, node: int) -> str | None:
+        """Return the short description that a node was given, if any."""
+
+    def tags(self, node: int) -> list[str]: ...
+
+    def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        """Return the tags that start so, each with its number of nodes, the largest first."""
 
     def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
         """Return nodes whose name, redirect or label starts so, the best known first.

@@ -4,15 +4,18 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from heapq import nsmallest
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from sixhop.errors import InputError
+from sixhop.errors import InputError, UnknownNameError, did_you_mean
 from sixhop.mediawiki import kinds
 from sixhop.query.features import Feature, Limited, require
 from sixhop.query.rules import Header, Rules
 from sixhop.store.names import Names
+from sixhop.store.origin import Origin
+from sixhop.store.ranking import top
 from sixhop.threads import CORES, ordered_map
 from sixhop.typedefs import Name
 
@@ -21,7 +24,8 @@ if TYPE_CHECKING:
 
 MATCH_BATCH = 1 << 18
 REMEMBERED_RULES = 16
-FLAGS = {re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
+_UNICODE_CLASS = re.compile(r"\\[bBdDsSwW]")
+FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
 Selection = TypeVar("Selection")
 
@@ -46,6 +50,12 @@ class Selector(ABC, Generic[Selection]):
         if rules.hubs:
             require(self._backend, Feature.HUBS)
             yield self.hubs(rules.links, rules.hubs)
+        if rules.avoid_tags or rules.only_tags:
+            require(self._backend, Feature.TAGS)
+        if rules.avoid_tags:
+            yield self.tagged(rules.avoid_tags, rules.tag_depth)
+        if rules.only_tags:
+            yield self.all_but(self.tagged(rules.only_tags, rules.tag_depth))
 
     def of_kind(self, kind: str) -> Selection:
         if kind == kinds.DISAMBIGUATION:
@@ -62,9 +72,16 @@ class Selector(ABC, Generic[Selection]):
     def titled(self, pattern: str) -> Selection:
         """Select the nodes in whose name the pattern is found."""
 
+    @abstractmethod
     def matching(self, pattern: str, typed: str) -> Selection:
         """Select the nodes in whose name or label a user's pattern is found."""
-        return self.titled(pattern)
+
+    @abstractmethod
+    def all_but(self, selection: Selection) -> Selection: ...
+
+    def tagged(self, tags: Sequence[str], depth: int) -> Selection:
+        """Select the nodes with any of the tags or their subtags. An unknown tag is an error."""
+        raise NotImplementedError
 
     def disambiguation_pages(self) -> Selection:
         raise NotImplementedError
@@ -73,33 +90,37 @@ class Selector(ABC, Generic[Selection]):
         raise NotImplementedError
 
 
-class ListSelector(Selector[np.ndarray]):
+class Listed(NamedTuple):
+    """Some nodes, or with `but` all the others, which would take long to list."""
+
+    nodes: np.ndarray
+    but: bool = False
+
+
+class ListSelector(Selector[Listed]):
     """For a backend that can go through all its nodes: a graph file, or shards."""
 
     def __init__(self, backend: Limited) -> None:
         super().__init__(backend)
         # Finding a kind means reading every title, and rules mostly differ in single bans.
-        self._titled = cache(partial(self.scan, labels=False))
+        self._titled = cache(partial(self.scan, typed=False))
 
-    def banned(self, rules: Rules) -> np.ndarray:
-        """Return the banned nodes in order."""
-        nodes = np.concatenate([np.empty(0, np.int64), *self.selections(rules)])
-        nodes.sort()  # Many times quicker than `np.unique`, which hashes.
-        return nodes[np.diff(nodes, prepend=-1) != 0]
+    def all_but(self, selection: Listed) -> Listed:
+        return Listed(selection.nodes, but=True)
 
-    def titled(self, pattern: str) -> np.ndarray:
-        return self._titled(pattern)
+    def titled(self, pattern: str) -> Listed:
+        return Listed(self._titled(pattern))
 
-    def matching(self, pattern: str, typed: str) -> np.ndarray:
-        if not len(nodes := self.scan(pattern, labels=True)):
+    def matching(self, pattern: str, typed: str) -> Listed:
+        if not len(nodes := self.scan(pattern, typed=True)):
             raise InputError(
                 f"The pattern {typed!r} matches nothing in {self._backend.origin.name}"
             )
-        return nodes
+        return Listed(nodes)
 
     @abstractmethod
-    def scan(self, pattern: str, labels: bool) -> np.ndarray:
-        """Return the nodes in whose name, or with `labels` also label, the pattern is found."""
+    def scan(self, pattern: str, typed: bool) -> np.ndarray:
+        """Return the nodes in whose name the pattern is found, or label if a user `typed` it."""
 
 
 def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Name], dict[str, str]]:
@@ -124,18 +145,42 @@ def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Nam
     return names, patterns
 
 
-def matching(titles: "pa.Array", pattern: str) -> np.ndarray:
-    """Search with RE2, which takes linear time whatever the pattern, and frees the GIL."""
+def matching(titles: "pa.Array", pattern: str, typed: bool) -> np.ndarray:
+    r"""Search with RE2, which takes linear time whatever the pattern, and frees the GIL.
+
+    To RE2, \w and its kin are ASCII. If a user `typed` one, Python decides on the other titles.
+    """
     import pyarrow as pa
     import pyarrow.compute as pc
 
     try:
-        return pc.match_substring_regex(titles, pattern).to_numpy(zero_copy_only=False)
+        found = pc.match_substring_regex(titles, pattern.removeprefix("(?a)"))
     except pa.ArrowInvalid as error:
         raise InputError(f"The pattern {pattern!r} cannot be used: {error}") from None
+    if typed and _UNICODE_CLASS.search(pattern):
+        search, others = re.compile(pattern).search, pc.invert(pc.string_is_ascii(titles))
+        decided = [search(title) is not None for title in titles.filter(others).to_pylist()]
+        found = pc.replace_with_mask(found, others, pa.array(decided, pa.bool_()))
+    return found.to_numpy(zero_copy_only=False)
 
 
-def scan_names(names: Names, pattern: str, labels: bool) -> np.ndarray:
+def biggest_hubs(names: Names, degrees: np.ndarray, count: int) -> np.ndarray:
+    """Return the most linked nodes. A tie goes by name, since numbers follow the input's order."""
+    hubs = np.array(top(degrees, count), np.int64)
+    if not len(hubs):
+        return hubs
+    above = hubs[degrees[hubs] > degrees[hubs[-1]]]
+    tied = np.flatnonzero(degrees == degrees[hubs[-1]]).tolist()
+    return np.append(above, nsmallest(len(hubs) - len(above), tied, names.strings.__getitem__))
+
+
+def unknown_tag(origin: Origin, tag: str, similar: Sequence[str]) -> InputError:
+    return UnknownNameError(
+        f"No tag named {tag!r} in {origin}{did_you_mean(similar)}", similar, tag
+    )
+
+
+def scan_names(names: Names, pattern: str, typed: bool) -> np.ndarray:
     """Do `ListSelector.scan` on the names of a file or of one shard."""
     import pyarrow.compute as pc
 
@@ -144,10 +189,12 @@ def scan_names(names: Names, pattern: str, labels: bool) -> np.ndarray:
     def search(titles: "pa.Array") -> np.ndarray:
         starts = range(0, len(titles) or 1, MATCH_BATCH)  # A shard may have no nodes.
         batches = (titles[start : start + MATCH_BATCH] for start in starts)
-        return np.concatenate([*ordered_map(partial(matching, pattern=pattern), batches, CORES)])
+        return np.concatenate(
+            [*ordered_map(partial(matching, pattern=pattern, typed=typed), batches, CORES)]
+        )
 
     found = search(node_strings(names))
-    if labels and names.label_strings:
+    if typed and names.label_strings:
         texts = names.label_strings.as_arrow()
         found |= search(texts) & (pc.binary_length(texts).to_numpy() > 0)
     return np.flatnonzero(found)

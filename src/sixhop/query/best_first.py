@@ -93,6 +93,8 @@ def best_first(backend: Backend, start: int, goal: int, rules: Rules) -> list[in
     while (
         route := [start] if start == goal else _BestFirst(search, backend.name, start, goal).run()
     ):
+        if len(route) - 1 > rules.limit:  # Only an exact search can say that none is short enough.
+            return search.route(start, goal)
         if search.confirm(FORWARD, pairwise(route)):
             return route
     return None

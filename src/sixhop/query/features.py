@@ -24,6 +24,7 @@ class Feature(StrEnum):
     INCOMING = "incoming"
     TEXT_LINKS = "text"
     HUBS = "hubs"
+    TAGS = "tags"
     LISTS = "lists"
     DATES = "dates"
     DISAMBIGUATION = "disambiguation"
@@ -60,6 +61,10 @@ _REASONS = {
     Feature.INCOMING: "lists only outgoing links. Give `mutual` or `incoming`",
     Feature.TEXT_LINKS: f"lacks the link set text: {LINK_SETS['text']}",
     Feature.HUBS: _needs_a_file("finding the biggest hubs") + ", or ban them by name",
+    Feature.TAGS: (
+        "has no tags. Import it again: a wiki with its categorylinks table, XML or HTML, as"
+        " `sixhop get` does, or a table of nodes with --labels and --tag-columns"
+    ),
     Feature.LISTS: _needs_a_language("lists"),
     Feature.DATES: _needs_a_language("dates"),
     Feature.DISAMBIGUATION: (

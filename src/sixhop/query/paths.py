@@ -10,7 +10,7 @@ from typing import overload
 
 import numpy as np
 
-from sixhop.errors import InputError
+from sixhop.errors import BudgetError, InputError
 from sixhop.kernels.search.all_paths_search import count_ways
 from sixhop.query.ranking import natural_routes
 from sixhop.store.link_set import LinkSet
@@ -56,6 +56,12 @@ class Dag:
             index -= earlier[branch]
             route.append(heads[branch])
         return route
+
+
+class UnfinishedError(BudgetError):
+    """The budget ended after some paths were found. `legs` has those."""
+
+    legs: Sequence[Dag] = ()
 
 
 class Path(list[Name]):

@@ -8,7 +8,7 @@ from sixhop.typedefs import Json
 
 NAME_FIELDS = {
     *("source", "target", "name", "title", "parent", "best", "longest"),
-    *("best_path", "paths", "diameter_path", "members"),
+    *("best_path", "paths", "diameter_path", "members", "around"),
 }
 
 

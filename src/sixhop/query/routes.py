@@ -11,14 +11,14 @@ import numpy as np
 
 from sixhop.errors import BudgetError, InputError
 from sixhop.kernels.search.frontier import NO_PATH
-from sixhop.kernels.search.links import FORWARD
 from sixhop.query.backend import Backend, Search
-from sixhop.query.paths import Paths, join
+from sixhop.query.paths import Dag, Paths, UnfinishedError, join
 from sixhop.query.rules import Rules
 from sixhop.store.names import UNKNOWN
 from sixhop.tasks import DaskClient
 from sixhop.typedefs import Name
 
+FEW_NAMES = 200  # Making an array of so few takes longer than finding them one by one.
 Leg = TypeVar("Leg")
 
 
@@ -28,40 +28,43 @@ def search_through(backend: Backend, stops: Sequence[int], rules: Rules) -> Sear
 
 
 def _legs(
-    stops: Sequence[int], find: Callable[[int, int], Leg | None], length: Callable[[Leg], int]
-) -> list[Leg]:
-    """Return what joins each stop to the next, or nothing if one cannot be joined."""
-    legs: list[Leg] = []
-    try:
-        for start, goal in pairwise(stops):
-            if (leg := find(start, goal)) is None:
-                return []
-            legs.append(leg)
-    except BudgetError as error:
-        error.at_least += sum(map(length, legs))
-        raise
-    return legs
+    stops: Sequence[int], find: Callable[[int, int, int], Leg | None], length: Callable[[Leg], int]
+) -> Iterator[Leg | None]:
+    """Yield what joins each stop to the next, up to the first that cannot be joined."""
+    spent = 0
+    for start, goal in pairwise(stops):
+        try:
+            leg = find(start, goal, spent)
+        except BudgetError as error:
+            error.at_least += spent
+            raise
+        yield leg
+        if leg is None:
+            return
+        spent += length(leg)
 
 
 def route_through(backend: Backend, stops: Sequence[int], rules: Rules) -> list[int] | None:
     if len(stops) == 2:
         return backend.search(rules).route(*stops)
-    legs = _legs(stops, backend.search(rules, stops).route, lambda leg: len(leg) - 1)
-    return join(legs) if legs else None
+    legs = [*_legs(stops, backend.search(rules, stops).route, lambda leg: len(leg) - 1)]
+    return join([*filter(None, legs)]) if legs[-1] else None
 
 
 def paths_through(backend: Backend, stops: Sequence[int], rules: Rules) -> Paths:
-    search = search_through(backend, stops, rules)
-    legs = _legs(stops, search.dag, lambda leg: leg.distance)
+    search, legs = search_through(backend, stops, rules), list[Dag]()
+    try:
+        for leg in _legs(stops, search.dag, lambda leg: leg.distance):
+            legs = [*legs, leg] if leg else []
+    except UnfinishedError as error:
+        error.legs = [*legs, *error.legs] if len(legs) == len(stops) - 2 else []
+        raise
     return Paths(legs, backend.name, backend.origin, search.links)
 
 
 def neighbours(search: Search, side: int, node: int) -> list[int]:
     """Return the FORWARD or BACKWARD neighbours that all the rules allow."""
-    while True:
-        found = search.neighbours(side, node)
-        if search.confirm(side, ((node, n) if side == FORWARD else (n, node) for n in found)):
-            return found
+    return [near for level in search.levels(side, node, 1) for near in level.tolist()]
 
 
 def routes_by_length(search: Search, source: int, target: int) -> Iterator[list[int]]:
@@ -83,23 +86,19 @@ def pair_up(
     backend: Backend, sources: Iterable[Name] | Name, targets: Iterable[Name] | Name
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return two columns of nodes, from two of names or from one and a single name."""
-    from sixhop.importers.memory import name_column
 
     def nodes(names: Iterable[Name] | Name, role: str) -> np.ndarray:
         if isinstance(names, str | int | Integral):
-            return backend.look_up(name_column([names], role)).squeeze()
+            return backend.look_up([names]).squeeze()
+        if isinstance(names, list | tuple) and len(names) <= FEW_NAMES:
+            return backend.look_up(names)
+        from sixhop.importers.memory import name_column
+
         return backend.look_up(name_column(names, role))
 
     starts, goals = nodes(sources, "sources"), nodes(targets, "targets")
     if starts.ndim and goals.ndim and len(starts) != len(goals):
         raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
-    starts, goals = np.atleast_1d(*np.broadcast_arrays(starts, goals))
-    if len(unknown := np.flatnonzero((starts == UNKNOWN) | (goals == UNKNOWN))):
-        warnings.warn(
-            f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
-            f" the first is at position {unknown[0]}",
-            stacklevel=3,
-        )
     return starts, goals
 
 
@@ -111,15 +110,36 @@ def distances_through(
     rules: Rules,
     client: DaskClient = None,
 ) -> np.ndarray:
-    """Return each pair's distance by way of the stops, NO_PATH, or UNKNOWN where a node is."""
-    distances = np.full(len(sources), UNKNOWN, np.int32)
-    rows = np.flatnonzero((sources != UNKNOWN) & (targets != UNKNOWN))
-    search, starts, goals = backend.search(rules, stops), sources[rows], targets[rows]
-    columns = [starts, *(np.full(len(rows), stop) for stop in stops), goals]
+    """Return each pair's distance by way of the stops, NO_PATH, or UNKNOWN where a node is.
+
+    Either side may be a single node.
+    """
+    pairs = np.empty((np.broadcast(sources, targets).size, 2), np.int64)
+    pairs[:, 0], pairs[:, 1] = sources, targets
+    if pairs.min(initial=0) < 0:
+        distances, known = np.full(len(pairs), UNKNOWN, np.int32), pairs.min(axis=1) >= 0
+        starts, goals = pairs[known].T
+        distances[known] = distances_through(backend, starts, goals, stops, rules, client)
+        return distances
+    search, starts, goals = backend.search(rules, stops), pairs[:, 0], pairs[:, 1]
+    if not stops:
+        return search.distances(starts, goals, client)
+    columns = [starts, *(np.full(len(pairs), stop) for stop in stops), goals]
     legs = np.array([search.distances(a, b, client) for a, b in pairwise(columns)])
-    distances[rows] = np.where((legs == NO_PATH).any(axis=0), NO_PATH, legs.sum(axis=0))
+    distances = legs.sum(axis=0, dtype=np.int32)
+    distances[(legs == NO_PATH).any(axis=0) | (distances > np.int64(rules.limit))] = NO_PATH
     # A banned start or goal is open to all the legs of its own pair.
-    for row in rows[search.bans(starts) | search.bans(goals)] if stops else ():
-        route = route_through(backend, [int(sources[row]), *stops, int(targets[row])], rules)
+    for row in np.flatnonzero(search.bans(starts) | search.bans(goals)):
+        route = route_through(backend, [int(starts[row]), *stops, int(goals[row])], rules)
         distances[row] = len(route or ()) - 1
     return distances
+
+
+def warn_of_unknown(distances: np.ndarray) -> None:
+    if distances.min(initial=0) == UNKNOWN:
+        unknown = np.flatnonzero(distances == UNKNOWN)
+        warnings.warn(
+            f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
+            f" the first is at position {unknown[0]}",
+            stacklevel=3,
+        )

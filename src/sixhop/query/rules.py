@@ -11,6 +11,8 @@ from typing import Any
 from sixhop.errors import InputError
 from sixhop.mediawiki.kinds import KINDS
 
+NO_LIMIT = 2**31  # More links than any path has.
+
 
 @dataclass(frozen=True)
 class Header:
@@ -32,6 +34,9 @@ class Rules:
     - `no`: any of "lists", "dates", "disambiguation" and "main-page".
     - `hubs`: how many of the most linked pages to ban.
     - `links`: "all", or "text" to leave out navigation boxes and footnotes.
+    - `max_distance`: the most links that a path may have, stops included.
+    - `avoid_tags` bans the nodes with any of these tags, and `only_tags` all those with none.
+    - `tag_depth`: how many levels of subcategories those tags take in.
 
     Keep and reuse the object: a graph works out what it bans only once.
     """
@@ -40,6 +45,10 @@ class Rules:
     no: tuple[str, ...]
     hubs: int
     links: str | None
+    max_distance: int | None
+    avoid_tags: tuple[str, ...]
+    only_tags: tuple[str, ...]
+    tag_depth: int
 
     def __init__(
         self,
@@ -48,13 +57,25 @@ class Rules:
         no: Iterable[str] | str = (),
         hubs: int = 0,
         links: str | None = None,
+        max_distance: int | None = None,
+        avoid_tags: Iterable[str] | str = (),
+        only_tags: Iterable[str] | str = (),
+        tag_depth: int = 0,
     ) -> None:
         typed = ",".join(map(str, as_tuple(no))).split(",")
         kinds = tuple(sorted({_kind(kind) for kind in typed if kind.strip()}))
-        if not isinstance(hubs, Integral) or hubs < 0:
-            raise InputError(f"The number of hubs to ban must be 0 or more, not {hubs!r}")
-        avoided = tuple(item for given in as_tuple(avoid) for item in _unpacked(given))
-        values = {"avoid": avoided, "no": kinds, "hubs": hubs, "links": links}
+        values = {
+            "avoid": tuple(item for given in as_tuple(avoid) for item in _unpacked(given)),
+            "no": kinds,
+            "hubs": whole_number(hubs, "number of hubs to ban"),
+            "links": links,
+            "max_distance": None
+            if max_distance is None
+            else whole_number(max_distance, "greatest distance"),
+            "avoid_tags": tuple(map(str, as_tuple(avoid_tags))),
+            "only_tags": tuple(map(str, as_tuple(only_tags))),
+            "tag_depth": whole_number(tag_depth, "depth of tags"),
+        }
         # Each query looks its rules up, and a long list of names is slow to hash.
         vars(self).update(values, _hash=hash(tuple(values.values())))
 
@@ -64,11 +85,21 @@ class Rules:
     @property
     def bans(self) -> bool:
         """Whether any page may be banned."""
-        return bool(self.avoid or self.no or self.hubs)
+        return bool(self.avoid or self.no or self.hubs or self.avoid_tags or self.only_tags)
+
+    @property
+    def limit(self) -> int:
+        return NO_LIMIT if self.max_distance is None else min(self.max_distance, NO_LIMIT)
 
     def along(self, links: str | None) -> "Rules":
         """Return these rules for another link set. None changes nothing."""
         return self if links is None else replace(self, links=links)
+
+
+def whole_number(number: int, what: str) -> int:
+    if not isinstance(number, int | Integral) or number < 0:
+        raise InputError(f"The {what} must be 0 or more, not {number!r}")
+    return int(number)
 
 
 def as_tuple(values: object) -> tuple[Any, ...]:

@@ -4,12 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sixhop.errors import InputError
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query import routes
 from sixhop.query.answer import Answer, answer
@@ -18,8 +16,16 @@ from sixhop.query.best_first import best_first
 from sixhop.query.chains import Chain, follow_first_links
 from sixhop.query.features import Feature, reason, require
 from sixhop.query.layers import Layers, layers_of
+from sixhop.query.neighbours import (
+    Details,
+    Listing,
+    Neighbourhood,
+    description_of,
+    details_of,
+    listing,
+)
 from sixhop.query.paths import Path, Paths
-from sixhop.query.rules import Rules, as_tuple, checked
+from sixhop.query.rules import Rules, as_tuple, checked, whole_number
 from sixhop.query.why import Hop, explain_paths
 from sixhop.store.info import Info
 from sixhop.store.names import Suggestion
@@ -86,8 +92,8 @@ class Searchable(ABC):
     ) -> Path | None:
         """Return the names along one shortest path, or None."""
         with self.question() as backend:
-            stops, origin = backend.resolve(_stops(source, via, target)), backend.origin
-            route = routes.route_through(backend, stops, checked(rules))
+            stops = backend.resolve(_stops(source, via, target))
+            route, origin = routes.route_through(backend, stops, checked(rules)), backend.origin
             return Path(map(backend.name, route), origin, not origin.partial) if route else None
 
     def paths(
@@ -137,13 +143,20 @@ class Searchable(ABC):
         >>> Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).answer(1, 4, offset=1, limit=5).paths
         [[1, 3, 4]]
         """
-        page = range(_count(offset, "offset"), offset + _count(limit, "limit"))
+        page = range(whole_number(offset, "offset"), offset + whole_number(limit, "limit on paths"))
         with self.question() as backend:
             if why:
                 require(backend, Feature.WHY)
             stops = _stops(source, via, target)
             return answer(
-                backend, stops, checked(rules), page, why=why, longer=longer, related=best_first
+                backend,
+                stops,
+                checked(rules),
+                page,
+                why=why,
+                longer=longer,
+                related=best_first,
+                modes=self.info.modes if self.info else None,
             )
 
     def layers(
@@ -164,7 +177,7 @@ class Searchable(ABC):
         with self.question() as backend:
             stops = backend.resolve(_stops(source, via, target))
             paths = routes.paths_through(backend, stops, checked(rules))
-            return layers_of(backend, paths, _count(width, "width"))
+            return layers_of(backend, paths, whole_number(width, "width"))
 
     def relate(self, source: Name, target: Name, *, rules: Rules | None = None) -> Path | None:
         """Return a path found best-first by outgoing links. It may not be a shortest one."""
@@ -195,7 +208,74 @@ class Searchable(ABC):
         with self.question(batch=True) as backend:
             starts, goals = routes.pair_up(backend, sources, targets)
             stops = backend.resolve(as_tuple(via))
-            return routes.distances_through(backend, starts, goals, stops, checked(rules), client)
+            found = routes.distances_through(backend, starts, goals, stops, checked(rules), client)
+        routes.warn_of_unknown(found)
+        return found
+
+    def path_to_each(
+        self, source: Name, targets: Iterable[Name], *, rules: Rules | None = None
+    ) -> dict[Name, Path | None]:
+        """Return a shortest path from `source` to each of `targets`, or None, in one question."""
+        names = as_tuple(targets)
+        with self.question(batch=True) as backend:
+            start, *goals = backend.resolve((source, *names))
+            found, origin = backend.search(checked(rules)).routes(start, goals), backend.origin
+            return {
+                name: Path(map(backend.name, route), origin, not origin.partial) if route else None
+                for name, route in zip(names, found, strict=True)
+            }
+
+    def within(
+        self, name: Name, distance: int = 1, *, incoming: bool = False, rules: Rules | None = None
+    ) -> Neighbourhood:
+        """Return the other nodes up to `distance` links from `name`, or with `incoming` to it.
+
+        >>> from sixhop import Graph
+        >>> Graph.from_edges(["ann", "bob"], ["bob", "cy"]).within("ann", 2)
+        {'bob': 1, 'cy': 2}
+        """
+        with self.question() as backend:
+            return _within(backend, backend.resolve([name])[0], distance, incoming, rules)
+
+    def common(
+        self, first: Name, second: Name, *, incoming: bool = False, rules: Rules | None = None
+    ) -> list[Name]:
+        """Return the nodes that `first` and `second` both link to, or that link to both."""
+        with self.question() as backend:
+            return [*_common(backend, backend.resolve([first, second]), incoming, rules)]
+
+    def list_within(
+        self,
+        name: Name,
+        distance: int = 1,
+        *,
+        incoming: bool = False,
+        rules: Rules | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> Listing:
+        """Return what `sixhop links` shows: `limit` of the nodes of `within`, after `offset`."""
+        with self.question() as backend:
+            around = backend.resolve([name])
+            found = _within(backend, around[0], distance, incoming, rules)
+            return listing(backend, around, found, offset, limit)
+
+    def list_common(
+        self,
+        first: Name,
+        second: Name,
+        *,
+        incoming: bool = False,
+        rules: Rules | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+    ) -> Listing:
+        """Return what `sixhop common` shows: `limit` of the nodes of `common`, after `offset`."""
+        with self.question() as backend:
+            around = backend.resolve([first, second])
+            return listing(
+                backend, around, _common(backend, around, incoming, rules), offset, limit
+            )
 
     def links_from(
         self, name: Name, links: str | None = None, *, rules: Rules | None = None
@@ -204,13 +284,13 @@ class Searchable(ABC):
 
         - `links` is the link set, "all" or "text", as in `Rules`.
         """
-        return self._neighbours(name, FORWARD, checked(rules).along(links))
+        return [*self.within(name, rules=checked(rules).along(links))]
 
     def links_to(
         self, name: Name, links: str | None = None, *, rules: Rules | None = None
     ) -> list[Name]:
         """Return the nodes that link to `name`. The parameters are those of `links_from`."""
-        return self._neighbours(name, BACKWARD, checked(rules).along(links))
+        return [*self.within(name, incoming=True, rules=checked(rules).along(links))]
 
     def resolve(self, name: Name) -> Name:
         """Return the node that a name, redirect, label or URL means, or raise UnknownNameError."""
@@ -221,6 +301,28 @@ class Searchable(ABC):
         """Return the label that a node was given on import, if any."""
         with self.question() as backend:
             return backend.label(backend.resolve([name])[0])
+
+    def tags(self, name: Name) -> list[str]:
+        """Return a node's tags: on a wiki its categories, without the hidden ones."""
+        with self.question() as backend:
+            require(backend, Feature.TAGS)
+            return backend.tags(backend.resolve([name])[0])
+
+    def description(self, name: Name) -> str | None:
+        """Return the wiki's short description, else the opening sentence, else the tags."""
+        with self.question() as backend:
+            return description_of(backend, backend.resolve([name])[0])
+
+    def details(self, name: Name) -> Details:
+        """Return what `sixhop node` shows: the description, the tags and the links."""
+        with self.question() as backend:
+            return details_of(backend, backend.resolve([name])[0])
+
+    def complete_tags(self, prefix: str = "", limit: int = 10) -> dict[str, int]:
+        """Return up to `limit` tags that start so, with their numbers of nodes, largest first."""
+        with self.question(batch=True) as backend:
+            require(backend, Feature.TAGS)
+            return dict(backend.suggest_tags(prefix, limit))
 
     def complete(self, prefix: str, limit: int = 10) -> list[Name]:
         """Return up to `limit` nodes whose name, redirect or label starts so, best known first."""
@@ -258,19 +360,24 @@ class Searchable(ABC):
             require(backend, Feature.SUGGEST)
             return backend.suggest(prefix, limit, typed_first)
 
-    def _neighbours(self, name: Name, side: int, rules: Rules) -> list[Name]:
-        with self.question() as backend:
-            if side == BACKWARD:
-                require(backend, Feature.INCOMING)
-            (node,) = backend.resolve([name])
-            return [*map(backend.name, routes.neighbours(backend.search(rules), side, node))]
-
 
 def _stops(source: Name, via: Sequence[Name], target: Name) -> tuple[Name, ...]:
     return (source, target) if via is NO_STOPS else (source, *as_tuple(via), target)
 
 
-def _count(number: int, what: str) -> int:
-    if not isinstance(number, int | Integral) or number < 0:
-        raise InputError(f"The {what} is a number from 0 up, not {number!r}")
-    return number
+def _within(
+    backend: Backend, node: int, distance: int, incoming: bool, rules: Rules | None
+) -> Neighbourhood:
+    if incoming:
+        require(backend, Feature.INCOMING)
+    search, depth = backend.search(checked(rules)), whole_number(distance, "distance")
+    return Neighbourhood(
+        search.levels(BACKWARD if incoming else FORWARD, node, depth), backend.name
+    )
+
+
+def _common(
+    backend: Backend, nodes: list[int], incoming: bool, rules: Rules | None
+) -> Neighbourhood:
+    first, second = (_within(backend, node, 1, incoming, rules) for node in nodes)
+    return first.shared_with(second)

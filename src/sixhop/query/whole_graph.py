@@ -9,6 +9,7 @@ import numpy as np
 from sixhop.kernels.search import bfs as kernels
 from sixhop.kernels.search.bfs import Traversal
 from sixhop.kernels.search.frontier import NO_PATH
+from sixhop.query.rules import NO_LIMIT
 from sixhop.store.link_set import NO_NODES, LinkSet
 from sixhop.store.names import UNKNOWN, Names
 from sixhop.threads import CORES, ordered_map
@@ -20,9 +21,9 @@ MIN_WORDS_PER_TASK, TASKS_PER_CORE = 1024, 3
 
 
 def distances_from(
-    links: LinkSet, side: int, node: int, banned: np.ndarray = NO_NODES
+    links: LinkSet, side: int, node: int, banned: np.ndarray = NO_NODES, limit: int = NO_LIMIT
 ) -> np.ndarray:
-    """Return each node's distance along FORWARD or BACKWARD links, or NO_PATH."""
+    """Return each node's distance along FORWARD or BACKWARD links, or NO_PATH if past `limit`."""
     nodes, words = links.nodes, -(-links.nodes // 64)
     traversal = Traversal(
         distances=np.full(nodes, NO_PATH, np.int32),
@@ -39,6 +40,8 @@ def distances_from(
             links.directions[side], traversal, size, depth, PULL_WEIGHT_PER_NODE * nodes
         )
         if not size:
+            if depth > limit:
+                traversal.distances[traversal.distances > limit] = NO_PATH
             return traversal.distances
         size = nodes
         while size * PUSH_AGAIN_BELOW >= nodes:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 from urllib.parse import quote
 
+from sixhop.errors import OutsideError
 from sixhop.kernels.parse import marks
 from sixhop.mediawiki.markup.article import PLACES, Article, Link
 from sixhop.mediawiki.site import Site
@@ -38,6 +39,18 @@ class Hop:
     redirect: str | None = None
     url: str | None = None  # Scrolls to the link.
     note: str | None = None
+
+
+def explain_found(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list[Hop]] | None:
+    """Explain the paths of an answer, or return None if a page turns out to lack one of the links.
+
+    A failure of the wiki becomes a note, so that it does not cost the paths.
+    """
+    try:
+        return explain_paths(backend, paths) if backend.pages.confirm(paths) else None
+    except OutsideError as error:
+        note = f"The sentence could not be fetched: {error}."
+        return [[Hop(source=a, target=b, note=note) for a, b in pairwise(path)] for path in paths]
 
 
 def explain_paths(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list[Hop]]:

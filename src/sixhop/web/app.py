@@ -11,7 +11,14 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from sixhop.version import __version__
-from sixhop.web import graph_routes, map_routes, quick_routes, race_routes, search_routes
+from sixhop.web import (
+    graph_routes,
+    map_routes,
+    node_routes,
+    quick_routes,
+    race_routes,
+    search_routes,
+)
 from sixhop.web.errors import Problem, handle_errors
 from sixhop.web.guard import LOOPBACK_NAMES, Guard
 from sixhop.web.pools import Pools
@@ -22,6 +29,7 @@ REFRESH_SECONDS = 0.5
 ROUTERS = [
     quick_routes.router,
     search_routes.router,
+    node_routes.router,
     race_routes.router,
     graph_routes.router,
     map_routes.router,

@@ -10,6 +10,7 @@ from sixhop.query.searchable import Searchable
 USUAL_SUGGESTIONS = 10
 MAX_NAME_LENGTH = 1000
 MAX_STOPS, MAX_BANS, MAX_HUBS = 10, 200, 100_000
+MAX_TAGS, MAX_TAG_DEPTH = 50, 100
 MAX_PAGE_LENGTH, MAX_OFFSET = 100, 100_000
 MAX_LONGER_OFFSET, MAX_DISTANCE = 1000, 1_000_000
 MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
@@ -36,13 +37,32 @@ class WithRules(OfLinks):
     avoid: list[Title] = Field([], max_length=MAX_BANS, description="Pages to ban, by name.")
     no: list[Kind] = Field([], max_length=4, description="Kinds of page to ban.")
     hubs: int = Field(0, ge=0, le=MAX_HUBS, description="Ban this many of the most linked pages.")
+    avoid_tags: list[Text] = Field([], max_length=MAX_TAGS, description="Ban the pages with any.")
+    only_tags: list[Text] = Field([], max_length=MAX_TAGS, description="Ban the pages with none.")
+    tag_depth: int = Field(0, ge=0, le=MAX_TAG_DEPTH, description="Levels of subcategories.")
+    max_distance: int | None = Field(
+        None, ge=0, le=MAX_DISTANCE, description="The most links that a path may have."
+    )
+
+    @property
+    def bans(self) -> bool:
+        return bool(self.avoid or self.no or self.hubs or self.avoid_tags or self.only_tags)
 
     def rules(self, searchable: Searchable) -> Rules:
         avoided = []
         if self.avoid:  # Rules never take the name of a node that exists for a pattern.
             with searchable.question() as backend:
                 avoided = sorted({*map(backend.name, backend.resolve(self.avoid))}, key=str)
-        return Rules(avoid=avoided, no=self.no, hubs=self.hubs, links=self.links)
+        return Rules(
+            avoid=avoided,
+            no=self.no,
+            hubs=self.hubs,
+            links=self.links,
+            max_distance=self.max_distance,
+            avoid_tags=self.avoid_tags,
+            only_tags=self.only_tags,
+            tag_depth=self.tag_depth,
+        )
 
 
 class WithStops(WithRules):

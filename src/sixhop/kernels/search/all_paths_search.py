@@ -97,7 +97,7 @@ def count_ways(
 
 @kernel
 def find_all_paths(
-    graph: Directions, work: Workspace, source: int, target: int, dag: DagMemory
+    graph: Directions, work: Workspace, source: int, target: int, limit: int, dag: DagMemory
 ) -> tuple[int, int, float]:
     """Return the distance or NO_PATH, the number of links written, and the paths as a float.
 
@@ -106,7 +106,7 @@ def find_all_paths(
     if source == target:
         return 0, 0, 1.0
     source_mark, target_mark = begin(work, FORWARD, source), begin(work, BACKWARD, target)
-    distance = meet(graph, work)[0]
+    distance = meet(graph, work, limit)[0]
     for side in range(2):
         retreat(work, side, 0)
     links = _collect(graph, work, dag) if distance != NO_PATH else 0

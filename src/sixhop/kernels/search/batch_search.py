@@ -27,22 +27,22 @@ BALL_BITS_PER_PAIR = 16_000
 
 
 @step
-def _grow_ball(links: Links, work: Workspace, budget: int, depth_of: UInt32s) -> None:
+def _grow_ball(links: Links, work: Workspace, budget: int, limit: int, depth_of: UInt32s) -> None:
     while True:
         nodes = frontier(work, FORWARD)
         for node in nodes:
             depth_of[node] = work.extents[FORWARD, DEPTH]
         budget -= weigh(links, nodes, len(nodes) // WEIGHT_SAMPLES + 1, NO_LIMIT)
-        if budget < 0 or not len(nodes):
+        if budget < 0 or not len(nodes) or work.extents[FORWARD, DEPTH] + 1 >= limit:
             return
         expand(links, work, FORWARD)
 
 
 @step
-def _distance_to_ball(graph: Directions, work: Workspace, target: int) -> int:
+def _distance_to_ball(graph: Directions, work: Workspace, target: int, limit: int) -> int:
     depth, length = work.extents[FORWARD, DEPTH], work.extents[FORWARD, LENGTH]
     target_mark = begin(work, BACKWARD, target)
-    distance = meet(graph, work)[0]
+    distance = meet(graph, work, limit)[0]
     retreat(work, BACKWARD, 0)
     set_mark(work.marks, target, target_mark)
     retreat(work, FORWARD, length)
@@ -56,6 +56,7 @@ def find_distances(
     work: Workspace,
     pairs: Int64s,
     group_starts: Int64s,
+    limit: int,
     depth_of: UInt32s,
     distances: Int32s,
 ) -> None:
@@ -64,12 +65,12 @@ def find_distances(
         first, last = group_starts[group], group_starts[group + 1]
         source = pairs[first, 0]
         source_mark = begin(work, FORWARD, source)
-        _grow_ball(graph[FORWARD], work, (last - first - 1) * BALL_BITS_PER_PAIR, depth_of)
+        _grow_ball(graph[FORWARD], work, (last - first - 1) * BALL_BITS_PER_PAIR, limit, depth_of)
         for pair in range(first, last):
             target = pairs[pair, 1]
             in_ball = mark_of(work.marks, target) == FORWARD + 1
             distances[pair] = (
-                depth_of[target] if in_ball else _distance_to_ball(graph, work, target)
+                depth_of[target] if in_ball else _distance_to_ball(graph, work, target, limit)
             )
         retreat(work, FORWARD, 0)
         set_mark(work.marks, source, source_mark)

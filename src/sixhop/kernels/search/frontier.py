@@ -44,11 +44,14 @@ class Workspace(NamedTuple):
 DEPTH, LENGTH = 0, 1
 
 
+def new_marks(nodes: int) -> Bytes:
+    return np.zeros(nodes // 4 + 1, np.uint8)
+
+
 def new_workspace(nodes: int) -> Workspace:
     """Pages that a search never touches are never given memory."""
     queues, level_starts, child_ends = np.empty((3, 2, nodes + 2), np.uint32)
-    marks = np.zeros(nodes // 4 + 1, np.uint8)
-    return Workspace(marks, queues, level_starts, child_ends, np.zeros((2, 2), np.int64))
+    return Workspace(new_marks(nodes), queues, level_starts, child_ends, np.zeros((2, 2), np.int64))
 
 
 @step
@@ -161,9 +164,14 @@ def expand(links: Links, work: Workspace, side: int) -> tuple[int, int]:
 
 
 @step
-def meet(graph: Directions, work: Workspace) -> tuple[int, int, int, int]:
-    """Return the distance or NO_PATH, the side that made contact, and the link from `expand`."""
+def meet(graph: Directions, work: Workspace, limit: int) -> tuple[int, int, int, int]:
+    """Return the distance or NO_PATH, the side that made contact, and the link from `expand`.
+
+    A distance above `limit` is not looked for.
+    """
     while len(frontier(work, FORWARD)) and len(frontier(work, BACKWARD)):
+        if work.extents[FORWARD, DEPTH] + work.extents[BACKWARD, DEPTH] >= limit:
+            break
         ends = frontier(work, FORWARD), frontier(work, BACKWARD)
         side, _ = lighter_side(graph, ends, WEIGHT_SAMPLES)
         position, node = expand(graph[side], work, side)

@@ -54,9 +54,9 @@ def _position_of(node: int, nodes: UInt32s) -> int:
 
 
 @step
-def _finish(graph: Directions, work: Workspace, target: int, route: UInt32s) -> int:
+def _finish(graph: Directions, work: Workspace, target: int, limit: int, route: UInt32s) -> int:
     target_mark = begin(work, BACKWARD, target)
-    distance, contact, position, node = meet(graph, work)
+    distance, contact, position, node = meet(graph, work, limit)
     for side in range(2):
         if distance != NO_PATH:
             last = position if side == contact else _position_of(node, frontier(work, side))
@@ -67,20 +67,22 @@ def _finish(graph: Directions, work: Workspace, target: int, route: UInt32s) -> 
 
 
 @kernel
-def find_path(graph: Directions, work: Workspace, source: int, target: int, route: UInt32s) -> int:
+def find_path(
+    graph: Directions, work: Workspace, source: int, target: int, limit: int, route: UInt32s
+) -> int:
     """Return the distance or NO_PATH, and write the path's nodes to the start of `route`."""
     if source == target:
         route[0] = source
         return 0
     source_mark = begin(work, FORWARD, source)
-    distance = _finish(graph, work, target, route)
+    distance = _finish(graph, work, target, limit, route)
     set_mark(work.marks, source, source_mark)
     return distance
 
 
 @kernel
 def find_path_from_any(
-    graph: Directions, work: Workspace, sources: UInt32s, target: int, route: UInt32s
+    graph: Directions, work: Workspace, sources: UInt32s, target: int, limit: int, route: UInt32s
 ) -> int:
     """Like `find_path`, from the nearest of the sources that is not banned. None is the target."""
     count = 0
@@ -90,4 +92,4 @@ def find_path_from_any(
             work.queues[FORWARD, count] = source
             count += 1
     open_queue(work, FORWARD, count)
-    return _finish(graph, work, target, route)
+    return _finish(graph, work, target, limit, route)

@@ -1,0 +1,159 @@
+"""Commands that look around one node or two."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli import terminal
+from sixhop.cli.options import json_option, rule_options
+from sixhop.cli.places import Place, place_options
+from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+
+if TYPE_CHECKING:
+    from sixhop.query.neighbours import Details, Listing
+    from sixhop.query.rules import Rules
+
+LISTED_ON_A_TERMINAL = 100
+
+in_option = click.option("--in", "incoming", is_flag=True, help="Follow links backwards.")
+limit_option = click.option(
+    "--limit",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"List up to N nodes. Default: {LISTED_ON_A_TERMINAL} on a terminal, and otherwise all.",
+)
+
+
+@click.command()
+@click.argument("name")
+@in_option
+@click.option(
+    "--within", type=click.IntRange(0), default=1, metavar="N", help="Go up to N links away."
+)
+@limit_option
+@rule_options
+@place_options
+@json_option
+def links(
+    name: str,
+    incoming: bool,
+    within: int,
+    limit: int | None,
+    rules: "Rules",
+    place: Place,
+    as_json: bool,
+) -> None:
+    """List what NAME links to, what links to it, or everything within some links of it.
+
+    \b
+    Examples:
+      sixhop links Moon -g sample
+      sixhop links Moon -g sample --in --within 2
+    """
+    found = place.open().list_within(
+        name, within, incoming=incoming, rules=rules, limit=_limit(limit, as_json)
+    )
+    terminal.show_result(found, _listing_lines, as_json)
+
+
+@click.command()
+@click.argument("first")
+@click.argument("second")
+@in_option
+@limit_option
+@rule_options
+@place_options
+@json_option
+def common(
+    first: str,
+    second: str,
+    incoming: bool,
+    limit: int | None,
+    rules: "Rules",
+    place: Place,
+    as_json: bool,
+) -> None:
+    """List the mutual friends of FIRST and SECOND: the nodes that both link to.
+
+    \b
+    Example:
+      sixhop common Mars Venus -g sample
+    """
+    found = place.open().list_common(
+        first, second, incoming=incoming, rules=rules, limit=_limit(limit, as_json)
+    )
+    terminal.show_result(found, _listing_lines, as_json)
+
+
+@click.command()
+@click.argument("name")
+@place_options
+@json_option
+def node(name: str, place: Place, as_json: bool) -> None:
+    """Show a node's description, tags and numbers of links.
+
+    \b
+    Example:
+      sixhop node Moon -g sample
+    """
+    terminal.show_result(place.open().details(name), _details_lines, as_json)
+
+
+@click.command()
+@click.argument("prefix", default="")
+@click.option("--limit", type=click.IntRange(1), default=50, metavar="N", help="Default: 50.")
+@place_options
+@json_option
+def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
+    """List the tags that start with PREFIX, those of the most nodes first.
+
+    \b
+    Example:
+      sixhop tags -g sample
+    """
+    found = place.open().complete_tags(prefix, limit)
+    if as_json:
+        terminal.show_json({"tags": [{"name": tag, "nodes": size} for tag, size in found.items()]})
+    elif found:
+        terminal.show(*terminal.table([(f"{size:,}", tag) for tag, size in found.items()]))
+
+
+def _limit(given: int | None, as_json: bool) -> int | None:
+    return LISTED_ON_A_TERMINAL if given is None and not as_json and terminal.is_screen() else given
+
+
+def _listing_lines(found: "Listing") -> Iterator[str]:
+    for distance, nodes in groupby(found.nodes, lambda node: node.distance):
+        if len(found.counts) > 1:
+            yield styled(f"{counted(distance, 'link')} away", bold=True)
+        yield from (
+            f"{each.label} [{each.name}]" if each.label else str(each.name) for each in nodes
+        )
+    total = counted(found.count, "article" if found.origin.site else "node")
+    if len(found.around) > 1:
+        total += f" common to {' and '.join(labelled(name, found.labels) for name in found.around)}"
+    if len(found.counts) > 1:
+        total += ": " + ", ".join(
+            f"{n:,} at {counted(d, 'link')}" for d, n in enumerate(found.counts, 1)
+        )
+    shown = f"; {len(found.nodes):,} shown (see --limit)" if len(found.nodes) < found.count else ""
+    yield line(f"{total}{shown}. ", source_note(found.origin))
+
+
+def _details_lines(details: "Details") -> Iterator[str]:
+    rows = {
+        "Name": details.name,
+        "Label": details.label,
+        "Description": details.description,
+        "Tags": ", ".join(details.tags) or None,
+        "Links out": None if details.links_out is None else f"{details.links_out:,}",
+        "Links in": None if details.links_in is None else f"{details.links_in:,}",
+    }
+    yield from terminal.table(
+        [(title, value) for title, value in rows.items() if value is not None]
+    )
+
+
+COMMANDS = [links, common, node, tags]

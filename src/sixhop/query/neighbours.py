@@ -1,0 +1,149 @@
+"""Around one node: what lies within some links of it, what it shares, and what it is."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query.backend import Backend
+from sixhop.query.features import Feature
+from sixhop.query.results import Result
+from sixhop.query.rules import NO_RULES, whole_number
+from sixhop.store.origin import Origin
+from sixhop.typedefs import Name
+
+NEIGHBOURS_SHOWN, TAGS_SHOWN = 3, 5
+MAX_DESCRIPTION_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    name: Name
+    label: str | None
+    distance: int
+
+
+@dataclass(frozen=True)
+class Listing(Result):
+    """What `sixhop links` and `sixhop common` show: some of the nodes around those in `around`.
+
+    `counts[n]` is the number of nodes n + 1 links away, and `count` their sum.
+    """
+
+    origin: Origin
+    around: list[Name]
+    count: int
+    counts: list[int]
+    nodes: list[Neighbour]
+    labels: dict[Name, str]
+
+    derived = ("exact",)
+
+    @property
+    def exact(self) -> bool:
+        """Whether the graph has all its pages."""
+        return not self.origin.partial
+
+
+class Neighbourhood(Mapping[Name, int]):
+    """A mapping from name to distance, nearest first. Names are read only as they are needed."""
+
+    def __init__(self, levels: Sequence[np.ndarray], name: Callable[[int], Name]) -> None:
+        self._levels, self._name = levels, name
+
+    @property
+    def counts(self) -> list[int]:
+        """How many nodes lie at each distance, from 1."""
+        return [*map(len, self._levels)]
+
+    def numbered(self) -> Iterator[tuple[int, int]]:
+        for distance, level in enumerate(self._levels, 1):
+            yield from ((node, distance) for node in np.sort(level).tolist())
+
+    def shared_with(self, other: "Neighbourhood") -> "Neighbourhood":
+        levels = zip(self._levels, other._levels, strict=False)
+        return Neighbourhood(
+            [np.intersect1d(*both, assume_unique=True) for both in levels], self._name
+        )
+
+    @cached_property
+    def _distances(self) -> dict[Name, int]:
+        return {self._name(node): distance for node, distance in self.numbered()}
+
+    def __getitem__(self, name: Name) -> int:
+        return self._distances[name]
+
+    def __iter__(self) -> Iterator[Name]:
+        return (self._name(node) for node, _ in self.numbered())
+
+    def __len__(self) -> int:
+        return sum(self.counts)
+
+    def __repr__(self) -> str:
+        return repr(self._distances)
+
+
+def listing(
+    backend: Backend, around: list[int], found: Neighbourhood, offset: int, limit: int | None
+) -> Listing:
+    stop = None if limit is None else offset + whole_number(limit, "limit")
+    name, label = backend.name, backend.label
+    nodes = [
+        Neighbour(name(node), label(node), distance)
+        for node, distance in islice(found.numbered(), whole_number(offset, "offset"), stop)
+    ]
+    labels = {name(node): text for node in around if (text := label(node))}
+    return Listing(backend.origin, [*map(name, around)], len(found), found.counts, nodes, labels)
+
+
+@dataclass(frozen=True)
+class Details(Result):
+    """What helps to tell a node from others. Only a graph file counts and names its links."""
+
+    name: Name
+    label: str | None
+    description: str | None
+    tags: list[str]
+    links_out: int | None = None
+    links_in: int | None = None
+    neighbours: list[str] | None = None  # The best known, each by its label if it has one.
+
+    def __str__(self) -> str:
+        title = f"{self.label} [{self.name}]" if self.label else str(self.name)
+        links = f"{self.links_out:,} links" if self.links_out is not None else None
+        if self.neighbours:
+            links = f"{links}, to {', '.join(self.neighbours)}"
+        return f"{title}: {'; '.join(filter(None, [self.description, links]))}".rstrip(": ")
+
+
+def tags_of(backend: Backend, node: int) -> list[str]:
+    return [] if backend.lacks(Feature.TAGS) else backend.tags(node)
+
+
+def description_of(backend: Backend, node: int) -> str | None:
+    """Return the wiki's short description, else the opening sentence, else the tags."""
+    text = backend.description(node)
+    if not text and not backend.lacks(Feature.WHY):
+        text = backend.pages.article(str(backend.name(node))).opening
+    text = text or ", ".join(tags_of(backend, node)[:TAGS_SHOWN])
+    return (
+        f"{text[:MAX_DESCRIPTION_LENGTH]}…" if len(text) > MAX_DESCRIPTION_LENGTH else text or None
+    )
+
+
+def details_of(backend: Backend, node: int) -> Details:
+    about = (
+        backend.name(node),
+        backend.label(node),
+        description_of(backend, node),
+        tags_of(backend, node),
+    )
+    if (links := backend.search(NO_RULES).links) is None:
+        return Details(*about)
+    outgoing, incoming = links.neighbours(FORWARD, [node]), links.degrees(BACKWARD, [node])
+    known = outgoing[:NEIGHBOURS_SHOWN].tolist()
+    names = [backend.label(near) or str(backend.name(near)) for near in known]
+    return Details(*about, len(outgoing), int(incoming[0]), names)

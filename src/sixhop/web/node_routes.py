@@ -1,0 +1,107 @@
+"""Questions about one node and those around it."""
+
+from typing import Annotated, TypedDict
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
+
+from sixhop.query.features import Feature
+from sixhop.query.neighbours import Details, Listing
+from sixhop.web import replies
+from sixhop.web.pools import pools
+from sixhop.web.questions import MAX_DISTANCE, OfGraph, Prefix, Title, WithRules
+from sixhop.web.replies import json_response
+from sixhop.web.shelf import served
+
+USUAL_LISTED, MAX_LISTED, MAX_SKIPPED, MAX_DESCRIBED = 1000, 10_000, 1_000_000, 100
+
+router = APIRouter(prefix="/api", tags=["node"])
+
+
+class ListPage(WithRules):
+    incoming: bool = Field(False, description="Follow links backwards.")
+    offset: int = Field(0, ge=0, le=MAX_SKIPPED, description="How many nodes to skip.")
+    limit: int = Field(USUAL_LISTED, ge=0, le=MAX_LISTED, description="How many to list.")
+
+
+class Around(ListPage):
+    name: Title
+    within: int = Field(1, ge=0, le=MAX_DISTANCE, description="How many links to go.")
+
+
+class Shared(ListPage):
+    source: Title
+    target: Title
+
+
+class Named(OfGraph):
+    name: list[Title] = Field(min_length=1, max_length=MAX_DESCRIBED)
+
+
+class Nodes(TypedDict):
+    nodes: list[Details]
+
+
+class Tag(TypedDict):
+    name: str
+    nodes: int
+
+
+class Tags(TypedDict):
+    tags: list[Tag]
+
+
+@router.get("/links", responses=replies.of(Listing))
+async def links(request: Request, ask: Annotated[Around, Query()]) -> Response:
+    """The nodes within some links of one, nearest first, as `sixhop links --json` prints them."""
+    chosen = served(request, ask.graph)
+    graph = chosen.searchable
+    is_wide = ask.within > 2 and chosen.file is not None  # It may reach the whole graph.
+    found = await (pools(request).bulk if is_wide else chosen.pool(request, [ask.name], ask)).run(
+        lambda: graph.list_within(
+            ask.name,
+            ask.within,
+            incoming=ask.incoming,
+            rules=ask.rules(graph),
+            offset=ask.offset,
+            limit=ask.limit,
+        ).to_json()
+    )
+    return json_response(found)
+
+
+@router.get("/common", responses=replies.of(Listing))
+async def common(request: Request, ask: Annotated[Shared, Query()]) -> Response:
+    """The nodes that two both link to, as `sixhop common --json` prints them."""
+    chosen = served(request, ask.graph)
+    graph = chosen.searchable
+    found = await chosen.pool(request, [ask.source, ask.target], ask).run(
+        lambda: graph.list_common(
+            ask.source,
+            ask.target,
+            incoming=ask.incoming,
+            rules=ask.rules(graph),
+            offset=ask.offset,
+            limit=ask.limit,
+        ).to_json()
+    )
+    return json_response(found)
+
+
+@router.get("/node", responses=replies.of(Nodes))
+async def node(request: Request, ask: Annotated[Named, Query()]) -> Response:
+    """For each `name`, what `sixhop node --json` prints: its description, tags and links."""
+    chosen = served(request, ask.graph)
+    found = await chosen.pool(request, ask.name).run(
+        lambda: [chosen.searchable.details(name).to_json() for name in ask.name]
+    )
+    return json_response({"nodes": found})
+
+
+@router.get("/tags", responses=replies.of(Tags))
+async def tags(request: Request, ask: Annotated[Prefix, Query()]) -> Response:
+    """The tags that start so, those of the most nodes first."""
+    chosen = served(request, ask.graph)
+    graph = chosen.able_to(Feature.TAGS)
+    found = await chosen.pool(request, []).run(lambda: graph.complete_tags(ask.prefix, ask.limit))
+    return json_response({"tags": [{"name": tag, "nodes": size} for tag, size in found.items()]})
