@@ -184,7 +184,7 @@ def test_lists_and_dates_in_each_language(language):
     lists, dates, others = (group.split("|") for group in TITLES[language])
     titles = pa.array(lists + dates + others)
     for kind, expected in ((kinds.LISTS, lists), (kinds.DATES, dates)):
-        found = matching(titles, kinds.pattern(kind, Site.named(language)))
+        found = matching(titles, kinds.pattern(kind, Site.named(language)), typed=False)
         assert titles.filter(found).to_pylist() == expected
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from threading import Lock
+from threading import Event, Lock
 
 from sixhop import progress
 from sixhop.errors import BudgetError, InputError
@@ -39,6 +39,8 @@ class Meter:
         return limit - (time.monotonic() - self._started)
 
     def check_time(self, upcoming: float = 0) -> None:
+        if (abandoned := _abandoned.get()) and abandoned.is_set():
+            raise BudgetError("nobody waits for the answer any more")
         if self.seconds_left() <= upcoming:
             raise BudgetError(f"the budget of {self.budget.seconds:g} seconds is spent")
 
@@ -52,6 +54,18 @@ class Meter:
 
 
 _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
+
+
+@contextmanager
+def awaited() -> Iterator[None]:
+    """End the queries started here once the block is left. Cancelling a wait stops no thread."""
+    token = _abandoned.set(abandoned := Event())
+    try:
+        yield
+    finally:
+        abandoned.set()
+        _abandoned.reset(token)
 
 
 def current() -> Meter:

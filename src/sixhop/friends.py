@@ -4,13 +4,12 @@ import asyncio
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from contextvars import ContextVar
 from functools import partial, wraps
-from threading import Event, Semaphore, Thread
+from threading import Semaphore, Thread
 from typing import Any, TypedDict, Unpack
 
 from sixhop.backends.functions import Function, FunctionBackend, FunctionSource, Mapper
-from sixhop.budget import Budget, metered
+from sixhop.budget import Budget, awaited, current, metered
 from sixhop.errors import InputError
 from sixhop.query.backend import Backend
 from sixhop.query.paths import Path
@@ -22,7 +21,6 @@ from sixhop.typedefs import Name
 
 ASYNC_CONCURRENCY = 8
 CALLS_PER_TASK = 64
-_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
 class FunctionGraph(Searchable):
@@ -133,12 +131,9 @@ async def connect_async(
     source: Name, target: Name, get_friends: Function, **options: Any
 ) -> Path | None:
     """Like `connect`, with async functions running on the caller's event loop."""
-    loop, token = asyncio.get_running_loop(), _abandoned.set(abandoned := Event())
-    try:
+    loop = asyncio.get_running_loop()
+    with awaited():
         return await asyncio.to_thread(connect, source, target, get_friends, loop=loop, **options)
-    finally:
-        abandoned.set()  # Cancelling the wait does not stop the thread.
-        _abandoned.reset(token)
 
 
 def _on_threads(threads: int) -> Mapper:
@@ -167,8 +162,7 @@ def _blocking(function: Function, loop: asyncio.AbstractEventLoop, slots: Semaph
     @wraps(function)
     def call(argument: object) -> object:
         with slots:
-            if (abandoned := _abandoned.get()) and abandoned.is_set():
-                raise asyncio.CancelledError
+            current().check_time()  # It may have waited long for its turn.
             result = function(argument)
             if inspect.isawaitable(result) or inspect.isasyncgen(result):
                 return asyncio.run_coroutine_threadsafe(settled(result), loop).result()

@@ -1,5 +1,6 @@
 """Questions about the way between pages."""
 
+import asyncio
 import time
 import warnings
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from typing import Annotated, TypedDict
 
 from fastapi import APIRouter, Query, Request, Response
 
+from sixhop.budget import awaited
 from sixhop.query.answer import Answer
 from sixhop.query.chains import Chain
 from sixhop.query.features import Feature
@@ -54,7 +56,7 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
             longer=ask.longer,
         ).to_json()
 
-    return await _timed(chosen.pool(request, ask.stops, ask), search)
+    return await _timed(request, chosen.pool(request, ask.stops, ask), search)
 
 
 @router.get("/distance", responses=replies.of(Distance))
@@ -67,7 +69,7 @@ async def distance(request: Request, ask: Annotated[questions.Search, Query()]) 
         found = graph.distance(ask.source, ask.target, via=ask.via, rules=ask.rules(graph))
         return {"distance": found, **_citation(chosen.origin)}
 
-    return await _timed(chosen.pool(request, ask.stops, ask), search)
+    return await _timed(request, chosen.pool(request, ask.stops, ask), search)
 
 
 @router.get("/layers", responses=replies.of(Layers))
@@ -81,7 +83,7 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
             ask.source, ask.target, width=ask.width, via=ask.via, rules=ask.rules(graph)
         ).to_json()
 
-    return await _timed(chosen.pool(request, ask.stops, ask), search)
+    return await _timed(request, chosen.pool(request, ask.stops, ask), search)
 
 
 @router.post("/batch", responses=replies.of(Distances))
@@ -94,7 +96,7 @@ async def batch(request: Request, ask: questions.Batch) -> Response:
         found = graph.distances(sources, targets, via=ask.via, rules=ask.rules(graph))
         return {"distances": found.tolist(), **_citation(chosen.origin)}
 
-    return await _timed(pools(request).bulk, measure)
+    return await _timed(request, pools(request).bulk, measure)
 
 
 @router.get("/first-link", responses=replies.of(Chain))
@@ -103,7 +105,9 @@ async def first_link(request: Request, ask: Annotated[questions.FirstLink, Query
     chosen = served(request, ask.graph)
     graph, names = chosen.able_to(Feature.FIRST_LINK), [ask.start, ask.until or ask.start]
     return await _timed(
-        chosen.pool(request, names), lambda: graph.first_link(ask.start, ask.until).to_json()
+        request,
+        chosen.pool(request, names),
+        lambda: graph.first_link(ask.start, ask.until).to_json(),
     )
 
 
@@ -111,14 +115,29 @@ def _citation(origin: Origin) -> Json:
     return {"origin": str(origin), "exact": not origin.partial}
 
 
-async def _timed(pool: Pool, work: Callable[[], Json]) -> Response:
+async def _timed(request: Request, pool: Pool, work: Callable[[], Json]) -> Response:
     def run() -> Response:
         start = time.perf_counter()
         response = json_response(work())
         response.headers["server-timing"] = f"search;dur={1000 * (time.perf_counter() - start):.3f}"
         return response
 
-    return await pool.run(run)
+    if pool is not pools(request).remote:
+        return await pool.run(run)
+    with awaited():
+        search, left = (
+            asyncio.ensure_future(pool.run(run)),
+            asyncio.ensure_future(_leaving(request)),
+        )
+        await asyncio.wait([search, left], return_when=asyncio.FIRST_COMPLETED)
+        left.cancel()
+        return Response() if search.cancel() else search.result()
+
+
+async def _leaving(request: Request) -> None:
+    """Wait for the client to hang up, after which a wiki need be asked no more."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 # The reply to a batch marks each unknown name, so the library's warning would only fill the log.
