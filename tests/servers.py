@@ -21,9 +21,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def local_wiki(*arguments, **environment):
+def local_wiki(*arguments, text="", **environment):
     command = ["bash", LOCAL_WIKI, *map(str, arguments)]
-    result = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    result = subprocess.run(
+        command, env=os.environ | environment, input=text, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stderr
     return result.stdout.strip()
 
@@ -35,6 +37,10 @@ class MediaWiki(NamedTuple):
 
     def requests(self):
         return (self.folder / "log/access.log").read_text().splitlines()
+
+    def edit(self, title, text):
+        """Make a real edit, and run the jobs that it leaves."""
+        local_wiki("maint", self.folder, "edit", title, text=text)
 
 
 @contextmanager

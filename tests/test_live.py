@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from itertools import count, pairwise
 
-import httpx
+import httpx2
 import pytest
 from conftest import require
 from servers import Reply, free_port, web_server
@@ -23,7 +23,7 @@ from sixhop import (
     Wiki,
 )
 from sixhop.backends.live import LiveSource
-from sixhop.mediawiki.network import api, client, live_links
+from sixhop.mediawiki.network import api, client, live_links, status
 
 QUICK = {"per_minute": 600_000, "cache": "off"}
 
@@ -32,6 +32,7 @@ QUICK = {"per_minute": 600_000, "cache": "off"}
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SIXHOP_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(client, "FIRST_PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr(status, "JOB_COUNT_LAG_SECONDS", -1)  # Or a count would hang on the clock.
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def proxy(sample_wiki):
         real = upstream.get(request.path)
         return server.fault(Reply(real.status_code, real.content))
 
-    with httpx.Client(base_url=sample_wiki.url) as upstream, web_server(respond) as server:
+    with httpx2.Client(base_url=sample_wiki.url) as upstream, web_server(respond) as server:
         server.fault = lambda reply: reply
         yield server
 
@@ -171,15 +172,15 @@ def cache(request, tmp_path):
         server.terminate()
 
 
-def test_a_repeated_query_makes_no_request_until_the_cache_expires(proxy, cache):
+def test_a_repeat_only_asks_whether_the_wiki_has_changed(proxy, cache):
     def requests(**options):
         before = len(proxy.log)
         with Wiki(proxy.url, per_minute=6e5, cache=cache, **options) as wiki:
             assert wiki.answer("chuck Norris", "Computer programming", why=True).distance == 3
         return len(proxy.log) - before
 
-    first = requests()
-    assert (requests(), requests(cache_seconds=0.001) >= first) == (0, True)
+    assert requests() > 5
+    assert (requests(), requests(cache_seconds=3600), requests(cache_seconds=0.001)) == (1, 0, 1)
 
 
 def test_cached_answers_are_kept_apart_by_their_rules(sample_wiki, tmp_path):
@@ -244,7 +245,7 @@ def test_a_failure_is_never_no_path_and_is_never_cached(proxy, tmp_path, reply):
 def test_mediawikis_own_maxlag_refusal_is_waited_out(sample_wiki):
     def respond(request):
         lag = "maxlag=-2" if len(server.log) == 1 else "maxlag=5"
-        real = httpx.get(sample_wiki.url + request.path.replace("maxlag=5", lag))
+        real = httpx2.get(sample_wiki.url + request.path.replace("maxlag=5", lag))
         return Reply(
             body=real.content, headers={"Retry-After": "1"} if "Retry-After" in real.headers else {}
         )

@@ -3,12 +3,13 @@
 import operator
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from functools import partial
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from sixhop import progress
 from sixhop.errors import OutsideError
 
 DaskClient = Any  # A distributed.Client, or None.
@@ -17,6 +18,8 @@ Result = TypeVar("Result")
 
 POLL_SECONDS = 0.5
 PATIENCE_SECONDS = 15  # For the scheduler to reply, and for a cluster to have any worker.
+SILENT_SECONDS = 4  # Without a heartbeat, before the user is told of a worker.
+FROZEN_SECONDS = 40  # Before it is dropped, which Dask would do only after 5 minutes.
 TASKS_PER_THREAD = 2
 LOST_SCHEDULER = "The cluster's scheduler is gone or does not answer. Check it, and run this again"
 
@@ -38,6 +41,52 @@ def live_workers(client: DaskClient) -> dict[str, int]:
             raise ClusterError("The cluster has no workers. Start some with `dask worker`")
         time.sleep(POLL_SECONDS)
     raise ClusterError(LOST_SCHEDULER)
+
+
+def awaited(
+    client: DaskClient,
+    work: Callable[[], Coroutine[None, None, Result]],
+    workers: Collection[str] = (),
+) -> Result:
+    """Run `work` on the client's loop, watching the cluster. Losing one of `workers` ends it."""
+    import asyncio
+
+    if client.status != "running":
+        raise ClusterError(LOST_SCHEDULER)
+    outcome = asyncio.run_coroutine_threadsafe(work(), client.loop.asyncio_loop)
+    checked, told = time.monotonic(), set[str]()
+    try:
+        while not wait([outcome], POLL_SECONDS).done:
+            if time.monotonic() - checked > SILENT_SECONDS:
+                checked = time.monotonic()
+                for worker in _silent_workers(client) - told:
+                    progress.say(f"Waiting for the worker {worker}, which does not answer")
+                    told.add(worker)
+            if lost := set(workers) - live_workers(client).keys():
+                raise ConnectionError(f"{min(lost)} has left the cluster")
+        return outcome.result()
+    finally:
+        outcome.cancel()
+
+
+def _silent_workers(client: DaskClient) -> set[str]:
+    """Return those whose heartbeat is late, and drop the frozen, whose work then goes to others."""
+    late, frozen = SILENT_SECONDS, FROZEN_SECONDS
+
+    async def on_scheduler(dask_scheduler: Any) -> list[str]:  # Nested, so that it travels whole.
+        now = time.time()
+        silences = {name: now - state.last_seen for name, state in dask_scheduler.workers.items()}
+        for worker in (name for name, seconds in silences.items() if seconds > frozen):
+            await dask_scheduler.remove_worker(worker, stimulus_id="sixhop-frozen")
+        return [name for name, seconds in silences.items() if seconds > late]
+
+    async def ask() -> list[str]:
+        return await client.run_on_scheduler(on_scheduler)
+
+    try:
+        return set(client.sync(ask, callback_timeout=PATIENCE_SECONDS))
+    except (OSError, CancelledError):
+        raise ClusterError(LOST_SCHEDULER) from None
 
 
 def map_on_cluster(
@@ -100,18 +149,16 @@ def _call(function: Callable[[Item], Result], sealed: _Sealed[Item]) -> Result:
 
 
 def _result(client: DaskClient, future: Any) -> Any:
-    while True:
-        try:
-            return future.result(POLL_SECONDS)
-        except TimeoutError:
-            if future.status == "error" and isinstance(future.exception(), TimeoutError):
-                raise future.exception() from None  # The work's own.
-            live_workers(client)
-        except CancelledError:
-            raise ClusterError(LOST_SCHEDULER) from None
-        except Exception as error:
-            if type(error).__name__ != "KilledWorker":
-                raise
-            raise ClusterError(
-                "One task ended several workers in turn, most likely by using up their memory"
-            ) from error
+    async def fetch() -> Any:
+        return await future
+
+    try:
+        return awaited(client, fetch)
+    except CancelledError:
+        raise ClusterError(LOST_SCHEDULER) from None
+    except Exception as error:
+        if type(error).__name__ != "KilledWorker":
+            raise
+        raise ClusterError(
+            "One task ended several workers in turn, most likely by using up their memory"
+        ) from error

@@ -13,7 +13,7 @@ from sixhop.budget import Budget, metered
 from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.mediawiki.network.api import Api, wiki_url
-from sixhop.mediawiki.network.cache import DAY, Cache
+from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.client import Client
 from sixhop.query.backend import Backend
 from sixhop.query.rules import Rules
@@ -29,11 +29,13 @@ class Wiki(Searchable):
 
     - `wiki`: a language, or the URL of any MediaWiki or of its API.
     - `contact`: your email address or URL, which Wikimedia requires.
-    - `graph`: a graph of the same wiki. The wiki is then asked only for what that lacks.
+    - `graph`: a graph of the same wiki. A whole one is searched as of its date, and the wiki
+      supplies the text. A crawl saves requests for as long as the wiki has not changed.
     - `budget`: the limit on each question.
     - `per_minute`: the rate of requests. Wikimedia's limit cannot be raised.
     - `cache`: a SQLite file, a redis:// URL or "off".
-    - `cache_seconds`: how long the cache keeps what the wiki has said.
+    - `cache_seconds`: accept cached data this old without checking that the wiki is unchanged.
+    - `same_wiki`: take `graph` to be of this wiki whatever its name and address, as for a mirror.
     """
 
     def __init__(
@@ -45,17 +47,18 @@ class Wiki(Searchable):
         budget: Budget | None = USUAL_BUDGET,
         per_minute: float | None = None,
         cache: str | pathlib.Path | None = None,
-        cache_seconds: float = DAY,
+        cache_seconds: float = 0,
+        same_wiki: bool = False,
     ) -> None:
         if not isinstance(graph, Graph | None):
             raise InputError(f"Give the graph as Graph.open({graph!r})")
         address = wiki_url(wiki)
-        self.graph, self.budget = graph, budget
-        self._client = Client(contact, per_minute, ADVICE)
+        self.graph, self.budget, self._same_wiki = graph, budget, same_wiki
+        self._client = Client(address, contact, per_minute, ADVICE)
         self._cache = Cache(
             cache, urlsplit(address)._replace(query="", fragment="").geturl(), cache_seconds
         )
-        self.api = Api(address, self._client, self._cache)
+        self.api = Api(address, self._client, self._cache, cache_seconds)
 
     def __enter__(self) -> Self:
         return self
@@ -90,7 +93,10 @@ class Wiki(Searchable):
             return backend.bans(rules)
 
     def _check_same_wiki(self, graph: Graph) -> None:
-        theirs, ours = graph.origin.site, self.api.site
-        languages = {site.language for site in (theirs, ours) if site and site.language}
-        if theirs is None or (theirs.name != ours.name and len(languages) > 1):
-            raise InputError(f"{graph.origin.name} is not a graph of the wiki {ours.name}")
+        theirs, ours = graph.origin.site, self.api.identity
+        if not (self._same_wiki or (theirs and ours.is_of(theirs))):
+            where = f" at {theirs.article_url}" if theirs and theirs.article_url else ""
+            raise InputError(
+                f"{graph.origin.name}{where} is not a graph of the wiki {ours.site.name} at"
+                f" {ours.site.article_url}. If one is a mirror of the other, give --same-wiki"
+            )

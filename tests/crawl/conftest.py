@@ -1,6 +1,6 @@
 from functools import cache
 
-import httpx
+import httpx2
 import pytest
 from crawls import FAST, START
 from servers import Reply, web_server
@@ -18,7 +18,7 @@ def dump(sample_wiki):
 @pytest.fixture(scope="session")
 def real_reply(sample_wiki):
     """MediaWiki's reply to a path. It is asked once, as it is slow to render a page."""
-    with httpx.Client(base_url=sample_wiki.url, timeout=60) as upstream:
+    with httpx2.Client(base_url=sample_wiki.url, timeout=60) as upstream:
         get = cache(upstream.get)
         yield lambda path: Reply(get(path).status_code, get(path).content)
 

@@ -4,10 +4,11 @@ import hashlib
 import json
 import math
 import re
+import time
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
-from sixhop import budget
+from sixhop import budget, progress
 from sixhop.backends.file import FileBackend
 from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
 from sixhop.backends.link_source import Ban, LinkSource, Replies, Reply, Restrictions
@@ -31,20 +32,24 @@ _LISTERS = (live_links.outgoing, live_links.incoming)
 
 
 class LiveBackend(LinkBackend[str]):
-    """`held` is a partial graph of the wiki, such as a crawl, whose pages need not be fetched."""
+    """`held` is a crawl of the wiki. Its pages are not fetched if the wiki is still as it was."""
 
     lacking = OF_FILES | {Feature.HUBS}
 
     def __init__(self, api: Api, meter: budget.Meter, held: FileBackend | None = None) -> None:
-        note = f"live at {api.site.article_url}" + (
-            f", with the pages in {held.origin}" if held else ""
-        )
-        super().__init__(Origin(api.site.name, note=note, site=api.site, kind=Kind.LIVE), meter)
+        if held and not api.status.confirms(held.origin.wiki_state, held.origin.as_of):
+            held = None
+        super().__init__(_origin(api, held), meter)
         self.api, self._held, self._source = api, held, LiveSource(api, held)
 
     @cached_property
     def pages(self) -> LivePages:
         return LivePages(self.api)
+
+    def lacks(self, feature: Feature) -> bool:
+        if feature == Feature.DISAMBIGUATION:
+            return not self.api.status.marks_disambiguation
+        return super().lacks(feature)
 
     def nodes_named(self, names: Sequence[Name]) -> list[str]:
         articles = [article for _, article in live_titles.resolve(self.api, names)]
@@ -77,6 +82,18 @@ class LiveBackend(LinkBackend[str]):
         search.cache = self.api.cache
         search.key = [self._held and self._held.fingerprint, avoided, rules.no, rules.links]
         return search
+
+
+def _origin(api: Api, held: FileBackend | None) -> Origin:
+    site, trusted = api.site, api.trusted
+    age = (
+        f"cached {progress.duration(time.time() - trusted.asked)} ago from"
+        if trusted
+        else "live at"
+    )
+    note = f"{age} {site.article_url}" + (f", with the pages in {held.origin}" if held else "")
+    as_of = trusted.now if trusted else None
+    return Origin(site.name, note=note, site=site, kind=Kind.LIVE, as_of=as_of)
 
 
 class _LiveSelector(NameSelector[str]):
@@ -153,7 +170,7 @@ class LiveSource(LinkSource[str]):
     def _held_links(self, title: str) -> list[str] | None:
         """Return a page's links if the partial graph holds them all."""
         file = self._held
-        if not (file and file.origin.rendered) or file.lacks(Feature.WHY):
+        if not file or file.lacks(Feature.WHY):
             return None
         if (node := file.names.exact_node(title)) == UNKNOWN:
             return None

@@ -1,6 +1,6 @@
 """The text of a live wiki's articles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
@@ -38,6 +38,9 @@ class LivePages:
         articles = {} if direct else live_links.linked_titles(self._api, page.title)
         return lambda title: target in (title, articles.get(title))
 
+    def confirm(self, paths: Sequence[Sequence[str]]) -> bool:
+        return True
+
     def first_link(self, title: str) -> str | None:
         links = marked.links_in(Spans.of([self._marked_text(title)]))
         candidates = links.targets.take(links.candidates).strings()
@@ -48,14 +51,21 @@ class LivePages:
                     return article
         return None
 
-    def text_links(self, title: str) -> set[str]:
-        """Return the articles linked from the lead, the body or the infobox of a page."""
+    def links(self, title: str, *, in_text: bool) -> dict[str, str]:
+        """Return the titles that a page links to, each with its article.
+
+        With `in_text`, only those in the lead, the body or the infobox.
+        """
         try:
             links = marked.links_in(Spans.of([self._marked_text(title)]))
         except MissingPageError:
-            return set()
+            return {}
         articles = live_links.linked_titles(self._api, title)
-        return {articles.get(link) or link for link in links.targets.take(links.in_text).strings()}
+        written = links.targets.take(links.in_text if in_text else slice(None)).strings()
+        return {link: articles.get(link) or link for link in written}
+
+    def text_links(self, title: str) -> set[str]:
+        return {*self.links(title, in_text=True).values()}
 
     def _marked_text(self, title: str) -> str:
         try:

@@ -2,28 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from sixhop.backends.file import FileBackend
 from sixhop.backends.link_backend import OF_FILES, LinkSearch
-from sixhop.backends.link_source import Ban, LinkSource, Replies, Reply, Restrictions
+from sixhop.backends.link_source import Ban, Link, LinkSource, Replies, Reply, Restrictions
 from sixhop.backends.live import LiveBackend
-from sixhop.query.backend import Pages, Search
+from sixhop.backends.live_pages import LivePages
+from sixhop.kernels.search.links import FORWARD
+from sixhop.mediawiki.network.api import Api
+from sixhop.query.backend import MissingPageError, Search
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
 from sixhop.store.link_set import LinkSet
+from sixhop.store.names import UNKNOWN
+from sixhop.store.origin import Origin
 
 NODES_PER_REPLY = 64
 FROM_THE_WIKI = (Feature.WHY, Feature.FIRST_LINK, Feature.TEXT_LINKS)
 
 
 class WikiAndFileBackend:
-    """Searches are the file's. Without its own text links, those are checked on the live pages."""
+    """Searches are the file's, and go around any link that a live page turns out to lack.
+
+    Without the file's own text links, those are told on the live pages too.
+    """
 
     def __init__(self, file: FileBackend, live: LiveBackend) -> None:
         self._file, self._live = file, live
-        self.origin = replace(file.origin, note="with its live pages")
+        self.pages = _PagesOfFile(live.api, file)
         self.name, self.label, self.redirect = file.name, file.label, file.redirect
         self.resolve, self.look_up, self.suggest = file.resolve, file.look_up, file.suggest
 
@@ -32,8 +42,12 @@ class WikiAndFileBackend:
         return self._live.requests
 
     @property
-    def pages(self) -> Pages:
-        return self._live.pages
+    def origin(self) -> Origin:
+        """A file that is known to be out of date may lack a shorter path too."""
+        origin, note = self._file.origin, "links as of then, text from the wiki now"
+        if self.pages.changed:
+            note = "out of date, so searched around links that the wiki no longer has"
+        return replace(origin, note=note, partial=bool(self.pages.changed))
 
     def lacks(self, feature: Feature) -> bool:
         if feature in OF_FILES - {Feature.NATURAL}:  # These are asked of the graph alone.
@@ -44,14 +58,18 @@ class WikiAndFileBackend:
         return name if name == "text" else self._file.link_set(name)
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
-        if rules.links != "text" or not self._file.lacks(Feature.TEXT_LINKS):
+        live_text = rules.links == "text" and self._file.lacks(Feature.TEXT_LINKS)
+        if not (live_text or self.pages.changed):
             return self._file.search(rules, stops)
-        compiled = self._file.search(replace(rules, links=None))
+        compiled = self._file.search(replace(rules, links=None) if live_text else rules)
 
         def banned(nodes: list[int]) -> list[int]:
             return np.compress(compiled.bans(np.array(nodes, np.int64)), nodes).tolist()
 
-        restrictions = Restrictions([Ban(banned)] * rules.bans, self._text_links)
+        bans, changed = [Ban(banned)] * rules.bans, self.pages.changed
+        restrictions = (
+            _InText(bans, self.pages) if live_text else Restrictions(bans, only={**changed})
+        )
         return LinkSearch(_FileSource(compiled.links), self, restrictions, stops)
 
     def numbers(self, nodes: Sequence[int]) -> list[int]:
@@ -60,9 +78,57 @@ class WikiAndFileBackend:
     def node(self, number: int) -> int:
         return number
 
-    def _text_links(self, node: int) -> set[int]:
+
+class _PagesOfFile(LivePages):
+    """`changed` has the links of each page that was found to lack a link on a path."""
+
+    def __init__(self, api: Api, file: FileBackend) -> None:
+        super().__init__(api)
+        self._file = file
+        self.changed: dict[int, set[int]] = {}
+
+    def confirm(self, paths: Sequence[Sequence[str]]) -> bool:
+        links = dict.fromkeys(link for path in paths for link in pairwise(path))
+        broken = {self._file.names.exact_node(link[0]) for link in links if not self._shows(*link)}
+        new = broken - self.changed.keys()
+        self.changed |= {node: self.linked(node, in_text=False) for node in new}
+        return not new
+
+    def linked(self, node: int, *, in_text: bool) -> set[int]:
+        """Return the file's nodes that a live page links to, even if they have been moved since."""
         names = self._file.names
-        return {*map(names.exact_node, self._live.pages.text_links(names.strings[node]))}
+        links = self.links(names.strings[node], in_text=in_text)
+        found = {*map(names.exact_node, links.values())}
+        as_written = {title: names.exact_node(title) for title in links}
+        moved = {n for title, n in as_written.items() if n != UNKNOWN and names.strings[n] == title}
+        return (found | moved) - {UNKNOWN}
+
+    def gone(self, node: int) -> set[int]:
+        """Return the file's links from a node that its live page does not have."""
+        in_file = self._file.links().neighbours(FORWARD, [node]).tolist()
+        return set(in_file) - self.linked(node, in_text=False)
+
+    def _shows(self, source: str, target: str) -> bool:
+        try:
+            page = self.article(source)
+        except MissingPageError:
+            return False
+        return any(map(self.leads_to(page, target), (link.target for link in page.links)))
+
+
+class _InText(Restrictions[int]):
+    """A link that is gone stays until a path takes it, since only then does it matter."""
+
+    def __init__(self, bans: Sequence[Ban[int]], pages: _PagesOfFile) -> None:
+        super().__init__(bans, lambda node: pages.linked(node, in_text=True) | pages.gone(node))
+        self._pages = pages
+
+    def look_at(self, links: Sequence[Link[int]]) -> None:
+        super().look_at(links)
+        pages, gone = self._pages, cache(self._pages.gone)
+        for tail, head in links:
+            if tail in self.only and head in gone(tail):
+                pages.changed[tail] = self.only[tail] = pages.linked(tail, in_text=True)
 
 
 class _FileSource(LinkSource[int]):

@@ -42,6 +42,7 @@ FAILURES_SHOWN = 10
 @click.option(
     "--plot", type=FILE, metavar="FILE.svg", help="Draw discovered against processed pages."
 )
+@click.option("--force", is_flag=True, help="Replace another graph or crawl at the output.")
 @json_option
 def crawl(
     start: str,
@@ -54,6 +55,7 @@ def crawl(
     contact: str | None,
     cluster: str | None,
     plot: Path | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Build a graph from the pages around START on a live wiki, nearest first.
@@ -72,7 +74,7 @@ def crawl(
     contact = contact_for(wiki_url(live), contact)
     executor = ClusterExecutor(join(cluster)) if cluster else None
     # The crawl's state remembers all that a cache would.
-    with Wiki(live, contact=contact, per_minute=rate, cache="off", cache_seconds=0) as wiki:
+    with Wiki(live, contact=contact, per_minute=rate, cache="off") as wiki:
         result = crawl_wiki(
             wiki,
             start,
@@ -83,6 +85,7 @@ def crawl(
             plot=plot,
             executor=executor,
             at_once=executor.threads if executor else USUAL_AT_ONCE,
+            force=force,
         )
     terminal.show_result(result, _summary, as_json)
 

@@ -18,10 +18,17 @@ from sixhop.cli.places import contact_for
 @click.option(
     "--text", is_flag=True, help="Also take the articles, for --links text, --why and first links."
 )
+@click.option("--force", is_flag=True, help="Replace another graph of this name, such as a crawl.")
 @contact_option
 @json_option
 def get(
-    wiki: str, date: str | None, mirror: str | None, text: bool, contact: str | None, as_json: bool
+    wiki: str,
+    date: str | None,
+    mirror: str | None,
+    text: bool,
+    force: bool,
+    contact: str | None,
+    as_json: bool,
 ) -> None:
     """Download a Wikimedia wiki, import it, and install it under its name.
 
@@ -35,7 +42,7 @@ def get(
     from sixhop.mediawiki.network.dump_runs import WIKIMEDIA_DUMPS
 
     mirror = mirror or WIKIMEDIA_DUMPS
-    show_info(install(wiki, mirror, date, text, contact_for(mirror, contact)), as_json)
+    show_info(install(wiki, mirror, date, text, contact_for(mirror, contact), force=force), as_json)
 
 
 @click.command("list")
@@ -73,7 +80,7 @@ def list_(as_json: bool) -> None:
 @click.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Remove an installed graph, or an unfinished download.
+    """Remove an installed graph with its map, or an unfinished download, and list what went.
 
     \b
     Example:
@@ -81,7 +88,8 @@ def remove(name: str) -> None:
     """
     from sixhop.importers import install
 
-    terminal.tell(f"Removed {install.remove(name)}")
+    for path in install.remove(name):
+        terminal.tell(f"Removed {path}")
 
 
 COMMANDS = [get, list_, remove]

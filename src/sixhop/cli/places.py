@@ -28,6 +28,7 @@ class Place:
     rate: float | None
     cache: str | None
     cache_hours: float
+    same_wiki: bool
     cluster: str | None
 
     def open(self) -> "Searchable":
@@ -58,6 +59,7 @@ class Place:
             per_minute=self.rate,
             cache=self.cache or os.environ.get("SIXHOP_CACHE"),
             cache_seconds=3600 * self.cache_hours,
+            same_wiki=self.same_wiki,
         )
 
 
@@ -101,9 +103,9 @@ def _chosen(graph: str | None) -> str:
 
 def contact_for(url: str, given: str | None) -> str | None:
     """Ask once for the contact that Wikimedia requires, if there is someone to ask."""
-    from sixhop.mediawiki.network.contact import find_contact, is_wikimedia, remember_contact
+    from sixhop.mediawiki.network.contact import is_wikimedia, remember_contact, wikimedia_contact
 
-    if is_wikimedia(url) and not find_contact(given) and sys.stdin.isatty():
+    if is_wikimedia(url) and not wikimedia_contact(given) and sys.stdin.isatty():
         question = "Wikimedia requires a contact with each request. Your email address or URL"
         remember_contact(click.prompt(question, err=True))
     return given
@@ -129,6 +131,9 @@ place_options = gathered(
         metavar="LANG|URL",
         help="Ask a live wiki. With -g, only for what the graph lacks.",
     ),
+    click.option(
+        "--same-wiki", is_flag=True, help="-g is of the --live wiki, under another name or address."
+    ),
     contact_option,
     click.option(
         "--max-requests",
@@ -150,7 +155,11 @@ place_options = gathered(
         help="SQLite or redis://. Default: SIXHOP_CACHE, else a file.",
     ),
     click.option(
-        "--cache-hours", type=click.FloatRange(0, 1e6), default=24, metavar="N", help="Default: 24."
+        "--cache-hours",
+        type=click.FloatRange(0, 1e6),
+        default=0,
+        metavar="N",
+        help="Accept cached data this old, even if the wiki has changed since. Default: 0.",
     ),
     cluster_option,
 )

@@ -1,8 +1,8 @@
 """Which worker serves which shard, and one round trip to them.
 
 A round is one `Client.run` for each worker, all at once, which takes a fraction of the time of a
-task. Dask decides when a worker is lost. Its shards then go to the others, and the round is
-repeated whole, which is safe because workers keep no state of a search.
+task. The shards of a worker that is lost or frozen go to the others, and the round is repeated
+whole, which is safe because workers keep no state of a search.
 """
 
 import asyncio
@@ -10,14 +10,14 @@ import pickle
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import CancelledError, wait
+from concurrent.futures import CancelledError
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sixhop import budget
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard import Shard
 from sixhop.cluster.worker import serve
-from sixhop.tasks import POLL_SECONDS, ClusterError, DaskClient, live_workers
+from sixhop.tasks import POLL_SECONDS, ClusterError, DaskClient, awaited, live_workers
 
 ATTEMPTS = 5
 
@@ -102,13 +102,4 @@ class Dispatcher:
         async def send_all() -> Collection[bytes]:
             return await asyncio.gather(*map(send, messages))
 
-        if client.status != "running":
-            raise ConnectionError("the client is closed")
-        replies = asyncio.run_coroutine_threadsafe(send_all(), client.loop.asyncio_loop)
-        try:
-            while not wait([replies], POLL_SECONDS).done:
-                if lost := messages.keys() - live_workers(client).keys():
-                    raise ConnectionError(f"{min(lost)} has left the cluster")
-            return replies.result()
-        finally:
-            replies.cancel()
+        return awaited(client, send_all, messages)

@@ -13,12 +13,18 @@ from sixhop.crawl.titles import Titles
 from sixhop.crawl.walk import Limits, Walk
 from sixhop.errors import InputError, OutsideError, SixhopError
 from sixhop.graph import Graph
-from sixhop.mediawiki.markup.html import Page, normal_title
+from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.network.api import MAX_TITLES
-from sixhop.mediawiki.network.client import AGENT, LONGEST_PAUSE_SECONDS, UnavailableError
+from sixhop.mediawiki.network.client import (
+    AGENT,
+    LONGEST_PAUSE_SECONDS,
+    SilenceError,
+    UnavailableError,
+)
 from sixhop.mediawiki.network.contact import is_wikimedia
 from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.query.rules import NO_RULES, Rules
+from sixhop.store.graph_file import check_replaceable
 from sixhop.typedefs import FilePath
 from sixhop.wiki import ADVICE, Wiki
 
@@ -41,6 +47,7 @@ def crawl_wiki(
     plot: FilePath | None = None,
     executor: Executor | None = None,
     at_once: int = USUAL_AT_ONCE,
+    force: bool = False,
 ) -> Crawl:
     """Crawl breadth first from `start` into a graph file, or resume, as `sixhop crawl` does.
 
@@ -49,17 +56,21 @@ def crawl_wiki(
     - `plot`: an SVG file for the chart of discovered against processed pages.
     - `executor`: workers that fetch and read the pages, always within the wiki's rate.
     - `at_once`: how many pages to fetch at a time, at most 3 from Wikimedia.
+    - `force`: replace whatever other graph or crawl is at `output`.
     """
     _check_at_least(0, depth=depth)
     _check_at_least(1, max_pages=max_pages, at_once=at_once)
     outputs = Outputs(Path(output), Path(plot) if plot else None, Limits(depth, max_pages))
     titles = Titles(wiki, start, rules or NO_RULES)
+    check_replaceable(outputs.graph, titles.plan.origin(partial=True), force=force)
     pages = PageFetcher(wiki.api)
     with (
         closing(_fetcher(wiki, pages, executor, at_once)) as fetcher,
         State(outputs.state) as state,
     ):
-        state.begin(titles.plan)
+        state.begin(titles.plan, force=force)
+        if state.count_pages():
+            pages.through_api = state.plan.through_api
         return _Coordinator(pages, titles, fetcher, state, outputs).run()
 
 
@@ -76,14 +87,14 @@ def _fetcher(wiki: Wiki, pages: PageFetcher, executor: Executor | None, at_once:
     delay = pages.robots.crawl_delay(AGENT) or 0
     if delay > LONGEST_PAUSE_SECONDS:
         raise OutsideError(f"The wiki's robots.txt asks for {delay:g} s between pages. {ADVICE}")
-    return Fetcher(wiki.api.client, site, executor, at_once, delay)
+    return Fetcher(wiki.api, pages, executor, at_once, delay)
 
 
 class _Coordinator:
     def __init__(
         self, pages: PageFetcher, titles: Titles, fetcher: Fetcher, state: State, outputs: Outputs
     ) -> None:
-        self._may_fetch, self._titles, self._fetcher = pages.may_fetch, titles, fetcher
+        self._pages, self._titles, self._fetcher = pages, titles, fetcher
         self._state, self._outputs, self._walk = state, outputs, Walk(state, outputs.limits)
         self._failed_before = state.failures().keys()
         self._stored_before = self._stored = state.count_pages()
@@ -124,7 +135,7 @@ class _Coordinator:
     def _fetch(self, articles: list[str], advance: progress.Advance) -> None:
         allowed = []
         for article in articles:
-            if self._may_fetch(article):
+            if self._pages.may_fetch(article):
                 allowed.append(article)
             else:
                 self._state.add_failure(article, FORBIDDEN)
@@ -141,9 +152,11 @@ class _Coordinator:
 
     def _is_page_of(self, article: str, page: Page) -> bool:
         """The page may have been moved since its title was resolved."""
-        return not page.redirect and page.title == normal_title(article, self._walk.plan.site)
+        return not page.redirect and page.title == self._walk.plan.site.normal_title(article)
 
     def _store(self, article: str, page: Page) -> None:
+        if self._pages.through_api and not self._stored:
+            self._state.set_plan(self._walk.plan._replace(through_api=True))
         self._state.add_page(article, page)
         self._stored += 1
         self._failures_in_a_row = 0
@@ -157,7 +170,10 @@ class _Coordinator:
             raise error
         self._state.add_failure(article, str(error).removesuffix(f". {ADVICE}"))
         # Pages that failed in an earlier run do not count, or they could bar every later one.
-        self._failures_in_a_row += article not in self._failed_before
+        is_new = article not in self._failed_before
+        self._failures_in_a_row += is_new
+        if is_new and isinstance(error, SilenceError):  # Each further page would take a minute.
+            raise error
         if self._failures_in_a_row >= FAILURES_IN_A_ROW:
             raise OutsideError(f"{FAILURES_IN_A_ROW} pages in a row failed. {error}")
 

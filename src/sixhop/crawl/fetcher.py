@@ -11,13 +11,15 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-import httpx
+import httpx2
 
 from sixhop import progress
 from sixhop.crawl.worker import Fetched, Job, work
 from sixhop.errors import OutsideError, SixhopError
 from sixhop.mediawiki.markup.html import Page
-from sixhop.mediawiki.network.client import Client, Throttle, TryAgainError
+from sixhop.mediawiki.network.api import Api
+from sixhop.mediawiki.network.client import Throttle, TryAgainError
+from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.mediawiki.site import Site
 
 LONG_WAIT_SECONDS = 5
@@ -28,15 +30,15 @@ class WorkersError(OutsideError):
     """The pool of workers failed, and not the wiki."""
 
 
-class _Workers(httpx.BaseTransport):
+class _Workers(httpx2.BaseTransport):
     def __init__(self, site: Site, executor: Executor | None) -> None:
         self._site, self._executor, self._closed = site, executor, False
 
-    def handle_request(self, request: httpx.Request) -> httpx.Response:
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
         if self._closed:
             raise WorkersError("The crawl has ended")
         reply = self._run(Job(str(request.url), request.headers["User-Agent"], self._site))
-        return httpx.Response(reply.status, headers=reply.headers, extensions={"page": reply.page})
+        return httpx2.Response(reply.status, headers=reply.headers, extensions={"page": reply.page})
 
     def close(self) -> None:
         self._closed = True
@@ -46,7 +48,7 @@ class _Workers(httpx.BaseTransport):
             return work(job)
         try:
             return self._executor.submit(work, job).result()
-        except (httpx.HTTPError, SixhopError, TryAgainError):
+        except (httpx2.HTTPError, SixhopError, TryAgainError):
             raise
         except Exception as error:  # Each kind of executor has errors of its own.
             raise WorkersError(f"The workers failed: {error!r}") from error
@@ -56,10 +58,10 @@ class Fetcher:
     """Without an `executor`, the threads that wait for the replies also do the work."""
 
     def __init__(
-        self, client: Client, site: Site, executor: Executor | None, at_once: int, delay: float
+        self, api: Api, pages: PageFetcher, executor: Executor | None, at_once: int, delay: float
     ) -> None:
-        self._client = client.through(_Workers(site, executor))
-        self._site, self._at_once = site, at_once
+        self._client = api.client.through(_Workers(api.site, executor))
+        self._pages, self._at_once = pages, at_once
         self._spacing = Throttle(60 / delay) if delay > 0 else None
 
     def close(self) -> None:
@@ -83,10 +85,12 @@ class Fetcher:
         try:
             if self._spacing:
                 self._spacing.wait()
-            url = str(self._site.url(title))
-            outcomes.put((title, self._client.fetch(url, lambda reply: reply.extensions["page"])))
+            outcomes.put((title, self._pages.page(title, self._download)))
         except Exception as error:
             outcomes.put((title, error))
+
+    def _download(self, url: str) -> Page:
+        return self._client.fetch(url, lambda reply: reply.extensions["page"])
 
 
 def _next(outcomes: SimpleQueue[Outcome]) -> Outcome:

@@ -11,14 +11,12 @@ import pyarrow as pa
 from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits, Walk
-from sixhop.errors import InputError
 from sixhop.importers.pages.collector import add_pages
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
-from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.graph_file import check_replaceable
 from sixhop.store.info import LEVEL, PARENT
-from sixhop.store.origin import Kind, Origin
 
 PAGES_AT_ONCE = 200
 TITLES_AT_ONCE = 100_000
@@ -28,15 +26,6 @@ Item = TypeVar("Item")
 class Outputs:
     def __init__(self, graph: Path, plot: Path | None, limits: Limits) -> None:
         check_replaceable(graph)
-        # The first write comes after one page, and must not take the place of hours of import.
-        if (
-            graph.exists()
-            and graph.stat().st_size
-            and GraphFile.open(graph).info.origin.kind != Kind.CRAWL
-        ):
-            raise InputError(
-                f"{graph} is a graph, but not a crawl. Choose another name or remove it"
-            )
         if plot:
             check_plot_path(plot)
         self.graph, self._plot, self.limits = graph, plot, limits
@@ -63,10 +52,7 @@ def _write_graph(state: State, walk: Walk, output: Path) -> None:
         _add_leads(builder, state, walk)
         _add_levels(builder, walk)
         builder.add_absent(absent := builder.without_role())
-        site, note = walk.plan.site, f"crawl from {walk.plan.start}"
-        builder.finish(Origin(site.name, None, note, site, len(absent) > 0, Kind.CRAWL)).save(
-            output
-        )
+        builder.finish(walk.plan.origin(partial=len(absent) > 0)).save(output)
 
 
 def _add_leads(builder: Builder, state: State, walk: Walk) -> None:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Self
 from sixhop.errors import InputError, OutsideError
 from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.site import Site
+from sixhop.store.origin import Kind, Origin
 
 APPLICATION_ID = int.from_bytes(b"hopc")
 VERSION = 1
@@ -32,12 +33,26 @@ _AFRESH = "Remove it to start afresh, or choose another output"
 
 
 class Plan(NamedTuple):
-    """What must stay the same for a crawl to be resumed."""
+    """What must stay the same for a crawl to be resumed, and how things stood at its first page."""
 
     site: Site
     start: str
     links: str
     bans: list[str]
+    as_of: str | None = None
+    wiki_state: str | None = None
+    through_api: bool = False
+
+    def origin(self, *, partial: bool) -> Origin:
+        return Origin(
+            self.site.name,
+            note=f"crawl from {self.start}",
+            site=self.site,
+            partial=partial,
+            kind=Kind.CRAWL,
+            as_of=self.as_of,
+            wiki_state=self.wiki_state,
+        )
 
     def difference(self, other: "Plan") -> str | None:
         """Describe this plan by what sets it apart from the other, if anything does."""
@@ -81,18 +96,27 @@ class State:
         stored = json.loads(self._rows("SELECT json FROM plan")[0][0])
         return Plan(**stored | {"site": Site.from_json(stored["site"])})
 
-    def begin(self, plan: Plan) -> None:
+    def begin(self, plan: Plan, *, force: bool) -> None:
         """Start or resume. A page that failed may have been moved, so its titles are forgotten."""
-        if self.count_pages() and (difference := self.plan.difference(plan)):
-            raise InputError(f"{self.path} holds a crawl {difference}. {_AFRESH}")
-        stored = json.dumps(plan._asdict() | {"site": plan.site.to_json()})
+        difference = self.count_pages() and self.plan.difference(plan)
+        if difference and not force:
+            raise InputError(
+                f"{self.path} holds a crawl {difference}."
+                " Choose another output, or give --force to start afresh"
+            )
         with self._explained(), self._database as database:
-            if not self.count_pages():
-                database.execute("DELETE FROM titles")
-                database.execute("DELETE FROM failures")
+            if difference or not self.count_pages():
+                for table in ("pages", "titles", "failures"):
+                    database.execute(f"DELETE FROM {table}")
+            else:
+                plan = self.plan._replace(site=plan.site)
             database.execute("DELETE FROM titles WHERE article IN (SELECT title FROM failures)")
             database.execute("REPLACE INTO titles VALUES (?, ?, 0)", [plan.start, plan.start])
-            database.execute("REPLACE INTO plan (rowid, json) VALUES (1, ?)", [stored])
+            self.set_plan(plan)
+
+    def set_plan(self, plan: Plan) -> None:
+        stored = json.dumps(plan._asdict() | {"site": plan.site.to_json()})
+        self._change("REPLACE INTO plan (rowid, json) VALUES (1, ?)", [(stored,)])
 
     def lead(self, title: str) -> Lead | None:
         """Return None if the wiki has not been asked about this title."""

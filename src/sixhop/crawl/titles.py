@@ -17,8 +17,9 @@ class Titles:
             *(f"regex {pattern}" for pattern in patterns.values()),
             *(f"no {kind}" for kind in rules.no),
         ]
+        status, start = wiki.api.check(), str(wiki.resolve(start))
         self.plan = Plan(
-            wiki.api.site, str(wiki.resolve(start)), rules.links or "all", sorted({*bans})
+            wiki.api.site, start, rules.links or "all", sorted({*bans}), status.now, status.state
         )
 
     def resolve(self, state: State, titles: list[str]) -> None:

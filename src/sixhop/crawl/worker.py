@@ -6,10 +6,10 @@ Retries and redirects are left to the coordinator's client, so that it paces eve
 from functools import cache
 from typing import NamedTuple
 
-import httpx
+import httpx2
 
 from sixhop.mediawiki.markup.html import Page, read_page
-from sixhop.mediawiki.network.client import TIMEOUT_SECONDS, TryAgainError, whole_body
+from sixhop.mediawiki.network.client import TryAgainError, connect, whole_body
 from sixhop.mediawiki.site import Site
 
 _HEADERS_THAT_MATTER = ("Location", "Retry-After")
@@ -32,7 +32,7 @@ def work(job: Job) -> Fetched:
     try:
         with _connections().stream("GET", job.url, headers={"User-Agent": job.agent}) as reply:
             body = whole_body(reply) if reply.is_success else None
-    except httpx.HTTPError as error:
+    except httpx2.HTTPError as error:
         raise type(error)(str(error)) from None  # Without the request, which holds a stream.
     # A reply that states no length can be cut off without any error from HTTP.
     if body is not None and b"</html>" not in body:
@@ -43,5 +43,5 @@ def work(job: Job) -> Fetched:
 
 
 @cache
-def _connections() -> httpx.Client:
-    return httpx.Client(timeout=TIMEOUT_SECONDS)
+def _connections() -> httpx2.Client:
+    return connect()

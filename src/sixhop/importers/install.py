@@ -15,23 +15,35 @@ from sixhop.mediawiki.network.dump_runs import Run, choose_run
 from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
 from sixhop.store.atomic import alone
-from sixhop.store.graph_file import GraphFile
+from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.origin import Kind, Origin
 
 # Scratch files and the graph together, per byte of compressed dump.
 DISK_PER_DUMP_BYTE = 2
+MAP_SUFFIX = ".map"
 ADVICE = "What was downloaded is kept: try again, or choose a --mirror"
 
 
-def install(wiki: str, mirror: str, date: str | None, text: bool, contact: str | None) -> GraphFile:
+def install(
+    wiki: str,
+    mirror: str,
+    date: str | None,
+    text: bool,
+    contact: str | None,
+    *,
+    force: bool = False,
+) -> GraphFile:
     """Return the installed graph. One that was there before answers until the new one is whole."""
-    name = Site.named(wiki).name
+    name = (site := Site.named(wiki)).name
     if not re.fullmatch(r"\w+", name) or name == catalog.SAMPLE:
         raise InputError(f"{wiki!r} has no dumps. Give a language (fr) or a database name (frwiki)")
     if date and not re.fullmatch(r"\d{4}-?\d\d-?\d\d", date):
         raise InputError(f"{date!r} is not a date like 20270101 or 2027-01-01")
     path = catalog.installed_path(name)
-    with _own_folder(name) as folder, closing(Client(contact, None, ADVICE)) as client:
-        old = _installed(path)
+    with _own_folder(name) as folder, closing(Client(mirror, contact, None, ADVICE)) as client:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        check_replaceable(path, origin := Origin(name, site=site, kind=Kind.DUMP), force=force)
+        old = _installed(path, origin)
         had_text = bool(old and "text" in old.info.link_sets)
         run = choose_run(client, mirror, name, date and date.replace("-", ""), text or had_text)
         if old and (had_text or not text):
@@ -43,22 +55,24 @@ def install(wiki: str, mirror: str, date: str | None, text: bool, contact: str |
         _drop_other_downloads(folder, run)
         _check_space(name, run, folder)
         downloads.download(client, run.files, folder)
-        path.parent.mkdir(parents=True, exist_ok=True)
         graph = import_graph([folder / file.name for file in run.files], path, ImportOptions())
         shutil.rmtree(folder)
         return graph
 
 
-def remove(name: str) -> str:
-    """Remove an installed graph and any unfinished download of it. Return its full name."""
+def remove(name: str) -> list[Path]:
+    """Remove an installed graph, its map and any unfinished download of it. Return the files."""
     for candidate in catalog.spellings(name):
         if candidate in catalog.installed() or _download_folder(candidate).is_dir():
+            if candidate == catalog.SAMPLE:
+                break
             with _own_folder(candidate) as folder:
                 path = catalog.installed_path(candidate)
-                for file in (path, *path.parent.glob(f"{path.name}.*")):  # Its map, too.
-                    file.unlink(missing_ok=True)
-                shutil.rmtree(folder)
-            return candidate
+                own = path, path.with_name(path.name + MAP_SUFFIX), *sorted(folder.iterdir())
+                files = [file for file in own if file.is_file() or file.is_symlink()]
+                for file in files:
+                    file.unlink()
+            return files
     raise InputError(
         f"{name!r} is not installed. Installed: {', '.join(catalog.installed()) or 'none'}"
     )
@@ -81,18 +95,18 @@ def _own_folder(name: str) -> Iterator[Path]:
                 folder.rmdir()  # Only if it is empty.
 
 
-def _installed(path: Path) -> GraphFile | None:
-    """Return the graph that is there, unless it is damaged and so needs getting again."""
+def _installed(path: Path, origin: Origin) -> GraphFile | None:
+    """Return the earlier dump that is there, unless it is damaged and so needs getting again."""
     with suppress(FileNotFoundError, GraphFileError):
         graph = GraphFile.open(path)
         graph.container.verify()
-        return graph
+        return graph if origin.succeeds(graph.info.origin) else None
     return None
 
 
 def _drop_other_downloads(folder: Path, run: Run) -> None:
     for path in folder.iterdir():
-        if f"-{run.date}-" not in path.name:
+        if run.date not in path.name.replace("-", ""):
             path.unlink()
 
 
@@ -105,4 +119,8 @@ def _check_space(name: str, run: Run, folder: Path) -> None:
         raise OutsideError(
             f"{name} needs {sizes}. Make room in {home.data_folder()}, or set SIXHOP_HOME"
         )
-    progress.say(f"{name}, run of {run.date}: {progress.size(to_go)} to download, about {sizes}")
+    duration = progress.duration(downloads.likely_seconds(run.files, folder))
+    progress.say(
+        f"{name}, run of {run.date}: {progress.size(to_go)} to download, about {duration} at"
+        f" Wikimedia's speed, and about {sizes}"
+    )

@@ -3,26 +3,29 @@
 import html
 import json
 import re
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property
+from itertools import chain
 from threading import Lock
 from typing import Self
 from urllib.parse import quote, urljoin, urlsplit
 
-import httpx
+import httpx2
 
-from sixhop.errors import InputError
+from sixhop.errors import InputError, OutsideError
 from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.client import (
     Client,
+    ForbiddenError,
     NotFoundError,
     TryAgainError,
     retry_after,
     whole_body,
 )
 from sixhop.mediawiki.network.contact import is_wikimedia
+from sixhop.mediawiki.network.status import ASK_STATUS, Status
 from sixhop.mediawiki.site import Site
 from sixhop.typedefs import Json
 
@@ -57,28 +60,80 @@ def title_batches(titles: Sequence[str]) -> Iterator[list[str]]:
 
 
 class Api:
-    def __init__(self, address: str, client: Client, cache: Cache) -> None:
-        self.client, self.cache, self._address = client, cache, address
+    """A cached status is taken on trust for `trusted_seconds`, and the cache's values with it."""
+
+    def __init__(
+        self, address: str, client: Client, cache: Cache, trusted_seconds: float = 0
+    ) -> None:
+        self.client, self._address, self._trusted_seconds = client, address, trusted_seconds
+        self._cache, self.lasting = cache, cache.of("any")  # For what edits do not change.
         self._replies: dict[tuple[object, ...], Json] | None = None
+        self._first: Status | None = None
+        self._status: Status | None = None
+        self.trusted: Status | None = None  # The status, if the wiki was not asked for it.
         self.known: dict[str, str | None] = {}  # Where titles lead, as far as has been seen.
         self._turn = _ONE_AT_A_TIME_ON_WIKIMEDIA if is_wikimedia(address) else Lock()
 
     @property
+    def identity(self) -> Status:
+        """Any status, for what stays the same: the wiki's name and addresses."""
+        self._first = self._first or self.status
+        return self._first
+
+    @property
     def site(self) -> Site:
-        return self._description[1]
+        return self.identity.site
+
+    @property
+    def namespaces(self) -> list[int]:
+        """The numbers of those that hold articles."""
+        return [0, *(number for number, _ in self.site.content_namespaces)]
+
+    def of_articles(self, *prefixes: str) -> dict[str, str]:
+        """Return the parameters for the longest lists, of articles alone, from these modules."""
+        values = {"namespace": "|".join(map(str, self.namespaces)), "limit": "max"}
+        return {prefix + name: value for prefix in prefixes for name, value in values.items()}
+
+    @property
+    def status(self) -> Status:
+        """The status at the start of the question. It is asked for when it is first needed."""
+        self._status = self._status or self.check()
+        return self._status
+
+    @property
+    def cache(self) -> Cache:
+        """What is still true of the wiki. Outside a question, that is nothing."""
+        return self._cache if self._replies is None else self._cache.of(self.status.edition)
 
     def for_one_question(self) -> Self:
         """Return a copy that never repeats a request, since a search may start again."""
-        _ = self.site  # Found once, for all copies.
         other = copy(self)
         other._replies, other.known = {}, {}
+        last = self._last_status() if self._trusted_seconds else None
+        is_recent = last and time.time() - last.asked < self._trusted_seconds
+        other._status = other.trusted = last if is_recent else None
+        self._first = other.identity
         return other
+
+    def check(self) -> Status:
+        """Ask the wiki how it stands now, in one request once its API has been found."""
+        last = self._last_status()
+        if known := self._first:
+            status = Status.read(known.api_url, self._call(known.api_url, ASK_STATUS)["query"])
+        else:
+            status = self._discover([last.api_url] if last else [])
+        status = status.after(last)
+        self.lasting.put("status", {self._address: status.to_json()})
+        return status
+
+    def parse(self, **parameters: str) -> Json:
+        return self._call(self.identity.api_url, {"action": "parse", **parameters})["parse"]
 
     def query(self, **parameters: str) -> Iterator[Json]:
         """Yield each part of the answer, asking for it only when it is wanted."""
         continuation: dict[str, str] = {}
         while True:
-            reply = self._call(self._description[0], parameters | continuation)
+            reply = self._call(self.identity.api_url, parameters | continuation)
             yield reply.get("query", {})
             if "continue" not in reply:
                 return
@@ -86,38 +141,44 @@ class Api:
                 raise self.client.failure(self._address, "the API repeats itself")
             continuation = reply["continue"]
 
-    @cached_property
-    def _description(self) -> tuple[str, Site]:
-        stored = self.cache.get("site", [self._address]).get(self._address)
-        if not stored:
-            url, info = self._discover()
-            stored = url, _site(url, info).to_json()
-            self.cache.put("site", {self._address: stored})
-        return stored[0], Site.from_json(stored[1])
+    def _last_status(self) -> Status | None:
+        stored = self.lasting.get("status", [self._address]).get(self._address)
+        return Status.from_json(stored) if stored else None
 
-    def _discover(self) -> tuple[str, Json]:
-        for url in self._possible_urls():
-            with suppress(NotFoundError, _NotAnApiError):
-                reply = self._call(
-                    url,
-                    {"meta": "siteinfo", "siprop": "general|namespaces|namespacealiases"},
-                    sure=False,
-                )
-                if "general" in reply.get("query", {}):
-                    return url, reply["query"]
-        raise InputError(f"Found no MediaWiki API at {self._address}. Give the URL of its api.php")
+    def _discover(self, likely: list[str]) -> Status:
+        refusal = None
+        for url in chain(likely, self._possible_urls()):
+            try:
+                info = self._call(url, ASK_STATUS, sure=False).get("query", {})
+            except ForbiddenError as error:
+                refusal = error
+            except (NotFoundError, _NotAnApiError):
+                continue
+            else:
+                if "general" in info:
+                    return Status.read(url, info)
+        raise refusal or InputError(
+            f"Found no MediaWiki API at {self._address}. Give the URL of its api.php"
+        )
 
     def _possible_urls(self) -> Iterator[str]:
-        if urlsplit(self._address).path.endswith("api.php"):
+        path = urlsplit(self._address).path
+        if path.endswith("api.php"):
             yield self._address.partition("?")[0]
             return
-        usual = urljoin(self._address, "/w/api.php")
-        if is_wikimedia(usual) or urlsplit(self._address).path.partition("/wiki/")[0] in ("", "/"):
+        usual, root = urljoin(self._address, "/w/api.php"), path.partition("/wiki/")[0].rstrip("/")
+        if is_wikimedia(usual):
             yield usual
-        with suppress(NotFoundError):
+            return
+        if not root:
+            yield usual
+        with suppress(NotFoundError, ForbiddenError):
             if named := _EDIT_URI.search(self.client.fetch(self._address, whole_body)):
                 yield urljoin(self._address, urlsplit(html.unescape(named[1].decode())).path)
-        yield from (urljoin(f"{self._address.rstrip('/')}/", "api.php"), usual)
+        # Fandom has it beside /wiki/, after the language if there is one.
+        yield urlsplit(usual)._replace(path=f"{root}/api.php").geturl()
+        if root:
+            yield from (usual, urljoin(usual, "/api.php"))
 
     def _call(self, url: str, parameters: dict[str, str], *, sure: bool = True) -> Json:
         memo, key = {} if self._replies is None else self._replies, (url, *parameters.items())
@@ -128,7 +189,7 @@ class Api:
                 )
         return memo[key]
 
-    def _read(self, url: str, reply: httpx.Response, sure: bool) -> Json:
+    def _read(self, url: str, reply: httpx2.Response, sure: bool) -> Json:
         body = whole_body(reply)
         if is_wikimedia(url) and reply.elapsed.total_seconds() > SLOW_SECONDS:
             self.client.throttle(url).hold(PAUSE_AFTER_SLOW_SECONDS)
@@ -142,27 +203,12 @@ class Api:
             cause = f"the API says {error.get('code')}: {error.get('info')}"
             if str(error.get("code")).startswith(_PASSING_ERRORS):
                 raise TryAgainError(cause, retry_after(reply))
-            raise self.client.failure(url, cause)
-        if "batchcomplete" not in answer and "continue" not in answer:
+            kind = NotFoundError if error.get("code") == "missingtitle" else OutsideError
+            raise self.client.failure(url, cause, kind)
+        if answer.keys().isdisjoint(("batchcomplete", "continue", "parse")):
             raise TryAgainError("the reply is not an answer") if sure else _NotAnApiError
         return answer
 
 
 class _NotAnApiError(Exception):
     pass
-
-
-def _site(url: str, info: Json) -> Site:
-    general = info["general"]
-    names = [space["name"] for space in info["namespaces"].values() if space["name"]]
-    return Site(
-        name=general.get("wikiid") or urlsplit(url).netloc,
-        language=general.get("lang"),
-        # Pages are fetched from the host that the user named, whatever the wiki calls itself.
-        article_url=urljoin(
-            url, urlsplit(general["articlepath"])._replace(scheme="", netloc="").geturl()
-        ).partition("$1")[0],
-        capitalises=general.get("case") != "case-sensitive",
-        main_page=general.get("mainpage"),
-        namespaces=(*names, *(alias["alias"] for alias in info.get("namespacealiases", ()))),
-    )

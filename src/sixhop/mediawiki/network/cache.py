@@ -1,4 +1,7 @@
-"""Remember what a wiki has said, for a while. Only whole values are stored."""
+"""Remember what a wiki has said. Only whole values are stored.
+
+Each value belongs to an edition: a span of time in which the wiki did not change (see `status`).
+"""
 
 import json
 import sqlite3
@@ -6,16 +9,17 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, Self
 
 from sixhop import extras, home
 from sixhop.errors import InputError, OutsideError
 from sixhop.typedefs import Json
 
 DAY = 24 * 60 * 60
-KEY_VERSION = 1  # Raise it when the meaning of a stored value changes.
+KEY_VERSION = 2  # Raise it when the meaning of a stored value changes.
 BUSY_SECONDS = 30
 
 
@@ -31,10 +35,14 @@ class Store(ABC):
 
 
 class Cache:
-    """`place` is a SQLite file or a redis:// URL, None for the usual file, or "off"."""
+    """`place` is a SQLite file or a redis:// URL, None for the usual file, or "off".
 
-    def __init__(self, place: str | Path | None, wiki: str, seconds: float = DAY) -> None:
-        self._prefix, self._seconds = f"sixhop:{KEY_VERSION}:{wiki}", seconds
+    Values are kept for `seconds`, and at least a day. Without an edition, none is kept.
+    """
+
+    def __init__(self, place: str | Path | None, wiki: str, seconds: float = 0) -> None:
+        self._prefix, self._seconds = f"sixhop:{KEY_VERSION}:{wiki}", max(seconds, DAY)
+        self._edition: str | None = None
         if str(place).startswith(("redis://", "rediss://", "unix://")):
             self._store: Store = _Redis(str(place))
         elif "://" in str(place):
@@ -46,19 +54,22 @@ class Cache:
                 else Path(place or home.cache_folder() / "live.sqlite")
             )
 
+    def of(self, edition: str) -> Self:
+        """Return a view that reads and writes the values of one edition."""
+        other = copy(self)
+        other._edition = edition
+        return other
+
     def get(self, kind: str, keys: Sequence[str]) -> Json:
-        """Return the values that are there, and are no older than this cache allows."""
+        """Return the values that are there."""
         stored = self._store.read([f"{self._prefix}:{kind}:{key}" for key in keys]) if keys else []
         entries = {key: json.loads(text) for key, text in zip(keys, stored, strict=True) if text}
-        return {
-            key: value for key, (at, value) in entries.items() if time.time() - at < self._seconds
-        }
+        return {key: value for key, (edition, value) in entries.items() if edition == self._edition}
 
     def put(self, kind: str, values: Mapping[str, Any]) -> None:
-        now = time.time()
-        if values and self._seconds > 0:
+        if values and self._edition:
             texts = {
-                f"{self._prefix}:{kind}:{key}": json.dumps([now, value])
+                f"{self._prefix}:{kind}:{key}": json.dumps([self._edition, value])
                 for key, value in values.items()
             }
             self._store.write(texts, self._seconds)
@@ -89,9 +100,10 @@ class _Sqlite(Store):
             )
 
     def read(self, keys: list[str]) -> list[str | None]:
-        query = "SELECT value FROM sixhop_cache WHERE key = ?"
+        query = "SELECT value FROM sixhop_cache WHERE key = ? AND expires > ?"
         with self._using():
-            return [(self._database.execute(query, [key]).fetchone() or [None])[0] for key in keys]
+            rows = (self._database.execute(query, [key, time.time()]).fetchone() for key in keys)
+            return [row and row[0] for row in rows]
 
     def write(self, values: dict[str, str], seconds: float) -> None:
         rows = [(key, time.time() + seconds, value) for key, value in values.items()]

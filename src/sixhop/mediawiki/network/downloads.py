@@ -5,20 +5,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
-import httpx
+import httpx2
 
 from sixhop import progress
 from sixhop.errors import OutsideError
 from sixhop.mediawiki.network.client import Client, TryAgainError
-from sixhop.mediawiki.network.dump_runs import RemoteFile
+from sixhop.mediawiki.network.dump_runs import UNCOMPRESSED, RemoteFile
 from sixhop.threads import for_each
 
 CONNECTIONS = 2  # Wikimedia allows three, and may still count one that has just been dropped.
+BYTES_PER_SECOND = 5e6  # What Wikimedia gives each of them.
 PARTIAL_CONTENT = 206
 
 
 def bytes_to_go(files: list[RemoteFile], folder: Path) -> int:
     return sum(max(file.size - _size(folder / file.name), 0) for file in files)
+
+
+def likely_seconds(files: list[RemoteFile], folder: Path) -> float:
+    """A file comes over one connection, so the largest may decide."""
+    sizes = [bytes_to_go([file], folder) for file in files]
+    return max(*sizes, sum(sizes) / CONNECTIONS) / BYTES_PER_SECOND
 
 
 def download(client: Client, files: list[RemoteFile], folder: Path) -> None:
@@ -41,9 +48,7 @@ class _Downloader:
         path.touch()
         for _ in range(2):  # What an earlier try left may itself be bad, so start afresh once.
             while (have := _size(path)) < file.size and not self.stopping.is_set():
-                headers = {"Accept-Encoding": "identity"} | (
-                    {"Range": f"bytes={have}-"} if have else {}
-                )
+                headers = UNCOMPRESSED | ({"Range": f"bytes={have}-"} if have else {})
                 self.client.fetch(
                     file.url, lambda reply: self._append(reply, file), headers=headers
                 )
@@ -54,7 +59,7 @@ class _Downloader:
             f"{file.url} failed its {file.algorithm} checksum twice. Try another --mirror"
         )
 
-    def _append(self, reply: httpx.Response, file: RemoteFile) -> None:
+    def _append(self, reply: httpx2.Response, file: RemoteFile) -> None:
         """Add what is new. A connection that got somewhere before it dropped is no failure."""
         path = self.folder / file.name
         have = before = _size(path)
@@ -68,7 +73,7 @@ class _Downloader:
                     self.advance(len(new))
                     if have >= file.size or self.stopping.is_set():
                         return
-            except httpx.TransportError:
+            except httpx2.TransportError:
                 if have == before:
                     raise
         if have == before:

@@ -13,8 +13,10 @@ from sixhop.mediawiki.network.client import Client, NotFoundError, whole_body
 from sixhop.typedefs import Json
 
 WIKIMEDIA_DUMPS = "https://dumps.wikimedia.org"
+UNCOMPRESSED = {"Accept-Encoding": "identity"}  # So that sizes and ranges are the file's own.
 TABLES = ("page", "pagelinks", "redirect")
-TABLES_IF_PLANNED = ("linktarget", "page_props")  # Old runs and small sites have no job for them.
+# Old runs and small sites have no job for these.
+TABLES_IF_PLANNED = ("linktarget", "page_props")
 # Each holds all articles. The first is the smallest; the last is the first in parts.
 ARTICLE_FILES = (
     r"pages-articles\.xml\.bz2",
@@ -49,9 +51,7 @@ def choose_run(client: Client, mirror: str, wiki: str, date: str | None, text: b
     obstacles = []
     for candidate in [date] if date else dates:
         try:
-            return _read_run(
-                client, f"{folder}/{candidate}", f"{wiki}-{candidate}-", candidate, text
-            )
+            return _read_run(client, mirror.rstrip("/"), wiki, candidate, text)
         except _UnfinishedError as lacking:
             obstacles.append(f"{candidate} lacks {lacking}")
     raise OutsideError(f"No run at {folder}/ is complete: {'; '.join(obstacles)}")
@@ -72,7 +72,8 @@ def _dates(client: Client, folder: str, wiki: str) -> list[str]:
     return sorted(dates, reverse=True)
 
 
-def _read_run(client: Client, folder: str, prefix: str, date: str, text: bool) -> Run:
+def _read_run(client: Client, mirror: str, wiki: str, date: str, text: bool) -> Run:
+    folder, prefix = f"{mirror}/{wiki}/{date}", f"{wiki}-{date}-"
     try:
         jobs = json.loads(client.fetch(f"{folder}/dumpstatus.json", whole_body))["jobs"]
         done = {
@@ -99,7 +100,40 @@ def _read_run(client: Client, folder: str, prefix: str, date: str, text: bool) -
         if f"{prefix}{table}.sql.gz" in done or f"{table.replace('_', '')}table" in jobs
     ]
     files = [file for table in (*TABLES, *planned) for file in pick(table, rf"{table}\.sql\.gz")]
-    return Run(date, files + (pick("the articles", *ARTICLE_FILES) if text else []))
+    if text:
+        try:
+            files += pick("the articles", *ARTICLE_FILES)
+        except _UnfinishedError:
+            files += _content_export(client, mirror, wiki, date)
+    return Run(date, files)
+
+
+def _content_export(client: Client, mirror: str, wiki: str, date: str) -> list[RemoteFile]:
+    """Return the Content File Export of the same day, which succeeds the runs' own XML dumps.
+
+    Its list of checksums is written last.
+    """
+    day = f"{date[:4]}-{date[4:6]}-{date[6:]}"
+    folder = f"{mirror}/other/mediawiki_content_current/{wiki}/{day}/xml/bzip2"
+    line = rf"(?m)^([0-9a-f]{{64}}) [ *](?:\./)?({wiki}-{day}[\w-]*\.xml\.bz2)\s*$"
+    try:
+        listing = client.fetch(f"{folder}/SHA256SUMS", whole_body).decode(errors="replace")
+        files = [
+            RemoteFile(url := f"{folder}/{name}", name, _size(client, url), "sha256", checksum)
+            for checksum, name in re.findall(line, listing)
+        ]
+    except NotFoundError:
+        files = []
+    if not files:
+        raise _UnfinishedError("the articles")
+    return files
+
+
+def _size(client: Client, url: str) -> int:
+    headers = client.fetch(url, lambda reply: reply.headers, headers=UNCOMPRESSED)
+    if not headers.get("Content-Length", "").isdecimal():
+        raise client.failure(url, "the server does not state its size")
+    return int(headers["Content-Length"])
 
 
 def _remote_file(url: str, name: str, facts: Json) -> RemoteFile:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
 from sixhop.mediawiki.network.live_titles import (
-    REDIRECTS,
     Articles,
     aliases_of,
     articles_in,
@@ -16,14 +15,12 @@ from sixhop.mediawiki.network.live_titles import (
 )
 
 Found = dict[str, list[str]]  # Some more of the neighbours of some articles.
-_RESOLVED_LINKS = {"generator": "links", "gplnamespace": "0", "gpllimit": "max", "redirects": "1"}
+_RESOLVED_LINKS = {"generator": "links", "redirects": "1"}
 _SOURCES_AND_REDIRECTS = {
     "prop": "linkshere|redirects",
-    "lhnamespace": "0",
     "lhprop": "title",
-    "lhlimit": "max",
     "lhshow": "!redirect",
-    **REDIRECTS,
+    "rdprop": "title",
 }
 
 
@@ -33,14 +30,14 @@ def outgoing(api: Api, articles: list[str]) -> Iterator[Found]:
     So both are read, but for a single article the generator is enough.
     """
     known, titles = api.known, "|".join(articles)
-    resolving = api.query(titles=titles, **_RESOLVED_LINKS)
+    resolving = api.query(titles=titles, **_RESOLVED_LINKS, **api.of_articles("gpl"))
     if len(articles) == 1:
         for part in resolving:
             known |= (found := articles_in(api, [part]))
             pages = (page["title"] for page in part.get("pages", ()))
             yield {articles[0]: [title for title in pages if found[title]]}
         return
-    for part in api.query(titles=titles, prop="links", plnamespace="0", pllimit="max"):
+    for part in api.query(titles=titles, prop="links", **api.of_articles("pl")):
         written = titles_under("links", part)
         yield _resolved(written, known)
         unknown = {
@@ -58,11 +55,11 @@ def outgoing(api: Api, articles: list[str]) -> Iterator[Found]:
 def incoming(api: Api, articles: list[str]) -> Iterator[Found]:
     """Pages that link through a redirect are listed under the redirect, so ask about those too."""
     known, leads_to = api.known, {article: article for article in articles}
-    asking = articles
+    asking, parameters = articles, _SOURCES_AND_REDIRECTS | api.of_articles("lh", "rd")
     while asking:
         redirects: dict[str, str] = {}
         for batch in title_batches(asking):
-            for part in api.query(titles="|".join(batch), **_SOURCES_AND_REDIRECTS):
+            for part in api.query(titles="|".join(batch), **parameters):
                 for title, aliases in titles_under("redirects", part).items():
                     redirects |= {
                         alias: leads_to[title] for alias in aliases if alias not in leads_to
@@ -100,7 +97,7 @@ def _test(api: Api, tails: list[str], leads_to: Articles) -> Iterator[Found]:
 def linked_titles(api: Api, article: str) -> Articles:
     """Return where the titles that an article links to lead."""
     if not (stored := api.cache.get("linked", [article])):
-        parts = api.query(titles=article, **_RESOLVED_LINKS)
+        parts = api.query(titles=article, **_RESOLVED_LINKS, **api.of_articles("gpl"))
         api.cache.put("linked", stored := {article: articles_in(api, parts)})
     return stored[article]
 

@@ -1,19 +1,28 @@
 """The pages of a live wiki, as its readers get them."""
 
+from collections.abc import Callable
 from functools import cached_property
+from html import escape
 from urllib.parse import urljoin
 
 from protego import Protego
 
 from sixhop.errors import OutsideError
-from sixhop.mediawiki.markup.html import read_page
+from sixhop.mediawiki.markup.html import Page, read_page
 from sixhop.mediawiki.network.api import Api
-from sixhop.mediawiki.network.client import AGENT, NotFoundError, whole_body
+from sixhop.mediawiki.network.client import AGENT, ForbiddenError, NotFoundError, whole_body
+from sixhop.mediawiki.network.contact import is_wikimedia
 
 
 class PageFetcher:
+    """Some hosts, such as Fandom, refuse programs their pages and offer the API for them.
+
+    The first page settles whether they are read `through_api`. A later refusal is a refusal.
+    """
+
     def __init__(self, api: Api) -> None:
         self._api = api
+        self.through_api: bool | None = False if is_wikimedia(api.identity.api_url) else None
 
     def may_fetch(self, title: str) -> bool:
         return self.robots.can_fetch(str(self._api.site.url(title)), AGENT)
@@ -21,20 +30,46 @@ class PageFetcher:
     def marked_text(self, article: str) -> str:
         cache = self._api.cache
         if not (stored := cache.get("page", [article])):
-            url = str(self._api.site.url(article))
             if not self.may_fetch(article):
+                url = self._api.site.url(article)
                 raise OutsideError(f"The wiki's robots.txt forbids fetching {url}")
-            page = read_page(self._api.client.fetch(url, whole_body), self._api.site, url)
+            page = self.page(article, self._download)
             cache.put("page", stored := {article: page.marked.decode()})
         return stored[article]
+
+    def page(self, title: str, download: Callable[[str], Page]) -> Page:
+        """Return a page, which `download` gets from its URL unless the wiki refuses that."""
+        if not self.through_api:
+            try:
+                page = download(str(self._api.site.url(title)))
+            except ForbiddenError:
+                if self.through_api is False:
+                    raise
+            else:
+                self.through_api = False
+                return page
+        page, self.through_api = self._parse(title), True
+        return page
+
+    def _download(self, url: str) -> Page:
+        return read_page(self._api.client.fetch(url, whole_body), self._api.site, url)
+
+    def _parse(self, title: str) -> Page:
+        parts = self._api.parse(page=title, redirects="1", prop="text|categorieshtml|properties")
+        html = (
+            f'<h1 id="firstHeading">{escape(parts["title"])}</h1>'
+            f'<div id="mw-content-text">{parts["text"]}</div>{parts.get("categorieshtml", "")}'
+        )
+        page = read_page(html.encode(), self._api.site, self._api.site.url(title))
+        return page._replace(is_disambiguation="disambiguation" in parts.get("properties", ()))
 
     @cached_property
     def robots(self) -> Protego:
         url = urljoin(str(self._api.site.article_url), "/robots.txt")
-        if not (stored := self._api.cache.get("robots", [url])):
+        if not (stored := self._api.lasting.get("robots", [url])):
             try:
                 text = self._api.client.fetch(url, whole_body).decode("utf-8-sig", "replace")
-            except NotFoundError:
+            except (NotFoundError, ForbiddenError):  # Either means no rules, by RFC 9309.
                 text = ""
-            self._api.cache.put("robots", stored := {url: text})
+            self._api.lasting.put("robots", stored := {url: text})
         return Protego.parse(stored[url])

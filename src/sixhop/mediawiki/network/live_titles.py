@@ -11,8 +11,7 @@ from sixhop.mediawiki.site import MAX_TITLE_BYTES
 from sixhop.typedefs import Json
 
 SUGGESTIONS = 10
-REDIRECTS = {"rdnamespace": "0", "rdprop": "title", "rdlimit": "max"}
-_UNASKABLE = re.compile(r"[|\x00-\x1f\ud800-\udfff]")
+_UNASKABLE = re.compile(r"[|#\x00-\x1f\ud800-\udfff]")
 Value = TypeVar("Value")
 Articles = dict[str, str | None]  # From a title to its article, or None if it leads to none.
 
@@ -30,7 +29,8 @@ def articles_in(api: Api, parts: Iterable[Json], titles: Iterable[str] = ()) -> 
             leaves = step.get("tointerwiki") or api.site.in_other_namespace(step["to"])
             steps[step["from"]] = "" if leaves else step["to"]
         for page in part.get("pages", ()):
-            is_article = page.get("ns") == 0 and "pageid" in page and not page.get("missing")
+            is_article = page.get("ns") in api.namespaces and "pageid" in page
+            is_article &= not page.get("missing")
             found[page["title"]] = page["title"] if is_article else None
     for title in (*steps, *titles):
         end, seen = title, set()
@@ -65,6 +65,8 @@ def articles_of(api: Api, titles: Sequence[str]) -> Articles:
 def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
     """Return each article's redirects, those that go through other redirects included."""
 
+    redirects = {"prop": "redirects", "rdprop": "title", **api.of_articles("rd")}
+
     def fetch(batch: list[str]) -> dict[str, list[str]]:
         aliases: dict[str, list[str]] = {article: [] for article in batch}
         leads_to = {article: article for article in batch}
@@ -73,7 +75,7 @@ def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
             new = {
                 alias: leads_to[title]
                 for some in title_batches(asking)
-                for part in api.query(titles="|".join(some), prop="redirects", **REDIRECTS)
+                for part in api.query(titles="|".join(some), **redirects)
                 for title, found in titles_under("redirects", part).items()
                 for alias in found
                 if alias not in leads_to
@@ -129,17 +131,23 @@ def look_up(api: Api, typed: Sequence[object]) -> list[str | None]:
 
 
 def similar_titles(api: Api, text: str) -> list[str]:
-    def fetch(batch: list[str]) -> dict[str, list[str]]:
-        parts = api.query(list="prefixsearch", pssearch=batch[0], pslimit=str(SUGGESTIONS))
-        return {batch[0]: [page["title"] for page in next(parts).get("prefixsearch", ())]}
-
-    return cached_batches(api, "similar", [text], fetch)[text] if _can_ask(text) else []
+    if not _can_ask(text):
+        return []
+    parts = api.query(
+        list="prefixsearch", pssearch=text, **api.of_articles("ps") | {"pslimit": str(SUGGESTIONS)}
+    )
+    return [page["title"] for page in next(parts).get("prefixsearch", ())]
 
 
 def _in_any_case(api: Api, title: str) -> tuple[str, str]:
+    if objection := api.site.objection(title):
+        raise UnknownNameError(
+            f"No article named {title!r} on {api.site.name}: {objection}", [], title
+        )
     # Without a search extension, MediaWiki's own suggestions mind the case.
     usual_cases = dict.fromkeys([title.capitalize(), title.title(), title.upper()])
-    similar = list(dict.fromkeys([*similar_titles(api, title), *usual_cases]))
+    found = cached_batches(api, "similar", [title], lambda _: {title: similar_titles(api, title)})
+    similar = list(dict.fromkeys([*found[title], *usual_cases]))
     articles = articles_of(api, similar)
     options = [option for option in similar if articles[option]]
     matches = {
@@ -155,5 +163,5 @@ def _in_any_case(api: Api, title: str) -> tuple[str, str]:
 
 
 def _can_ask(title: str) -> bool:
-    """A bar would be read as two titles."""
+    """A bar would be read as two titles, and what follows a # would be dropped."""
     return not _UNASKABLE.search(title) and 0 < len(title.encode()) <= MAX_TITLE_BYTES

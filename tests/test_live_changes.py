@@ -1,0 +1,135 @@
+"""A live answer is true of the wiki now. These tests edit a real MediaWiki between questions."""
+
+from dataclasses import replace
+from itertools import count
+from xml.sax.saxutils import escape
+
+import pytest
+from servers import local_wiki
+
+from sixhop import Graph, InputError, Rules, UnknownNameError, Wiki, crawl_wiki
+from sixhop.mediawiki.network import status
+from sixhop.mediawiki.site import Site
+
+PAGES = {
+    "A": "[[B]], [[Red]] and [[Alias]]. {{Box}}",
+    "B": "[[C]]",
+    "C": "[[D]]",
+    "D": "The end.",
+    "Alias": "#REDIRECT [[B]]",
+    "Template:Box": "Nothing yet.",
+    "Start": "[[Short]] or [[Long]].",
+    "Short": "[[Goal]]",
+    "Long": "[[Longer]]",
+    "Longer": "[[Goal]]",
+    "Goal": "The end.",
+    "Draft:Lore": "[[Goal]]",
+    "Teller": "[[Draft:Lore]]",
+}
+
+
+@pytest.fixture(scope="module")
+def site(start_wiki, tmp_path_factory):
+    pages = "".join(
+        f"<page><title>{title}</title><revision><timestamp>2020-01-01T00:00:00Z</timestamp>"
+        f"<text>{escape(text)}</text></revision></page>"
+        for title, text in PAGES.items()
+    )
+    file = tmp_path_factory.mktemp("pages") / "pages.xml"
+    file.write_text(
+        f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">{pages}</mediawiki>'
+    )
+    return start_wiki("en", file)
+
+
+@pytest.fixture
+def wiki(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(status, "JOB_COUNT_LAG_SECONDS", -1)
+    return lambda **options: Wiki(
+        site.url, **{"per_minute": 6e5, "cache": tmp_path / "cache"} | options
+    )
+
+
+def test_every_kind_of_change_shows_at_once(site, wiki, tmp_path):
+    crawl = crawl_wiki(wiki(), "A", tmp_path / "crawl.hop").graph
+    lasting, turn = wiki(cache="off"), count()
+
+    def distances():
+        wikis = wiki(), lasting, wiki(graph=crawl, cache=tmp_path / f"cache{next(turn)}")
+        return {each.distance("A", "D") for each in wikis}
+
+    assert distances() == {3}
+    assert "with the pages in" in str(wiki(graph=crawl).origin)
+    before = len(site.requests())
+    assert wiki().answer("A", "D").requests == len(site.requests()) - before == 1
+    with pytest.raises(UnknownNameError):
+        wiki().resolve("Red")
+    site.edit("Red", "[[D]]")
+    assert (distances(), wiki().resolve("Red")) == ({2}, "Red")
+    assert "with the pages in" not in str(wiki(graph=crawl).origin)
+    (tmp_path / "doomed").write_text("Red")
+    local_wiki("maint", site.folder, "deleteBatch", tmp_path / "doomed")
+    assert distances() == {3}
+    site.edit("Alias", "#REDIRECT [[C]]")
+    assert distances() == {2}
+    site.edit("Template:Box", "[[D]]")
+    assert distances() == {1}
+    resumed = crawl_wiki(wiki(), "A", tmp_path / "crawl.hop").graph
+    assert resumed.origin.as_of == crawl.origin.as_of
+    assert wiki(graph=resumed).distance("A", "D") == 1
+
+
+def test_older_data_is_an_option_and_gives_its_age(site, wiki):
+    assert "live at" in str(wiki(cache_seconds=3600).answer("D", "C").origin)
+    site.edit("D", "[[C]]")
+    old = wiki(cache_seconds=3600).answer("D", "C")
+    assert (old.distance, old.requests, "live" in str(old.origin)) == (None, 0, False)
+    assert " s ago" in str(old.origin)
+    assert wiki().distance("D", "C") == 1
+
+
+def test_a_state_seen_just_after_a_change_is_trusted_only_briefly(site):
+    now = replace(Wiki(site.url, cache="off").api.check(), changed="2030-01-01T00:00:00Z")
+    soon, later = (replace(now, now=f"2030-01-01T00:{at}Z") for at in ("00:30", "09:00"))
+    assert soon.confirms(now.state, "2030-01-01T00:00:10Z")
+    assert not later.confirms(now.state, "2030-01-01T00:00:10Z")
+    assert later.confirms(now.state, "2030-01-01T00:02:00Z")
+
+
+def test_a_dump_goes_around_a_link_that_is_gone(site, wiki):
+    dump, text = Graph.from_files(*site.dump.glob("*.sql.gz")), Rules(links="text")
+    assert wiki(graph=dump).answer("Start", "Goal", why=True, rules=text).exact
+    site.edit("Short", "No more.")
+    dated = wiki(graph=dump).answer("Start", "Goal")
+    assert (dated.distance, dated.exact, "2027-01-01" in str(dated.origin)) == (2, True, True)
+    for options in {"why": True}, {"rules": text}, {"why": True, "rules": text}:
+        answer = wiki(graph=dump).answer("Start", "Goal", **options)
+        assert (answer.paths, answer.exact) == ([["Start", "Long", "Longer", "Goal"]], False)
+    assert not wiki(graph=dump).path("Start", "Goal", rules=text).exact
+    assert not wiki(graph=dump).answer("Short", "Goal", why=True).exact
+    assert wiki(graph=dump).answer("Long", "Goal", why=True).exact
+
+
+def test_a_graph_of_another_wiki_is_refused_unless_it_is_called_a_mirror(wiki, tmp_path):
+    (tmp_path / "links.tsv").write_text("A\tB\n")
+    other = Graph.from_files(tmp_path / "links.tsv", wiki="simple")
+    with pytest.raises(InputError, match=r"not a graph of the wiki enwiki.*--same-wiki"):
+        wiki(graph=other).path("A", "B")
+    assert wiki(graph=other, same_wiki=True).path("A", "B") == ["A", "B"]
+    ours = wiki().api.check()
+    assert ours.is_of(Site("copy", article_url=ours.site.article_url))
+    assert not ours.is_of(Site("enwiki", "en", "https://other.invalid/wiki/"))
+
+
+def test_no_disambiguation_needs_a_wiki_that_marks_some(wiki):
+    with pytest.raises(InputError, match="marks no disambiguation"):
+        wiki().path("A", "B", rules=Rules(no="disambiguation"))
+
+
+def test_content_namespaces_are_the_wikis_own(site, wiki, tmp_path):
+    assert wiki().path("Teller", "Goal") is None
+    (site.folder / "extra.php").write_text("<?php $wgContentNamespaces[] = 118;")
+    path = ["Teller", "Draft:Lore", "Goal"]
+    assert wiki().path("Teller", "Goal") == path
+    assert "Draft:Lore" in wiki().links_to("Goal")
+    assert crawl_wiki(wiki(), "Teller", tmp_path / "out.hop").graph.path("Teller", "Goal") == path
