@@ -6,6 +6,7 @@ import math
 import re
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 
 from sixhop import budget, progress
@@ -34,7 +35,7 @@ _LISTERS = (live_links.outgoing, live_links.incoming)
 class LiveBackend(LinkBackend[str]):
     """`held` is a crawl of the wiki. Its pages are not fetched if the wiki is still as it was."""
 
-    lacking = OF_FILES | {Feature.HUBS}
+    lacking = OF_FILES | {Feature.HUBS, Feature.TAGS}
 
     def __init__(self, api: Api, meter: budget.Meter, held: FileBackend | None = None) -> None:
         if held and not api.status.confirms(held.origin.wiki_state, held.origin.as_of):
@@ -75,12 +76,17 @@ class LiveBackend(LinkBackend[str]):
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         in_text = self.pages.text_links if self.link_set(rules.links) == "text" else None
-        search = _CachedSearch(self._source, self, Restrictions(self.bans(rules), in_text), stops)
+        restrictions = Restrictions(self.bans(rules), in_text, rules.limit)
+        search = _CachedSearch(self._source, self, restrictions, stops)
         avoided = [
             (a.pattern, a.flags) if isinstance(a, re.Pattern) else repr(a) for a in rules.avoid
         ]
         search.cache = self.api.cache
-        search.key = [self._held and self._held.fingerprint, avoided, rules.no, rules.links]
+        search.key = [
+            self._held and self._held.fingerprint,
+            avoided,
+            repr(replace(rules, avoid=())),
+        ]
         return search
 
 
@@ -113,12 +119,12 @@ class _CachedSearch(LinkSearch[str]):
     cache: Cache
     key: list[object]  # All that the result depends on, but for the nodes.
 
-    def _shortest(self, start: str, goal: str, *, every_path: bool) -> Leg[str] | None:
-        question = json.dumps([self.key, self._stops, start, goal, every_path])
+    def _shortest(self, start: str, goal: str, limit: int, *, every_path: bool) -> Leg[str] | None:
+        question = json.dumps([self.key, self._stops, start, goal, limit, every_path])
         key = hashlib.sha256(question.encode()).hexdigest()
         if not (stored := self.cache.get("leg", [key])):
             self.cache.put(
-                "leg", stored := {key: super()._shortest(start, goal, every_path=every_path)}
+                "leg", stored := {key: super()._shortest(start, goal, limit, every_path=every_path)}
             )
         return stored[key] and Leg(*stored[key])
 

@@ -36,6 +36,8 @@ class WikiAndFileBackend:
         self.pages = _PagesOfFile(live.api, file)
         self.name, self.label, self.redirect = file.name, file.label, file.redirect
         self.resolve, self.look_up, self.suggest = file.resolve, file.look_up, file.suggest
+        self.description, self.tags = file.description, file.tags
+        self.suggest_tags = file.suggest_tags
 
     @property
     def requests(self) -> int:
@@ -68,7 +70,9 @@ class WikiAndFileBackend:
 
         bans, changed = [Ban(banned)] * rules.bans, self.pages.changed
         restrictions = (
-            _InText(bans, self.pages) if live_text else Restrictions(bans, only={**changed})
+            _InText(bans, self.pages, rules.limit)
+            if live_text
+            else Restrictions(bans, limit=rules.limit, only={**changed})
         )
         return LinkSearch(_FileSource(compiled.links), self, restrictions, stops)
 
@@ -119,8 +123,10 @@ class _PagesOfFile(LivePages):
 class _InText(Restrictions[int]):
     """A link that is gone stays until a path takes it, since only then does it matter."""
 
-    def __init__(self, bans: Sequence[Ban[int]], pages: _PagesOfFile) -> None:
-        super().__init__(bans, lambda node: pages.linked(node, in_text=True) | pages.gone(node))
+    def __init__(self, bans: Sequence[Ban[int]], pages: _PagesOfFile, limit: int) -> None:
+        super().__init__(
+            bans, lambda node: pages.linked(node, in_text=True) | pages.gone(node), limit
+        )
         self._pages = pages
 
     def look_at(self, links: Sequence[Link[int]]) -> None:

@@ -60,8 +60,10 @@ def crawl_wiki(
     """
     _check_at_least(0, depth=depth)
     _check_at_least(1, max_pages=max_pages, at_once=at_once)
+    rules = rules or NO_RULES
+    depth = min((most for most in (depth, rules.max_distance) if most is not None), default=None)
     outputs = Outputs(Path(output), Path(plot) if plot else None, Limits(depth, max_pages))
-    titles = Titles(wiki, start, rules or NO_RULES)
+    titles = Titles(wiki, start, rules)
     check_replaceable(outputs.graph, titles.plan.origin(partial=True), force=force)
     pages = PageFetcher(wiki.api)
     with (

@@ -16,6 +16,8 @@ class Titles:
             *(f"avoid {name}" for name in names),
             *(f"regex {pattern}" for pattern in patterns.values()),
             *(f"no {kind}" for kind in rules.no),
+            *(f"avoid tag {tag} to depth {rules.tag_depth}" for tag in rules.avoid_tags),
+            *(f"only tag {tag} to depth {rules.tag_depth}" for tag in rules.only_tags),
         ]
         status, start = wiki.api.check(), str(wiki.resolve(start))
         self.plan = Plan(
