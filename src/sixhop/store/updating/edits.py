@@ -29,6 +29,7 @@ class Edits:
         self.file, self.names = file, Names(file)
         self.origin = file.info.origin
         self.new_nodes: list[str] = []
+        self.renamed: dict[int, str] = {}
         self.gone = np.zeros(file.info.nodes, bool)
         self.aliases: dict[str, int] = {}  # UNKNOWN for one that goes.
         self.added: dict[str, list[np.ndarray]] = defaultdict(list)
@@ -36,11 +37,15 @@ class Edits:
         self.values: dict[Column, dict[int, object]] = defaultdict(dict)
         self.texts: dict[int, str] = {}  # Marked texts, from which first links are chosen too.
         self.absent: dict[str, str] = {}  # Titles that lead to a page that the graph lacks.
+        self.hidden_tags: set[str] = set()
         self._meanings: dict[str, int] = {}
 
     def nodes(self, names: Sequence[str]) -> np.ndarray:
         """Return the node that each exact name or alias now stands for, or UNKNOWN."""
-        entries, old_nodes = exact_entries(self.file, Spans.of(names)), self.file.info.nodes
+        entries, old_nodes = (
+            exact_entries(self.file, self.names, Spans.of(names)),
+            self.file.info.nodes,
+        )
         nodes, is_alias = entries.copy(), entries >= old_nodes
         nodes[is_alias] = self.names.alias_nodes[entries[is_alias] - old_nodes]
         nodes[(nodes >= 0) & self.gone.take(nodes, mode="clip")] = UNKNOWN
@@ -50,7 +55,7 @@ class Edits:
 
     def name(self, node: int) -> str:
         new = node - self.file.info.nodes
-        return self.names.strings[node] if new < 0 else self.new_nodes[new]
+        return self.new_nodes[new] if new >= 0 else self.renamed.get(node, self.names.strings[node])
 
     def own_nodes(self, names: Sequence[str]) -> np.ndarray:
         """Like `nodes`, with UNKNOWN for an alias."""
@@ -71,6 +76,17 @@ class Edits:
     def remove_nodes(self, nodes: np.ndarray) -> None:
         """Remove nodes of the file, with their links and aliases. Do so before anything else."""
         self.gone[nodes] = True
+
+    def rename(self, node: int, name: str) -> None:
+        """Give a node another name. An alias of that name goes."""
+        if self.own_nodes([name])[0] != UNKNOWN:
+            raise InputError(f"{self.name(node)!r} cannot be renamed: there is a node {name!r}")
+        self._meanings |= {self.name(node): UNKNOWN, name: node}
+        self.aliases[name] = UNKNOWN
+        if node < len(self.gone):
+            self.renamed[node] = name
+        else:
+            self.new_nodes[node - len(self.gone)] = name
 
     def set_aliases(self, names: Sequence[str], nodes: np.ndarray) -> None:
         """Let each name lead to a node. With UNKNOWN, it is an alias no more."""
@@ -122,9 +138,9 @@ class Places(NamedTuple):
         return cls(source, place, moved)
 
 
-def exact_entries(file: GraphFile, names: Spans) -> np.ndarray:
+def exact_entries(file: GraphFile, known: Names, names: Spans) -> np.ndarray:
     """Return the entry that is spelt just so, or UNKNOWN."""
-    strings, entries = Names(file).strings, np.empty(names.size, np.uint32)
+    strings, entries = known.strings, np.empty(names.size, np.uint32)
     table = NameTable(strings.text, strings.offsets, file.array("names.slots", np.uint32))
     kernels.find(table, names, entries)
     return np.where(entries == MISSING, UNKNOWN, entries.astype(np.int64))

@@ -10,12 +10,8 @@ from sixhop.kernels.search.links import BACKWARD, FORWARD, SPARE_BYTES, WIDTH_BI
 from sixhop.kernels.store import patching
 from sixhop.store.container import ContainerWriter
 from sixhop.store.link_set import BLOCK_LINKS, NO_NODES, LinkSet
-from sixhop.store.link_writer import keys_of
+from sixhop.store.link_writer import ends_of, keys_of
 from sixhop.store.updating.edits import Edits, Places, links_of
-
-
-def ends_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return keys >> 32, keys & 0xFFFFFFFF
 
 
 def block_bounds(degrees: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -34,9 +30,10 @@ class LinkChanges:
         unwanted = np.unique(np.concatenate([NO_NODES, *edits.removed[name]]))
         unwanted = np.setdiff1d(unwanted, wanted, assume_unique=True)
         self.added = wanted[~self._were_there(wanted)]
-        self.removed = np.union1d(
-            unwanted[self._were_there(unwanted)], self._touching(np.flatnonzero(edits.gone))
-        )
+        cut = unwanted[self._were_there(unwanted)]
+        self.removed = np.union1d(cut, self._touching(np.flatnonzero(edits.gone)))
+        self.already_there = len(wanted) - len(self.added)
+        self.already_absent = len(unwanted) - len(cut)
 
     def __len__(self) -> int:
         return len(self.added) + len(self.removed)
@@ -59,7 +56,8 @@ class LinkChanges:
         if self._directed:
             sides = [("out", FORWARD, drop, put), ("in", BACKWARD, _reversed(drop), _reversed(put))]
         else:
-            sides = [("out", FORWARD, *(np.append(k, _reversed(k)) for k in (drop, put)))]
+            drop, put = np.append(drop, _reversed(drop)), np.append(put, _reversed(put))
+            sides = [("out", FORWARD, drop, put)]
         for word, side, dropping, putting in sides:
             prefix = f"links.{self.links.name}.{word}"
             index = np.empty(len(places.source) + 1, np.int64)
@@ -69,7 +67,7 @@ class LinkChanges:
 
     def _were_there(self, keys: np.ndarray) -> np.ndarray:
         pairs = np.column_stack(ends_of(keys))
-        found = (pairs < self.links.nodes).all(axis=1)
+        found = np.maximum(*ends_of(keys)) < self.links.nodes
         found[found] = self.links.has_links(pairs[found])
         return found
 
@@ -92,7 +90,9 @@ class LinkChanges:
         with progress.task(description, int(room.sum())) as advance:
             for first, last in block_bounds(room):
                 count, limits = int(room[first:last].sum()), [first << 32, last << 32]
-                dropping, putting = (keys[slice(*keys.searchsorted(limits))] for keys in (drop, put))
+                dropping, putting = (
+                    keys[slice(*keys.searchsorted(limits))] for keys in (drop, put)
+                )
                 words = np.empty(count + 2, np.uint32)
                 words[:1] = unfinished
                 end = patching.patch(

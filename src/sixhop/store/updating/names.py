@@ -1,5 +1,7 @@
 """Write a graph's names after edits. The hash table is filled again, and the order is merged."""
 
+from bisect import bisect
+
 import numpy as np
 
 from sixhop import progress
@@ -17,21 +19,23 @@ def write_names(output: ContainerWriter, edits: Edits, places: Places) -> int:
     info, old = edits.file.info, edits.names.strings
     aliases = {name: node for name, node in edits.aliases.items() if node != UNKNOWN}
     is_kept = ~edits.gone.take(edits.names.alias_nodes, mode="clip")
-    edited = exact_entries(edits.file, Spans.of(edits.aliases))
+    edited = exact_entries(edits.file, edits.names, Spans.of(edits.aliases))
     is_kept[edited[edited >= info.nodes] - info.nodes] = False
     targets = np.append(edits.names.alias_nodes[is_kept], np.array([*aliases.values()], np.uint32))
     output.add("aliases", places.place.take(targets, mode="clip").view(np.uint32))
 
     # For each entry of the new file: an old entry, or past those a position in `fresh`.
-    fresh = [*edits.new_nodes, *aliases]
+    fresh = [*edits.new_nodes, *aliases, *edits.renamed.values()]
     sources = np.concatenate(
         (
             np.where(places.source < info.nodes, places.source, places.source + info.aliases),
             info.nodes + np.flatnonzero(is_kept),
-            len(old) + np.arange(len(edits.new_nodes), len(fresh)),
+            len(old) + len(edits.new_nodes) + np.arange(len(aliases)),
         ),
         dtype=np.int32,
     )
+    renamed = places.place[[*edits.renamed]]
+    sources[renamed] = len(old) + np.arange(len(fresh) - len(renamed), len(fresh))
     _write_table(output, edits, sources, Spans.of(fresh))
     output.add("names.order", b"" if info.integer_names else _order(edits, sources, fresh))
     return len(targets)
@@ -58,9 +62,10 @@ def _order(edits: Edits, sources: np.ndarray, fresh: list[str]) -> np.ndarray:
     entry_of = np.full(len(old) + len(fresh), -1, np.int32)
     entry_of[sources] = np.arange(len(sources), dtype=np.int32)
     ranked = sorted((fold(name), number) for number, name in enumerate(fresh))
+    old_order = edits.file.array("names.order", np.uint32)
     order = np.insert(
-        entry_of.take(edits.file.array("names.order", np.uint32), mode="clip"),
-        [old.position(folded) for folded, _ in ranked],
+        entry_of.take(old_order, mode="clip"),
+        [bisect(old_order.data, name, key=lambda entry: fold(old[entry])) for name, _ in ranked],
         entry_of[[len(old) + number for _, number in ranked]],
     )
     return order[order >= 0].view(np.uint32)

@@ -1,10 +1,10 @@
 """Build a graph from some of the nodes of another. From all of them, it is numbered afresh."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from sixhop import progress
 from sixhop.errors import InputError
@@ -13,10 +13,8 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store import texts
 from sixhop.store.builder import Builder
-from sixhop.store.columns import read_column
 from sixhop.store.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import Values
 from sixhop.store.interner import BATCH
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Names
@@ -33,12 +31,17 @@ def renumbered(file: GraphFile, scratch_folder: Path | None) -> GraphFile:
 
 
 def part_of(
-    file: GraphFile, nodes: np.ndarray, what: str, scratch_folder: Path | None = None
+    file: GraphFile,
+    nodes: Sequence[int] | np.ndarray,
+    what: str | None,
+    scratch_folder: Path | None = None,
 ) -> GraphFile:
     """Return these nodes with the links among them. `what` describes them in the origin."""
     if not len(nodes):
         raise InputError("A subgraph needs at least one node")
-    origin = replace(with_note(file.info.origin, what), partial=True)
+    origin = replace(
+        with_note(file.info.origin, f"the part {what}" if what else "a part"), partial=True
+    )
     with Builder(scratch_folder) as builder:
         return _build(builder, file, np.unique(nodes), origin)
 
@@ -58,11 +61,7 @@ def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, origin: Origin)
     builder.add_aliases(_add_names(builder, file, info.nodes + aliases), targets[aliases])
     for name in info.link_sets:
         _add_links(builder, LinkSet(file, name), nodes, entry_of)
-    for column in info.columns:
-        values = read_column(file, column).take(nodes)
-        if column.values == Values.NODE:
-            values = pa.array(entry_of).take(values).fill_null(MISSING)
-        builder.add_values(column, entries, values)
+    builder.copy_columns(file, entry_of)
     for group, pages in stored_texts(file, nodes):
         builder.add_texts(entry_of[group], texts.pack(Spans.of(pages.strings())))
     if info.has_first_links:
@@ -81,7 +80,9 @@ def _add_links(builder: Builder, links: LinkSet, nodes: np.ndarray, entry_of: np
     degrees = links.degrees(FORWARD, nodes)
     with progress.task("Reading links", int(degrees.sum())) as advance:
         for first, last in block_bounds(degrees):
-            sources, targets = (entry_of[end] for end in links_of(links, FORWARD, nodes[first:last]))
+            sources, targets = (
+                entry_of[end] for end in links_of(links, FORWARD, nodes[first:last])
+            )
             kept = targets != MISSING if links.file.info.directed else targets < sources
             builder.add_links(links.name, sources[kept], targets[kept])
             advance(len(targets))

@@ -7,7 +7,7 @@ are quickest with the hubs first, so once enough links have changed the nodes ar
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -16,9 +16,11 @@ import pyarrow as pa
 
 from sixhop import progress
 from sixhop.errors import InputError
+from sixhop.kernels.spans import Spans
+from sixhop.kernels.store.packing import NOWHERE
 from sixhop.store import catalog
 from sixhop.store.atomic import check_folder, replacing
-from sixhop.store.columns import read_column, write_column
+from sixhop.store.columns import ColumnWriter
 from sixhop.store.container import CHUNK_BYTES, ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
@@ -28,6 +30,7 @@ from sixhop.store.updating.edits import Edits, Places
 from sixhop.store.updating.links import LinkChanges
 from sixhop.store.updating.names import write_names
 from sixhop.store.updating.parts import renumbered
+from sixhop.typedefs import Json
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.
 MAX_UNUSED_TEXT = 0.5
@@ -42,6 +45,9 @@ class Changes:
     links_added: int = 0
     links_removed: int = 0
 
+    def to_json(self) -> Json:
+        return asdict(self)
+
 
 class Update:
     """Edits, set against the file that they were made for."""
@@ -55,6 +61,7 @@ class Update:
         self.changes = Changes(
             len(edits.new_nodes), int(edits.gone.sum()), len(links.added), len(links.removed)
         )
+        self.already_there, self.already_absent = links.already_there, links.already_absent
         self._nodes_change = bool(self.changes.nodes_added or self.changes.nodes_removed)
         self._edited = self._file.info.edited + len(links)
         self.renumbers = self._edited > RENUMBER_AFTER * links.total or (
@@ -71,7 +78,7 @@ class Update:
     def build(self, scratch_folder: Path | None = None) -> GraphFile:
         """Write a temporary file, which lasts as long as the result."""
         with tempfile.TemporaryFile(dir=scratch_folder) as file:
-            self._write(file)
+            self._write(file, scratch_folder)
             built = GraphFile(file, self._edits.origin.name)
         return renumbered(built, scratch_folder) if self.renumbers else built
 
@@ -80,18 +87,14 @@ class Update:
             self.build(path.resolve().parent).save(path)
         else:
             with replacing(path) as file:
-                self._write(file)
+                self._write(file, path.resolve().parent)
         return GraphFile.open(path)
 
-    def _write(self, file: IO[bytes]) -> None:
+    def _write(self, file: IO[bytes], scratch_folder: Path | None) -> None:
         edits, info, places = self._edits, self._file.info, self._places
         output, aliases = ContainerWriter(file), info.aliases
-        columns = tuple(dict.fromkeys([*info.columns, *filter(edits.values.get, edits.values)]))
-        for column in columns:
-            if self._nodes_change or edits.values.get(column):
-                write_column(output, column, self._values(column))
-            else:
-                self._copy(output, column.section)
+        wanted = dict.fromkeys([*info.columns, *filter(edits.values.get, edits.values)])
+        columns = tuple(each for each in wanted if self._write_column(output, each, scratch_folder))
         if info.has_text:
             articles.write_texts(output, edits, places)
         if info.has_first_links:
@@ -125,20 +128,27 @@ class Update:
                 starts = range(0, len(data), CHUNK_BYTES)
                 output.add_stream(name, (data[start : start + CHUNK_BYTES] for start in starts))
 
-    def _values(self, column: Column) -> pa.Array:
-        """Return a column's value for each node of the new file."""
-        given = self._edits.values[column]
-        rows = np.full(len(self._places.place), -1)
-        if column in self._file.info.columns:
-            old = read_column(self._file, column)
-            values = pa.concat_arrays([old, pa.array(given.values(), old.type)])
-            rows[: len(old)] = np.arange(len(old))
-        else:
-            values = pa.array(given.values())
-        rows[[*given]] = np.arange(len(values) - len(given), len(values))
-        rows = rows[self._places.source]
-        values = values.take(pa.array(rows, mask=rows < 0))
-        return pa.array(self._places.place).take(values) if column.values == Values.NODE else values
+    def _write_column(self, output: ContainerWriter, column: Column, scratch: Path | None) -> bool:
+        """Tell whether the column is there afterwards."""
+        edits, place = self._edits, self._places.place
+        if not self._nodes_change and not edits.values[column]:
+            self._copy(output, column.section)
+            return True
+        given = edits.values[column]
+        nodes = np.array([*given], np.int64)
+        with ColumnWriter(scratch) as writer:
+            if column in self._file.info.columns:
+                is_kept = ~edits.gone
+                is_kept[nodes[nodes < len(is_kept)]] = False
+                writer.copy(self._file, column, np.arange(len(is_kept)), np.flatnonzero(is_kept))
+            if column.values == Values.TAGS:
+                tags = writer.tags(column)
+                tags.hide(tags.number(Spans.of(edits.hidden_tags)))
+                writer.add(column, nodes, pa.array(given.values(), pa.list_(pa.string())))
+            else:
+                writer.add(column, nodes, pa.array(given.values()))
+            node_of = np.where(place < 0, NOWHERE, place)
+            return bool(writer.write(output, node_of, len(self._places.source)))
 
 
 @contextmanager

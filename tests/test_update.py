@@ -1,0 +1,199 @@
+"""Updates, against a fresh build of the same graph and against NetworkX."""
+
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import networkx as nx
+import pytest
+from graphs import random_graphs, shortest_paths
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from wikis import wiki
+
+from sixhop import Graph, Rules
+from sixhop.errors import GraphFileError, InputError, UnknownNameError
+from sixhop.store.updating import links, writer
+
+
+@pytest.fixture(params=["patched", "renumbered"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(writer, "RENUMBER_AFTER", 1e9 if request.param == "patched" else 0)
+
+
+def friends():
+    return Graph.from_edges(["ann", "bob", "cy"], ["bob", "cy", "di"], directed=False)
+
+
+def random_edits(oracle, rng):
+    """Edit a NetworkX graph, and return the same edits as keywords."""
+    names = [f"{letter}{number}" for letter in "nNé" for number in range(12)]
+    edits = {"remove_nodes": rng.sample(sorted(oracle), min(rng.randrange(4), len(oracle) - 2))}
+    oracle.remove_nodes_from(edits["remove_nodes"])
+    unused = [name for name in names if name not in oracle]
+    edits["rename"] = dict(zip(rng.sample(sorted(oracle), rng.randrange(2)), unused, strict=False))
+    nx.relabel_nodes(oracle, edits["rename"], copy=False)
+    present = sorted(oracle.edges)
+    edits["remove"] = [*rng.sample(present, min(len(present), 3)), rng.sample(names, 2)]
+    oracle.remove_edges_from(edits["remove"])
+    edits["add_nodes"] = rng.sample(names, rng.randrange(2))
+    edits["add"] = [rng.sample(names, 2) for _ in range(rng.randrange(12))] + present[:1]
+    oracle.update(edits["add"], edits["add_nodes"])
+    for what, value in (("labels", f"label {rng.random()}"), ("tags", rng.sample("xyz", 2))):
+        edits[what] = {rng.choice(sorted(oracle)): value}
+        nx.set_node_attributes(oracle, edits[what], what)
+    return edits
+
+
+def assert_same_answers(graph, oracle, rng):
+    fresh, names = Graph.from_networkx(oracle), sorted(oracle)
+    graph.verify()
+    assert sorted(graph) == names
+    assert graph.info.link_sets == fresh.info.link_sets
+    labels = nx.get_node_attributes(graph.to_networkx(), "label")
+    assert labels == nx.get_node_attributes(oracle, "labels")
+    for name in names:
+        assert sorted(graph.links_from(name)) == sorted(fresh.links_from(name))
+        assert sorted(graph.links_to(name)) == sorted(fresh.links_to(name))
+    for prefix in ("n", "e1", "N3"):
+        found, expected = ({s["name"] for s in each.suggest(prefix, 99)} for each in (graph, fresh))
+        assert found == expected
+    degrees = sorted((len(fresh.links_to(name)) for name in names), reverse=True)
+    hubs = next((count for count in range(1, len(names)) if degrees[count - 1] > degrees[count]), 0)
+    for source, target, other in (rng.choices(names, k=3) for _ in range(4)):
+        assert sorted(graph.paths(source, target)) == shortest_paths(oracle, source, target)
+        assert dict(graph.distances_to(target)) == dict(fresh.distances_to(target))
+        for options in (
+            {"rules": Rules(hubs=hubs)},
+            {"rules": Rules(avoid=[other])},
+            {"via": [other]},
+        ):
+            ours, theirs = (each.paths(source, target, **options) for each in (graph, fresh))
+            assert (ours.count, sorted(ours)) == (theirs.count, sorted(theirs))
+
+
+@settings(max_examples=15)
+@given(random_graphs(), st.integers(0, 2**32))
+def test_random_edits_give_the_answers_of_a_fresh_build(either_way, monkeypatch, start, seed):
+    monkeypatch.setattr(links, "BLOCK_LINKS", 7)
+    oracle, rng = nx.relabel_nodes(start, "n{}".format), random.Random(seed)
+    graph = Graph.from_networkx(oracle)
+    for _ in range(3):
+        graph = graph.updated(**random_edits(oracle, rng))
+        assert_same_answers(graph, oracle, rng)
+
+
+def test_the_old_graph_is_unchanged():
+    old = friends()
+    new = old.updated(add=[("ann", "di")], remove=[("bob", "ann")])
+    assert (old.distance("ann", "di"), new.distance("ann", "bob")) == (3, 3)
+    assert "edited" in str(new.origin)
+
+
+def test_nodes_are_numbered_afresh_once_enough_links_have_changed():
+    ring = Graph.from_edges(range(200), [*range(1, 200), 0])
+    patched = ring.updated(add=[(source, 999) for source in range(8)])
+    assert (patched.info.edited, [*patched][-1]) == (8, 999)
+    renumbered = patched.updated(add=[(source, 999) for source in range(8, 12)])
+    assert (renumbered.info.edited, next(iter(renumbered))) == (0, 999)
+
+
+PAGES = {
+    "Moon": "The moon goes round [[Earth]] near the [[Sun]].",
+    "Earth": "Earth goes round the [[Sun]]. It has a [[Luna|moon]].",
+    "Sun": "The sun lights the [[Earth]].",
+    "Luna": "#REDIRECT [[Moon]]",
+    "Terra": "#REDIRECT [[Earth]]",
+}
+
+
+def test_text_redirects_and_first_links_follow_their_articles(either_way, tmp_path):
+    graph = wiki(tmp_path, PAGES).updated(
+        add=[("mars", "luna")], remove_nodes=["Earth"], aliases={"Sol": "Sun"}
+    )
+    assert graph.path("Mars", "Sol") == ["Mars", "Moon", "Sun"]
+    assert "Terra" not in graph
+    assert "near the Sun" in graph.why(["Moon", "Sun"])[0].sentence
+    assert graph.first_link("Moon").titles == ["Moon", "Sun"]
+    assert "Luna" not in graph.updated(remove_nodes=["Luna"])
+
+
+def test_a_subgraph_is_a_whole_graph_that_says_it_is_a_part(tmp_path):
+    part = wiki(tmp_path, PAGES).subgraph(["luna", "Sun"])
+    assert (part.info.links, part.info.aliases, part.path("Luna", "Sun")) == (1, 1, ["Moon", "Sun"])
+    assert "a part" in str(part.origin)
+    assert part.origin.partial
+    assert "near the Sun" in part.why(["Moon", "Sun"])[0].sentence
+    assert part.first_link("Moon").titles == ["Moon", "Earth"]
+
+
+@settings(max_examples=15)
+@given(random_graphs(), st.randoms())
+def test_a_subgraph_has_the_links_among_its_nodes(oracle, rng):
+    names = rng.sample(sorted(oracle), rng.randint(1, len(oracle)))
+    part = Graph.from_networkx(oracle).subgraph(names).to_networkx()
+    assert (set(part), part.adj) == (set(names), oracle.subgraph(names).adj)
+
+
+@pytest.mark.parametrize(
+    ("edits", "error", "message"),
+    [
+        ({"add": ("ann", "bob")}, InputError, "Give pairs"),
+        ({"add": [("ann", None)]}, InputError, "string or an integer"),
+        ({"labels": {"anne": "Ann"}}, UnknownNameError, "Did you mean 'ann'"),
+        ({"aliases": {"ann": "bob"}}, InputError, "is a node"),
+        ({"rename": {"ann": "bob"}}, InputError, "there is a node 'bob'"),
+        ({"remove_nodes": ["ann", "bob", "cy", "di"]}, InputError, "without any node"),
+        ({"add": "missing.csv"}, InputError, "does not exist"),
+    ],
+)
+def test_bad_edits_are_refused(edits, error, message):
+    with pytest.raises(error, match=message):
+        friends().updated(**edits)
+
+
+def test_integer_names_stay_integers():
+    graph = Graph.from_edges([1], [2])
+    assert graph.updated(add=[(2, "3")]).path(1, 3) == [1, 2, 3]
+    with pytest.raises(InputError, match="are integers"):
+        graph.updated(add=[(2, "bob")])
+
+
+def test_updates_at_once_lose_no_edit(tmp_path):
+    friends().save(path := tmp_path / "friends.hop")
+    stale = Graph.open(path)
+    with ThreadPoolExecutor(4) as pool:
+        [*pool.map(lambda name: stale.updated([("ann", name)], output=path), "wxyz")]
+    assert sorted(Graph.open(path).links_from("ann")) == ["bob", *"wxyz"]
+    assert stale.links_from("ann") == ["bob"]
+
+
+FAULTS = {
+    "a kill": "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)",
+    "a full disk": "resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))",
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_leaves_the_old_graph_and_frees_the_lock(tmp_path, fault):
+    Graph.from_edges(range(999), range(1, 1000)).save(path := tmp_path / "line.hop")
+    before = path.read_bytes()
+    Graph.open(path).updated([(0, 1000)])  # Compiles the kernels while that can be stored.
+    script = (
+        f"import os, resource, signal, sixhop; graph = sixhop.Graph.open({str(path)!r});"
+        f"{FAULTS[fault]}; graph.updated([(0, 1000)], output=graph.file)"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.returncode == -9 or "File too large" in result.stderr
+    assert path.read_bytes() == before
+    assert not [*tmp_path.glob("*.draft")]
+    assert Graph.open(path).updated([(0, 1000)], output=path).distance(0, 1000) == 1
+
+
+def test_damage_is_not_copied_under_a_new_checksum(tmp_path):
+    friends().save(path := tmp_path / "friends.hop")
+    path.chmod(0o644)
+    path.write_bytes(path.read_bytes().replace(b"ann", b"anm"))
+    with pytest.raises(GraphFileError, match="damaged"):
+        Graph.open(path).updated([("bob", "di")])
