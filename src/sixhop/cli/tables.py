@@ -69,7 +69,7 @@ table_output = gathered(
         "--output",
         "destination",
         type=FILE,
-        help="A .csv, .tsv, .json or .parquet file. Default: CSV on stdout.",
+        help="A .csv, .tsv, .json, .jsonl or .parquet file. Default: CSV on stdout.",
     ),
     force_option,
     json_option,

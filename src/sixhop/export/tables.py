@@ -1,4 +1,4 @@
-"""Write a table as CSV, TSV, JSON or Parquet, a batch at a time."""
+"""Write a table as CSV, TSV, JSON, JSON Lines or Parquet, a batch at a time."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 from sixhop.errors import InputError
+from sixhop.importers.tables.cells import as_text
 from sixhop.importers.tables.formulas import protect
 from sixhop.query.results import NAME_FIELDS
 from sixhop.store.atomic import check_folder, replacing
@@ -27,7 +28,8 @@ def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -
     """Quote only the cells that need it, which PyArrow's own writer cannot do."""
     for number, batch in enumerate(batches):
         if number == 0:
-            output.write(f"{separator.join(batch.schema.names)}\n".encode())
+            header = _cells(pa.array(batch.schema.names), separator).to_pylist()
+            output.write(f"{separator.join(header)}\n".encode())
         cells = [_cells(column, separator) for column in batch.columns]
         write_joined(output, _joined(*cells, separator), "\n")
 
@@ -50,36 +52,53 @@ def _joined(*parts: pa.Array | str) -> pa.Array:
 def _cells(column: pa.Array, separator: str) -> pa.Array:
     if column.type == WRITTEN:
         return column.view(pa.large_string())
-    cells = column.cast(pa.large_string()).fill_null("")
-    if "string" not in str(column.type):
+    cells = as_text(column)
+    if _is_number(column.type):
         return cells
     cells = protect(cells)
-    awkward = pc.match_substring_regex(cells, rf'["\r\n{separator}]')
+    awkward = pc.match_substring_regex(cells, rf'["\r\n{separator}]|^[\s\pZ]|[\s\pZ]$')
     if not awkward.true_count:
         return cells
     quoted = _joined('"', pc.replace_substring(cells.filter(awkward), '"', '""'), '"', "")
     return pc.replace_with_mask(cells, awkward, quoted)
 
 
+def _is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
+
+
 def write_json(batches: Batches, output: IO[bytes]) -> None:
     """Write a list of objects, one to a line."""
     opened = False
-    for batch in filter(len, batches):
-        parts: list[pa.Array | str] = []
-        for name, column in zip(batch.schema.names, batch.columns, strict=True):
-            parts += f'{", " if parts else "{"}"{name}": ', _json_values(name, column)
-        rows = _joined(*parts, "}", "")
+    for rows in map(_json_objects, filter(len, batches)):
         write_joined(output, ",\n" if opened else "[\n", rows[:1])
         write_joined(output, ",\n", rows[1:])
         opened = True
     output.write(b"\n]\n" if opened else b"[]\n")
 
 
+def write_json_lines(batches: Batches, output: IO[bytes]) -> None:
+    for rows in map(_json_objects, filter(len, batches)):
+        write_joined(output, rows, "\n")
+
+
+def _json_objects(batch: pa.RecordBatch) -> pa.Array:
+    parts: list[pa.Array | str] = []
+    for name, column in zip(batch.schema.names, batch.columns, strict=True):
+        key = json.dumps(name, ensure_ascii=False)
+        parts += f"{', ' if parts else '{'}{key}: ", _json_values(name, column)
+    return _joined(*parts, "}", "")
+
+
 def _json_values(name: str, column: pa.Array) -> pa.Array:
-    if column.type == WRITTEN:
+    kind = column.type
+    if kind == WRITTEN:
         return column.view(pa.large_string())
-    cells = column.cast(pa.large_string())
-    if "string" in str(column.type) or name in NAME_FIELDS:
+    if name in NAME_FIELDS and pa.types.is_list(kind) and pa.types.is_integer(kind.value_type):
+        column = column.cast(pa.list_(pa.string()))
+    known = pc.is_finite(column) if pa.types.is_floating(kind) else column.is_valid()
+    cells = pc.if_else(known, as_text(column), None)
+    if not pa.types.is_nested(kind) and (name in NAME_FIELDS or not _is_number(kind)):
         awkward = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
         if awkward.true_count:
             texts = cells.filter(awkward).to_pylist()
@@ -102,6 +121,8 @@ def write_parquet(batches: Batches, output: IO[bytes]) -> None:
 WRITERS: dict[str, Callable[[Batches, IO[bytes]], None]] = {
     **{suffix: partial(write_delimited, separator=mark) for suffix, mark in SEPARATORS.items()},
     ".json": write_json,
+    ".jsonl": write_json_lines,
+    ".ndjson": write_json_lines,
     ".parquet": write_parquet,
 }
 
@@ -116,7 +137,7 @@ def as_written(names: pa.Array, path: Path) -> pa.Array:
     """Quote names for a file once, instead of in each of the many rows that they are in."""
     if separator := SEPARATORS.get(format_of(path)):
         return _cells(names, separator).view(WRITTEN)
-    return _json_values("name", names).view(WRITTEN) if format_of(path) == ".json" else names
+    return _json_values("name", names).view(WRITTEN) if "json" in format_of(path) else names
 
 
 def check_creatable(path: Path, *, overwrite: bool) -> None:

@@ -1,27 +1,30 @@
 """The one reader of tables: edge lists, labels, pairs, lists of names and routes.
 
-A table is Parquet, or text divided by tabs, commas, semicolons, pipes or blanks, compressed or
-not. Cells come back as they were typed, less the blanks around them. Each reader takes a counter,
-`dropped`, in which it describes the lines that it sets aside.
+A table is Parquet, Arrow, JSON, JSON Lines, a spreadsheet, or text divided by tabs, commas,
+semicolons, pipes or blanks, compressed or not. It is read as it was meant, or the error says which
+option settles it. Each reader takes a counter, `dropped`, in which it describes what it sets aside.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import partial
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from sixhop.errors import InputError
 from sixhop.importers import streams
-from sixhop.importers.tables.blocks import Batch, read_blocks
-from sixhop.importers.tables.columns import LABELS, LINKS, NAMES, PAIRS, Purpose, TableOptions
-from sixhop.importers.tables.layout import MAX_TITLE_ROWS, Layout, LayoutPicker, is_header, unsure
-from sixhop.importers.tables.parquet import is_parquet, read_parquet
-from sixhop.importers.tables.sample import take_sample
-from sixhop.importers.tables.text import BLANKS, Lines, Row, utf8_blocks
+from sixhop.importers.tables.blocks import Batch
+from sixhop.importers.tables.cells import as_list
+from sixhop.importers.tables.columns import Purpose, TableOptions
+from sixhop.importers.tables.copies import is_spreadsheet, rereadable, sheet_as_text
+from sixhop.importers.tables.layout import MAX_TITLE_ROWS, is_header
+from sixhop.importers.tables.purposes import LABELS, LINKS, NAMES, PAIRS, of_titles
+from sixhop.importers.tables.sample import ANY_SEPARATOR, take_sample
+from sixhop.importers.tables.table import Table, TextTable, TypedTable
+from sixhop.importers.tables.typed import is_typed, open_typed
 
 __all__ = [
     "LABELS",
@@ -29,15 +32,34 @@ __all__ = [
     "NAMES",
     "PAIRS",
     "Batch",
+    "Records",
+    "Table",
     "TableOptions",
+    "as_list",
     "find_columns",
+    "of_titles",
+    "open_table",
     "read_columns",
+    "read_records",
     "read_rows",
+    "rereadable",
 ]
 
 DEFAULTS = TableOptions()
-# In a graph of fewer links, a first row that touches no other is nothing odd.
-MIN_ROWS_TO_DOUBT = 5
+
+
+class Records(NamedTuple):
+    """Some rows: the names in the columns taken, and the other columns by their titles."""
+
+    columns: Batch
+    others: dict[str, pa.Array]
+
+    def beside(self, results: Mapping[str, pa.Array]) -> pa.RecordBatch:
+        """Return `results` and then the other columns. One whose title is taken gets `input_`."""
+        columns = dict(results)
+        for title, column in self.others.items():
+            columns[_unused(title, columns, "input_")] = column
+        return pa.record_batch(columns)
 
 
 def read_columns(
@@ -49,35 +71,63 @@ def read_columns(
     """Yield columns of strings, in batches and in file order. A missing value is "".
 
     In a list of NAMES only a tab ends a name, unless the options pick a column: `Paris, Texas`
-    stays whole.
+    stays whole. A cell that holds a list comes as JSON, for `as_list`.
     """
+    with open_table(path, purpose, options, dropped) as table:
+        yield from table.batches() if table else ()
+
+
+def read_records(
+    path: Path,
+    purpose: Purpose,
+    options: TableOptions = DEFAULTS,
+    dropped: Counter[str] | None = None,
+) -> Iterator[Records]:
+    """Yield what `read_columns` does, with all other columns. Those keep any types they have."""
+    with open_table(path, purpose, options, dropped) as table:
+        if table:
+            yield from records_of(table)
+
+
+def records_of(table: Table) -> Iterator[Records]:
+    others, count = table.others, len(table.columns)
+    titles: list[str] = []
+    for at in others:
+        titles.append(_unused(table.preview.title(at), titles, "other_"))
+    for batch in table.batches(others):
+        yield Records(batch[:count], dict(zip(titles, batch[count:], strict=True)))
+
+
+@contextmanager
+def open_table(
+    path: Path,
+    purpose: Purpose,
+    options: TableOptions = DEFAULTS,
+    dropped: Counter[str] | None = None,
+) -> Iterator[Table | None]:
+    """Open a table and choose its columns. An empty file gives None."""
     dropped = Counter() if dropped is None else dropped
-    _check_file(path)
-    if is_parquet(path):
-        yield from read_parquet(path, purpose, options, dropped)
-        return
-    is_list = purpose.count == 1 and not options.columns
-    sample = take_sample(path, options, "\t" if is_list else "\t,;|" + BLANKS)
-    if not sample.rows:
-        return
-    has_rows = partial(_has_rows, path, purpose, options)
-    layout = LayoutPicker(path, sample, purpose, options, has_rows).pick()
-    dropped.update(layout.set_aside)
-    with streams.reading(path) as stream:
-        blocks = utf8_blocks(path, stream, options.encoding)
-        batches = read_blocks(path, blocks, layout, purpose, dropped)
-        yield from _settle_doubt(path, layout.doubtful, layout, batches)
+    with as_file(path, options) as (path, options):
+        if is_typed(streams.head(path)):
+            with open_typed(path) as source:
+                yield TypedTable(path, source, purpose, options, dropped) if source.names else None
+            return
+        is_list = purpose.count == 1 and not options.columns
+        sample = take_sample(path, options, "\t" if is_list else ANY_SEPARATOR)
+        yield TextTable(sample, purpose, options, dropped) if sample.rows else None
 
 
 def find_columns(
     path: Path, options: TableOptions, required: Collection[str], optional: Collection[str]
 ) -> list[str]:
     """Return a header with a `required` name, and any with an `optional` one. Or else nothing."""
-    _check_file(path)
-    if is_parquet(path):
-        headers = [pq.read_schema(path).names]
-    else:
-        headers = [row.filled for row in take_sample(path, options, ",;|\t").rows[:MAX_TITLE_ROWS]]
+    with as_file(path, options) as (path, options):
+        if is_typed(streams.head(path)):
+            with open_typed(path) as source:
+                headers = [source.names]
+        else:
+            rows = take_sample(path, options, ",;|\t").rows
+            headers = [row.filled for row in rows[:MAX_TITLE_ROWS]]
     for header in headers:
         found = [
             [cell for cell in header if cell.casefold() in names][:1]
@@ -96,54 +146,34 @@ def read_rows(
     Blanks divide cells only if the options say so.
     """
     dropped = Counter() if dropped is None else dropped
-    _check_file(path)
-    sample = take_sample(path, options, ",;|\t")
-    if not sample.rows:
-        return
-    first, *below = sample.rows
-    has_header = is_header(first, below) if options.header is None else options.header
-    if has_header:
-        dropped[f"header line ({path.name}, {first})"] += 1
-    with streams.open_stream(path) as stream:
-        blocks = utf8_blocks(path, stream, options.encoding)
-        lines = Lines(path, following=blocks)
-        for block in blocks:
-            rows = lines.load(block).rows(sample.dialect, dropped)
-            yield from (row.filled for row in rows if row.line >= first.line + has_header)
+    with as_file(path, options) as (path, options):
+        sample = take_sample(path, options, ",;|\t")
+        if not sample.rows:
+            return
+        first, *below = sample.rows
+        has_header = is_header(first, below) if options.header is None else options.header
+        if has_header:
+            dropped[f"header line ({path.name}, {first})"] += 1
+        rows = sample.all_rows(dropped)
+        yield from (row.filled for row in rows if row.line >= first.line + has_header)
 
 
-def _check_file(path: Path) -> None:
-    if not path.exists():
-        raise InputError(f"{path} does not exist")
-    if not path.is_file():  # The start is read twice, which a pipe does not allow.
-        raise InputError(f"{path} is a folder or a pipe. Give a table that is saved as a file")
+@contextmanager
+def as_file(path: Path, options: TableOptions) -> Iterator[tuple[Path, TableOptions]]:
+    """Give a file that can be read several times and is no spreadsheet, and how to read it."""
+    with rereadable(path) as path:
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+        if not path.is_file():
+            raise InputError(f"{path} is a folder or a device. Give a table")
+        if is_spreadsheet(path, streams.head(path)):
+            with sheet_as_text(path, options.sheet) as text:
+                yield text, replace(options, encoding="utf-8", separator=",")
+        else:
+            yield path, options
 
 
-def _has_rows(
-    path: Path, purpose: Purpose, options: TableOptions, layout: Layout, count: int
-) -> bool:
-    with streams.open_stream(path) as stream:
-        blocks = utf8_blocks(path, stream, options.encoding)
-        for batch in read_blocks(path, blocks, layout, purpose, Counter()):
-            count -= len(batch[0])
-            if count < 0:
-                break
-    return count == 0
-
-
-def _settle_doubt(
-    path: Path, doubtful: Row | None, layout: Layout, batches: Iterator[Batch]
-) -> Iterator[Batch]:
-    """Pass batches on, and stop at the end if no other row shares a name with the doubtful one."""
-    if doubtful:
-        names = pa.array(doubtful.pick(layout.columns))
-        rows = uses = 0
-        for batch in batches:
-            yield batch
-            rows += len(batch[0])
-            uses += sum(pc.is_in(column, names).true_count for column in batch)
-            if uses > len(names):
-                break
-        if uses <= len(names) and rows >= MIN_ROWS_TO_DOUBT:
-            raise unsure(path, doubtful)
-    yield from batches
+def _unused(title: str, taken: Collection[str], prefix: str) -> str:
+    while title in taken:
+        title = prefix + title
+    return title

@@ -19,7 +19,7 @@ from sixhop.errors import InputError
 from sixhop.importers.tables.columns import Purpose
 from sixhop.importers.tables.formulas import restore
 from sixhop.importers.tables.layout import Layout
-from sixhop.importers.tables.text import BLANKS, LINE_END, Lines, Row
+from sixhop.importers.tables.text import ATTRIBUTES, BLANKS, LINE_END, Lines, Row
 from sixhop.threads import ordered_map
 
 Batch = tuple[pa.Array, ...]
@@ -65,20 +65,24 @@ def _parse_rows(
         elif not any(cells):
             dropped["rows without names"] += 1
         else:
-            yield cells
+            yield cells + row.pick(layout.extra)
 
 
 def _misfit(path: Path, row: Row, layout: Layout, purpose: Purpose) -> InputError:
     separator = layout.dialect.separator
     divided = "blanks" if separator == BLANKS else repr(separator)
     found = f"{path}, {row} has {len(row.cells)} cell(s) divided by {divided}"
+    lists = ". If each row lists a node and its neighbours, give --adjacency list"
+    lists *= purpose.is_graph and not layout.header
     if layout.overflows(row):
         return InputError(
             f"{found}, and the table has {layout.max_width} column(s). Put quotes around names "
             f"that hold the separator, or give --separator, or {purpose.option} to ignore the rest"
+            + lists
         )
     return InputError(
         f"{found}, so no column {max(layout.columns) + 1}. Mend the line, or give --separator"
+        + lists
     )
 
 
@@ -89,11 +93,14 @@ def _count_lines(block: bytes) -> int:
 
 def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
     """Parse a block in which every row has the usual width and plain, filled cells."""
-    separator, wanted = layout.dialect.separator, layout.columns
+    separator, filled = layout.dialect.separator, layout.columns
+    wanted = (*filled, *layout.extra)
+    if layout.dialect.has_attributes:
+        block = re.sub(ATTRIBUTES.encode(), b"", block)
     if separator == BLANKS:
         block = block.replace(b"\t", b" ")
         # An empty cell further left is a run of blanks, which shifts the columns.
-        wanted = tuple(range(max(wanted) + 1))
+        filled = wanted = tuple(range(max(wanted) + 1))
     too_wide = layout.max_width is not None and layout.width > layout.max_width
     if too_wide or max(wanted) >= layout.width or not _is_plain(block, layout):
         return None
@@ -110,12 +117,15 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         return None
     cells = {at: _whole(table[names[at]]) for at in wanted}
     if not block.isascii() or any(blank in block for blank in _ASCII_BLANKS - {ord(separator)}):
-        cells = {at: pc.utf8_trim_whitespace(column) for at, column in cells.items()}
-    if not all(pc.min(pc.binary_length(column)).as_py() for column in cells.values()):
+        trimmed = {at: pc.utf8_trim_whitespace(column) for at, column in cells.items()}
+        if b'"' in block and trimmed != cells:  # Blanks inside quotes are part of a name.
+            return None
+        cells = trimmed
+    if not all(pc.min(pc.binary_length(cells[at])).as_py() for at in filled):
         return None
-    batch = tuple(cells[at] for at in layout.columns)
+    batch = tuple(cells[at] for at in (*layout.columns, *layout.extra))
     if layout.header and pc.any(pc.starts_with(batch[0], layout.header[0])).as_py():
-        same = [pc.equal(column, name) for column, name in zip(batch, layout.header, strict=True)]
+        same = [pc.equal(column, name) for column, name in zip(batch, layout.header, strict=False)]
         if pc.any(pc.and_(same[0], same[-1])).as_py():
             return None
     return tuple(map(restore, batch)) if b"'" in block else batch
@@ -134,7 +144,9 @@ def _is_plain(block: bytes, layout: Layout) -> bool:
     if b'"' not in block:
         return True
     if not layout.dialect.quoted:
-        return not _matches(block, r'""|"[^"\t\n]*,[^"\t\n]*"')
+        return not _matches(
+            block, r'""|"(?:[^"\t\n]*,[^"\t\n]*|[^"!-~][^"\t\n]*|[^"\t\n]*[^"!-~])"(?:[\t\r\n]|$)'
+        )
     mark = re.escape(layout.dialect.separator) if layout.dialect.separator != BLANKS else " "
     padding = "" if layout.dialect.separator == BLANKS else " *"
     cell = rf'(?:"(?:[^"\r\n]|"")*"|{padding}(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'

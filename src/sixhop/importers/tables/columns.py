@@ -1,100 +1,94 @@
-"""What a caller wants from a table, and which columns hold it."""
+"""What a caller wants from a table, what the user says about it, and what its first rows show."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from sixhop.errors import InputError
+from sixhop.importers.tables.words import is_index
+
+SHOWN_COLUMNS, SHOWN_CHARACTERS = 12, 30
+Column = str | int  # A header name in any letter case, or a number from 1.
 
 
 @dataclass(frozen=True)
 class TableOptions:
     """What the user says about a table. What is left out is taken from its content."""
 
-    columns: Sequence[str | int] = ()  # Header names in any letter case, or numbers from 1.
+    columns: Sequence[Column] = ()
     encoding: str = "utf-8"
     separator: str | None = None
     header: bool | None = None
+    # Keeps the rows that have the value, or one of the values, in each of these columns.
+    where: Mapping[Column, str | int | Collection[str | int]] = field(default_factory=dict)
+    sheet: str | None = None
+    adjacency: Literal["list", "matrix"] | None = None
 
     @property
     def column_names(self) -> set[str]:
-        names = (str(column).strip().casefold() for column in self.columns)
+        names = (str(column).strip().casefold() for column in [*self.columns, *self.where])
         return {name for name in names if not name.isdecimal()}
 
 
-# Words that say what a column holds, and not which end of a link it is.
-LABEL_WORDS = ("label", "name", "title")
-ID_WORDS = frozenset({"id", "node", "vertex"})
-NODE_WORDS = ID_WORDS.union(
-    LABEL_WORDS,
-    ["actor", "article", "author", "friend", "link", "member", "page", "person", "user"],
-)
-# The surest first: `start` and `end` may be dates in a table that also has `from` and `to`.
-END_WORDS = (
-    ({"source", "src", "from"}, {"target", "tgt", "dst", "dest", "destination", "to"}),
-    ({"sender"}, {"receiver", "recipient"}),
-    ({"follower"}, {"followed", "followee", "following"}),
-    ({"citing"}, {"cited"}),
-    ({"1"}, {"2"}),
-    ({"a"}, {"b"}),
-    ({"start", "origin"}, {"end", "goal", "target", "dest", "destination"}),
-    ({"parent"}, {"child"}),
-)
+@dataclass(frozen=True)
+class Preview:
+    """The first rows of a table as text, by column. A column without a name has ""."""
 
+    path: Path
+    names: Sequence[str]
+    values: Sequence[Sequence[str]]
+    is_whole: bool = True  # No rows follow.
+    by_blanks: bool = False  # Blanks divide the cells, so a cell may be half a name.
 
-def words(name: str) -> list[str]:
-    """
-    >>> words("FromNodeId"), words("id_1")
-    (['from', 'node', 'id'], ['id', '1'])
-    """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+    @property
+    def has_header(self) -> bool:
+        return any(self.names)
 
+    @property
+    def usable(self) -> list[int]:
+        """The columns that are neither empty nor a data frame's index."""
+        return [
+            at
+            for at, (name, cells) in enumerate(zip(self.names, self.values, strict=True))
+            if (name or any(cells)) and not self._is_index(at)
+        ]
 
-def link_columns(names: Sequence[str]) -> tuple[int, ...]:
-    """Find the columns named like the two ends of a link, if there are both.
+    def _is_index(self, at: int) -> bool:
+        name, cells = self.names[at], self.values[at]
+        unnamed = at == 0 and self.has_header and not name and all(map(str.isdecimal, cells))
+        return len(self.names) > 2 and (unnamed or is_index(name))
 
-    >>> link_columns(["weight", "ToNodeId", "FromNodeId"]), link_columns(["a", "b"])
-    ((2, 1), ())
-    """
-    roles = [
-        " ".join(word for word in words(name) if word not in NODE_WORDS)
-        if len("".join(words(name))) > 1
-        else ""
-        for name in names
-    ]
-    for ends in END_WORDS:
-        sources, targets = ([at for at, role in enumerate(roles) if role in end] for end in ends)
-        if sources and targets:
-            return sources[0], targets[0]
-    return ()
+    def title(self, at: int) -> str:
+        return self.names[at] or f"column {at + 1}"
 
+    def position(self, column: Column, option: str) -> int:
+        """Find a column that the user named in `option`."""
+        column = str(column).strip()
+        known = [name.strip().casefold() for name in self.names]
+        for at in range(len(self.names)):
+            if column == str(at + 1):
+                return at
+        if column and column.casefold() in known:
+            exact = column in self.names
+            return self.names.index(column) if exact else known.index(column.casefold())
+        listed = f": {', '.join(self.names)}" if self.has_header else ""
+        raise InputError(
+            f"{self.path} has no column {column!r}. Give {option} by name or by number, "
+            f"from its {len(self.names)} column(s){listed}"
+        )
 
-def label_columns(names: Sequence[str]) -> tuple[int, ...]:
-    """Find the id and the name-like column.
-
-    >>> label_columns(["id", "facebook_id", "page_name", "page_type"])
-    (0, 2)
-    """
-    split = {at: set(words(name)) for at, name in enumerate(names) if words(name)}
-    ids = [at for at in split if split[at] <= ID_WORDS]
-    ids += [at for at in split if "id" in split[at]]
-    ids += split
-    labels = [at for word in LABEL_WORDS for at in split if word in split[at] and at != ids[0]]
-    return (ids[0], labels[0]) if labels else ()
-
-
-def name_column(names: Sequence[str]) -> tuple[int, ...]:
-    return tuple(at for at, name in enumerate(names) if name.casefold() in LABEL_WORDS)[:1]
-
-
-def are_column_names(cells: Sequence[str]) -> bool:
-    """Tell whether a row is made of words that headers use."""
-    split = [words(cell) for cell in cells if cell]
-    return bool(link_columns(cells)) or all(
-        parts and (parts[-1] == "id" or NODE_WORDS.issuperset(parts)) for parts in split
-    )
+    def ask(self, problem: str, remedy: str) -> InputError:
+        """Show the columns and a row, and say what settles the matter."""
+        lines = [f"{self.path}: {problem}. Its columns, with a sample row:"]
+        for at, cells in enumerate(self.values[:SHOWN_COLUMNS]):
+            name = f"{self.names[at]!r}: " if self.names[at] else ""
+            cell = cells[0] if cells else ""
+            shown = cell[:SHOWN_CHARACTERS] + "…" * (len(cell) > SHOWN_CHARACTERS)
+            lines.append(f"  {at + 1}. {name}{shown!r}")
+        if len(self.names) > SHOWN_COLUMNS:
+            lines.append(f"  and {len(self.names) - SHOWN_COLUMNS:,} more")
+        return InputError("\n".join([*lines, remedy]))
 
 
 @dataclass(frozen=True)
@@ -102,50 +96,23 @@ class Purpose:
     """What a table is read for."""
 
     count: int
-    by_name: Callable[[Sequence[str]], tuple[int, ...]]
+    by_name: Callable[[Sequence[str]], tuple[int, ...]]  # Tells a header from a row of data.
+    choose: Callable[[Preview], tuple[int, ...]]  # Asks, where the evidence is not clear.
     option: str  # How the user picks other columns.
     is_graph: bool = False  # Its names recur, and a line of counts may come first.
 
-
-NAMES = Purpose(1, name_column, "--columns NAME")
-PAIRS = Purpose(2, link_columns, "--columns A,B")
-LINKS = Purpose(2, link_columns, "--columns A,B", is_graph=True)
-LABELS = Purpose(2, label_columns, "--label-columns ID,LABEL")
-
-
-def pick_columns(
-    path: Path, names: Sequence[str], usable: Sequence[int], purpose: Purpose, options: TableOptions
-) -> tuple[int, ...]:
-    """Take the columns that the user chose, else those with telling names, else the first usable.
-
-    `names` has one entry for each column of the table: "" where it has no name.
-    """
-    if options.columns:
-        picked = tuple(_find(path, names, str(column), purpose) for column in options.columns)
-        if not len(picked) == len(set(picked)) == purpose.count:
+    def pick(self, preview: Preview, options: TableOptions) -> tuple[int, ...]:
+        """Take the columns that the user chose, or else those that the evidence points to."""
+        if options.columns:
+            picked = tuple(preview.position(column, self.option) for column in options.columns)
+            if not len(picked) == len(set(picked)) == self.count:
+                raise InputError(
+                    f"{preview.path}: choose {self.count} different column(s), as in {self.option}"
+                )
+            return picked
+        if (found := len(preview.usable)) < self.count:
             raise InputError(
-                f"{path}: choose {purpose.count} different column(s), as in {purpose.option}"
+                f"{preview.path} has {found} column(s) of names, and {self.count} are needed. "
+                "If its cells are divided by something unusual, name that with --separator"
             )
-        return picked
-    picked = purpose.by_name(names) or tuple(usable[: purpose.count])
-    if len(picked) < purpose.count:
-        raise InputError(
-            f"{path} has {len(picked)} column(s) of names, and {purpose.count} are needed. "
-            "If its cells are divided by something unusual, name that with --separator"
-        )
-    return picked
-
-
-def _find(path: Path, names: Sequence[str], column: str, purpose: Purpose) -> int:
-    column = column.strip()
-    known = [name.strip().casefold() for name in names]
-    for position in range(len(names)):
-        if column == str(position + 1):
-            return position
-    if column and column.casefold() in known:
-        return names.index(column) if column in names else known.index(column.casefold())
-    listed = f": {', '.join(names)}" if any(names) else ""
-    raise InputError(
-        f"{path} has no column {column!r}. Give {purpose.option} by name or by number, "
-        f"from its {len(names)} column(s){listed}"
-    )
+        return self.choose(preview)

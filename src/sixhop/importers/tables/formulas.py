@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _FORMULA = r"'*(?:[=+\-@\t\r]|[#%](?:[#%\s]|$))"
-_NEGATIVE_NUMBER = r"^-[0-9]+$"
+_NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?$"
 
 
 def protect(cells: pa.Array) -> pa.Array:

@@ -10,14 +10,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sixhop.errors import InputError
-from sixhop.importers.tables.columns import Purpose, TableOptions, are_column_names, pick_columns
+from sixhop.importers.tables.cells import MISSING_NUMBERS, NUMBER
+from sixhop.importers.tables.columns import Preview, Purpose, TableOptions
 from sixhop.importers.tables.sample import Sample
-from sixhop.importers.tables.text import MARKED, Dialect, Row
+from sixhop.importers.tables.text import BLANKS, MARKED, Dialect, Row
+from sixhop.importers.tables.words import are_column_names
 
 MAX_TITLE_ROWS = 20
 # From this many rows on, a first line that gives their number is no coincidence.
 SURE_ROW_COUNT = 20
-_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 _COUNT = re.compile(r"[0-9]{1,18}")
 
 
@@ -25,6 +26,7 @@ _COUNT = re.compile(r"[0-9]{1,18}")
 class Layout:
     dialect: Dialect
     first_line: int
+    preview: Preview
     columns: tuple[int, ...]
     width: int  # The cells in a regular row.
     max_width: int | None  # A row with more has a separator inside a name.
@@ -32,6 +34,7 @@ class Layout:
     header: list[str] = field(default_factory=list)
     set_aside: tuple[str, ...] = ()
     doubtful: Row | None = None  # Read as data, but a header unless its names come up again.
+    extra: tuple[int, ...] = ()  # More columns to read, whose cells may be empty.
 
     def overflows(self, row: Row) -> bool:
         return self.max_width is not None and any(row.cells[self.max_width :])
@@ -61,11 +64,14 @@ def is_header(row: Row, below: Sequence[Row]) -> bool:
 
 @dataclass(frozen=True)
 class LayoutPicker:
-    path: Path
     sample: Sample
     purpose: Purpose
     options: TableOptions
     has_rows: HasRows
+
+    @property
+    def path(self) -> Path:
+        return self.sample.path
 
     def pick(self) -> Layout:
         rows = self.sample.rows
@@ -127,7 +133,7 @@ class LayoutPicker:
             and self.purpose.count > 1
             and len(below) > 1
             and _all_numbers(below)
-            and not any(_NUMBER.fullmatch(cell) for cell in pair[1].cells)
+            and not any(NUMBER.fullmatch(cell) for cell in pair[1].cells)
             and len(pair[0].cells) != len(pair[1].cells)
         )
 
@@ -138,13 +144,15 @@ class LayoutPicker:
         is_counts = len(cells) in (2, 3) and all(map(_COUNT.fullmatch, cells))
         if not (self.purpose.is_graph and below and is_counts):
             return False
-        if self.sample.is_matrix_market:
+        if self.sample.opening.startswith("%%MatrixMarket"):
             return True
-        layout = self._layout(at + 1)
+        layout = self._trial(at + 1)
         below = [row for row in below if not layout.is_comment(row)]
         names = {name for row in below for name in row.pick(layout.columns)}
         nodes, count = max(map(int, cells[:-1])), int(cells[-1])
-        if len(names) > nodes or len(below) > count or not self.has_rows(layout, count):
+        if len(names) > nodes or len(below) > count or not all(map(layout.fits, below)):
+            return False
+        if not self.has_rows(layout, count):
             return False
         # Where the last column holds weights, only a square matrix has such a line.
         if len(cells) == 3 and cells[0] != cells[1]:
@@ -156,28 +164,45 @@ class LayoutPicker:
     def _judge_first_row(self, at: int) -> Layout:
         """Weigh the evidence that a row without telling names is a header."""
         first, *below = self.sample.rows[at:]
-        layout = self._layout(at)
-        below = [row for row in below if not layout.is_comment(row)]
-        recurs = _recurs(first, below, layout.columns)
+        trial = self._trial(at)
+        columns = trial.columns
+        below = [row for row in below if not trial.is_comment(row)]
+        recurs = _recurs(first, below, columns)
         if (is_header(first, below) and not recurs) or _has_index(first, below):
             return self._below_header(at)
         if self.purpose.count == 1 or not below:
-            return layout
-        numbers = [bool(_NUMBER.fullmatch(cell)) for cell in first.cells]
+            return self._layout(at)
+        numbers = [bool(NUMBER.fullmatch(cell)) for cell in first.cells]
         over_numbers = [
             column
             for column, cell in enumerate(first.cells)
-            if cell and not numbers[column] and _all_numbers(below, [column])
+            if cell not in MISSING_NUMBERS and not numbers[column] and _all_numbers(below, [column])
         ]
         if not recurs and over_numbers and not any(numbers):
-            if len(below) == 1 and not _all_numbers(below, layout.columns):
-                return layout
+            if len(below) == 1 and not _all_numbers(below, columns):
+                return self._layout(at)
             return self._below_header(at)
-        if layout.overflows(first) or (not recurs and over_numbers and len(below) > 1):
+        if not recurs and over_numbers and len(below) > 1:
             raise unsure(self.path, first)
-        if recurs or _resembles(first, below, layout.columns) or not self.purpose.is_graph:
+        layout = self._layout(at)
+        if layout.overflows(first) and not recurs:
+            raise unsure(self.path, first)
+        if recurs or _resembles(first, below, columns) or not self.purpose.is_graph:
             return layout
         return replace(layout, doubtful=first)
+
+    def _trial(self, start: int) -> Layout:
+        """Return a likely layout to judge the first row by, before there is cause to ask."""
+
+        def choose(preview: Preview) -> tuple[int, ...]:
+            try:
+                return self.purpose.choose(replace(preview, values=[c[1:] for c in preview.values]))
+            except (InputError, IndexError):
+                return tuple(preview.usable[: self.purpose.count])
+
+        sample = self.sample._replace(is_whole=True)
+        purpose = replace(self.purpose, choose=choose)
+        return replace(replace(self, sample=sample, purpose=purpose)._layout(start), max_width=None)
 
     def _below_header(self, at: int) -> Layout:
         header, *below = self.sample.rows[at:]
@@ -186,8 +211,10 @@ class LayoutPicker:
             names = ["", *names]  # R writes no cell above its row numbers.
         layout = self._layout(at + 1, f"header line ({self._where(header)})", names)
         if self.options.header is None and self.purpose.is_graph and len(below) > 2:
-            units = not any(map(_NUMBER.fullmatch, below[0].pick(layout.columns)))
-            units &= all(below[0].pick(layout.columns)) and not layout.is_comment(below[0])
+            units = not any(map(NUMBER.fullmatch, below[0].pick(layout.columns)))
+            units &= MISSING_NUMBERS.isdisjoint(
+                below[0].pick(layout.columns)
+            ) and not layout.is_comment(below[0])
             if units and _all_numbers(below[1:], layout.columns):
                 raise InputError(
                     f"{self.path}, {below[0]} has words where the rows below have numbers. "
@@ -201,17 +228,15 @@ class LayoutPicker:
         plain = [row for row in body if not MARKED.match(row.text)] or body
         width = _usual_width(plain) or len(header)
         names = [*header, *[""] * (width - len(header))]
-        filled = {at for row in body for at, cell in enumerate(row.cells) if cell}
-        indexed = bool(header) and not header[0] and _counts_up(body)
-        usable = [at for at in range(indexed, len(names)) if at in filled or names[at]]
-        columns = pick_columns(self.path, names, usable, self.purpose, self.options)
+        preview = self._preview(names, body)
+        columns = self.purpose.pick(preview, self.options)
         numeric = _all_numbers(plain, columns)
-        # Numbers hold no separator, and whoever picks columns has looked at the table.
-        is_ragged = bool(self.options.columns) or (numeric and not header)
+        is_ragged = bool(self.options.columns)  # Whoever picks columns has looked at the table.
         set_aside = [f"title line ({self._where(row)})" for row in titles] + [last_aside]
         return Layout(
             self.sample.dialect,
             first_line=body[0].line if body else rows[-1].line + 1,
+            preview=preview,
             columns=columns,
             width=width,
             max_width=None if is_ragged else len(header) or width,
@@ -219,6 +244,18 @@ class LayoutPicker:
             header=[names[at] for at in columns] if header else [],
             set_aside=tuple(filter(None, set_aside)),
         )
+
+    def _preview(self, names: list[str], body: list[Row]) -> Preview:
+        sample = self.sample
+        if body and len(names) > 2 and not (self.options.columns or self.purpose.by_name(names)):
+            sample = sample.widened()
+            body = [row for row in sample.rows if row.line >= body[0].line]
+        body = [row for row in body if not MARKED.match(row.text)] or body
+        values = [
+            *zip(*(row.pick(range(len(names))) for row in body if row.cells != names), strict=True)
+        ]
+        by_blanks = sample.dialect.separator == BLANKS
+        return Preview(self.path, names, values or [()] * len(names), sample.is_whole, by_blanks)
 
     def _where(self, row: Row) -> str:
         return f"{self.path.name}, {row}"
@@ -231,8 +268,8 @@ def _usual_width(rows: Sequence[Row]) -> int:
 
 
 def _all_numbers(rows: Sequence[Row], columns: Sequence[int] = (0, 1)) -> bool:
-    cells = [cell for row in rows for cell in row.pick(columns) if cell]
-    return bool(cells) and all(map(_NUMBER.fullmatch, cells))
+    cells = [cell for row in rows for cell in row.pick(columns) if cell not in MISSING_NUMBERS]
+    return bool(cells) and all(map(NUMBER.fullmatch, cells))
 
 
 def _recurs(row: Row, others: Sequence[Row], columns: Sequence[int]) -> bool:

@@ -4,16 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from sixhop.errors import InputError
-from sixhop.importers.tables import read_columns
-from sixhop.importers.tables.columns import NAMES, TableOptions, name_column
+from sixhop.importers.tables import NAMES, TableOptions, read_columns, rereadable
 from sixhop.importers.tables.sample import take_sample
+from sixhop.importers.tables.words import name_column
 
 
 def read_names(path: Path) -> tuple[str | None, list[str]]:
     """Return any first line that reads like a header but could be a name, and the names."""
-    if path.is_file() and (separator := _separator_in_header(path)):
-        return None, _read(path, TableOptions(separator=separator, header=True))
-    names, lines = _read(path, TableOptions()), _read(path, TableOptions(header=False))
+    with rereadable(path) as path:
+        if path.is_file() and (separator := _separator_in_header(path)):
+            return None, _read(path, TableOptions(separator=separator, header=True))
+        names, lines = _read(path, TableOptions()), _read(path, TableOptions(header=False))
     return lines[0] if names and lines[1:] == names else None, names
 
 

@@ -2,68 +2,119 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from sixhop.errors import InputError
 from sixhop.importers import streams
 from sixhop.importers.tables.columns import TableOptions
-from sixhop.importers.tables.text import BLANKS, COMMENT, Dialect, Lines, Row, utf8_blocks
+from sixhop.importers.tables.text import (
+    ATTRIBUTES,
+    BLANKS,
+    COMMENT,
+    Dialect,
+    Lines,
+    Row,
+    utf8_blocks,
+)
 
 SAMPLE_BYTES = 64 << 10
+WIDE_SAMPLE_BYTES = 1 << 20  # Where values must tell which of several columns to take.
+ANY_SEPARATOR = "\t,;|" + BLANKS
+_OPENING_LINES = 10
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": BLANKS, "comma": ",", "semicolon": ";"}
 _OPENING_COMMENTS = re.compile(rb"(?:[#%][ #%][^\r\n]*|[#%]|[\r\n])*+")
 _REST_OF_LINE = re.compile(rb"[^\r\n]*")
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^\w"])', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^,;|\s])"[^"]*"')
 _TWO_NUMBERS = re.compile(r"\s*\d+[ \t]+\d+(?:\s|$)")
+_TO_GRAPHML = "Convert it to GraphML, as with igraph.Graph.{}(FILE).write_graphml(OUT)"
 _OTHER_FORMATS = {
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a spreadsheet or a zip archive. Save or unpack it as CSV",
-    rb'\s*(?:\{\s*["}]|\[\s*["\[\]{])': "JSON. Save it as CSV, TSV or Parquet",
-    rb"\s*<(?:[?!]|html|graphml|gexf)": "XML or HTML. Save it as CSV, TSV or Parquet",
+    rb"PK\x03\x04": "a zip archive. Unpack it",
+    rb"SQLite format 3\0": "an SQLite database. Save its table with: sqlite3 -csv -header",
+    rb"\s*<(?:[?!]|html|graphml|gexf)": "XML or HTML, not a table",
+    rb'(?i)(?:\s|//.*\n|/\*(?s:.*?)\*/)*+(?:strict\s+)?(?:di)?graph(?:\s+(?:\w+|".*"))?\s*\{': (
+        "in Graphviz's DOT format. Convert it to GML with: gv2gml FILE"
+    ),
+    rb"(?:c\b.*\n|\s)*+p +[a-z]+ +\d+ +\d+\s": (
+        "in DIMACS format. Keep its links with: grep '^[ae] ' FILE | cut -d' ' -f2,3"
+    ),
+    rb"(?i)\s*dl\s+n\s*=": "in UCINET's DL format. " + _TO_GRAPHML.format("Read_DL"),
+    rb"(?:#.*\n)*+LEDA\.GRAPH": "in LEDA format. Convert it with networkx.read_leda",
+    rb">>(?:graph|sparse)6<<": "in graph6 format. Convert it with networkx.read_graph6",
+    rb"(?:# \S+\r?\n(?:[^#\s]+(?: [\d.]+)?\r?\n)++){3}": (
+        "in LGL format. " + _TO_GRAPHML.format("Read_Lgl")
+    ),
 }
 
 
 class Sample(NamedTuple):
+    path: Path
+    encoding: str
     dialect: Dialect
     rows: list[Row]
-    is_matrix_market: bool
+    opening: str  # The first lines, in which some formats declare what they hold.
+    is_whole: bool
+
+    def widened(self) -> "Sample":
+        if self.is_whole:
+            return self
+        start, is_whole = _start(self.path, self.encoding, WIDE_SAMPLE_BYTES)
+        return self._replace(rows=_split(self.path, start, self.dialect)[0], is_whole=is_whole)
+
+    def all_rows(self, dropped: Counter[str]) -> Iterator[Row]:
+        with streams.reading(self.path) as stream:
+            blocks = utf8_blocks(self.path, stream, self.encoding)
+            lines = Lines(self.path, following=blocks)
+            for block in blocks:
+                yield from lines.load(block).rows(self.dialect, dropped)
 
 
 def take_sample(path: Path, options: TableOptions, candidates: str) -> Sample:
     """Split the first rows at the likeliest of the candidates. The last one is the fallback."""
-    start = _start(path, options.encoding)
+    start, is_whole = _start(path, options.encoding, SAMPLE_BYTES)
     lines = list(Lines(path).load(start))
+    bare = [re.sub(ATTRIBUTES, "", line) for line in lines]
+    if has_attributes := BLANKS in candidates and bare != lines:
+        lines = bare
     excel = _EXCEL_SEPARATOR.match(lines[0])
     if options.separator is not None:
         separator = _named_separator(options.separator)
     else:
         separator = excel[1] if excel else _likeliest_separator(path, lines, candidates)
     mostly_quoted = 2 * sum('"' in line for line in lines) > len(lines)
-    dialect = Dialect(separator, quoted=separator != "\t" or mostly_quoted)
+    dialect = Dialect(
+        separator, quoted=separator != "\t" or mostly_quoted, has_attributes=has_attributes
+    )
     rows, error = _split(path, start, dialect)
     if error and separator == "\t" and len(rows) * 2 < len(lines):
-        dialect = Dialect(separator, quoted=False)
+        dialect = dialect._replace(quoted=False)
         rows, error = _split(path, start, dialect)
     if error and not rows:
         raise error
-    return Sample(dialect, rows[bool(excel) :], lines[0].startswith("%%MatrixMarket"))
+    opening = "\n".join(lines[:_OPENING_LINES])
+    return Sample(path, options.encoding, dialect, rows[bool(excel) :], opening, is_whole)
 
 
-def _start(path: Path, encoding: str) -> bytes:
-    """Return the opening comments and the whole lines of a sample after them."""
+def _start(path: Path, encoding: str, size: int) -> tuple[bytes, bool]:
+    """Return the opening comments and whole lines after them, and whether that is all."""
     magic = streams.head(path)
     for pattern, problem in _OTHER_FORMATS.items():
         if re.match(pattern, magic):
             raise InputError(f"{path} is {problem}")
     with streams.open_stream(path) as stream:
-        block = next(utf8_blocks(path, stream, encoding), b"")
+        blocks = utf8_blocks(path, stream, encoding)
+        block = next(blocks, b"")
+        if len(block) < size:  # A last line without its end comes by itself.
+            block += next(blocks, b"")
     if b"\0" in block[:SAMPLE_BYTES]:
         raise InputError(
             f"{path} is not a text table or Parquet: it holds NUL bytes. "
             "If it is UTF-16, add --encoding utf-16-le"
         )
-    return block[: _end(_REST_OF_LINE, block, _end(_OPENING_COMMENTS, block, 0) + SAMPLE_BYTES)]
+    end = _end(_REST_OF_LINE, block, _end(_OPENING_COMMENTS, block, 0) + size)
+    return block[:end], end >= len(block)
 
 
 def _end(pattern: re.Pattern[bytes], data: bytes, start: int) -> int:

@@ -19,8 +19,10 @@ LINE_END = re.compile(rb"\r{0,2}\n|\r")
 COMMENT = re.compile(r" *[#%](?:[ #%]|\s*$)")
 # A comment or a hashtag, depending on the table. Percent-encoded text is neither.
 MARKED = re.compile(r" *(?:#|%(?![0-9A-F]{2}))")
-# Quotes that a program added: doubled, or around a cell with a comma.
-_ADDED_QUOTES = re.compile(r'""|(?:^|\t)"[^"\t,]*,[^"\t]*"(?:\t|$)')
+# Quotes that a program added: doubled, or around a cell with a comma or a blank at an end.
+ADDED_QUOTES = r'""|(?:^|[\t\r\n])"(?:[^"\t\n]*,[^"\t\n]*| [^"\t\n]*|[^"\t\n]* )"(?:[\t\r\n]|$)'
+# NetworkX ends each line with the link's attributes, as Python prints a dict.
+ATTRIBUTES = r"(?m)[ \t,;|]\{(?:'.*)?\}(?=\r*$)"
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -34,6 +36,7 @@ class Dialect(NamedTuple):
     separator: str
     # Most tab-separated files have no quoting, and `"Weird Al" Yankovic` is a name in them.
     quoted: bool = True
+    has_attributes: bool = False
 
 
 class Row(NamedTuple):
@@ -71,6 +74,17 @@ def utf8_blocks(path: Path, stream: BinaryIO, encoding: str) -> Iterator[bytes]:
         raise InputError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16") from None
     except UnicodeError as error:
         raise InputError(f"{path} is not {encoding}. Name its encoding with --encoding") from error
+
+
+def _trimmed(cells: list[str], text: str) -> list[str]:
+    """Take the blanks from around each cell, unless they are inside its quotes."""
+    if '"' not in text:
+        return [cell.strip() for cell in cells]
+    quoted = ('"' + cell.replace('"', '""') + '"' in text for cell in cells)
+    return [
+        cell if keep and not cell.isspace() else cell.strip()
+        for cell, keep in zip(cells, quoted, strict=True)
+    ]
 
 
 class Lines:
@@ -112,7 +126,9 @@ class Lines:
             if COMMENT.match(text):
                 dropped["comment lines"] += 1
                 continue
-            row = Row(self.number, text, [cell.strip() for cell in self._split(text, dialect)])
+            if dialect.has_attributes:
+                text = re.sub(ATTRIBUTES, "", text)
+            row = Row(self.number, text, _trimmed(self._split(text, dialect), text))
             if any(row.cells):
                 yield row
 
@@ -122,7 +138,7 @@ class Lines:
             text = text.replace("\t", " ").lstrip(" ")
         if text.count('"') % 2 == 0:  # Otherwise the blanks are inside a quoted cell.
             text = text.rstrip(" ")
-        if '"' in text and (dialect.quoted or _ADDED_QUOTES.search(text)):
+        if '"' in text and (dialect.quoted or re.search(ADDED_QUOTES, text)):
             lines = chain([text], self if dialect.quoted else ())
             ended = (line + "\n" for line in lines)
             try:

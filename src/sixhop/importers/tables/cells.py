@@ -1,0 +1,162 @@
+"""What a cell means: the text of a typed value, the number behind `2.0`, the names in a list."""
+
+import ast
+import json
+import re
+import unicodedata
+from contextlib import suppress
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sixhop.errors import InputError
+
+SQL_NULL = "\\N"  # As PostgreSQL and MySQL write it, also among words.
+MISSING_NUMBERS = frozenset(
+    [
+        *["", SQL_NULL, "NULL", "null", "Null", "None", "NA", "N/A", "n/a", "<NA>"],
+        *["#N/A", "nan", "NaN", "NAN"],
+    ]
+)
+NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
+_INTEGER = r"^-?[0-9]+$"
+_FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
+_EXACT_IN_A_FLOAT = 2**53
+_SPREADSHEET_DIGITS = 15
+_GLANCE = 1000  # So many cells tell a column of words from one of integers.
+
+
+def as_text(column: pa.Array) -> pa.Array:
+    """Write typed values as a text table would hold them. Lists and objects become JSON.
+
+    >>> as_text(pa.array([2.0, 0.5, None])).to_pylist(), as_text(pa.array([["a"]])).to_pylist()
+    (['2', '0.5', ''], ['["a"]'])
+    """
+    kind = column.type
+    if pa.types.is_floating(kind):
+        column = pc.if_else(pc.is_nan(column), None, column)
+        exact = _EXACT_IN_A_FLOAT if kind == pa.float64() else 2**24
+        whole = pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), float(exact)))
+        integers = pc.if_else(whole, column, None).cast(pa.int64()).cast(pa.string())
+        column = pc.coalesce(integers, column.cast(pa.string()))
+    elif pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
+        column = pa.array(map(value_as_text, column.to_pylist()), pa.large_string())
+    return column.cast(pa.large_string()).fill_null("")
+
+
+def value_as_text(value: object) -> str:
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
+
+
+def as_list(cell: str) -> list[str] | None:
+    """Return the names in a cell that holds a list, as JSON or Python writes one.
+
+    >>> as_list('["a", 2]'), as_list("['a']"), as_list("[a]")
+    (['a', '2'], ['a'], None)
+    """
+    if cell.startswith("[") and cell.endswith("]"):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return [value_as_text(item) for item in parse(cell) if item is not None]
+    return None
+
+
+class NameCleaner:
+    """Gives each name in the batches of one column a single spelling, and "" to a missing one."""
+
+    def __init__(self, where: str) -> None:
+        self._where, self._holds_integers = where, False
+
+    def clean(self, column: pa.Array) -> pa.Array:
+        """
+        >>> NameCleaner("").clean(pa.array(["2.0", "2e0", "007", "NA"])).to_pylist()
+        ['2', '2', '007', '']
+        >>> NameCleaner("").clean(pa.array(["2.0", "Peru", "NA"])).to_pylist()
+        ['2.0', 'Peru', 'NA']
+        """
+        data = _bytes(column)
+        if not len(data):
+            return column
+        glance, highest = column[:_GLANCE], data.max()
+        if highest <= ord("9") and data.min() >= ord("0"):
+            self._holds_integers = True
+            self._check_long_ids(glance)
+            return column
+        if self._judge(glance):
+            column = self._as_integers(column)
+        elif (data == ord("\\")).any():
+            column = pc.if_else(pc.equal(column, SQL_NULL), "", column)
+        if highest > 127 and not unicodedata.is_normalized("NFC", data.tobytes().decode()):
+            composed = [unicodedata.normalize("NFC", name) for name in column.to_pylist()]
+            column = pa.array(composed, column.type)
+        return column
+
+    def _judge(self, cells: pa.Array) -> bool:
+        """Tell whether the column holds integers. A stray word, such as `Total`, is no matter."""
+        filled = cells.filter(pc.invert(_is_missing(cells)))
+        if len(filled):
+            numbers = pc.match_substring_regex(filled, f"{_INTEGER}|{_FLOAT}").true_count
+            self._holds_integers = numbers >= 0.9 * len(filled)
+        return self._holds_integers
+
+    def _as_integers(self, column: pa.Array) -> pa.Array:
+        column = pc.if_else(_is_missing(column), "", column)
+        odd = pc.invert(pc.ascii_is_decimal(column))
+        # Data frames write this form for every id, once one is missing.
+        cells = pc.replace_substring_regex(column.filter(odd), r"^([1-9][0-9]{0,14})\.0$", r"\1")
+        floats = pc.and_not(
+            pc.match_substring_regex(cells, _FLOAT), pc.match_substring_regex(cells, _INTEGER)
+        )
+        distinct = cells.filter(floats).dictionary_encode()
+        texts = distinct.dictionary.to_pylist()
+        numbers = [*map(Decimal, texts)]
+        if any(number != int(number) for number in numbers):
+            return column  # Beside 1.5, 2.0 is a name like any other.
+        for text, number in zip(texts, numbers, strict=True):
+            if _is_rounded(number):
+                raise self._rounded(text)
+        integers = pa.array([str(int(number)) for number in numbers], column.type)
+        cells = pc.replace_with_mask(cells, floats, integers.take(distinct.indices))
+        return pc.replace_with_mask(column, odd, cells)
+
+    def _check_long_ids(self, cells: pa.Array) -> None:
+        """A spreadsheet keeps the first digits of a long number, and writes zeros for the rest."""
+        long = cells.filter(pc.greater(pc.binary_length(cells), _SPREADSHEET_DIGITS + 1))
+        ids = long.unique().to_pylist()
+        if len(ids) > 1 and max(len(each.rstrip("0")) for each in ids) == _SPREADSHEET_DIGITS:
+            raise self._rounded(ids[0])
+
+    def _rounded(self, text: str) -> InputError:
+        return InputError(
+            f"{self._where} has the id {text}, which a spreadsheet or a float has rounded, so that "
+            "different ids may have become one. Export the table again with the ids as text, "
+            "or pick other columns with --columns"
+        )
+
+
+def _is_rounded(number: Decimal) -> bool:
+    """
+    >>> [_is_rounded(Decimal(text)) for text in ("1e+05", "1.23457e+06", "1.2E+17", "1.50e+01")]
+    [False, True, True, False]
+    """
+    digits = len(number.as_tuple().digits)
+    # R writes a round number short. Spreadsheets shorten from 12 digits on, and printf to six.
+    is_cut = digits <= number.adjusted() and (digits > 4 or number.adjusted() >= 11)
+    return bool(number) and (is_cut or abs(number) >= _EXACT_IN_A_FLOAT)
+
+
+def _is_missing(cells: pa.Array) -> pa.Array:
+    return pc.is_in(cells, pa.array(MISSING_NUMBERS, cells.type))
+
+
+def _bytes(column: pa.Array) -> np.ndarray:
+    """Return the text of all cells, end to end, without a copy."""
+    _, offsets, text = column.buffers()
+    if not text:
+        return np.empty(0, np.uint8)
+    ends = np.frombuffer(offsets, np.int64 if column.type == pa.large_string() else np.int32)
+    return np.frombuffer(text, np.uint8)[ends[column.offset] : ends[column.offset + len(column)]]

@@ -1,0 +1,27 @@
+"""What tables are read for."""
+
+from dataclasses import replace
+from functools import partial
+
+from sixhop.importers.tables.columns import Preview, Purpose
+from sixhop.importers.tables.evidence import choose_ends
+from sixhop.importers.tables.words import label_columns, link_columns, name_column
+
+
+def _choose_names(preview: Preview) -> tuple[int, ...]:
+    return name_column(preview.names) or (preview.usable[0],)
+
+
+def _choose_labels(preview: Preview) -> tuple[int, ...]:
+    return label_columns(preview.names) or tuple(preview.usable[:2])
+
+
+NAMES = Purpose(1, name_column, _choose_names, "--columns NAME")
+PAIRS = Purpose(2, link_columns, choose_ends, "--columns A,B")
+LINKS = Purpose(2, link_columns, choose_ends, "--columns A,B", is_graph=True)
+LABELS = Purpose(2, label_columns, _choose_labels, "--label-columns ID,LABEL")
+
+
+def of_titles(purpose: Purpose) -> Purpose:
+    """Return PAIRS or LINKS for a wiki, where a table's titles count and not its page ids."""
+    return replace(purpose, choose=partial(choose_ends, titles=True))

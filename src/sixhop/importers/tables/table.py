@@ -1,0 +1,164 @@
+"""An open table: which of its columns are taken, and its rows in batches."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sixhop.errors import InputError
+from sixhop.importers import streams
+from sixhop.importers.tables.blocks import Batch, read_blocks
+from sixhop.importers.tables.cells import NameCleaner, as_text
+from sixhop.importers.tables.columns import Preview, Purpose, TableOptions
+from sixhop.importers.tables.layout import Layout, LayoutPicker, unsure
+from sixhop.importers.tables.sample import Sample
+from sixhop.importers.tables.text import Row, utf8_blocks
+from sixhop.importers.tables.typed import Typed
+
+PREVIEW_ROWS = 1 << 16
+# In a graph of fewer links, a first row that touches no other is nothing odd.
+MIN_ROWS_TO_DOUBT = 5
+
+
+class Table(ABC):
+    """`columns` are the positions of the columns taken. `dropped` counts what is set aside."""
+
+    preview: Preview
+    columns: tuple[int, ...]
+
+    def __init__(self, options: TableOptions, dropped: Counter[str]) -> None:
+        self.options, self.dropped = options, dropped
+
+    @property
+    def others(self) -> list[int]:
+        return [at for at in self.preview.usable if at not in self.columns]
+
+    def batches(self, extra: Sequence[int] = ()) -> Iterator[Batch]:
+        """Yield the names in the columns taken, followed by the `extra` columns as they are."""
+        preview, count = self.preview, len(self.columns)
+        cleaners = [NameCleaner(f"{preview.path}: {preview.title(at)}") for at in self.columns]
+        where = {
+            preview.position(column, "--where COLUMN=VALUE"): _as_strings(values)
+            for column, values in self.options.where.items()
+        }
+        kept = passed = 0
+        for batch in self._read([*extra, *where]):
+            if where:
+                batch, tested = batch[: -len(where)], batch[-len(where) :]
+                keep = reduce(pc.and_, map(_is_among, tested, where.values()))
+                kept, passed = kept + keep.true_count, passed + keep.false_count
+                batch = tuple(column.filter(keep) for column in batch)
+            if len(batch[0]):
+                yield (*map(NameCleaner.clean, cleaners, batch), *batch[count:])
+        if passed and not kept:
+            raise preview.ask("no row has the values that --where asks for", "Give other values")
+        if passed:
+            self.dropped["rows that --where leaves out"] += passed
+
+    @abstractmethod
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]: ...
+
+
+def _as_strings(values: str | int | Collection[str | int]) -> list[str]:
+    return [*map(str, [values] if isinstance(values, str | int) else values)]
+
+
+def _is_among(column: pa.Array, values: list[str]) -> pa.Array:
+    """Compare in any letter case, and take `1.0` for `1`: tools write flags in all these ways."""
+    cells = pc.utf8_lower(as_text(column))
+    wanted = [value.lower() for value in values] + [f"{v}.0" for v in values if v.isdecimal()]
+    return pc.is_in(cells, pa.array(wanted, cells.type))
+
+
+class TextTable(Table):
+    def __init__(
+        self, sample: Sample, purpose: Purpose, options: TableOptions, dropped: Counter[str]
+    ) -> None:
+        super().__init__(options, dropped)
+        self._path, self._purpose = sample.path, purpose
+        self._layout = LayoutPicker(sample, purpose, options, self._has_rows).pick()
+        self.preview, self.columns = self._layout.preview, self._layout.columns
+
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+        path, layout = self._path, replace(self._layout, extra=tuple(extra))
+        self.dropped.update(layout.set_aside)
+        with streams.reading(path) as stream:
+            blocks = utf8_blocks(path, stream, self.options.encoding)
+            batches = read_blocks(path, blocks, layout, self._purpose, self.dropped)
+            yield from self._settle(layout.doubtful, batches) if layout.doubtful else batches
+
+    def _has_rows(self, layout: Layout, count: int) -> bool:
+        with streams.open_stream(self._path) as stream:
+            blocks = utf8_blocks(self._path, stream, self.options.encoding)
+            for batch in read_blocks(self._path, blocks, layout, self._purpose, Counter()):
+                count -= len(batch[0])
+                if count < 0:
+                    break
+        return count == 0
+
+    def _settle(self, doubtful: Row, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """Pass batches on, and stop at the end if no other row shares a name with this one."""
+        names = pa.array(doubtful.pick(self.columns))
+        rows = uses = 0
+        for batch in batches:
+            yield batch
+            rows += len(batch[0])
+            uses += sum(pc.is_in(column, names).true_count for column in batch[: len(names)])
+            if uses > len(names):
+                break
+        if uses <= len(names) and rows >= MIN_ROWS_TO_DOUBT:
+            raise unsure(self._path, doubtful)
+        yield from batches
+
+
+class TypedTable(Table):
+    def __init__(
+        self,
+        path: Path,
+        source: Typed,
+        purpose: Purpose,
+        options: TableOptions,
+        dropped: Counter[str],
+    ) -> None:
+        super().__init__(options, dropped)
+        self._source = source
+        with closing(source.read(range(len(source.names)), False)) as batches:
+            first = next(batches, [pa.nulls(0)] * len(source.names))
+            is_whole = len(first[0]) <= PREVIEW_ROWS and next(batches, None) is None
+        rows = min(PREVIEW_ROWS, 8 * PREVIEW_ROWS // len(first))
+        values = [_shown(column[:rows]) for column in first]
+        self.preview = Preview(path, source.names, values, is_whole)
+        self.columns = purpose.pick(self.preview, options)
+        for at in self.columns:
+            if pa.types.is_floating(first[at].type) and any(
+                c.count(".") and "e" not in c for c in values[at]
+            ):
+                raise InputError(
+                    f"{path}: column {self.preview.title(at)!r} holds fractions, which are not "
+                    f"names. Pick other columns with {purpose.option}"
+                )
+
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+        count = len(self.columns)
+        for batch in self._source.read(
+            [*self.columns, *extra], len(extra) > len(self.options.where)
+        ):
+            batch[:count] = map(as_text, batch[:count])
+            filled = reduce(pc.or_, (pc.not_equal(column, "") for column in batch[:count]))
+            if filled.false_count:
+                self.dropped["rows without names"] += filled.false_count
+                batch = [column.filter(filled) for column in batch]
+            yield tuple(batch)
+
+
+def _shown(column: pa.Array) -> list[str]:
+    try:
+        return as_text(column).to_pylist()
+    except pa.ArrowException:  # Bytes, say. That matters only if the column is taken.
+        return [""] * len(column)
