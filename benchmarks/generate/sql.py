@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
+from . import categorylinks
 from .graph import adjacency, in_degrees
 from .mysqldump import Rows, write_table
 from .pagelinks import ROWS_PER_BATCH, pagelinks_rows
@@ -29,13 +30,14 @@ PATTERNS = {
     "linktarget": ["#,#,'$'"],
     "page": ["#,#,'$',#,#,0.#,'#','#',#,#,'wikitext',NULL"],
     "redirect": ["#,#,'$','',''", "#,#,'$','','@'"],
-    "page_props": list(PROPERTIES),
+    "page_props": [*PROPERTIES, "#,'hiddencat','',NULL"],
+    "categorylinks": categorylinks.PATTERNS,
 }
 log = logging.getLogger(__name__)
 
 
 def write_sql(folder: Path, scale: float, seed: int) -> None:
-    """Write the five tables, then `expected.json` with the counts that an import must find."""
+    """Write the six tables, then `expected.json` with the counts that an import must find."""
     graph = adjacency(round(ARTICLES * scale), round(ARTICLE_LINKS * scale), seed)
     degrees = in_degrees(graph)
     log.info("Drew %s links between %s articles", f"{len(graph.members):,}", f"{len(degrees):,}")
@@ -51,12 +53,14 @@ def write_sql(folder: Path, scale: float, seed: int) -> None:
         "aliases": len(wiki.aliases.members),
     }
     del graph
+    categories = categorylinks.Categories(wiki, np.random.default_rng([seed, 2]))
     tables = {
         "pagelinks": _noting_targets(links, is_target),
+        "categorylinks": _noting_targets(categories.rows(), is_target),
         "linktarget": _linktarget_rows(wiki, is_target),
         "page": _page_rows(wiki, rng),
         "redirect": _redirect_rows(wiki, rng),
-        "page_props": _page_props_rows(wiki, rng),
+        "page_props": _page_props_rows(wiki, categories.hidden, rng),
     }
     folder.mkdir(parents=True, exist_ok=True)
     for table, batches in tables.items():
@@ -97,11 +101,12 @@ def _redirect_rows(wiki: Wiki, rng: Generator) -> Iterator[Rows]:
         yield Rows(has_fragment, (wiki.page_id[names], *target, wiki.title[names]))
 
 
-def _page_props_rows(wiki: Wiki, rng: Generator) -> Iterator[Rows]:
+def _page_props_rows(wiki: Wiki, hidden: np.ndarray, rng: Generator) -> Iterator[Rows]:
     shares = np.array(list(PROPERTIES.values()))
     for names in _by_page_id(wiki, wiki.articles):
         page, pattern = np.nonzero(rng.random((len(names), len(shares))) < shares)
         yield Rows(pattern, (wiki.page_id[names[page]], rng.choice(wiki.title, len(page))))
+    yield Rows(len(PROPERTIES), (np.sort(wiki.page_id[hidden]),))
 
 
 def _timestamps(count: int, rng: Generator) -> np.ndarray:
