@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import re
 import shutil
 
 import pytest
@@ -13,18 +14,22 @@ from sixhop.importers import streams
 from sixhop.importers.sql import SqlDump, read_sql, recognises
 from sixhop.importers.sql.table import Table
 from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
+from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.info import DISAMBIGUATION
+from sixhop.store.columns import read_column
+from sixhop.store.info import DESCRIPTION, DISAMBIGUATION
+from sixhop.store.names import UNKNOWN
 from sixhop.store.origin import Origin
+from sixhop.store.tags import Tags
 
 
 def files(folder):
     return sorted(folder.glob("*.sql*"))
 
 
-def build(paths):
+def build(paths, site=None):
     with Builder(None) as builder:
-        read_sql(SqlDump.of(paths), builder)
+        read_sql(SqlDump.of(paths), builder, site)
         return builder.finish(Origin("test"))
 
 
@@ -248,3 +253,96 @@ def test_an_unknown_schema_names_the_column(tmp_path):
     write_wiki(tmp_path, "pl_from pl_to")
     with pytest.raises(InputError, match="no column pl_target_id"):
         build(files(tmp_path))
+
+
+# Cats and Pets lie under each other, and Red has no page.
+CATEGORY_PAGES = [(20, 14, "Cats", 0), (21, 14, "Pets", 0), (22, 14, "Needs_work", 0)]
+MEMBERS = [
+    (4_000_000_000, "Cats"),
+    (4_000_000_000, "Needs_work"),
+    (2, "Pets"),
+    (2, "Red"),
+    (20, "Pets"),
+    (21, "Cats"),
+    (4, "Of_a_redirect"),
+    (10, "Of_a_talk_page"),
+    (99, "Of_no_page"),
+]
+
+
+def write_categories(folder, columns, adjust=lambda _place, row: row):
+    write_wiki(folder, BY_ID)
+    ids = {name: 500 + place for place, (_, name) in enumerate(MEMBERS)}
+    targets = [(id_, *target) for target, id_ in TARGET_IDS.items()]
+    targets += [(id_, 14, name) for name, id_ in ids.items()]
+    properties = [(22, "hiddencat", ""), (2, "wikibase-shortdesc", "Writes snake_case")]
+    pages = PAGES + CATEGORY_PAGES
+    write_tuples(folder, "page", "page_id page_namespace page_title page_is_redirect", pages)
+    write_tuples(folder, "linktarget", "lt_id lt_namespace lt_title", targets)
+    write_tuples(folder, "page_props", "pp_page pp_propname pp_value", properties)
+    rows = [
+        {"cl_from": page, "cl_to": name, "cl_target_id": ids[name], "cl_sortkey": b"\xff\n'"}
+        for page, name in MEMBERS
+    ]
+    write_table(folder, "categorylinks", columns, [adjust(*row) for row in enumerate(rows)])
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        ["cl_from cl_sortkey cl_timestamp cl_sortkey_prefix cl_type cl_collation_id cl_target_id"],
+        ["cl_from cl_to cl_sortkey cl_timestamp cl_sortkey_prefix cl_collation cl_type"],
+        [
+            "cl_from cl_to cl_sortkey cl_type cl_collation_id cl_target_id",
+            lambda place, row: row | [{"cl_target_id": None}, {"cl_to": ""}, {}][place % 3],
+        ],
+    ],
+)
+def test_every_schema_gives_the_same_categories(tmp_path, schema):
+    write_categories(tmp_path, *schema)
+    built = build(files(tmp_path))
+    tags, names = Tags(built), Graph(built).numbered.names
+    cat, bob = names.node("Ċat"), names.node("Bob")
+    assert (tags.of(bob), tags.of(cat)) == (["Pets", "Red"], ["Cats"])
+    assert tags.of(cat, hidden=True) == ["Cats", "Needs work"]
+    assert tags.members([tags.find("Pets")], 0).tolist() == [bob]
+    assert tags.members([tags.find("Pets")], 5).tolist() == sorted([bob, cat])
+    assert len(tags) == 4
+    assert tags.find("Of a redirect") == UNKNOWN
+    assert read_column(built, DESCRIPTION).drop_null().to_pylist() == ["Writes snake_case"]
+    assert (built.info.nodes, built.info.links, built.info.aliases) == (4, 4, 2)
+
+
+def test_real_categories_are_those_in_the_dumps_rows(data):
+    def rows(table, pattern):
+        path = data / f"sql/ltgwiki/ltgwiki-20270101-{table}.sql.gz"
+        text = gzip.decompress(path.read_bytes()).decode().replace("_", " ").replace("\\", "")
+        return re.findall(pattern, text, re.MULTILINE)
+
+    articles = dict(rows("page", r"^\((\d+),0,'(.*?)',0,"))
+    members = rows("categorylinks", r"^\((\d+),'(.*?)','")
+    built = build(files(data / "sql/ltgwiki"))
+    tags, graph = Tags(built), Graph(built)
+    found = {(title, tag) for node, title in enumerate(graph) for tag in tags.of(node, hidden=True)}
+    assert found == {(articles[page], name) for page, name in members if page in articles}
+    assert len(found) > 1000
+
+
+@pytest.mark.parametrize("columns", [BY_ID, "pl_from pl_namespace pl_title"])
+def test_pages_of_a_content_namespace_are_articles(tmp_path, columns):
+    write_wiki(tmp_path, columns)
+    graph = Graph(build(files(tmp_path), Site("wiki", content_namespaces=((1, "Lore"),))))
+    assert graph.path("Row only", "Ċat") == ["Row only", "Lore:Bob", "Ċat"]
+    assert graph.resolve("To talk") == "Lore:Bob"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "day"),
+    [("w-20270101-", "2027-01-01"), ("w-latest-", "2027-01-02"), ("w-20270104-", "2027-01-02")],
+)
+def test_a_dump_is_current_up_to_before_its_first_table_was_read(tmp_path, prefix, day):
+    write_wiki(tmp_path, BY_ID)  # Each table says that it was completed on 2027-01-03.
+    dump = SqlDump.of([path.rename(path.with_name(prefix + path.name)) for path in files(tmp_path)])
+    with Builder() as builder:
+        read_sql(dump, builder)
+    assert dump.as_of == f"{day}T00:00:00Z"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sixhop import home
 from sixhop.errors import InputError
+from sixhop.mediawiki.site import Site
 
 SAMPLE = "sample"
 SUFFIX = ".hop"
@@ -24,7 +25,10 @@ def installed_path(name: str) -> Path:
 
 def spellings(name: str) -> list[str]:
     """Return the installed names that `name` may mean: `fr` is short for `frwiki`."""
-    return [name, f"{name.replace('-', '_')}wiki"] if re.fullmatch(r"\w[\w.-]*", name) else []
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        return []
+    database = name if "." in name else Site.named(name).name
+    return [*dict.fromkeys((name, database, f"{name.replace('-', '_')}wiki"))]
 
 
 def installed() -> list[str]:

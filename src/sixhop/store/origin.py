@@ -59,7 +59,8 @@ class Origin:
         'mtwiki (dump of 2016-01-11, as of 2016-02-03 08:15 UTC)'
         """
         dump = self.date and f"dump of {self.date}"
-        current = self.as_of and f"as of {self.as_of[:10]} {self.as_of[11:16]} UTC"
+        moment = self.as_of != f"{self.date}T00:00:00Z" and self.as_of
+        current = moment and f"as of {moment[:10]} {moment[11:16]} UTC"
         links = self.text_only and "only the links written in the text"
         details = [dump, self.note, current, links, self.partial and "partial"]
         known = ", ".join(detail for detail in details if isinstance(detail, str))

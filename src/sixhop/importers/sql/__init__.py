@@ -7,28 +7,31 @@ what a page is, and the rows that contradict it are counted.
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 
-from sixhop.errors import InputError
+from sixhop.importers.sql.categories import read_categories, tags_of
 from sixhop.importers.sql.dump import SqlDump, recognises
 from sixhop.importers.sql.id_map import IdMap
 from sixhop.importers.sql.table import Rows, Table
-from sixhop.kernels.arrays import Bools, Bytes, Int64s, UInt32s
+from sixhop.importers.sql.titles import Titles
+from sixhop.kernels.arrays import Bools, Int64s, UInt32s
 from sixhop.kernels.parse.sql_links import (
     CODES,
+    FIRST_CATEGORY,
     FIRST_CODE,
     OTHER_NAMESPACE,
     UNKNOWN_ID,
     keep_links,
 )
-from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
+from sixhop.kernels.parse.sql_rows import INTEGER, TEXT, VERBATIM
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
+from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
+from sixhop.store.info import DESCRIPTION
 
 __all__ = ["SqlDump", "read_sql", "recognises"]
 
-_MAIN_NAMESPACE = 0
-_DISAMBIGUATION = np.frombuffer(b"disambiguation", np.uint8)
 _SOURCE, _TARGET = range(2)
 _DROPPED_LINKS = {
     (_SOURCE, OTHER_NAMESPACE): "links outside the main namespace",
@@ -40,21 +43,29 @@ _DROPPED_LINKS = {
 _DISAGREEING = "redirect flags that disagree with the redirect table"
 
 
-def read_sql(dump: SqlDump, builder: Builder) -> None:
-    """Add a wiki's articles, redirects, disambiguation flags and the link set "all"."""
+def read_sql(dump: SqlDump, builder: Builder, site: Site | None = None) -> None:
+    """Add a wiki's articles, redirects, page properties, categories and the link set "all".
+
+    Articles are the pages of the main namespace, and of the content namespaces of `site`.
+    """
     tables = dump.tables
+    has_categories = "categorylinks" in tables
+    titles = Titles(builder, site, categories=has_categories)
     flagged = [np.empty(0, np.uint32)]
-    pages = IdMap(_read_pages(tables["page"], builder, flagged))
-    _read_redirects(tables["redirect"], builder, pages, np.concatenate(flagged))
+    pages = IdMap(_read_pages(tables["page"], builder, titles, flagged))
+    _read_redirects(tables["redirect"], builder, titles, pages, np.concatenate(flagged))
     flagged.clear()
     if "page_props" in tables:
-        _read_disambiguations(tables["page_props"], builder, pages)
-    targets = _read_targets(tables["linktarget"], builder) if "linktarget" in tables else None
-    _read_links(tables["pagelinks"], builder, pages, targets)
+        _read_properties(tables["page_props"], builder, pages, has_categories)
+    if "linktarget" in tables:
+        titles.read_link_targets(tables["linktarget"])
+    if has_categories:
+        read_categories(tables["categorylinks"], builder.tags, pages, titles)
+    _read_links(tables["pagelinks"], builder, titles, pages)
 
 
 def _read_pages(
-    table: Table, builder: Builder, flagged: list[UInt32s]
+    table: Table, builder: Builder, titles: Titles, flagged: list[UInt32s]
 ) -> Iterator[tuple[Int64s, UInt32s]]:
     """Add the articles, and yield page ids with their entries. Redirects go to `flagged`."""
     columns = {
@@ -64,17 +75,17 @@ def _read_pages(
         "page_is_redirect": INTEGER,
     }
     for rows in table.read(columns, lambda rows: rows):
-        main = rows.integers["page_namespace"] == _MAIN_NAMESPACE
-        is_redirect = rows.integers["page_is_redirect"] != 0
-        entries = np.full(len(main), OTHER_NAMESPACE, np.uint32)
-        entries[main] = builder.names.intern(rows.texts["page_title"].take(main))
+        entries = titles.add(rows.integers["page_namespace"], rows.texts["page_title"])
+        main, is_redirect = entries < FIRST_CATEGORY, rows.integers["page_is_redirect"] != 0
         builder.add_nodes(entries[main & ~is_redirect])
         flagged.append(entries[main & is_redirect])
         _count(builder, "pages outside the main namespace", np.count_nonzero(~main))
         yield rows.integers["page_id"], entries
 
 
-def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: UInt32s) -> None:
+def _read_redirects(
+    table: Table, builder: Builder, titles: Titles, pages: IdMap, flagged: UInt32s
+) -> None:
     """Add an alias for each row of a page that is flagged as a redirect."""
     columns = {"rd_from": INTEGER, "rd_namespace": INTEGER, "rd_title": TEXT}
     if "rd_interwiki" in table.columns:
@@ -84,7 +95,7 @@ def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: UInt3
 
     def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Bools]:
         sources = pages[rows.integers["rd_from"]]
-        targets = _find(builder, rows.integers["rd_namespace"], rows.texts["rd_title"])
+        targets = titles.find(rows.integers["rd_namespace"], rows.texts["rd_title"])
         prefixes = rows.texts.get("rd_interwiki")
         local = np.ones(len(sources), bool) if prefixes is None else prefixes.lengths == 0
         return sources, targets, local
@@ -96,7 +107,7 @@ def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: UInt3
         builder.add_aliases(sources[inside], targets[inside])
         for reason, dropped in {
             "redirects from unknown pages": sources == UNKNOWN_ID,
-            _DISAGREEING: (sources < FIRST_CODE) & ~agreed,
+            _DISAGREEING: (sources < FIRST_CATEGORY) & ~agreed,
             "redirects to other wikis": agreed & ~local,
             "redirects to other namespaces": agreed & local & ~inside,
         }.items():
@@ -104,26 +115,27 @@ def _read_redirects(table: Table, builder: Builder, pages: IdMap, flagged: UInt3
     _count(builder, _DISAGREEING, np.count_nonzero(awaited))
 
 
-def _read_disambiguations(table: Table, builder: Builder, pages: IdMap) -> None:
-    def select(rows: Rows) -> UInt32s:
-        chosen = _rows_equal_to(rows.texts["pp_propname"], _DISAMBIGUATION)
-        entries = pages[rows.integers["pp_page"][chosen]]
-        return entries[entries < FIRST_CODE]
-
-    for entries in table.read({"pp_page": INTEGER, "pp_propname": TEXT}, select):
-        builder.mark_disambiguation(entries)
-
-
-def _read_targets(table: Table, builder: Builder) -> IdMap:
-    def resolve(rows: Rows) -> tuple[Int64s, UInt32s]:
-        return rows.integers["lt_id"], _find(
-            builder, rows.integers["lt_namespace"], rows.texts["lt_title"]
+def _read_properties(table: Table, builder: Builder, pages: IdMap, has_categories: bool) -> None:
+    def select(rows: Rows) -> tuple[UInt32s, UInt32s, UInt32s, pa.Array]:
+        names, entries = rows.texts["pp_propname"], pages[rows.integers["pp_page"]]
+        is_article = entries < FIRST_CATEGORY
+        described = is_article & _equal_to(names, b"wikibase-shortdesc")
+        return (
+            entries[is_article & _equal_to(names, b"disambiguation")],
+            tags_of(entries[_equal_to(names, b"hiddencat")]),
+            entries[described],
+            pa.array(rows.texts["pp_value"].take(described).strings(), pa.large_string()),
         )
 
-    return IdMap(table.read({"lt_id": INTEGER, "lt_namespace": INTEGER, "lt_title": TEXT}, resolve))
+    columns = {"pp_page": INTEGER, "pp_propname": TEXT, "pp_value": VERBATIM}
+    for ambiguous, hidden, described, descriptions in table.read(columns, select):
+        builder.mark_disambiguation(ambiguous)
+        builder.add_values(DESCRIPTION, described, descriptions)
+        if has_categories:
+            builder.tags.hide(hidden)
 
 
-def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | None) -> None:
+def _read_links(table: Table, builder: Builder, titles: Titles, pages: IdMap) -> None:
     # pl_from_namespace is not read: it is a copy of what `page` says, and can be out of date.
     columns = {"pl_from": INTEGER}
     if "pl_title" in table.columns:
@@ -131,22 +143,14 @@ def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | N
     if "pl_target_id" in table.columns or "pl_title" not in table.columns:
         columns["pl_target_id"] = INTEGER
 
-    def by_id(ids: Int64s) -> UInt32s:
-        if targets is None:
-            raise InputError(
-                f"{table.path} names some targets only by id, so the SQL dump is missing the "
-                "table linktarget. Add *-linktarget.sql.gz from the same wiki and date."
-            )
-        return targets[ids]
-
     def link_targets(rows: Rows) -> UInt32s:
         if "pl_title" not in rows.texts:
-            return by_id(rows.integers["pl_target_id"])
-        titles = rows.texts["pl_title"]
-        entries = _find(builder, rows.integers["pl_namespace"], titles)
+            return titles.by_id(rows.integers["pl_target_id"], table)
+        written = rows.texts["pl_title"]
+        entries = titles.find(rows.integers["pl_namespace"], written)
         # While wikis moved from titles to ids, old rows had no id and the newest had no title.
-        if "pl_target_id" in rows.integers and (untitled := titles.lengths == 0).any():
-            entries[untitled] = by_id(rows.integers["pl_target_id"][untitled])
+        if "pl_target_id" in rows.integers and (untitled := written.lengths == 0).any():
+            entries[untitled] = titles.by_id(rows.integers["pl_target_id"][untitled], table)
         return entries
 
     def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Int64s]:
@@ -161,18 +165,11 @@ def _read_links(table: Table, builder: Builder, pages: IdMap, targets: IdMap | N
             _count(builder, reason, dropped[end, code - FIRST_CODE])
 
 
-def _find(builder: Builder, namespaces: Int64s, titles: Spans) -> UInt32s:
-    """Return the entry of each title, or else MISSING or OTHER_NAMESPACE."""
-    main = namespaces == _MAIN_NAMESPACE
-    entries = np.full(len(main), OTHER_NAMESPACE, np.uint32)
-    entries[main] = builder.names.find(titles.take(main))
-    return entries
-
-
-def _rows_equal_to(strings: Spans, word: Bytes) -> Int64s:
-    rows = np.flatnonzero(strings.lengths == len(word))
-    letters = strings.data[strings.starts[rows, None] + np.arange(len(word))]
-    return rows[(letters == word).all(axis=1)]
+def _equal_to(strings: Spans, word: bytes) -> Bools:
+    equal: Bools = strings.lengths == len(word)
+    letters = strings.data[strings.starts[equal, None] + np.arange(len(word))]
+    equal[equal.copy()] = (letters == np.frombuffer(word, np.uint8)).all(axis=1)
+    return equal
 
 
 def _count(builder: Builder, reason: str, amount: int | np.integer) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
@@ -39,10 +40,22 @@ class SqlDump:
         _check_complete(by_name)
         return cls(by_name, wiki or database, date and f"{date[:4]}-{date[4:6]}-{date[6:]}")
 
+    @property
+    def as_of(self) -> str | None:
+        """The earliest moment at which a table may have been read. Ask after reading them.
+
+        A run starts on the day in its files' names. Failing that, a file says only when it ended,
+        in an unknown time zone, so the day before is the safe bound.
+        """
+        ends = [table.completed for table in self.tables.values() if table.completed]
+        if self.date and all(self.date <= end.isoformat() for end in ends):
+            return f"{self.date}T00:00:00Z"
+        return f"{min(ends) - timedelta(days=1)}T00:00:00Z" if ends else None
+
 
 def _useful(tables: list[Table]) -> list[Table]:
-    wanted = {*_ALWAYS_NEEDED, "page_props"}
-    if any("pl_target_id" in table.columns for table in tables):
+    wanted = {*_ALWAYS_NEEDED, "page_props", "categorylinks"}
+    if any({"pl_target_id", "cl_target_id"} & {*table.columns} for table in tables):
         wanted.add("linktarget")
     return [table for table in tables if table.name in wanted]
 

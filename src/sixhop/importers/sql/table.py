@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
@@ -11,7 +13,7 @@ import numpy as np
 from sixhop.errors import InputError
 from sixhop.importers import streams
 from sixhop.kernels.arrays import Int64s
-from sixhop.kernels.parse.sql_rows import INTEGER, SKIP, TEXT, scan_rows
+from sixhop.kernels.parse.sql_rows import INTEGER, SKIP, TEXT, VERBATIM, scan_rows
 from sixhop.kernels.spans import Spans
 from sixhop.threads import ordered_map
 
@@ -32,13 +34,14 @@ class Rows(NamedTuple):
     texts: dict[str, Spans]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     path: Path
     name: str
     columns: tuple[str, ...]
     database: str | None
     header_bytes: int
+    completed: date | None = None  # The day on which its dump ended, once it has been read.
 
     @classmethod
     def of(cls, path: Path) -> Self:
@@ -64,7 +67,7 @@ class Table:
     ) -> Iterator[Result]:
         """Yield `convert(rows)` for each batch of rows. Scanning and `convert` run on threads.
 
-        `wanted` maps the names of columns to INTEGER or TEXT.
+        `wanted` maps the names of columns to INTEGER, TEXT or VERBATIM.
         """
         if absent := [column for column in wanted if column not in self.columns]:
             raise InputError(
@@ -79,24 +82,26 @@ class Table:
             f"{self.path} has a line of more than {MAX_LINE_BYTES >> 20} MB. "
             "Dump the table again with mysqldump's default options."
         )
-        complete = False
+        last_line = b""
         with streams.reading(self.path) as stream:
             stream.read(self.header_bytes)
             for block in streams.blocks(stream, b"\n", MAX_LINE_BYTES, too_long):
                 if not block.isspace():
-                    complete = _ends_dump(block)
+                    last_line = _last_line(block)
                 if block.endswith(b"\n"):
                     yield block
-        if not complete:
+        if not last_line.startswith(_LAST_LINE):
             raise InputError(
                 f"{self.path} is cut off: it does not end with '{_LAST_LINE.decode()}'. "
                 "Download it again."
             )
+        with suppress(ValueError):  # mysqldump can be told to leave the date out.
+            self.completed = date.fromisoformat(last_line.partition(b" on ")[2][:10].decode())
 
     def _scan(self, block: bytes, wanted: Mapping[str, int]) -> Rows:
         plan = [wanted.get(column, SKIP) for column in self.columns]
         shortest_row = len("(),") + len(",".join("0" * len(plan)))
-        slots = plan.count(INTEGER) + 2 * plan.count(TEXT)
+        slots = plan.count(INTEGER) + 2 * (plan.count(TEXT) + plan.count(VERBATIM))
         values = np.empty((slots, len(block) // shortest_row + 1), np.int64)
         text = np.empty(len(block), np.uint8)
         insert = np.frombuffer(f"INSERT INTO `{self.name}` VALUES".encode(), np.uint8)
@@ -112,14 +117,15 @@ class Table:
         for column, action in zip(self.columns, plan, strict=True):
             if action == INTEGER:
                 rows.integers[column] = next(slot)
-            elif action == TEXT:
+            elif action != SKIP:
                 rows.texts[column] = Spans.within(text, next(slot), next(slot))
         return rows
 
 
-def _ends_dump(block: bytes) -> bool:
-    """Whether the last line that is not blank is the one with which mysqldump signs off."""
+def _last_line(block: bytes) -> bytes:
+    """Return the start of the last line that is not blank."""
     end = len(block)
     while block[end - 1 : end].isspace():  # `rstrip` would copy the block.
         end -= 1
-    return block.startswith(_LAST_LINE, block.rfind(b"\n", 0, end) + 1)
+    start = block.rfind(b"\n", 0, end) + 1
+    return block[start : start + _EXCERPT_BYTES]

@@ -16,6 +16,7 @@ OTHER_NAMESPACE = MISSING - 2
 UNKNOWN_ID = MISSING - 1
 FIRST_CODE = OTHER_NAMESPACE
 CODES = 3
+FIRST_CATEGORY = 1 << 31  # Between the entries and the codes: this plus the number of a tag.
 
 _LOOK_AHEAD = 32
 
@@ -33,14 +34,15 @@ def keep_links(sources: UInt32s, targets: UInt32s, dropped: Int64s) -> int:
     """Move the links between two entries to the front, and return how many there are.
 
     The others are counted in `dropped[end, code - FIRST_CODE]`, by the first end that is a code.
+    A category counts as OTHER_NAMESPACE.
     """
     kept = 0
     for row in range(len(sources)):
         source, target = sources[row], targets[row]
-        if source >= FIRST_CODE:
-            dropped[0, source - FIRST_CODE] += 1
-        elif target >= FIRST_CODE:
-            dropped[1, target - FIRST_CODE] += 1
+        if source >= FIRST_CATEGORY:
+            dropped[0, max(source - FIRST_CODE, 0)] += 1
+        elif target >= FIRST_CATEGORY:
+            dropped[1, max(target - FIRST_CODE, 0)] += 1
         else:
             sources[kept], targets[kept] = source, target
             kept += 1

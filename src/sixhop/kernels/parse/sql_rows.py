@@ -14,7 +14,7 @@ from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 
 # What a plan can say about a field.
-SKIP, INTEGER, TEXT = range(3)
+SKIP, INTEGER, TEXT, VERBATIM = range(4)
 NULL = -1  # The value of a NULL integer. A NULL string is empty.
 
 _MALFORMED = -1  # In place of a position.
@@ -66,7 +66,7 @@ def _integer(data: Bytes, at: int) -> tuple[int, int]:
 
 
 @step
-def _string(data: Bytes, at: int, text: Bytes, filled: int) -> tuple[int, int]:
+def _string(data: Bytes, at: int, text: Bytes, filled: int, underscore: int) -> tuple[int, int]:
     """Append a string to `text[:filled]`. Return its end in `data` and its end in `text`."""
     if _byte(data, at) != _QUOTE:
         return (at + len(_NULL) if _has(data, at, _NULL) else _MALFORMED), filled
@@ -78,7 +78,7 @@ def _string(data: Bytes, at: int, text: Bytes, filled: int) -> tuple[int, int]:
             byte = _UNESCAPED[_byte(data, at)]
         if _byte(data, at) == _NEWLINE:
             return _MALFORMED, filled
-        text[np.uint64(filled)] = _SPACE if byte == _UNDERSCORE else byte
+        text[np.uint64(filled)] = underscore if byte == _UNDERSCORE else byte
         filled += 1
         at += 1
     return at + 1, filled
@@ -89,7 +89,7 @@ def _skip_field(data: Bytes, at: int, text: Bytes, filled: int) -> int:
     end = at
     while _IN_NUMBER[_byte(data, end)]:
         end += 1
-    return end if end > at else _string(data, at, text, filled)[0]
+    return end if end > at else _string(data, at, text, filled, _UNDERSCORE)[0]
 
 
 @step
@@ -115,9 +115,11 @@ def _row(
         if action == INTEGER:
             at, values[slot] = _integer(data, at + 1)
             slot += 1
-        elif action == TEXT:
+        elif action != SKIP:
             values[slot] = filled
-            at, filled = _string(data, at + 1, text, filled)
+            at, filled = _string(
+                data, at + 1, text, filled, _SPACE if action == TEXT else _UNDERSCORE
+            )
             values[slot + 1] = filled
             slot += 2
         else:
@@ -138,7 +140,8 @@ def scan_rows(
 
     `data` is whole lines, and `insert` the words that open a statement. In `values[:, row]`, an
     INTEGER takes one slot, and a TEXT two: its start and end in `text`, which is as long as `data`.
-    Strings are unescaped, and their underscores become spaces, as in titles.
+    Strings are unescaped, and their underscores become spaces, as in titles. VERBATIM is TEXT
+    that keeps them.
     """
     rows = at = filled = 0
     if len(data) == 0 or data[-1] != _NEWLINE:

@@ -1,0 +1,49 @@
+"""Read `categorylinks`: an article's categories are its tags, and a category's are its parents."""
+
+import numpy as np
+
+from sixhop.importers.sql.id_map import IdMap
+from sixhop.importers.sql.table import Rows, Table
+from sixhop.importers.sql.titles import Titles
+from sixhop.kernels.arrays import UInt32s
+from sixhop.kernels.parse.sql_links import FIRST_CATEGORY, FIRST_CODE
+from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
+from sixhop.kernels.spans import Spans
+from sixhop.kernels.store.names import MISSING
+from sixhop.store.tag_writer import TagWriter
+
+
+def read_categories(table: Table, tags: TagWriter, pages: IdMap, titles: Titles) -> None:
+    columns = {"cl_from": INTEGER}
+    if "cl_to" in table.columns:
+        columns["cl_to"] = TEXT
+    if "cl_target_id" in table.columns or "cl_to" not in table.columns:
+        columns["cl_target_id"] = INTEGER
+
+    def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Spans | None]:
+        members = pages[rows.integers["cl_from"]]
+        wanted = np.flatnonzero(members < FIRST_CODE)
+        names = rows.texts["cl_to"].take(wanted) if "cl_to" in rows.texts else None
+        categories = (
+            tags.names.find(names) if names is not None else np.empty(len(wanted), np.uint32)
+        )
+        # While wikis moved from names to ids, old rows had no id and the newest had no name.
+        unnamed = names.lengths == 0 if names is not None else np.ones(len(wanted), bool)
+        if "cl_target_id" in rows.integers and unnamed.any():
+            ids = rows.integers["cl_target_id"][wanted[unnamed]]
+            categories[unnamed] = tags_of(titles.by_id(ids, table))
+        return members[wanted], categories, names
+
+    for members, categories, names in table.read(columns, resolve):
+        if names is not None:
+            new = categories == MISSING
+            categories[new] = tags.number(names.take(new))
+        is_article = members < FIRST_CATEGORY
+        tags.add(members[is_article], categories[is_article])
+        tags.add_subtags(tags_of(members[~is_article]), categories[~is_article])
+
+
+def tags_of(codes: UInt32s) -> UInt32s:
+    """Return the tag for the code of a category, and MISSING for anything else."""
+    is_category = (codes >= FIRST_CATEGORY) & (codes < FIRST_CODE)
+    return np.where(is_category, codes - FIRST_CATEGORY, MISSING)
