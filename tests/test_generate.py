@@ -96,7 +96,11 @@ def test_sql_dumps_hold_the_expected_graph_in_wikimedias_order(tmp_path, monkeyp
     assert all(name_of[source][0] == namespace for source, namespace, _ in links)
     unescaped = [(namespace, title.replace("\\", "")) for namespace, title in targets.values()]
     assert unescaped == sorted(set(unescaped))
-    assert {name_of[row[0]] for row in read_table(tmp_path, "page_props")} <= articles
+    for page, name, *_ in read_table(tmp_path, "page_props"):
+        assert name_of[page][0] == 14 if name == "hiddencat" else name_of[page] in articles
+    members = [(row[0], row[-1]) for row in read_table(tmp_path, "categorylinks")]
+    assert members == sorted(set(members))
+    assert {targets[category][0] for _, category in members} == {14}
 
 
 def test_the_xml_dump_holds_the_printed_graph(tmp_path):

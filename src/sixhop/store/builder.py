@@ -6,6 +6,7 @@ them in any order; only `finish` decides what each entry leads to. Links wait on
 
 import tempfile
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -24,7 +25,7 @@ from sixhop.store.first_links import write_first_links
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
 from sixhop.store.interner import Interner
-from sixhop.store.link_writer import LinkSetWriter, count_links, keys_of
+from sixhop.store.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
 from sixhop.store.origin import Origin
 from sixhop.store.spill import Spill
 from sixhop.store.tag_writer import TagWriter
@@ -125,6 +126,14 @@ class Builder:
     def add_first_link_candidates(self, sources: np.ndarray, targets: np.ndarray) -> None:
         """Add each article's candidates together, the best first."""
         self.add_links(FIRST, sources, targets)
+
+    def drop_links_from(self, entries: np.ndarray, link_sets: Iterable[str]) -> None:
+        """Take back the links added so far from these entries, and their first-link candidates."""
+        for name in {*link_sets, FIRST} & self._links.keys():
+            with self._links.pop(name) as links:
+                for sources, targets in map(ends_of, links.blocks(BLOCK_KEYS)):
+                    kept = np.isin(sources, entries, invert=True)
+                    self.add_links(name, sources[kept], targets[kept])
 
     def finish(
         self,

@@ -25,6 +25,7 @@ from sixhop.store.strings import Strings, caseless
 from sixhop.typedefs import Name
 
 UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
+AMBIGUOUS = -3  # Only from `Names.identify`.
 SUGGESTIONS = 5
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
@@ -89,11 +90,14 @@ class Names:
 
     def known_node(self, name: str) -> int:
         """Return the node that a name means, or UNKNOWN, without working out suggestions."""
-        matches = self._matches(name)
-        return self._node_of(matches[0]) if len(matches) == 1 else UNKNOWN
+        return max(self._identify(name), UNKNOWN)
 
     def nodes(self, names: Spans) -> np.ndarray:
         """Return the node of each name, or UNKNOWN."""
+        return self.identify(names).clip(min=UNKNOWN)
+
+    def identify(self, names: Spans) -> np.ndarray:
+        """Return the node of each name, UNKNOWN if it has none, or AMBIGUOUS if it has several."""
         entries = np.empty(names.size, np.uint32)
         kernels.find(self._table, names, entries)
         nodes = entries.astype(np.int64)
@@ -102,7 +106,7 @@ class Names:
         nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
         inexact = entries == MISSING
         spellings = names.take(inexact).strings()
-        node_of = {spelling: self.known_node(spelling) for spelling in set(spellings)}
+        node_of = {spelling: self._identify(spelling) for spelling in set(spellings)}
         nodes[inexact] = [node_of[spelling] for spelling in spellings]
         return nodes
 
@@ -139,6 +143,12 @@ class Names:
             for node, entry in [*found.items()][:limit]
         ]
 
+    def _identify(self, text: str) -> int:
+        matches = self._matches(text)
+        if len(matches) == 1:
+            return self._node_of(matches[0])
+        return AMBIGUOUS if matches else UNKNOWN
+
     def _integer(self, node: int) -> Name:
         text = self.strings[node]
         try:
@@ -168,7 +178,7 @@ class Names:
         if not normal:
             return []
         near = [(e, strings[e]) for strings in self._lists() for e in strings.folding_to(normal)]
-        exact = [entry for entry, found in near if found == normal]
+        exact = [entry for entry, found in near if unicodedata.normalize("NFC", found) == normal]
         any_case = [entry for entry, found in near if caseless(found) == caseless(normal)]
         # Walking down, a node's own entry comes after its aliases and replaces them.
         by_node = {self._node_of(entry): entry for entry in sorted(exact or any_case, reverse=True)}
@@ -195,13 +205,15 @@ def unknown_name(
         options = matches[:MAX_LISTED_MATCHES]
         more = ", ..." if len(matches) > len(options) else ""
         problem = f"{text!r} matches {len(matches)} {noun}s. Choose one: "
-        return UnknownNameError(problem + ", ".join(map(repr, options)) + more, options, text)
+        message = problem + ", ".join(map(repr, options)) + more
+        return UnknownNameError(message, matches, text, ambiguous=True)
     if len(text) > MAX_SUGGESTED_LENGTH:
         return UnknownNameError(f"No {noun} has a name of {len(text):,} characters")
-    options = suggest(text)
-    return UnknownNameError(
-        f"No {noun} named {text!r} in {origin}{did_you_mean(options)}", options, text
-    )
+    objection = origin.site and origin.site.objection(text)
+    options = [] if objection and "://" in text else suggest(text)
+    reason = f": {objection}" if objection else ""
+    message = f"No {noun} named {text!r} in {origin}{reason}{did_you_mean(options)}"
+    return UnknownNameError(message, options, text)
 
 
 def as_text(name: SupportsIndex | str) -> str:
