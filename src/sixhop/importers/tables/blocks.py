@@ -19,7 +19,7 @@ from sixhop.errors import InputError
 from sixhop.importers.tables.columns import Purpose
 from sixhop.importers.tables.formulas import restore
 from sixhop.importers.tables.layout import Layout
-from sixhop.importers.tables.text import ATTRIBUTES, BLANKS, LINE_END, Lines, Row
+from sixhop.importers.tables.text import ADDED_QUOTES, ATTRIBUTES, BLANKS, LINE_END, Lines, Row
 from sixhop.threads import ordered_map
 
 Batch = tuple[pa.Array, ...]
@@ -144,9 +144,7 @@ def _is_plain(block: bytes, layout: Layout) -> bool:
     if b'"' not in block:
         return True
     if not layout.dialect.quoted:
-        return not _matches(
-            block, r'""|"(?:[^"\t\n]*,[^"\t\n]*|[^"!-~][^"\t\n]*|[^"\t\n]*[^"!-~])"(?:[\t\r\n]|$)'
-        )
+        return not _matches(block, ADDED_QUOTES)
     mark = re.escape(layout.dialect.separator) if layout.dialect.separator != BLANKS else " "
     padding = "" if layout.dialect.separator == BLANKS else " *"
     cell = rf'(?:"(?:[^"\r\n]|"")*"|{padding}(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'

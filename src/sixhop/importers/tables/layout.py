@@ -211,10 +211,9 @@ class LayoutPicker:
             names = ["", *names]  # R writes no cell above its row numbers.
         layout = self._layout(at + 1, f"header line ({self._where(header)})", names)
         if self.options.header is None and self.purpose.is_graph and len(below) > 2:
-            units = not any(map(NUMBER.fullmatch, below[0].pick(layout.columns)))
-            units &= MISSING_NUMBERS.isdisjoint(
-                below[0].pick(layout.columns)
-            ) and not layout.is_comment(below[0])
+            cells = below[0].pick(layout.columns)
+            units = MISSING_NUMBERS.isdisjoint(cells) and not any(map(NUMBER.fullmatch, cells))
+            units &= not layout.is_comment(below[0])
             if units and _all_numbers(below[1:], layout.columns):
                 raise InputError(
                     f"{self.path}, {below[0]} has words where the rows below have numbers. "
