@@ -146,7 +146,7 @@ def test_agrees_with_mwparserfromhell(data, name):
         ("&Eacute;&eacute;&nbsp;&#x41;&#1;&amp;lt; &x; 1 < 2", "pÉé A &lt; &x; 1 < 2"),
         ("__TOC__a<br/><span id=x>b</span><ref>c</ref><!-- d -->.", "pa b."),
         ("[https://example.org An example] [//example.org] [sic]", "pAn example [sic]"),
-        ("[[wikt:a|b]] [[:Category:C]] [[#D|e]][[Category:F|g]][[fr:H]]", "pb Category:C e"),
+        ("[[wikt:a|b]] [[:Category:C]] [[#D|e]][[Category:F|g]][[fr:H]]", "pb Category:C e\ncF"),
         ("A [[File:B c.jpg|thumb|A [[d]]|9px]]cat.", "pA cat.\ngB c.jpg\ntA <d|d>"),
         ("[[File:A.png|[http://a.org B c]]] [[Bild:D.png|left]]", "gA.png\ntB c\ngD.png"),
         ("<gallery>\nFile:A.png|B\n</gallery>\nC", "gA.png\ntB\npC"),
@@ -166,11 +166,24 @@ def test_agrees_with_mwparserfromhell(data, name):
             "{{convert|5|ft|6|in|m}}, {{cvt|1|to|2|km|0}}, {{formatnum:3}}",
             "p5 ft 6 in, 1 to 2 km, 3",
         ),
+        ("[[A{{!}}b]] {{!}} [[C{{ ! }}d|e]]", "p<A|b> | <C|d|e>"),
+        ("[[File:A.png|link=B c|alt=D|9px]]", "gA.png\nt<B c|B c>"),
+        ("[[File:A.png|link=//b.org]][[File:C.png|link=|{{d|link=E}}]]", "gA.png\ngC.png"),
+        ("[[File:A.png|alt=A [[b]]|link=C#d|E]]", "gA.png\ntA <b|b>\nt<C|C>\ntE"),
+        ("<gallery>\nA.png|alt=B|link=C|D [[e]]\n</gallery>", "gA.png\nt<C|C>\ntD <e|e>"),
+        ("{|\n|A\n{{b}}\nC\n|-\n|D\n{{end}}\nE\n==F==", "tA\ntC\ntD\npE\nhF"),
+        ('<div class="infobox"><div>A</div>B</div><div id=c>D</div>', "tA\ntB\npD"),
+        ("{{Short description|A ''cat''}}\nB -{c}-", "dA cat\npB -{c}-"),
         ("A ({{x}}; {{y}}) is B ({{x}}; c, {{y}}) {{z}}, f() ; d", "pA is B (c), f() ; d"),
     ],
 )
 def test_marked_text(text, expected):
     assert shown(text) == expected
+
+
+def test_one_script_variant_shows():
+    text = "-{H|zh-cn:甲;zh-tw:乙}-是-{zh-hans:联邦州; zh-hant:邦}-的-{A|zh:一}--{[[二]]}--{三}-"
+    assert shown(text, Site.named("zh")) == "p是联邦州的一<二|二>三"
 
 
 def test_french_templates():
@@ -183,9 +196,11 @@ RICH_FRAGMENTS = [
     *("{{lang|", "{{convert|", "{{Infobox|", "{{quote|", "1=", "=", "#", ":", "*", "''", "(", ")"),
     *("[[File:a.png|", "[[Category:", "[[f#", "{|", "|}", "|-", "||", "!", "<b ", "<table>", ";"),
     *("<br>", "[//a", "&#1;", "&", "\x01", "\x02", "\x08", "\t", " ", "a.png", "[[g]]", "[[h|i]]"),
+    *("|link=", "|alt=", "{{!}}", "<gallery>", "</gallery>", "<div class=thumb>", "</div>"),
+    *("{{short description|", "__", "-{", "}-"),
 ]
 WORDS = r"[^\x00-\x1f]"
-LINE = re.compile(rf"[plhtivng](?:{WORDS}|[\x01\x04]{WORDS}*\x02{WORDS}*\x03)+")
+LINE = re.compile(rf"[plhtivngcd](?:{WORDS}|[\x01\x04]{WORDS}*\x02{WORDS}*\x03)+")
 
 
 @settings(max_examples=1000)

@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from sixhop.importers import articles
-from sixhop.importers.xml import XmlDump, add_pages, resolve_spellings
+from sixhop.importers.xml import XmlDump, add_roles
 from sixhop.importers.xml.pages import page_blocks, parse_pages
+from sixhop.importers.xml.properties import Properties
+from sixhop.importers.xml.spellings import resolve_spellings
 from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import wikitext
@@ -32,17 +34,24 @@ def build() -> GraphFile:
     with Builder() as builder:
         prepared = articles.prepare(titles, texts, keep_text=True)
         entries = articles.add(builder, prepared, as_rendered=True)
-        add_pages(builder, pages, entries, scanned.is_disambiguation)
+        add_roles(builder, pages, builder.names.intern(pages.titles.take(pages.is_content)))
+        properties = Properties(site)
+        properties.add(pages, entries, scanned)
+        properties.write(builder, flags=True)
         resolve_spellings(builder, site)
         return builder.finish(Origin(name="sample", note=NOTE, site=site, kind=Kind.PAGES))
 
 
 def as_shown(source: str, sources: dict[str, str], site: Site) -> str:
-    """Add to an article its footnotes and its templates, which are all navigation boxes."""
+    """Add to an article its footnotes and its templates, which without values are boxes."""
     footnotes = re.findall(r"<ref>(.*?)</ref>", source)
-    boxes = [sources[f"Template:{name}"] for name in re.findall(r"\{\{(.*?)\}\}", source)]
+    boxes = [sources[f"Template:{name}"] for name in re.findall(r"\{\{([^|]*?)\}\}", source)]
     scanned = wikitext.scan(Spans.of([source, *footnotes, *boxes]), site)
     body, *lines = wikitext.render(scanned, site).strings()
+    for title in sources:
+        if site.is_category(title) and "__HIDDENCAT__" in sources[title]:
+            name = f"{site.category_name(title)}\n"
+            body = body.replace(f"{marks.CATEGORY:c}{name}", f"{marks.HIDDEN_CATEGORY:c}{name}")
     kinds = [marks.FOOTNOTE] * len(footnotes) + [marks.NAVIGATION] * len(boxes)
     return body + "".join(chr(kind) + line[1:] for kind, line in zip(kinds, lines, strict=True))
 

@@ -27,8 +27,17 @@ def add(builder: Builder, articles: Articles, *, as_rendered: bool) -> UInt32s:
 
     A page `as_rendered` shows every link, and so fills both link sets. Wikitext fills "text".
     """
-    links, entries = articles.links, builder.names.intern(articles.titles)
-    sources, targets = entries[links.articles], builder.names.intern(links.targets)
+    entries = builder.names.intern(articles.titles)
+    targets = builder.names.intern(articles.links.targets)
+    add_interned(builder, articles, entries, targets, as_rendered=as_rendered)
+    return entries
+
+
+def add_interned(
+    builder: Builder, articles: Articles, entries: UInt32s, targets: UInt32s, *, as_rendered: bool
+) -> None:
+    """Like `add`, given the entries of the articles and of their links' targets."""
+    links, sources = articles.links, entries[articles.links.articles]
     if as_rendered:
         builder.add_links("all", sources, targets)
         builder.add_links("text", sources[links.in_text], targets[links.in_text])
@@ -37,4 +46,3 @@ def add(builder: Builder, articles: Articles, *, as_rendered: bool) -> UInt32s:
     builder.add_first_link_candidates(sources[links.candidates], targets[links.candidates])
     if articles.texts:
         builder.add_texts(entries, articles.texts)
-    return entries

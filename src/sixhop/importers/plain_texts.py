@@ -48,10 +48,14 @@ def _entries(files: list[File], builder: Builder, site: Site | None) -> UInt32s:
 
 
 def _mark(file: File) -> str:
-    """Make a paragraph of each run of lines."""
     content = file.content(MAX_TEXT_BYTES + 1)
     if len(content) > MAX_TEXT_BYTES:
         raise InputError(f"The text {file.name} is larger than {MAX_TEXT_BYTES >> 20} MB")
-    text = _CONTROLS.sub("", content.decode("utf-8-sig", "replace"))
+    return mark(content.decode("utf-8-sig", "replace"))
+
+
+def mark(plain: str) -> str:
+    """Return marked text that has a paragraph for each run of lines."""
+    text = _CONTROLS.sub("", plain)
     paragraphs = (" ".join(lines.split()) for lines in _BLANK_LINE.split(text))
     return "".join(f"{marks.PARAGRAPH:c}{paragraph}\n" for paragraph in paragraphs if paragraph)

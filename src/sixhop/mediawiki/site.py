@@ -239,6 +239,9 @@ class Site:
         title = self._raw_title_in_url(text)
         return self.normal_title(title) if title else None
 
+    def is_category(self, title: str) -> bool:
+        return _prefix(title) in ("category", self.category_namespace.lower())
+
     def in_other_namespace(self, title: str) -> bool:
         return _prefix(title) in self.namespace_prefixes
 
@@ -247,6 +250,12 @@ class Site:
         local = self.namespaces or site_names.WIKIPEDIA_NAMESPACES
         names = site_names.NAMESPACES | {name.lower() for name in local}
         return names.difference(self.content_prefixes)
+
+    @cached_property
+    def interwiki_prefixes(self) -> frozenset[str]:
+        """Those that count in any case. Outside Wikimedia, `V: The Series` may well be a title."""
+        known = site_names.OTHER_WIKIS
+        return frozenset(name for name in known if self.is_wikimedia or name.startswith("wik"))
 
     @cached_property
     def content_prefixes(self) -> dict[str, str]:
@@ -271,10 +280,8 @@ class Site:
         return self.name.removesuffix("wiki").replace("_", "-")
 
     def _in_other_wiki(self, title: str) -> bool:
-        """Other sites have prefixes of their own, and there `V: The Series` may be a title."""
-        prefix = _prefix(title) or ""
-        is_sure = self.is_wikimedia or title[:1].islower() or prefix.startswith("wik")
-        return is_sure and prefix in site_names.OTHER_WIKIS
+        is_lower = title[:1].islower()
+        return _prefix(title) in (site_names.OTHER_WIKIS if is_lower else self.interwiki_prefixes)
 
     def _is_at(self, url: str) -> bool:
         """Tell whether a page's URL is on this wiki. One without an address cannot know."""

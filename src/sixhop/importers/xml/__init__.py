@@ -1,4 +1,4 @@
-"""Read the articles, redirects and written links of a MediaWiki XML dump.
+"""Read the articles, redirects, categories and written links of a MediaWiki XML dump.
 
 Links are interned as they are spelled. Most spellings are titles already, so Python normalises
 only the distinct ones that are left over at the end.
@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop import progress
 from sixhop.importers import articles
+from sixhop.importers.xml.copies import Copies
+from sixhop.importers.xml.coverage import Coverage, Survey
 from sixhop.importers.xml.dump import XmlDump
 from sixhop.importers.xml.pages import Pages, page_blocks, parse_pages, recognises
-from sixhop.kernels.arrays import Bools, UInt32s
-from sixhop.kernels.spans import Spans
+from sixhop.importers.xml.properties import Properties
+from sixhop.importers.xml.spellings import intern_targets, resolve_spellings
+from sixhop.kernels.arrays import UInt32s
+from sixhop.mediawiki import variants
 from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
@@ -23,69 +26,78 @@ from sixhop.threads import ordered_map
 
 __all__ = ["Coverage", "XmlDump", "read_xml", "recognises"]
 
-_SPELLINGS_AT_ONCE = 1 << 16
 
-
-class Coverage(NamedTuple):
-    """Whether a dump lacks some of the wiki's pages, and the time up to which it is current."""
-
-    partial: bool = False
-    as_of: str | None = None
+class _Batch(NamedTuple):
+    pages: Pages
+    scanned: wikitext.Scan  # Of the articles.
+    rendered: articles.Articles | None
 
 
 def read_xml(
     dump: XmlDump, builder: Builder, site: Site, *, pages: bool = True, text: bool = True
 ) -> Coverage:
-    """Fill the link set "text" and, with `text`, keep the articles' text and first links.
+    """Fill the link set "text" and the tags. With `text`, keep articles' text and first links.
 
     With `pages=False`, the builder has its nodes and aliases already.
     """
+    variants.converters(site.language)  # A missing extra is better told now than at the end.
+    copies, survey, properties = Copies(), Survey(dump, site), Properties(site)
+
+    def add(batch: _Batch, entries: UInt32s) -> None:
+        sources = entries[batch.pages.is_article[batch.pages.is_content]]
+        _add_links(builder, batch, sources, site)
+        properties.add(batch.pages, sources, batch.scanned)
+        if pages:
+            add_roles(builder, batch.pages, entries)
+
     for path in dump.paths:
-        read = partial(_read_block, path, site, text)
-        for batch, scanned, rendered in ordered_map(read, page_blocks(path)):
-            if rendered:
-                entries = articles.add(builder, rendered, as_rendered=False)
+        for batch in ordered_map(partial(_read_block, path, site, text), page_blocks(path)):
+            survey.add(path, batch.pages)
+            entries = builder.names.intern(batch.pages.titles.take(batch.pages.is_content))
+            if (is_first := copies.first_ones(batch.pages, entries)).all():
+                add(batch, entries)
             else:
-                entries = builder.names.intern(batch.titles.take(batch.is_article))
-                sources = np.repeat(entries, scanned.counts)
-                builder.add_links("text", sources, builder.names.intern(scanned.targets))
-            if pages:
-                add_pages(builder, batch, entries, scanned.is_disambiguation)
-    resolve_spellings(builder, site)
-    return Coverage(dump.lacks_parts)
+                kept = batch.pages.take(is_first)
+                add(_prepare(kept, site, text), entries[is_first[batch.pages.is_content]])
+    if len(outdated := copies.outdated()):
+        builder.drop_links_from(outdated, ["text"])
+        properties.drop(outdated)
+        for newer in copies.newer_ones():
+            add(_prepare(newer, site, text), builder.names.intern(newer.titles))
+    builder.tally["second copies of pages"] += copies.repeats
+    properties.write(builder, flags=pages)
+    coverage = survey.coverage()
+    resolve_spellings(builder, site, partial=coverage.partial and pages)
+    return coverage
 
 
-def _read_block(
-    path: Path, site: Site, text: bool, block: bytes
-) -> tuple[Pages, wikitext.Scan, articles.Articles | None]:
-    batch = parse_pages(block, path, site)
-    scanned = wikitext.scan(batch.texts.take(batch.is_article), site)
+def _read_block(path: Path, site: Site, text: bool, block: bytes) -> _Batch:
+    return _prepare(parse_pages(block, path, site), site, text)
+
+
+def _prepare(pages: Pages, site: Site, text: bool) -> _Batch:
+    scanned = wikitext.scan(pages.texts.take(pages.is_article), site)
     if not text:
-        return batch, scanned, None
-    titles = batch.titles.take(batch.is_article)
-    return batch, scanned, articles.prepare(titles, wikitext.render(scanned, site), keep_text=True)
+        return _Batch(pages, scanned, None)
+    titles, texts = pages.titles.take(pages.is_article), wikitext.render(scanned, site)
+    return _Batch(pages, scanned, articles.prepare(titles, texts, keep_text=True))
 
 
-def add_pages(builder: Builder, batch: Pages, entries: UInt32s, is_disambiguation: Bools) -> None:
-    """Give their roles to a batch's redirects, and to its articles, which are `entries`."""
-    builder.add_nodes(entries)
-    builder.mark_disambiguation(entries[is_disambiguation])
-    aliases = builder.names.intern(batch.titles.take(batch.is_alias))
-    builder.add_aliases(aliases, builder.names.intern(batch.redirects.take(batch.is_alias)))
-    builder.tally["pages in other namespaces"] += int((~batch.is_article & ~batch.is_alias).sum())
+def _add_links(builder: Builder, batch: _Batch, entries: UInt32s, site: Site) -> None:
+    intern = partial(intern_targets, builder.names, site)
+    if batch.rendered:
+        links = batch.rendered.links
+        targets = intern(entries[links.articles], links.targets)
+        articles.add_interned(builder, batch.rendered, entries, targets, as_rendered=False)
+    else:
+        sources = np.repeat(entries, batch.scanned.counts)
+        builder.add_links("text", sources, intern(sources, batch.scanned.targets))
 
 
-def resolve_spellings(builder: Builder, site: Site) -> None:
-    unknown = builder.without_role()
-    with progress.task("Matching links to titles", len(unknown)) as advance:
-        for start in range(0, len(unknown), _SPELLINGS_AT_ONCE):
-            entries = unknown[start : start + _SPELLINGS_AT_ONCE]
-            spellings = builder.names.spans(entries).strings()
-            respelled = {
-                index: title
-                for index, spelling in enumerate(spellings)
-                if (title := site.article_title(spelling)) and title != spelling
-            }
-            titles = builder.names.find(Spans.of(respelled.values()))
-            builder.add_spellings(entries[list(respelled)], titles)
-            advance(len(entries))
+def add_roles(builder: Builder, pages: Pages, entries: UInt32s) -> None:
+    """Give their roles to the articles and redirects among the pages, which are `entries`."""
+    is_article = pages.is_article[pages.is_content]
+    builder.add_nodes(entries[is_article])
+    targets = builder.names.intern(pages.redirects.take(pages.is_alias))
+    builder.add_aliases(entries[~is_article], targets)
+    builder.tally["pages in other namespaces"] += int((~pages.is_content).sum())

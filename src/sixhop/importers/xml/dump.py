@@ -25,6 +25,9 @@ _KINDS = (
 _KIND = re.compile(rf"-({'|'.join(_KINDS)})\d*\.xml")
 _PART = re.compile(r"\d\.xml|p\d+p\d+")
 _PAGE_IDS = re.compile(r"p(\d+)p(\d+)")
+_SHARD = re.compile(r"\w+-\d{4}-\d\d-\d\d-p\d+")  # Of a Content File Export.
+_SHARD_LIST = "SHA256SUMS"
+_LONGEST_DELETED_RUN = 10_000  # Of page ids. A longer gap between shards is a missing shard.
 _WITHOUT_TEXT = re.compile(r"-(?:multistream-index|stub-(?:articles|meta)|pages-logging)")
 _WIKI_AND_DATE = re.compile(r"(\w+)-(?:latest|(\d{4})-?(\d\d)-?(\d\d))-")
 _COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst)$")
@@ -61,11 +64,21 @@ class XmlDump:
 
     @property
     def lacks_parts(self) -> bool:
-        """Whether the page ids in the file names show that some of the dump is missing."""
+        """Whether the file names show that some of the dump is missing.
+
+        The ranges of a dump's parts meet. A shard of a Content File Export is named by the first
+        and last page that it has, so there gaps are normal, and so is a single shard.
+        """
+        are_shards = all(_SHARD.match(path.name) for path in self.paths)
+        if are_shards and (listing := self.paths[0].with_name(_SHARD_LIST)).is_file():
+            listed = _PAGE_IDS.findall(listing.read_text(errors="replace"))
+            return not set(listed) <= set(_PAGE_IDS.findall(" ".join(p.name for p in self.paths)))
         matches = filter(None, (_PAGE_IDS.search(path.name) for path in self.paths))
         ranges = sorted((int(match[1]), int(match[2])) for match in matches)
-        has_gap = any(first > last + 1 for (_, last), (first, _) in pairwise([(0, 0), *ranges]))
-        return has_gap or len(ranges) == 1
+        gaps = [first - last - 1 for (_, last), (first, _) in pairwise([(0, 0), *ranges])]
+        if are_shards:
+            return max(gaps, default=0) > _LONGEST_DELETED_RUN
+        return max(gaps, default=0) > 0 or len(ranges) == 1
 
 
 def _site(path: Path) -> Site | None:

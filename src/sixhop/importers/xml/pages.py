@@ -4,22 +4,25 @@ import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from lxml import etree
 
 from sixhop.errors import InputError
 from sixhop.importers import streams
-from sixhop.kernels.arrays import Bools
+from sixhop.kernels.arrays import Bools, Int64s, Integers
 from sixhop.kernels.parse.xml_pages import FIELDS, MALFORMED, MAX_DEPTH, SHORTEST_PAGE, split_pages
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.site import Site
+from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 
 # One revision is at most 2 MB, so only a page with its whole history comes near this.
 MAX_PAGE_BYTES = 256 << 20
 
 _PAGE_START, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
+_STAMP_BYTES, _NUMBER_BYTES, _LAST_TIME = len("2001-01-15T00:00:00"), 6, (1 << 32) - 1
+_CATEGORY = b"%d" % CATEGORY_NAMESPACE
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<mediawiki[\s>]", re.DOTALL)
 _REDIRECT = re.compile(rb"\s*+#REDIRECT\s*+:?\s*+\[\[", re.IGNORECASE)
@@ -32,8 +35,18 @@ class Pages(NamedTuple):
     titles: Spans
     texts: Spans
     redirects: Spans
+    times: Int64s  # Of the newest revision, in seconds since 1970, or 0.
     is_article: Bools
     is_alias: Bools
+    is_category: Bools
+
+    @property
+    def is_content(self) -> Bools:
+        return self.is_article | self.is_alias
+
+    def take(self, selection: Bools | Integers) -> Self:
+        texts = (column.take(selection) for column in self[:3])
+        return type(self)(*texts, *(column[selection] for column in self[3:]))  # type: ignore[arg-type]
 
 
 def recognises(head: bytes) -> bool:
@@ -79,22 +92,45 @@ def parse_pages(block: bytes, path: Path, site: Site) -> Pages:
     count = split_pages(np.frombuffer(block, np.uint8), output, bounds, np.empty(MAX_DEPTH, int))
     if count == MALFORMED:
         raise _damaged(path, "its XML is not well formed")
-    titles, namespaces, redirects, texts = (
+    titles, namespaces, redirects, texts, stamps = (
         Spans.within(output, *bounds[:count, field].T) for field in FIELDS
     )
     if any(not title or "\ufffd" in title for title in titles.strings()):
         raise _damaged(path, "a page has no title, or one that is not UTF-8")
     _complete_redirects(redirects, texts)
-    is_main, is_redirect = _in_main_namespace(namespaces, titles, site), redirects.starts > 0
-    return Pages(titles, texts, redirects, is_main & ~is_redirect, is_main & is_redirect)
+    try:
+        times = _fixed_width(stamps, _STAMP_BYTES).astype("datetime64[s]").astype(np.int64)
+    except ValueError as error:
+        raise _damaged(path, "a revision has a malformed time") from error
+    numbers, is_redirect = _namespace_numbers(namespaces, titles, site), redirects.starts > 0
+    is_content = np.isin(numbers, [b"0", *(b"%d" % n for n, _ in site.content_namespaces)])
+    return Pages(
+        titles,
+        texts,
+        redirects,
+        times.clip(0, _LAST_TIME),
+        is_article=is_content & ~is_redirect,
+        is_alias=is_content & is_redirect,
+        is_category=numbers == _CATEGORY,
+    )
 
 
-def _in_main_namespace(namespaces: Spans, titles: Spans, site: Site) -> Bools:
+def _fixed_width(fields: Spans, width: int) -> np.ndarray:
+    """Return the first bytes of each field, as a NumPy string."""
+    offsets = np.arange(width)
+    letters = fields.data.take(fields.starts[:, None] + offsets, mode="clip")
+    letters[offsets >= fields.lengths[:, None]] = 0
+    return letters.view(f"S{width}").ravel()
+
+
+def _namespace_numbers(namespaces: Spans, titles: Spans, site: Site) -> np.ndarray:
     """Old schemas have no `<ns>`, which leaves the title's prefix."""
-    is_absent = namespaces.starts == namespaces.ends
-    is_main = namespaces.data[namespaces.starts] == ord("0")
-    is_main[is_absent] = [not site.in_other_namespace(t) for t in titles.take(is_absent).strings()]
-    return is_main
+    numbers, is_absent = _fixed_width(namespaces, _NUMBER_BYTES), namespaces.lengths == 0
+    numbers[is_absent] = [
+        _CATEGORY if site.is_category(title) else b"" if site.in_other_namespace(title) else b"0"
+        for title in titles.take(is_absent).strings()
+    ]
+    return numbers
 
 
 def _complete_redirects(redirects: Spans, texts: Spans) -> None:

@@ -18,11 +18,13 @@ from sixhop.kernels.parse.html_tags import (
     ASIDE,
     BLOCKS,
     BREAKS,
+    CATEGORY,
     FACTS,
     FIRST_BLOCK,
     FOOTNOTE,
     HATNOTE,
     HEIGHT,
+    HREF,
     NAVIGATION,
     OTHER_BODY,
     SEPARATES,
@@ -35,10 +37,11 @@ from sixhop.kernels.parse.html_tags import (
 )
 
 MAX_DEPTH = 512  # Browsers flatten anything deeper. Articles stay under 100.
+MAX_CATEGORIES = 2048  # Articles stay under 400.
 MIN_IMAGE_PIXELS = 50  # Anything narrower or lower is an icon.
 
-SIZE, IMAGES, CONTENT_FOUND = range(3)  # The counters that the caller reads.
-DEPTH, IN_LINE, _SPACE_DUE, LINK_DEPTH, _LINK_START, LABEL_START, ALT_START, ALT_END = range(3, 11)
+SIZE, IMAGES, CATEGORY_LINKS, CONTENT_FOUND = range(4)  # The counters that the caller reads.
+DEPTH, IN_LINE, _SPACE_DUE, LINK_DEPTH, _LINK_START, LABEL_START, ALT_START, ALT_END = range(4, 12)
 _AMPERSAND, _PERCENT, _UNDERSCORE, _ZERO, _COLON = b"&%_0:"
 _ESCAPED_AMPERSAND = word(b"&amp;")
 _HEX = np.array([b"0123456789abcdef".find(bytes([byte]).lower()) for byte in range(256)])
@@ -53,6 +56,7 @@ _LETTERS = np.array(
 class Output(NamedTuple):
     text: Bytes
     images: Int64s  # The start and end of each one's address in the HTML.
+    categories: Int64s  # The start and end of each one's title or address, and its traits.
     facts: Int64s
     state: Int64s
     stack: Int64s  # The name and traits of each open element.
@@ -63,6 +67,7 @@ def output_for(size: int) -> Output:
     return Output(
         np.empty(4 * size, np.uint8),  # A link's title may be written twice, and escaped.
         np.empty((size // len("<img src=x>") + 1, 2), np.int64),
+        np.empty((MAX_CATEGORIES, 3), np.int64),
         np.zeros((FACTS, 3), np.int64),
         np.zeros(ALT_END + 1, np.int64),
         np.zeros((MAX_DEPTH + 1, 2), np.int64),
@@ -155,6 +160,17 @@ def close_link(out: Output, html: Bytes) -> None:
             write_words(out, html, state[ALT_START], state[ALT_END], ASIDE)
     _put(out, marks.CLOSE)
     state[LINK_DEPTH] = 0
+
+
+@step
+def add_category(out: Output, traits: int) -> None:
+    """Parsoid gives an address. A skin's list gives titles, which offline copies leave whole."""
+    tag, count = out.tag, out.state[CATEGORY_LINKS]
+    field = HREF if traits & CATEGORY else TITLE
+    if count < len(out.categories):
+        row = out.categories[count]
+        row[0], row[1], row[2] = tag[field], tag[field + 1], traits
+        out.state[CATEGORY_LINKS] += 1
 
 
 @step

@@ -26,7 +26,9 @@ BLOCKS = 2 * HATNOTE - PARAGRAPH
 # The article is in the first element of the highest of these. A higher one starts the text again.
 CONTENT, BETTER_CONTENT, BEST_CONTENT = 1 << np.arange(20, 23)
 CONTENTS = CONTENT | BETTER_CONTENT | BEST_CONTENT
-INHERITED = SKIPPED | ASIDE | BLOCKS | CONTENTS
+# An element that names a category, and those in which every link does.
+CATEGORY, CATEGORIES, HIDDEN_CATEGORIES = 1 << np.arange(23, 26)
+INHERITED = SKIPPED | ASIDE | BLOCKS | CONTENTS | CATEGORIES | HIDDEN_CATEGORIES
 # Each higher bit is a fact: the place of the first element that has it is noted for the caller.
 FIRST_FACT, FACTS = 32, 16
 

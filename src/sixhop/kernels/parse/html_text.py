@@ -23,6 +23,7 @@ from sixhop.kernels.parse.html_output import (
     MAX_DEPTH,
     SIZE,
     Output,
+    add_category,
     add_image,
     close_link,
     open_link,
@@ -36,6 +37,8 @@ from sixhop.kernels.parse.html_tags import (
     ATTRIBUTES,
     BLOCKS,
     BREAKS,
+    CATEGORIES,
+    CATEGORY,
     CONTENTS,
     FACTS,
     FIRST_FACT,
@@ -99,6 +102,8 @@ def _push(out: Output, html: Bytes, address: Address) -> None:
         traits &= ~(SKIPPED | ASIDE | BLOCKS)
     state[DEPTH] += 1
     out.stack[state[DEPTH], NAME], out.stack[state[DEPTH], TRAITS] = tag[NAME], traits
+    if traits & CATEGORY or (traits & LINK and traits & CATEGORIES):
+        add_category(out, traits)
     if not shows(out, traits):
         return
     separate(out, traits)

@@ -10,6 +10,7 @@ from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse import marks
 from sixhop.kernels.parse.cursor import at, byte_set, encode, matches, numeric_entity, seek, word
+from sixhop.kernels.parse.html_tags import BLOCKS, HIDDEN, LIST_ITEM, PARAGRAPH, TRAITS, read_tag
 from sixhop.kernels.parse.wikitext_links import Names, is_image
 from sixhop.kernels.parse.wikitext_stream import (
     FRAGMENT,
@@ -26,20 +27,27 @@ from sixhop.kernels.parse.wikitext_stream import (
     skip_blanks,
     trim_end,
 )
+from sixhop.kernels.parse.wikitext_variants import one_variant
 from sixhop.kernels.spans import Spans
 
-INLINE, ITALIC, BREAK, BLOCK, BOX = range(5)  # What a tag does.
-STATE = _KIND, _BOXES, _IN_ITALICS, _IN_ROW, _IN_EXTERNAL_LINK = range(5)
+INLINE, ITALIC, BREAK, BLOCK, BOX, DIVISION = range(6)  # What a tag does.
+STATE_SIZE = 9
+_KIND, _BOXES, _TABLES, _DIVISIONS, _NEXT_ROW = range(5)  # A bit of _DIVISIONS is set for a box.
+_IN_ITALICS, _IN_ROW, _IN_GALLERY, _IN_EXTERNAL_LINK = range(
+    5, STATE_SIZE
+)  # These last for a line.
+_BOX_TRAITS = BLOCKS & ~(PARAGRAPH | LIST_ITEM) | HIDDEN
+_MOST_DIVISIONS = (1 << 62) - 1
 
 _NEWLINE, _SPACE, _EQUALS, _PIPE, _BANG, _COLON, _PLUS, _MINUS, _END_BRACE = b"\n =|!:+-}"
 _QUOTE, _AMPERSAND, _SEMICOLON, _LESS, _GREATER, _SLASH, _UNDERSCORE = b"'&;<>/_"
-_BRACKET, _END_BRACKET, _HASH, _COMMA, _NO_BREAK_SPACE = b"[]#,\xa0"
+_BRACKET, _END_BRACKET, _HASH, _COMMA, _NO_BREAK_SPACE, _BRACE = b"[]#,\xa0{"
 _TABLE, _RULE, _ITALICS, _SWITCH = map(word, (b"{|", b"----", b"''", b"__"))
 _HTTP, _HTTPS, _FTP, _ANY_SCHEME = map(word, (b"http://", b"https://", b"ftp://", b"//"))
 _LINK_MARKS = MARKS.replace(bytes([GAP]), b"")
 _CAPITALS, _SMALL = bytes(range(65, 91)), bytes(range(97, 123))
 _IS_NEWLINE, _IS_MARK, _IS_COLON, _IS_QUOTE = map(byte_set, (b"\n", MARKS, b":", b"'"))
-_STARTS_MARKUP, _STARTS_LIST = byte_set(b"'&<[]|!_" + _LINK_MARKS), byte_set(b"*#:;")
+_STARTS_MARKUP, _STARTS_LIST = byte_set(b"'&<[]|!_{}" + _LINK_MARKS), byte_set(b"*#:;")
 _ENDS_FIELD, _ENDS_TAG = byte_set(b"|" + _LINK_MARKS), byte_set(b"<>" + _LINK_MARKS)
 _ENDS_URL, _ENDS_WORD = byte_set(b" ]<" + MARKS), ~byte_set(_CAPITALS + _SMALL + b"0123456789")
 _ENDS_BULLETS, _ENDS_SWITCH, _ENDS_QUOTES = ~_STARTS_LIST, ~byte_set(_CAPITALS), ~_IS_QUOTE
@@ -50,6 +58,7 @@ _ENDS_DASHES, _ENDS_EQUALS, _IS_OPEN = (
 )
 # The letters after a link join it: small ASCII ones, and accented Latin, Greek and Cyrillic.
 _ENDS_TRAIL = ~byte_set(_SMALL + bytes(range(0x80, 0xC0)) + bytes(range(0xC3, 0xD4)))
+_ENDS_CELL = byte_set(b"|!=")
 _LONGEST_CHARACTER = 4
 
 
@@ -59,22 +68,43 @@ class Markup(NamedTuple):
     names: Names
     tags: Lexicon
     entities: Lexicon
+    html_rules: Int64s  # They tell which divisions are boxes.
+    has_variants: bool
 
 
 @kernel
 def write_blocks(pages: Spans, out: Buffer, ends: Int64s, markup: Markup, state: Int64s) -> None:
-    """`state` has an item for each of STATE."""
+    """`state` has STATE_SIZE items, and then the fields of an HTML tag."""
     for page in range(len(ends)):
         text, position = pages.data[pages.starts[page] : pages.ends[page]], 0
         state[:] = 0
         while position < len(text):
             end = seek(text, position, _IS_NEWLINE)
             line = text[position:end]
-            state[_IN_ITALICS:] = 0
+            state[_IN_ITALICS:STATE_SIZE] = 0
+            if state[_TABLES] and at(line, 0) == GAP and not _has_more_rows(text, end, state):
+                _close_table(state)
             first, last = _open_block(line, out, markup.names, state)
             _write_words(line[first:last], out, markup, state)
             position = end + 1
         ends[page] = out.size[0]
+
+
+@step
+def _has_more_rows(text: Bytes, position: int, state: Int64s) -> bool:
+    """A table with no more rows in its section was closed by the template that stood here."""
+    position = max(position + 1, state[_NEXT_ROW])
+    while position < len(text) and not _ENDS_CELL[text[position]]:
+        position = seek(text, position, _IS_NEWLINE) + 1
+        while at(text, position) in (_SPACE, GAP):
+            position += 1
+    state[_NEXT_ROW] = position
+    return position < len(text) and text[position] != _EQUALS
+
+
+@step
+def _close_table(state: Int64s) -> None:
+    state[_BOXES], state[_TABLES] = max(state[_BOXES] - 1, 0), max(state[_TABLES] - 1, 0)
 
 
 @step
@@ -95,12 +125,12 @@ def _open_block(line: Bytes, out: Buffer, names: Names, state: Int64s) -> tuple[
             colon = seek(line[:name_end], 0, _IS_COLON)
             _start(out, marks.IMAGE, state)
             extend(out, line[colon + 1 if colon < name_end else 0 : name_end])
-            start = name_end + (at(line, name_end) == _PIPE)
+            start, state[_IN_GALLERY] = name_end + (at(line, name_end) == _PIPE), True
     if kind == state[_KIND] == marks.PARAGRAPH:
         put(out, _SPACE)
     else:
         _start(out, kind, state)
-    if kind == marks.IMAGE:
+    if kind in (marks.IMAGE, marks.CATEGORY):
         extend(out, line[start:end])
         return end, end
     return start, end
@@ -113,12 +143,13 @@ def _classify(line: Bytes, state: Int64s) -> tuple[int, int, int]:
     if first == SIDE_LINE:
         return at(line, 1), 2, end
     if first == _EQUALS and line[end - 1] == _EQUALS:
-        state[_BOXES] = 0  # A table that a template closes would otherwise never end.
+        state[_BOXES:_NEXT_ROW] = 0  # A box that a template closes would otherwise never end.
         while end and line[end - 1] == _EQUALS:
             end -= 1
         return marks.HEADING, seek(line, 0, _ENDS_EQUALS), end
     if matches(line, start, _TABLE):
         state[_BOXES] += 1
+        state[_TABLES] += 1
         return marks.OTHER_BODY, seek(line, start, _IS_OPEN), end
     if bullets:
         is_hatnote = first == _COLON and matches(line, start, _ITALICS) and line[end - 1] == _QUOTE
@@ -135,7 +166,7 @@ def _enter_row(line: Bytes, position: int, state: Int64s) -> int:
     """Return where the words start in a line of a table."""
     byte = at(line, position)
     if byte == _END_BRACE:
-        state[_BOXES] = max(state[_BOXES] - 1, 0)
+        _close_table(state)
         return position + 1
     if byte == _MINUS:
         return seek(line, position, _IS_OPEN)
@@ -165,11 +196,16 @@ def _write_words(line: Bytes, out: Buffer, markup: Markup, state: Int64s) -> Non
         elif byte == _AMPERSAND:
             end = _entity(line, position, out, markup.entities)
         elif byte == _LESS:
-            end = _tag(line, position + 1, out, markup.tags, state)
+            end = _tag(line, position + 1, out, markup, state)
         elif byte in (_BRACKET, _END_BRACKET):
             end = _external_link(line, position, state)
         elif byte == _UNDERSCORE:
             end = _switch(line, position)
+        elif byte in (_BRACE, _END_BRACE):
+            end = one_variant(line, position, out) if markup.has_variants else NONE
+        elif state[_IN_GALLERY] and byte == _PIPE:
+            _start(out, marks.OTHER_BODY, state)
+            end = position + 1
         elif state[_IN_ROW] and byte in (_PIPE, state[_IN_ROW]) and at(line, position + 1) == byte:
             _start(out, marks.OTHER_BODY, state)
             end = _skip_attributes(line, position + 2)
@@ -238,12 +274,15 @@ def _entity(line: Bytes, start: int, out: Buffer, entities: Lexicon) -> int:
 
 
 @step
-def _tag(line: Bytes, start: int, out: Buffer, tags: Lexicon, state: Int64s) -> int:
+def _tag(line: Bytes, start: int, out: Buffer, markup: Markup, state: Int64s) -> int:
     is_end = at(line, start) == _SLASH
     name_end = seek(line, start + is_end, _ENDS_WORD)
-    effect, end = meaning(tags, line[start + is_end : name_end]), seek(line, name_end, _ENDS_TAG)
+    effect = meaning(markup.tags, line[start + is_end : name_end])
+    end = seek(line, name_end, _ENDS_TAG)
     if effect == NONE or at(line, end) != _GREATER:
         return NONE
+    if effect == DIVISION and line[end - 1] != _SLASH:
+        effect = BOX if _is_box(line[start : end + 1], markup.html_rules, state) else BLOCK
     if effect == BOX and line[end - 1] != _SLASH:
         state[_BOXES] = max(state[_BOXES] + (-1 if is_end else 1), 0)
     if effect == ITALIC:
@@ -257,6 +296,20 @@ def _tag(line: Bytes, start: int, out: Buffer, tags: Lexicon, state: Int64s) -> 
     elif effect != INLINE:
         _start(out, marks.PARAGRAPH if effect == BOX else state[_KIND], state)
     return end + 1
+
+
+@step
+def _is_box(division: Bytes, rules: Int64s, state: Int64s) -> bool:
+    """Enter or leave a `<div>`, and tell whether it stands apart from the prose."""
+    if division[0] == _SLASH:
+        is_box = state[_DIVISIONS] & 1 != 0
+        state[_DIVISIONS] >>= 1
+        return is_box
+    tag = state[STATE_SIZE:]
+    read_tag(division, 0, rules, tag)
+    is_box = tag[TRAITS] & _BOX_TRAITS != 0
+    state[_DIVISIONS] = (state[_DIVISIONS] << 1 | is_box) & _MOST_DIVISIONS
+    return is_box
 
 
 @step

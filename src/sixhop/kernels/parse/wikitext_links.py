@@ -1,17 +1,17 @@
-"""The first pass over wikitext: drop comments and footnotes, and mark the links to articles.
+"""The first pass over wikitext: drop comments and footnotes, mark links and note categories.
 
 MediaWiki removes comments and the contents of some tags, splits what is left at each `[[`, and
 takes a piece for a link if it opens with a title and reaches `]]`. So nesting needs no stack: one
-pass remembers only the link that is open. A tag that is never closed is plain text, and finding
-that out costs a search to the end of the page. The trick is to remember each failed search, which
-keeps the time linear. An import without text needs no other pass.
+pass remembers only the link that is open, and the image around it. A tag that is never closed is
+plain text, and finding that out costs a search to the end of the page. The trick is to remember
+each failed search, which keeps the time linear. An import without text needs no other pass.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.kernels.arrays import Bools, Bytes, Int64s
+from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse.cursor import at, byte_set, matches, seek, skip_past, skip_spaces, word
 from sixhop.kernels.parse.marks import CLOSE, LABEL, OPEN
@@ -31,16 +31,23 @@ from sixhop.kernels.parse.wikitext_stream import (
 from sixhop.kernels.spans import Spans
 
 SHORTEST_LINK = len("[[a]]")
-ARTICLE, FILE, CATEGORY, LANGUAGE, ELSEWHERE = NONE, 0, 1, 2, 3  # Where a link leads.
+ARTICLE, FILE, CATEGORY, LANGUAGE, ELSEWHERE, MAYBE_ELSEWHERE = range(NONE, 5)  # Where links lead.
+DISAMBIGUATES, HIDES, DESCRIBES, IS_PIPE = 1, 2, 4, 5  # What a template or a switch does.
+IMAGE_LINK, IMAGE_ALT = range(2)  # The options of an image that hold more than a word.
 FIRST_HIDDEN_TAG = 8  # The tags numbered below this show their content, as it is written.
 
 _BRACKET, _END_BRACKET, _BRACE, _END_BRACE, _LESS, _GREATER = b"[]{}<>"
-_PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE, _COLON, _DOT, _SMALL_A = b"|#&/ :.a"
+_PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE, _COLON, _DOT, _SMALL_A, _EQUALS, _NEWLINE, _UNDERSCORE = (
+    b"|#&/ :.a=\n_"
+)
 _EVERY_TAG = -1
 
 _CONTROLS = bytes(byte for byte in range(_SPACE) if byte not in b"\t\n\r")
 _COMMENT_START, _COMMENT_END = word(b"<!--"), word(b"-->")
-_DISAMBIGUATION_SWITCH = word(b"__disambig__")
+_GALLERY, _GALLERY_END, _WEB = word(b"<gallery"), word(b"</gallery"), word(b"//")
+_ENDS_KEY, _ENDS_OPTION = byte_set(b"=|]\n"), byte_set(b"|{}\n" + bytes([OPEN]))
+_ENDS_DESCRIPTION, _IS_CLOSE = byte_set(b"|{}<[" + _CONTROLS), byte_set(bytes([CLOSE]))
+_LONGEST_SWITCH = 64
 _STARTS_MARKUP, _ENDS_TITLE = (
     byte_set(b"[]{<_" + _CONTROLS),
     byte_set(b"[]{}<>|#" + bytes(range(32))),
@@ -51,7 +58,7 @@ _LONGEST_EXTENSION = len(".jpeg")
 
 
 class Names(NamedTuple):
-    """The meaning of a prefix is where it leads."""
+    """The meaning of a prefix is where it leads. LANGUAGE and MAYBE_ELSEWHERE need lower case."""
 
     prefixes: Lexicon
     image_extensions: Lexicon
@@ -62,30 +69,35 @@ class Vocabulary(NamedTuple):
 
     names: Names
     opaque_tags: Lexicon
-    disambiguation_templates: Lexicon
+    templates: Lexicon
+    switches: Lexicon
+    image_options: Lexicon
 
 
 class Found(NamedTuple):
-    """`starts` and `ends` bound each target in the output. The others have an item a page."""
+    """`starts` and `ends` bound texts in the output, of which the first `size[0]` are in use."""
 
     starts: Int64s
     ends: Int64s
-    counts: Int64s
-    is_disambiguation: Bools
+    size: Int64s
+    counts: Int64s  # How many each page has.
+
+
+class Findings(NamedTuple):
+    articles: Found
+    categories: Found
+    descriptions: Found
+    effects: Int64s  # For each page, the sum of DISAMBIGUATES and HIDES, where they apply.
 
 
 @kernel
 def mark_links(
-    pages: Spans, out: Buffer, ends: Int64s, vocabulary: Vocabulary, found: Found
+    pages: Spans, out: Buffer, ends: Int64s, vocabulary: Vocabulary, found: Findings
 ) -> None:
-    """`found` has room for a link every SHORTEST_LINK bytes."""
-    total = 0
+    """`found` starts at zero, and has room for a link every SHORTEST_LINK bytes."""
     for page in range(len(ends)):
         text = pages.data[pages.starts[page] : pages.ends[page]]
-        found.counts[page], found.is_disambiguation[page] = _mark_page(
-            text, out, vocabulary, found.starts[total:], found.ends[total:]
-        )
-        total += found.counts[page]
+        _mark_page(text, out, vocabulary, found, page)
         ends[page] = out.size[0]
 
 
@@ -108,7 +120,7 @@ def destination(target: Bytes, names: Names) -> int:
     if colon == len(target):
         return ARTICLE
     place = meaning(names.prefixes, target[start:colon])
-    if place == LANGUAGE and target[start] < _SMALL_A:  # As in `War: A History`.
+    if place in (LANGUAGE, MAYBE_ELSEWHERE) and target[start] < _SMALL_A:  # `War: A History`.
         return ARTICLE
     if place == ARTICLE and is_image(target, names):  # Dumps do not list a namespace's aliases.
         place = FILE
@@ -117,56 +129,145 @@ def destination(target: Bytes, names: Names) -> int:
 
 @step
 def _mark_page(
-    text: Bytes, out: Buffer, vocabulary: Vocabulary, starts: Int64s, ends: Int64s
-) -> tuple[int, bool]:
-    count, is_disambiguation, unclosed = 0, False, 0
-    start = NONE  # Where the link that is open has its target, in the output.
+    text: Bytes, out: Buffer, vocabulary: Vocabulary, found: Findings, page: int
+) -> None:
+    unclosed = 0
+    # Where in the output these start: the link that is open, the one around it, and a gallery.
+    start = outer = gallery = NONE
     position = copy_until(out, text, 0, _STARTS_MARKUP)
     while position < len(text):
-        byte = text[position]
+        byte, images = text[position], NONE
+        is_doubled = at(text, position + 1) == byte
         if byte == _LESS:
+            if matches(text, position, _GALLERY):
+                gallery = out.size[0]
+            elif matches(text, position, _GALLERY_END):
+                images, gallery = gallery, NONE
+            end = out.size[0]
             position, unclosed = _pass_tag(text, position, out, vocabulary.opaque_tags, unclosed)
-        elif byte in (_BRACKET, _END_BRACKET) and at(text, position + 1) == byte:
+        elif byte in (_BRACKET, _END_BRACKET) and is_doubled:
+            end, position = out.size[0], position + 2
             put(out, byte)
             put(out, byte)
-            if byte == _END_BRACKET and start != NONE:
-                end = _mark_link(out.data[: out.size[0]], start, vocabulary.names)
-                if end != NONE and count < len(starts):
-                    starts[count], ends[count] = start, end
-                    count += 1
-            position, start = position + 2, out.size[0] if byte == _BRACKET else NONE
+            if byte == _BRACKET:
+                start, outer = out.size[0], outer if start == NONE else start
+            elif start != NONE or outer != NONE:
+                opened, written = outer if start == NONE else start, out.data[: out.size[0]]
+                if _close_link(written, opened, start != NONE, vocabulary.names, found, page):
+                    images = opened
+                start, outer = NONE, NONE if start == NONE else outer
         else:
-            is_disambiguation |= _disambiguates(text, position, vocabulary.disambiguation_templates)
+            effect, end = _effect(text, position, vocabulary) if is_doubled else (NONE, 0)
+            if effect == IS_PIPE and start != NONE:
+                byte, position = np.uint8(_PIPE), end + 1
+            elif effect == DESCRIBES and at(text, end) == _PIPE:
+                shift, last = out.size[0] - position, seek(text, end + 1, _ENDS_DESCRIPTION)
+                _note(found.descriptions, page, end + 1 + shift, last + shift)
+            elif effect in (DISAMBIGUATES, HIDES):
+                found.effects[page] |= effect
             put(out, byte if byte > _SPACE else GAP)
             position += 1
+        if images != NONE:
+            _read_options(out.data[:end], images, vocabulary, found.articles, page)
         position = copy_until(out, text, position, _STARTS_MARKUP)
-    return count, is_disambiguation
 
 
 @step
-def _mark_link(text: Bytes, start: int, names: Names) -> int:
-    """`text` ends in `]]`. If that closes a link to an article, return where its target ends."""
+def _note(found: Found, page: int, start: int, end: int) -> None:
+    if found.size[0] < len(found.starts):
+        found.starts[found.size[0]], found.ends[found.size[0]] = start, end
+        found.size[0] += 1
+        found.counts[page] += 1
+
+
+@step
+def _target_end(text: Bytes, start: int) -> int:
     end = seek(text, start, _ENDS_TITLE)
     while at(text, end) == _HASH and text[end - 1] == _AMPERSAND:  # As in `&#39;`.
         end = seek(text, end + 1, _ENDS_TITLE)
-    is_bare, after = end == len(text) - 2, at(text, end)
-    is_link = end > start and (is_bare or after in (_PIPE, _HASH))
-    if not is_link or destination(text[start:end], names) != ARTICLE:
-        return NONE
-    text[start - 2], text[start - 1], text[-2], text[-1] = GAP, OPEN, GAP, CLOSE
-    text[end] = UNLABELLED if is_bare else LABEL if after == _PIPE else FRAGMENT
     return end
 
 
 @step
-def _disambiguates(text: Bytes, position: int, templates: Lexicon) -> bool:
-    if not text[position] == at(text, position + 1) == _BRACE:
-        return matches(text, position, _DISAMBIGUATION_SWITCH)
-    start = skip_spaces(text, position + 2)
-    end = seek(text, start, _ENDS_TITLE)
-    if at(text, skip_spaces(text, end)) not in (_PIPE, _END_BRACE):
+def _close_link(
+    text: Bytes, start: int, is_innermost: bool, names: Names, found: Findings, page: int
+) -> bool:
+    """`text` ends in `]]`. Mark and note the link that this closes, and tell if it is an image."""
+    end = _target_end(text, start)
+    is_bare, after = end == len(text) - 2, at(text, end)
+    if end == start or not (is_bare or after in (_PIPE, _HASH)):
         return False
-    return meaning(templates, text[start : trim_end(text[:end])]) != NONE
+    place = destination(text[start:end], names)
+    if place == ARTICLE and is_innermost:
+        text[start - 2], text[start - 1], text[-2], text[-1] = GAP, OPEN, GAP, CLOSE
+        text[end] = UNLABELLED if is_bare else LABEL if after == _PIPE else FRAGMENT
+        _note(found.articles, page, start, end)
+    elif place == CATEGORY and is_innermost:
+        _note(found.categories, page, start, end)
+    return place == FILE
+
+
+@step
+def _read_options(text: Bytes, start: int, vocabulary: Vocabulary, found: Found, page: int) -> None:
+    """Among the options of images, make a link of each `link=Title`, and erase what never shows."""
+    start = _option_end(text, start)
+    while start < len(text):
+        key, end = skip_spaces(text, start + 1), _option_end(text, start + 1)
+        equals = seek(text[:end], key, _ENDS_KEY)
+        if text[start] == _PIPE and at(text[:end], equals) == _EQUALS:
+            option = meaning(vocabulary.image_options, text[key:equals])
+            value = text[equals + 1 : end]
+            size = _target_end(value, 0)
+            if option == IMAGE_LINK and _is_title(value, size, vocabulary.names):
+                # The key is long enough to make room for the marks.
+                for index in range(size):
+                    text[key + 1 + index] = value[index]
+                text[key + size + 3 : end] = GAP
+                text[key], text[key + size + 1], text[key + size + 2] = OPEN, UNLABELLED, CLOSE
+                _note(found, page, key + 1, key + 1 + size)
+            elif option != NONE:
+                has_link = seek(value, 0, _IS_CLOSE) < len(value)  # MediaWiki counts it.
+                text[key : equals + 1 if has_link else end] = GAP
+        start = end
+
+
+@step
+def _option_end(text: Bytes, position: int) -> int:
+    """Return the next bar or line end that is in no link and no template."""
+    depth, position = 0, seek(text, position, _ENDS_OPTION)
+    while position < len(text) and (depth or text[position] not in (_PIPE, _NEWLINE)):
+        if text[position] == OPEN:
+            position = seek(text, position, _IS_CLOSE)
+        depth = max(depth + (at(text, position) == _BRACE) - (at(text, position) == _END_BRACE), 0)
+        position = seek(text, position + 1, _ENDS_OPTION)
+    return min(position, len(text))
+
+
+@step
+def _is_title(value: Bytes, size: int, names: Names) -> bool:
+    if not trim_end(value[:size]) or seek(value, 0, _IS_CLOSE) < len(value):
+        return False
+    if size < trim_end(value) and value[size] != _HASH:
+        return False
+    is_url = matches(value, 0, _WEB) or matches(value, seek(value, 0, _IS_COLON) + 1, _WEB)
+    return not is_url and destination(value[:size], names) == ARTICLE
+
+
+@step
+def _effect(text: Bytes, position: int, vocabulary: Vocabulary) -> tuple[int, int]:
+    """Return what the template or switch that starts here does, and where its name ends."""
+    if text[position] == _UNDERSCORE:
+        for end in range(position + 3, min(position + _LONGEST_SWITCH, len(text) - 1)):
+            if text[end] == text[end + 1] == _UNDERSCORE:
+                return meaning(vocabulary.switches, text[position + 2 : end]), end
+    if text[position] != _BRACE:
+        return NONE, position
+    start = skip_spaces(text, position + 2)
+    name_end = seek(text, start, _ENDS_TITLE)
+    end = skip_spaces(text, name_end)
+    if at(text, end) not in (_PIPE, _END_BRACE):
+        return NONE, position
+    return meaning(vocabulary.templates, text[start : trim_end(text[:name_end])]), end
 
 
 @step

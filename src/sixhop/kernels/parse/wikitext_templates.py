@@ -38,7 +38,7 @@ from sixhop.kernels.spans import Spans
 
 MAX_DEPTH = 32
 SLOTS = 10  # A pattern names the values $1 to $9.
-INFOBOX = -2  # The meaning of a template that has no pattern, and is an infobox.
+INFOBOX, DESCRIPTION = -2, -3  # The meanings of templates that have no pattern.
 
 _BRACKET, _END_BRACKET, _BRACE, _END_BRACE, _PIPE, _EQUALS, _COLON = b"[]{}|=:"
 _SPACE, _NEWLINE, _UNDERSCORE, _DOLLAR, _HASH, _ZERO, _NINE, _SMALL_A, _SMALL_Z = b" \n_$#09az"
@@ -47,6 +47,7 @@ _IS_OPEN, _IS_CLOSE = byte_set(bytes([marks.OPEN])), byte_set(bytes([marks.CLOSE
 _ENDS_VALUE, _ENDS_KEY = byte_set(bytes([_PIPE, marks.OPEN])), byte_set(b"=<[" + MARKS)
 _IS_COLON, _IS_BULLET, _ENDS_WORD = byte_set(b":"), byte_set(b"*#"), byte_set(b" -_")
 _IS_SPACE, _NOT_IN_FILE_NAME = byte_set(b" "), byte_set(b"/|<[\n" + bytes([marks.OPEN]))
+_NOT_IN_NAME = byte_set(b"|<[\n" + MARKS)
 _COMMA, _AFTER_KEY = word(bytes([GAP]) + b", "), word(b": ")
 
 
@@ -159,8 +160,10 @@ def _template(
         if 0 < slot < SLOTS and not slots[slot, 1] and _shows(pattern, slot, value):
             slots[slot, 0], slots[slot, 1] = first, first + len(value)
         elif not _has_link(value):
-            if has_key and is_image(value, names):
-                _add_image(scratch.side_lines, value)
+            if entry == DESCRIPTION and slot == 1:
+                _add_line(scratch.side_lines, marks.DESCRIPTION, value[:0], value)
+            elif has_key and is_image(value, names):
+                _add_name(scratch.side_lines, marks.IMAGE, value)
         elif nested:  # The link stays with the value of the outer template that holds it.
             if out.size[0] > before:
                 extend(out, _COMMA)
@@ -234,8 +237,8 @@ def _other_link(call: Bytes, out: Buffer, names: Names, side_lines: Buffer) -> N
         extend(out, call[end + 1 if is_labelled else int(at(call, 0) == _COLON) :])
     else:
         put(out, GAP)
-        if place == FILE and is_image(target, names):
-            _add_image(side_lines, target)
+        if place == CATEGORY or (place == FILE and is_image(target, names)):
+            _add_name(side_lines, marks.IMAGE if place == FILE else marks.CATEGORY, target)
         while end < len(call):
             start, end = end + 1, _value_end(call, end + 1)
             value = call[start:end]
@@ -267,11 +270,11 @@ def _has_link(text: Bytes) -> bool:
 
 
 @step
-def _add_image(lines: Buffer, name: Bytes) -> None:
-    """Add the line of a file, whose name may follow that of its namespace."""
-    if seek(name, 0, _NOT_IN_FILE_NAME) == len(name):
+def _add_name(lines: Buffer, kind: int, name: Bytes) -> None:
+    """Add the line of a file or a category, whose name may follow that of its namespace."""
+    if seek(name, 0, _NOT_IN_FILE_NAME if kind == marks.IMAGE else _NOT_IN_NAME) == len(name):
         colon = seek(name, 0, _IS_COLON)
-        _start_line(lines, marks.IMAGE)
+        _start_line(lines, kind)
         extend(lines, name[colon + 1 if colon < len(name) else 0 :])
 
 

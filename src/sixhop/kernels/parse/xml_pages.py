@@ -1,7 +1,7 @@
-"""Cut the title, namespace, redirect and wikitext out of each `<page>` of an XML dump.
+"""Cut the title, namespace, redirect and newest revision out of each `<page>` of an XML dump.
 
 A tree parser takes about as long as decompression, mostly on the dozen elements a page that
-nobody reads. This walks over the tags, checks that they nest, and decodes only the four fields.
+nobody reads. This walks over the tags, checks that they nest, and decodes only the five fields.
 No entity but XML's own is known, so the output is never longer than the input. Line ends stay as
 they are.
 """
@@ -22,15 +22,15 @@ from sixhop.kernels.parse.cursor import (
     word,
 )
 
-FIELDS = TITLE, NAMESPACE, REDIRECT, TEXT = range(4)
+FIELDS = TITLE, NAMESPACE, REDIRECT, TEXT, TIME = range(5)
 SHORTEST_PAGE = len("<page><title>a</title></page>")
 MAX_DEPTH = 16
 MALFORMED = -1
 _UNREAD = len(FIELDS)
 
 _LESS, _GREATER, _SLASH, _BANG, _AMPERSAND = b"<>/!&"
-_PAGE, _TITLE, _NAMESPACE, _REDIRECT, _TEXT, _TARGET = map(
-    word, (b"page", b"title", b"ns", b"redirect", b"text", b"title=")
+_PAGE, _TITLE, _NAMESPACE, _REDIRECT, _TEXT, _TIME, _TARGET = map(
+    word, (b"page", b"title", b"ns", b"redirect", b"text", b"timestamp", b"title=")
 )
 _COMMENT, _COMMENT_END, _CDATA, _CDATA_END = map(word, (b"<!--", b"-->", b"<![cdata[", b"]]>"))
 _IS_LESS, _ENDS_NAME, _ENDS_TAG_OR_QUOTES = map(byte_set, (b"<", b"<>/ \t\r\n", b">\"'"))
@@ -46,6 +46,7 @@ def split_pages(xml: Bytes, output: Bytes, bounds: Int64s, stack: Int64s) -> int
     absent. It has a row for every SHORTEST_PAGE bytes. `stack` has MAX_DEPTH items.
     """
     pages = depth = 0
+    is_outdated = False  # This revision is older than one before it.
     used = 1  # So that an empty field differs from an absent one.
     position = seek(xml, 0, _IS_LESS)
     while position < len(xml):
@@ -67,11 +68,16 @@ def split_pages(xml: Bytes, output: Bytes, bounds: Int64s, stack: Int64s) -> int
             if depth == 0:
                 bounds[pages - 1] = 0
             field, start = _field(xml[name:name_end], depth), used
+            is_outdated &= depth > 1
             stack[depth] = name
             depth += xml[position - 1] != _SLASH
             if field != _UNREAD:
                 position, used = _copy_field(xml, field, name_end, position, output, used)
-                bounds[pages - 1, field, 0], bounds[pages - 1, field, 1] = start, used
+                held = bounds[pages - 1, field]
+                if field == TIME:
+                    is_outdated = _precedes(output[start:used], output[held[0] : held[1]])
+                if not is_outdated:
+                    held[0], held[1] = start, used
         if used == MALFORMED or position >= len(xml):
             return MALFORMED
         position = seek(xml, position, _IS_LESS)
@@ -91,8 +97,17 @@ def _field(name: Bytes, depth: int) -> int:
         return NAMESPACE
     if depth == 1 and _is(name, _REDIRECT):
         return REDIRECT
-    # The text of each revision replaces that of the one before.
+    if depth == 2 and _is(name, _TIME):
+        return TIME
     return TEXT if depth == 2 and _is(name, _TEXT) else _UNREAD
+
+
+@step
+def _precedes(time: Bytes, other: Bytes) -> bool:
+    for index in range(min(len(time), len(other))):
+        if time[index] != other[index]:
+            return time[index] < other[index]
+    return False
 
 
 @step

@@ -106,7 +106,10 @@ class Article:
     @property
     def categories(self) -> list[str]:
         """The categories that the page shows, without their prefix."""
-        return self._lines(marks.CATEGORY)
+        names = self._lines(marks.CATEGORY)
+        if self._site:  # Wikitext has them as they are spelled.
+            names = [self._site.category_name(f"Category:{name}") or name for name in names]
+        return list(dict.fromkeys(names))
 
     @property
     def hidden_categories(self) -> list[str]:
@@ -116,7 +119,8 @@ class Article:
     @property
     def description(self) -> str | None:
         """The wiki's short description, if it has one."""
-        return next(iter(self._lines(marks.DESCRIPTION)), None)
+        given = [line for line in self._lines(marks.DESCRIPTION) if line.lower() != "none"]
+        return given[-1] if given else None
 
     @property
     def opening(self) -> str:
@@ -146,7 +150,9 @@ class Article:
         )
         self.blocks.append(block := Block(kind, section, text, bounds))
         for target, (start, end) in zip(rest[::3], bounds, strict=True):
-            title = self._site.article_title(target) if self._site else target
+            title = (site := self._site) and (
+                site.subpage_title(target, self.title) or site.article_title(target)
+            )
             self.links.append(Link(title or target, start, end, block))
 
 

@@ -14,10 +14,16 @@ INLINE_TAGS = (
 ITALIC_TAGS = "i|em"
 BREAK_TAGS = "br"
 BLOCK_TAGS = (
-    "caption|center|dd|div|dl|dt|h1|h2|h3|h4|h5|h6|hr|li|ol|p|poem|references|tbody|td|th|tr|ul"
+    "caption|center|dd|dl|dt|h1|h2|h3|h4|h5|h6|hr|li|ol|p|poem|references|tbody|td|th|tr|ul"
 )
 BOX_TAGS = "blockquote|gallery|imagemap|inputbox|table"  # What they hold is not prose.
 
+DIVISION_TAGS = "div"  # Its class says whether it is a box.
+
+LINK_OPTIONS = (
+    "link|lien|verweis|enlace|vínculo|ligação|koppeling|länk|odkaz|ссылка|链接|連結|リンク"
+)
+ALT_OPTIONS = "alt|alternatif|alternativtext|альт|替代|代替画像"
 IMAGE_EXTENSIONS = "gif|jpeg|jpg|png|svg|tif|tiff|webp|xcf"
 
 # A name that ends in a space or a hyphen stands for every name that starts with it.
@@ -90,6 +96,19 @@ LOCAL_TEMPLATES = {
         },
     },
 }
+
+DESCRIPTION_TEMPLATES = "short description|shortdesc|short desc"
+
+DISAMBIGUATION_SWITCHES = "disambig"
+HIDING_SWITCHES = (
+    "hiddencat|catcachee|versteckte_kategorie|wartungskategorie|categoriaoculta|categoría_oculta"
+    "|verborgencat|kategoriaukryta|doldkat|СКРЫТАЯ_КАТЕГОРИЯ|隐藏分类|カテゴリ非表示"
+)
+# Templates that hold `__HIDDENCAT__`.
+HIDING_TEMPLATES = (
+    "hidden category|hiddencat|hidden cat|tracking category|monthly clean-up category"
+    "|catégorie cachée|categoría oculta|categoria oculta|categoria nascosta|скрытая категория"
+)
 
 # Templates that hold `__DISAMBIG__`. The English ones are tried on every wiki.
 ENGLISH_DISAMBIGUATION = (

@@ -1,0 +1,54 @@
+"""Tell from a dump's pages whether it is the whole wiki, and up to what time."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from sixhop.importers.xml.dump import XmlDump
+from sixhop.importers.xml.pages import Pages
+from sixhop.mediawiki.site import Site
+
+_EARLY_PAGES = 1000
+
+
+class Coverage(NamedTuple):
+    """Whether a dump lacks some of the wiki's pages, and the time up to which it is current."""
+
+    partial: bool = False
+    as_of: str | None = None
+
+
+class Survey:
+    """An export of chosen pages looks like a dump, but only a dump surely has the main page."""
+
+    def __init__(self, dump: XmlDump, site: Site) -> None:
+        self._dump = dump
+        self._awaited = None if str(site.main_page).startswith("Special:") else site.main_page
+        self._newest = 0
+        self._early: dict[Path, list[int]] = {}
+
+    def add(self, path: Path, pages: Pages) -> None:
+        if self._awaited:
+            alike = pages.titles.take(pages.titles.lengths == len(self._awaited.encode()))
+            if self._awaited in alike.strings():
+                self._awaited = None
+        self._newest = max(self._newest, int(pages.times.max(initial=0)))
+        early = self._early.setdefault(path, [])
+        early += pages.times[: _EARLY_PAGES - len(early)].tolist()
+
+    def coverage(self) -> Coverage:
+        return Coverage(self._awaited is not None or self._dump.lacks_parts, self._as_of())
+
+    def _as_of(self) -> str | None:
+        """A dump takes days, and misses later edits to its first pages. So take its beginning."""
+        if not self._newest:
+            return None
+        time = _iso(self._newest)
+        if self._dump.date:
+            early = min(max(times, default=0) for times in self._early.values())
+            time = min(time, max(_iso(early), f"{self._dump.date}T00:00:00Z"))
+        return time
+
+
+def _iso(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
