@@ -4,19 +4,10 @@ import pytest
 from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.importers import streams
-from sixhop.importers.edges import read_edges, read_labels
-from sixhop.importers.tables import TableOptions
-from sixhop.mediawiki.site import Site
-from sixhop.store.builder import Builder
-from sixhop.store.origin import Origin
 
 
-def build(*paths, directed=True, site=None, labels=None):
-    with Builder() as builder:
-        read_edges(paths, builder, TableOptions(), site)
-        if labels:
-            read_labels(labels, builder, TableOptions())
-        return builder.finish(Origin("test", site=site), directed=directed)
+def build(*paths, directed=True, **options):
+    return Graph.from_files(*paths, directed=directed, **options)
 
 
 @pytest.mark.parametrize(
@@ -35,17 +26,17 @@ def test_known_answers(data, name, directed, nodes, links):
 
 
 def test_percent_encoded_titles_give_the_known_paths(data):
-    built = build(data / "wikispeedia/links.tsv", site=Site.named("en"))
+    built = build(data / "wikispeedia/links.tsv", wiki="en")
     assert (built.info.nodes, built.info.links) == (4_592, 119_772)
-    assert Graph(built).paths("Zebra", "Computer programming").count == 36
+    assert built.paths("Zebra", "Computer programming").count == 36
 
 
 def test_spellings_of_a_title_are_one_node(tmp_path):
     (tmp_path / "one").write_text("%C3%89ire\tnew_York\n", encoding="utf-8")
     (tmp_path / "two").write_text("New York\téire\nÉire\t_\n", encoding="utf-8")
-    built = build(tmp_path / "one", tmp_path / "two", site=Site.named("en"))
+    built = build(tmp_path / "one", tmp_path / "two", wiki="en")
     assert (built.info.links, built.info.aliases) == (2, 0)
-    assert sorted(Graph(built)) == ["New York", "Éire"]
+    assert sorted(built) == ["New York", "Éire"]
 
 
 def test_rows_that_lack_an_end_are_counted(tmp_path):
@@ -65,9 +56,9 @@ def test_labels_come_from_the_name_like_column(data):
     social = data / "social"
     built = build(social / "facebook_edges.csv.gz", labels=social / "facebook_target.csv.gz")
     assert built.info.nodes == 22_470
-    assert Graph(built).distance("Mark Bailey MP - Labor for Miller", "4") == 0
+    assert built.distance("Mark Bailey MP - Labor for Miller", "4") == 0
     with pytest.raises(InputError, match="'ESET' matches 32 nodes"):
-        Graph(built).resolve("ESET")
+        built.resolve("ESET")
 
 
 def test_labels_that_match_no_node_are_refused(tmp_path):
@@ -81,5 +72,5 @@ def test_names_looked_up_while_others_are_added_give_the_same_graph(tmp_path, mo
     pairs = np.random.default_rng(0).integers(np.arange(2, 60_002)[:, None], size=(60_000, 2))
     np.savetxt(path := tmp_path / "edges.csv", pairs, "%d", ",", header="from,to", comments="")
     monkeypatch.setattr(streams, "BLOCK_BYTES", 4096)
-    links = Graph(build(path)).to_networkx().edges
+    links = build(path).to_networkx().edges
     assert set(links) == {(str(a), str(b)) for a, b in pairs.tolist() if a != b}

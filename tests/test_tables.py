@@ -54,7 +54,6 @@ def test_dialects(write, rows, separator, line_end, header):
         ("wer,wen,wie oft\nann,bob,1\nbob,007,2\nNA,ann,3\n", NAMES),
         ("My little network\nwer wen\n1 2\n2 30\n30 1\n", IDS),
         ("% a comment\n#another one\n1 2\n#5 6\n2\t30\n30 1 {'a': 1}\n", IDS),
-        ("%%MatrixMarket matrix coordinate pattern general\n30 30 3\n1 2\n2 30\n30 1\n", IDS),
         ("3 3\n1 2\n2 30\n30 1\n", IDS),
         ("user1,user2\nuser3,user4\n", [("user1", "user2"), ("user3", "user4")]),
         ("# tags\n#a,#b\n%C3%89,#a\n", [("#a", "#b"), ("%C3%89", "#a")]),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from sixhop import extras
 from sixhop.backends.file import FileBackend
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.backend import Numbered
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array, sparray
 
 UNNAMED = "a graph made in Python"
+Labels = object  # A file, a data frame or a mapping, or a list of those.
+Columns = Sequence[str | int] | Sequence[Sequence[str | int]]
 
 
 class Graph(Searchable):
@@ -65,6 +68,7 @@ class Graph(Searchable):
         date: str | None = None,
         text: bool = False,
         contact: str | None = None,
+        force: bool = False,
     ) -> Self:
         """Download, import and install a Wikimedia wiki, as `sixhop get` does.
 
@@ -73,11 +77,12 @@ class Graph(Searchable):
         - `date`: the run to take, by default the newest complete one.
         - `text`: also take the articles.
         - `contact`: your email address or URL, which Wikimedia requires.
+        - `force`: replace an installed graph of this name even if it is of another wiki or source.
         """
         from sixhop.importers.install import install
         from sixhop.mediawiki.network.dump_runs import WIKIMEDIA_DUMPS
 
-        return cls(install(wiki, mirror or WIKIMEDIA_DUMPS, date, text, contact))
+        return cls(install(wiki, mirror or WIKIMEDIA_DUMPS, date, text, contact, force=force))
 
     @classmethod
     def from_files(
@@ -86,76 +91,141 @@ class Graph(Searchable):
         output: FilePath | None = None,
         wiki: str | None = None,
         directed: bool | None = None,
-        labels: FilePath | None = None,
-        label_columns: Sequence[str | int] = (),
+        two_mode: bool | None = None,
+        labels: Labels = None,
+        label_columns: Columns = (),
+        tag_columns: Columns = (),
         texts: FilePath | None = None,
         text: bool = True,
+        namespaces: Sequence[str | int] = (),
+        force: bool = False,
         **table: Any,
     ) -> Self:
-        """Import dumps, saved pages, a ZIM file or edge lists, as `sixhop import` does.
+        """Import dumps, saved pages, a ZIM file, tables or graph files, as `sixhop import` does.
 
         - `output`: the graph file to write. Without one, the graph lasts as long as the object.
         - `wiki`: the language or URL of the wiki whose titles the names are.
-        - `directed`: whether an edge list's links are one-way.
-        - `labels`, `label_columns`: a table that labels the nodes, and its two columns to read.
+        - `directed`: whether the links are one-way, where the file does not say.
+        - `two_mode`: whether a table's two columns hold different kinds of node.
+        - `labels`: a node table or a list of them, as in `from_edges`.
+        - `label_columns`, `tag_columns`: its columns of the id and the label, and of tags. For
+          several tables, one list for all or a list for each.
         - `texts`: a folder or archive with a text file for each node.
         - `text`: whether to keep the text of articles.
-        - `table`: any of `columns`, `encoding`, `separator` and `header`.
+        - `namespaces`: more namespaces whose pages are articles, by name, or for SQL tables alone
+          as `"104=Anexo"`.
+        - `force`: replace `output` even if it is a graph of another wiki or kind of source.
+        - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`, and
+          `where`, a mapping from a column to the value or values of the rows to keep.
         """
         from sixhop.importers.importer import ImportOptions, import_graph
+        from sixhop.importers.memory import label_tables
         from sixhop.importers.tables import TableOptions
 
-        output, labels, texts = (pathlib.Path(p) if p else None for p in (output, labels, texts))
+        output, texts = (pathlib.Path(path) if path else None for path in (output, texts))
         options = ImportOptions(
-            wiki, directed, TableOptions(**table), labels, label_columns, texts, text
+            wiki,
+            directed,
+            TableOptions(two_mode=two_mode, **table),
+            label_tables(labels, label_columns, tag_columns),
+            texts,
+            text,
+            namespaces,
+            force,
         )
         return cls(import_graph([*map(pathlib.Path, sources)], output, options))
 
     @classmethod
     def from_edges(
         cls,
-        sources: Iterable[Name],
-        targets: Iterable[Name],
+        sources: Iterable[Name] | Iterable[Sequence[Name]],
+        targets: Iterable[Name] | None = None,
         directed: bool = True,
         nodes: Iterable[Name] = (),
         name: str = UNNAMED,
+        *,
+        two_mode: bool | Sequence[str] = False,
+        labels: Labels = None,
+        label_columns: Columns = (),
+        tag_columns: Columns = (),
     ) -> Self:
-        """Build from the two ends of each link: sequences or arrays of strings or integers.
+        """Build from pairs, or from `sources` and `targets`: strings, integers or UUIDs.
 
         - `directed`: whether the links are one-way.
         - `nodes`: more nodes, which need have no links.
         - `name`: what answers cite as their origin.
-        """
-        from sixhop.importers.memory import build_from_edges
+        - `two_mode`: keep sources and targets apart, with mutual links. True calls the sides
+          "source" and "target"; or give two names, such as `("actor", "film")`.
+        - `labels`: a mapping from name to label, or a node table as a data frame or a file.
+          A list gives several, such as one for each side.
+        - `label_columns`, `tag_columns`: as in `from_files`.
 
-        return cls(
-            build_from_edges(sources, targets, directed=bool(directed), nodes=nodes, name=name)
+        >>> Graph.from_edges([(1, 2), (2, 3)], labels={3: "Cy"}).path(1, "Cy")
+        [1, 2, 3]
+        """
+        from sixhop.importers import memory
+
+        file = memory.build_from_edges(
+            memory.pair_edges(sources) if targets is None else (sources, targets),
+            name,
+            directed=directed,
+            nodes=[nodes],
+            modes=memory.sides(two_mode, ("source", "target")),
+            labels=memory.label_tables(labels, label_columns, tag_columns),
         )
+        return cls(file)
 
     @classmethod
     def from_frame(
-        cls, frame: Any, source: Name = "source", target: Name = "target", directed: bool = True
+        cls,
+        frame: Any,
+        source: Name = "source",
+        target: Name = "target",
+        directed: bool = True,
+        *,
+        two_mode: bool | Sequence[str] = False,
+        labels: Labels = None,
+        label_columns: Columns = (),
+        tag_columns: Columns = (),
     ) -> Self:
-        """Build from the columns `source` and `target` of a pandas, Polars or Arrow table."""
-        from sixhop.importers.memory import frame_edges
+        """Build from the columns `source` and `target` of a table.
 
-        return cls.from_edges(*frame_edges(frame, source, target), directed)
+        - `frame`: a dict of columns, a pandas frame, a Polars frame, lazy or not, a DuckDB relation
+          or any Arrow stream.
+        - `two_mode`: keep the two columns' nodes apart. True calls the sides after the columns.
+        - `directed`, `labels`, `label_columns`, `tag_columns`: as in `from_edges`.
+        """
+        from sixhop.importers import memory
 
-    @classmethod
-    def from_networkx(cls, graph: "networkx.Graph") -> Self:
-        """Build from a NetworkX graph whose nodes are strings or integers."""
-        sources, targets = ([edge[end] for edge in graph.edges()] for end in (0, 1))
         return cls.from_edges(
-            sources, targets, graph.is_directed(), list(graph), graph.name or UNNAMED
+            *memory.frame_edges(frame, source, target),
+            directed,
+            two_mode=memory.sides(two_mode, (str(source), str(target))) or False,
+            labels=labels,
+            label_columns=label_columns,
+            tag_columns=tag_columns,
         )
 
     @classmethod
-    def from_scipy(cls, matrix: "sparray", directed: bool = True) -> Self:
-        """Build from an adjacency matrix. A node's name is its row number."""
-        from sixhop.importers.memory import matrix_edges
+    def from_networkx(cls, graph: "networkx.Graph") -> Self:
+        """Build from a NetworkX graph. The node attribute `label` gives the labels."""
+        from sixhop.importers.memory import build_from_networkx
 
-        sources, targets, nodes = matrix_edges(matrix)
-        return cls.from_edges(sources, targets, directed, nodes)
+        return cls(build_from_networkx(graph, UNNAMED))
+
+    @classmethod
+    def from_scipy(
+        cls, matrix: "sparray", directed: bool = True, *, two_mode: bool | Sequence[str] = False
+    ) -> Self:
+        """Build from an adjacency matrix. A node's name is its row number.
+
+        - `directed`: whether the links are one-way.
+        - `two_mode`: keep rows and columns apart, as they are if the matrix is not square. True
+          calls the sides "row" and "column"; or give two names.
+        """
+        from sixhop.importers.memory import build_from_matrix
+
+        return cls(build_from_matrix(matrix, UNNAMED, directed=directed, two_mode=two_mode))
 
     def save(self, path: FilePath) -> None:
         """Write the graph atomically. It replaces another graph, but no other kind of file."""
@@ -163,7 +233,7 @@ class Graph(Searchable):
 
     def verify(self) -> None:
         """Check every byte against its checksum, and raise GraphFileError on damage."""
-        self._file.container.verify()
+        self._file.verify()
 
     def distances_to(self, target: Name, *, rules: Rules | None = None) -> DistanceMap:
         """Return the distance from every node to one, in a single search of the whole graph.
@@ -183,13 +253,13 @@ class Graph(Searchable):
 
         from sixhop.store.conversions import link_batches, node_names
 
+        extras.require("pandas", "pandas", "to_frame")
         batches = link_batches(self._backend.links(links), node_names(self._backend.names))
         return pa.Table.from_batches(batches).to_pandas()
 
     def to_networkx(self, links: str | None = None) -> "networkx.Graph":
         """Return a NetworkX Graph or DiGraph. Labels become the node attribute `label`."""
-        import networkx
-
+        networkx = extras.require("networkx", "formats", "to_networkx")
         names = np.array(list(self), object)
         graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
         graph.add_nodes_from(names)
@@ -202,6 +272,7 @@ class Graph(Searchable):
         """Return a sparse adjacency matrix, and the name of each row."""
         from sixhop.store.conversions import adjacency_matrix
 
+        extras.require("scipy", "formats", "to_scipy")
         return adjacency_matrix(self._backend.links(links)), list(self)
 
     def __len__(self) -> int:
@@ -223,5 +294,8 @@ class Graph(Searchable):
     def _distance_map(self, name: Name, side: int, rules: Rules | None) -> DistanceMap:
         search, names = self._backend.search(checked(rules)), self._backend.names
         return DistanceMap(
-            names, distances_from(search.links, side, names.node(name), search.banned)
+            names,
+            distances_from(
+                search.links, side, names.node(name), search.banned, checked(rules).limit
+            ),
         )

@@ -1,16 +1,19 @@
 """Commands that make and inspect graphs."""
 
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, json_option
-from sixhop.cli.tables import directed_option, table_options
+from sixhop.cli.tables import directed_option, mode_option, table_options
 
 if TYPE_CHECKING:
+    from sixhop.importers.links import Reading
     from sixhop.importers.tables import TableOptions
     from sixhop.store.graph_file import GraphFile
     from sixhop.store.info import Info
@@ -21,39 +24,80 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
 @click.option("--wiki", metavar="LANG|URL", help="The wiki whose titles the names are.")
 @directed_option
+@mode_option
 @table_options
-@click.option("--labels", type=FILE, help="A second table that gives the nodes labels.")
-@click.option("--label-columns", metavar="ID,LABEL", help="The columns to read from --labels.")
+@click.option(
+    "--adjacency",
+    type=click.Choice(["list", "matrix"]),
+    help="Each row has a node and all its neighbours, or is a row of a matrix.",
+)
+@click.option(
+    "--labels", type=FILE, multiple=True, help="A node table, with labels or tags. May be repeated."
+)
+@click.option(
+    "--label-columns",
+    metavar="ID,LABEL",
+    multiple=True,
+    help="The columns to read from --labels. Give it once, or once for each.",
+)
+@click.option(
+    "--tag-columns",
+    metavar="A,B",
+    multiple=True,
+    help="The columns of --labels whose values are tags. Give it once, or once for each.",
+)
 @click.option(
     "--texts", type=FILE, metavar="DIR", help="A folder or archive with a text file for each node."
 )
 @click.option("--no-text", is_flag=True, help="Leave the text of articles out.")
+@click.option(
+    "--namespace",
+    "namespaces",
+    multiple=True,
+    metavar="NAME",
+    help="Another namespace whose pages are articles. For SQL tables alone, NUMBER=NAME.",
+)
+@click.option("--force", is_flag=True, help="Replace a graph of another wiki or kind of source.")
 @json_option
 def import_(
     sources: tuple[Path, ...],
     output: Path,
     wiki: str | None,
     directed: bool | None,
+    two_mode: bool | None,
     table: "TableOptions",
-    labels: Path | None,
-    label_columns: str | None,
+    adjacency: Literal["list", "matrix"] | None,
+    labels: tuple[Path, ...],
+    label_columns: tuple[str, ...],
+    tag_columns: tuple[str, ...],
     texts: Path | None,
     no_text: bool,
+    namespaces: tuple[str, ...],
+    force: bool,
     as_json: bool,
 ) -> None:
-    """Build a graph file from wiki dumps, saved pages, a ZIM file or edge lists.
+    """Build a graph file from wiki dumps, saved pages, a ZIM file, tables or other graph files.
+
+    A table is CSV or like it, Parquet, Arrow, JSON, JSON Lines or a spreadsheet. Graph files are
+    GraphML, GML, GEXF, Pajek or Matrix Market. - reads standard input.
 
     \b
     Examples:
       sixhop import dumps/frwiki/ -o frwiki.hop
       sixhop import saved-pages.tar.xz -o pages.hop
-      sixhop import friends.csv --undirected -o friends.hop
+      sixhop import friends.csv --undirected --where status=accepted -o friends.hop
+      sixhop import cast.csv --two-mode --labels actors.csv --labels films.csv -o films.hop
     """
     from sixhop.importers.importer import ImportOptions, import_graph
+    from sixhop.importers.node_tables import node_tables
 
-    columns = comma_separated(label_columns)
-    options = ImportOptions(wiki, directed, table, labels, columns, texts, not no_text)
-    show_info(import_graph(sources, output, options), as_json)
+    columns = ([*map(comma_separated, given)] for given in (label_columns, tag_columns))
+    table = replace(table, adjacency=adjacency, two_mode=two_mode)
+    options = ImportOptions(
+        wiki, directed, table, node_tables(labels, *columns), texts, not no_text, namespaces, force
+    )
+    readings: list[Reading] = []
+    show_info(import_graph(sources, output, options, readings), as_json, readings)
 
 
 @click.command()
@@ -81,40 +125,61 @@ def verify(name: str | None, graph: str | None, as_json: bool) -> None:
     Example:
       sixhop verify -g sample
     """
-    file = _open(name or graph)
-    file.container.verify()
+    file = _open(name or graph, check=False)
+    file.verify()
     if as_json:
         terminal.show_json({"origin": str(file.info.origin), "intact": True})
     else:
         terminal.show(f"{file.info.origin} is intact")
 
 
-def _open(graph: str | None) -> "GraphFile":
+def _open(graph: str | None, *, check: bool = True) -> "GraphFile":
     from sixhop.store import catalog
     from sixhop.store.graph_file import GraphFile
 
-    return GraphFile.open(catalog.locate(graph))
+    return GraphFile.open(catalog.locate(graph), check=check)
 
 
-def show_info(file: "GraphFile", as_json: bool) -> None:
+def show_info(file: "GraphFile", as_json: bool, readings: Sequence["Reading"] = ()) -> None:
     info, size = file.info, file.size
     if as_json:
-        terminal.show_json({**info.to_json(), "file": str(file.path), "bytes": size})
+        read = {"read": [*map(asdict, readings)]} if readings else {}
+        terminal.show_json({**info.to_json(), "file": str(file.path), "bytes": size, **read})
         return
     site = info.origin.site
     rows: list[tuple[object, object]] = [
         ("Origin", info.origin),
         *([("Address", site.article_url)] if site and site.article_url else []),
         ("File", f"{file.path} ({progress.size(size)})"),
+        *_reading_rows(readings),
         *count_rows(info),
     ]
     terminal.show(*terminal.table(rows))
+
+
+def _reading_rows(readings: Sequence["Reading"]) -> list[tuple[object, object]]:
+    """Files that were read alike, such as the parts of one table, are shown once."""
+    alike: dict[object, list[Reading]] = {}
+    for each in readings:
+        alike.setdefault((each.form, *each.taken, each.are_links or each.file), []).append(each)
+    rows: list[tuple[object, object]] = []
+    for first, *more in alike.values():
+        files = first.file + f" and {len(more):,} more" * bool(more)
+        what, between = ("link", " → ") if first.are_links else ("row", ", ")
+        details = {
+            "  Columns taken": between.join(first.taken),
+            "  Columns left": ", ".join(first.left) or (first.taken and "none"),
+            f"  First {what}": between.join(first.first),
+        }
+        rows += [("Read", f"{files} as {first.form}"), *(row for row in details.items() if row[1])]
+    return rows
 
 
 def count_rows(info: "Info") -> list[tuple[object, object]]:
     kind = "directed" if info.directed else "undirected"
     return [
         ("Nodes", f"{info.nodes:,}"),
+        *([("Sides", " and ".join(info.modes))] if info.modes else []),
         ("Aliases", f"{info.aliases:,}"),
         *((f"Links ({name})", f"{count:,} {kind}") for name, count in info.link_sets.items()),
         *(("Dropped", f"{count:,} {what}") for what, count in info.dropped.items()),

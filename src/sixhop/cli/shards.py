@@ -1,5 +1,6 @@
 """The command that shards a graph."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 @cluster_option
 @directed_option
 @table_options
+@click.option(
+    "--one-mode", is_flag=True, help="A name is one node, though the columns name two kinds."
+)
 @json_option
 def shard(
     sources: tuple[str, ...],
@@ -35,6 +39,7 @@ def shard(
     cluster: str | None,
     directed: bool | None,
     table: "TableOptions",
+    one_mode: bool,
     as_json: bool,
 ) -> None:
     """Split a graph into shards, for searching on a Dask cluster.
@@ -56,6 +61,7 @@ def shard(
     if len(sources) == 1 and is_container(Path(sources[0])):
         graph, sources = sources[0], ()
     source = sources or Graph.open(graph)
+    table = replace(table, two_mode=False) if one_mode else table
     made = sharding.shard(
         source, output, parts, client=join(cluster), directed=directed, table=table
     )

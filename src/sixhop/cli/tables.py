@@ -12,32 +12,53 @@ from sixhop.cli.options import FILE, comma_separated, force_option, gathered, js
 
 if TYPE_CHECKING:
     from sixhop.export.tables import Batches
+    from sixhop.importers.tables import TableOptions
 
 
 directed_option = click.option(
-    "--directed/--undirected", default=None, help="Whether an edge list's links are one-way."
+    "--directed/--undirected", default=None, help="Whether the links are one-way."
 )
 
 
 def _table(
-    columns: str | None, encoding: str, separator: str | None, header: bool | None
-) -> object:
+    columns: str | None,
+    where: tuple[str, ...],
+    encoding: str,
+    separator: str | None,
+    header: bool | None,
+    sheet: str | None,
+) -> "TableOptions":
     from sixhop.importers.tables import TableOptions
 
-    return TableOptions(
-        columns=comma_separated(columns), encoding=encoding, separator=separator, header=header
-    )
+    wanted: dict[str | int, list[str]] = {}
+    for column, equals, value in (condition.partition("=") for condition in where):
+        if not equals:
+            raise click.UsageError(f"--where takes COLUMN=VALUE, not {column!r}")
+        wanted.setdefault(column.strip(), []).append(value.strip())
+    return TableOptions(comma_separated(columns), encoding, separator, header, wanted, sheet)
 
 
 table_options = gathered(
     "table",
     _table,
     click.option("--columns", metavar="A,B", help="The columns to read, by name or from 1."),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        help="Keep only such rows. Repeat it for more values, or for more columns.",
+    ),
     click.option("--encoding", default="utf-8", help="The text encoding. Default: UTF-8."),
     click.option("--separator", help="The character between columns. Default: from the file."),
     click.option(
         "--header/--no-header", default=None, help="Whether a row names the columns, if unclear."
     ),
+    click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several."),
+)
+mode_option = click.option(
+    "--two-mode/--one-mode",
+    default=None,
+    help="Whether the two columns hold different kinds of node, such as actors and films.",
 )
 
 

@@ -20,7 +20,8 @@ import pyarrow as pa
 from sixhop.cluster import storage
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
-from sixhop.importers.edges import complete_links
+from sixhop.errors import InputError
+from sixhop.importers.link_files import EDGE_LIST, EMPTY, open_links
 from sixhop.importers.tables import TableOptions
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.search.shard_links import find_owners
@@ -47,8 +48,14 @@ class Build:
         links, dropped = 0, Counter[str]()
         size = CHUNK_LINKS_PER_SQUARED_PART * self.layout.parts**2
         size = min(max(size, MIN_CHUNK_LINKS), MAX_CHUNK_LINKS)
-        with storage.as_local(source) as path:
-            for names, ends in _chunks(complete_links(path, self.options, dropped), size):
+        with storage.as_local(source) as path, open_links(path, self.options, dropped) as read:
+            if read.modes or read.reading.form not in (EDGE_LIST, EMPTY):
+                raise InputError(
+                    f"{source} is not a plain edge list. Import it, then shard that graph"
+                )
+            if self.directed and read.directed is False:
+                raise InputError(f"{source} says that its links are mutual. Give --undirected")
+            for names, ends in _chunks(read.batches, size):
                 chunks.append(f"{position}-{len(chunks)}")
                 kept = ends[:, ends[0] != ends[1]]
                 self._send_chunk(chunks[-1], names, kept)
@@ -140,7 +147,7 @@ def _chunks(
 ) -> Iterator[tuple[Interner, np.ndarray]]:
     """Yield the names of each chunk, and the two rows of its links' ends."""
     names, ends, links = Interner(), [], 0
-    for batch in batches:
+    for batch in filter(lambda batch: len(batch[0]), batches):
         ends.append([names.intern(Spans.from_arrow(column)) for column in batch])
         if (links := links + len(batch[0])) >= size:
             yield names, np.hstack(ends)

@@ -1,14 +1,19 @@
-"""Read edge lists, and the tables that label their nodes."""
+"""Give a builder the links, nodes and labels that were read by name."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.errors import InputError
-from sixhop.importers.tables import LABELS, LINKS, Batch, TableOptions, read_columns
+from sixhop.importers.link_files import open_links
+from sixhop.importers.links import Links, Reading
+from sixhop.importers.tables import Batch, TableOptions
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
@@ -17,75 +22,163 @@ from sixhop.store.info import LABEL
 from sixhop.store.interner import Interner
 from sixhop.threads import ordered_map
 
-
-def read_edges(
-    paths: Sequence[Path], builder: Builder, options: TableOptions, site: Site | None
-) -> None:
-    """Add a link for each row. With a site, the names are its titles, percent-encoded or not."""
-    names = _Titles(site, builder.names) if site else builder.names
-    empty = [path for path in paths if not _read_file(path, builder, options, names)]
-    if len(empty) == len(paths):
-        raise InputError(f"{paths[0]} holds no links: no row has both a source and a target")
-    builder.tally["files without links"] += len(empty)  # Spark and Hive write such parts.
-    builder.add_nodes(builder.without_role())
+# A name of the second side waits behind this until all those of the first are known.
+_PENDING = "\0"
 
 
-def _read_file(
-    path: Path, builder: Builder, options: TableOptions, names: "Interner | _Titles"
-) -> int:
-    def look_up(ends: Batch) -> tuple[np.ndarray, list[tuple[Spans, np.ndarray]]]:
-        """Most files list a source's links together, so its name need be looked up only once."""
-        runs = pc.run_end_encode(ends[0])
-        columns = map(Spans.from_arrow, (runs.values, ends[1]))
-        lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
-        return lengths, [(column, names.find(column)) for column in columns]
+class Edges:
+    """Takes links, and after `name_nodes` their nodes' labels.
 
-    links = 0
-    for run_lengths, found in ordered_map(look_up, complete_links(path, options, builder.tally)):
-        sources, targets = (names.add_missing(*column) for column in found)
-        builder.add_links("all", np.repeat(sources, run_lengths), targets)
-        links += len(targets)
-    return links
+    With a site, the names are its titles, percent-encoded or not.
+    """
 
+    def __init__(self, builder: Builder, site: Site | None = None) -> None:
+        self.builder = builder
+        self.readings: list[Reading] = []
+        self.modes: tuple[str, str] | None = None
+        self.has_prefixes = False
+        self._normal: Callable[[str], str] = site.typed_title if site else str
+        self._titles = bool(site)
+        names = _Respelt(builder.names, self._normal) if site else builder.names
+        self._sides: list[Interner | _Respelt] = [names, names]
+        self._declared: set[bool | None] = set()
+        self._labels: list[Batch] = []
+        self._node_of = np.empty(0, np.uint32)
 
-def complete_links(path: Path, options: TableOptions, tally: Counter[str]) -> Iterator[Batch]:
-    """Yield the sources and targets of the rows that have both."""
-    for batch in read_columns(path, LINKS, options, tally):
-        yield _complete_rows(batch, tally, "rows without a source or a target")
+    def read(self, paths: Sequence[Path], options: TableOptions) -> None:
+        """Add the links of all files, and name their nodes."""
+        empty = 0
+        for path in paths:
+            with open_links(path, options, self.builder.tally, titles=self._titles) as links:
+                empty += not self.add(links)
+        if empty == len(paths):
+            raise InputError(f"{paths[0]} holds no links: no row has both a source and a target")
+        self.builder.tally["files without links"] += empty  # Spark and Hive write such parts.
+        self.name_nodes()
 
+    def add(self, links: Links) -> int:
+        """Add one source's links, and return their number."""
+        count, sides = 0, self._sides_for(links)
 
-def read_labels(path: Path, builder: Builder, options: TableOptions) -> None:
-    """Give each node the first label that a table has for it. Labels never merge nodes."""
-    labelled = np.zeros(builder.names.count, bool)
-    for batch in read_columns(path, LABELS, options, builder.tally):
-        ids, labels = _complete_rows(batch, builder.tally, "rows without an id or a label")
-        entries = builder.names.find(Spans.from_arrow(ids))
-        known = np.flatnonzero(entries != MISSING)
+        def look_up(ends: Batch) -> tuple[np.ndarray, list[tuple[Spans, np.ndarray]]]:
+            """Most files list a source's links together, so its name is looked up only once."""
+            runs = pc.run_end_encode(ends[0])
+            columns = [*map(Spans.from_arrow, (runs.values, ends[1]))]
+            lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
+            return lengths, [(column, sides[at].find(column)) for at, column in enumerate(columns)]
+
+        for lengths, found in ordered_map(look_up, (b for b in links.batches if len(b[0]))):
+            if not count:
+                links.reading.first = [names.take(slice(1)).strings()[0] for names, _ in found]
+            sources, targets = (sides[at].add_missing(*column) for at, column in enumerate(found))
+            self.builder.add_links("all", np.repeat(sources, lengths), targets)
+            count += len(targets)
+        for side, names in links.nodes:
+            spans = Spans.from_arrow(names)
+            sides[side].add_missing(spans, sides[side].find(spans))
+        if count:
+            self._declared.add(links.directed)
+        self._labels += [links.labels] if links.labels else []
+        self.readings.append(links.reading)
+        return count
+
+    def direction(self, asked: bool | None) -> bool | None:
+        """A declared symmetry is believed. Declared one-way links may be asked to be mutual."""
+        if self.modes or self._declared == {False}:
+            return False
+        if False in self._declared and asked is not False:
+            raise InputError(
+                "Only some files say that their links are mutual. Give --undirected if all are"
+            )
+        return True if asked is None and self._declared == {True} else asked
+
+    def name_nodes(self) -> None:
+        """Make a node of every name, now that all have been met."""
+        builder = self.builder
+        first = builder.without_role()
+        if self.modes and isinstance(second := self._sides[1], _Respelt):
+            pending = second.entries()
+            first = np.setdiff1d(first, pending)
+            named = self._name_second_side(pending, f"{self.modes[1]}:")
+            builder.add_spellings(pending, named)
+            builder.add_nodes(named)
+            for nodes, tag in zip((first, named), self.modes, strict=True):
+                builder.add_tags(nodes, Spans.of([tag]).take(np.zeros(len(nodes), np.int64)))
+            self._node_of = np.arange(builder.names.count, dtype=np.uint32)
+            self._node_of[pending] = named
+            self._node_of[named] = MISSING  # They are not found as names of the first side.
+        builder.add_nodes(first)
+        for names, labels in self._labels:
+            self.add_labels(self.find(names), labels)
+
+    def find(self, names: pa.Array, side: int = 0) -> np.ndarray:
+        """Return the entry of each name, as the links had it on this side, or MISSING."""
+        spans = Spans.from_arrow(names)
+        if self._titles or (side and self.modes):
+            spans = Spans.of(
+                map(self._pending if side and self.modes else self._normal, spans.strings())
+            )
+        entries = self.builder.names.find(spans)
+        if self.modes:
+            entries[entries != MISSING] = self._node_of[entries[entries != MISSING]]
+        return entries
+
+    def add_labels(self, entries: np.ndarray, labels: pa.Array) -> tuple[int, int]:
+        """Give each node its first label. Return how many were given, and how many came second."""
+        known = np.flatnonzero((entries != MISSING) & (Spans.from_arrow(labels).lengths > 0))
         firsts = known[np.unique(entries[known], return_index=True)[1]]
-        new = firsts[~labelled[entries[firsts]]]
-        labelled[entries[new]] = True
-        builder.add_values(LABEL, entries[new], labels.take(new))
-        builder.tally["labels of ids that are not in the graph"] += len(entries) - len(known)
-        builder.tally["second labels of ids"] += len(known) - len(new)
-    if not labelled.any():
-        raise InputError(
-            f"{path} labels no node of the graph. Pick its columns with {LABELS.option}"
-        )
+        new = firsts[~self._labelled[entries[firsts]]]
+        self._labelled[entries[new]] = True
+        if len(new):
+            self.builder.add_values(LABEL, entries[new], labels.take(new))
+        return len(new), len(known) - len(new)
+
+    @cached_property
+    def _labelled(self) -> np.ndarray:
+        return np.zeros(self.builder.names.count, bool)
+
+    def _sides_for(self, links: Links) -> "list[Interner | _Respelt]":
+        if links.modes and not self.builder.names.count:
+            self.modes = links.modes
+            self._sides[1] = _Respelt(self.builder.names, self._pending)
+        if bool(links.modes) != bool(self.modes) and links.batches:
+            raise InputError(
+                f"Only some of the files have two kinds of node, and {links.reading.file} differs "
+                "from the first. Give --two-mode or --one-mode"
+            )
+        is_swapped = links.modes and links.modes[::-1] == self.modes
+        return self._sides[::-1] if is_swapped else self._sides
+
+    def _pending(self, name: str) -> str:
+        return _PENDING + self._normal(name)
+
+    def _name_second_side(self, pending: np.ndarray, prefix: str) -> np.ndarray:
+        """Return new entries for the names, with the prefix on those that the first side has."""
+        names = self.builder.names
+        texts = np.array([text[1:] for text in names.spans(pending).strings()], object)
+        entries = np.full(len(pending), MISSING, np.uint32)
+        while len(waiting := np.flatnonzero(entries == MISSING)):
+            spans = Spans.of(texts[waiting])
+            free = names.find(spans) == MISSING
+            entries[waiting[free]] = names.intern(spans.take(free))
+            texts[waiting[~free]] = prefix + texts[waiting[~free]]
+            self.has_prefixes |= not free.all()
+        return entries
 
 
-def _complete_rows(batch: Batch, tally: Counter[str], reason: str) -> Batch:
-    if all(pc.min(pc.binary_length(column)).as_py() for column in batch):
-        return batch
-    complete = pc.and_(*(pc.not_equal(column, "") for column in batch))
-    tally[reason] += complete.false_count
-    return tuple(column.filter(complete) for column in batch)
+def complete_links(
+    path: Path, options: TableOptions, tally: Counter[str], *, titles: bool = False
+) -> Iterator[Batch]:
+    """Yield the sources and targets of a file's links. With `titles`, they are a wiki's pages."""
+    with open_links(path, replace(options, two_mode=False), tally, titles=titles) as links:
+        yield from (batch for batch in links.batches if len(batch[0]))
 
 
-class _Titles:
-    """Interns the normal form of titles. Only distinct spellings pass through Python."""
+class _Respelt:
+    """Interns names in another spelling. Only the distinct ones pass through Python."""
 
-    def __init__(self, site: Site, names: Interner) -> None:
-        self._site, self._names = site, names
+    def __init__(self, names: Interner, respell: Callable[[str], str]) -> None:
+        self._names, self._respell = names, respell
         self._spellings = Interner()
         self._entry_of = np.empty(0, np.uint32)
 
@@ -98,8 +191,11 @@ class _Titles:
         if self._spellings.count > len(self._entry_of):
             self._entry_of = np.resize(self._entry_of, 2 * self._spellings.count)
         new = np.arange(known, self._spellings.count)
-        titles = Spans.of(map(self._site.typed_title, self._spellings.spans(new).strings()))
-        filled = titles.ends > titles.starts
+        respelt = Spans.of(map(self._respell, self._spellings.spans(new).strings()))
+        filled = respelt.ends > respelt.starts
         self._entry_of[new] = MISSING
-        self._entry_of[new[filled]] = self._names.intern(titles.take(filled))
+        self._entry_of[new[filled]] = self._names.intern(respelt.take(filled))
         return self._entry_of[spellings]
+
+    def entries(self) -> np.ndarray:
+        return np.unique(self._entry_of[: self._spellings.count])

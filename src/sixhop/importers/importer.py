@@ -2,14 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sixhop.errors import InputError
-from sixhop.importers import bundles, edges, pages, plain_texts, sql, streams, xml
-from sixhop.importers.dumps import agreed
-from sixhop.importers.tables import TableOptions
+from sixhop.importers import bundles, graph_formats, pages, plain_texts, sql, streams, xml
+from sixhop.importers.dumps import agreed, with_namespaces
+from sixhop.importers.edges import Edges
+from sixhop.importers.links import Reading
+from sixhop.importers.node_tables import NodeTable, read_node_tables
+from sixhop.importers.tables import TableOptions, rereadable
+from sixhop.importers.tables.copies import is_spreadsheet
+from sixhop.mediawiki import siteinfo
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.container import MAGIC
@@ -18,6 +24,7 @@ from sixhop.store.origin import Kind, Origin
 
 SQL, XML, TABLE = "SQL dump", "XML dump", "edge list"
 PAGES, ZIM = "saved pages", "ZIM file"
+SITEINFO = "list of namespaces"
 # A folder may hold millions of these, which need not each be opened to see if they are a dump.
 _PAGE_NAME = re.compile(r"\.html?(?:\.gz)?$")
 
@@ -29,76 +36,108 @@ class ImportOptions:
     wiki: str | None = None
     directed: bool | None = None
     table: TableOptions = field(default_factory=TableOptions)
-    labels: Path | None = None
-    label_columns: Sequence[str | int] = ()
+    labels: Sequence[NodeTable] = ()
     texts: Path | None = None
     text: bool = True
+    namespaces: Sequence[str | int] = ()
+    force: bool = False  # Replace even a graph of another wiki or kind of source.
 
 
-def import_graph(sources: Sequence[Path], output: Path | None, options: ImportOptions) -> GraphFile:
-    """Build a graph, and save it as `output` if that is given."""
-    if output:
-        check_replaceable(output)
-    files = _sort_by_kind(sources)
-    if options.texts and (TABLE not in files or not options.text):
-        raise InputError("--texts goes with an edge list, and not with --no-text")
-    if options.label_columns and not options.labels:
-        raise InputError("--label-columns goes with --labels")
+def import_graph(
+    sources: Sequence[Path],
+    output: Path | None,
+    options: ImportOptions,
+    readings: list[Reading] | None = None,
+) -> GraphFile:
+    """Build a graph, and save it as `output` if that is given.
+
+    `readings` is filled with how each table was read.
+    """
+
+    def check(origin: Origin | None) -> None:
+        if output:
+            check_replaceable(output, origin, force=options.force)
+
+    check(None)
     site = Site.named(options.wiki) if options.wiki else None
-    with Builder(output and output.parent) as builder:
+    with ExitStack() as stack:
+        files = _sort_by_kind([stack.enter_context(rereadable(path)) for path in sources])
+        _check_options(options, are_tables=TABLE in files)
+        builder = stack.enter_context(Builder(output and output.parent))
+        edges = Edges(builder)
         if TABLE in files:
-            origin = _read_edge_lists(files[TABLE], builder, site, options)
+            check(origin := _origin_of_tables(files[TABLE], site, options))
+            edges = Edges(builder, origin.site)
+            edges.read(files[TABLE], options.table)
+            if options.texts:
+                plain_texts.read_texts(options.texts, builder, origin.site)
         elif PAGES in files:
-            origin = pages.read_saved(files[PAGES], builder, site, options.text)
+            origin = pages.read_saved(files[PAGES], builder, site, options.text, options.namespaces)
         elif ZIM in files:
-            origin = pages.read_zim(files[ZIM][0], builder, site, options.text)
+            origin = pages.read_zim(files[ZIM][0], builder, site, options.text, options.namespaces)
         else:
-            origin = _read_dumps(files, builder, site, options.text)
-        if options.labels:
-            table = TableOptions(options.label_columns, options.table.encoding)
-            edges.read_labels(options.labels, builder, table)
-        directed = True if origin.site and options.directed is None else options.directed
+            origin = _read_dumps(files, builder, site, options, check)
+        check(origin)
+        read_node_tables(options.labels, edges, options.table.encoding)
+        directed = edges.direction(options.directed)
         built = builder.finish(
-            origin, directed=directed, integer_names=False if origin.site else None
+            origin,
+            directed=True if origin.site and directed is None else directed,
+            integer_names=False if origin.site else None,
+            modes=edges.modes,
         )
-    # A few saved pages are worth having for their text, even if none links to another.
-    if not built.info.links and PAGES not in files:
+    # A few pages are worth having for their text, even if none links to another.
+    if not built.info.links and PAGES not in files and not origin.partial:
         dropped = "".join(f"; dropped {n:,} {what}" for what, n in built.info.dropped.items())
         raise InputError(f"No links are left among the {built.info.nodes:,} nodes read{dropped}")
+    if readings is not None:
+        readings += edges.readings
     if not output:
         return built
     built.save(output)
     return GraphFile.open(output)
 
 
-def _read_edge_lists(
-    paths: list[Path], builder: Builder, site: Site | None, options: ImportOptions
-) -> Origin:
-    edges.read_edges(paths, builder, options.table, site)
-    if options.texts:
-        plain_texts.read_texts(options.texts, builder, site)
+def _check_options(options: ImportOptions, *, are_tables: bool) -> None:
+    if options.texts and not (are_tables and options.text):
+        raise InputError("--texts goes with an edge list, and not with --no-text")
+    if not are_tables and (options.table.where or options.table.two_mode):
+        raise InputError("--where and --two-mode go with tables")
+
+
+def _origin_of_tables(paths: list[Path], site: Site | None, options: ImportOptions) -> Origin:
     name = paths[0].name if len(paths) == 1 else paths[0].resolve().parent.name
-    return Origin(name, site=site, kind=Kind.TABLE)
+    return Origin(name, site=site and site.with_content(options.namespaces, None), kind=Kind.TABLE)
 
 
 def _read_dumps(
-    files: dict[str, list[Path]], builder: Builder, site: Site | None, text: bool
+    files: dict[str, list[Path]],
+    builder: Builder,
+    site: Site | None,
+    options: ImportOptions,
+    check: Callable[[Origin], None],
 ) -> Origin:
     tables = sql.SqlDump.of(files[SQL]) if SQL in files else None
     export = xml.XmlDump.of(files[XML]) if XML in files else None
     dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, export)) if dump]
+    if not dumps:
+        raise InputError(f"{files[SITEINFO][0]} only lists namespaces. Give the wiki's dump too")
     wiki = agreed("wikis", ((kind, dump.wiki) for kind, dump in dumps))
     date = agreed("dates", ((kind, dump.date) for kind, dump in dumps))
     described = export and export.site
     if site and described:
         site = replace(described, article_url=site.article_url or described.article_url)
     site = site or described or (Site.named(wiki) if wiki else Site("wiki"))
+    listed = export.namespaces if export else {}
+    site = with_namespaces(site, files.get(SITEINFO, []), listed, options.namespaces)
+    check(origin := Origin(wiki or site.name, date, site=site, kind=Kind.DUMP))
+    covered = xml.Coverage()
     if tables:
-        sql.read_sql(tables, builder)
+        sql.read_sql(tables, builder, site)
     if export:
-        xml.read_xml(export, builder, site, pages=not tables, text=text)
-    partial = bool(export and export.lacks_parts)
-    return Origin(wiki or site.name, date, site=site, partial=partial, kind=Kind.DUMP)
+        covered = xml.read_xml(export, builder, site, pages=not tables, text=options.text)
+    as_of = min(filter(None, [covered.as_of, tables.as_of if tables else None]), default=None)
+    return replace(origin, partial=covered.partial, as_of=as_of)
 
 
 def _sort_by_kind(sources: Sequence[Path]) -> dict[str, list[Path]]:
@@ -127,7 +166,7 @@ def _folder_contents(folder: Path) -> dict[Path, str]:
     visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "_")))
     files = (path for path in visible if path.is_file() and path.suffix != ".hop")
     kinds = {path: _kind(path) for path in files if not _PAGE_NAME.search(path.name)}
-    if dumps := {path: kind for path, kind in kinds.items() if kind in (SQL, XML, ZIM)}:
+    if dumps := {path: kind for path, kind in kinds.items() if kind in (SQL, XML, ZIM, SITEINFO)}:
         return dumps
     if kinds and all(path.suffix == ".parquet" or path.name.startswith("part") for path in kinds):
         return kinds
@@ -143,10 +182,14 @@ def _kind(path: Path) -> str:
     if not path.exists():
         raise InputError(f"There is no file or folder {path}")
     if not path.is_file():
-        raise InputError(f"{path} is a pipe or a device. Save the data as a file first")
+        raise InputError(f"{path} is a device. Save the data as a file first")
     head = streams.head(path)
     if head.startswith(MAGIC):
         raise InputError(f"{path} is a sixhop graph already. Use it with -g")
+    if graph_formats.recognise(head) or is_spreadsheet(path, head):
+        return TABLE
+    if siteinfo.recognises(head):
+        return SITEINFO
     if pages.is_zim(head):
         return ZIM
     if pages.is_page(head) or (bundles.is_archive(head) and pages.holds_pages(path)):

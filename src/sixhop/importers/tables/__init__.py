@@ -16,11 +16,12 @@ import pyarrow as pa
 
 from sixhop.errors import InputError
 from sixhop.importers import streams
+from sixhop.importers.tables.adjacency import text_rows
 from sixhop.importers.tables.blocks import Batch
 from sixhop.importers.tables.cells import as_list
 from sixhop.importers.tables.columns import Purpose, TableOptions
 from sixhop.importers.tables.copies import is_spreadsheet, rereadable, sheet_as_text
-from sixhop.importers.tables.layout import MAX_TITLE_ROWS, is_header
+from sixhop.importers.tables.layout import MAX_TITLE_ROWS
 from sixhop.importers.tables.purposes import LABELS, LINKS, NAMES, PAIRS, of_titles
 from sixhop.importers.tables.sample import ANY_SEPARATOR, take_sample
 from sixhop.importers.tables.table import Table, TextTable, TypedTable
@@ -35,6 +36,7 @@ __all__ = [
     "Records",
     "Table",
     "TableOptions",
+    "as_file",
     "as_list",
     "find_columns",
     "of_titles",
@@ -42,6 +44,7 @@ __all__ = [
     "read_columns",
     "read_records",
     "read_rows",
+    "records_of",
     "rereadable",
 ]
 
@@ -148,14 +151,7 @@ def read_rows(
     dropped = Counter() if dropped is None else dropped
     with as_file(path, options) as (path, options):
         sample = take_sample(path, options, ",;|\t")
-        if not sample.rows:
-            return
-        first, *below = sample.rows
-        has_header = is_header(first, below) if options.header is None else options.header
-        if has_header:
-            dropped[f"header line ({path.name}, {first})"] += 1
-        rows = sample.all_rows(dropped)
-        yield from (row.filled for row in rows if row.line >= first.line + has_header)
+        yield from text_rows(sample, options.header, dropped) if sample.rows else ()
 
 
 @contextmanager

@@ -21,6 +21,7 @@ MISSING_NUMBERS = frozenset(
     ]
 )
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
+LIST_SEPARATORS = ";|, "  # Within a cell, the likeliest first.
 _INTEGER = r"^-?[0-9]+$"
 _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
 _EXACT_IN_A_FLOAT = 2**53
@@ -65,6 +66,16 @@ def as_list(cell: str) -> list[str] | None:
     return None
 
 
+def composed(column: pa.Array) -> pa.Array:
+    """Return names in Unicode's composed form, which most are in already."""
+    data = _bytes(column)
+    if data.max(initial=0) < 128 or unicodedata.is_normalized("NFC", data.tobytes().decode()):
+        return column
+    return pa.array(
+        [unicodedata.normalize("NFC", name) for name in column.to_pylist()], column.type
+    )
+
+
 class NameCleaner:
     """Gives each name in the batches of one column a single spelling, and "" to a missing one."""
 
@@ -81,8 +92,8 @@ class NameCleaner:
         data = _bytes(column)
         if not len(data):
             return column
-        glance, highest = column[:_GLANCE], data.max()
-        if highest <= ord("9") and data.min() >= ord("0"):
+        glance = column[:_GLANCE]
+        if data.max() <= ord("9") and data.min() >= ord("0"):
             self._holds_integers = True
             self._check_long_ids(glance)
             return column
@@ -90,10 +101,7 @@ class NameCleaner:
             column = self._as_integers(column)
         elif (data == ord("\\")).any():
             column = pc.if_else(pc.equal(column, SQL_NULL), "", column)
-        if highest > 127 and not unicodedata.is_normalized("NFC", data.tobytes().decode()):
-            composed = [unicodedata.normalize("NFC", name) for name in column.to_pylist()]
-            column = pa.array(composed, column.type)
-        return column
+        return composed(column)
 
     def _judge(self, cells: pa.Array) -> bool:
         """Tell whether the column holds integers. A stray word, such as `Total`, is no matter."""

@@ -24,10 +24,14 @@ class TableOptions:
     where: Mapping[Column, str | int | Collection[str | int]] = field(default_factory=dict)
     sheet: str | None = None
     adjacency: Literal["list", "matrix"] | None = None
+    two_mode: bool | None = None  # Whether the two columns hold different kinds of node.
+    also: Sequence[Column] = ()  # More columns that the user has named, so the header has them.
 
     @property
     def column_names(self) -> set[str]:
-        names = (str(column).strip().casefold() for column in [*self.columns, *self.where])
+        names = (
+            str(column).strip().casefold() for column in [*self.columns, *self.where, *self.also]
+        )
         return {name for name in names if not name.isdecimal()}
 
 

@@ -87,7 +87,8 @@ def choose_ends(preview: Preview, *, titles: bool = False, shared: bool = True) 
     """
     evidence = _Evidence(preview, titles, shared)
     if pair := evidence.clear_pair():
-        return pair
+        are_targets = [bool(words.TARGET_WORDS & {*words.words(preview.names[at])}) for at in pair]
+        return (pair[1], pair[0]) if are_targets == [True, False] else pair
     first, second = evidence.best_guess()
     remedy = f"Pick the two with --columns, as in --columns {first + 1},{second + 1}"
     if not preview.has_header:
@@ -117,7 +118,13 @@ class _Evidence:
             return self._by_values()
         if len(named) > 1:
             named = [pair for pair in named if not self._holds_times(pair)]
-        return named[0] if len(named) == 1 and not self._may_be_a_period(named[0]) else None
+        if len(named) > 1:
+            named = [pair for pair in named if self._is_telling(pair)] or named
+        if len(named) == 1:
+            return named[0] if self._is_telling(named[0]) or not self._has_rival(named[0]) else None
+        are_apart = any(set(one).isdisjoint(other) for one, other in combinations(named, 2))
+        leader = None if are_apart else self._by_values()
+        return leader if leader in named else None
 
     def best_guess(self) -> Pair:
         return [*self._named, *self._scores, (self._usable[0], self._usable[1])][0]
@@ -165,10 +172,11 @@ class _Evidence:
             is_first = candidates == self._usable[:2] and not self._preview.has_header
             return (a, b) if is_first or self._scores or not is_odd or not self._shared else None
         kinds = [at for at in candidates if words.kind_of(self._names[at]) is not None]
+        leader = self._leader() if self._shared and self._scores else None
         if len(kinds) == 2:
-            return kinds[0], kinds[1]
+            return (kinds[0], kinds[1]) if leader in (None, tuple(kinds)) else None
         if self._shared and self._scores:
-            return self._leader()
+            return leader
         rest = [at for at in candidates if not values[at].counts_rows]
         if not self._preview.has_header:
             return self._by_custom()
@@ -253,18 +261,33 @@ class _Evidence:
         bounds = (_YEARS, _UNIX_SECONDS)
         return any(all(self._values[at].lies_in(each) for at in pair) for each in bounds)
 
-    def _may_be_a_period(self, pair: Pair) -> bool:
-        """Tell whether `from` and `to` are numbers in order, beside another possible pair."""
-        if any(words.PERIOD_WORDS.isdisjoint(words.words(self._names[at])) for at in pair):
-            return False
-        rows = zip(*(self._values[at].cells for at in pair), strict=True)
-        spans = [(a, b) for a, b in rows if isinstance(a, int) and isinstance(b, int)]
-        if not spans or any(a > b for a, b in spans):
-            return False
+    def _is_telling(self, pair: Pair) -> bool:
+        """Tell whether only the ends of a link would have these names, given their values."""
+        names = [self._names[at] for at in pair]
+        split = {word for name in names for word in words.words(name)}
+        if split & words.PERIOD_WORDS:
+            rows = zip(*(self._values[at].cells for at in pair), strict=True)
+            spans = [a <= b for a, b in rows if isinstance(a, int) and isinstance(b, int)]
+            if spans and all(spans):
+                return False
+        is_bare = words.link_columns(names) or split <= words.NODE_WORDS
+        return bool(is_bare) and split.isdisjoint(words.PLACE_WORDS)
+
+    def _has_rival(self, pair: Pair) -> bool:
+        """Tell whether other columns could as well be the ends."""
         rest = [at for at in self._candidates if at not in pair]
-        rest = [at for at in rest if not self._values[at].counts_rows]
-        return any(set(other) <= set(rest) for other in self._scores) or (
-            len(rest) > 1 and self._holds_times(pair)
+        rest = [
+            at for at in rest if not self._values[at].numbers_rows or words.role(self._names[at])
+        ]
+        if any(words.kind_of(self._names[at]) == 0 for at in rest):  # `user,friend_1,friend_2`
+            return True
+        if not self._holds_times(pair):
+            rest = [at for at in rest if not self._holds_times((at, at))]
+        own = self._score(pair)
+        return (len(rest) > 1 and self._holds_times(pair)) or any(
+            set(other) <= set(rest) or (set(other) & set(rest) and LEAD_BY_CUSTOM * score > own)
+            for other, score in self._scores.items()
+            if set(other) <= {*rest, *pair}
         )
 
 
@@ -273,7 +296,10 @@ def _without_twins(names: Sequence[str], columns: list[int], titles: bool) -> li
     ids = {words.role(names[at]): at for at in columns if "id" in words.words(names[at])}
     twins = set()
     for at in columns:
-        is_label = not set(words.words(names[at])).isdisjoint(words.LABEL_WORDS)
-        if is_label and (role := words.role(names[at])) and ids.get(role, at) != at:
+        if (
+            words.is_label(names[at])
+            and (role := words.role(names[at]))
+            and ids.get(role, at) != at
+        ):
             twins.add(ids[role] if titles else at)
     return [at for at in columns if at not in twins] if len(columns) - len(twins) > 1 else columns

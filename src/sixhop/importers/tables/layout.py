@@ -144,8 +144,6 @@ class LayoutPicker:
         is_counts = len(cells) in (2, 3) and all(map(_COUNT.fullmatch, cells))
         if not (self.purpose.is_graph and below and is_counts):
             return False
-        if self.sample.opening.startswith("%%MatrixMarket"):
-            return True
         layout = self._trial(at + 1)
         below = [row for row in below if not layout.is_comment(row)]
         names = {name for row in below for name in row.pick(layout.columns)}

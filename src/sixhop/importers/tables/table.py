@@ -22,6 +22,7 @@ from sixhop.importers.tables.text import Row, utf8_blocks
 from sixhop.importers.tables.typed import Typed
 
 PREVIEW_ROWS = 1 << 16
+MAX_TYPES = 5  # A column of so few words may be one to choose rows by.
 # In a graph of fewer links, a first row that touches no other is nothing odd.
 MIN_ROWS_TO_DOUBT = 5
 
@@ -38,6 +39,17 @@ class Table(ABC):
     @property
     def others(self) -> list[int]:
         return [at for at in self.preview.usable if at not in self.columns]
+
+    def titles(self, extra: Sequence[int] = ()) -> tuple[list[str], list[str]]:
+        """Describe the columns taken, and those left: with their values, if they have few."""
+        preview, taken = self.preview, dict.fromkeys([*self.columns, *extra])
+        left = []
+        for at, cells in enumerate(preview.values):
+            if at not in taken and (preview.names[at] or any(cells)):
+                values = sorted(set(cells) - {""})
+                are_types = 1 < len(values) <= MAX_TYPES and all(map(str.isidentifier, values))
+                left.append(preview.title(at) + f" ({', '.join(values)})" * are_types)
+        return [*map(preview.title, taken)], left
 
     def batches(self, extra: Sequence[int] = ()) -> Iterator[Batch]:
         """Yield the names in the columns taken, followed by the `extra` columns as they are."""

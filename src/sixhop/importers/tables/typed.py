@@ -53,6 +53,13 @@ def open_typed(path: Path) -> Iterator[Typed]:
         raise InputError(f"{path} cannot be read as {kind}: {error}") from error
 
 
+def in_memory(table: pa.Table) -> Typed:
+    def read(positions: Sequence[int], _keep_types: bool) -> Batches:
+        yield from (rows.columns for rows in table.select(positions).to_batches(BATCH_ROWS))
+
+    return Typed(table.column_names, read)
+
+
 def _parquet(path: Path, file: IO[bytes]) -> Typed:
     table = parquet.ParquetFile(file, pre_buffer=False, buffer_size=streams.BLOCK_BYTES)
     names = table.schema_arrow.names

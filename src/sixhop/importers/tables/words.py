@@ -20,6 +20,9 @@ ATTRIBUTE_WORDS = frozenset(
     ]
 )
 SURE_ENDS = ({"source", "src"}, {"target", "tgt", "dst", "dest", "destination"})
+# The column that has one of these is the target, whatever the other is called.
+TARGET_WORDS = SURE_ENDS[1] | {"to", "friend", "contact", "neighbor", "followed", "followee"}
+PLACE_WORDS = frozenset("012ab")  # Other columns are numbered too: `address_1`, `address_2`.
 PERIOD_WORDS = frozenset({"from", "to", "start", "end"})  # They may just as well bound a period.
 END_WORDS = (
     (SURE_ENDS[0] | {"from"}, SURE_ENDS[1] | {"to"}),
@@ -65,6 +68,25 @@ def role(name: str) -> tuple[str, ...]:
     True
     """
     return tuple(word for word in words(name) if word not in ID_WORDS and word not in LABEL_WORDS)
+
+
+def is_label(name: str) -> bool:
+    return not set(words(name)).isdisjoint(LABEL_WORDS)
+
+
+def label_rank(name: str) -> tuple[int, int]:
+    """Order the columns that `is_label` accepts: `name` comes before `first_name`."""
+    parts = words(name)
+    return len(parts), min(LABEL_WORDS.index(word) for word in parts if word in LABEL_WORDS)
+
+
+def same_thing(name: str, other: str) -> bool:
+    """
+    >>> same_thing("movies.csv", "film_id"), same_thing("id", "film_id")
+    (True, False)
+    """
+    stems = [{word.removesuffix("s") for word in role(each)} for each in (name, other)]
+    return bool(stems[0] & stems[1]) or (kind_of(name) == kind_of(other) is not None)
 
 
 def is_index(name: str) -> bool:

@@ -1,0 +1,174 @@
+"""Open a file of links: an edge list, adjacency lists, a matrix, or a format made for graphs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sixhop.errors import InputError
+from sixhop.importers import graph_formats, streams
+from sixhop.importers.links import MATRIX_SIDES, UNNAMED_SIDES, Links, Reading
+from sixhop.importers.tables import LINKS, Batch, Table, TableOptions, as_file, open_table, shapes
+from sixhop.importers.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
+from sixhop.importers.tables.cells import NameCleaner
+from sixhop.importers.tables.columns import Purpose
+from sixhop.importers.tables.evidence import choose_ends
+from sixhop.importers.tables.sample import ANY_SEPARATOR, Sample, take_sample
+from sixhop.importers.tables.table import TextTable
+from sixhop.importers.tables.typed import is_typed
+from sixhop.importers.tables.words import kind_of
+from sixhop.kernels.spans import Spans
+from sixhop.kernels.store.names import MISSING
+from sixhop.store.interner import Interner
+
+EDGE_LIST, EMPTY = "an edge list", "an empty table"
+_LISTS_PER_BATCH = 1 << 12
+# KONECT's first line, and SNAP's. SNAP also calls some files of mutual links "Directed".
+_DECLARATION = re.compile(r"(?i)\A% *(sym|asym|bip)\b|^# *(undirected) (?:graph|network)", re.M)
+_WHICH_MODE = (
+    "Give --two-mode to keep the two apart, or --one-mode if the same name is the same node"
+)
+
+
+@contextmanager
+def open_links(
+    path: Path, options: TableOptions, tally: Counter[str], *, titles: bool = False
+) -> Iterator[Links]:
+    """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
+    with as_file(path, options) as (path, options):
+        head = streams.head(path)
+        if form := graph_formats.recognise(head):
+            yield graph_formats.read(path, form, options)
+        elif is_typed(head):
+            with open_table(path, _purpose(options, titles), options, tally) as table:
+                yield _of_table(table, titles) if table else _no_links(path)
+        else:
+            sample = take_sample(path, options, ANY_SEPARATOR)
+            yield _of_text(sample, options, tally, titles) if sample.rows else _no_links(path)
+
+
+def _purpose(options: TableOptions, titles: bool) -> Purpose:
+    return replace(LINKS, choose=partial(choose_ends, titles=titles, shared=not options.two_mode))
+
+
+def _no_links(path: Path) -> Links:
+    return Links(Reading(path.name, EMPTY), ())
+
+
+def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles: bool) -> Links:
+    declared = (
+        (match[1] or match[2]).lower() if (match := _DECLARATION.search(sample.opening)) else ""
+    )
+    if declared == "bip" and options.two_mode is None:
+        options = replace(options, two_mode=True)
+    is_free = not (options.columns or options.where)
+    if options.adjacency == "list" and is_free:
+        rows = text_rows(sample, options.header, tally)
+        links = _of_lists(sample.path, "adjacency lists", listed_neighbours(rows), tally)
+        links.modes = UNNAMED_SIDES if options.two_mode else None
+    elif is_free and (options.adjacency == "matrix" or Matrix.of(sample).is_evident()):
+        links = _of_matrix(Matrix.of(sample), options, tally)
+    else:
+        if is_free:
+            shapes.refuse_metis(sample)
+            shapes.refuse_halves(sample)
+        table = TextTable(sample, _purpose(options, titles), options, tally)
+        if not options.columns:
+            shapes.refuse_ragged(sample, table)
+        links = _of_table(table, titles)
+    links.directed = {"sym": False, "undirected": False, "asym": True}.get(declared)
+    return links
+
+
+def _of_table(table: Table, titles: bool) -> Links:
+    options, preview = table.options, table.preview
+    if options.adjacency == "matrix":
+        raise InputError(f"{preview.path}: a matrix is read whole, from text or a spreadsheet")
+    if options.adjacency == "list":
+        rows = (
+            row
+            for batch in table.batches()
+            for row in zip(*(c.to_pylist() for c in batch), strict=True)
+        )
+        links = _of_lists(preview.path, "adjacency lists", listed_neighbours(rows), table.dropped)
+    else:
+        if not options.columns:
+            shapes.refuse_odd_cells(table)
+            if titles:
+                shapes.refuse_page_ids(table)
+        if not options.where:
+            shapes.refuse_other_clicks(table)
+        batches = (_complete(batch, table.dropped) for batch in table.batches())
+        links = Links(Reading(preview.path.name, EDGE_LIST), batches)
+    links.reading.taken, links.reading.left = table.titles()
+    first, second = (preview.names[at] for at in table.columns)
+    kinds = {kind_of(first), kind_of(second)}
+    if options.two_mode:
+        links.modes = (first, second) if first and second and first != second else UNNAMED_SIDES
+    elif options.two_mode is None and len(kinds - {None}) == 2:
+        links.batches = _while_apart(table, iter(links.batches))
+    return links
+
+
+def _of_matrix(matrix: Matrix, options: TableOptions, tally: Counter[str]) -> Links:
+    path = matrix.sample.path
+    two_mode = matrix.is_two_mode() if options.two_mode is None else options.two_mode
+    if two_mode is None:
+        raise InputError(
+            f"{path} is a matrix whose rows and columns share some names. {_WHICH_MODE}"
+        )
+    lists = matrix.neighbours(tally, is_square=not two_mode)
+    links = _of_lists(path, "an adjacency matrix", lists, tally)
+    links.modes = MATRIX_SIDES if two_mode else None
+    links.nodes.append((1, NameCleaner(str(path)).clean(pa.array(matrix.columns, pa.string()))))
+    return links
+
+
+def _of_lists(path: Path, form: str, lists: Iterator[Neighbours], tally: Counter[str]) -> Links:
+    def batches() -> Iterator[Batch]:
+        cleaners = NameCleaner(str(path)), NameCleaner(str(path))
+        while some := list(islice(lists, _LISTS_PER_BATCH)):
+            names = [node for node, _ in some], [name for _, names in some for name in names]
+            nodes, targets = (
+                cleaner.clean(pa.array(each, pa.large_string()))
+                for cleaner, each in zip(cleaners, names, strict=True)
+            )
+            links.nodes.append((0, nodes.filter(pc.not_equal(nodes, ""))))
+            rows = np.repeat(np.arange(len(some)), [len(names) for _, names in some])
+            yield _complete((nodes.take(rows), targets), tally)
+
+    links = Links(Reading(path.name, form), batches())
+    return links
+
+
+def _complete(batch: Batch, tally: Counter[str]) -> Batch:
+    if all(pc.min(pc.binary_length(column)).as_py() != 0 for column in batch):
+        return batch
+    complete = pc.and_(*(pc.not_equal(column, "") for column in batch))
+    tally["rows without a source or a target"] += complete.false_count
+    return tuple(column.filter(complete) for column in batch)
+
+
+def _while_apart(table: Table, batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Pass on the links of two kinds of thing, unless a name turns up in both columns."""
+    seen = Interner(), Interner()
+    for batch in batches:
+        distinct = [Spans.from_arrow(column.unique()) for column in batch]
+        for side, names in enumerate(distinct):
+            seen[side].intern(names)
+            if (shared := names.take(seen[1 - side].find(names) != MISSING)).size:
+                first, second = table.titles()[0]
+                raise table.preview.ask(
+                    f"{first} and {second} are two kinds of thing, and both have "
+                    f"{shared.take(slice(1)).strings()[0]!r}",
+                    _WHICH_MODE,
+                )
+        yield batch

@@ -1,0 +1,131 @@
+"""Read adjacency lists and adjacency matrices as links."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.errors import InputError
+from sixhop.importers.tables.cells import LIST_SEPARATORS, as_list
+from sixhop.importers.tables.layout import is_header
+from sixhop.importers.tables.sample import Sample
+from sixhop.importers.tables.text import Row
+from sixhop.importers.tables.words import link_columns
+
+Neighbours = tuple[str, list[str]]
+_GLANCE = 1000  # Rows that show what divides the neighbours within a cell.
+_FLAGS = {"": "0", "false": "0", "true": "1", "na": "0", "nan": "0"}
+
+
+def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Iterator[list[str]]:
+    """Yield the filled cells of each row below any header."""
+    first, *below = sample.rows
+    if has_header := is_header(first, below) if header is None else header:
+        dropped[f"header line ({sample.path.name}, {first})"] += 1
+    rows = sample.all_rows(dropped)
+    return (row.filled for row in rows if row.line >= first.line + has_header)
+
+
+def listed_neighbours(rows: Iterator[Sequence[str]]) -> Iterator[Neighbours]:
+    """Each row has a node and then its neighbours: in cells of their own, or all in one."""
+    first = list(islice(rows, _GLANCE))
+    cells = [cell for row in first for cell in row[1:]]
+    marks = [
+        mark
+        for mark in LIST_SEPARATORS
+        if all(len(row) <= 2 and mark not in row[0] for row in first)
+        and any(mark in cell for cell in cells)
+    ]
+    for node, *rest in chain(first, rows):
+        names: list[str] = []
+        for cell in rest:
+            listed = as_list(cell)
+            if listed is None:  # PostgreSQL writes an array in braces.
+                parts = cell.strip("{}").split(marks[0]) if marks else [cell]
+                listed = [part.strip() for part in parts]
+            names += listed
+        yield node.removesuffix(":"), [name for name in names if name and name not in (":", "->")]
+
+
+class Matrix(NamedTuple):
+    """A text table of numbers, in which all but zero mean a link from the row to the column."""
+
+    sample: Sample
+    columns: list[str]
+    has_header: bool
+    has_row_names: bool
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Matrix":
+        first, *below = sample.rows
+        width = len(below[0].cells) if below else len(first.cells)
+        is_named = width > len(first.cells) or not first.cells[0]
+        if is_named or _numbers(first.cells[:1]) is None:
+            has_row_names = is_named or any(_numbers(row.cells[:1]) is None for row in below)
+            has_row_names |= len(below) == width - 1
+            return cls(sample, first.cells[has_row_names - width :], True, has_row_names)
+        return cls(sample, [*map(str, range(width))], False, False)
+
+    @property
+    def _body(self) -> list[Row]:
+        return self.sample.rows[self.has_header :]
+
+    def is_evident(self) -> bool:
+        """Tell whether the first rows could hardly be an edge list."""
+        body, width = self._body, len(self.columns)
+        if len(body) <= self.sample.is_whole or width < 3 - self.has_row_names:
+            return False
+        rows = [_numbers(row.cells[self.has_row_names :]) for row in body]
+        if any(row is None or len(row) != width for row in rows):
+            return False
+        cells = np.array(rows)
+        fits = len(body) == width if self.sample.is_whole else len(body) < width
+        names = [row.cells[0] for row in body]
+        if self.has_row_names and fits and set(names) <= set(self.columns):
+            # A data frame of links, with its default names, has the same numbers on both sides.
+            return not (names[0] == "0" and cells.diagonal().any())
+        if link_columns(self.columns[:100]):
+            return False
+        if np.isin(cells, (0, 1)).all():
+            return len(body) > 2 or self.has_row_names
+        if self.has_row_names:
+            return width > 3 and 2 * int(np.count_nonzero(cells)) < cells.size
+        return fits and not cells.diagonal().any() and (width > 3 or (cells == cells.T).all())
+
+    def is_two_mode(self) -> bool | None:
+        """Tell whether rows and columns are different things, or return None if that is unclear."""
+        names = [name for name, _ in self._rows(Counter())]
+        if not self.has_row_names:
+            return len(names) != len(self.columns)
+        rows, columns = set(names), set(self.columns)
+        if rows == columns:
+            return False
+        numbered = all(each == [*map(str, range(len(each)))] for each in (names, self.columns))
+        return True if numbered or rows.isdisjoint(columns) else None
+
+    def neighbours(self, dropped: Counter[str], *, is_square: bool) -> Iterator[Neighbours]:
+        for number, (name, row) in enumerate(self._rows(dropped)):
+            cells = _numbers(row.cells[self.has_row_names :])
+            if cells is None or len(cells) != len(self.columns):
+                raise InputError(
+                    f"{self.sample.path}, {row} is not a row of a matrix: "
+                    f"it should have {len(self.columns):,} numbers"
+                )
+            if is_square and not self.has_row_names and number < len(self.columns):
+                name = self.columns[number]
+            yield name, [self.columns[at] for at in np.flatnonzero(cells)]
+
+    def _rows(self, dropped: Counter[str]) -> Iterator[tuple[str, Row]]:
+        start = self.sample.rows[0].line + self.has_header
+        rows = (row for row in self.sample.all_rows(dropped) if row.line >= start)
+        for number, row in enumerate(rows):
+            yield row.cells[0] if self.has_row_names else str(number), row
+
+
+def _numbers(cells: Sequence[str]) -> np.ndarray | None:
+    try:
+        return np.array([_FLAGS.get(c.lower(), c).replace(",", ".") for c in cells], np.float64)
+    except ValueError:
+        return None
