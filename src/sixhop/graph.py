@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from scipy.sparse import csr_array, sparray
 
+    from sixhop.importers.edit_tables import Pairs
+
 UNNAMED = "a graph made in Python"
 Labels = object  # A file, a data frame or a mapping, or a list of those.
 Columns = Sequence[str | int] | Sequence[Sequence[str | int]]
@@ -230,6 +232,41 @@ class Graph(Searchable):
     def save(self, path: FilePath) -> None:
         """Write the graph atomically. It replaces another graph, but no other kind of file."""
         self._file.save(pathlib.Path(path))
+
+    def updated(
+        self,
+        add: "Pairs" = (),
+        remove: "Pairs" = (),
+        *,
+        output: FilePath | None = None,
+        **more: Any,
+    ) -> Self:
+        """Return a graph with these edits, as `sixhop update` makes it. This one is unchanged.
+
+        - `add`, `remove`: links, as pairs or as the path of a table. New names become nodes.
+        - `output`: the file to write. If it is this graph's, its latest version gets the edits.
+        - `more`: `add_nodes` and `remove_nodes` take names. `rename`, `aliases`, `labels`,
+          `descriptions`, `tags` and `texts` take pairs or a mapping, from a name to its value.
+          `columns`, `encoding`, `separator` and `header` say how to read tables.
+
+        >>> Graph.from_edges(["a"], ["b"]).updated(add=[("b", "c")]).path("a", "c")
+        ['a', 'b', 'c']
+        """
+        from sixhop.importers.edit_tables import EditTables, update_graph
+
+        tables = EditTables.of(add=add, remove=remove, **more)
+        return type(self)(update_graph(self._file, tables, output).file)
+
+    def subgraph(self, names: Iterable[Name], *, note: str | None = None) -> Self:
+        """Return the graph of these nodes, with their aliases, text, labels and tags.
+
+        Its origin says that it is a part, and `note` may say which.
+        """
+        from sixhop.importers.memory import name_column
+        from sixhop.store.updating.parts import part_of
+
+        nodes = self._backend.resolve(name_column(names, "nodes").to_pylist())
+        return type(self)(part_of(self._file, nodes, note))
 
     def verify(self) -> None:
         """Check every byte against its checksum, and raise GraphFileError on damage."""
