@@ -247,3 +247,10 @@ def test_the_kind_and_the_columns_of_a_version_1_file_are_worked_out():
     dump, crawl = (Graph.open(stored / name).info for name in ("graph-1.hop", "crawl-1.hop"))
     assert (dump.origin.kind, dump.to_json()["columns"]) == ("dump", ["label", "disambiguation"])
     assert (crawl.origin.kind, crawl.to_json()["columns"][-2:]) == ("crawl", ["level", "parent"])
+
+
+def test_of_two_writers_that_may_not_overwrite_only_one_succeeds(tmp_path):
+    path = tmp_path / "table.csv"
+    with pytest.raises(FileExistsError), atomic.replacing(path, overwrite=False):
+        path.write_bytes(b"the quicker one")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"the quicker one"]

@@ -1,9 +1,16 @@
+import random
+import re
 import unicodedata
+from pathlib import Path
 
 import pytest
+from rapidfuzz.distance import OSA
 from wikis import wiki
 
 from sixhop import Graph, InputError, UnknownNameError
+from sixhop.kernels.spans import Spans
+from sixhop.store.names import AMBIGUOUS, UNKNOWN
+from sixhop.store.strings import fold
 
 AWKWARD = ["AC/DC", "C++", "Star Trek: Voyager", '"Heroes"', "O'Brien", "100% Love", "😀", "What?"]
 
@@ -104,3 +111,81 @@ def test_an_integer_is_a_name_and_never_an_index():
         graph.path(0, 1)
     with pytest.raises(InputError, match="string or an integer"):
         graph.path(10.0, 30)
+
+
+def ring(names):
+    return Graph.from_edges(names, [*names[1:], names[0]])
+
+
+def labelled(folder, labels):
+    (folder / "links.csv").write_text(
+        "source,target\n" + "".join(f"{n},{n + 1}\n" for n in range(len(labels) - 1))
+    )
+    rows = "".join(f"{number},{label}\n" for number, label in enumerate(labels))
+    (folder / "labels.csv").write_text("id,label\n" + rows, encoding="utf-8")
+    return Graph.from_files(folder / "links.csv", directed=True, labels=folder / "labels.csv")
+
+
+def suggested(graph, prefix):
+    return [found["name"] for found in graph.suggest(prefix, 1000)]
+
+
+def test_a_surname_finds_the_person_before_a_name_spelt_alike(tmp_path):
+    names = ["JOMA", "Barack Obama", "Chicago"]
+    for graph, barack in ((ring(names), "Barack Obama"), (labelled(tmp_path, names), 1)):
+        assert suggested(graph, "obam") == [barack]
+        with pytest.raises(UnknownNameError) as error:
+            graph.resolve("Obama")
+        assert error.value.suggestions[:2] == ["Barack Obama", "JOMA"]
+
+
+def test_suggestions_match_from_the_start_of_any_word_also_after_an_update():
+    rng = random.Random(1)
+    words = ["ab", "Abc", "ÁB", "b", "Ба", "ба", "cß", "7"]
+    marks = [" ", " (", "-", "\N{EN DASH}", ", "]
+    pieces = ([rng.choice(words) + rng.choice(marks) for _ in range(3)] for _ in range(200))
+    names = [*{"".join(each) + rng.choice(words): None for each in pieces}]
+    added = [(name, names[0]) for name in names[150:]]
+    for graph in (ring(names), ring(names[:150]).updated(add=added)):
+        for prefix in ("ab", "ABC", "ба", "css", "b a", "ab (b", "7-", "bc"):
+            pattern = re.compile(rf"\b{re.escape(fold(prefix))}")
+            expected = [name for name in graph if pattern.search(fold(name))]
+            assert suggested(graph, prefix) == expected
+
+
+def test_a_file_without_the_newer_indexes_suggests_by_prefix_and_for_typos():
+    graph = Graph.open(Path(__file__).parent / "stored" / "graph-1.hop")
+    assert suggested(graph, "phil") == ["Philosophy"]
+    with pytest.raises(UnknownNameError, match="Did you mean 'Philosophy'"):
+        graph.resolve("Philosphy")
+
+
+@pytest.mark.parametrize(
+    "letters", ["abcdefghijklmnop ", "абвгдежзиклмнопр ", "日本語中文字漢東京大学山川"]
+)
+def test_a_typo_is_put_right_among_many_names(letters):
+    rng = random.Random(1)
+    names = [*{f"x{''.join(rng.choices(letters, k=rng.randint(6, 30)))}x": 0 for _ in range(5000)}]
+    similar = ring(names).numbered.names.similar
+    for name in names[:40]:
+        at = rng.randrange(len(name) - 1)
+        typo = name[:at] + name[at + 1] + name[at] + name[at + 2 :]
+        assert min(OSA.distance(typo, found) for found in similar(typo)) <= 1
+
+
+def test_an_ambiguous_name_says_so_and_lists_every_match(tmp_path):
+    graph = labelled(tmp_path, ["Ann"] * 48 + ["Bob"])
+    with pytest.raises(UnknownNameError, match="matches 48 nodes") as error:
+        graph.resolve("Ann")
+    assert error.value.ambiguous
+    assert sorted(map(int, error.value.suggestions)) == [*range(48)]
+    names, typed = graph.numbered.names, Spans.of(["Ann", "Zed", "Bob"])
+    assert names.identify(typed).tolist() == [AMBIGUOUS, UNKNOWN, names.node(48)]
+    assert names.nodes(typed).tolist() == [UNKNOWN, UNKNOWN, names.node(48)]
+
+
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize("typed", ["NFC", "NFD"])
+def test_composed_and_decomposed_spellings_are_one_name(stored, typed):
+    graph = ring([unicodedata.normalize(stored, name) for name in ("Zoë", "zoë", "Zoe")])
+    assert unicodedata.normalize("NFC", graph.resolve(unicodedata.normalize(typed, "zoë"))) == "zoë"

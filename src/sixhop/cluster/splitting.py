@@ -26,7 +26,7 @@ def split_off(layout: ShardLayout, whole: LinkSet, number: int) -> Written:
     def write_names(output: ContainerWriter) -> None:
         names, strings = Interner(), Strings(file, "names", info.nodes + info.aliases)
         names.intern(strings.spans(np.concatenate((ids, info.nodes + aliases))))
-        name_writer.write_names(output, names, ordered=not info.integer_names)
+        name_writer.write_names(output, names, ordered=not info.integer_names, nodes=len(ids))
         output.add("aliases", alias_ids[aliases] // layout.parts)
         for column in info.columns:
             copy_column(output, file, column, ids)

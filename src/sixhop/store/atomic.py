@@ -25,10 +25,11 @@ def check_folder(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, read_only: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, read_only: bool = False, overwrite: bool = True) -> Iterator[BinaryIO]:
     """Give a file that takes the place of `path` once the block has ended without an error.
 
     It has the permissions of the one that it replaces, less those to write if it is `read_only`.
+    Without `overwrite`, FileExistsError is raised if the name is taken by then.
     """
     check_folder(path)
     path = path.resolve()  # Write through a symbolic link, not over it.
@@ -43,6 +44,8 @@ def replacing(path: Path, *, read_only: bool = False) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
             if not draft.exists():
                 _give_name(file, draft)
+        if not overwrite:
+            path.touch(exist_ok=False)  # Only one writer can take the name.
         draft.replace(path)
     except OSError as error:
         if error.filename == str(draft):

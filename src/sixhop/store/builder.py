@@ -219,5 +219,5 @@ class Builder:
             self.names = self.names.select(np.concatenate((nodes, aliases)))
             if integers is None:
                 integers = name_writer.are_integers(self.names)
-            name_writer.write_names(output, self.names, ordered=not integers)
+            name_writer.write_names(output, self.names, ordered=not integers, nodes=len(nodes))
         return len(aliases), integers

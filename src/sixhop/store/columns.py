@@ -58,7 +58,7 @@ def write_column(output: ContainerWriter, column: Column, values: pa.Array) -> N
             writer.write(output, _unchanged(len(values)), len(values))
     elif column.values == Values.TEXT:
         texts = values.cast(pa.large_string()).fill_null("")
-        write_strings(output, column.section, texts, ordered=column == LABEL)
+        write_strings(output, column.section, texts, ordered=column == LABEL, worded=len(texts))
     elif column.values == Values.FLAG:
         output.add(column.section, values.fill_null(False).cast(pa.uint8()).to_numpy())
     else:

@@ -19,29 +19,34 @@ Ranked = dict[int, int]  # For each node, its lowest entry that matches.
 class Completer:
     def __init__(self, lists: Sequence[Strings], nodes: int, alias_nodes: np.ndarray) -> None:
         self._lists, self._nodes, self._alias_nodes = lists, nodes, alias_nodes
-        self._remembered: dict[tuple[str, int], Ranked] = {}
+        self._remembered: dict[tuple[str, int, bool], Ranked] = {}
         example = lists[0].starting_with(""), alias_nodes, 0, 0, np.empty(0, np.int64)
         self._best_known = entry_point(prefixes.best_known, *example)
 
-    def complete(self, prefix: str, limit: int) -> Ranked:
-        key = fold(prefix), limit
+    def complete(self, prefix: str, limit: int, any_word: bool) -> Ranked:
+        key = fold(prefix), limit, any_word
         if ranked := self._remembered.get(key):
             return ranked.copy()
         found = [strings.starting_with(prefix) for strings in self._lists]
-        entries = np.concatenate(found) if found[1:] else found[0]
-        ranked = self._rank(entries, limit) if len(entries) and limit > 0 else {}
-        if len(entries) > MANY_ENTRIES:
+        if any_word:
+            found += [strings.words.starting_with(prefix) for strings in self._lists]
+        matches = sum(map(len, found))
+        ranked = self._rank(found, matches, limit) if matches and limit > 0 else {}
+        if matches > MANY_ENTRIES:
             if len(self._remembered) >= MAX_REMEMBERED:
                 self._remembered.clear()
             self._remembered[key] = ranked.copy()
         return ranked
 
-    def _rank(self, entries: np.ndarray, limit: int) -> Ranked:
+    def _rank(self, found: list[np.ndarray], matches: int, limit: int) -> Ranked:
         """Sort only the entries of the best-known nodes: as many as should hold enough of them."""
-        keys, nodes = np.empty(len(entries), np.int64), self._nodes
-        bound = min(SURPLUS * limit * nodes // len(entries) + 1, nodes)
+        keys, nodes = np.empty(matches, np.int64), self._nodes
+        bound = min(SURPLUS * limit * nodes // matches + 1, nodes)
         while True:
-            kept = keys[: self._best_known(entries, self._alias_nodes, nodes, bound, keys)]
+            count = 0
+            for entries in found:
+                count += self._best_known(entries, self._alias_nodes, nodes, bound, keys[count:])
+            kept = keys[:count]
             kept.sort()
             ranked: Ranked = {}
             for key in kept.data:

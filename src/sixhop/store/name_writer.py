@@ -1,12 +1,17 @@
 """Write the names of a graph and other strings, with the order that finds them by folded prefix."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sixhop.kernels.spans import Spans
+from sixhop.kernels.store.words import find_words
 from sixhop.store.container import ContainerWriter
 from sixhop.store.interner import BATCH, Interner
-from sixhop.store.strings import fold
+from sixhop.store.resemblance import as_mapped, signatures
+from sixhop.store.strings import concatenated, fold
 
 CANONICAL_INTEGER = r"^(0|-?[1-9][0-9]{0,38})$"
 
@@ -22,20 +27,53 @@ def are_integers(names: Interner) -> bool:
     return bool(pc.all(pc.match_substring_regex(as_arrow(names), CANONICAL_INTEGER)).as_py())
 
 
-def write_names(output: ContainerWriter, names: Interner, *, ordered: bool) -> None:
+def write_names(
+    output: ContainerWriter, names: Interner, *, ordered: bool, nodes: int | None = None
+) -> None:
+    """The first so many names, by default all, are those of `nodes` and are found by any word."""
     output.add("names.slots", names.table.slots)
-    write_strings(output, "names", as_arrow(names), ordered=ordered)
+    worded = names.count if nodes is None else nodes
+    write_strings(output, "names", as_arrow(names), ordered=ordered, worded=worded)
 
 
 def write_strings(
-    output: ContainerWriter, prefix: str, strings: pa.Array, *, ordered: bool = True
+    output: ContainerWriter,
+    prefix: str,
+    strings: pa.Array,
+    *,
+    ordered: bool = True,
+    worded: int = 0,
 ) -> None:
-    """Write a whole `large_string` array."""
+    """Write a whole `large_string` array. If it is `ordered`, index its first `worded` by word."""
     _, offsets, text = strings.buffers()
-    offsets = np.frombuffer(offsets, np.int64, len(strings) + 1)
-    output.add(f"{prefix}.text", np.frombuffer(text, np.uint8, offsets[-1]))
-    output.add(f"{prefix}.offsets", offsets.astype(np.uint32))
+    offsets = np.frombuffer(offsets, np.int64, len(strings) + 1).astype(np.uint32)
+    text = np.frombuffer(text, np.uint8, offsets[-1])
+    output.add(f"{prefix}.text", text)
+    output.add(f"{prefix}.offsets", offsets)
     output.add(f"{prefix}.order", _folded_order(strings) if ordered else b"")
+    if ordered:
+        output.add(f"{prefix}.signatures", signatures(text, offsets))
+    if ordered and worded:
+        numbers, skips = sorted_words(text, offsets[: worded + 1])
+        output.add(f"{prefix}.words", numbers)
+        output.add(f"{prefix}.skips", skips)
+
+
+def sorted_words(text: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the numbers and skips of the `Order` of these strings by their later words."""
+    strings = as_mapped(text), as_mapped(offsets)
+    count = find_words(*strings, np.empty(0, np.uint32), np.empty(0, np.uint8))
+    numbers, skips = np.empty(count, np.uint32), np.empty(count, np.uint8)
+    find_words(*strings, numbers, skips)
+
+    def endings(start: int) -> pa.Array:
+        part = slice(start, start + BATCH)
+        spans = Spans.within(text, offsets[numbers[part]] + skips[part], offsets[1:][numbers[part]])
+        ends, joined = concatenated(spans)
+        return pa.LargeStringArray.from_buffers(spans.size, *map(pa.py_buffer, (ends, joined)))
+
+    order = _order_of_parts(map(endings, range(0, count, BATCH)))
+    return numbers[order], skips[order]
 
 
 def alphabetical_order(strings: pa.Array) -> np.ndarray:
@@ -45,9 +83,11 @@ def alphabetical_order(strings: pa.Array) -> np.ndarray:
 
 
 def _folded_order(strings: pa.Array) -> np.ndarray:
-    parts = [_fold_all(strings[start : start + BATCH]) for start in range(0, len(strings), BATCH)]
-    folded = pa.chunked_array(parts, pa.large_string()).combine_chunks()
-    del parts
+    return _order_of_parts(strings[at : at + BATCH] for at in range(0, len(strings), BATCH))
+
+
+def _order_of_parts(parts: Iterable[pa.Array]) -> np.ndarray:
+    folded = pa.chunked_array([*map(_fold_all, parts)], pa.large_string()).combine_chunks()
     return pc.sort_indices(folded).to_numpy().astype(np.uint32)
 
 

@@ -8,6 +8,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import islice
 from typing import SupportsIndex, TypedDict
 
 import numpy as np
@@ -27,6 +28,7 @@ from sixhop.typedefs import Name
 UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
 AMBIGUOUS = -3  # Only from `Names.identify`.
 SUGGESTIONS = 5
+SUGGESTIONS_BY_WORD = 3  # The other places are left for misspellings.
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
 
@@ -125,9 +127,10 @@ class Names:
     def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[tuple[int, Suggestion]]:
         """Return nodes with a name, alias or label that starts so, the most linked first.
 
-        Each comes after its rank: its number, or with `typed_first` -1 if the prefix is its name.
+        Each comes after its rank, which is its number. With `typed_first`, for a search box, the
+        rank is -1 if the prefix is its name, and a later word of a name or label may match too.
         """
-        found = self._completer.complete(prefix, limit)
+        found = self._completer.complete(prefix, limit, typed_first and len(prefix) > 1)
         typed = self.exact_node(prefix) if typed_first else UNKNOWN
         if typed != UNKNOWN:
             found = {typed: found.get(typed, typed)} | found
@@ -185,13 +188,21 @@ class Names:
         return sorted(by_node.values())
 
     def similar(self, text: str) -> list[str]:
+        """Return the names, aliases and labels that an unknown name may have been meant for."""
         self._file.container.read_ahead()
-        spellings: dict[int, str] = {}
         text = self._normal_form(text)
-        for strings in self._lists():
-            if text and not (strings is self.strings and self._info.integer_names):
-                longer = np.sort(strings.starting_with(text))[:SUGGESTIONS]
-                for entry in [*strings.resembling(text), *map(strings.in_range, longer)]:
+        lists = self._lists()[self.are_integers :] if text else []
+        spellings: dict[int, str] = {}
+        for search in (
+            lambda strings: islice(strings.folding_to(text), SUGGESTIONS),
+            lambda strings: strings.with_words(text)[:SUGGESTIONS_BY_WORD].tolist(),
+            lambda strings: strings.resembling(text),
+            lambda strings: map(
+                strings.in_range, np.sort(strings.starting_with(text))[:SUGGESTIONS]
+            ),
+        ):
+            for strings in lists:
+                for entry in search(strings):
                     spellings.setdefault(self._node_of(entry), strings[entry])
         return list(dict.fromkeys(spellings.values()))[:SUGGESTIONS]
 

@@ -1,4 +1,4 @@
-"""A list of strings in a graph file, searchable by folded prefix and by resemblance."""
+"""A list of strings in a graph file, searchable by folded prefix, by word and by resemblance."""
 
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -11,28 +11,88 @@ import numpy as np
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store import names, prefixes
+from sixhop.store import resemblance
 from sixhop.store.graph_file import GraphFile
-from sixhop.threads import CORES, ordered_map
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-SHORTLIST = 200
 MIN_SIMILARITY = 66  # RapidFuzz's ratio, out of 100.
-SCAN_BATCH = 1 << 20
 REMEMBERED_FOLDS = 1 << 12  # The first steps of all searches are the same few.
 LAST_CHARACTER = "\U0010ffff"
+FIRST_IN_WORDS = "0"  # Spaces and most punctuation sort before it.
+NO_SKIPS, NO_NUMBERS = np.frombuffer(b"", np.uint8), np.frombuffer(b"", np.uint32)
+
+
+class Order:
+    """The numbers of strings, sorted by their folded forms after so many bytes as `skips` has."""
+
+    def __init__(
+        self, text: np.ndarray, offsets: np.ndarray, numbers: np.ndarray, skips: np.ndarray
+    ) -> None:
+        self.numbers, self.skips = numbers, skips
+        self._arrays = text, offsets, numbers, skips
+        self._text, self._offsets = text.data, offsets.data
+        self._recently_folded = lru_cache(REMEMBERED_FOLDS)(self.folded)
+
+    def starting_with(self, prefix: str, before: str = LAST_CHARACTER) -> np.ndarray:
+        """Return those that start so, but for case and accents. The array is not a copy.
+
+        What follows the prefix, if anything, must sort `before` a character.
+        """
+        folded = fold(prefix)
+        # Two searches of the whole order take nearly the same steps, so the second is in the cache.
+        return self.numbers[self.position(folded) : self.position(folded + before)]
+
+    def position(self, folded: str) -> int:
+        """Return where a folded string belongs in the order."""
+        query = folded.encode("utf-8", "surrogatepass")
+        low, high = self._narrow(query, 0, len(self.numbers))
+        while low < high:
+            middle = (low + high) // 2
+            before = self._recently_folded(middle) < folded
+            low, high = self._narrow(query, *((middle + 1, high) if before else (low, middle)))
+        return low
+
+    def folded(self, position: int) -> str:
+        number = min(self.numbers.item(position), len(self._offsets) - 2)
+        start = self._offsets[number] + (self.skips.item(position) if len(self.skips) else 0)
+        return fold(str(self._text[start : self._offsets[number + 1]], "utf-8", "replace"))
+
+    @cached_property
+    def _narrow(self) -> Callable[[bytes, int, int], tuple[int, int]]:
+        return partial(entry_point(prefixes.narrow, *self._arrays, b"", 0, 0), *self._arrays)
 
 
 class Strings:
+    """`order` sorts them from their starts, and `words` from each later word, if that is stored."""
+
     def __init__(self, file: GraphFile, prefix: str, count: int) -> None:
         self._place = file, prefix
         self.text = file.array(f"{prefix}.text", np.uint8)
         self.offsets = file.array(f"{prefix}.offsets", np.uint32, count + 1)
-        self._order = file.array(f"{prefix}.order", np.uint32)
         # Indexing a memoryview is several times quicker than indexing an array.
         self._text, self._offsets = self.text.data, self.offsets.data
-        self._recently_folded = lru_cache(REMEMBERED_FOLDS)(self._folded)
+
+    @cached_property
+    def order(self) -> Order:
+        file, prefix = self._place
+        return Order(self.text, self.offsets, file.array(f"{prefix}.order", np.uint32), NO_SKIPS)
+
+    @cached_property
+    def words(self) -> Order:
+        (file, prefix), numbers, skips = self._place, NO_NUMBERS, NO_SKIPS
+        if f"{prefix}.words" in file.container.sections:
+            numbers = file.array(f"{prefix}.words", np.uint32)
+            skips = file.array(f"{prefix}.skips", np.uint8, len(numbers))
+        return Order(self.text, self.offsets, numbers, skips)
+
+    @cached_property
+    def _signatures(self) -> np.ndarray:
+        file, prefix = self._place
+        if f"{prefix}.signatures" in file.container.sections:
+            return file.array(f"{prefix}.signatures", np.int64, len(self))
+        return resemblance.signatures(self.text, self.offsets)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Strings, (*self._place, len(self))
@@ -56,11 +116,7 @@ class Strings:
 
     def take(self, numbers: np.ndarray) -> "pa.Array":
         """Copy some of the strings."""
-        spans = self.spans(numbers)
-        offsets = np.append(0, spans.lengths.cumsum())
-        text = np.empty(offsets[-1], np.uint8)
-        names.concatenate(spans, text)
-        return self._checked(offsets, text)
+        return self._checked(*concatenated(self.spans(numbers)))
 
     def _checked(self, offsets: np.ndarray, text: np.ndarray) -> "pa.Array":
         import pyarrow as pa
@@ -77,58 +133,41 @@ class Strings:
     def folding_to(self, text: str) -> Iterator[int]:
         """Yield the strings that equal `text` but for case and accents."""
         folded = fold(text)
-        numbers = map(self.in_range, self._order[self._position(folded) :])
+        numbers = map(self.in_range, self.order.numbers[self.order.position(folded) :])
         return takewhile(lambda number: self._folded(number) == folded, numbers)
 
     def starting_with(self, prefix: str) -> np.ndarray:
-        """Return the strings that start so, but for case and accents. The array is not a copy."""
-        folded = fold(prefix)
-        # Two searches of the whole order take nearly the same steps, so the second is in the cache.
-        return self._order[self._position(folded) : self._position(folded + LAST_CHARACTER)]
+        return self.order.starting_with(prefix)
+
+    def with_words(self, text: str) -> np.ndarray:
+        """Return in order the strings that hold `text` as whole words, but for case and accents."""
+        found = [each.starting_with(text, FIRST_IN_WORDS) for each in (self.order, self.words)]
+        return np.unique(np.concatenate(found).clip(max=max(len(self) - 1, 0)))
 
     def resembling(self, text: str) -> list[int]:
         """Return the strings that `text` could be a misspelling of, the likeliest first."""
         from rapidfuzz import fuzz
 
-        query = text.encode(errors="replace")
-        batches = range(0, len(self), SCAN_BATCH)
-        shortlists = ordered_map(lambda first: self._shortlist(query, first), batches, CORES)
         folded = fold(text)
         scored = sorted(
-            (-fuzz.ratio(folded, self._folded(number)), number)
-            for shortlist in shortlists
-            for number in shortlist
+            (-fuzz.ratio(folded, fold(self[number])), number)
+            for number in resemblance.shortlist(self._signatures, text)
         )
         return [number for score, number in scored if -score >= MIN_SIMILARITY]
-
-    @cached_property
-    def _narrow(self) -> Callable[[bytes, int, int], tuple[int, int]]:
-        arrays = self.text, self.offsets, self._order
-        return partial(entry_point(prefixes.narrow, *arrays, b"", 0, 0), *arrays)
-
-    def _position(self, folded: str) -> int:
-        """Return where a folded string belongs in the order."""
-        query = folded.encode("utf-8", "surrogatepass")
-        low, high = self._narrow(query, 0, len(self._order))
-        while low < high:
-            middle = (low + high) // 2
-            before = self._recently_folded(self._order.item(middle)) < folded
-            low, high = self._narrow(query, *((middle + 1, high) if before else (low, middle)))
-        return low
-
-    def _shortlist(self, query: bytes, first: int) -> list[int]:
-        from sixhop.kernels.store import spelling
-
-        offsets = self.offsets[first : first + SCAN_BATCH + 1]
-        scores = np.empty(len(offsets) - 1, np.uint8)
-        spelling.resemblance(self.text, offsets, query, np.zeros(spelling.PAIRS, np.uint8), scores)
-        return (first + np.argsort(~scores, kind="stable")[:SHORTLIST]).tolist()
 
     def in_range(self, number: int) -> int:
         return min(int(number), len(self) - 1)
 
     def _folded(self, number: int) -> str:
         return fold(self[self.in_range(number)])
+
+
+def concatenated(spans: Spans) -> tuple[np.ndarray, np.ndarray]:
+    """Return the offsets and the text of these strings laid end to end."""
+    offsets = np.append(0, spans.lengths.cumsum())
+    text = np.empty(offsets[-1], np.uint8)
+    names.concatenate(spans, text)
+    return offsets, text
 
 
 def caseless(name: str) -> str:

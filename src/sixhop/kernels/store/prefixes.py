@@ -30,13 +30,17 @@ def _compare(name: Bytes, folded: bytes) -> int:
 
 @kernel
 def narrow(
-    text: Bytes, offsets: UInt32s, order: UInt32s, folded: bytes, low: int, high: int
+    text: Bytes, offsets: UInt32s, order: UInt32s, skips: Bytes, folded: bytes, low: int, high: int
 ) -> tuple[int, int]:
-    """Return new bounds in `order`. If they differ, the name midway between them is unsettled."""
+    """Return new bounds in `order`. If they differ, the name midway between them is unsettled.
+
+    `skips` is empty, or has for each place in the order the bytes that its name is read without.
+    """
     while low < high:
         middle = (low + high) // 2
         number = min(signed(order[middle]), len(offsets) - 2)
-        verdict = _compare(text[offsets[number] : offsets[number + 1]], folded)
+        start = signed(offsets[number]) + (skips[middle] if middle < len(skips) else 0)
+        verdict = _compare(text[start : offsets[number + 1]], folded)
         if verdict == UNSETTLED:
             break
         low, high = (middle + 1, high) if verdict == BEFORE else (low, middle)

@@ -1,6 +1,4 @@
-"""Write a graph's names after edits. The hash table is filled again, and the order is merged."""
-
-from bisect import bisect
+"""Write a graph's names after edits. The hash table is filled again, and the orders are merged."""
 
 import numpy as np
 
@@ -9,8 +7,10 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.container import ContainerWriter
 from sixhop.store.interner import BATCH, Interner
+from sixhop.store.name_writer import sorted_words
 from sixhop.store.names import UNKNOWN
-from sixhop.store.strings import fold
+from sixhop.store.resemblance import signatures
+from sixhop.store.strings import NO_SKIPS, Order, concatenated, fold
 from sixhop.store.updating.edits import Edits, Places, exact_entries
 
 
@@ -36,12 +36,19 @@ def write_names(output: ContainerWriter, edits: Edits, places: Places) -> int:
     )
     renamed = places.place[[*edits.renamed]]
     sources[renamed] = len(old) + np.arange(len(fresh) - len(renamed), len(fresh))
-    _write_table(output, edits, sources, Spans.of(fresh))
-    output.add("names.order", b"" if info.integer_names else _order(edits, sources, fresh))
+    table = _write_table(output, edits, sources, Spans.of(fresh))
+    if info.integer_names:
+        output.add("names.order", b"")
+    else:
+        output.add("names.signatures", signatures(*table))
+        _write_orders(output, edits, sources, Spans.of(fresh), len(places.source))
     return len(targets)
 
 
-def _write_table(output: ContainerWriter, edits: Edits, sources: np.ndarray, fresh: Spans) -> None:
+def _write_table(
+    output: ContainerWriter, edits: Edits, sources: np.ndarray, fresh: Spans
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the text and the offsets."""
     old = edits.names.strings
     names = Interner(len(sources) + 1, len(old.text) + fresh.total_bytes)
     is_fresh = sources >= len(old)
@@ -55,17 +62,30 @@ def _write_table(output: ContainerWriter, edits: Edits, sources: np.ndarray, fre
     output.add("names.slots", names.table.slots)
     output.add("names.text", names.table.text[: offsets[-1]])
     output.add("names.offsets", offsets)
+    return names.table.text, offsets
 
 
-def _order(edits: Edits, sources: np.ndarray, fresh: list[str]) -> np.ndarray:
+def _write_orders(
+    output: ContainerWriter, edits: Edits, sources: np.ndarray, fresh: Spans, nodes: int
+) -> None:
     old = edits.names.strings
-    entry_of = np.full(len(old) + len(fresh), -1, np.int32)
+    entry_of = np.full(len(old) + fresh.size, -1, np.int32)
     entry_of[sources] = np.arange(len(sources), dtype=np.int32)
-    ranked = sorted((fold(name), number) for number, name in enumerate(fresh))
-    old_order = edits.file.array("names.order", np.uint32)
-    order = np.insert(
-        entry_of.take(old_order, mode="clip"),
-        [bisect(old_order.data, name, key=lambda entry: fold(old[entry])) for name, _ in ranked],
-        entry_of[[len(old) + number for _, number in ranked]],
-    )
-    return order[order >= 0].view(np.uint32)
+    offsets, text = concatenated(fresh)
+    strings = text, offsets.astype(np.uint32)
+
+    def merged(kept: Order, new: Order) -> tuple[np.ndarray, np.ndarray]:
+        """Return the entries of both in order, or -1, and where the new ones went."""
+        places = np.array([kept.position(new.folded(at)) for at in range(len(new.numbers))], int)
+        entries = entry_of.take(kept.numbers, mode="clip")
+        return np.insert(entries, places, entry_of[len(old) :][new.numbers]), places
+
+    ranks = np.argsort(np.array([*map(fold, fresh.strings())], object), kind="stable")
+    entries, _ = merged(old.order, Order(*strings, ranks, NO_SKIPS))
+    output.add("names.order", entries[entries >= 0])
+    if "names.words" in edits.file.container.sections:
+        words = Order(*strings, *sorted_words(*strings))
+        entries, places = merged(old.words, words)
+        of_nodes = (entries >= 0) & (entries < nodes)
+        output.add("names.words", entries[of_nodes])
+        output.add("names.skips", np.insert(old.words.skips, places, words.skips)[of_nodes])
