@@ -167,3 +167,14 @@ def test_nothing_imports_dask_without_a_cluster(tmp_path):
     """
     environment = os.environ | {"SIXHOP_GRAPH": "sample"}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+
+
+def test_shards_say_when_the_file_that_was_split_has_changed(tmp_path):
+    path = tmp_path / "club.hop"
+    Graph.from_edges([1, 2], [2, 3]).save(path)
+    folder = shard(Graph.open(path), tmp_path / "shards", 2).layout.folder
+    assert Manifest.read(folder).info.origin.note is None
+    Graph.from_edges([1, 2], [2, 4]).save(path)
+    assert "older than club.hop" in str(Manifest.read(folder).info.origin)
+    path.unlink()
+    assert Manifest.read(folder).info.origin.note is None

@@ -91,7 +91,9 @@ def _split(graph: Graph, layout: ShardLayout, client: DaskClient) -> Manifest:
         map_on_replicas(client, links, work, shards) if client else (work(links, n) for n in shards)
     )
     written = _collect("Writing shards", results, len(shards))
-    return summarise(layout, graph.info, written)
+    file = links.file
+    source = (str(file.path), file.container.fingerprint) if file.path else None
+    return replace(summarise(layout, graph.info, written), source=source)
 
 
 def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:

@@ -5,8 +5,10 @@ Node `id` belongs to shard `id % parts`, where it is number `id // parts`. Hubs 
 
 import re
 import uuid
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import filterfalse
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from sixhop.cluster import storage
@@ -71,16 +73,20 @@ def stamp_of(file: GraphFile) -> Json:
 
 @dataclass(frozen=True)
 class Manifest:
-    """`degrees[link set][side][n]` is the mean degree of the nodes whose ids have n bits."""
+    """`degrees[link set][side][n]` is the mean degree of the nodes whose ids have n bits.
+
+    `source` has the path and the fingerprint of the graph file that was split, if one was.
+    """
 
     layout: ShardLayout
     info: Info
     degrees: dict[str, list[list[float]]]
     size: int  # Of all shards, in bytes.
+    source: tuple[str, int] | None = None
 
     def write(self) -> None:
         with storage.writing(f"{self.layout.folder}/{MANIFEST}") as file:
-            stamp = self.layout.stamp(degrees=self.degrees, size=self.size)
+            stamp = self.layout.stamp(degrees=self.degrees, size=self.size, source=self.source)
             ContainerWriter(file).finish(describe(self.info) | stamp)
 
     @classmethod
@@ -97,7 +103,22 @@ class Manifest:
         if not re.fullmatch("[0-9a-f]{32}", str(stamp["graph"])):  # It names a folder in the cache.
             raise GraphFileError(f"{location} is damaged: it has no valid build id")
         layout = ShardLayout(folder, stamp["graph"], stamp["parts"], stamp["band_bits"])
-        return cls(layout, file.info, stamp["degrees"], stamp["size"])
+        source = tuple(stamp["source"]) if stamp.get("source") else None
+        info = _noting_changes(file.info, *source) if source else file.info
+        return cls(layout, info, stamp["degrees"], stamp["size"], source)
+
+
+def _noting_changes(info: Info, source: str, fingerprint: int) -> Info:
+    """Have every answer say so if the file that was split is here, and has changed since."""
+    path = Path(source)
+    with suppress(OSError, GraphFileError):
+        if (
+            path.is_file()
+            and GraphFile.open(path, check=False).container.fingerprint != fingerprint
+        ):
+            notes = info.origin.note, f"older than {path.name}: run `sixhop shard` again"
+            return replace(info, origin=replace(info.origin, note=", ".join(filter(None, notes))))
+    return info
 
 
 def remove_unused_builds(layout: ShardLayout) -> None:
