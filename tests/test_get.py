@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 from dataclasses import replace
@@ -7,6 +8,8 @@ from filelock import FileLock
 from servers import Reply, files_in, free_port, web_server
 
 from sixhop import Graph, InputError, OutsideError
+from sixhop.atlas import stored
+from sixhop.importers import install
 from sixhop.mediawiki.network import client
 
 
@@ -46,7 +49,7 @@ def break_file(site, name, fault):
 
 
 def test_get_list_use_and_remove(run, site, home):
-    assert "to download" in run("get", "en", "--mirror", site.url, "--text").stderr
+    assert "to download, about 1 s" in run("get", "en", "--mirror", site.url, "--text").stderr
     assert "enwiki (dump of 2027-01-01)" in run("list").stdout
     assert "3 links" in run("path", "Venus", "Neptune", "--links", "text").stdout
     assert "up to date" in run("get", "enwiki", "--mirror", site.url).stderr
@@ -80,6 +83,36 @@ def test_an_update_keeps_the_text_and_the_old_graph_answers_until_it_is_whole(si
     site.respond = healthy
     info = Graph.get("en", mirror=site.url).info
     assert (info.origin.date, list(info.link_sets)) == ("2027-02-01", ["all", "text"])
+
+
+def test_a_content_file_export_stands_in_for_the_old_xml_dump(site):
+    add_run(site, "20270201", unfinished="articlesdump")
+    folder = site.runs.parent / "other/mediawiki_content_current/enwiki/2027-02-01/xml/bzip2"
+    folder.mkdir(parents=True)
+    articles = next((site.runs / "20270101").glob("*.xml.bz2")).read_bytes()
+    (folder / (name := "enwiki-2027-02-01-p2p999.xml.bz2")).write_bytes(articles)
+    (folder / "SHA256SUMS").write_text(f"{hashlib.sha256(articles).hexdigest()}  {name}\n")
+    graph = Graph.get("en", mirror=site.url, text=True)
+    assert (graph.origin.date, graph.origin.partial) == ("2027-02-01", False)
+    assert graph.why(["Venus", "Neptune"])
+
+
+def test_another_graph_of_the_same_name_is_replaced_only_by_force(site, home):
+    (home / "graphs").mkdir(parents=True)
+    Graph.from_edges([1], [2]).save(home / "graphs/enwiki.hop")
+    with pytest.raises(InputError, match="--force"):
+        Graph.get("en", mirror=site.url)
+    assert (len(Graph.open("en")), site.log) == (2, [])
+    assert len(Graph.get("en", mirror=site.url, force=True)) == 172
+
+
+def test_remove_takes_only_what_belongs_to_the_graph(home):
+    (folder := home / "graphs").mkdir(parents=True)
+    own, others = ["mine.hop", f"mine.hop{stored.SUFFIX}"], {"mine.hop.bak", "mine.hop.2026.hop"}
+    for name in [*own, *others]:
+        (folder / name).touch()
+    assert [path.name for path in install.remove("mine")] == own
+    assert {path.name for path in folder.iterdir()} == others
 
 
 def test_dropped_connections_are_resumed(site):

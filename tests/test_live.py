@@ -115,7 +115,7 @@ def test_titles_resolve_as_they_do_locally(wiki, sample_wiki):
     assert wiki.answer("moonwalk", "Rome").redirects == {"Moonwalk": "Michael Jackson"}
     with pytest.raises(UnknownNameError, match="Did you mean 'Chuck Norris'"):
         wiki.resolve("Chuck Nor")
-    for name in ("Rome|Venus", "Template:Planets", "", "Special:Random"):
+    for name in ("Rome|Venus", "Template:Planets", "", "Special:Random", "C++#"):
         with pytest.raises(UnknownNameError):
             wiki.resolve(name)
 
@@ -181,6 +181,12 @@ def test_a_repeat_only_asks_whether_the_wiki_has_changed(proxy, cache):
 
     assert requests() > 5
     assert (requests(), requests(cache_seconds=3600), requests(cache_seconds=0.001)) == (1, 0, 1)
+
+
+def test_a_repeat_of_longer_paths_is_cached_too(sample_wiki, tmp_path):
+    wiki = Wiki(sample_wiki.url, per_minute=6e5, cache=tmp_path / "cache")
+    first, second = (wiki.answer("Venus", "Neptune", limit=3, longer=True) for _ in range(2))
+    assert (len(first.paths), second.paths, second.requests) == (3, first.paths, 1)
 
 
 def test_cached_answers_are_kept_apart_by_their_rules(sample_wiki, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from servers import local_wiki
 
 from sixhop import Graph, InputError, Rules, UnknownNameError, Wiki, crawl_wiki
-from sixhop.mediawiki.network import status
+from sixhop.mediawiki.network import live_tags, status
 from sixhop.mediawiki.site import Site
 
 PAGES = {
@@ -19,9 +19,13 @@ PAGES = {
     "Alias": "#REDIRECT [[B]]",
     "Template:Box": "Nothing yet.",
     "Start": "[[Short]] or [[Long]].",
-    "Short": "[[Goal]]",
-    "Long": "[[Longer]]",
-    "Longer": "[[Goal]]",
+    "Short": "[[Goal]] [[Category:Small islands]] [[Category:Stubs]]",
+    "Long": "The long way is by [[Longer]]. It is dull. [[Category:Roads of Rome]]",
+    "Longer": "[[Goal]] [[Category:Roads of Rome]]",
+    "Category:Small islands": "[[Category:Islands]]",
+    "Category:Islands": "[[Category:Land]]",
+    "Category:Land": "[[Category:Small islands]]",
+    "Category:Stubs": "__HIDDENCAT__",
     "Goal": "The end.",
     "Draft:Lore": "[[Goal]]",
     "Teller": "[[Draft:Lore]]",
@@ -48,6 +52,33 @@ def wiki(site, tmp_path, monkeypatch):
     return lambda **options: Wiki(
         site.url, **{"per_minute": 6e5, "cache": tmp_path / "cache"} | options
     )
+
+
+@pytest.mark.parametrize("listed", [30, 0], ids=["listed", "tested"])
+def test_tags_ban_to_a_depth_through_cycles(wiki, monkeypatch, listed):
+    monkeypatch.setattr(live_tags, "MOST_REQUESTS_TO_LIST", listed)
+
+    def distance(**rules):
+        return wiki().distance("Start", "Goal", rules=Rules(**rules))
+
+    depths = 0, 1, 2, 10**6
+    assert [distance(avoid_tags="land", tag_depth=depth) for depth in depths] == [2, 2, 3, 3]
+    assert distance(avoid_tags="Category:Stubs") == 3
+    assert distance(only_tags="roads of rome") == 3
+    assert distance(only_tags=["Islands", "Roads_of_Rome"], tag_depth=1) == 2
+    assert distance(only_tags="Land") is None
+    assert wiki().answer("Start", "Goal", rules=Rules(avoid_tags="Category:Stubs")).requests == 1
+
+
+def test_tags_and_descriptions_of_a_page(wiki):
+    assert wiki().tags("Short") == ["Small islands"]
+    assert wiki().complete_tags("s") == {"Small islands": 1}
+    assert next(iter(wiki().complete_tags())) == "Roads of Rome"
+    assert wiki().complete_tags("[") == {}
+    assert wiki().description("Long") == "The long way is by Longer."
+    for tag, hint in ("Islnds", "Did you mean 'Islands'"), ("A|B", "No tag"), ("", "No tag"):
+        with pytest.raises(InputError, match=hint):
+            wiki().path("Start", "Goal", rules=Rules(avoid_tags=tag))
 
 
 def test_every_kind_of_change_shows_at_once(site, wiki, tmp_path):

@@ -11,11 +11,13 @@ from dataclasses import replace
 from itertools import count, product
 from threading import Event
 
+import httpx2
 import pytest
 from crawls import START, assert_equals_dump, command, fetched, pages_in
 from servers import Reply, free_port
 
 from sixhop import Graph
+from sixhop.crawl import fetcher, worker
 from sixhop.crawl.coordinator import USUAL_AT_ONCE
 from sixhop.errors import InputError, OutsideError
 
@@ -134,6 +136,27 @@ def test_being_blocked_stops_the_crawl_and_loses_nothing(reply, most_pages, prox
     assert len(set(fetched(proxy))) <= most_pages
     proxy.fault = lambda _path, real: real
     assert_equals_dump(crawl(depth=2).graph, dump, depth=2)
+
+
+def test_a_page_that_hangs_stops_the_crawl_once(proxy, crawl, monkeypatch):
+    hanging = crawl(depth=0).pending[0].title
+
+    def fetch(job):
+        if job.url.endswith(hanging.replace(" ", "_")):
+            raise httpx2.ReadTimeout("timed out")
+        return worker.work(job)
+
+    monkeypatch.setattr(fetcher, "work", fetch)
+    with pytest.raises(OutsideError, match=r"no answer in 25 s.*resumes"):
+        crawl(depth=1)
+    assert list(crawl(depth=1).failed) == [hanging]
+
+
+def test_pages_that_are_refused_from_the_start_come_through_the_api(proxy, crawl, dump):
+    proxy.fault = lambda path, real: real if "api.php" in path else Reply(403)
+    crawl(depth=0)
+    assert_equals_dump(crawl(depth=1).graph, dump, depth=1)
+    assert len(fetched(proxy)) == 1
 
 
 def test_being_offline_is_one_line_and_leaves_no_file(run, tmp_path):

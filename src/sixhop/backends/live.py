@@ -5,9 +5,10 @@ import json
 import math
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import TypeVar
 
 from sixhop import budget, progress
 from sixhop.backends.file import FileBackend
@@ -15,11 +16,13 @@ from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch,
 from sixhop.backends.link_source import Ban, LinkSource, Replies, Reply, Restrictions
 from sixhop.backends.live_pages import LivePages
 from sixhop.kernels.search.links import FORWARD
-from sixhop.mediawiki.network import live_links, live_titles
+from sixhop.mediawiki.network import live_links, live_tags, live_titles
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
 from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.live_links import Found
+from sixhop.mediawiki.network.live_pages import EXTRACTS_PER_REQUEST, descriptions
 from sixhop.query.backend import Search
+from sixhop.query.bans import unknown_tag
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
 from sixhop.store.names import UNKNOWN, Suggestion
@@ -28,6 +31,7 @@ from sixhop.typedefs import Name
 
 LINKS_PER_REQUEST = 500
 ASSUMED_DEGREE, ASSUMED_ALIASES = 100, 1.5
+Result = TypeVar("Result")
 _KINDS = ("outgoing", "incoming")
 _LISTERS = (live_links.outgoing, live_links.incoming)
 
@@ -35,7 +39,7 @@ _LISTERS = (live_links.outgoing, live_links.incoming)
 class LiveBackend(LinkBackend[str]):
     """`held` is a crawl of the wiki. Its pages are not fetched if the wiki is still as it was."""
 
-    lacking = OF_FILES | {Feature.HUBS, Feature.TAGS}
+    lacking = OF_FILES | {Feature.HUBS}
 
     def __init__(self, api: Api, meter: budget.Meter, held: FileBackend | None = None) -> None:
         if held and not api.status.confirms(held.origin.wiki_state, held.origin.as_of):
@@ -71,6 +75,17 @@ class LiveBackend(LinkBackend[str]):
         titles = live_titles.similar_titles(self.api, prefix.strip())[:limit]
         return [{"name": title, "label": None, "redirect": None} for title in titles]
 
+    def description(self, node: int) -> str | None:
+        return descriptions(self.api, self._met_with(node))[self.node(node)]
+
+    def tags(self, node: int) -> list[str]:
+        categories = live_tags.categories_of(self.api, self._met_with(node))[self.node(node)]
+        return sorted(name for name, hidden in categories.items() if not hidden)
+
+    def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        found = live_tags.starting_with(self.api, prefix)[:limit]
+        return [(category.name, category.pages) for category in found]
+
     def bans(self, rules: Rules) -> list[Ban[str]]:
         return [*_LiveSelector(self).selections(rules)]
 
@@ -88,6 +103,11 @@ class LiveBackend(LinkBackend[str]):
             repr(replace(rules, avoid=())),
         ]
         return search
+
+    def _met_with(self, node: int) -> list[str]:
+        """A question about one node is usually put to the others too, in the same request."""
+        start = node - node % EXTRACTS_PER_REQUEST
+        return self._nodes[start : start + EXTRACTS_PER_REQUEST]
 
 
 def _origin(api: Api, held: FileBackend | None) -> Origin:
@@ -112,6 +132,25 @@ class _LiveSelector(NameSelector[str]):
     def disambiguation_pages(self) -> Ban[str]:
         return Ban(partial(live_titles.disambiguation_pages, self._api), costly=True)
 
+    def tagged(self, tags: Sequence[str], depth: int) -> Ban[str]:
+        categories = [*map(self._category, tags, live_tags.find(self._api, tags))]
+        if (members := live_tags.members(self._api, categories, depth)) is not None:
+            return Ban(set(members).intersection)
+        return Ban(partial(live_tags.in_any, self._api, categories, depth), costly=True)
+
+    def all_but(self, selection: Ban[str]) -> Ban[str]:
+        """Nearly every path found would fail this ban, so it cannot wait for them."""
+        return super().all_but(selection)._replace(costly=False)
+
+    def _category(self, tag: str, found: live_tags.Category | None) -> live_tags.Category:
+        if found:
+            return found
+        similar = live_tags.similar(self._api, tag)
+        same = [name for name in similar if name.casefold() == tag.casefold()]
+        if len(same) == 1 and (found := live_tags.find(self._api, same)[0]):
+            return found
+        raise unknown_tag(self._backend.origin, tag, similar)
+
 
 class _CachedSearch(LinkSearch[str]):
     """A search stops in the middle of lists, which cannot be cached. Its result can."""
@@ -119,14 +158,24 @@ class _CachedSearch(LinkSearch[str]):
     cache: Cache
     key: list[object]  # All that the result depends on, but for the nodes.
 
+    def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
+        def find() -> list[str] | None:
+            found = LinkSearch.detour(self, route, fork, avoided)
+            return [*map(self._node, found)] if found else None
+
+        asked = [[*map(self._node, route)], fork, sorted(map(self._node, avoided))]
+        return self._numbers(titles) if (titles := self._cached(asked, find)) else None
+
     def _shortest(self, start: str, goal: str, limit: int, *, every_path: bool) -> Leg[str] | None:
-        question = json.dumps([self.key, self._stops, start, goal, limit, every_path])
-        key = hashlib.sha256(question.encode()).hexdigest()
-        if not (stored := self.cache.get("leg", [key])):
-            self.cache.put(
-                "leg", stored := {key: super()._shortest(start, goal, limit, every_path=every_path)}
-            )
-        return stored[key] and Leg(*stored[key])
+        find = partial(super()._shortest, start, goal, limit, every_path=every_path)
+        leg = self._cached([start, goal, limit, every_path], find)
+        return Leg(*leg) if leg else None
+
+    def _cached(self, asked: list[object], find: Callable[[], Result]) -> Result:
+        key = hashlib.sha256(json.dumps([self.key, self._stops, asked]).encode()).hexdigest()
+        if not (stored := self.cache.get("search", [key])):
+            self.cache.put("search", stored := {key: find()})
+        return stored[key]
 
 
 class LiveSource(LinkSource[str]):

@@ -1,6 +1,6 @@
 """The pages of a live wiki, as its readers get them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import escape
 from urllib.parse import urljoin
@@ -8,10 +8,35 @@ from urllib.parse import urljoin
 from protego import Protego
 
 from sixhop.errors import OutsideError
+from sixhop.mediawiki.markup.article import sentence_around
 from sixhop.mediawiki.markup.html import Page, read_page
 from sixhop.mediawiki.network.api import Api
 from sixhop.mediawiki.network.client import AGENT, ForbiddenError, NotFoundError, whole_body
 from sixhop.mediawiki.network.contact import is_wikimedia
+from sixhop.mediawiki.network.live_titles import cached_batches
+
+EXTRACTS_PER_REQUEST = 20
+_SHORT_DESCRIPTION = "wikibase-shortdesc"
+
+
+def descriptions(api: Api, articles: Sequence[str]) -> dict[str, str | None]:
+    """Return each article's short description, else its first sentence if the API has extracts."""
+
+    def fetch(batch: list[str]) -> dict[str, str | None]:
+        found: dict[str, str | None] = dict.fromkeys(batch)
+        asked = {"ppprop": _SHORT_DESCRIPTION, "exintro": "1", "explaintext": "1", "exlimit": "max"}
+        for part in api.query(titles="|".join(batch), prop="pageprops|extracts", **asked):
+            for page in part.get("pages", ()):
+                paragraph = page.get("extract", "").strip().partition("\n")[0]
+                found[page["title"]] = (
+                    page.get("pageprops", {}).get(_SHORT_DESCRIPTION)
+                    or found.get(page["title"])
+                    or sentence_around(paragraph, 0, 0, ())[1]
+                    or None
+                )
+        return found
+
+    return cached_batches(api, "description", articles, fetch)
 
 
 class PageFetcher:

@@ -14,6 +14,7 @@ from typing import Self
 from urllib.parse import urljoin, urlsplit
 
 from sixhop.mediawiki.site import Site
+from sixhop.mediawiki.siteinfo import with_namespaces
 from sixhop.typedefs import Json
 
 ASK_STATUS = {
@@ -30,7 +31,6 @@ ASK_STATUS = {
 # An import shows only in the counts, and the pages that use a template change as jobs are run.
 _COUNTS = ("pages", "edits", "jobs")
 JOB_COUNT_LAG_SECONDS = 60  # MediaWiki keeps the count for this long.
-FILE_NAMESPACE, CATEGORY_NAMESPACE = 6, 14
 _NEVER = "1970-01-01T00:00:00Z"
 
 
@@ -108,9 +108,7 @@ class Status:
 
 def _site(url: str, info: Json) -> Site:
     general = info["general"]
-    spaces = {space["id"]: space for space in info["namespaces"].values() if space["id"]}
-    names = [space["name"] for space in spaces.values()]
-    return Site(
+    site = Site(
         name=general.get("wikiid") or urlsplit(url).netloc,
         language=general.get("lang"),
         # Pages are fetched from the host that the user named, whatever the wiki calls itself.
@@ -119,12 +117,5 @@ def _site(url: str, info: Json) -> Site:
         ).partition("$1")[0],
         capitalises=general.get("case") != "case-sensitive",
         main_page=general.get("mainpage"),
-        namespaces=(*names, *(alias["alias"] for alias in info.get("namespacealiases", ()))),
-        file_namespace=spaces[FILE_NAMESPACE]["name"],
-        category_namespace=spaces[CATEGORY_NAMESPACE]["name"],
-        content_namespaces=tuple(
-            (number, space["name"])
-            for number, space in spaces.items()
-            if space.get("content") and number not in (FILE_NAMESPACE, CATEGORY_NAMESPACE)
-        ),
     )
+    return with_namespaces(site, info)
