@@ -11,6 +11,7 @@ from sixhop import Graph, InputError, OutsideError
 from sixhop.atlas import stored
 from sixhop.importers import install
 from sixhop.mediawiki.network import client
+from sixhop.store import catalog
 
 
 @pytest.fixture(autouse=True)
@@ -83,6 +84,16 @@ def test_an_update_keeps_the_text_and_the_old_graph_answers_until_it_is_whole(si
     site.respond = healthy
     info = Graph.get("en", mirror=site.url).info
     assert (info.origin.date, list(info.link_sets)) == ("2027-02-01", ["all", "text"])
+
+
+def test_categories_are_taken_and_added_to_a_graph_that_lacks_them(site):
+    tables = (site.runs / "20270101").glob("*.sql.gz")
+    (path := catalog.installed_path("enwiki")).parent.mkdir(parents=True)
+    Graph.from_files(*(table for table in tables if "category" not in table.name), output=path)
+    for downloads in 1, 0:
+        site.log.clear()
+        Graph.get("en", mirror=site.url)
+        assert sum("categorylinks" in request.path for request in site.log) == downloads
 
 
 def test_a_content_file_export_stands_in_for_the_old_xml_dump(site):

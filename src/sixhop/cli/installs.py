@@ -61,7 +61,7 @@ def list_(as_json: bool) -> None:
     files = {}
     for name in [*catalog.installed(), catalog.SAMPLE]:
         try:
-            files[name] = GraphFile.open(catalog.installed_path(name))
+            files[name] = GraphFile.open(catalog.installed_path(name), check=False)
         except GraphFileError as error:
             terminal.tell(error)
     if as_json:

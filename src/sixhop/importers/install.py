@@ -16,6 +16,7 @@ from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
 from sixhop.store.atomic import alone
 from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.info import TAGS
 from sixhop.store.origin import Kind, Origin
 
 # Scratch files and the graph together, per byte of compressed dump.
@@ -46,9 +47,11 @@ def install(
         old = _installed(path, origin)
         had_text = bool(old and "text" in old.info.link_sets)
         run = choose_run(client, mirror, name, date and date.replace("-", ""), text or had_text)
+        had_tags = bool(old and TAGS in old.info.columns)
         if old and (had_text or not text):
             old_date = (old.info.origin.date or "").replace("-", "")
-            if old_date == run.date or (old_date > run.date and not date):
+            is_same = old_date == run.date and (had_tags or not run.has_categories)
+            if is_same or (old_date > run.date and not date):
                 progress.say(f"{old.info.origin} is up to date")
                 return old
         del old  # Windows cannot replace a file that is mapped.
@@ -98,8 +101,8 @@ def _own_folder(name: str) -> Iterator[Path]:
 def _installed(path: Path, origin: Origin) -> GraphFile | None:
     """Return the earlier dump that is there, unless it is damaged and so needs getting again."""
     with suppress(FileNotFoundError, GraphFileError):
-        graph = GraphFile.open(path)
-        graph.container.verify()
+        graph = GraphFile.open(path, check=False)
+        graph.verify()
         return graph if origin.succeeds(graph.info.origin) else None
     return None
 

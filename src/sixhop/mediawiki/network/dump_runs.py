@@ -16,7 +16,7 @@ WIKIMEDIA_DUMPS = "https://dumps.wikimedia.org"
 UNCOMPRESSED = {"Accept-Encoding": "identity"}  # So that sizes and ranges are the file's own.
 TABLES = ("page", "pagelinks", "redirect")
 # Old runs and small sites have no job for these.
-TABLES_IF_PLANNED = ("linktarget", "page_props")
+TABLES_IF_PLANNED = ("linktarget", "page_props", "categorylinks")
 # Each holds all articles. The first is the smallest; the last is the first in parts.
 ARTICLE_FILES = (
     r"pages-articles\.xml\.bz2",
@@ -36,6 +36,10 @@ class RemoteFile(NamedTuple):
 class Run(NamedTuple):
     date: str  # As YYYYMMDD.
     files: list[RemoteFile]
+
+    @property
+    def has_categories(self) -> bool:
+        return any(file.name.endswith("-categorylinks.sql.gz") for file in self.files)
 
 
 class _UnfinishedError(Exception):
