@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import json
 import shutil
@@ -94,6 +95,18 @@ def test_categories_are_taken_and_added_to_a_graph_that_lacks_them(site):
         site.log.clear()
         Graph.get("en", mirror=site.url)
         assert sum("categorylinks" in request.path for request in site.log) == downloads
+
+
+def test_content_namespaces_are_taken_from_the_run(site):
+    run, name = site.runs / "20270101", "enwiki-20270101-siteinfo-namespaces.json.gz"
+    spaces = {"0": {"id": 0, "*": ""}, "100": {"id": 100, "*": "Portal", "content": ""}}
+    data = gzip.compress(json.dumps({"query": {"namespaces": spaces}}).encode())
+    (run / name).write_bytes(data)
+    status = json.loads((run / "dumpstatus.json").read_text())
+    facts = {"size": len(data), "sha1": hashlib.sha1(data).hexdigest()}
+    status["jobs"]["namespaces"] = {"status": "done", "files": {name: facts}}
+    (run / "dumpstatus.json").write_text(json.dumps(status))
+    assert Graph.get("en", mirror=site.url).origin.site.content_namespaces == ((100, "Portal"),)
 
 
 def test_a_content_file_export_stands_in_for_the_old_xml_dump(site):

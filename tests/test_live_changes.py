@@ -81,6 +81,15 @@ def test_tags_and_descriptions_of_a_page(wiki):
             wiki().path("Start", "Goal", rules=Rules(avoid_tags=tag))
 
 
+def test_a_crawl_keeps_tags_and_obeys_them(wiki, tmp_path):
+    rules = Rules(avoid_tags="Islands", tag_depth=1, max_distance=2)
+    graph = crawl_wiki(wiki(), "Start", tmp_path / "out.hop", rules=rules).graph
+    assert (sorted(graph), graph.tags("Long")) == (["Long", "Longer", "Start"], ["Roads of Rome"])
+    with pytest.raises(InputError, match=r"tag rules.*--force"):
+        crawl_wiki(wiki(), "Start", tmp_path / "out.hop")
+    assert len(crawl_wiki(wiki(), "Start", tmp_path / "out.hop", force=True).graph) == 5
+
+
 def test_every_kind_of_change_shows_at_once(site, wiki, tmp_path):
     crawl = crawl_wiki(wiki(), "A", tmp_path / "crawl.hop").graph
     lasting, turn = wiki(cache="off"), count()

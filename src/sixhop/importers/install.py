@@ -58,7 +58,9 @@ def install(
         _drop_other_downloads(folder, run)
         _check_space(name, run, folder)
         downloads.download(client, run.files, folder)
-        graph = import_graph([folder / file.name for file in run.files], path, ImportOptions())
+        graph = import_graph(
+            [folder / file.name for file in run.files], path, ImportOptions(force=force)
+        )
         shutil.rmtree(folder)
         return graph
 

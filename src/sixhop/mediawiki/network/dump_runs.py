@@ -104,6 +104,8 @@ def _read_run(client: Client, mirror: str, wiki: str, date: str, text: bool) -> 
         if f"{prefix}{table}.sql.gz" in done or f"{table.replace('_', '')}table" in jobs
     ]
     files = [file for table in (*TABLES, *planned) for file in pick(table, rf"{table}\.sql\.gz")]
+    if namespaces := done.get(f"{prefix}siteinfo-namespaces.json.gz"):  # It marks content ones.
+        files.append(namespaces)
     if text:
         try:
             files += pick("the articles", *ARTICLE_FILES)
