@@ -78,7 +78,7 @@ class Wiki(Searchable):
             if self.graph is None:
                 yield LiveBackend(api, meter)
                 return
-            self._check_same_wiki(self.graph)
+            self.check_same_wiki(self.graph)
             with self.graph.question(batch=batch) as file:
                 # Even a finished crawl has only the articles that it reached.
                 is_whole = not file.origin.partial and file.origin.kind != Kind.CRAWL
@@ -92,7 +92,8 @@ class Wiki(Searchable):
             backend.link_set(rules.links)
             return backend.bans(rules)
 
-    def _check_same_wiki(self, graph: Graph) -> None:
+    def check_same_wiki(self, graph: Graph) -> None:
+        """Raise InputError unless `graph` is of this wiki."""
         theirs, ours = graph.origin.site, self.api.identity
         if not (self._same_wiki or (theirs and ours.is_of(theirs))):
             where = f" at {theirs.article_url}" if theirs and theirs.article_url else ""

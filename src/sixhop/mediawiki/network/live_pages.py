@@ -55,18 +55,17 @@ class PageFetcher:
     def marked_text(self, article: str) -> str:
         cache = self._api.cache
         if not (stored := cache.get("page", [article])):
-            if not self.may_fetch(article):
-                url = self._api.site.url(article)
-                raise OutsideError(f"The wiki's robots.txt forbids fetching {url}")
-            page = self.page(article, self._download)
-            cache.put("page", stored := {article: page.marked.decode()})
+            cache.put("page", stored := {article: self.page(article).marked.decode()})
         return stored[article]
 
-    def page(self, title: str, download: Callable[[str], Page]) -> Page:
+    def page(self, title: str, download: Callable[[str], Page] | None = None) -> Page:
         """Return a page, which `download` gets from its URL unless the wiki refuses that."""
+        url = str(self._api.site.url(title))
+        if not self.may_fetch(title):
+            raise OutsideError(f"The wiki's robots.txt forbids fetching {url}")
         if not self.through_api:
             try:
-                page = download(str(self._api.site.url(title)))
+                page = (download or self._download)(url)
             except ForbiddenError:
                 if self.through_api is False:
                     raise
