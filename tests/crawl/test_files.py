@@ -20,7 +20,7 @@ STORED = Path(__file__).parents[1] / "stored"
 
 def test_a_crawl_never_replaces_an_imported_graph(crawl, tmp_path):
     Graph.open("sample").save(tmp_path / "out.hop")
-    with pytest.raises(InputError, match="not a crawl"):
+    with pytest.raises(InputError, match="--force"):
         crawl()
     assert len(Graph.open(tmp_path / "out.hop")) == 172
 
@@ -37,7 +37,7 @@ def test_the_state_of_another_crawl_is_refused(crawl, sample_wiki, tmp_path):
         crawl(url=sample_wiki.url, rules=rules)
     avoided.write_text("Zebra\n")
     for other in Rules(avoid=avoided), None, Rules(avoid="Rome", links="text"):
-        with pytest.raises(InputError, match="other --links, --no or --avoid"):
+        with pytest.raises(InputError, match="other --links, --no, --avoid or tag"):
             crawl(rules=other)
 
 

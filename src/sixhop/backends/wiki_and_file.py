@@ -46,7 +46,9 @@ class WikiAndFileBackend:
     @property
     def origin(self) -> Origin:
         """A file that is known to be out of date may lack a shorter path too."""
-        origin, note = self._file.origin, "links as of then, text from the wiki now"
+        origin, note = self._file.origin, "the file's links, with text from the wiki"
+        if self._live.api.trusted:
+            note = f"the file's links, with text {self._live.origin.note}"
         if self.pages.changed:
             note = "out of date, so searched around links that the wiki no longer has"
         return replace(origin, note=note, partial=bool(self.pages.changed))

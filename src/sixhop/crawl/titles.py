@@ -9,6 +9,8 @@ from sixhop.wiki import Wiki
 
 class Titles:
     def __init__(self, wiki: Wiki, start: str, rules: Rules) -> None:
+        asking = wiki.api.for_one_question()
+        status, ((_, start),) = asking.status, live_titles.resolve(asking, [start])
         self._api, self._bans = wiki.api, wiki.bans(rules)
         listed = Rules(avoid=[item for item in rules.avoid if not isinstance(item, Header)])
         names, patterns = split_avoided(listed, lambda _name: True)
@@ -19,7 +21,6 @@ class Titles:
             *(f"avoid tag {tag} to depth {rules.tag_depth}" for tag in rules.avoid_tags),
             *(f"only tag {tag} to depth {rules.tag_depth}" for tag in rules.only_tags),
         ]
-        status, start = wiki.api.check(), str(wiki.resolve(start))
         self.plan = Plan(
             wiki.api.site, start, rules.links or "all", sorted({*bans}), status.now, status.state
         )
