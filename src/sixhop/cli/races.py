@@ -5,28 +5,43 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from sixhop.cli import terminal
-from sixhop.cli.options import FILE, graph_option, json_option, rule_options
+from sixhop.cli.options import FILE, comma_separated, graph_option, rule_options
+from sixhop.cli.race_options import back_option, distance_option
+from sixhop.cli.race_runs import run
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+from sixhop.errors import UnknownNameError
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from sixhop.graph import Graph
     from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
+    from sixhop.race.draw import Pages, Race
+    from sixhop.race.moves import Back
     from sixhop.race.score import Score
 
-COLOURS = {"closer": "green", "wasted": "yellow"}
+COLOURS = {"closer": "green", "wasted": "yellow", "back": "yellow"}
 
 
 @click.group()
 def race() -> None:
-    """Draw wikiraces and score played routes. The main page is always banned."""
+    """Draw wikiraces, have agents play them, and score routes. The main page is always banned."""
+
+
+def _splits(_context: object, _option: object, text: str | None) -> dict[str, float]:
+    parts = [part.partition("=") for part in comma_separated(text)]
+    try:
+        return {name.strip(): float(share.removesuffix("%")) for name, _, share in parts}
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not like train=80,test=20") from None
 
 
 @click.command()
@@ -37,53 +52,107 @@ def race() -> None:
     default="medium",
     help="2, 3 or 4 links. Default: medium.",
 )
-@click.option(
-    "--distance", type=click.IntRange(1), metavar="N", help="An exact number of links instead."
-)
+@distance_option
 @click.option("--seed", help="Any text. The same seed gives the same races.")
 @click.option("--date", metavar="YYYY-MM-DD|today", help="Draw the race of that day.")
 @click.option("--count", type=click.IntRange(1, 1_000_000), metavar="N", help="Draw N races.")
+@click.option(
+    "--pool",
+    default="well-known",
+    metavar="POOL",
+    help="The starts and goals: well-known (the default), all, tag:NAME, or a file of titles.",
+)
+@click.option("--start", metavar="TITLE", help="Start every race here.")
+@click.option("--goal", metavar="TITLE", help="End every race here.")
+@click.option(
+    "--splits",
+    "--split",
+    metavar="NAME=SHARE,...",
+    callback=_splits,
+    help="Divide the races into sets that share no goal, such as train=80,test=20.",
+)
 @rule_options
-@json_option
+@table_output
 def new(
     graph: str | None,
     difficulty: str,
-    distance: int | None,
+    distance: range | None,
     seed: str | None,
     date: str | None,
     count: int | None,
+    pool: str,
+    start: str | None,
+    goal: str | None,
+    splits: dict[str, float],
     rules: "Rules",
-    as_json: bool,
+    output: TableOutput,
 ) -> None:
-    """Draw a solvable pair of well-known articles.
+    """Draw a solvable race, or a table of distinct ones as tasks for agents.
 
     \b
-    Example:
+    Examples:
       sixhop race new -g sample --date today --no lists,dates
+      sixhop race new -g sample --distance 3-4 --count 100 --splits train=80,test=20 -o tasks.csv
     """
+    from sixhop.export.tables import check_table
     from sixhop.graph import Graph
-    from sixhop.race.draw import new_races
+    from sixhop.race.draw import DIFFICULTIES, new_tasks
 
     if date and seed:
         raise click.UsageError("Give --seed or --date, not both")
-    seed = _day(date) if date else seed
-    drawn = new_races(
-        Graph.open(graph), difficulty=difficulty, distance=distance, seed=seed, rules=rules
+    if output.destination:
+        check_table(output.destination, overwrite=output.force)
+    races = new_tasks(
+        Graph.open(graph),
+        count or 1,
+        distance=distance or DIFFICULTIES[difficulty],
+        splits=splits,
+        seed=_day(date) if date else seed,
+        rules=rules,
+        pool=_pool(pool, rules),
+        start=start,
+        goal=goal,
     )
-    races = list(islice(drawn, count or 1))
-    if as_json:
+    if output.destination:
+        tally = Counter(f"of distance {race.distance}" for race in races)
+        output.write([_task_rows(races)], tally, f"{races[0].origin}, with seed {races[0].seed}")
+    elif output.as_json:
         terminal.show_json([race.to_json() for race in races] if count else races[0].to_json())
-        return
+    else:
+        terminal.show(*_race_lines(races))
+
+
+def _pool(text: str, rules: "Rules") -> "Pages":
+    from sixhop.importers.tables.name_lists import read_names
+    from sixhop.query.rules import Rules
+    from sixhop.race.draw import ALL, WELL_KNOWN
+
+    if text in (ALL, WELL_KNOWN):
+        return text
+    if text.startswith("tag:"):
+        return Rules(only_tags=text.removeprefix("tag:"), tag_depth=rules.tag_depth)
+    if not os.path.exists(text):  # noqa: PTH110
+        problem = f"{text!r} is not {WELL_KNOWN}, {ALL}, tag:NAME or a file"
+        raise click.BadParameter(problem, param_hint="--pool")
+    return read_names(Path(text))[1]
+
+
+def _task_rows(races: "list[Race]") -> "pa.RecordBatch":
+    import pyarrow as pa
+
+    columns = ["id", "source", "target", "distance", *["split"] * bool(races[0].split)]
+    rows = (race.to_json() for race in races)
+    return pa.RecordBatch.from_pylist([{name: row[name] for name in columns} for row in rows])
+
+
+def _race_lines(races: "list[Race]") -> Iterator[str]:
+    is_mixed = len({race.distance for race in races}) > 1
     for race in races:
         ends = (labelled(name, race.labels) for name in (race.source, race.target))
-        terminal.show(styled(" → ".join(ends), bold=True))
-    par = counted(races[0].distance, "click")
-    terminal.show(
-        line(
-            f"{'Each' if races[1:] else 'It'} can be done in {par}. Seed {races[0].seed}. ",
-            source_note(races[0].origin),
-        )
-    )
+        notes = ", ".join(filter(None, [counted(race.distance, "click") * is_mixed, race.split]))
+        yield line(styled(" → ".join(ends), bold=True), f" ({notes})" * bool(notes))
+    par = f"{'Each' if races[1:] else 'It'} can be done in {counted(races[0].distance, 'click')}. "
+    yield line("" if is_mixed else par, f"Seed {races[0].seed}. ", source_note(races[0].origin))
 
 
 def _day(date: str) -> str:
@@ -99,6 +168,7 @@ def _day(date: str) -> str:
 @click.option("--goal", metavar="TITLE", help="The goal, if the route did not reach it.")
 @click.option("--file", type=FILE, help="A table of routes: one to a row, or in a column `path`.")
 @table_options
+@back_option
 @rule_options
 @table_output
 def score(
@@ -107,10 +177,13 @@ def score(
     goal: str | None,
     file: Path | None,
     table: "TableOptions",
+    back: "Back",
     rules: "Rules",
     output: TableOutput,
 ) -> None:
     """Check each click of the route through PAGES, and show where clicks were wasted.
+
+    A page "<" is a back click.
 
     \b
     Examples:
@@ -131,14 +204,24 @@ def score(
         raise click.UsageError("-o goes with a file of routes")
     opened, tally = Graph.open(graph), Counter[str]()
     if file:
-        output.write(score_batches(opened, file, table, rules, tally), tally, opened.info.origin)
+        rows = score_batches(opened, file, table, rules, back, tally)
+        output.write(rows, tally, opened.info.origin)
     else:
-        terminal.show_result(
-            score_route(opened, pages, goal, rules=rules), _score_lines, output.as_json
-        )
+        scored = score_route(opened, pages, goal, rules=rules, back=back)
+        terminal.show_result(scored, _score_lines, output.as_json)
+        _explain_unknown_pages(opened, scored)
+
+
+def _explain_unknown_pages(graph: "Graph", score: "Score") -> None:
+    for step in score.clicks:
+        try:
+            graph.resolve(step.target)
+        except UnknownNameError as error:
+            terminal.tell(error)
 
 
 race.add_command(new)
+race.add_command(run)
 race.add_command(score)
 
 
@@ -150,11 +233,12 @@ def _score_lines(score: "Score") -> Iterator[str]:
     rows: list[tuple[object, object]] = [(shown(score.source), left(score.distance))]
     for step in score.clicks:
         verdict = styled(step.verdict, fg=COLOURS.get(step.verdict, "red"))
-        best = None if step.verdict == "closer" else step.best
+        best = None if step.verdict in ("closer", "back") else step.best
         advice = "" if best is None else f"; best was {shown(best)}"
-        rows.append((f"→ {shown(step.target)}", line(left(step.left), ", ", verdict, advice)))
+        arrow = "←" if step.verdict == "back" else "→"
+        rows.append((f"{arrow} {shown(step.target)}", line(left(step.left), ", ", verdict, advice)))
     yield from terminal.table(rows)
-    clicks = counted(len(score.clicks), "click")
+    clicks = counted(score.counted + score.illegal, "click")
     yield f"{score.status.capitalize()}: {clicks}, {score.wasted} wasted."
     if score.best_path and score.status != "perfect":
         yield f"Best: {' → '.join(map(shown, score.best_path))}"

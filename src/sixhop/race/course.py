@@ -1,6 +1,7 @@
 """What is true of one race on any source: where clicks lead, and how far the goal is."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -33,14 +34,17 @@ Prose = list[tuple[str, list[Run]]]  # The kind and the runs of each block.
 
 
 def race_rules(graph: Searchable, rules: Rules | None) -> Rules:
-    """Add the one rule that every race has: on a wiki, the main page is out of bounds."""
-    return _without_main_page(checked(rules)) if graph.origin.site else checked(rules)
+    """Return the rules for a race's searches. On a wiki, the main page is out of bounds.
+
+    `max_distance` limits a player's clicks, and not the search for how far the goal still is.
+    """
+    return _for_searches(checked(rules), bool(graph.origin.site))
 
 
 @lru_cache(REMEMBERED_RULES)
-def _without_main_page(rules: Rules) -> Rules:
+def _for_searches(rules: Rules, on_a_wiki: bool) -> Rules:
     """Games share the result, so that none holds its own copy of a long list of bans."""
-    return replace(rules, no=(*rules.no, kinds.MAIN_PAGE))
+    return replace(rules, no=(*rules.no, *[kinds.MAIN_PAGE] * on_a_wiki), max_distance=None)
 
 
 class Course:
@@ -130,9 +134,9 @@ class Course:
 
     @cached_property
     def description(self) -> str | None:
-        with self._graph.question() as backend:
-            article = _article(backend, self.goal)
-            return (article and article.opening) or None
+        with suppress(MissingPageError):
+            return self._graph.description(self.goal)
+        return None
 
     def _look_up(self, backend: Backend, names: Sequence[Name]) -> list[int]:
         nodes = _look_up(backend, names)
@@ -154,12 +158,9 @@ class Course:
 
 def _look_up(backend: Backend, names: Sequence[Name]) -> list[int]:
     """Unlike `resolve`, this does not read all names to suggest others for an unknown one."""
-    if backend.origin.kind == Kind.FUNCTION:
-        return backend.resolve(names)  # Only a user's function knows what its names look like.
-    import pyarrow as pa
-
-    texts = [str(name).encode(errors="replace") for name in names]
-    return backend.look_up(pa.chunked_array([pa.array(texts, pa.large_string())])).tolist()
+    if backend.origin.kind != Kind.FUNCTION:  # Only a user's function has other types of name.
+        names = [str(name).encode(errors="replace").decode() for name in names]
+    return backend.look_up([*names]).tolist()
 
 
 def _route(search: Search, source: int, target: int, natural: bool) -> list[int]:

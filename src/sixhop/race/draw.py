@@ -1,26 +1,34 @@
-"""Draw solvable races between well-known articles."""
+"""Draw solvable races: one for an evening, or a set of tasks for a benchmark."""
 
-import random
+import hashlib
+import json
 import secrets
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import cycle
+from numbers import Integral, Real
 
 import numpy as np
 
+from sixhop import progress
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.kernels.search.links import FORWARD
 from sixhop.mediawiki import kinds
 from sixhop.query.results import Result
-from sixhop.query.rules import Rules
-from sixhop.query.whole_graph import distances_from
-from sixhop.race.course import race_rules as race_rules
+from sixhop.query.rules import Rules, as_tuple, checked
+from sixhop.race.course import race_rules
+from sixhop.race.drawer import Drawer, Pool
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
 
 DIFFICULTIES = {"easy": 2, "medium": 3, "hard": 4}  # The distance of each.
+WELL_KNOWN, ALL = "well-known", "all"
 WELL_KNOWN_SHARE, MIN_WELL_KNOWN, MAX_WELL_KNOWN = 0.1, 100, 10_000
-PAIRS_TRIED, STARTS_TRIED, OBSCURE_CHOICES = 300, 24, 20
+Pages = str | Iterable[Name] | Rules
+
+
+class NoMoreRacesError(InputError):
+    """Every race that could be found has been drawn."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +41,14 @@ class Race(Result):
     distance: int
     seed: str
     labels: dict[Name, str] = field(compare=False)
+    split: str | None = None
 
-    derived = ("exact",)
+    derived = ("id", "exact")
+
+    @property
+    def id(self) -> str:
+        """The same for this start and goal, under any seed and in any version of the graph."""
+        return "r" + _digest(self.source, self.target)  # No spreadsheet takes this for a number.
 
     @property
     def exact(self) -> bool:
@@ -46,15 +60,21 @@ def new_races(
     graph: Graph,
     *,
     difficulty: str = "medium",
-    distance: int | None = None,
+    distance: int | Iterable[int] | None = None,
     seed: object = None,
     rules: Rules | None = None,
+    pool: Pages = WELL_KNOWN,
+    start: Name | None = None,
+    goal: Name | None = None,
 ) -> Iterator[Race]:
-    """Yield races without end, each solvable under `rules`.
+    """Yield distinct races, each solvable under `rules`. After the last comes an `InputError`.
 
     - `difficulty`: "easy" is 2 links, "medium" 3 and "hard" 4.
-    - `distance`: any other number of links.
+    - `distance`: any other number of links, or several, which take turns.
     - `seed`: anything with a text form, such as a date for a race of the day.
+    - `pool`: where races start and end: "well-known", "all", a list of names, or the pages that
+      some `Rules` allow, such as `Rules(only_tags="Countries")`.
+    - `start`, `goal`: a page for that end of every race.
 
     >>> graph = Graph.open("sample")
     >>> race = next(new_races(graph, difficulty="hard", seed="2027-01-03"))
@@ -63,54 +83,100 @@ def new_races(
     """
     if difficulty not in DIFFICULTIES:
         raise InputError(f"The difficulty is one of {', '.join(DIFFICULTIES)}, not {difficulty!r}")
-    distance = DIFFICULTIES[difficulty] if distance is None else distance
-    if distance < 1:
-        raise InputError(f"A race is at least 1 link long, not {distance}")
+    distances = DIFFICULTIES[difficulty] if distance is None else distance
+    return map(next, cycle(_streams(graph, distances, seed, rules, pool, start, goal)))
+
+
+def new_tasks(
+    graph: Graph,
+    count: int,
+    *,
+    distance: int | Iterable[int] = DIFFICULTIES["medium"],
+    splits: Mapping[str, float] | None = None,
+    seed: object = None,
+    rules: Rules | None = None,
+    pool: Pages = WELL_KNOWN,
+    start: Name | None = None,
+    goal: Name | None = None,
+) -> list[Race]:
+    """Return `count` races, in equal shares of each distance. The rest is as in `new_races`.
+
+    - `splits`: the share of each, such as `{"train": 80, "test": 20}`. A goal's name decides its
+      split, so no two splits share a goal, even if they were drawn with different seeds.
+
+    >>> tasks = new_tasks(Graph.open("sample"), 4, distance=[2, 3], splits={"a": 1, "b": 1}, seed=1)
+    >>> sorted((task.distance, task.split) for task in tasks)
+    [(2, 'a'), (2, 'b'), (3, 'a'), (3, 'b')]
+    """
+    if not isinstance(count, Integral) or count < 1:
+        raise InputError(f"The count is a number from 1 up, not {count!r}")
+    streams = _streams(graph, distance, seed, rules, pool, start, goal)
+    if splits:
+        if goal is not None:
+            raise InputError("Splits share no goal, so they cannot all have the same one")
+        if not all(isinstance(share, Real) and 0 < share < np.inf for share in splits.values()):
+            raise InputError(f"Each split needs a share above 0, not {dict(splits)}")
+        sizes = [len(range(turn, count, len(streams))) for turn in range(len(streams))]
+        streams = [_split(*each, splits) for each in zip(streams, sizes, strict=True)]
+    tasks = []
+    with progress.task("Drawing races", count) as advance:
+        for number in range(count):
+            tasks.append(next(streams[number % len(streams)]))
+            advance(1)
+    return tasks
+
+
+def _streams(
+    graph: Graph,
+    distances: int | Iterable[int],
+    seed: object,
+    rules: Rules | None,
+    pages: Pages,
+    start: Name | None,
+    goal: Name | None,
+) -> list[Iterator[Race]]:
+    """Return the races of each distance."""
+    wanted = [*dict.fromkeys(as_tuple(distances))]
+    for distance in wanted or [None]:
+        if not isinstance(distance, Integral) or int(distance) < 1:
+            raise InputError(f"A race is at least 1 link long, not {distance!r}")
+        if int(distance) > checked(rules).limit:
+            raise InputError(f"A race of {distance} links is past the rules' greatest distance")
     text = secrets.token_hex(3) if seed is None else str(seed)
-    drawer, name = (
-        _Drawer(graph, race_rules(graph, rules), distance, text),
-        graph.numbered.names.name,
-    )
-    pairs = ((name(source), name(target)) for source, target in iter(drawer.draw, None))
-    labels = graph.numbered.names.labels
-    return (Race(graph.info.origin, *pair, distance, text, labels(pair)) for pair in pairs)
+    names, search = graph.numbered.names, graph.numbered.search(race_rules(graph, rules))
+    first, last = (None if end is None else names.node(end) for end in (start, goal))
+    pool = Pool(*_eligible(graph, pages, search.banned), first, last)
+
+    def races(distance: int) -> Iterator[Race]:
+        drawer, count = Drawer(search, pool, distance, text), 0
+        for source, target in drawer:
+            pair, count = (names.name(source), names.name(target)), count + 1
+            yield Race(graph.info.origin, *pair, distance, text, names.labels(pair))
+        raise _no_more(count, distance, drawer.saw_all)
+
+    return [*map(races, wanted)]
 
 
-class _Drawer:
-    def __init__(self, graph: Graph, rules: Rules, distance: int, seed: str) -> None:
-        self._search, self._distance = graph.numbered.search(rules), distance
-        self._drawn: set[tuple[int, int]] = set()
-        self._random = random.Random(seed)
-        self._eligible = np.ones(len(graph), bool)
-        self._eligible[self._search.banned] = self._eligible[_dull_pages(graph)] = False
-        size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
-        # This many nodes hold `size` eligible ones, so the rest need not be listed.
-        enough = size + len(graph) - np.count_nonzero(self._eligible)
-        self._well_known = np.flatnonzero(self._eligible[:enough])[:size].tolist()
-        if not self._well_known:
-            raise InputError("The rules leave no page to start a race from")
-
-    def draw(self) -> tuple[int, int]:
-        for _ in range(PAIRS_TRIED):
-            source, target = self._pick(self._well_known), self._pick(self._well_known)
-            is_new = (source, target) not in self._drawn
-            if is_new and len(self._search.route(source, target) or ()) == self._distance + 1:
-                self._drawn.add((source, target))
-                return source, target
-        # Well-known pages are seldom far apart, so settle for the best known that is far enough.
-        for _ in range(STARTS_TRIED):
-            source = self._pick(self._well_known)
-            distances = distances_from(self._search.links, FORWARD, source, self._search.banned)
-            targets = np.flatnonzero((distances == self._distance) & self._eligible)
-            if len(targets):
-                return source, self._pick(targets[:OBSCURE_CHOICES].tolist())
-        raise InputError(
-            f"Found no page {self._distance} links from a well-known one. Try a shorter race"
-        )
-
-    def _pick(self, nodes: list[int]) -> int:
-        # Of a generator's methods, only `random` is sure to repeat in other versions of Python.
-        return nodes[int(self._random.random() * len(nodes))]
+def _eligible(graph: Graph, pages: Pages, banned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Mark the nodes of a pool, and list those of them that are preferred."""
+    eligible, size = np.ones(len(graph), bool), len(graph)
+    if isinstance(pages, str | Rules):
+        eligible[_dull_pages(graph)] = False
+        if isinstance(pages, Rules):
+            eligible[graph.numbered.search(pages).banned] = False
+        elif pages == WELL_KNOWN:
+            size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
+        elif pages != ALL:
+            raise InputError(f"A pool is {WELL_KNOWN!r}, {ALL!r}, names or Rules, not {pages!r}")
+    else:
+        eligible[:] = False
+        eligible[graph.numbered.resolve([*pages])] = True
+    eligible[banned] = False
+    # This many nodes hold `size` eligible ones, so the rest need not be listed.
+    enough = size + len(graph) - np.count_nonzero(eligible)
+    if not len(preferred := np.flatnonzero(eligible[:enough])[:size]):
+        raise InputError("The rules leave no page to start a race from")
+    return eligible, preferred
 
 
 def _dull_pages(graph: Graph) -> np.ndarray:
@@ -118,3 +184,32 @@ def _dull_pages(graph: Graph) -> np.ndarray:
     site = graph.info.origin.site
     known = [kind for kind in (kinds.LISTS, kinds.DATES) if kinds.has_pattern(kind, site)]
     return np.concatenate([*map(graph.numbered.of_kind, (*known, kinds.DISAMBIGUATION))])
+
+
+def _no_more(count: int, distance: int, saw_all: bool) -> NoMoreRacesError:
+    if not count:
+        problem = f"Found no page {distance} links from a start in the pool"
+        return NoMoreRacesError(f"{problem}. Try another distance")
+    races = f"{count:,} of distance {distance}"
+    problem = f"there are only {races}" if saw_all else f"a long search found only {races}"
+    return NoMoreRacesError(f"Too few races: in this pool and under these rules {problem}")
+
+
+def _split(races: Iterator[Race], count: int, splits: Mapping[str, float]) -> Iterator[Race]:
+    """Yield `count` races in the given shares, passing over those whose split is full."""
+    bounds = np.cumsum([*splits.values()]) / sum(splits.values())
+    wanted = dict(zip(splits, np.diff(np.round(count * bounds), prepend=0), strict=True))
+    try:
+        for race in races:
+            place = int(digest := _digest(race.target), 16) / 16 ** len(digest)
+            split = [*splits][np.searchsorted(bounds[:-1], place, "right")]
+            if wanted[split]:
+                wanted[split] -= 1
+                yield replace(race, split=split)
+    except NoMoreRacesError as error:
+        short = ", ".join(name for name, missing in wanted.items() if missing)
+        raise NoMoreRacesError(f"{error}. The splits left short: {short}") from None
+
+
+def _digest(*names: Name) -> str:
+    return hashlib.sha256(json.dumps([*map(str, names)]).encode()).hexdigest()[:16]

@@ -8,7 +8,7 @@ from typing import Self, cast
 
 from sixhop.errors import InputError
 from sixhop.graph import Graph
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.race.course import Course, Prose, Run
 from sixhop.race.moves import (
@@ -45,7 +45,8 @@ class Game:
     """A race from `start` to `goal`, which checks each move and knows the exact distance left.
 
     - `graph`: a `Graph` or any other source. The game stays on it if its file is replaced.
-    - `rules`: which links and pages are open. On a wiki the main page never is.
+    - `rules`: which links and pages are open. On a wiki the main page never is. Their
+      `max_distance` acts as `max_clicks`.
     - `back`: whether going back is "counted" as a click, "free" or "forbidden".
     - `max_clicks`, `max_seconds`: the game is lost when either is used up. An illegal click leaves
       the player in place and is not among the `clicks`, but uses up one of `max_clicks`.
@@ -81,9 +82,11 @@ class Game:
         _check_limits(Real, max_seconds=max_seconds)
         self._course = course = Course(graph, start, goal, rules)
         self._back, self._max_links = check_back(back), max_links
-        self.max_clicks, self.max_seconds, self.max_hints = max_clicks, max_seconds, max_hints
+        limits = {max_clicks, checked(rules).max_distance}
+        self.max_clicks = min((limit for limit in limits if limit is not None), default=None)
+        self.max_seconds, self.max_hints = max_seconds, max_hints
         self.origin, self.start, self.goal = course.origin, course.start, course.goal
-        self.version = f"{graph.numbered.fingerprint:x}" if isinstance(graph, Graph) else None
+        self.version = version_of(graph)
         self.moves: list[Move] = []
         self.steps: list[Step] = []
         self.trail = [self.start]  # The pages that going back would retrace, and this one.
@@ -124,6 +127,11 @@ class Game:
     def left(self) -> int | None:
         """The distance to the goal under the rules, or None. It is for the host, and is no hint."""
         return self._course.left(self.page)
+
+    @property
+    def best(self) -> Name | None:
+        """The next page on a shortest route, or None. This too is for the host."""
+        return next(iter(self._course.way(self.page)[1:]), None)
 
     @property
     def distance(self) -> int | None:
@@ -271,8 +279,7 @@ class Game:
             return told
         if self.hints == self.max_hints:
             return None
-        way = self._course.way(self.page) if move.action == "hint" else []
-        self.last_hint = Hint(len(way) - 1, way[1]) if way else Hint(self.left, None)
+        self.last_hint = Hint(self.left, self.best if move.action == "hint" else None)
         self.moves.append(move)
         self.hints += 1
         return self.last_hint
@@ -282,6 +289,11 @@ class Game:
             self._ending = FINISHED
         elif self.clicks_left == 0:
             self._ending = OUT_OF_CLICKS
+
+
+def version_of(graph: Searchable) -> str | None:
+    """Return what tells a graph file from its other versions. Other sources have no such thing."""
+    return f"{graph.numbered.fingerprint:x}" if isinstance(graph, Graph) else None
 
 
 def _check_limits(kind: type, **limits: float | None) -> None:

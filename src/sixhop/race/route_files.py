@@ -15,22 +15,26 @@ from sixhop.graph import Graph
 from sixhop.importers.tables import (
     NAMES,
     PAIRS,
+    Records,
     TableOptions,
+    as_list,
     find_columns,
-    read_columns,
+    read_records,
     read_rows,
+    rereadable,
 )
 from sixhop.kernels.spans import Spans
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked
 from sixhop.race.bulk import BACK, judge_all
 from sixhop.race.course import race_rules
-from sixhop.race.moves import BACK_MARK
+from sixhop.race.moves import BACK_MARK, UNKNOWN_PAGE, Back, check_back, walk
 from sixhop.race.score import route_status
-from sixhop.store.names import UNKNOWN
-from sixhop.typedefs import FilePath
+from sixhop.store.names import AMBIGUOUS, UNKNOWN
+from sixhop.typedefs import FilePath, Json
 
 ROUTES_PER_BATCH = 1 << 15
 ROUTE_COLUMNS, GOAL_COLUMNS = ("path", "route"), ("goal", "target")
+MISSES = {UNKNOWN: UNKNOWN_PAGE, AMBIGUOUS: "ambiguous name"}
 _BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
 _SCHEMA = pa.schema(
     dict.fromkeys(("source", "target", "status"), pa.string())
@@ -45,69 +49,87 @@ class Played(NamedTuple):
 
     @classmethod
     def of(cls, pages: list[str], goal: str = "") -> "Played":
-        """A route is a row of pages, or one cell of pages joined by arrows or semicolons."""
+        """A route is a row of pages, or one cell: a list, or joined by arrows or semicolons."""
         if len(pages) == 1:
-            pages = [*filter(None, _BETWEEN_PAGES.split(pages[0]))] or [""]
+            listed = as_list(pages[0])
+            pages = [*filter(None, _BETWEEN_PAGES.split(pages[0]))] if listed is None else listed
         # One page and no goal is no race. The empty goal marks the row.
-        return cls(pages, goal or (pages[-1] if len(pages) > 1 else ""))
+        if not goal and pages[1:]:
+            goal = [*walk(pages, BACK_MARK, "free")][-1][1]
+        return cls(pages or [""], goal)
 
 
-def read_routes(path: Path, options: TableOptions) -> Iterator[Played]:
-    columns = options.columns or find_columns(path, options, ROUTE_COLUMNS, GOAL_COLUMNS)
-    if not columns:
-        yield from map(Played.of, read_rows(path, options))
-        return
-    purpose = PAIRS if columns[1:] else NAMES
-    for batch in read_columns(path, purpose, replace(options, columns=columns)):
-        for route, *goal in zip(*(column.to_pylist() for column in batch), strict=True):
-            yield Played.of([route], *goal)
+def read_routes(path: Path, options: TableOptions) -> Iterator[tuple[list[Played], Records]]:
+    """Yield batches of routes, each with the other columns of its rows."""
+    with rereadable(path) as path:
+        columns = options.columns or find_columns(path, options, ROUTE_COLUMNS, GOAL_COLUMNS)
+        if not columns:
+            routes = map(Played.of, read_rows(path, options))
+            while batch := [*islice(routes, ROUTES_PER_BATCH)]:
+                yield batch, Records((), {})
+            return
+        purpose = PAIRS if columns[1:] else NAMES
+        for records in read_records(path, purpose, replace(options, columns=columns)):
+            rows = zip(*(column.to_pylist() for column in records.columns), strict=True)
+            yield [Played.of([route], *goal) for route, *goal in rows], records
 
 
 def score_table(
-    graph: Graph, file: FilePath, *, rules: Rules | None = None, **table: Any
+    graph: Graph,
+    file: FilePath,
+    *,
+    rules: Rules | None = None,
+    back: Back = "counted",
+    **table: Any,
 ) -> pa.Table:
     """Score a `file` of played routes, as `sixhop race score --file` does, with a row for each.
 
+    - `back`: whether a back click, written "<", is "counted", "free" or "forbidden".
     - `table`: any of `columns`, `encoding`, `separator` and `header`.
     """
-    return pa.Table.from_batches(
-        score_batches(graph, Path(file), TableOptions(**table), rules, Counter())
-    )
+    batches = score_batches(graph, Path(file), TableOptions(**table), rules, back, Counter())
+    return pa.Table.from_batches(batches)
 
 
 def score_batches(
-    graph: Graph, path: Path, options: TableOptions, rules: Rules | None, tally: Counter[str]
+    graph: Graph,
+    path: Path,
+    options: TableOptions,
+    rules: Rules | None,
+    back: Back,
+    tally: Counter[str],
 ) -> Iterator[pa.RecordBatch]:
     """Yield a row for each route in a file. `tally` counts the statuses."""
-    routes = read_routes(path, options)
-    while batch := list(islice(routes, ROUTES_PER_BATCH)):
-        rows = list(_score(graph, batch, race_rules(graph, rules)))
-        tally.update(str(row["status"]) for row in rows)
-        yield pa.RecordBatch.from_pylist(rows, _SCHEMA)
+    for routes, records in read_routes(path, options):
+        rows = [*_score(graph, routes, checked(rules), check_back(back))]
+        tally.update(row["status"] for row in rows)
+        scores = pa.RecordBatch.from_pylist(rows, _SCHEMA)
+        yield records.beside(dict(zip(_SCHEMA.names, scores.columns, strict=True)))
     if not tally:
         raise InputError(f"{path} holds no routes")
 
 
-def _score(graph: Graph, batch: list[Played], rules: Rules) -> Iterator[dict[str, object]]:
-    typed = [[*pages, goal] for pages, goal in batch]
-    flat = iter(graph.numbered.names.nodes(Spans.of(chain.from_iterable(typed))).tolist())
-    resolved = [list(islice(flat, len(names))) for names in typed]
+def _score(graph: Graph, routes: list[Played], rules: Rules, back: Back) -> Iterator[Json]:
+    typed = [[*pages, goal] for pages, goal in routes]
+    flat = iter(graph.numbered.names.identify(Spans.of(chain.from_iterable(typed))).tolist())
+    resolved = [[*islice(flat, len(names))] for names in typed]
     for names, nodes in zip(typed, resolved, strict=True):
-        nodes[1:-1] = [
-            BACK if a == BACK_MARK else b for a, b in zip(names[1:-1], nodes[1:-1], strict=True)
-        ]
-    judged = judge_all(
-        graph.numbered.search(rules), [n for n in resolved if UNKNOWN not in n], "counted"
-    )
+        for at in range(1, len(names) - 1):
+            if names[at] == BACK_MARK:
+                nodes[at] = BACK
+    known = [nodes for nodes in resolved if MISSES.keys().isdisjoint(nodes)]
+    judged = judge_all(graph.numbered.search(race_rules(graph, rules)), known, back)
     for names, nodes in zip(typed, resolved, strict=True):
-        row: dict[str, object] = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
-        if UNKNOWN in nodes:
-            unknown = names[nodes.index(UNKNOWN)]
-            yield row | {"status": "unknown page" if unknown else "no route", "fault": unknown}
-        else:
-            steps, distance = next(judged)
-            name = dict(zip(nodes, names, strict=True))
-            faults = (f"{name[s.source]} → {name[s.target]}: {s.fault}" for s in steps if s.fault)
-            wasted = sum(step.waste("counted") for step in steps)
-            row |= {"status": route_status(steps, distance), "distance": distance, "wasted": wasted}
-            yield row | {"fault": next(faults, None)}
+        row: Json = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
+        if back == "free":
+            row["clicks"] -= nodes.count(BACK)
+        if (miss := next((at for at, n in enumerate(nodes) if n in MISSES), None)) is not None:
+            status = MISSES[nodes[miss]] if names[miss] else "no route"
+            yield row | {"status": status, "fault": names[miss]}
+            continue
+        steps, distance = next(judged)
+        row |= {"status": route_status(steps, distance, back, rules.limit), "distance": distance}
+        if step := next((step for step in steps if step.fault), None):
+            source, target = (names[nodes.index(int(end))] for end in (step.source, step.target))
+            row["fault"] = f"{source} → {BACK_MARK if step.is_back else target}: {step.fault}"
+        yield row | {"wasted": sum(step.waste(back) for step in steps)}

@@ -7,12 +7,13 @@ from itertools import chain
 
 from sixhop.errors import InputError
 from sixhop.query.results import Result
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.race.course import Course
 from sixhop.race.moves import (
     BACK_MARK,
     INVALID,
+    OUT_OF_CLICKS,
     UNFINISHED,
     WENT_BACK,
     Back,
@@ -44,7 +45,7 @@ class Click:
 class Score(Result):
     """`status` is "perfect", "finished" or "unfinished".
 
-    A route may also be "invalid", and a `Game` "gave up", "out of clicks" or "out of time".
+    It may also be "out of clicks", a route's "invalid", or a game's "gave up" or "out of time".
     `clicks` lists every step. Of these, `counted` go towards the result and `illegal` broke a rule.
     """
 
@@ -94,7 +95,8 @@ def score_route(
     if goal is None and pairs:
         course = course.towards(pairs[-1][1])
     steps = written_steps(pairs, lambda ends: course.click(*ends)[1], course.left)
-    return score_of(course, steps, route_status(steps, course.left(course.start)), back)
+    status = route_status(steps, course.left(course.start), back, checked(rules).limit)
+    return score_of(course, steps, status, back)
 
 
 def written_steps(
@@ -111,9 +113,11 @@ def written_steps(
     ]
 
 
-def route_status(steps: Sequence[Step], distance: int | None) -> str:
+def route_status(steps: Sequence[Step], distance: int | None, back: Back, limit: int) -> str:
     if not all(step.legal for step in steps):
         return INVALID
+    if sum(step.cost(back) for step in steps) > limit:
+        return OUT_OF_CLICKS
     return arrival(steps, distance) if (steps[-1].left if steps else distance) == 0 else UNFINISHED
 
 

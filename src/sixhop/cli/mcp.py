@@ -1,0 +1,78 @@
+"""The command that serves a language model."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop import extras
+from sixhop.cli.options import FILE, rule_options
+from sixhop.cli.places import Place, place_options
+from sixhop.cli.race_options import distance_option, terms_options
+from sixhop.cli.race_runs import check_output, report_lines, restart_option, saving
+from sixhop.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from sixhop.query.rules import Rules
+    from sixhop.race.run import Terms
+
+RACING = "Call new_game, then click one link at a time until you reach the goal. Fewer is better."
+
+
+@click.command()
+@place_options
+@click.option(
+    "--evaluate", is_flag=True, help="Offer only the moves of games: no paths and no hints."
+)
+@click.option("--tasks", type=FILE, help="Evaluate on the races in this table, in order.")
+@click.option("-o", "--output", type=FILE, help="Record those games, as `race run` does.")
+@restart_option
+@distance_option
+@click.option("--seed", help="Any text. Without --tasks, it decides the races of an evaluation.")
+@terms_options
+@rule_options
+def mcp(
+    place: Place,
+    evaluate: bool,
+    tasks: Path | None,
+    output: Path | None,
+    force: bool,
+    distance: range | None,
+    seed: str | None,
+    terms: "Terms",
+    rules: "Rules",
+) -> None:
+    """Serve paths, explanations, neighbours and games to an MCP client, on stdin and stdout.
+
+    \b
+    Examples:
+      sixhop mcp -g sample
+      sixhop mcp -g sample --evaluate --tasks tasks.csv -o runs.csv
+    """
+    extras.require("mcp", "mcp", "An MCP server")
+    from sixhop.importers.tables import TableOptions
+    from sixhop.mcp.games import Evaluation, Practice
+    from sixhop.mcp.questions import Questions
+    from sixhop.mcp.server import new_server
+    from sixhop.race.run import Run
+
+    if output and not tasks:
+        raise click.UsageError("-o goes with --tasks")
+    if (distance or seed) and (tasks or not evaluate):
+        raise click.UsageError("--distance and --seed go with --evaluate, in place of --tasks")
+    graph, terms = place.open(), replace(terms, rules=rules)
+    if tasks:
+        check_output(output, force)
+        run = Run(graph, tasks, TableOptions(), terms, {"agent": "mcp"}, output, force)
+        with saving(run, output):
+            new_server(RACING, [], Evaluation.of_tasks(run).tools()).run()
+        tell(*report_lines(run.report()))
+    elif evaluate:
+        new_server(RACING, [], Evaluation.of_new_races(graph, terms, distance, seed).tools()).run()
+    else:
+        about = f"Exact shortest paths and wikiraces on {graph.origin}. To race: {RACING}"
+        new_server(about, Questions(graph, rules).tools(), Practice(graph, terms).tools()).run()
+
+
+COMMANDS = [mcp]

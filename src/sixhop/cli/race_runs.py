@@ -1,0 +1,173 @@
+"""The command that has an agent play tasks."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli import terminal
+from sixhop.cli.options import FILE, graph_option, json_option, rule_options
+from sixhop.cli.race_options import terms_options
+from sixhop.cli.tables import table_options
+from sixhop.errors import OutsideError
+from sixhop.typedefs import Json
+
+if TYPE_CHECKING:
+    from sixhop.importers.tables import TableOptions
+    from sixhop.query.rules import Rules
+    from sixhop.race.report import Estimate, Group, Report
+    from sixhop.race.run import Run, Terms
+
+KEY_VARIABLE = "SIXHOP_API_KEY"
+restart_option = click.option(
+    "--force", is_flag=True, help="Start again, and replace the output if it exists."
+)
+
+
+def _parameters(_context: object, _option: object, text: str) -> Json:
+    try:
+        return {**json.loads(text)}
+    except (ValueError, TypeError):
+        raise click.BadParameter(f'{text!r} is not JSON like {{"temperature": 0}}') from None
+
+
+@click.command()
+@click.argument("tasks", type=FILE)
+@graph_option
+@click.option(
+    "--agent",
+    required=True,
+    metavar="NAME",
+    help="random, greedy, optimal, module:function, or the URL of a chat-completions API.",
+)
+@click.option("--model", help=f"The model at that URL. Its key is read from {KEY_VARIABLE}.")
+@click.option(
+    "--text",
+    "text_length",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Send the model N characters of each page's text, besides its links.",
+)
+@click.option(
+    "--parameters",
+    default="{}",
+    metavar="JSON",
+    callback=_parameters,
+    help="More fields for each request to the model, such as its temperature.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    default=4,
+    metavar="N",
+    help="Play N games at a time. Default: 4.",
+)
+@click.option("--seed", default="0", help="Any text, for an agent that plays by chance.")
+@terms_options
+@table_options
+@rule_options
+@click.option("-o", "--output", type=FILE, help="A table to write, with a row for each game.")
+@restart_option
+@json_option
+def run(
+    tasks: Path,
+    graph: str | None,
+    agent: str,
+    model: str | None,
+    text_length: int,
+    parameters: Json,
+    jobs: int,
+    seed: str,
+    terms: "Terms",
+    table: "TableOptions",
+    rules: "Rules",
+    output: Path | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Have an agent play the races in the table TASKS, and report how it did by distance.
+
+    Every step is kept beside the output, in OUTPUT.steps.jsonl. From that, the same command goes on
+    where it stopped.
+
+    \b
+    Examples:
+      sixhop race run tasks.csv -g sample --agent greedy -o runs.csv
+      sixhop race run tasks.csv -g sample --agent http://localhost:8080/v1 --model NAME -o runs.csv
+    """
+    from sixhop.graph import Graph
+    from sixhop.race.agents import Agent, find_agent
+    from sixhop.race.chat import ChatAgent
+    from sixhop.race.run import Run
+    from sixhop.race.runner import play_all
+
+    if ("://" in agent) != bool(model) or (not model and (text_length or parameters)):
+        raise click.UsageError("A URL needs --model. That, --text and --parameters need a URL")
+    player: Agent
+    if model:
+        key = os.environ.get(KEY_VARIABLE)
+        chat = ChatAgent(agent, model, key=key, text_length=text_length, parameters=parameters)
+        player = click.get_current_context().with_resource(chat)
+        # The URL may hold a secret, and a local server's port may change between sittings.
+        who = {"agent": "chat", "model": model, "text": text_length, "parameters": parameters}
+    else:
+        player, who = find_agent(agent), {"agent": agent, "seed": seed}
+    check_output(output, force)
+    played = Run(Graph.open(graph), tasks, table, replace(terms, rules=rules), who, output, force)
+    with saving(played, output):
+        play_all(played, player, jobs, seed)
+    terminal.show_result(report := played.report(), report_lines, as_json)
+    if report.errors:
+        games = terminal.counted(report.errors, "game")
+        raise OutsideError(f"The agent failed in {games}. The same command tries again")
+
+
+def check_output(output: Path | None, force: bool) -> None:
+    """A table that has a journal beside it is this command's own, and is written anew from that."""
+    from sixhop.export.tables import check_table
+    from sixhop.race.run import journal_of
+
+    if output:
+        check_table(output, overwrite=force or journal_of(output).is_file())
+
+
+@contextmanager
+def saving(played: "Run", output: Path | None) -> Iterator[None]:
+    """Write the games that have ended, even after an error or Ctrl-C."""
+    from sixhop.export.tables import save_table
+
+    try:
+        yield
+    finally:
+        if output and len(table := played.table()):
+            save_table(table.to_batches(), output, overwrite=True)
+
+
+def report_lines(report: "Report") -> Iterator[str]:
+    rows = [("Distance", "Games", "Won", "Wasted clicks", "Illegal moves")]
+    for group in report.by_distance:
+        rows.append(_cells("no path" if group.distance is None else group.distance, group))
+    if report.overall and report.by_distance[1:]:
+        rows.append(_cells("all", report.overall))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+    yield "Clicks and moves are means for a game. Brackets hold 95% confidence intervals."
+    yield terminal.source_note(report.origin)
+
+
+def _cells(title: object, group: "Group") -> tuple[str, str, str, str, str]:
+    def shown(estimate: "Estimate", form: str) -> str:
+        interval = (
+            "" if estimate.low is None else f" ({estimate.low:{form}}-{estimate.high:{form}})"
+        )
+        return f"{estimate.value:{form}}{interval}"
+
+    means = shown(group.wasted, ".1f"), shown(group.illegal, ".1f")
+    return str(title), f"{group.games:,}", shown(group.success, ".0%"), *means

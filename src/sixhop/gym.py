@@ -1,0 +1,132 @@
+"""Wikiraces for Gymnasium: `gymnasium.make("sixhop.gym:WikiRace-v0", graph=graph)`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Literal
+
+from sixhop import extras
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.query.rules import Rules
+from sixhop.query.searchable import Searchable
+from sixhop.race.agents import View, move_of
+from sixhop.race.draw import WELL_KNOWN, NoMoreRacesError, Pages, Race, new_races
+from sixhop.race.game import Game
+from sixhop.race.moves import Back, Step
+from sixhop.typedefs import FilePath, Json, Name
+
+extras.require("gymnasium", "gym", "The Gymnasium environment")
+import gymnasium  # noqa: E402
+from gymnasium import spaces  # noqa: E402
+
+SAMPLED_LENGTH = 20
+
+
+class AnyText(spaces.Text):
+    """Titles and articles come in every script and length, which `Text` would have to list."""
+
+    def __init__(self) -> None:
+        super().__init__(SAMPLED_LENGTH, min_length=0)
+
+    def contains(self, x: object) -> bool:
+        return isinstance(x, str)
+
+
+class WikiRace(gymnasium.Env[Json, str]):
+    """An action is a title to click, or "<" to go back. An episode is one `Game`, kept as `game`.
+
+    An observation has `page`, `goal`, `description`, `links` and `text`. The info has `left`,
+    `status` and, after a step, `verdict`. `reset` takes the options `source` and `target`.
+
+    - `graph`: a `Graph`, its name or file, or with `tasks` any other source.
+    - `reward`: "sparse" is 1 on arrival. "shaped" adds the distance gained by each step.
+    - `tasks`: pairs of a start and a goal to choose from, in place of new races.
+    - `distance`, `pool`: as in `new_races`.
+    - `text`: whether to read each page's text, which takes most of a step's time.
+    - `rules`, `back`, `max_clicks`, `max_links`: as in `Game`.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        graph: Searchable | FilePath | None = None,
+        *,
+        reward: Literal["sparse", "shaped"] = "sparse",
+        tasks: Sequence[tuple[Name, Name] | Race] = (),
+        distance: int | Iterable[int] | None = None,
+        pool: Pages = WELL_KNOWN,
+        text: bool = True,
+        rules: Rules | None = None,
+        back: Back = "counted",
+        max_clicks: int = 30,
+        max_links: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        if reward not in ("sparse", "shaped"):
+            raise InputError(f"The reward is 'sparse' or 'shaped', not {reward!r}")
+        self._graph = graph if isinstance(graph, Searchable) else Graph.open(graph)
+        self._is_shaped, self._has_text, self.render_mode = reward == "shaped", text, render_mode
+        self._tasks = [(t.source, t.target) if isinstance(t, Race) else t for t in tasks]
+        self._drawing: Json = {"distance": distance, "pool": pool, "rules": rules}
+        self._playing: Json = {"back": back, "max_clicks": max_clicks, "max_links": max_links}
+        self._races: Iterator[Race] = iter(())
+        self.action_space = AnyText()
+        texts = {key: AnyText() for key in ("page", "goal", "description", "text")}
+        self.observation_space = spaces.Dict({**texts, "links": spaces.Sequence(AnyText())})
+
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Json, Json]:
+        super().reset(seed=seed)
+        if seed is not None:
+            self._races = iter(())
+        if options and options.keys() != {"source", "target"}:
+            raise InputError(f"The options are source and target, not {', '.join(options)}")
+        start, goal = (options["source"], options["target"]) if options else self._next_pair()
+        self.game = Game(self._graph, start, goal, rules=self._drawing["rules"], **self._playing)
+        self._left = self.game.left or 0
+        return self._observation(), {"left": self.game.left, "status": self.game.status}
+
+    def step(self, action: str) -> tuple[Json, float, bool, bool, Json]:
+        game = self.game
+        step = game.play(move_of("" if action is None else action))
+        assert isinstance(step, Step)
+        before, self._left = self._left, self._distance_after(step)
+        reward = (game.won and step.legal) + self._is_shaped * (before - self._left)
+        info = {"left": step.left, "status": game.status, "verdict": step.verdict}
+        return self._observation(), float(reward), game.won, game.done and not game.won, info
+
+    def render(self) -> Any:
+        return str(View(self.game)) if self.render_mode else None
+
+    def _distance_after(self, step: Step) -> int:
+        """Where no link leads on, the way to the goal begins with going back."""
+        if step.left is not None:
+            return step.left
+        return self._left + step.legal * (-1 if step.is_back else 1)
+
+    def _next_pair(self) -> tuple[Name, Name]:
+        if self._tasks:
+            return self._tasks[self.np_random.integers(len(self._tasks))]
+        if not isinstance(self._graph, Graph):
+            raise InputError("Drawing races needs a graph file. Give `tasks`")
+        with suppress(StopIteration, NoMoreRacesError):
+            return _ends(next(self._races))
+        self._races = new_races(self._graph, seed=self.np_random.integers(2**62), **self._drawing)
+        return _ends(next(self._races))
+
+    def _observation(self) -> Json:
+        game = self.game
+        return {
+            "page": str(game.page),
+            "goal": str(game.goal),
+            "description": game.description or "",
+            "text": game.text if self._has_text else "",
+            "links": tuple(map(str, game.links)),
+        }
+
+
+def _ends(race: Race) -> tuple[Name, Name]:
+    return race.source, race.target
+
+
+gymnasium.register("WikiRace-v0", entry_point="sixhop.gym:WikiRace")

@@ -1,0 +1,40 @@
+"""Turn methods into the tools of a server."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from functools import wraps
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from sixhop.errors import SixhopError
+from sixhop.typedefs import Json
+from sixhop.version import __version__
+
+Tool = Callable[..., Json]
+
+
+def new_server(instructions: str, questions: Iterable[Tool], moves: Iterable[Tool]) -> MCPServer:
+    """A tool's name, description and parameters are those of its method."""
+    server = MCPServer(
+        "sixhop", instructions=instructions, version=__version__, log_level="WARNING"
+    )
+    for tools, reads_only in (questions, True), (moves, False):
+        hints = ToolAnnotations(read_only_hint=reads_only, destructive_hint=False)
+        for tool in tools:
+            server.add_tool(_explaining(tool), description=inspect.getdoc(tool), annotations=hints)
+    return server
+
+
+def _explaining(tool: Tool) -> Tool:
+    """The SDK hides other errors from the model, which could act on "Did you mean ...?"."""
+
+    @wraps(tool)
+    def call(**arguments: object) -> Json:
+        try:
+            return tool(**arguments)
+        except SixhopError as error:
+            raise ToolError(str(error)) from error
+
+    return call

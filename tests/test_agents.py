@@ -1,0 +1,257 @@
+"""Agents at play: `race run`, a chat API of our own on loopback, Gymnasium and MCP."""
+
+import asyncio
+import csv
+import json
+import os
+import sys
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Barrier, Thread
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+from mcp import Client, StdioServerParameters
+from scipy.stats import binomtest
+
+from sixhop import Game, Graph, InputError, OutsideError, Rules, score_table
+from sixhop.importers.tables import TableOptions
+from sixhop.race.agents import AGENTS, View
+from sixhop.race.chat import ChatAgent, chosen_title
+from sixhop.race.draw import new_tasks
+from sixhop.race.report import share
+from sixhop.race.run import Run, Terms
+from sixhop.race.runner import play_all
+
+SAMPLE = Graph.open("sample")
+RULES = Rules(hubs=10)
+TASKS = new_tasks(SAMPLE, 12, distance=[2, 3], seed=1, rules=RULES)
+KEY = "key-made-up-for-this-test"
+
+
+@pytest.fixture
+def tasks(tmp_path):
+    with (path := tmp_path / "tasks.csv").open("w", newline="") as file:
+        rows = [(task.id, task.source, task.target, task.distance) for task in TASKS]
+        csv.writer(file).writerows([("id", "source", "target", "distance"), *rows])
+    return path
+
+
+def new_run(tasks, output=None, **terms):
+    return Run(SAMPLE, tasks, TableOptions(), Terms(RULES, **terms), {}, output)
+
+
+def played(tasks, agent, jobs=2, **settings):
+    play_all(run := new_run(tasks, **settings), agent, jobs, "0")
+    return run
+
+
+def test_the_agents_play_legally_and_rank_as_they_should(tasks):
+    reports = {name: played(tasks, agent).report().overall for name, agent in AGENTS.items()}
+    assert {report.illegal.value for report in reports.values()} == {0}
+    assert reports["random"].wasted.value > reports["greedy"].wasted.value > 0
+    assert (reports["optimal"].success.value, reports["optimal"].wasted.value) == (1, 0)
+    once, again = (played(tasks, AGENTS["random"], jobs).table() for jobs in (1, 4))
+    assert once["path"] == again["path"]
+    assert once["id"].to_pylist() == [task.id for task in TASKS]
+
+
+def test_games_are_played_at_the_same_time(tasks):
+    all_thinking = Barrier(4, timeout=30)
+
+    def give_up_together(view):
+        all_thinking.wait()
+
+    run = played(tasks, give_up_together, jobs=4)
+    assert set(run.table()["status"].to_pylist()) == {"gave up"}
+
+
+def test_a_run_goes_on_after_failures_and_a_torn_line(tasks, tmp_path):
+    def failing(view):
+        return AGENTS["optimal"](view) if view.goal == TASKS[0].target else 1 / 0
+
+    output = tmp_path / "runs.csv"
+    with pytest.raises(OutsideError, match="5 games in a row"):
+        played(tasks, failing, jobs=1, output=output)
+    with (journal := tmp_path / "runs.csv.steps.jsonl").open("a") as file:
+        file.write('{"task": ["Ven')
+    stopped = new_run(tasks, output)
+    assert (stopped.report().overall.games, len(stopped.pending)) == (1, 11)
+    assert "ZeroDivisionError" in stopped.table()["error"][1].as_py()
+    assert played(tasks, AGENTS["optimal"], output=output).report().overall.games == 12
+    games = [*map(json.loads, journal.read_text().splitlines())][1:]
+    assert sum(len(game["steps"]) for game in games) == sum(task.distance for task in TASKS)
+    with pytest.raises(InputError, match="other settings: max_clicks"):
+        new_run(tasks, output, max_clicks=5)
+
+
+@pytest.mark.parametrize(("hits", "trials"), [(0, 5), (3, 10), (50, 50), (1, 1000)])
+def test_intervals_agree_with_scipy(hits, trials):
+    found, expected = share(hits, trials), binomtest(hits, trials).proportion_ci(method="wilson")
+    assert (found.low, found.high) == pytest.approx(tuple(expected))
+
+
+def test_the_command_runs_a_function_and_its_rows_can_be_scored(run, tasks, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def play(view):\n"
+        "    return [view.links[0], 'Nowhere', '<'][-view.clicks_left % 3] if view.links else '<'\n"
+    )
+    ask = "race", "run", tasks, "-g", "sample", "--agent", "mine:play", "--no-hubs", 10, "--json"
+    report = json.loads(run(*ask, "--max-clicks", 3, "-o", "runs.jsonl").stdout)
+    assert [group["distance"] for group in report["by_distance"]] == [2, 3]
+    assert report["overall"]["illegal"] == {"value": 1, "low": 1, "high": 1}
+    scores = score_table(SAMPLE, tmp_path / "runs.jsonl", rules=RULES).to_pylist()
+    assert [(row["clicks"], row["wasted"]) for row in scores] == [
+        (2, row["input_wasted"]) for row in scores
+    ]
+
+
+@contextmanager
+def chat_server(respond):
+    """Serve `respond(request, authorization) -> (status, body)`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            assert self.path == "/v1/chat/completions"
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            status, body = respond(request, self.headers["Authorization"])
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, *_arguments):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1"
+        server.shutdown()
+
+
+def test_a_model_plays_and_its_key_is_never_written(run, tasks, tmp_path):
+    mishaps = [(503, "busy"), (401, f"{KEY} is wrong")]
+
+    def respond(request, authorization):
+        assert (request["model"], authorization) == ("tiny", f"Bearer {KEY}")
+        if mishaps:
+            return mishaps.pop(0)
+        lines = request["messages"][-1]["content"].splitlines()
+        told = dict(line.split(": ", 1) for line in lines if ": " in line)
+        best = SAMPLE.path(told["Current page"], told["Goal"], rules=Rules(no="main-page"))[1]
+        return 200, {"choices": [{"message": {"content": f"With {KEY}:\n**{best}**."}}]}
+
+    with chat_server(respond) as url:
+        ask = "race", "run", tasks, "-g", "sample", "--agent", url, "--model", "tiny", "--jobs", 1
+        first = run(*ask, "-o", "runs.csv", status=3, SIXHOP_API_KEY=KEY)
+        assert "HTTP 401" in first.stderr
+        assert "11 of 12" in run(*ask, "-o", "runs.csv", SIXHOP_API_KEY=KEY).stderr
+    table, journal = (path.read_text() for path in sorted(tmp_path.glob("runs.csv*")))
+    assert {row["status"] for row in csv.DictReader(table.splitlines())} == {"perfect"}
+    assert KEY not in first.stdout + first.stderr + table + journal
+    assert "With [key]" in journal
+
+
+def test_a_reply_that_is_no_completion_is_an_error():
+    with (
+        chat_server(lambda *_: (200, {"choices": []})) as url,
+        ChatAgent(url, "m") as agent,
+        pytest.raises(OutsideError, match="no chat completion"),
+    ):
+        agent(View(Game(SAMPLE, "Venus", "Zebra")))
+
+
+@pytest.mark.parametrize(
+    ("reply", "title"),
+    [
+        ("Hmm.\nAnswer: [[Mars|the red planet]]\n", "Mars"),
+        ('"Washington, D.C."', "Washington, D.C."),
+        ("*NSYNC", "*NSYNC"),
+        ("`<`", "<"),
+        ("", ""),
+    ],
+)
+def test_the_title_is_found_in_a_reply(reply, title):
+    graph = Graph.from_edges(["a"] * 3, ["Mars", "Washington, D.C.", "*NSYNC"])
+    assert chosen_title(reply, View(Game(graph, "a", "Mars"))) == title
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("reward", ["sparse", "shaped"])
+def test_the_environment_passes_gymnasiums_checks(reward):
+    env = gymnasium.make("sixhop.gym:WikiRace-v0", graph=SAMPLE, reward=reward)
+    check_env(env.unwrapped)
+    seen, info = env.reset(seed=1)
+    assert (seen["links"], info["left"]) == (tuple(env.unwrapped.game.links), 3)
+
+
+@pytest.mark.parametrize(
+    ("reward", "rewards"), [("sparse", [0, 0, 0, 0, 1]), ("shaped", [-1, 0, 1, 1, 2])]
+)
+def test_rewards(reward, rewards):
+    ask = {"graph": Graph.from_edges(list("aab"), list("bdz")), "tasks": [("a", "z")]}
+    env = gymnasium.make("sixhop.gym:WikiRace-v0", **ask, reward=reward, max_clicks=5)
+    env.reset()
+    steps = [env.step(action) for action in "dq<bz"]
+    assert [step[1] for step in steps] == rewards
+    assert steps[-1][2:4] == (True, False)
+    env.reset()
+    assert [env.step("q")[2:4] for _ in range(5)][-2:] == [(False, False), (False, True)]
+
+
+def converse(script, *arguments):
+    async def session():
+        command = ["-m", "sixhop", "mcp", "-g", "sample", *map(str, arguments)]
+        server = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+        async with Client(server) as client:
+
+            async def call(tool, **parameters):
+                result = await client.call_tool(tool, parameters)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            await script(call, {tool.name for tool in (await client.list_tools()).tools})
+
+    asyncio.run(session())
+
+
+def test_mcp_answers_questions_and_hosts_games():
+    async def script(call, tools):
+        (path,) = (await call("path", source="usa", target="Zebra"))["paths"]
+        assert len(path) - 1 == SAMPLE.distance("USA", "Zebra")
+        assert [hop["target"] for hop in (await call("explain", path=path))["hops"]] == path[1:]
+        nodes = (await call("neighbours", name="Zebra", incoming=True))["nodes"]
+        assert [node["name"] for node in nodes] == SAMPLE.links_to("Zebra")
+        assert (await call("search", prefix="zeb"))["suggestions"][0]["name"] == "Zebra"
+        assert "Did you mean 'Zebra'" in await call("describe", name="Zebbra")
+        assert "new_game" in await call("back")
+        seen = await call("new_game", target="Zebra", distance=2)
+        assert "[[" in (await call("look", text=True))["text"]
+        assert (await call("click", title="Nowhere"))["refused"] == "unknown page"
+        while not seen["done"]:
+            seen = await call("click", title=(await call("hint"))["best"])
+        assert (seen["won"], seen["score"]["hints"], seen["clicks"]) == (True, 2, 2)
+
+    converse(script)
+
+
+def test_mcp_evaluation_offers_only_moves_and_keeps_the_games(tasks, tmp_path):
+    async def script(call, tools):
+        assert tools == {"new_game", "look", "click", "back", "give_up"}
+        seen = await call("new_game")
+        assert "under way" in await call("new_game")
+        for page in SAMPLE.path(seen["page"], seen["goal"], rules=RULES)[1:]:
+            seen = await call("click", title=page)
+        assert (await call("new_game"))["goal"] == TASKS[1].target
+        assert set(await call("give_up")) == {
+            "refused",
+            "page",
+            "goal",
+            "done",
+            "path",
+            "clicks",
+            "won",
+        }
+
+    converse(script, "--evaluate", "--tasks", tasks, "--no-hubs", 10, "-o", tmp_path / "runs.csv")
+    rows = csv.DictReader((tmp_path / "runs.csv").read_text().splitlines())
+    assert [row["status"] for row in rows] == ["perfect", "gave up"]
