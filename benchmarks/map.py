@@ -46,14 +46,14 @@ TUNED_UMAP = {
 }
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND", "--enable-unsafe-swiftshader"]
 SEARCH_AND_PICK = """async () => {
-  const { map, scene, overlay, state } = viewer, last = map.size - 1;
-  const box = document.getElementById("search");
+  const { map, scene, overlay, source, state } = viewer, last = map.size - 1;
   const now = () => performance.now();
   const ms = (work, start = now()) => (work(), now() - start);
-  box.value = map.titles[last];
-  const search_ms = ms(box.oninput);
-  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-  if (state.selected !== last) throw new Error("The search chose another page");
+  const { finder } = source;
+  const search_ms = ms(() => finder.suggest(map.titles[last]));
+  const card = finder.suggest(map.titles[last])[0].name;
+  await viewer.show({ card, trace: "route", path: [], hide: [] }, new AbortController().signal);
+  if (state.card.node !== last) throw new Error("The search chose another page");
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   const { x, y } = overlay.spotOf(last);
   if (scene.pick(x, y) !== last) throw new Error("Picking chose another page");
@@ -258,6 +258,5 @@ def map_viewer(file: Path) -> None:
         load = seconds(
             lambda: (page.goto(file.resolve().as_uri()), page.wait_for_selector(".ready"))
         )
-        page.focus("#search")
         figures = page.evaluate(SEARCH_AND_PICK)
     report(file.name, load_seconds=load, **figures)

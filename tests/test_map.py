@@ -8,6 +8,7 @@ from pathlib import Path
 import networkx
 import numpy as np
 import pytest
+from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
@@ -22,7 +23,12 @@ from sixhop.kernels.analysis.map_terms import BUCKET_BITS
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
+from sixhop.store.builder import Builder
 from sixhop.store.info import LEVEL
+from sixhop.store.origin import Origin
+from sixhop.web import map_routes
+from sixhop.web.app import create_app
+from sixhop.web.shelf import Shelf
 
 STORED = Path(__file__).with_name("stored")
 BUCKETS = np.arange(1 << BUCKET_BITS, dtype=np.int32)
@@ -190,6 +196,61 @@ def test_a_smaller_map_never_replaces_a_larger_one(copy):
     whole = beside.read_bytes()
     assert open_map(graph, limit=20).settings.size == 20
     assert beside.read_bytes() == whole
+    assert (len(stored_map(graph)), len(stored_map(graph, 20))) == (len(graph), 20)
+
+
+def header_of(data):
+    return json.loads(data[4 : 4 + int.from_bytes(data[:4], "little")])
+
+
+def served_map(graph, **parameters):
+    with TestClient(create_app(Shelf.of(graph), hosts=None)) as client:
+        reply = client.get("/api/map/points", params=parameters)
+    return header_of(reply.content)["coverage"] if reply.is_success else reply.json()["message"]
+
+
+def test_a_limit_does_not_shrink_the_served_map():
+    sample = Graph.open("sample")
+    open_map(sample, limit=20)
+    assert served_map(sample) == f"{len(sample)} articles"
+    open_map(sample, limit=30)
+    assert served_map(sample) == f"{len(sample)} articles"
+    assert served_map(sample, limit=30).startswith("the 30 best known")
+
+
+@pytest.mark.parametrize("in_cache", [False, True])
+def test_a_map_of_an_older_version_says_so(in_cache, run, tmp_path, home, monkeypatch):
+    monkeypatch.setattr(map_routes, "MAX_DRAWN_ON_REQUEST", 2)
+    Graph.from_edges([1, 2], [2, 3]).save(file := tmp_path / "g.hop")
+    if in_cache:
+        (tmp_path / "g.hop.map").write_text("my notes")
+    assert "no map yet" in served_map(Graph.open(file))
+    open_map(Graph.open(file))
+    Graph.from_edges([1, 2, 3], [2, 3, 4]).save(file)
+    assert "only of an older version" in served_map(Graph.open(file))
+    assert "older version" in run("map", "-g", file, "--coordinates", "map.csv").stderr
+    assert served_map(Graph.open(file)) == "4 nodes"
+    assert len([*home.glob("cache/maps/*")]) == in_cache
+
+
+def test_regions_are_named_by_the_tags_that_set_them_apart():
+    links = np.array(networkx.planted_partition_graph(4, 30, 0.4, 0.01, seed=1).edges)
+    with Builder() as builder:
+        entries = builder.names.intern(Spans.of([*map(str, range(120))]))
+        builder.add_nodes(entries)
+        builder.add_links("all", *entries[links].T.copy())
+        builder.add_tags(entries[:90], Spans.of([f"Club {node // 30}" for node in range(90)]))
+        builder.add_tags(entries, Spans.of(["People"] * 120))
+        builder.add_tags(entries[90:], Spans.of(["Stubs"] * 30))
+        builder.hide_tags(Spans.of(["Stubs"]))
+        graph = Graph(builder.finish(Origin("clubs")))
+    drawn, clubs = open_map(graph), np.array([int(name) // 30 for name in graph])
+    tagged = {name: region for region, name in drawn.region_names.items() if isinstance(name, str)}
+    assert set(tagged) == {"Club 0", "Club 1", "Club 2"}
+    for name, region in tagged.items():
+        assert f"Club {np.bincount(clubs[drawn.districts // 16 == region]).argmax()}" == name
+    assert set(tagged) < set(drawn.to_json()["regions"])
+    assert cards.cards(graph, np.array([0]))[0].tags == graph.tags(next(iter(graph)))
 
 
 def test_the_map_of_a_graph_in_a_read_only_folder_goes_to_the_cache(copy, home, monkeypatch):
@@ -224,7 +285,7 @@ def test_a_stored_map_of_version_1_opens():
 
 def test_a_point_takes_at_most_30_bytes():
     data = bundle.points_bundle(open_map(Graph.open("sample")), "pca", None, offline=False)
-    header = json.loads(data[4 : 4 + int.from_bytes(data[:4], "little")])
+    header = header_of(data)
     sizes = Counter({name: np.dtype(kind).itemsize * size for name, kind, size in header["arrays"]})
     assert sizes.total() - sizes["names"] <= 30 * len(Graph.open("sample"))
 
@@ -234,6 +295,7 @@ def test_a_point_takes_at_most_30_bytes():
     [
         ("A b.jpg", "https://en.wikipedia.org/wiki/Special:FilePath/A_b.jpg?width=330"),
         ("https://upload.wikimedia.org/a.png", "https://upload.wikimedia.org/a.png"),
+        ("https://thumb.wikimedia.org/a.png", "https://thumb.wikimedia.org/a.png"),
         ("https://upload.wikimedia.org.example/a.png", None),
     ],
 )

@@ -1,14 +1,18 @@
 """The viewer in Chromium, as one offline file and as a page of the web app."""
 
+import time
 from urllib.parse import urlencode
 
 import httpx
 import numpy as np
 import pytest
-from browser import chromium, page, serving  # noqa: F401
+from browser import accessibility_faults, chromium, page, serving  # noqa: F401
 from playwright.sync_api import expect
+from servers import Reply, web_server
+from wikis import write_dump
 
 from sixhop import Graph
+from sixhop.atlas import cards
 from sixhop.atlas.stored import open_map
 from sixhop.web.map_page import offline_page
 from sixhop.web.map_routes import MAX_DRAWN_ON_REQUEST
@@ -21,6 +25,12 @@ NEXT_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationF
 expect.set_options(timeout=30_000)
 
 
+def people(folder):
+    (links := folder / "links.csv").write_text("source,target\njohn_doe,u2\nu2,u3\nu3,u4\nu5,u6\n")
+    (labels := folder / "labels.csv").write_text("id,name\nu2,Barack Obama\nu3,Ann\nu4,Ann\n")
+    return Graph.from_files(links, labels=labels, directed=False)
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -28,6 +38,7 @@ def home(tmp_path_factory):
         (folder / "graphs").mkdir()
         nodes = np.arange(MAX_DRAWN_ON_REQUEST)
         Graph.from_edges(nodes, nodes + 1).save(folder / "graphs/large.hop")
+        people(folder).save(folder / "graphs/people.hop")
         yield folder
 
 
@@ -44,6 +55,7 @@ def visit(page):  # noqa: F811
         page.set_viewport_size({"width": 1010, "height": 600})
         page.goto(url)
         expect(page.locator("body.ready")).to_be_attached()
+        settle(page)
         return page
 
     return visit
@@ -58,16 +70,30 @@ def visit_file(visit, home, tmp_path):
     return visit_file
 
 
+@pytest.fixture(params=["file", "server"])
+def open_graph(request, visit, visit_file):
+    if request.param == "file":
+        return lambda name: visit_file(Graph.open(name))
+    return lambda name: visit(f"{request.getfixturevalue('server')}/map?graph={name}")
+
+
 def choose(tab, typed):
     tab.fill("#search", typed)
     tab.keyboard.press("Enter")
+    settle(tab)
+
+
+def settle(tab):
+    expect(tab.locator("[aria-busy]")).to_have_count(0)
 
 
 def stops(tab):
+    settle(tab)
     return tab.locator("#stops li").all_inner_texts()
 
 
 def spot(tab, name):
+    settle(tab)
     tab.evaluate(NEXT_FRAMES)
     found = tab.evaluate("name => viewer.overlay.spotOf(viewer.map.names.indexOf(name))", name)
     return found["x"], found["y"]
@@ -84,21 +110,21 @@ def check_levels(tab, root):
     assert len(tab.evaluate(SHOWN)) == len(SAMPLE)
 
 
-@pytest.mark.parametrize("door", ["file", "server"])
-def test_levels_search_routes_hover_and_card(door, request, visit, visit_file):
-    if door == "file":
-        tab = visit_file(SAMPLE)
-    else:
-        tab = visit(f"{request.getfixturevalue('server')}/map?graph=sample")
+def test_levels_search_routes_hover_and_card(open_graph):
+    tab = open_graph("sample")
     check_levels(tab, "Philosophy")
 
     tab.fill("#search", "usa")
-    expect(tab.get_by_role("option").first).to_have_text("United States")
+    expect(tab.get_by_role("option").first).to_have_text("United States from USA")
     tab.fill("#search", "MERCÚRY")
     matches = {name for name in SAMPLE if "mercury" in name.lower()}
-    assert set(tab.get_by_role("option").all_inner_texts()) == matches
+    assert set(tab.locator("[role=option] bdi").all_inner_texts()) == matches
     choose(tab, "zebra")
     assert stops(tab) in list(SAMPLE.paths("Philosophy", "Zebra"))
+    if tab.url.startswith("http"):
+        assert stops(tab) == SAMPLE.answer("Philosophy", "Zebra").paths[0]
+    else:
+        expect(tab.locator("#route-note")).to_contain_text("one of perhaps several")
     opaque = "viewer.map.names.filter((_, node) => viewer.scene.colours[4 * node + 3] === 255)"
     assert set(tab.evaluate(opaque)) == set(stops(tab))
     tab.click("#show-chain")
@@ -177,10 +203,12 @@ def test_titles_stay_text_and_a_part_of_a_graph_says_so(visit_file):
     tab = visit_file(graph, limit=3)
     expect(tab.locator("#origin")).to_contain_text("the 3 best known of 4 nodes")
     choose(tab, "<img")
+    tab.locator(".choices").get_by_role("button", name=MARKUP).click()
     expect(tab.locator("#title")).to_have_text(MARKUP)
     expect(tab.locator("#make-root")).to_be_disabled()
     assert tab.locator("img").count() == 1
-    choose(tab, "京")
+    tab.fill("#search", "京")
+    tab.get_by_role("option").click()
     assert stops(tab) == [MARKUP, "東京"]
 
 
@@ -192,10 +220,158 @@ def test_a_path_from_the_search_page_is_drawn(server, visit):
     expect(tab.locator("#stops li")).to_have_text(path)
 
 
+def test_what_is_not_a_path_is_refused(server, visit):
+    tab = visit(f"{server}/map?graph=sample&path=Zebra&path=Chuck+Norris")
+    expect(tab.locator(".notice")).to_contain_text("Zebra does not link to Chuck Norris")
+    expect(tab.locator("#side")).to_be_hidden()
+    tab.click("#dismiss")
+    expect(tab.locator(".notice")).to_have_count(0)
+    assert "path" not in tab.url
+
+
+def test_the_address_holds_all_that_is_shown(open_graph):
+    tab = open_graph("sample")
+    choose(tab, "chuck_norris")
+    tab.click("#show-chain")
+    tab.click("#levels [value='2']")
+    tab.click("#colour [value=level]")
+    before = tab.inner_text("#side"), tab.evaluate(SHOWN)
+    assert "from Chuck Norris" in before[0]
+    tab.reload()
+    expect(tab.locator("#stops li")).to_have_text(chain := SAMPLE.first_link("Chuck Norris").chain)
+    assert (tab.inner_text("#side"), tab.evaluate(SHOWN)) == before
+    expect(tab.locator("#levels [aria-pressed=false]")).to_have_text("2")
+
+    tab.locator("#stops button").nth(1).click()  # Its card does not stand above another's chain.
+    expect(tab.locator("#title")).to_have_text(chain[1])
+    assert stops(tab) == SAMPLE.first_link(chain[1]).chain
+    tab.go_back()
+    expect(tab.locator("#stops li")).to_have_text(chain)
+
+
+def test_ids_labels_typos_and_ambiguous_names(open_graph):
+    tab = open_graph("people")
+    for typed, title in ("john_doe", "john_doe"), ("u2", "Barack Obama"), ("u5", "u5"):
+        choose(tab, typed)
+        expect(tab.locator("#title")).to_have_text(title)
+    tab.reload()
+    expect(tab.locator("#route-note")).to_contain_text("No route from")
+    tab.fill("#search", "obama")
+    expect(tab.get_by_role("option")).to_have_text("Barack Obama u2")
+    choose(tab, "Barack Obmaa")
+    tab.locator(".choices").get_by_role("button", name="Barack Obama").click()
+    expect(tab.locator("#search")).to_have_value("Barack Obama")
+    choose(tab, "Ann")
+    expect(tab.locator(".choices button")).to_have_count(2)
+    tab.locator(".choices button").last.click()
+    expect(tab).to_have_title("Ann · sixhop map")
+    assert "card=u4" in tab.url
+
+
+def test_a_bad_graph_or_root_and_a_failed_request_have_a_way_on(server, visit, page):  # noqa: F811
+    assert page.goto(f"{server}/map?graph=gone&root=Zebr").status == 404
+    page.get_by_role("button", name="sample").click()
+    expect(page.locator("body.ready #root")).to_have_text("Philosophy")
+    page.locator(".choices").get_by_role("button", name="Zebra").click()
+    expect(page.locator("#root")).to_have_text("Zebra")
+    page.route("**/api/map/card*", lambda route: route.fulfill(status=503), times=1)
+    choose(page, "Africa")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#title")).to_have_text("Africa")
+
+
+def test_an_open_map_says_when_its_graph_has_changed(server, home, visit):
+    Graph.from_edges(["a"], ["b"]).save(file := home / "graphs/changing.hop")
+    wait_for_nodes(server, "changing", 2)
+    tab = visit(f"{server}/map?graph=changing")
+    Graph.from_edges(["a", "b"], ["b", "c"]).save(file)
+    wait_for_nodes(server, "changing", 3)
+    choose(tab, "b")
+    tab.get_by_role("button", name="Load the new map").click()
+    expect(tab.locator("#origin")).to_contain_text("3 nodes")
+    expect(tab.locator("#title")).to_have_text("b")
+
+
+def wait_for_nodes(server, graph, count):
+    for _ in range(300):
+        if httpx.get(f"{server}/api/info?graph={graph}", timeout=60).json().get("nodes") == count:
+            return
+        time.sleep(0.1)
+    pytest.fail("The server did not pick the graph up")
+
+
+def test_keys_work_at_once_and_escape_closes_one_thing(server, visit):
+    tab = visit(f"{server}/map?graph=sample&card=Zebra&trace=route")
+    for key, part in ("+", "zoom"), ("ArrowLeft", "target"), ("Shift+ArrowUp", "rotationX"):
+        before = tab.evaluate(f"viewer.scene.camera.{part}")
+        tab.keyboard.press(key)
+        assert tab.evaluate(f"viewer.scene.camera.{part}") != before
+    tab.click("#show-help")
+    tab.keyboard.press("Escape")
+    expect(tab.locator("#help")).to_be_hidden()
+    tab.keyboard.type("/Af")
+    expect(tab.get_by_role("option").first).to_be_visible()
+    tab.keyboard.press("Escape")
+    assert stops(tab)[-1] == "Zebra"
+    tab.keyboard.press("Escape")
+    expect(tab.locator("#side")).to_be_hidden()
+
+
+def test_the_card_covers_neither_the_controls_nor_the_route(server, visit):
+    tab = visit(f"{server}/map?graph=sample&card=Zebra&trace=route")
+    on_top = "([x, y]) => document.elementFromPoint(x, y).id"
+    for width, height in (320, 568), (568, 320), (390, 844), (1024, 600):
+        tab.set_viewport_size({"width": width, "height": height})
+        tab.wait_for_function("width => viewer.scene.viewport.width === width", arg=width)
+        tab.evaluate(NEXT_FRAMES)
+        assert {tab.evaluate(on_top, spot(tab, name)) for name in stops(tab)} == {"stars"}
+        for control in ("#search", "summary", "#root", "#reset", "#show-help", "#close"):
+            tab.click(control, trial=True, timeout=5000)
+        assert tab.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_axe_finds_no_fault(server, visit, page):  # noqa: F811
+    tab = visit(f"{server}/map?graph=sample&card=Zebra&trace=route&hide=2")
+    faults = accessibility_faults(tab)
+    tab.set_viewport_size({"width": 320, "height": 568})
+    choose(tab, "Zebr")
+    faults += accessibility_faults(tab)
+    tab.fill("#search", "a")
+    faults += accessibility_faults(tab)
+    tab.click("#show-help", force=True)
+    assert faults + accessibility_faults(tab) == []
+
+
+def test_a_url_opens_a_card_with_an_image_from_another_host(visit_file, tmp_path, monkeypatch):
+    image = b'<svg xmlns="http://www.w3.org/2000/svg" width="330" height="200"/>'
+
+    def redirect(request):
+        moved = Reply(302, headers={"Location": f"{thumbnails.url}/330px-Zebra.svg"})
+        return moved if request.path.endswith("FilePath/Zebra.svg?width=330") else Reply(404)
+
+    with (
+        web_server(lambda _: Reply(200, image, {"Content-Type": "image/svg+xml"})) as thumbnails,
+        web_server(redirect) as site,
+    ):
+        monkeypatch.setattr(cards, "WIKIMEDIA_IMAGES", [thumbnails.url])
+        pages = {
+            "Plains zebra": "[[File:Zebra.svg|thumb]]\nIt is a [[horse]].",
+            "Horse": "[[File:Gone.jpg|thumb]]\nIt is no [[plains zebra]].",
+        }
+        graph = Graph.from_files(write_dump(tmp_path / "dump.xml", pages), wiki=site.url)
+        tab = visit_file(graph)
+        choose(tab, f"{site.url}/wiki/Plains%5Fzebra#Stripes")
+        expect(tab.locator("#image")).to_be_visible()
+        with tab.expect_response("**/*Gone.jpg*"):
+            choose(tab, "Horse")
+        expect(tab.locator("#image")).to_be_hidden()
+    assert not any("Referer" in request.headers for request in site.log + thumbnails.log)
+
+
 def test_a_request_does_not_draw_a_large_map(server, page):  # noqa: F811
     page.goto(f"{server}/map?graph=large")
-    expect(page.locator("#status")).to_contain_text("Run `sixhop map`")
-    reply = httpx.get(f"{server}/api/map/levels?graph=sample&root=Zebr", timeout=60)
+    expect(page.locator("#status")).to_contain_text("Run sixhop map")
+    reply = httpx.get(f"{server}/api/map/levels?graph=sample&size=9&root=Zebr", timeout=60)
     assert (reply.status_code, reply.json()["suggestions"][0]) == (404, "Zebra")
 
 

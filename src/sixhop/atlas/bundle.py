@@ -6,6 +6,7 @@ import numpy as np
 
 from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
+from sixhop.graph import Graph
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.store.conversions import node_strings
 from sixhop.typedefs import Json, Name
@@ -23,7 +24,7 @@ def points_bundle(drawn: Map, layout: str, root: Name | None, *, offline: bool) 
     """Offline, the bundle also holds as much as fits of what a server would be asked for."""
     drawn.check_layout(layout)
     graph, site = drawn.graph, drawn.graph.info.origin.site
-    about, arrays = _levels(drawn, root)
+    about, arrays = _levels(graph, len(drawn), root)
     about |= {
         "origin": str(graph.info.origin),
         "coverage": drawn.coverage,
@@ -45,16 +46,22 @@ def points_bundle(drawn: Map, layout: str, root: Name | None, *, offline: bool) 
     return _packed(about, arrays)
 
 
-def levels_bundle(drawn: Map, root: Name) -> bytes:
-    return _packed(*_levels(drawn, root))
+def levels_bundle(graph: Graph, size: int, root: Name) -> bytes:
+    return _packed(*_levels(graph, size, root))
 
 
-def _levels(drawn: Map, root: Name | None) -> tuple[Json, Arrays]:
-    tree = levels.tree(drawn.graph, len(drawn), root)
+def version(graph: Graph) -> str:
+    """Node numbers mean the same only within one version of a graph."""
+    return f"{graph.numbered.fingerprint:08x}"
+
+
+def _levels(graph: Graph, size: int, root: Name | None) -> tuple[Json, Arrays]:
+    tree = levels.tree(graph, size, root)
     about = {
-        "version": f"{drawn.graph.numbered.fingerprint:08x}-{len(drawn)}",
+        "version": version(graph),
         "root": tree.root,
-        "rootName": drawn.graph.numbered.names.strings[tree.root],
+        "rootName": graph.numbered.names.strings[tree.root],
+        "rootLabel": graph.numbered.names.label(tree.root),
     }
     capped = np.where(tree.levels < 0, UNREACHED, tree.levels.clip(max=LAST_LEVEL))
     return about, {"levels": capped.astype(np.uint8), "parents": tree.parents}

@@ -1,6 +1,7 @@
-"""What the viewer shows of an article beside its counts: its opening sentence and lead image."""
+"""What the viewer shows of an article beside its counts: opening sentence, image and tags."""
 
 import re
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ from sixhop.graph import Graph
 from sixhop.kernels.parse import marks
 from sixhop.mediawiki.markup.article import Article, lead_image
 from sixhop.mediawiki.site import Site
+from sixhop.query.features import Feature
 
 OPENING_PARAGRAPHS, MAX_OPENING_LENGTH = 8, 400
-THUMBNAIL_WIDTH = 330
-WIKIMEDIA_IMAGES = "https://upload.wikimedia.org"
+MAX_TAGS = 6
+THUMBNAIL_WIDTH = 330  # One of the few widths that Wikimedia serves.
+WIKIMEDIA_IMAGES = ("https://thumb.wikimedia.org", "https://upload.wikimedia.org")
 _PARAGRAPH = re.compile(f"(?m)^{marks.PARAGRAPH:c}.*")
 _ORIGIN = re.compile(r"https?://[\w.-]+(:\d+)?(?=/)", re.ASCII)
 
@@ -22,24 +25,36 @@ _ORIGIN = re.compile(r"https?://[\w.-]+(:\d+)?(?=/)", re.ASCII)
 class Card(NamedTuple):
     opening: str = ""
     image: str | None = None
+    tags: Sequence[str] = ()
 
 
 def cards(graph: Graph, nodes: np.ndarray) -> dict[int, Card]:
-    if not graph.info.has_text:
-        return {}
-    texts, site, found = graph.numbered.texts, graph.info.origin.site, {}
-    with progress.task("Reading opening sentences", len(nodes)) as advance:
-        for group in texts.groups(nodes):
-            for node, text in zip(group.tolist(), texts.read(group).strings(), strict=True):
-                found[node] = Card(_opening(text), thumbnail(text, site))
-            advance(len(group))
+    """A node without text has its description in place of an opening sentence."""
+    numbered, site, found = graph.numbered, graph.info.origin.site, {}
+    if graph.info.has_text:
+        with progress.task("Reading opening sentences", len(nodes)) as advance:
+            for group in numbered.texts.groups(nodes):
+                texts = numbered.texts.read(group).strings()
+                for node, text in zip(group.tolist(), texts, strict=True):
+                    found[node] = Card(_opening(text), thumbnail(text, site))
+                advance(len(group))
+    tags_of = tag_reader(graph)
+    for node in nodes.tolist():
+        opening, image, _ = found.get(node, Card())
+        opening, tags = opening or numbered.description(node) or "", tags_of(node)
+        if opening or tags:
+            found[node] = Card(opening, image, tags[:MAX_TAGS])
     return found
+
+
+def tag_reader(graph: Graph) -> Callable[[int], list[str]]:
+    return (lambda _: []) if graph.numbered.lacks(Feature.TAGS) else graph.numbered.tags
 
 
 def image_origins(site: Site | None) -> list[str]:
     """Return the only places from which the viewer may load an image."""
     own = _ORIGIN.match((site and site.article_url) or "")
-    return [WIKIMEDIA_IMAGES, own[0]] if own else [WIKIMEDIA_IMAGES]
+    return [*WIKIMEDIA_IMAGES, own[0]] if own else [*WIKIMEDIA_IMAGES]
 
 
 def _opening(text: str) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sixhop.atlas import features, layouts, regions, vectors
+from sixhop.atlas import cards, features, layouts, regions, vectors
 from sixhop.atlas.maps import Map, Settings
 from sixhop.graph import Graph
 
@@ -26,5 +26,6 @@ def draw(graph: Graph, settings: Settings, *, with_tsne: bool) -> Map:
             too_few = settings.size < MIN_TSNE_NODES
             found["tsne"] = pca if too_few else layouts.by_tsne(topics, settings.seed)
         places = {name: layouts.normalised(layout) for name, layout in found.items()}
-        areas = regions.divide(places["neighbours"], features.topical_links(graph), rng)
+        links = features.topical_links(graph)
+        areas = regions.divide(places["neighbours"], links, cards.tag_reader(graph), rng)
     return Map(graph, settings, places, counts, *areas)

@@ -15,6 +15,7 @@ LAYOUTS = ("neighbours", "pca", "tsne")
 MAX_NODES, MAX_TSNE_NODES = 1_000_000, 20_000
 MAX_SEED = 2**32 - 1
 DISTRICTS_PER_REGION = 16
+AreaNames = dict[int, str | int]  # For each area, a tag or the node that it is named after.
 
 
 class Settings(NamedTuple):
@@ -31,8 +32,8 @@ class Map:
     layouts: dict[str, np.ndarray]
     counts: dict[str, np.ndarray]
     districts: np.ndarray
-    region_names: dict[int, int]
-    district_names: dict[int, int]
+    region_names: AreaNames
+    district_names: AreaNames
 
     def __len__(self) -> int:
         return self.settings.size
@@ -54,14 +55,17 @@ class Map:
         )
 
     def to_json(self) -> Json:
-        name = self.graph.numbered.names.name
+        names = self.graph.numbered.names
         return {
             "origin": str(self.graph.info.origin),
             "nodes": len(self.graph),
             "mapped": len(self),
             "seed": self.settings.seed,
             "layouts": [*self.layouts],
-            "regions": [*map(name, self.region_names.values())],
+            "regions": [
+                name if isinstance(name, str) else names.label(name) or names.name(name)
+                for name in self.region_names.values()
+            ],
         }
 
     def check_layout(self, layout: str) -> None:

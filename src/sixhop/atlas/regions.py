@@ -1,11 +1,14 @@
-"""Cut a layout into regions and those into districts, and name each after what it links to."""
+"""Cut a layout into regions and those into districts, and name each by its tags or links."""
 
+from collections import Counter
+from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from sixhop.atlas.maps import DISTRICTS_PER_REGION
+from sixhop.atlas.maps import DISTRICTS_PER_REGION, AreaNames
 from sixhop.atlas.vectors import cluster_centres, nearest
 from sixhop.kernels.search.links import FORWARD
 from sixhop.store.link_set import LinkSet
@@ -14,16 +17,20 @@ from sixhop.store.ranking import top
 MAX_REGIONS = 14  # With their districts, they can be numbered in a byte.
 MIN_REGION_NODES, MIN_DISTRICT_NODES = 12, 50
 MAX_VOTERS = 100_000
+MIN_TAGGED, MIN_TAGGED_SHARE = 3, 0.05  # Of an area's nodes, for their tag to name it.
+MIN_TAG_LIFT = 1.5  # How many times as common as on the whole map.
 LOYALTY = 0.8  # The power of the share of a node's links that come from its own area.
 
 
 class Areas(NamedTuple):
     districts: np.ndarray  # Of each node. Its region is that divided by DISTRICTS_PER_REGION.
-    region_names: dict[int, int]  # The node that names each.
-    district_names: dict[int, int]
+    region_names: AreaNames
+    district_names: AreaNames
 
 
-def divide(places: np.ndarray, links: LinkSet, rng: np.random.Generator) -> Areas:
+def divide(
+    places: np.ndarray, links: LinkSet, tags: Callable[[int], list[str]], rng: np.random.Generator
+) -> Areas:
     regions = _clusters(places, min(len(places) // MIN_REGION_NODES, MAX_REGIONS), rng)
     districts = (regions * DISTRICTS_PER_REGION).astype(np.uint8)
     for region in np.unique(regions):
@@ -34,7 +41,12 @@ def divide(places: np.ndarray, links: LinkSet, rng: np.random.Generator) -> Area
     sources = np.repeat(voters, links.degrees(FORWARD, voters))
     targets = links.neighbours(FORWARD, voters)
     votes = sources[targets < len(places)], targets[targets < len(places)]
-    return Areas(districts, _names(regions, *votes), _names(districts, *votes))
+    tags_of_voters = [*map(tags, voters.tolist())]
+
+    def names(areas: np.ndarray) -> AreaNames:
+        return {**_namesakes(areas, *votes), **_tag_names(areas[voters], tags_of_voters)}
+
+    return Areas(districts, names(regions), names(districts))
 
 
 def _clusters(places: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -44,7 +56,25 @@ def _clusters(places: np.ndarray, count: int, rng: np.random.Generator) -> np.nd
     return nearest(places, centres, 1)[:, 0].astype(np.uint8)
 
 
-def _names(areas: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> dict[int, int]:
+def _tag_names(areas: np.ndarray, tags: list[list[str]]) -> dict[int, str]:
+    """Give each area a tag that is common in it and rarer elsewhere, the best matches first."""
+    sizes, totals = np.bincount(areas).tolist(), Counter(chain.from_iterable(tags))
+    counts = Counter(
+        (area, tag) for area, own in zip(areas.tolist(), tags, strict=True) for tag in own
+    )
+    matches = []
+    for (area, tag), count in counts.items():
+        share, usual_share = count / sizes[area], totals[tag] / len(areas)
+        if count >= MIN_TAGGED and share >= max(MIN_TAGGED_SHARE, MIN_TAG_LIFT * usual_share):
+            matches.append((share * (count / totals[tag]) ** LOYALTY, area, tag))
+    names: dict[int, str] = {}
+    for _, area, tag in sorted(matches, reverse=True):
+        if area not in names and tag not in names.values():
+            names[area] = tag
+    return names
+
+
+def _namesakes(areas: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> dict[int, int]:
     """Choose the node that an area links to often, and the rest of the graph seldom.
 
     Each page has one vote to share among its links, so lists count for little.

@@ -36,7 +36,7 @@ def open_map(
     for path, stored in _stored_maps(graph):
         if stored.settings == settings and layout in stored.layouts:
             with suppress(OSError):
-                path.touch()  # The web app shows the map that was last asked for.
+                path.touch()  # The web app shows the last asked for among the largest.
             return stored
         if stored.settings.size > settings.size:
             larger.append(path)
@@ -50,14 +50,26 @@ def open_map(
         extras.require(module, "map", "The map")
     from sixhop.atlas.drawing import draw
 
+    if origin := outdated_origin(graph):
+        progress.say(f"The stored map is of an older version, {origin}. Drawing it again.")
     drawn = draw(graph, settings, with_tsne=layout == "tsne")
-    _store(drawn, [path for path in _places(graph) if path not in larger])
+    for path, _ in [*_outdated(graph)]:
+        with suppress(OSError):
+            path.unlink()
+    places = _places(graph)
+    _store(drawn, [path for path in places[:-1] if path not in larger] + places[-1:])
     return drawn
 
 
-def stored_map(graph: Graph) -> Map | None:
-    """Return the newest stored map that is intact and was drawn from this very graph."""
-    return next((stored for _, stored in _stored_maps(graph)), None)
+def stored_map(graph: Graph, size: int | None = None) -> Map | None:
+    """Return an intact map of this very graph: one of `size` nodes, or else the largest."""
+    maps = (stored for _, stored in _stored_maps(graph))
+    return max(maps, key=lambda stored: (len(stored) == size, len(stored)), default=None)
+
+
+def outdated_origin(graph: Graph) -> str | None:
+    """If a stored map was drawn from an earlier version of the graph, return that one's origin."""
+    return next((origin for _, origin in _outdated(graph)), None)
 
 
 def may_be_stored(graph: Graph) -> bool:
@@ -72,6 +84,18 @@ def _stored_maps(graph: Graph) -> Iterator[tuple[Path, Map]]:
             yield path, _read(path, graph)
 
 
+def _outdated(graph: Graph) -> Iterator[tuple[Path, str]]:
+    """A map in the cache is named by its graph's contents, and so records the graph's file."""
+    if not (places := _places(graph)):
+        return
+    for path in [places[0], *_cache().glob(f"*{SUFFIX}")]:
+        with suppress(OSError, LookupError, ValueError):
+            about = _container(path).description
+            is_of_file = path == places[0] or about["file"] == str(graph.file)
+            if is_of_file and about["fingerprint"] != graph.numbered.fingerprint:
+                yield path, about["of"]
+
+
 def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
     if layout not in LAYOUTS:
         raise InputError(f"There is no layout {layout!r}; choose from {', '.join(LAYOUTS)}")
@@ -84,13 +108,17 @@ def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
 
 
 def _places(graph: Graph) -> list[Path]:
-    """Return where the map may lie, the preferred place first."""
+    """Return where a map may lie, best first. The last is for when the others hold larger ones."""
     if (path := graph.file) is None:
         return []
-    cached = home.cache_folder() / "maps" / f"{graph.numbered.fingerprint:08x}{SUFFIX}"
+    cached = [_cache() / f"{graph.numbered.fingerprint:08x}{end}{SUFFIX}" for end in ("", "-part")]
     if path == catalog.installed_path(catalog.SAMPLE).resolve():
-        return [cached]
-    return [path.with_name(path.name + SUFFIX), cached]
+        return cached
+    return [path.with_name(path.name + SUFFIX), *cached]
+
+
+def _cache() -> Path:
+    return home.cache_folder() / "maps"
 
 
 def _container(path: Path) -> Container:
@@ -142,6 +170,7 @@ def _write(drawn: Map, path: Path) -> None:
             {
                 "map": VERSION,
                 "of": str(drawn.graph.info.origin),
+                "file": str(drawn.graph.file) if path.parent == _cache() else None,
                 "fingerprint": drawn.graph.numbered.fingerprint,
                 **drawn.settings._asdict(),
                 "layouts": [*drawn.layouts],

@@ -89,7 +89,9 @@ def map_(
         from sixhop.web import server
         from sixhop.web.shelf import Shelf
 
-        query = urlencode({"layout": layout} | ({} if start is None else {"root": start}))
+        part = len(drawn) if len(drawn) < len(opened) else None
+        chosen = {"layout": layout, "root": start, "limit": part}
+        query = urlencode({key: value for key, value in chosen.items() if value is not None})
         server.serve(Shelf.of(opened), port=port, page=f"/map?{query}", browse=True)
 
 

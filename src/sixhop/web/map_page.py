@@ -17,8 +17,10 @@ from sixhop.typedefs import FilePath, Name
 
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"
+STYLES = VIEWER.parent / "css/shared.css", VIEWER / "map.css"
 COMPRESSION_LEVEL = 4
-_IMPORT = re.compile(r'(?m)^import [^;]* from "([./\w]+)";\n')
+_IMPORT = re.compile(r'(?m)^import (\{[^}]*\}) from "([./\w]+)";')
+_EXPORT = re.compile(r"(?m)^export (?=(?:async )?(?:function|const|class) (\w+))")
 _SERVED_PARTS = re.compile(r"<!-- served -->.*<!-- /served -->", re.DOTALL)
 
 
@@ -56,7 +58,7 @@ def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None)
     data = gzip.compress(
         points_bundle(drawn, layout, root, offline=True), COMPRESSION_LEVEL, mtime=0
     )
-    deck, style = _text(deck_script()), _text(VIEWER / "map.css")
+    deck, style = _text(deck_script()), "".join(map(_text, STYLES))
     viewer = "".join(_modules(VIEWER / "main.js", {}).values())
     policy = (
         f"default-src 'none'; script-src {_digest(deck)} {_digest(viewer)};"
@@ -72,13 +74,22 @@ def offline_page(drawn: Map, layout: str = LAYOUTS[0], root: Name | None = None)
 
 
 def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:
-    """Add a module after those that it imports. Joined, they share one scope."""
+    """Add a module after those that it imports. Each becomes a function that is run once."""
+
+    def bound(statement: re.Match[str]) -> str:
+        imported = (path.parent / statement[2]).resolve()
+        _modules(imported, found)
+        return f"const {statement[1].replace(' as ', ': ')} = {_variable(imported)};"
+
     if path not in found:
-        source = _text(path)
-        for imported in _IMPORT.findall(source):
-            _modules((path.parent / imported).resolve(), found)
-        found[path] = _IMPORT.sub("", source)
+        source = _IMPORT.sub(bound, _text(path))
+        body = f"{_EXPORT.sub('', source)}return {{ {', '.join(_EXPORT.findall(source))} }};"
+        found[path] = f"const {_variable(path)} = (() => {{\n{body}\n}})();\n"
     return found
+
+
+def _variable(module: Path) -> str:
+    return f"{module.parent.name}_{module.stem}"
 
 
 def _text(path: Path) -> str:

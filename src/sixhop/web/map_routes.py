@@ -2,6 +2,7 @@
 
 from http import HTTPStatus
 from importlib.util import find_spec
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -9,29 +10,36 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 
 from sixhop.atlas import bundle, cards, stored
-from sixhop.atlas.maps import LAYOUTS, Map
+from sixhop.atlas.maps import LAYOUTS, MAX_NODES, Map
+from sixhop.errors import InputError
 from sixhop.graph import Graph
+from sixhop.kernels.search.links import FORWARD
 from sixhop.query.features import Feature
+from sixhop.typedefs import Json
 from sixhop.web import map_page
 from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY
 from sixhop.web.pools import pools
-from sixhop.web.questions import MAX_NAME_LENGTH
+from sixhop.web.questions import MAX_ROUTE, Text
 from sixhop.web.replies import json_response
 from sixhop.web.shelf import GraphName, served
 
 MAX_DRAWN_ON_REQUEST = 30_000  # Nodes. About ten seconds.
 BINARY = "application/octet-stream"
-Title = Annotated[str, Query(max_length=MAX_NAME_LENGTH)]
+Size = Annotated[int, Query(ge=1, le=MAX_NODES)]
+Stops = Annotated[list[Text], Query(min_length=2, max_length=MAX_ROUTE)]
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/map")
 async def page(request: Request, graph: GraphName = None) -> Response:
-    site = served(request, graph).origin.site
+    try:
+        site, status = served(request, graph).origin.site, int(HTTPStatus.OK)
+    except RefusalError as refusal:  # The page gets the same refusal with its data, and shows it.
+        site, status = None, refusal.status
     policy = POLICY.replace("img-src", map_page.image_policy(site))
-    return FileResponse(map_page.PAGE, headers={"content-security-policy": policy})
+    return FileResponse(map_page.PAGE, status, {"content-security-policy": policy})
 
 
 @router.get("/map/deck.js")
@@ -40,31 +48,45 @@ async def deck() -> Response:
 
 
 @router.get("/api/map/points")
-async def points(request: Request, graph: GraphName = None, root: Title = "") -> Response:
+async def points(request: Request, graph: GraphName = None, limit: int | None = None) -> Response:
     map_page.deck_script()  # The page can show this refusal, but not that of its script.
-    drawn = await _map(request, graph)
+    drawn = await _map(request, graph, limit)
     data = await pools(request).bulk.run(
-        lambda: bundle.points_bundle(drawn, LAYOUTS[0], root or None, offline=False)
+        lambda: bundle.points_bundle(drawn, LAYOUTS[0], None, offline=False)
     )
     return Response(data, media_type=BINARY)
 
 
 @router.get("/api/map/levels")
-async def levels(request: Request, root: Title, graph: GraphName = None) -> Response:
-    drawn = await _map(request, graph)
-    data = await pools(request).bulk.run(lambda: bundle.levels_bundle(drawn, root))
+async def levels(request: Request, root: Text, size: Size, graph: GraphName = None) -> Response:
+    """The levels of the first `size` nodes."""
+    opened = served(request, graph).graph_for(Feature.MAP)
+    data = await pools(request).bulk.run(
+        lambda: bundle.levels_bundle(opened, min(size, len(opened)), root)
+    )
     return Response(data, media_type=BINARY)
 
 
 @router.get("/api/map/card")
-async def card(request: Request, name: Title, graph: GraphName = None) -> Response:
-    opened = served(request, graph).graph_for(Feature.MAP)
+async def card(request: Request, name: Text, graph: GraphName = None) -> Response:
+    chosen = served(request, graph)
+    opened = chosen.graph_for(Feature.MAP)
 
-    def read() -> cards.Card:
-        node = opened.numbered.names.node(name)
-        return cards.cards(opened, np.array([node])).get(node, cards.Card())
+    def read() -> Json:
+        names = opened.numbered.names
+        node = names.node(name)
+        found = cards.cards(opened, np.array([node])).get(node, cards.Card())
+        return {"label": names.label(node), "card": found, "version": bundle.version(opened)}
 
-    return json_response(await pools(request).search.run(read))
+    return json_response(await chosen.pool(request, [name]).run(read))
+
+
+@router.get("/api/map/path")
+async def checked_path(request: Request, path: Stops, graph: GraphName = None) -> Response:
+    """The nodes that these names mean, if each links to the next."""
+    chosen = served(request, graph)
+    opened = chosen.graph_for(Feature.MAP)
+    return json_response(await chosen.pool(request, path).run(lambda: _checked(opened, path)))
 
 
 def has_map(graph: Graph | None) -> bool:
@@ -73,13 +95,29 @@ def has_map(graph: Graph | None) -> bool:
     return len(graph) <= MAX_DRAWN_ON_REQUEST or stored.may_be_stored(graph)
 
 
-async def _map(request: Request, name: str | None) -> Map:
-    """A request draws a map only of a small graph, and only once."""
+def _checked(graph: Graph, path: list[str]) -> Json:
+    names = graph.numbered.names
+    nodes = [*map(names.node, path)]
+    link_sets = [*map(graph.numbered.links, graph.info.link_sets)]
+    for pair in pairwise(nodes):
+        if not any(pair[1] in each.neighbours(FORWARD, np.array(pair[:1])) for each in link_sets):
+            source, target = (names.label(node) or names.name(node) for node in pair)
+            raise InputError(f"That is not a path: {source} does not link to {target}")
+    found = [*map(names.name, nodes)]
+    return {"path": found, "labels": names.labels(found), "version": bundle.version(graph)}
+
+
+async def _map(request: Request, name: str | None, limit: int | None) -> Map:
+    """A request draws a map only of a small graph, and only once. `limit` picks a stored one."""
     chosen = served(request, name)
     graph = chosen.graph_for(Feature.MAP)
-    if found := await pools(request).bulk.run(lambda: stored.stored_map(graph)):
+    is_large = len(graph) > MAX_DRAWN_ON_REQUEST
+    found = await pools(request).bulk.run(lambda: stored.stored_map(graph, limit))
+    if found and (is_large or len(found) in (limit, len(graph))):
         return found
-    if len(graph) > MAX_DRAWN_ON_REQUEST:
-        message = f"{chosen.name} has no map yet. Run `sixhop map` on it once, then reload"
+    if is_large:
+        origin = stored.outdated_origin(graph)
+        lack = f"a map only of an older version, {origin}" if origin else "no map yet"
+        message = f"{chosen.name} has {lack}. Run `sixhop map` on it once, then reload"
         raise RefusalError(HTTPStatus.CONFLICT, "no-map", message)
     return await chosen.remembered("map", pools(request).survey, lambda: stored.open_map(graph))

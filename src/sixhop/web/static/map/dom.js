@@ -10,7 +10,3 @@ export function swatch(colour) {
   dot.style.background = css(colour);
   return dot;
 }
-
-export function tell(message) {
-  Object.assign(byId("status"), { textContent: message ?? "", hidden: !message });
-}

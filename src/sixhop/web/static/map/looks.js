@@ -28,7 +28,7 @@ export function colourOf(map, state, node) {
     : regionColour(map.regionOf(node));
 }
 
-// A dot that is hidden has no opacity. The stops of a route show even if their level is hidden.
+// A dot that is hidden has no opacity. The open card and a route show even if their level is hidden.
 export function dotColours(map, state) {
   const colours = new Uint8Array(4 * map.size);
   const paint = (node, [red, green, blue, opacity = OPAQUE]) => {
@@ -41,7 +41,7 @@ export function dotColours(map, state) {
     if (state.hidden.has(state.tree.levels[node])) continue;
     paint(node, state.route ? GREYED : colourOf(map, state, node));
   }
-  for (const stop of state.route?.stops ?? []) {
+  for (const stop of [state.card?.node, ...(state.route?.stops ?? [])]) {
     if (typeof stop === "number") paint(stop, colourOf(map, state, stop));
   }
   return colours;

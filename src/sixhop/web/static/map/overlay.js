@@ -1,12 +1,13 @@
 // What is drawn over the dots: the route, and as many names as fit without touching.
 
+import { areaTitle } from "./bundle.js";
 import { colourOf, css, regionColour } from "./looks.js";
 
 const INK = "#eef1fb",
   SHADOW = "#070914d9",
   ACCENT = "#ffd98a";
 const STYLES = {
-  stop: { font: "600 14px", height: 16, margin: 2 },
+  stop: { font: "600 14px", height: 16, margin: 2, repeats: true },
   region: { font: "700 13px", height: 15, margin: 9, spacing: "1.6px" },
   district: { font: "italic 600 14px", height: 15, margin: 12 },
   page: { font: "11.5px", height: 12, margin: 9 },
@@ -24,11 +25,11 @@ const shortened = (title) =>
   title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH - 1)}…` : title;
 
 // An area's name stands at the page nearest to its middle. The largest areas come first.
-function signposts(map, namesakes, areaOf) {
+function signposts(map, names, areaOf) {
   const places = map.layouts.neighbours,
     areas = [];
-  for (const [area, namesake] of Object.entries(namesakes)) {
-    areas[area] = { namesake, size: 0, sum: [0, 0, 0], miss: Infinity };
+  for (const [area, name] of Object.entries(names)) {
+    areas[area] = { title: areaTitle(map, name), size: 0, sum: [0, 0, 0], miss: Infinity };
   }
   for (let node = 0; node < map.size; node++) {
     const area = areas[areaOf(node)];
@@ -104,13 +105,13 @@ export class Overlay {
   }
 
   drawStops(state) {
-    const stops = [state.selected, ...(state.route?.stops ?? [])]
-      .map((node) => ({ node, spot: this.spotOf(node), radius: node === state.selected ? 9 : 6 }))
+    const stops = [...new Set([state.card?.node, ...(state.route?.stops ?? [])])]
+      .map((node) => ({ node, spot: this.spotOf(node), radius: node === state.card?.node ? 9 : 6 }))
       .filter(({ spot }) => spot);
     for (const { node, spot, radius } of stops)
       this.ring(spot, radius, colourOf(this.map, state, node));
     for (const { node, spot, radius } of stops) {
-      [-1, 1, -2, 2].some((side) => this.name(node, spot, side * (radius + 13), STYLES.stop, INK));
+      [-1, 1, -2, 2].some((side) => this.name(this.map.titles[node], spot, side * (radius + 13), STYLES.stop, INK));
     }
   }
 
@@ -128,13 +129,13 @@ export class Overlay {
     const { closeness } = this.scene;
     if (closeness > DISTRICTS_UNTIL) return;
     const wide = closeness < DISTRICTS_FROM;
-    for (const { namesake, middle } of wide ? this.regions : this.districts) {
+    for (const { title, middle } of wide ? this.regions : this.districts) {
       const spot = this.spotOf(middle),
         style = wide ? STYLES.region : STYLES.district;
       if (!spot || spot.nearness < FARTHEST_NAMED) continue;
       const tinted = state.colour === "region" && !state.route;
       const colour = tinted ? css(paler(regionColour(this.map.regionOf(middle)))) : INK;
-      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(namesake, spot, shift, style, colour));
+      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(title, spot, shift, style, colour));
     }
   }
 
@@ -154,18 +155,17 @@ export class Overlay {
         continue;
       if (spot.x < 0 || spot.y < 0 || spot.x > width || spot.y > height) continue;
       this.pen.globalAlpha = Math.min(0.85 * spot.nearness, 0.95);
-      room -= this.name(node, spot, scene.radiusOf(node, spot) + 9, STYLES.page, INK);
+      room -= this.name(this.map.titles[node], spot, scene.radiusOf(node, spot) + 9, STYLES.page, INK);
       tries--;
     }
   }
 
   // Tells whether there was room.
-  name(node, spot, shift, { font, height, margin, spacing = "0px" }, colour) {
-    if (this.named.has(node)) return false;
+  name(title, spot, shift, { font, height, margin, spacing = "0px", repeats }, colour) {
+    if (this.named.has(title) && !repeats) return false;
     const { pen } = this,
-      title = shortened(this.map.titles[node]),
       y = spot.y + shift;
-    const text = spacing === "0px" ? title : title.toUpperCase();
+    const text = spacing === "0px" ? shortened(title) : shortened(title).toUpperCase();
     Object.assign(pen, { font: `${font} system-ui, sans-serif`, letterSpacing: spacing });
     const across = pen.measureText(text).width / 2 + margin,
       up = height / 2 + margin;
@@ -178,7 +178,7 @@ export class Overlay {
     if (box.left < 0 || box.right > this.scene.viewport.width || this.taken.some(touches))
       return false;
     this.taken.push(box);
-    this.named.add(node);
+    this.named.add(title);
     Object.assign(pen, { strokeStyle: SHADOW, lineWidth: 3.5, fillStyle: colour });
     pen.strokeText(text, spot.x, y);
     pen.fillText(text, spot.x, y);

@@ -2,7 +2,7 @@
 
 import { h, put } from "../js/dom.js";
 import { counted, isWebAddress, number, urlAt } from "../js/words.js";
-import { GRID } from "./data.js";
+import { GRID, areaTitle } from "./bundle.js";
 import { byId, swatch } from "./dom.js";
 import { colourOf, css, levelColour, regionColour } from "./looks.js";
 import { UNREACHED, rootTitle } from "./routes.js";
@@ -23,17 +23,20 @@ export function choicesFor(map) {
   return { layout: Object.keys(map.layouts), size, colour: ["region", "level"] };
 }
 
-export function showChoices(map, state, choose) {
+export function showChoices(map, choose) {
   for (const [setting, values] of Object.entries(choicesFor(map))) {
-    const buttons = values.map((value) => {
-      const onclick = () => {
-        for (const button of buttons) button.ariaPressed = button.value === value;
-        choose({ [setting]: value });
-      };
-      return h("button", { value, onclick, "aria-pressed": String(state[setting] === value) }, CAPTIONS[value]);
-    });
-    put(byId(setting), buttons);
+    put(byId(setting), values.map((value) =>
+      h("button", { value, onclick: () => choose({ [setting]: value }) }, CAPTIONS[value])));
   }
+}
+
+/** Buttons are kept and not made again, so that the focus stays on them. */
+export function showPressed(map, state) {
+  for (const setting of Object.keys(choicesFor(map))) {
+    for (const button of byId(setting).children) button.ariaPressed = button.value === state[setting];
+  }
+  for (const button of byId("levels").children) button.ariaPressed = !state.hidden.has(Number(button.value));
+  for (const kind of ["route", "chain"]) byId(`show-${kind}`).ariaPressed = state.trace === kind;
 }
 
 function levelName(map, level) {
@@ -50,8 +53,8 @@ export function showLevels(map, state, toggle) {
   byId("root").textContent = rootTitle(map, state.tree);
   const buttons = levelSizes(state.tree).map(([level, size]) => {
     const title = `${level === UNREACHED ? "Not reached" : `Level ${levelName(map, level)}`}: ${counted(size, "page")}`;
-    const button = h("button", { title, "aria-label": title, "aria-pressed": "true" }, levelName(map, level));
-    button.onclick = () => (button.ariaPressed = toggle(level));
+    const button = h("button", { title, value: level, "aria-label": title }, levelName(map, level));
+    button.onclick = () => toggle(level);
     button.style.color = css(levelColour(level));
     return button;
   });
@@ -65,22 +68,27 @@ export function showLegend(map, state) {
           levelColour(level),
           `${levelName(map, level)}: ${counted(size, "page")}`,
         ])
-      : Object.entries(map.regions).map(([region, node]) => [
+      : Object.entries(map.regions).map(([region, name]) => [
           regionColour(region),
-          map.titles[node],
+          areaTitle(map, name),
         ]);
+  byId("legend-note").textContent =
+    state.colour === "level" ? "Links from the root" : "Regions, by a common tag or link";
   put(byId("legend"), entries.map(([colour, title]) => h("li", { title }, swatch(colour), title)));
 }
 
 export function showRoute(map, state, select) {
+  const focused = byId("stops").contains(document.activeElement);
   byId("route").hidden = !state.route;
   byId("route-note").textContent = state.route?.note ?? "";
   const items = (state.route?.stops ?? []).map((stop) => {
     if (typeof stop === "string") return h("li", {}, stop);
-    const button = h("button", { dir: "auto", onclick: () => select(stop) }, map.titles[stop]);
+    const current = stop === state.card?.node && "true";
+    const button = h("button", { dir: "auto", "aria-current": current, onclick: () => select(stop) }, map.titles[stop]);
     return h("li", {}, swatch(colourOf(map, state, stop)), button);
   });
   put(byId("stops"), items);
+  if (focused) byId("stops").querySelector("[aria-current]")?.focus();
 }
 
 function countsOf(map, tree, node) {
@@ -96,27 +104,39 @@ function countsOf(map, tree, node) {
   return Object.entries(counts).filter(([, value]) => value);
 }
 
-export async function showCard(map, state) {
-  const node = state.selected,
-    image = byId("image");
-  byId("card").hidden = node === undefined;
-  if (node === undefined) return;
-  const areas = new Set([map.regions[map.regionOf(node)], map.districts[map.district[node]]]);
-  byId("region").replaceChildren(
-    swatch(regionColour(map.regionOf(node))),
-    " ",
-    [...areas].map((namesake) => map.titles[namesake]).join(" › "),
-  );
-  byId("title").textContent = map.titles[node];
-  put(byId("counts"), countsOf(map, state.tree, node).map(([name, value]) =>
-    h("div", {}, h("dt", {}, name), h("dd", {}, value))));
-  byId("read").hidden = !isWebAddress(map.articleUrl);
-  if (!byId("read").hidden) byId("read").href = urlAt(map.articleUrl, map.names[node]);
-  byId("opening").textContent = "";
-  Object.assign(image, { hidden: true, onload: null });
+function whereabouts(map, node) {
+  if (node === undefined) return "It is not among the best known, and so is not on the map.";
+  const region = map.regionOf(node), names = new Set([map.regions[region], map.districts[map.district[node]]]);
+  const traits = [...names].map((name) =>
+    [typeof name === "string" ? "have the tag " : "link to ", h("q", { dir: "auto" }, areaTitle(map, name))]);
+  return [swatch(regionColour(region)), " In its part of the map, pages often ", traits[0], traits[1] && [" or ", traits[1]], "."];
+}
 
-  const [opening, picture] = await map.card(node);
-  if (state.selected !== node) return;
+export function showCard(map, { card, tree }) {
+  byId("card").hidden = !card;
+  if (!card) return;
+  const { node, name, title, opening, picture, tags = [] } = card, image = byId("image");
+  byId("title").textContent = title;
   byId("opening").textContent = opening ?? "";
-  if (picture) Object.assign(image, { onload: () => (image.hidden = false), src: picture });
+  byId("tags").textContent = tags.length ? `Tags: ${tags.join(" · ")}` : "";
+  put(byId("region"), whereabouts(map, node));
+  put(byId("counts"), node !== undefined && countsOf(map, tree, node).map(([measure, value]) =>
+    h("div", {}, h("dt", {}, measure), h("dd", {}, value))));
+  byId("read").hidden = !isWebAddress(map.articleUrl);
+  if (!byId("read").hidden) byId("read").href = urlAt(map.articleUrl, name);
+  if (picture && picture === image.getAttribute("src")) return;
+  Object.assign(image, { hidden: true, onload: () => (image.hidden = false) });
+  if (picture) image.src = picture;
+  else image.removeAttribute("src");
+}
+
+/** The rectangle of the screen that the card and the controls leave free. */
+export function freeRoom() {
+  const [side, header, corner, options] = ["#side", "header", "#corner", "#options"].map((selector) =>
+    document.querySelector(selector).getBoundingClientRect());
+  const isBeside = side.width > 0 && side.width < innerWidth / 2;
+  const right = isBeside ? side.left : innerWidth;
+  const left = isBeside && byId("options").open && options.right < right / 2 ? options.right : 0;
+  const top = left ? 0 : header.bottom;
+  return new DOMRect(left, top, right - left, Math.max(corner.top - top, 1));
 }

@@ -1,6 +1,7 @@
 // Routes to draw. Each has a note and stops. A stop is a node, or a name that is not on the map.
 
-import { counted } from "../js/words.js";
+import { shownName } from "../js/labels.js";
+import { counted, tally } from "../js/words.js";
 
 export const UNREACHED = 255;
 const NO_NODE = -1;
@@ -28,34 +29,48 @@ export function treeFrom(map, root) {
   return { root, rootName: map.names[root], levels, parents };
 }
 
-export const rootTitle = (map, tree) => map.titles[tree.root] ?? tree.rootName;
+export const rootTitle = (map, tree) => map.titles[tree.root] ?? tree.rootLabel ?? tree.rootName;
 
-export function routeFromRoot(map, tree, node) {
+const noRoute = (from, to) => `No route from ${from} to ${to} in this graph`;
+
+const stopsOf = (map, path) => path.map((name) => map.nodeOf(name) ?? shownName(name));
+
+/** The first path of an answer of /api/path. */
+export function answeredRoute(map, tree, card, { paths: [path], count }) {
   const root = rootTitle(map, tree);
-  if (tree.levels[node] === UNREACHED)
-    return { note: `No route from ${root} in this graph`, stops: [node] };
-  const stops = [];
+  if (!path) return { note: noRoute(root, card.title), stops: [] };
+  const choice = count > 1 ? `, one of ${tally(count)} such routes` : "";
+  const note = `${counted(path.length - 1, "link")} from ${root} to ${card.title}${choice}`;
+  return { note, stops: stopsOf(map, path) };
+}
+
+/** Without a server, there is only the route along the parents. */
+export function routeInTree(map, tree, { node, title }) {
+  const root = rootTitle(map, tree), stops = [];
+  if (tree.levels[node] === UNREACHED) return { note: noRoute(root, title), stops };
   for (; node !== NO_NODE && node < map.size; node = tree.parents[node]) stops.push(node);
   stops.reverse();
-  if (node === NO_NODE) return { note: `${counted(stops.length - 1, "link")} from ${root}`, stops };
-  return { note: `The end of a route from ${root}. The rest is not on the map`, stops };
+  if (node !== NO_NODE) return { note: `The end of a route from ${root}. The rest is not on the map`, stops };
+  const choice = stops.length > 2 ? ", one of perhaps several such routes" : "";
+  return { note: `${counted(stops.length - 1, "link")} from ${root} to ${title}${choice}`, stops };
 }
 
-export function firstLinkChain(map, node) {
+export function firstLinkChain(map, { node, title }) {
   const seen = new Set();
   const ending = (note) => ({ note, stops: [...seen] });
-  for (; node !== NO_NODE; node = map.firstLinks[node]) {
-    if (node >= map.size) return ending("First links lead off the map");
-    if (seen.has(node)) return ending(`First links loop back to ${map.titles[node]}`);
+  for (node ??= map.size; node !== NO_NODE; node = map.firstLinks[node]) {
+    if (node >= map.size) return ending(`First links from ${title} lead off the map`);
+    if (seen.has(node)) return ending(`First links from ${title} loop back to ${map.titles[node]}`);
     seen.add(node);
     if (node === map.philosophy)
-      return ending(`${counted(seen.size - 1, "first link")} to ${map.titles[node]}`);
+      return ending(`${counted(seen.size - 1, "first link")} from ${title} to ${map.titles[node]}`);
   }
-  return ending("First links reach a dead end");
+  return ending(`First links from ${title} reach a dead end`);
 }
 
-export function givenPath(map, names) {
-  const stops = names.map((name) => (map.names.includes(name) ? map.names.indexOf(name) : name));
+/** A path that the server has checked. */
+export function givenPath(map, { path }) {
+  const stops = stopsOf(map, path), [from, to] = [path[0], path.at(-1)].map((name) => shownName(name));
   const gaps = stops.some((stop) => typeof stop === "string") ? ", not all of it on the map" : "";
-  return { note: `A path of ${counted(names.length - 1, "link")}${gaps}`, stops };
+  return { note: `A path of ${counted(path.length - 1, "link")} from ${from} to ${to}${gaps}`, stops };
 }

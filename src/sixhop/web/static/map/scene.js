@@ -3,8 +3,10 @@
 import { MAX_ENLARGEMENT, dotsLayerClass } from "./dots.js";
 
 const FLIGHT_MS = 1100,
+  STEP_MS = 150,
   MORPH_MS = 1400;
 const OVERVIEW_RADIUS = 1.65; // A layout's mean squared radius is 1.
+const MIN_RADIUS = 0.3; // Of the view of a single page.
 const OVERVIEW_ANGLES = { rotationX: 72, rotationOrbit: 0 };
 const MAX_ZOOM_IN = 9,
   MAX_ZOOM_OUT = 2;
@@ -16,6 +18,7 @@ const GLOW = { pixels: 52, light: 1.5, few: 100 };
 const NEAREST_SHOWN = 6; // Dots fade out as they come this much nearer than the focus.
 
 const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const clamped = (value, least, most) => Math.min(Math.max(value, least), most);
 const eased = (time) => time * time * (3 - 2 * time);
 
 export class Scene {
@@ -29,11 +32,12 @@ export class Scene {
     this.camera = { target: [0, 0, 0], zoom: this.zoomFor(OVERVIEW_RADIUS), ...OVERVIEW_ANGLES };
     this.camera.minZoom = this.camera.zoom - MAX_ZOOM_OUT;
     this.camera.maxZoom = this.camera.zoom + MAX_ZOOM_IN;
+    this.view = new deck.OrbitView({ orbitAxis: "Z", fovy: 40 });
     this.deck = new deck.Deck({
       canvas,
-      views: new deck.OrbitView({ orbitAxis: "Z", fovy: 40 }),
+      views: this.view,
       initialViewState: this.camera,
-      controller: { inertia: !calm() && 400, scrollZoom: { smooth: !calm() } },
+      controller: { inertia: !calm() && 400, scrollZoom: { smooth: !calm() }, keyboard: false },
       parameters: { depthCompare: "always", depthWriteEnabled: false },
       getCursor: ({ isDragging }) => (isDragging ? "grabbing" : this.pointing ? "pointer" : "grab"),
       onViewStateChange: ({ viewState }) => void (this.camera = viewState),
@@ -53,9 +57,8 @@ export class Scene {
     return this.viewport.zoom - this.zoomFor(OVERVIEW_RADIUS);
   }
 
-  zoomFor(radius) {
-    const { clientWidth, clientHeight } = this.canvas;
-    return Math.log2(Math.max(Math.min(clientWidth, clientHeight), 1) / (2 * radius));
+  zoomFor(radius, { width, height } = this.canvas.getBoundingClientRect()) {
+    return Math.log2(Math.max(Math.min(width, height), 1) / (2 * radius));
   }
 
   // Takes any of from, to, colours and sizes.
@@ -137,8 +140,8 @@ export class Scene {
     return best;
   }
 
-  // With no nodes, back to the overview.
-  flyTo(nodes, minRadius = 0.3) {
+  // Fits the nodes into a rectangle of the screen. With no nodes, back to the overview.
+  flyTo(nodes, room = this.canvas.getBoundingClientRect()) {
     if (!nodes.length)
       return this.fly({
         target: [0, 0, 0],
@@ -151,11 +154,36 @@ export class Scene {
       return (values[0] + values.at(-1)) / 2;
     });
     const distance = (place) => Math.hypot(...target.map((middle, axis) => place[axis] - middle));
-    const radius = places.reduce((most, place) => Math.max(most, 1.5 * distance(place)), minRadius);
-    this.fly({ target, zoom: this.zoomFor(radius) });
+    const radius = places.reduce((most, place) => Math.max(most, 1.5 * distance(place)), MIN_RADIUS);
+    const zoom = this.zoomFor(radius, room),
+      right = (this.canvas.clientWidth - room.left - room.right) / 2,
+      down = (this.canvas.clientHeight - room.top - room.bottom) / 2;
+    this.fly({ target: this.shifted({ ...this.camera, target, zoom }, right, down), zoom });
   }
 
-  fly(change) {
+  // The place that a camera sees so many pixels from its target.
+  shifted(viewState, right, down) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const viewport = this.view.makeViewport({ width, height, viewState });
+    const [x, y, depth] = viewport.project(viewState.target);
+    return viewport.unproject([x + right, y + down, depth]);
+  }
+
+  panBy(right, down) {
+    this.fly({ target: this.shifted(this.camera, right, down) }, STEP_MS);
+  }
+
+  zoomBy(doublings) {
+    const { zoom, minZoom, maxZoom } = this.camera;
+    this.fly({ zoom: clamped(zoom + doublings, minZoom, maxZoom) }, STEP_MS);
+  }
+
+  turnBy(around, over) {
+    const { rotationOrbit, rotationX } = this.camera;
+    this.fly({ rotationOrbit: rotationOrbit + around, rotationX: clamped(rotationX + over, -90, 90) }, STEP_MS);
+  }
+
+  fly(change, milliseconds = FLIGHT_MS) {
     const transitionInterpolator = new deck.LinearInterpolator([
       "target",
       "zoom",
@@ -163,7 +191,7 @@ export class Scene {
       "rotationOrbit",
     ]);
     const flight = {
-      transitionDuration: calm() ? 0 : FLIGHT_MS,
+      transitionDuration: calm() ? 0 : milliseconds,
       transitionEasing: eased,
       transitionInterpolator,
     };
