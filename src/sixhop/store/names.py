@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import islice
 from typing import SupportsIndex, TypedDict
+from uuid import UUID
 
 import numpy as np
 
@@ -227,8 +228,8 @@ def unknown_name(
     return UnknownNameError(message, options, text)
 
 
-def as_text(name: SupportsIndex | str) -> str:
+def as_text(name: SupportsIndex | str | UUID) -> str:
     try:
-        return name if isinstance(name, str) else str(operator.index(name))
+        return str(name if isinstance(name, str | UUID) else operator.index(name))
     except TypeError:
         raise InputError(f"A name is a string or an integer, not {name!r}") from None

@@ -4,8 +4,8 @@ import numpy as np
 
 from sixhop.kernels.spans import Spans
 
-MIN_SHORTLIST = 200
-STRINGS_PER_PLACE = 20_000  # Among more strings, more are near by chance.
+MIN_SHORTLIST = 500
+STRINGS_PER_PLACE = 30_000  # Among more strings, more are near by chance.
 
 
 def signatures(text: np.ndarray, offsets: np.ndarray) -> np.ndarray:

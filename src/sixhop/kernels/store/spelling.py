@@ -11,7 +11,7 @@ from sixhop.kernels.machine import count_ones, signed
 from sixhop.kernels.store.names import GOLDEN_RATIO
 from sixhop.kernels.store.prefixes import CASE_BIT, ENTRY_BITS
 
-DISTANCES = 65
+DISTANCES = 2 * 64 + 1
 BLOCK = 128
 SPACE = 0x20
 FIRST_LEADING_BYTE = 0xC0  # In UTF-8 these tell a letter's script, and the next bytes the letter.
@@ -35,10 +35,16 @@ def sign(text: Bytes, offsets: UInt32s, signatures: Int64s) -> None:
 
 
 @step
+def _distance(signature: int, query: int) -> int:
+    """A pair of the query's that a name lacks counts twice, or short names would be favoured."""
+    return count_ones(signature ^ query) + count_ones(query & ~signature)
+
+
+@step
 def _any_nearer(signatures: Int64s, query: int, bound: int) -> bool:
     signs = 0
     for position in range(len(signatures)):
-        signs |= count_ones(signatures[position] ^ query) - bound
+        signs |= _distance(signatures[position], query) - bound
     return signs < 0
 
 
@@ -54,7 +60,7 @@ def shortlist(signatures: Int64s, query: int, wanted: int, counts: Int64s, keys:
         if not _any_nearer(block, query, bound):
             continue
         for position in range(len(block)):
-            distance = count_ones(block[position] ^ query)
+            distance = _distance(block[position], query)
             if distance < bound:
                 keys[written] = distance << ENTRY_BITS | first + position
                 written += 1
