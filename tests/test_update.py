@@ -115,7 +115,7 @@ def test_text_redirects_and_first_links_follow_their_articles(either_way, tmp_pa
     assert graph.path("Mars", "Sol") == ["Mars", "Moon", "Sun"]
     assert "Terra" not in graph
     assert "near the Sun" in graph.why(["Moon", "Sun"])[0].sentence
-    assert graph.first_link("Moon").titles == ["Moon", "Sun"]
+    assert graph.first_link("Moon").chain == ["Moon", "Sun"]
     assert "Luna" not in graph.updated(remove_nodes=["Luna"])
 
 
@@ -125,7 +125,7 @@ def test_a_subgraph_is_a_whole_graph_that_says_it_is_a_part(tmp_path):
     assert "a part" in str(part.origin)
     assert part.origin.partial
     assert "near the Sun" in part.why(["Moon", "Sun"])[0].sentence
-    assert part.first_link("Moon").titles == ["Moon", "Earth"]
+    assert part.first_link("Moon").chain == ["Moon", "Earth"]
 
 
 @settings(max_examples=15)
