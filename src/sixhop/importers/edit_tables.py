@@ -12,12 +12,21 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sixhop.errors import InputError
-from sixhop.importers.tables import LABELS, PAIRS, TableOptions, find_columns, read_columns
+from sixhop.importers.plain_texts import mark
+from sixhop.importers.tables import (
+    LABELS,
+    PAIRS,
+    TableOptions,
+    find_columns,
+    of_titles,
+    read_columns,
+)
 from sixhop.importers.tables.name_lists import read_names
 from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.info import DESCRIPTION, LABEL, TAGS
 from sixhop.store.name_writer import CANONICAL_INTEGER
 from sixhop.store.names import UNKNOWN, as_text, unknown_name
+from sixhop.store.origin import Kind
 from sixhop.store.updating.edits import Edits
 from sixhop.store.updating.modes import Modes
 from sixhop.store.updating.parts import with_note
@@ -149,6 +158,9 @@ class _Reader:
         for node, tag in self._by_node(tables.tags):
             tags.setdefault(node, [self._modes.tag_of(node)] if self._modes else []).append(tag)
         edits.values[TAGS] |= tags
+        edits.texts |= {node: mark(text) for node, text in self._by_node(tables.texts)}
+        if edits.texts and self._info.origin.kind not in (Kind.TABLE, Kind.PYTHON):
+            raise InputError("The text of a wiki's articles is updated from the wiki, with --live")
 
     def _by_node(self, table: Pairs) -> Iterator[tuple[int, str]]:
         for names, values in self._pairs(table, by_label=True):
@@ -206,7 +218,8 @@ class _Reader:
             yield _columns(table)
             return
         options = options or replace(self._options, columns=())
-        for batch in read_columns(Path(table), LABELS if by_label else PAIRS, options, self.tally):
+        purpose = LABELS if by_label else of_titles(PAIRS) if self._info.origin.site else PAIRS
+        for batch in read_columns(Path(table), purpose, options, self.tally):
             yield [column.to_pylist() for column in batch]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.kernels.spans import Spans
+from sixhop.mediawiki import variants
 from sixhop.mediawiki.markup import marked
 from sixhop.store import texts
 from sixhop.store.container import ContainerWriter
@@ -14,6 +15,7 @@ from sixhop.store.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.link_writer import keys_of
 from sixhop.store.name_writer import write_strings
+from sixhop.store.names import UNKNOWN
 from sixhop.store.texts import BLOCK, END, NO_BLOCK, START, Texts
 from sixhop.store.updating.edits import Edits, Places
 from sixhop.store.updating.links import LinkChanges
@@ -21,10 +23,11 @@ from sixhop.store.updating.links import LinkChanges
 
 def write_texts(output: ContainerWriter, edits: Edits, places: Places) -> None:
     """New texts follow the old blocks. Those that they replace stay until the next renumbering."""
-    data = edits.file.array("text.data", np.uint8)
-    blocks = edits.file.array("text.blocks", np.int64)
+    file, data, blocks = edits.file, np.empty(0, np.uint8), np.empty(0, np.int64)
     text_places = np.full((len(places.place), 3), NO_BLOCK, np.uint32)
-    text_places[: edits.file.info.nodes] = _text_places(edits.file)
+    if file.info.has_text:
+        data, blocks = file.array("text.data", np.uint8), file.array("text.blocks", np.int64)
+        text_places[: file.info.nodes] = _text_places(file)
     packed = texts.pack(Spans.of(edits.texts.values()))
     packed.places[:, BLOCK] += len(blocks) // 3
     text_places[[*edits.texts]] = packed.places
@@ -58,7 +61,7 @@ def write_first_links(
     first[outside] = NO_FIRST_LINK
     lost = np.isin(keys_of(np.arange(nodes), first), changes.removed)
     arrived = outside[edits.nodes([*absent.values()]) >= 0]
-    stale = np.union1d(np.flatnonzero(lost), arrived)
+    stale = np.array(sorted({*np.flatnonzero(lost), *arrived, *edits.relinked}), np.int64)
     first[stale] = NO_FIRST_LINK
     known_absent = {title: title for title in absent.values()} | edits.absent
     for sources, pages in _texts_of(edits, np.setdiff1d(stale, [*edits.texts])):
@@ -84,6 +87,25 @@ def stored_texts(file: GraphFile, nodes: np.ndarray) -> Iterator[tuple[np.ndarra
         yield from ((group, stored.read(group)) for group in stored.groups(nodes))
 
 
+def link_targets(edits: Edits, sources: np.ndarray, written: list[str]) -> np.ndarray:
+    """Return the node that each link means, or UNKNOWN. Few are not spelt as a title is."""
+    targets = edits.nodes(written)
+    if not (site := edits.origin.site):
+        return targets
+    rows, readings = [], []
+    for row in np.flatnonzero(targets == UNKNOWN).tolist():
+        subpage = not site.is_wikipedia and site.subpage_title(
+            written[row], edits.name(sources[row])
+        )
+        titles = [*filter(None, map(site.article_title, (subpage or "", written[row])))]
+        titles += [convert(t) for convert in variants.converters(site.language) for t in titles]
+        rows += [row] * len(titles)
+        readings += titles
+    for row, node in zip(rows, edits.nodes(readings).tolist(), strict=True):
+        targets[row] = node if targets[row] == UNKNOWN else targets[row]
+    return targets
+
+
 def _texts_of(edits: Edits, unedited: np.ndarray) -> Iterator[tuple[np.ndarray, Spans]]:
     edited = np.array([*edits.texts], np.int64), Spans.of(edits.texts.values())
     return chain([edited], stored_texts(edits.file, unedited))
@@ -93,11 +115,11 @@ def _choose(
     edits: Edits, nodes: np.ndarray, pages: Spans, changes: LinkChanges, absent: dict[str, str]
 ) -> dict[int, int | str]:
     """Return each article's first link, as a node or as the title of a page that is absent."""
-    links, site = marked.links_in(pages), edits.origin.site
+    links = marked.links_in(pages)
     sources = nodes[links.articles[links.candidates]]
     written = links.targets.take(links.candidates).strings()
+    targets, site = link_targets(edits, sources, written), edits.origin.site
     titles = [(site and site.article_title(target)) or target for target in written]
-    targets = edits.nodes(titles)
     linked = changes.are_there(keys_of(sources, targets))
     chosen: dict[int, int | str] = {}
     for source, title, target, is_link in zip(sources, titles, targets, linked, strict=True):

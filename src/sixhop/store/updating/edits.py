@@ -36,6 +36,7 @@ class Edits:
         self.removed: dict[str, list[np.ndarray]] = defaultdict(list)
         self.values: dict[Column, dict[int, object]] = defaultdict(dict)
         self.texts: dict[int, str] = {}  # Marked texts, from which first links are chosen too.
+        self.relinked: set[int] = set()  # Articles whose links have come to mean other nodes.
         self.absent: dict[str, str] = {}  # Titles that lead to a page that the graph lacks.
         self.hidden_tags: set[str] = set()
         self._meanings: dict[str, int] = {}

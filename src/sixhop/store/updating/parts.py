@@ -23,6 +23,8 @@ from sixhop.store.updating.articles import stored_texts
 from sixhop.store.updating.edits import links_of
 from sixhop.store.updating.links import block_bounds
 
+PART = "a part"
+
 
 def renumbered(file: GraphFile, scratch_folder: Path | None) -> GraphFile:
     with Builder(scratch_folder) as builder:
@@ -39,11 +41,13 @@ def part_of(
     """Return these nodes with the links among them. `what` describes them in the origin."""
     if not len(nodes):
         raise InputError("A subgraph needs at least one node")
-    origin = replace(
-        with_note(file.info.origin, f"the part {what}" if what else "a part"), partial=True
-    )
+    origin = replace(with_note(file.info.origin, f"{PART} {what}" if what else PART), partial=True)
     with Builder(scratch_folder) as builder:
         return _build(builder, file, np.unique(nodes), origin)
+
+
+def is_subgraph(origin: Origin) -> bool:
+    return any(note.startswith(PART) for note in (origin.note or "").split("; "))
 
 
 def with_note(origin: Origin, note: str) -> Origin:

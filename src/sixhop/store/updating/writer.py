@@ -19,11 +19,11 @@ from sixhop.errors import InputError
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.packing import NOWHERE
 from sixhop.store import catalog
-from sixhop.store.atomic import check_folder, replacing
+from sixhop.store.atomic import check_folder
 from sixhop.store.columns import ColumnWriter
 from sixhop.store.container import CHUNK_BYTES, ContainerWriter
 from sixhop.store.description import describe
-from sixhop.store.graph_file import GraphFile
+from sixhop.store.graph_file import GraphFile, writing
 from sixhop.store.info import Column, Values
 from sixhop.store.updating import articles
 from sixhop.store.updating.edits import Edits, Places
@@ -54,7 +54,7 @@ class Update:
 
     def __init__(self, edits: Edits) -> None:
         self._edits, self._file = edits, edits.file
-        self._file.container.verify()  # Damage would otherwise get a valid checksum.
+        self._file.verify()  # Damage would otherwise get a valid checksum.
         self._places = Places.after(edits)
         self._links = {name: LinkChanges(edits, name) for name in self._file.info.link_sets}
         links = next(iter(self._links.values()))
@@ -86,7 +86,7 @@ class Update:
         if self.renumbers:
             self.build(path.resolve().parent).save(path)
         else:
-            with replacing(path) as file:
+            with writing(path) as file:
                 self._write(file, path.resolve().parent)
         return GraphFile.open(path)
 
@@ -95,7 +95,7 @@ class Update:
         output, aliases = ContainerWriter(file), info.aliases
         wanted = dict.fromkeys([*info.columns, *filter(edits.values.get, edits.values)])
         columns = tuple(each for each in wanted if self._write_column(output, each, scratch_folder))
-        if info.has_text:
+        if info.has_text or (edits.texts and not info.origin.rendered):
             articles.write_texts(output, edits, places)
         if info.has_first_links:
             in_text = self._links["text" if "text" in self._links else info.link_set(None)]

@@ -1,0 +1,186 @@
+"""Bring a graph file up to date with its wiki, once or again and again."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from sixhop import progress
+from sixhop.budget import Meter, metered
+from sixhop.errors import BudgetError, InputError, OutsideError
+from sixhop.graph import Graph
+from sixhop.mediawiki.network.api import MAX_TITLES
+from sixhop.query.results import Result
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.origin import Origin
+from sixhop.store.updating.edits import Edits
+from sixhop.store.updating.writer import Update, locked
+from sixhop.update import history
+from sixhop.update.history import Change
+from sixhop.update.pages import PageReader
+from sixhop.update.revision import Revision, is_selection
+from sixhop.wiki import Wiki
+
+OVERLAP = timedelta(hours=1)  # A wiki's link tables follow its edits, by way of a queue of jobs.
+FIRST_WAIT, BACKOFF = timedelta(seconds=15), 4  # When `follow_wiki` looks at a change again.
+TITLES_PER_SAVE = 1000
+USUAL_SECONDS = 120
+_FIRST_WIKI = datetime(2001, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class WikiUpdate(Result):
+    """What an update did. `titles` counts those that had changed, or took in one that had."""
+
+    origin: Origin
+    as_of: str
+    titles: int
+    requests: int
+    nodes_added: int = 0
+    nodes_removed: int = 0
+    links_added: int = 0
+    links_removed: int = 0
+
+
+def update_from_wiki(
+    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None
+) -> WikiUpdate:
+    """Bring a graph's file up to date, as `sixhop update --live` does. Open it again to see that.
+
+    - `graph`: a saved graph of the wiki.
+    - `wiki`: its `budget` limits the update, which changes nothing if it is estimated to pass it.
+    - `since`: when the graph was made, in UTC, if it does not record that.
+    """
+    return _Updater(graph, wiki).update(since)
+
+
+def follow_wiki(
+    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None, every: float = USUAL_SECONDS
+) -> Iterator[WikiUpdate]:
+    """Like `update_from_wiki`, again and again, with a pause of `every` seconds between.
+
+    Once it has begun, a wiki that cannot be reached is tried again at the next turn.
+    """
+    updater = _Updater(graph, wiki)
+    yield updater.update(since)
+    while True:
+        time.sleep(every)
+        try:
+            update = updater.update(None)
+        except BudgetError:
+            raise
+        except OutsideError as error:
+            progress.say(f"Not updated this time: {error}")
+        else:
+            yield update
+
+
+class _Updater:
+    def __init__(self, graph: Graph, wiki: Wiki) -> None:
+        if (path := graph.numbered.path) is None:
+            raise InputError("Save this graph and open the file before updating it from a wiki")
+        wiki.check_same_wiki(graph)
+        self._path, self._wiki, self._api = path, wiki, wiki.api
+        self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
+
+    def update(self, since: str | datetime | None) -> WikiUpdate:
+        with locked(self._path) as file, metered(self._wiki.budget) as meter:
+            start = _start(file.info.origin, since)
+            now = _moment(self._api.check().now)
+            if start > now + OVERLAP:
+                raise InputError(f"{_iso(start)} is in the future: the wiki's time is {_iso(now)}")
+            reader = PageReader(self._api, file.info)
+            plan = _Plan(file, reader, meter, self._api.namespaces)
+            ages: dict[Change, timedelta] = {}
+            for changes in history.changes_since(self._api, _iso(start - OVERLAP)):
+                ages |= {change: now - _moment(change.time) for change in changes}
+                plan.add(change for change in changes if self._is_due(change, ages[change]))
+            if reader.reads_tables or reader.reads_html:
+                for changes in history.spread_by_templates(self._api, plan.changes):
+                    plan.add(changes)
+            counts = Counter[str]()
+            for titles, reached in plan.steps(start, now):
+                edits = Revision(self._api, file, reader, plan.afford).edits_for(titles)
+                edits.origin = replace(edits.origin, as_of=_iso(reached), wiki_state=None)
+                update = Update(edits)
+                file = update.save(self._path)
+                counts.update(asdict(update.changes))
+        self._ages = {
+            change: age if self._is_due(change, age) else self._ages[change]
+            for change, age in ages.items()
+        }
+        return WikiUpdate(file.info.origin, _iso(now), len(plan.times), meter.requests, **counts)
+
+    def _is_due(self, change: Change, age: timedelta) -> bool:
+        """A change is applied at once, at growing intervals, and as it leaves the overlap."""
+        last = self._ages.get(change)
+        return last is None or age >= min(BACKOFF * max(last, FIRST_WAIT), OVERLAP) > last
+
+
+class _Plan:
+    """The titles to look at. It refuses to grow past what the budget allows."""
+
+    def __init__(
+        self, file: GraphFile, reader: PageReader, meter: Meter, namespaces: list[int]
+    ) -> None:
+        self._reader, self._meter, self._namespaces = reader, meter, namespaces
+        self._selection = Edits(file) if is_selection(file.info.origin) else None
+        self._pages = 0
+        self.changes: list[Change] = []
+        self.times: dict[str, str] = {}  # When each title first changed.
+
+    def add(self, changes: Iterable[Change]) -> None:
+        new = []
+        for change in changes:
+            self.changes.append(change)
+            if change.namespace in self._namespaces:
+                if change.title not in self.times:
+                    new.append(change.title)
+                self.times[change.title] = min(change.time, self.times.get(change.title, "~"))
+        self._pages += int((self._selection.nodes(new) >= 0).sum()) if self._selection else len(new)
+        self.afford(
+            math.ceil(len(self.times) / MAX_TITLES) + self._reader.requests_for(self._pages)
+        )
+
+    def afford(self, requests: int) -> None:
+        needed, limit = self._meter.requests + requests, self._meter.budget.requests
+        if limit is not None and needed > limit:
+            raise BudgetError(
+                f"At least {len(self.times):,} pages have changed, which takes {needed:,} requests"
+                f" or more, and the budget is {limit:,}. If the wiki is large or the graph is old,"
+                " a new dump is quicker (`sixhop get`)"
+            )
+
+    def steps(self, start: datetime, now: datetime) -> Iterator[tuple[list[str], datetime]]:
+        """Yield titles, the earliest changed first, and how current the graph is after them."""
+        titles = sorted(self.times, key=self.times.__getitem__)
+        if titles:
+            progress.say(f"Reading {len(titles):,} changed titles")
+        while len(titles) > TITLES_PER_SAVE:
+            some, titles = titles[:TITLES_PER_SAVE], titles[TITLES_PER_SAVE:]
+            yield some, max(start, _moment(self.times[titles[0]]))
+        yield titles, now
+
+
+def _start(origin: Origin, since: str | datetime | None) -> datetime:
+    """Take the earlier time, so that no change is passed over."""
+    if not (known := [_moment(each) for each in (origin.as_of or origin.date, since) if each]):
+        raise InputError(
+            f"{origin.name} does not record when it was made. Give that time or an earlier one"
+            " with --since, such as 2026-03-01"
+        )
+    return min(known)
+
+
+def _moment(given: str | datetime) -> datetime:
+    try:
+        moment = given if isinstance(given, datetime) else datetime.fromisoformat(given)
+    except (ValueError, TypeError):
+        raise InputError(f"{given!r} is not a time like 2026-03-01 or 2026-03-01T08:15") from None
+    return max(moment if moment.tzinfo else moment.replace(tzinfo=UTC), _FIRST_WIKI).astimezone(UTC)
+
+
+def _iso(moment: datetime) -> str:
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
