@@ -1,6 +1,5 @@
 """Seeded edits of every kind on a local MediaWiki, and what a graph of it holds."""
 
-import base64
 import json
 import random
 import subprocess
@@ -13,34 +12,16 @@ from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
 
 LOCAL_WIKI = Path(__file__).parents[1] / "tools" / "local-wiki"
 TEMPLATE = "Template:Box"
-# One process makes all the edits, through the calls that MediaWiki's own scripts use.
-PHP = """
-$wiki = MediaWiki\\MediaWikiServices::getInstance();
-$user = User::newSystemUser('Maintenance script', ['steal' => true]);
-foreach (json_decode(base64_decode('EDITS')) as [$action, $title, $more]) {
-    $page = $wiki->getWikiPageFactory()->newFromTitle(Title::newFromText($title));
-    $text = $action === 'prepend' ? $more . ($page->getContent()?->getText() ?? '') : $more;
-    $status = match ($action) {
-        'write', 'prepend' => $page->doUserEditContent(new WikitextContent($text), $user, ''),
-        'move', 'move quietly' => $wiki->getMovePageFactory()
-            ->newMovePage($page, Title::newFromText($more))->move($user, '', $action === 'move'),
-        'delete' => $wiki->getDeletePageFactory()->newDeletePage($page, $user)->deleteUnsafe(''),
-        'undelete' => $wiki->getUndeletePageFactory()
-            ->newUndeletePage($page, $user)->undeleteUnsafe(''),
-    };
-    DeferredUpdates::doUpdates();
-    echo $status->isOK() ? 'done ' : "failed: $action $title $status ";
-}
-"""
 Edit = tuple[str, str, str]
 
 
 def make_edits(folder: Path, edits: list[Edit]) -> None:
-    """Make them on the wiki in `folder`, and run its job queue."""
-    script = PHP.replace("EDITS", base64.b64encode(json.dumps(edits).encode()).decode())
+    """Make them on the wiki in `folder`, in one process, and run its job queue."""
+    (file := folder / "edits.json").write_text(json.dumps(edits))
+    script = f"$file = '{file}'; require '{Path(__file__).with_suffix('.php')}';"
     command = ["bash", str(LOCAL_WIKI), "maint", str(folder), "eval"]
-    done = subprocess.run(command, input=" ".join(script.split()), text=True, capture_output=True)
-    if done.stdout.count("done ") != len(edits):
+    done = subprocess.run(command, input=script, text=True, capture_output=True)
+    if done.stdout.splitlines().count("done") != len(edits):
         raise RuntimeError(done.stdout + done.stderr)
 
 

@@ -1,6 +1,8 @@
 """Updates from a real MediaWiki that is edited, against the import of a fresh dump."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -10,9 +12,11 @@ import sixhop
 from benchmarks.wiki_edits import Editor, contents, make_edits
 from sixhop import Budget, BudgetError, Graph, InputError, Wiki
 from sixhop.store.updating import writer
+from sixhop.store.updating.edits import Edits
 from sixhop.update import live
 from sixhop.update.live import follow_wiki, update_from_wiki
 
+SAMPLE = Path(sixhop.__file__).parent / "sample" / "sample.xml"
 SOURCES = {
     "sql": ("*.sql.gz", True),
     "xml": ("*.xml.bz2", True),
@@ -30,12 +34,6 @@ def connect(wiki, **options):
     return Wiki(wiki.url, per_minute=1e6, cache="off", **options)
 
 
-def crawl(wiki, output):
-    with connect(wiki) as connected:
-        sixhop.crawl_wiki(connected, "Moon", output, depth=1)
-    return Graph.open(output)
-
-
 @pytest.fixture(scope="module")
 def edited(start_wiki, tmp_path_factory):
     """The sample wiki after edits of every kind, with graphs from before and a dump from after."""
@@ -43,11 +41,10 @@ def edited(start_wiki, tmp_path_factory):
     editor = Editor(imported(wiki.dump, "sql"), seed=1)
     make_edits(wiki.folder, editor.draw(13))
     before = Path(local_wiki("dump", wiki.folder, folder / "before"))
+    with connect(wiki) as connected:
+        sixhop.crawl_wiki(connected, "Moon", wiki.folder / "crawl.hop", max_pages=80)
     make_edits(wiki.folder, editor.draw(39))
     return wiki, before, Path(local_wiki("dump", wiki.folder, folder / "after"))
-
-
-SAMPLE = Path(sixhop.__file__).parent / "sample" / "sample.xml"
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -63,3 +60,77 @@ def test_an_updated_graph_equals_the_import_of_a_fresh_dump(edited, source, tmp_
     assert contents(Graph.open(graph.file)) == contents(fresh)
     assert f"as of {again.as_of[:10]}" in str(Graph.open(graph.file).origin)
     assert first.requests < 52
+    assert first.titles < len(graph) / 2
+
+
+def test_a_crawl_gets_the_links_that_its_pages_have_now(edited, tmp_path):
+    wiki, _, after = edited
+    crawled, fresh = Graph.open(wiki.folder / "crawl.hop"), imported(after, "sql")
+    crawled.save(path := tmp_path / "crawl.hop")
+    with connect(wiki) as connected:
+        done = update_from_wiki(Graph.open(path), connected)
+    updated = Graph.open(path)
+    assert done.links_added + done.links_removed
+    assert contents(updated)["all"] == contents(fresh.subgraph(updated))["all"]
+    assert (updated.origin.partial, done.nodes_added) == (True, 0)
+
+
+def test_an_update_past_the_budget_changes_nothing(edited, tmp_path):
+    wiki, before, _ = edited
+    graph = imported(before, "sql", tmp_path / "wiki.hop")
+    stored = graph.file.read_bytes()
+    with (
+        connect(wiki, budget=Budget(requests=5)) as connected,
+        pytest.raises(BudgetError, match=r"pages have changed.*sixhop get"),
+    ):
+        update_from_wiki(graph, connected)
+    assert graph.file.read_bytes() == stored
+
+
+def test_finished_steps_survive_an_interruption(edited, tmp_path, monkeypatch):
+    wiki, before, after = edited
+    graph, save = imported(before, "both", tmp_path / "wiki.hop"), writer.Update.save
+
+    def save_and_stop(update, path):
+        save(update, path)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(live, "TITLES_PER_SAVE", 20)
+    with connect(wiki) as connected:
+        monkeypatch.setattr(writer.Update, "save", save_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            update_from_wiki(graph, connected)
+        monkeypatch.setattr(writer.Update, "save", save)
+        halfway = Graph.open(graph.file)
+        assert halfway.origin.as_of > graph.origin.as_of
+        update_from_wiki(graph, connected)
+    assert (
+        contents(Graph.open(graph.file)) == contents(imported(after, "both")) != contents(halfway)
+    )
+
+
+def test_a_graph_without_a_time_needs_since(edited, tmp_path):
+    wiki, before, after = edited
+    edits = Edits(imported(before, "sql").numbered.links().file)
+    edits.origin = replace(edits.origin, date=None, as_of=None)
+    graph = Graph(writer.Update(edits).save(tmp_path / "wiki.hop"))
+    with connect(wiki) as connected:
+        for since, message in ((None, "--since"), ("May", "not a time"), ("2999-01-01", "future")):
+            with pytest.raises(InputError, match=message):
+                update_from_wiki(graph, connected, since=since)
+        update_from_wiki(graph, connected, since=datetime.now(UTC))
+    assert contents(Graph.open(graph.file)) == contents(imported(after, "sql"))
+
+
+def test_a_graph_of_another_wiki_is_refused(edited, tmp_path):
+    Graph.from_edges(["a"], ["b"]).save(path := tmp_path / "other.hop")
+    with connect(edited[0]) as connected, pytest.raises(InputError, match="not a graph of"):
+        update_from_wiki(Graph.open(path), connected, since="2020-01-01")
+
+
+def test_following_reads_only_what_is_new(edited, tmp_path):
+    wiki, before, _ = edited
+    graph = imported(before, "sql", tmp_path / "wiki.hop")
+    with connect(wiki) as connected:
+        first, second = islice(follow_wiki(graph, connected, every=0), 2)
+    assert (first.titles > 30, second.titles, second.requests) == (True, 0, 2)

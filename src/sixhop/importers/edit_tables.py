@@ -12,15 +12,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sixhop.errors import InputError
+from sixhop.importers.edges import complete_links
 from sixhop.importers.plain_texts import mark
 from sixhop.importers.tables import (
     LABELS,
     PAIRS,
     TableOptions,
     find_columns,
-    of_titles,
     read_columns,
+    rereadable,
 )
+from sixhop.importers.tables.columns import Purpose
 from sixhop.importers.tables.name_lists import read_names
 from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.info import DESCRIPTION, LABEL, TAGS
@@ -87,12 +89,12 @@ def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | No
         elif output and not in_place:
             latest.save(output)
             latest = GraphFile.open(output)
-    reader.tally["links were there already"] += update.already_there
+    reader.tally["links that were there already"] += update.already_there
     reader.tally[_ALREADY_ABSENT] += update.already_absent
     return Outcome(latest, update.changes, +reader.tally, update.renumbers and not update.is_empty)
 
 
-_ALREADY_ABSENT = "links were absent already"
+_ALREADY_ABSENT = "links that were absent already"
 
 
 class _Reader:
@@ -130,12 +132,14 @@ class _Reader:
         aliases = [names[row] for row in np.flatnonzero(known & (own == UNKNOWN))]
         self._edits.remove_nodes(own[own != UNKNOWN])
         self._edits.set_aliases(aliases, np.full(len(aliases), UNKNOWN))
-        self.tally["nodes were absent already"] += int((~known).sum())
+        self.tally["nodes that were absent already"] += int((~known).sum())
 
     def _add_nodes(self, names: list[str]) -> None:
         if names and self._modes:
             raise InputError("In a two-mode graph a node comes with a link, which shows its side")
-        self.tally["nodes were there already"] += int((self._edits.own_nodes(names) >= 0).sum())
+        self.tally["nodes that were there already"] += int(
+            (self._edits.own_nodes(names) >= 0).sum()
+        )
         self._edits.add_nodes(names)
 
     def _add_links(self, ends: Sequence[list[str]]) -> None:
@@ -146,7 +150,7 @@ class _Reader:
             else:
                 self._edits.add_nodes(new)
         sources, targets = (self._ends(names, side) for side, names in enumerate(ends))
-        self.tally["self-links were left out"] += int((sources == targets).sum())
+        self.tally["self-links"] += int((sources == targets).sum())
         for link_set in self._info.link_sets:
             self._edits.add_links(link_set, sources, targets)
 
@@ -163,7 +167,7 @@ class _Reader:
             raise InputError("The text of a wiki's articles is updated from the wiki, with --live")
 
     def _by_node(self, table: Pairs) -> Iterator[tuple[int, str]]:
-        for names, values in self._pairs(table, by_label=True):
+        for names, values in self._pairs(table, LABELS):
             yield from zip(self._known(names).tolist(), values, strict=True)
 
     def _ends(self, names: list[str], side: int) -> np.ndarray:
@@ -201,24 +205,23 @@ class _Reader:
         return self._spelt([*map(as_text, table)])
 
     def _links(self, table: Pairs) -> Iterator[Sequence[list[str]]]:
-        options, modes = self._options, self._info.modes
-        if modes and not options.columns and isinstance(table, str | os.PathLike):
-            named = find_columns(Path(table), options, *([tag.casefold()] for tag in modes))
-            options = replace(options, columns=named if len(named) == len(modes) else ())
-        for sources, targets in self._pairs(table, options):
-            rows = [row for row, source in enumerate(sources) if source and targets[row]]
-            self.tally["rows lack a source or a target"] += len(sources) - len(rows)
-            yield [self._spelt([names[row] for row in rows]) for names in (sources, targets)]
+        if not isinstance(table, str | os.PathLike):
+            yield [*map(self._spelt, _columns(table))]
+            return
+        options, modes, titles = self._options, self._info.modes, bool(self._info.origin.site)
+        with rereadable(Path(table)) as path:
+            if modes and not options.columns:  # The sides' own columns, in whatever order.
+                named = find_columns(path, options, *([tag.casefold()] for tag in modes))
+                options = replace(options, columns=named if len(named) == len(modes) else ())
+            for batch in complete_links(path, options, self.tally, titles=titles):
+                yield [self._spelt(column.to_pylist()) for column in batch]
 
-    def _pairs(
-        self, table: Pairs, options: TableOptions | None = None, *, by_label: bool = False
-    ) -> Iterator[Sequence[list[str]]]:
+    def _pairs(self, table: Pairs, purpose: Purpose = PAIRS) -> Iterator[Sequence[list[str]]]:
         """Yield two columns in batches. The user's choice of columns is for the tables of links."""
         if not isinstance(table, str | os.PathLike):
             yield _columns(table)
             return
-        options = options or replace(self._options, columns=())
-        purpose = LABELS if by_label else of_titles(PAIRS) if self._info.origin.site else PAIRS
+        options = TableOptions(encoding=self._options.encoding, header=self._options.header)
         for batch in read_columns(Path(table), purpose, options, self.tally):
             yield [column.to_pylist() for column in batch]
 

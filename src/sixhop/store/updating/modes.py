@@ -23,10 +23,13 @@ class Modes:
 
     def nodes(self, names: list[str], side: int) -> np.ndarray:
         """Return the node of one side that each name stands for, or UNKNOWN."""
-        nodes = self._on_side(names, side)
-        missing = np.flatnonzero(nodes == UNKNOWN)
-        if side:
-            nodes[missing] = self._on_side([self._prefixed(names[row]) for row in missing], side)
+        nodes = self._edits.nodes(names)
+        across = np.flatnonzero((nodes != UNKNOWN) & (self._sides.take(nodes, mode="clip") != side))
+        nodes[across] = UNKNOWN
+        if side:  # The prefix stays even if the first side has lost its node of that name.
+            missing = np.flatnonzero(nodes == UNKNOWN)
+            found = self._edits.nodes([self._prefixed(names[row]) for row in missing])
+            nodes[missing] = np.where(self._sides.take(found, mode="clip") == side, found, UNKNOWN)
         return nodes
 
     def add(self, names: list[str], side: int) -> None:
@@ -49,7 +52,3 @@ class Modes:
 
     def _prefixed(self, name: str) -> str:
         return f"{self._tags[1]}:{name}"
-
-    def _on_side(self, names: list[str], side: int) -> np.ndarray:
-        nodes = self._edits.nodes(names)
-        return np.where(self._sides.take(nodes, mode="clip") == side, nodes, UNKNOWN)
