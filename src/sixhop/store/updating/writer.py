@@ -54,7 +54,6 @@ class Update:
 
     def __init__(self, edits: Edits) -> None:
         self._edits, self._file = edits, edits.file
-        self._file.verify()  # Damage would otherwise get a valid checksum.
         self._places = Places.after(edits)
         self._links = {name: LinkChanges(edits, name) for name in self._file.info.link_sets}
         links = next(iter(self._links.values()))
