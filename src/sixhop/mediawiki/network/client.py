@@ -130,12 +130,18 @@ class Client:
         headers: Mapping[str, str] | None = None,
     ) -> Result:
         """Return what `read` makes of a successful reply. It may raise TryAgainError too."""
+        silences = 0
         for attempt in count(1):
             try:
                 return self._try(url, read, parameters, headers)
             except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError) as error:
                 raise InputError(f"{url!r} is not a usable address: {error}") from error
             except (TryAgainError, httpx2.HTTPError) as error:
+                budget.current().check_time()
+                silences += isinstance(error, httpx2.ReadTimeout)
+                if silences >= ATTEMPTS_IN_SILENCE:
+                    cause = f"no answer in {TIMEOUT_SECONDS} s"
+                    raise self.failure(url, cause, SilenceError) from error
                 self._pause_or_give_up(url, error, attempt)
         raise AssertionError("unreachable")
 
@@ -199,17 +205,12 @@ class Client:
             raise self.failure(str(reply.url), status, kind)
 
     def _pause_or_give_up(self, url: str, error: Exception, attempt: int) -> None:
-        budget.current().check_time()
         offline = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
         asked = error.seconds if isinstance(error, TryAgainError) else 0
         cause = str(error).rstrip(".") or type(error).__name__
         if asked > LONGEST_PAUSE_SECONDS:
             cause += f", and the server asks for a pause of {asked:.0f} s"
             raise self.failure(url, cause, UnavailableError)
-        if isinstance(error, httpx2.ReadTimeout):
-            cause = f"no answer in {TIMEOUT_SECONDS} s"
-            if attempt >= ATTEMPTS_IN_SILENCE:
-                raise self.failure(url, cause, SilenceError) from error
         if attempt >= (ATTEMPTS_TO_CONNECT if offline else ATTEMPTS):
             refused = isinstance(error, TryAgainError) and error.status == TOO_MANY_REQUESTS
             kind = UnavailableError if offline or refused else OutsideError
