@@ -80,6 +80,18 @@ def entry_point(compiled: Function, *example: object) -> Function:
     return cast(Function, cast(Dispatcher, compiled).compile(tuple(map(numba.typeof, example))))
 
 
+def unchecked(compiled: Function) -> Function:
+    """Like `entry_point`, with the arguments of the first call as the example."""
+    machine_code = None
+
+    def call(*arguments: object) -> object:
+        nonlocal machine_code
+        machine_code = machine_code or entry_point(compiled, *arguments)
+        return machine_code(*arguments)
+
+    return cast(Function, call)
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     """Reports each outermost compilation of a kernel as a task. Numba runs one at a time."""
 

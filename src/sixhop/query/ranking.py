@@ -5,78 +5,50 @@ every node, and any other path is the best one with a few sidetracks, each at a 
 of sidetracks then yields the paths in order (after Eppstein, "Finding the k shortest paths", 1998).
 """
 
-import heapq
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count
+from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.kernels.jit import unchecked
+from sixhop.kernels.search.ranking import COLUMNS, HEAD, LOSS, ONWARD, TAIL, new_samples, rank_links
 from sixhop.store.link_set import LinkSet
 
 if TYPE_CHECKING:
     from sixhop.query.paths import Dag
 
-# A conditional logit, fitted to the optimal Wikispeedia games of half the targets.
-HOP_CITED_TOGETHER, HOP_LINKS_BACK = 0.28, 0.40
-GOAL_CITED_TOGETHER, GOAL_SHARED_LINKS, GOAL_LINKS_BACK = 0.51, 0.51, 0.47
-PER_LOG_OUTGOING, PER_LOG_INCOMING = -0.19, 0.11
-COSINE_FLOOR = 0.02
-
-Choices = dict[int, list[tuple[float, int]]]  # For each node, (loss, successor), the best first.
-
-
-def hop_scores(links: LinkSet, dag: "Dag") -> np.ndarray:
-    """Score a hop by how related its two pages are, and the page it reaches to the goal."""
-
-    def related(side: int, pairs: np.ndarray) -> np.ndarray:
-        return np.log(links.cosines(side, pairs) + COSINE_FLOOR)
-
-    heads, head_of_link = np.unique(dag.links[:, 1], return_inverse=True)
-    from_goal = np.column_stack((np.full_like(heads, dag.target), heads))
-    of_heads = (
-        GOAL_CITED_TOGETHER * related(BACKWARD, from_goal)
-        + GOAL_SHARED_LINKS * related(FORWARD, from_goal)
-        + GOAL_LINKS_BACK * links.has_links(from_goal)
-        + PER_LOG_OUTGOING * np.log1p(links.degrees(FORWARD, heads))
-        + PER_LOG_INCOMING * np.log1p(links.degrees(BACKWARD, heads))
-    )
-    return (
-        of_heads[head_of_link]
-        + HOP_CITED_TOGETHER * related(BACKWARD, dag.links)
-        + HOP_LINKS_BACK * links.has_links(dag.links[:, ::-1])
-    )
-
-
-def _choices(links: LinkSet, dag: "Dag") -> Choices:
-    scores = hop_scores(links, dag) if dag.count > 1 else np.zeros(len(dag.links))
-    best, options = {dag.target: 0.0}, defaultdict(list)
-    for (tail, head), score in zip(dag.links[::-1].tolist(), scores[::-1].tolist(), strict=True):
-        if head in best:  # Always, but in a damaged file.
-            options[tail].append((score + best[head], head))
-            best[tail] = max(best.get(tail, -np.inf), score + best[head])
-    return {
-        tail: sorted((best[tail] - total, head) for total, head in ways)
-        for tail, ways in options.items()
-    }
+_rank_links = unchecked(rank_links)
 
 
 def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]:
     """Yield every route through the legs, the most natural first."""
-    choices_at = [choices for leg in legs for choices in [_choices(links, leg)] * leg.distance]
-    tie_breaker = count()
-    # An entry follows `route` up to `position`, takes choice number `rank` there, then the best.
-    heap = [(0.0, next(tie_breaker), [legs[0].source], 0, 0)]
+    # For each step of a route: the choices of its leg, and the first row if it opens that leg.
+    steps: list[tuple[memoryview, int | None]] = []
+    for leg in legs:
+        if leg.distance:
+            choices, first = _choices(links, leg)
+            steps += [(choices, first), *[(choices, None)] * (leg.distance - 1)]
+    # An entry follows `route` up to `position`, takes the choice in `row`, and then the best ones.
+    heap, pushed = [(0, 0, [legs[0].source], 0, steps[0][1] or 0 if steps else 0)], 0
     while heap:
-        loss, _, before, first, rank = heapq.heappop(heap)
-        route = before[: first + 1]
-        for position in range(first, len(choices_at)):
-            options = choices_at[position][route[-1]]
-            route.append(options[rank][1])
-            if rank + 1 < len(options):
-                further = loss - options[rank][0] + options[rank + 1][0]
-                heapq.heappush(heap, (further, next(tie_breaker), route, position, rank + 1))
-            rank = 0
+        loss, _, before, fork, row = heappop(heap)
+        route = before[: fork + 1]
+        for position in range(fork, len(steps)):
+            choices, first = steps[position]
+            if first is not None and position > fork:
+                row = first
+            route.append(choices[row, HEAD])
+            if row + 1 < len(choices) and choices[row + 1, TAIL] == choices[row, TAIL]:
+                further = loss - choices[row, LOSS] + choices[row + 1, LOSS]
+                heappush(heap, (further, pushed := pushed + 1, route, position, row + 1))
+            row = choices[row, ONWARD]
         yield route
+
+
+def _choices(links: LinkSet, dag: "Dag") -> tuple[memoryview, int]:
+    """Return a row for each link, by tail and then the best first, and where the source's start."""
+    tails, choices = dag.links[:, 0].copy(), np.empty((len(dag.links), COLUMNS), np.int64)
+    tails.sort()
+    _rank_links(links.directions, dag.links, tails, dag.target, new_samples(), choices)
+    return choices.take(np.lexsort(choices.T[HEAD::-1]), 0).data, choices.item(0, TAIL)

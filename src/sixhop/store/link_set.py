@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from sixhop.kernels.search import links as kernels
-from sixhop.kernels.search import similarity
 from sixhop.kernels.search.links import FORWARD, SPARE_BYTES, Directions, Links
 from sixhop.kernels.spans import indices
 from sixhop.store.graph_file import GraphFile
@@ -53,14 +52,8 @@ class LinkSet:
     def has_links(self, pairs: np.ndarray) -> np.ndarray:
         """Tell for each row whether its first node links to its second."""
         linked = np.empty(len(pairs), bool)
-        similarity.find_links(self.directions[FORWARD], indices(pairs), linked)
+        kernels.find_links(self.directions[FORWARD], indices(pairs), linked)
         return linked
-
-    def cosines(self, side: int, pairs: np.ndarray) -> np.ndarray:
-        """Measure for each row how alike the lists of its two nodes are, from 0 to 1."""
-        cosines = np.empty(len(pairs))
-        similarity.compare(self.directions[side], indices(pairs), cosines)
-        return cosines
 
     def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the sources and targets of all links. A mutual link comes in both directions."""

@@ -106,7 +106,7 @@ def find_all_paths(
     if source == target:
         return 0, 0, 1.0
     source_mark, target_mark = begin(work, FORWARD, source), begin(work, BACKWARD, target)
-    distance = meet(graph, work, limit)[0]
+    distance = meet(graph, work, limit)
     for side in range(2):
         retreat(work, side, 0)
     links = _collect(graph, work, dag) if distance != NO_PATH else 0

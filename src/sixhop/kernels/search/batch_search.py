@@ -16,12 +16,12 @@ from sixhop.kernels.search.frontier import (
     expand,
     frontier,
     mark_of,
-    meet,
     retreat,
     set_mark,
     weigh,
 )
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, Links
+from sixhop.kernels.search.probe import meet_once
 
 BALL_BITS_PER_PAIR = 16_000
 
@@ -42,7 +42,7 @@ def _grow_ball(links: Links, work: Workspace, budget: int, limit: int, depth_of:
 def _distance_to_ball(graph: Directions, work: Workspace, target: int, limit: int) -> int:
     depth, length = work.extents[FORWARD, DEPTH], work.extents[FORWARD, LENGTH]
     target_mark = begin(work, BACKWARD, target)
-    distance = meet(graph, work, limit)[0]
+    distance = meet_once(graph, work, limit)[0]
     retreat(work, BACKWARD, 0)
     set_mark(work.marks, target, target_mark)
     retreat(work, FORWARD, length)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
+from sixhop.kernels.arrays import Bytes, Int64s, UInt16s, UInt32s
 from sixhop.kernels.jit import kernel, step, view
 from sixhop.kernels.machine import signed, unsigned
 from sixhop.kernels.search.links import (
@@ -26,19 +26,22 @@ from sixhop.kernels.search.links import (
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
 NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
-WEIGHT_SAMPLES = 48
+WEIGHT_SAMPLES = 24
+TABLE_BITS = 14
 NO_LIMIT = 1 << 62
 Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.
 
 
 class Workspace(NamedTuple):
-    """One search's memory. All but `marks` is indexed by side first."""
+    """One search's memory. From `queues` to `extents`, it is indexed by side first."""
 
     marks: Bytes
     queues: UInt32s
     level_starts: UInt32s  # Where each depth begins in the queue.
     child_ends: UInt32s  # How long the queue was once the node at this position was expanded.
     extents: Int64s  # The depth of the deepest whole level, and the length of the queue.
+    sieve: Bytes  # These two are indexed by the low bits of a node, and fit in the nearest cache.
+    table: UInt16s
 
 
 DEPTH, LENGTH = 0, 1
@@ -51,7 +54,9 @@ def new_marks(nodes: int) -> Bytes:
 def new_workspace(nodes: int) -> Workspace:
     """Pages that a search never touches are never given memory."""
     queues, level_starts, child_ends = np.empty((3, 2, nodes + 2), np.uint32)
-    return Workspace(new_marks(nodes), queues, level_starts, child_ends, np.zeros((2, 2), np.int64))
+    extents, slots = np.zeros((2, 2), np.int64), 1 << TABLE_BITS
+    sieve, table = np.empty(slots, np.uint8), np.empty(slots, np.uint16)
+    return Workspace(new_marks(nodes), queues, level_starts, child_ends, extents, sieve, table)
 
 
 @step
@@ -164,18 +169,21 @@ def expand(links: Links, work: Workspace, side: int) -> tuple[int, int]:
 
 
 @step
-def meet(graph: Directions, work: Workspace, limit: int) -> tuple[int, int, int, int]:
-    """Return the distance or NO_PATH, the side that made contact, and the link from `expand`.
+def next_side(graph: Directions, work: Workspace, limit: int) -> tuple[int, int]:
+    """Return the side to expand and its weight, or NO_PATH if no path is within `limit`."""
+    ends = frontier(work, FORWARD), frontier(work, BACKWARD)
+    depths = work.extents[FORWARD, DEPTH] + work.extents[BACKWARD, DEPTH]
+    if depths >= limit or not len(ends[FORWARD]) or not len(ends[BACKWARD]):
+        return NO_PATH, 0
+    return lighter_side(graph, ends, WEIGHT_SAMPLES)
 
-    A distance above `limit` is not looked for.
-    """
-    while len(frontier(work, FORWARD)) and len(frontier(work, BACKWARD)):
-        if work.extents[FORWARD, DEPTH] + work.extents[BACKWARD, DEPTH] >= limit:
-            break
-        ends = frontier(work, FORWARD), frontier(work, BACKWARD)
-        side, _ = lighter_side(graph, ends, WEIGHT_SAMPLES)
-        position, node = expand(graph[side], work, side)
-        if position != NO_PATH:
-            distance = work.extents[FORWARD, DEPTH] + 1 + work.extents[BACKWARD, DEPTH]
-            return distance, side, position, node
-    return NO_PATH, 0, 0, 0
+
+@step
+def meet(graph: Directions, work: Workspace, limit: int) -> int:
+    """Expand until the two frontiers are one link apart. Return the distance or NO_PATH."""
+    while True:
+        side, _ = next_side(graph, work, limit)
+        if side == NO_PATH:
+            return NO_PATH
+        if expand(graph[side], work, side)[0] != NO_PATH:
+            return work.extents[FORWARD, DEPTH] + 1 + work.extents[BACKWARD, DEPTH]

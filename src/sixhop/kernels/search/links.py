@@ -13,14 +13,14 @@ Every reader goes through `locate` and `follow`, which stay in bounds even on a 
 
 from typing import NamedTuple
 
-from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
+from sixhop.kernels.arrays import Bools, Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import load_word, prefetch, signed
 
 WIDTH_BITS = 5
 POSITION_MASK = (1 << 58) - 1
 SPARE_BYTES = 8  # After the last list, so that a whole word can be loaded anywhere.
-LISTS_AHEAD = 4
+LISTS_AHEAD, BYTES_AHEAD = 4, 768
 FORWARD, BACKWARD = 0, 1
 
 
@@ -64,13 +64,33 @@ def degree(links: Links, node: int) -> int:
 
 
 @step
+def has_link(links: Links, node: int, wanted: int) -> bool:
+    bit, end, width = locate(links, node)
+    neighbour = 0
+    while bit < end:
+        neighbour += gap(links, bit, width)
+        if neighbour >= wanted:
+            return neighbour == wanted
+        bit += width
+    return False
+
+
+@step
+def prefetch_list(links: Links, node: int) -> None:
+    start = _start(links, node) >> 3
+    for byte in range(
+        start & ~63, min((_start(links, node + 1) >> 3) + 8, start + BYTES_AHEAD), 64
+    ):
+        prefetch(links.bits, byte)
+
+
+@step
 def prefetch_ahead(links: Links, nodes: UInt32s, position: int) -> None:
     """Start loading what a walk through `nodes`, now at `position`, will soon read."""
     prefetch(links.starts, nodes[min(position + 2 * LISTS_AHEAD, len(nodes) - 1)])
     first = position + LISTS_AHEAD if position else 0
     for node in nodes[first : position + LISTS_AHEAD + 1]:
-        for cache_line in range(3):
-            prefetch(links.bits, (_start(links, signed(node)) >> 3) + 64 * cache_line)
+        prefetch_list(links, signed(node))
 
 
 @kernel
@@ -90,3 +110,9 @@ def list_neighbours(links: Links, nodes: Int64s, neighbours: UInt32s) -> None:
             neighbour = follow(links, neighbour, start + member * width, width)
             neighbours[count] = neighbour
             count += 1
+
+
+@kernel
+def find_links(links: Links, pairs: Int64s, linked: Bools) -> None:
+    for row in range(len(pairs)):
+        linked[row] = has_link(links, pairs[row, 0], pairs[row, 1])

@@ -13,14 +13,13 @@ from sixhop.kernels.search.frontier import (
     UNSEEN,
     Workspace,
     begin,
-    frontier,
     mark_of,
-    meet,
     open_queue,
     retreat,
     set_mark,
 )
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions
+from sixhop.kernels.search.probe import meet_once, place_after
 
 
 @step
@@ -46,20 +45,15 @@ def _trace(work: Workspace, side: int, in_frontier: int, distance: int, route: U
 
 
 @step
-def _position_of(node: int, nodes: UInt32s) -> int:
-    position = 0
-    while position < len(nodes) - 1 and nodes[position] != node:
-        position += 1
-    return position
-
-
-@step
 def _finish(graph: Directions, work: Workspace, target: int, limit: int, route: UInt32s) -> int:
     target_mark = begin(work, BACKWARD, target)
-    distance, contact, position, node = meet(graph, work, limit)
+    distance, contact, position, node = meet_once(graph, work, limit)
+    if distance != NO_PATH:
+        beyond = work.extents[contact, DEPTH] + 1
+        route[beyond if contact == FORWARD else distance - beyond] = node
     for side in range(2):
         if distance != NO_PATH:
-            last = position if side == contact else _position_of(node, frontier(work, side))
+            last = position if side == contact else place_after(graph, work, side, node)
             _trace(work, side, last, distance, route)
         retreat(work, side, 0)
     set_mark(work.marks, target, target_mark)
