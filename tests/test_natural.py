@@ -1,4 +1,5 @@
 from itertools import islice, pairwise
+from math import log, sqrt
 
 import pytest
 from graphs import diamonds, random_graphs
@@ -6,34 +7,37 @@ from hypothesis import given
 
 from benchmarks.natural import evaluate
 from sixhop import Graph
-from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.query.ranking import hop_scores
+from sixhop.kernels.search import ranking
+
+
+def score(oracle, path):
+    def related(lists, a, b):
+        shared = len({*lists[a]} & {*lists[b]})
+        return log(shared / sqrt(max(len(lists[a]) * len(lists[b]), 1)) + ranking.COSINE_FLOOR)
+
+    goal, outward, inward = path[-1], oracle.succ, oracle.pred
+    return sum(
+        ranking.HOP_CITED_TOGETHER * related(inward, tail, head)
+        + ranking.HOP_LINKS_BACK * (tail in outward[head])
+        + ranking.GOAL_CITED_TOGETHER * related(inward, goal, head)
+        + ranking.GOAL_SHARED_LINKS * related(outward, goal, head)
+        + ranking.GOAL_LINKS_BACK * (head in outward[goal])
+        + ranking.PER_LOG_OUTGOING * log(1 + len(outward[head]))
+        + ranking.PER_LOG_INCOMING * log(1 + len(inward[head]))
+        for tail, head in pairwise(path)
+    )
 
 
 @given(random_graphs())
 def test_paths_come_in_order_of_their_scores(oracle):
-    graph = Graph.from_networkx(oracle)
+    graph, oracle = Graph.from_networkx(oracle), oracle.to_directed()
     for target in oracle:
-        paths = graph.paths(0, target)
+        paths = graph.paths(0, target, via=[1])
         ranked = list(paths.natural())
         assert sorted(ranked) == sorted(paths)
-        for dag in paths.legs:
-            hops = [tuple(map(graph.numbered.names.name, link)) for link in dag.links]
-            score = dict(zip(hops, hop_scores(graph.numbered.links(), dag), strict=True))
-            totals = [sum(map(score.get, pairwise(path))) for path in ranked]
-            assert totals == pytest.approx(sorted(totals, reverse=True))
-
-
-@given(random_graphs())
-def test_cosines_equal_those_of_the_sets(oracle):
-    links = Graph.from_networkx(oracle).numbered.links()
-    pairs = [(a, b) for a in range(links.nodes) for b in range(links.nodes)]
-    for side in (FORWARD, BACKWARD):
-        sets = [set(links.neighbours(side, [node])) for node in range(links.nodes)]
-        expected = [
-            len(sets[a] & sets[b]) / max(len(sets[a]) * len(sets[b]), 1) ** 0.5 for a, b in pairs
-        ]
-        assert links.cosines(side, pairs) == pytest.approx(expected)
+        stop = graph.distance(0, 1) or 0
+        totals = [score(oracle, path[: stop + 1]) + score(oracle, path[stop:]) for path in ranked]
+        assert totals == pytest.approx(sorted(totals, reverse=True), abs=1e-5)
 
 
 def test_ranking_does_not_list_the_paths():

@@ -1,6 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -8,7 +8,7 @@ import pytest
 from graphs import diamonds, random_graphs, shortest_paths
 from hypothesis import given
 
-from sixhop import Graph, InputError
+from sixhop import Graph, InputError, Rules
 from sixhop.backends import compiled_search
 from sixhop.store import link_writer
 
@@ -131,3 +131,24 @@ def test_a_saved_graph_can_be_sent_to_another_process(tmp_path):
     Graph.from_edges([3], [4]).save(tmp_path / "g.hop")
     with pytest.raises(InputError, match="has been replaced"):
         pickle.loads(sent)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_searches_that_probe_large_levels_agree_with_a_search_of_the_whole_graph(seed):
+    """More nodes than the probe's table has slots, and levels heavy enough to be probed."""
+    rng, nodes = np.random.default_rng(seed), 60_000
+    ends = (nodes * rng.random((2, 1_200_000)) ** (1 + seed / 2)).astype(np.int64)
+    graph = Graph.from_edges(*ends, directed=seed < 2)
+    matrix, names = graph.to_scipy()
+    for limit, hubs in ((None, 0), (None, 3000), (3, 0)):
+        rules, source = Rules(hubs=hubs, max_distance=limit), names[-1 - seed]
+        expected = graph.distances_from(source, rules=rules).array
+        banned = set(graph.numbered.search(rules).banned.tolist())
+        targets = rng.integers(len(names), size=150).tolist()
+        for target in targets:
+            route = graph.numbered.search(rules).route(len(names) - 1 - seed, target) or []
+            assert len(route) - 1 == expected[target]
+            assert all(matrix[link] for link in pairwise(route))
+            assert banned.isdisjoint(route[1:-1])
+        found = graph.distances(source, [names[target] for target in targets], rules=rules)
+        assert found.tolist() == expected[targets].tolist()

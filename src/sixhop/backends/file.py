@@ -10,6 +10,7 @@ import numpy as np
 from sixhop.backends.compiled_search import CompiledSearch, Memory, marks_of
 from sixhop.errors import InputError, UnknownNameError
 from sixhop.kernels.search.links import BACKWARD
+from sixhop.kernels.spans import Spans
 from sixhop.mediawiki import kinds
 from sixhop.query.backend import MissingPageError, Pages
 from sixhop.query.bans import (
@@ -17,6 +18,7 @@ from sixhop.query.bans import (
     Listed,
     ListSelector,
     biggest_hubs,
+    check_tag_depth,
     scan_names,
     unknown_tag,
 )
@@ -27,7 +29,7 @@ from sixhop.store.first_links import FirstLinks
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS, Column
 from sixhop.store.link_set import NO_NODES, LinkSet
-from sixhop.store.names import UNKNOWN, Names, Suggestion, as_text
+from sixhop.store.names import AMBIGUOUS, UNKNOWN, Names, Suggestion, as_text
 from sixhop.store.origin import Kind
 from sixhop.store.strings import Strings
 from sixhop.store.tags import Tags
@@ -131,10 +133,10 @@ class FileBackend:
     def links(self, name: str | None = None) -> LinkSet:
         return LinkSet(self.file, self.link_set(name))
 
-    def column(self, column: Column) -> "pa.Array":
+    def column(self, column: Column, nodes: np.ndarray | None = None) -> "pa.Array":
         from sixhop.store.columns import read_column
 
-        return read_column(self.file, column)
+        return read_column(self.file, column, nodes)
 
     def of_kind(self, kind: str) -> np.ndarray:
         return self._selector.of_kind(kind).nodes
@@ -151,21 +153,17 @@ class FileBackend:
                 error.add_note("\n".join(f"  {choice}" for choice in choices))
             raise
 
-    def look_up(self, names: "Sequence[Name] | pa.ChunkedArray") -> np.ndarray:
+    def look_up(
+        self, names: "Sequence[Name] | pa.ChunkedArray", ambiguous: int = UNKNOWN
+    ) -> np.ndarray:
         if isinstance(names, list | tuple):
-            texts = [*map(as_text, names)]
-            nodes = map(self.names.exact_node, texts)
-            loosely = self.names.known_node
-            return np.array(
-                [
-                    loosely(text) if node < 0 else node
-                    for node, text in zip(nodes, texts, strict=True)
-                ],
-                np.int64,
-            )
-        from sixhop.importers.memory import as_spans
+            nodes = self.names.identify(Spans.of(map(as_text, names)))
+        else:
+            from sixhop.importers.memory import as_spans
 
-        return np.concatenate([NO_NODES, *map(self.names.nodes, as_spans(names))])
+            nodes = np.concatenate([NO_NODES, *map(self.names.identify, as_spans(names))])
+        nodes[nodes == AMBIGUOUS] = ambiguous
+        return nodes
 
     def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
         return [found for _, found in self.names.suggest(prefix, limit, typed_first)]
@@ -210,10 +208,11 @@ class _FileSelector(ListSelector):
         return Listed(biggest_hubs(self._names, self._links(link_set).degrees(BACKWARD), count))
 
     def tagged(self, tags: Sequence[str], depth: int) -> Listed:
-        index = self._tags()
+        index, origin = self._tags(), self._file.info.origin
+        check_tag_depth(origin, index, depth)
         for tag in tags:
             if index.find(tag) == UNKNOWN:
-                raise unknown_tag(self._file.info.origin, tag, index.similar(tag))
+                raise unknown_tag(origin, tag, index.similar(tag))
         return Listed(index.members([*map(index.find, tags)], depth))
 
 

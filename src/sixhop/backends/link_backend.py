@@ -245,7 +245,9 @@ class LinkBackend(ABC, Generic[Node]):
     def resolve(self, names: Sequence[Name]) -> list[int]:
         return self.numbers(self.nodes_named(names)) if names else []
 
-    def look_up(self, names: "Sequence[Name] | pa.ChunkedArray") -> np.ndarray:
+    def look_up(
+        self, names: "Sequence[Name] | pa.ChunkedArray", ambiguous: int = UNKNOWN
+    ) -> np.ndarray:
         nodes = self.nodes_if_named(names if isinstance(names, Sequence) else names.to_pylist())
         numbers = iter(self.numbers([node for node in nodes if node is not None]))
         return np.array([UNKNOWN if node is None else next(numbers) for node in nodes], np.int64)

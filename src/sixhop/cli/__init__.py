@@ -1,5 +1,7 @@
 """The `sixhop` command. Commands import the library only when they run, to keep `--help` quick."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -27,6 +29,7 @@ from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, PIPE_CL
 from sixhop.errors import BudgetError, InputError, OutsideError
 from sixhop.version import __version__
 
+COLLECT_AFTER = 200_000, 20, 100
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
 MODULES = (
     articles,
@@ -77,6 +80,9 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.set_int_max_str_digits(0)  # A count of paths can have any number of digits.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind and clean up, as on Ctrl-C.
+    # Imports make many objects and no garbage, and at the end nothing need be collected.
+    gc.set_threshold(*COLLECT_AFTER)
+    atexit.register(gc.freeze)
     try:
         with progress.reporting(ProgressDisplay()):
             sys.exit(sixhop.main(prog_name="sixhop", standalone_mode=False))

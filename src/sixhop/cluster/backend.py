@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from heapq import nsmallest
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -22,10 +23,13 @@ from sixhop.query.bans import REMEMBERED_RULES, Listed, ListSelector, unknown_ta
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.rules import Rules
 from sixhop.store.info import DISAMBIGUATION, TAGS
-from sixhop.store.names import SUGGESTIONS, Suggestion, as_text, unknown_name
+from sixhop.store.names import SUGGESTIONS, UNKNOWN, Suggestion, as_text, unknown_name
 from sixhop.store.strings import fold
 from sixhop.tasks import DaskClient
 from sixhop.typedefs import Name
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 NAMES_AT_ONCE = 1 << 14
 LACKING = OF_FILES | {Feature.WHY, Feature.FIRST_LINK, Feature.RANDOM}
@@ -157,6 +161,13 @@ class ShardBackend(LinkBackend[int]):
         return [
             found[0].id if len(found) == 1 else None for found in self._directory.matches(names)
         ]
+
+    def look_up(
+        self, names: "Sequence[Name] | pa.ChunkedArray", ambiguous: int = UNKNOWN
+    ) -> np.ndarray:
+        listed = names if isinstance(names, Sequence) else names.to_pylist()
+        several = [len(found) > 1 for found in self._directory.matches(listed)]
+        return np.where(several, ambiguous, super().look_up(listed))
 
     def describe(self, nodes: Sequence[int]) -> list[tuple[Name, str | None]]:
         return self._directory.describe(nodes)

@@ -14,7 +14,7 @@ from sixhop.errors import GraphFileError
 from sixhop.kernels.search import shard_links
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, count_neighbours
 from sixhop.kernels.search.shard_links import Questions, Rows
-from sixhop.query.bans import biggest_hubs, scan_names
+from sixhop.query.bans import biggest_hubs, check_tag_depth, scan_names
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, Column
 from sixhop.store.link_set import packed_lists
@@ -133,6 +133,7 @@ class Shard(Names):
 
     def tagged(self, tags: Sequence[str], depth: int) -> tuple[np.ndarray, set[str]]:
         """Return the nodes with any of the tags, and those of the tags that this shard knows."""
+        check_tag_depth(self._file.info.origin, self._tags, depth)
         known = {tag: number for tag in tags if (number := self._tags.find(tag)) != UNKNOWN}
         return self._id(self._tags.members([*known.values()], depth)), {*known}
 

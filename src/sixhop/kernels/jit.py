@@ -7,10 +7,12 @@ of the kernel files that they import.
 
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -28,6 +30,14 @@ _IMPORT = re.compile(rb"from sixhop\.kernels\.([\w.]+) import")
 # Without the runtime, passing an array costs no reference count, and none can be allocated.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 _INLINED = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+
+# Before its first call Numba imports SciPy, only to learn whether np.correlate can use BLAS. That
+# takes a third of a short command's time, so the import is made to fail just this once.
+if (_BLAS := "scipy.linalg.cython_blas") not in sys.modules:
+    sys.modules[_BLAS] = None  # type: ignore[assignment]
+    with suppress(ImportError):
+        import_module("numba.np.arraymath")
+    del sys.modules[_BLAS]
 
 
 def sources(subject: str) -> dict[Path, bytes]:

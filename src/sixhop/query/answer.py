@@ -91,6 +91,8 @@ def answer(
         hops = explain_found(backend, titles) if why else None
         if hops is not None or not why:
             break
+    nodes = dict.fromkeys(chain(stops, *found.routes))  # Paths share most of theirs.
+    name = dict(zip(nodes, map(name, nodes), strict=True)).__getitem__
     origin = backend.origin  # A search that goes around links makes it partial.
     paths = [
         Path(map(name, route), origin, found.exact and len(route) - 1 == found.distance)
@@ -116,7 +118,7 @@ def answer(
         steps=steps,
         requests=backend.requests,
         redirects={alias: name(stop) for alias, stop in zip(aliases, stops, strict=True) if alias},
-        labels=labels_of(backend, [*chain(stops, *found.routes)]),
+        labels=labels_of(backend, nodes),
         why=hops,
     )
 

@@ -16,7 +16,7 @@ from sixhop.query.paths import Dag
 from sixhop.query.rules import Rules
 from sixhop.store.info import Column
 from sixhop.store.link_set import LinkSet
-from sixhop.store.names import Names, Suggestion
+from sixhop.store.names import UNKNOWN, Names, Suggestion
 from sixhop.store.origin import Origin
 from sixhop.tasks import DaskClient
 from sixhop.typedefs import Name
@@ -123,8 +123,10 @@ class Backend(Protocol):
     def resolve(self, names: Sequence[Name]) -> list[int]:
         """Return the node that each name means, or raise UnknownNameError."""
 
-    def look_up(self, names: "Sequence[Name] | pa.ChunkedArray") -> np.ndarray:
-        """Return the node that each name means, or UNKNOWN."""
+    def look_up(
+        self, names: "Sequence[Name] | pa.ChunkedArray", ambiguous: int = UNKNOWN
+    ) -> np.ndarray:
+        """Return the node that each name means, UNKNOWN if none, or `ambiguous` if several."""
 
     def redirect(self, name: Name) -> str | None:
         """Return the alias through which a name reaches its node, if any."""
@@ -182,7 +184,7 @@ class Numbered(Backend, Protocol):
 
     def links(self, name: str | None = None) -> LinkSet: ...
 
-    def column(self, column: Column) -> "pa.Array": ...
+    def column(self, column: Column, nodes: np.ndarray | None = None) -> "pa.Array": ...
 
     def of_kind(self, kind: str) -> np.ndarray:
         """Return the lists, the dates, the disambiguation pages or the main page."""
@@ -190,5 +192,5 @@ class Numbered(Backend, Protocol):
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> NumberedSearch: ...
 
 
-def labels_of(backend: Backend, nodes: Sequence[int]) -> dict[Name, str]:
+def labels_of(backend: Backend, nodes: Iterable[int]) -> dict[Name, str]:
     return {backend.name(node): label for node in nodes if (label := backend.label(node))}

@@ -16,6 +16,7 @@ from sixhop.query.rules import Header, Rules
 from sixhop.store.names import Names
 from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
+from sixhop.store.tags import Tags
 from sixhop.threads import CORES, ordered_map
 from sixhop.typedefs import Name
 
@@ -172,6 +173,14 @@ def biggest_hubs(names: Names, degrees: np.ndarray, count: int) -> np.ndarray:
     above = hubs[degrees[hubs] > degrees[hubs[-1]]]
     tied = np.flatnonzero(degrees == degrees[hubs[-1]]).tolist()
     return np.append(above, nsmallest(len(hubs) - len(above), tied, names.strings.__getitem__))
+
+
+def check_tag_depth(origin: Origin, tags: Tags, depth: int) -> None:
+    if depth and origin.rendered and not tags.subtags.lengths(np.arange(len(tags))).any():
+        raise InputError(
+            f"{origin.name} has each page's categories, but not their subcategories."
+            " A dump has those, and so has the live wiki"
+        )
 
 
 def unknown_tag(origin: Origin, tag: str, similar: Sequence[str]) -> InputError:

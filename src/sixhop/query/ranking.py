@@ -27,8 +27,8 @@ def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]
     steps: list[tuple[memoryview, int | None]] = []
     for leg in legs:
         if leg.distance:
-            choices, first = _choices(links, leg)
-            steps += [(choices, first), *[(choices, None)] * (leg.distance - 1)]
+            choices, start = _choices(links, leg)
+            steps += [(choices, start), *[(choices, None)] * (leg.distance - 1)]
     # An entry follows `route` up to `position`, takes the choice in `row`, and then the best ones.
     heap, pushed = [(0, 0, [legs[0].source], 0, steps[0][1] or 0 if steps else 0)], 0
     while heap:

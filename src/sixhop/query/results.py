@@ -1,6 +1,7 @@
 """One way to turn results into JSON."""
 
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import ClassVar
 
 from sixhop.store.origin import Origin
@@ -10,6 +11,7 @@ NAME_FIELDS = {
     *("source", "target", "name", "title", "parent", "best", "longest"),
     *("best_path", "paths", "diameter_path", "members", "around"),
 }
+_SCALARS, _LISTS = (str, int, float), (list, tuple)
 
 
 class Result:
@@ -22,15 +24,28 @@ class Result:
         return _fields(self)
 
 
+@cache
+def _keys(kind: type) -> list[tuple[str, bool]]:
+    """Return the keys of a dataclass, and whether each holds names."""
+    names = [*(field.name for field in fields(kind)), *getattr(kind, "derived", ())]
+    return [(name, name in NAME_FIELDS) for name in names]
+
+
 def _fields(result: object) -> Json:
-    assert is_dataclass(result)
-    names = [field.name for field in fields(result)] + [*getattr(result, "derived", ())]
-    return {name: _as_json(getattr(result, name), name in NAME_FIELDS) for name in names}
+    kind: type = type(result)
+    return {
+        key: value if (value := getattr(result, key)) is None else _as_json(value, holds_names)
+        for key, holds_names in _keys(kind)
+    }
 
 
 def _as_json(value: object, holds_names: bool) -> object:
     """Names become strings because JSON readers round large numbers."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, _SCALARS):
+        return str(value) if holds_names else value
+    if isinstance(value, _LISTS):
+        if holds_names and value and isinstance(value[0], _SCALARS):
+            return [*map(str, value)]
         return [_as_json(item, holds_names) for item in value]
     if isinstance(value, dict):
         return {str(key): _as_json(item, False) for key, item in value.items()}

@@ -52,7 +52,8 @@ def route_through(backend: Backend, stops: Sequence[int], rules: Rules) -> list[
 
 
 def paths_through(backend: Backend, stops: Sequence[int], rules: Rules) -> Paths:
-    search, legs = search_through(backend, stops, rules), list[Dag]()
+    search = search_through(backend, stops, rules)
+    legs: list[Dag] = []
     try:
         for leg in _legs(stops, search.dag, lambda leg: leg.distance):
             legs = [*legs, leg] if leg else []

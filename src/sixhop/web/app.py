@@ -5,8 +5,9 @@ import mimetypes
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import TypedDict
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -15,8 +16,8 @@ from sixhop.web import (
     graph_routes,
     map_routes,
     node_routes,
-    quick_routes,
     race_routes,
+    replies,
     search_routes,
 )
 from sixhop.web.errors import Problem, handle_errors
@@ -27,7 +28,6 @@ from sixhop.web.shelf import Shelf
 STATIC = Path(__file__).with_name("static")
 REFRESH_SECONDS = 0.5
 ROUTERS = [
-    quick_routes.router,
     search_routes.router,
     node_routes.router,
     race_routes.router,
@@ -48,6 +48,7 @@ def create_app(shelf: Shelf, hosts: Collection[str] | None = LOOPBACK_NAMES) -> 
         lifespan=_watching,
     )
     app.state.shelf, app.state.pools = shelf, Pools()
+    app.add_api_route("/api/health", health, responses=replies.of(Health))
     for router in ROUTERS:
         app.include_router(router)
     app.add_api_route("/", _page, include_in_schema=False)
@@ -56,6 +57,15 @@ def create_app(shelf: Shelf, hosts: Collection[str] | None = LOOPBACK_NAMES) -> 
     app.add_middleware(Guard, hosts=hosts)
     handle_errors(app)
     return app
+
+
+class Health(TypedDict):
+    status: str
+
+
+async def health() -> Response:
+    """Say that the server is up."""
+    return replies.json_response({"status": "ok"})
 
 
 async def _page() -> FileResponse:

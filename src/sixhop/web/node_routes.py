@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypedDict
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from pydantic import Field
 
 from sixhop.query.features import Feature
@@ -11,11 +11,12 @@ from sixhop.web import replies
 from sixhop.web.pools import pools
 from sixhop.web.questions import MAX_DISTANCE, OfGraph, Prefix, Title, WithRules
 from sixhop.web.replies import json_response
+from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
 
 USUAL_LISTED, MAX_LISTED, MAX_SKIPPED, MAX_DESCRIBED = 1000, 10_000, 1_000_000, 100
 
-router = APIRouter(prefix="/api", tags=["node"])
+router = api_router("node")
 
 
 class ListPage(WithRules):

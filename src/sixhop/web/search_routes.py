@@ -4,23 +4,30 @@ import asyncio
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, TypedDict
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from sixhop.budget import awaited
 from sixhop.query.answer import Answer
 from sixhop.query.chains import Chain
 from sixhop.query.features import Feature
 from sixhop.query.layers import Layers
+from sixhop.store.names import Suggestion
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Json
 from sixhop.web import questions, replies
 from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response
+from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
 
-router = APIRouter(prefix="/api", tags=["search"])
+router = api_router("search")
+
+
+class Suggestions(TypedDict):
+    suggestions: list[Suggestion]
 
 
 class Distance(TypedDict):
@@ -70,6 +77,15 @@ async def distance(request: Request, ask: Annotated[questions.Search, Query()]) 
         return {"distance": found, **_citation(chosen.origin)}
 
     return await _timed(request, chosen.pool(request, ask.stops, ask), search)
+
+
+@router.get("/suggest", responses=replies.of(Suggestions))
+async def suggest(request: Request, ask: Annotated[questions.Prefix, Query()]) -> Response:
+    """Pages with a word of their name, redirect or label that starts so, whatever its accents."""
+    chosen = served(request, ask.graph)
+    find = partial(chosen.able_to(Feature.SUGGEST).suggest, ask.prefix, ask.limit)
+    found = find() if chosen.file else await pools(request).lookup.run(find)
+    return json_response({"suggestions": [each | {"name": str(each["name"])} for each in found]})
 
 
 @router.get("/layers", responses=replies.of(Layers))

@@ -15,7 +15,7 @@ from sixhop.errors import InputError
 from sixhop.web.app import create_app
 from sixhop.web.guard import LOOPBACK_NAMES
 from sixhop.web.shelf import Shelf
-from sixhop.web.warming import warm_kernels
+from sixhop.web.warming import start_warming
 
 BACKLOG = 2048
 GRACE_SECONDS = 2
@@ -49,14 +49,13 @@ def serve(
             ws="none",
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
-        progress.say("Preparing the search code...")
-        warm_kernels()
         url = f"http://{name}:{port}{page}"
         progress.say(f"Serving {', '.join(shelf.served)} at {url} (Ctrl-C stops)")
         if browse:
             webbrowser.open(url)
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.set_threshold(*COLLECT_AFTER)
+        start_warming()
         uvicorn.Server(config).run([listener])
 
 

@@ -1,30 +1,43 @@
 """Work that the first requests would otherwise wait for."""
 
+import time
 from itertools import islice
+from threading import Thread
 
 from sixhop.analysis.first_links import roads
 from sixhop.analysis.statistics import statistics
 from sixhop.graph import Graph
-from sixhop.race.course import race_rules
-from sixhop.race.draw import new_races
 from sixhop.race.score import score_route
 from sixhop.store import catalog
 from sixhop.web.questions import USUAL_SUGGESTIONS
 
 BEST_KNOWN = 1000
+PAUSE_SECONDS = 0.05
 
 
-def warm_kernels() -> None:
-    """Load or compile the kernels. They depend on types only, so the sample serves for all."""
+def start_warming() -> None:
+    """Load or compile the kernels on a thread, the most wanted first, while requests are served.
+
+    They depend on types only, so the sample serves for all graphs.
+    """
+    Thread(target=_warm_kernels, daemon=True).start()
+
+
+def _warm_kernels() -> None:
     graph = Graph.open(catalog.installed_path(catalog.SAMPLE))
-    race = next(new_races(graph, seed=0))
-    ends = [race.source, race.target]
-    graph.answer(race.source, race.target, limit=10, rules=race_rules(graph, None), why=True)
-    score_route(graph, ends)
-    graph.distances(ends, ends)
-    graph.numbered.names.strings.resembling("zebr")
-    roads(graph)
-    statistics(graph)
+    ends = "Zebra", "Computer programming"
+    for ask in (
+        lambda: graph.answer(*ends),
+        lambda: graph.answer(*ends, why=True),
+        lambda: graph.suggest("zebr"),
+        lambda: score_route(graph, ends),
+        lambda: graph.within(ends[0]),
+        lambda: graph.numbered.names.similar("zebr"),
+        lambda: roads(graph),
+        lambda: statistics(graph),
+    ):
+        ask()
+        time.sleep(PAUSE_SECONDS)  # Numba compiles one kernel at a time. Let a request in.
 
 
 def warm_suggestions(graph: Graph) -> None:

@@ -26,6 +26,7 @@ from sixhop.kernels.search.links import Directions, Links, gap, locate, prefetch
 WANTED = 1
 SIEVE_PER_NODE = 64  # Bytes, so that few unwanted nodes get through.
 SIZE_CLASSES = 33  # A node's class is the bit length of its number.
+HUB_CLASS, CLASS_SAMPLES = 12, 64
 WORTH_SPLITTING = 3  # Times the cost of opening every list of both sets.
 
 
@@ -84,9 +85,14 @@ def _read(
 def _weigh_classes(links: Links, nodes: UInt32s, weights: Int64s) -> None:
     """Set `weights[c]` to the cost of reading the lists of the nodes in class c and above."""
     weights[:] = 0
-    for node in nodes:
-        start, end, _ = locate(links, signed(node))
-        weights[64 - leading_zeros(signed(node))] += NODE_COST_BITS + end - start
+    stride = len(nodes) // CLASS_SAMPLES + 1
+    for position, node in enumerate(nodes):
+        size_class = 64 - leading_zeros(signed(node))
+        # Each look misses the cache, so only the hubs, who weigh the most, are all looked at.
+        share = 1 if size_class <= HUB_CLASS else stride if position % stride == 0 else 0
+        if share:
+            start, end, _ = locate(links, signed(node))
+            weights[size_class] += share * (NODE_COST_BITS + end - start)
     for size_class in range(SIZE_CLASSES - 2, -1, -1):
         weights[size_class] += weights[size_class + 1]
 
