@@ -20,7 +20,7 @@ from sixhop.mediawiki.site import Site
 
 PET = '<a href="/wiki/Pet">pet</a>'
 WELL_FORMED = re.compile(
-    r"(?:[plhtinfbg](?:[^\x00-\x1f]|[\x01\x04][^\x00-\x1f]+\x02[^\x00-\x1f]*\x03)+\n)*"
+    r"(?:[plhtinfbgcxd](?:[^\x00-\x1f]|[\x01\x04][^\x00-\x1f]+\x02[^\x00-\x1f]*\x03)+\n)*"
 )
 
 

@@ -11,6 +11,7 @@ from xopen import xopen
 
 from sixhop import progress
 from sixhop.errors import InputError
+from sixhop.importers import seven_zip
 from sixhop.threads import IMPORT_THREADS
 
 BLOCK_BYTES = 4 << 20
@@ -24,6 +25,8 @@ class _Decompressed(io.RawIOBase):
         if file.peek(3).startswith(b"BZh"):
             self._stream = indexed_bzip2.open(str(path), parallelization=IMPORT_THREADS)
             self._position = lambda: self._stream.tell_compressed() // 8
+        elif file.peek(len(seven_zip.MAGIC)).startswith(seven_zip.MAGIC):
+            self._stream, self._position = seven_zip.SevenZipFile(file), file.tell
         else:
             self._stream = xopen(file, "rb", threads=0)
             self._position = file.tell
@@ -50,7 +53,7 @@ class _Decompressed(io.RawIOBase):
 
 @contextmanager
 def open_stream(path: Path, advance: progress.Advance = lambda _size: None) -> Iterator[BinaryIO]:
-    """Open a plain, gzip, bzip2, xz or Zstandard file. `advance` counts its bytes on disk."""
+    """Open a plain, gzip, bzip2, xz, Zstandard or 7z file. `advance` counts its bytes on disk."""
     with path.open("rb") as file, io.BufferedReader(_Decompressed(path, file, advance)) as stream:
         yield cast(BinaryIO, stream)
 

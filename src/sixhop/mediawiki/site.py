@@ -242,6 +242,10 @@ class Site:
     def is_category(self, title: str) -> bool:
         return _prefix(title) in ("category", self.category_namespace.lower())
 
+    def in_content_namespace(self, title: str) -> bool:
+        """Tell whether the title has the prefix of one of `content_namespaces`."""
+        return _prefix(title) in self.content_prefixes
+
     def in_other_namespace(self, title: str) -> bool:
         return _prefix(title) in self.namespace_prefixes
 

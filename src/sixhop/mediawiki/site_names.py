@@ -85,6 +85,13 @@ WIKIPEDIA_NAMESPACES = _names("""
     wikipedia wikipedia_talk wp portal portal_talk draft draft_talk module module_talk
 """)
 
+# What large Wikipedias call two namespaces that offline copies hold, some without saying so.
+CATEGORIES_AND_PORTALS = _names("""
+    catégorie portail kategorie categoría categoria portale categorie portaal kategoria kategori
+    luokka kategória категория портал категорія категорија تصنيف بوابة رده درگاه קטגוריה פורטל
+    분류 포털 thể_loại
+""")
+
 # The common prefixes only. A link with a rarer one is read as a link to a missing article.
 OTHER_WIKIS = (
     LANGUAGES

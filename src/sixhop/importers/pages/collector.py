@@ -4,13 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from sixhop.errors import InputError
 from sixhop.importers import articles
 from sixhop.importers.bundles import File, batches
+from sixhop.kernels.arrays import Int64s
+from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
+from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.markup.html import Page, PageError, PageLimitError
+from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.store.builder import Builder
+from sixhop.store.info import DESCRIPTION
 from sixhop.store.interner import Interner
 from sixhop.threads import ordered_map
 
@@ -18,12 +24,35 @@ Outcome = Page | str  # A page, or the kind of page as which it is dropped.
 
 
 def add_pages(builder: Builder, pages: list[Page], *, keep_text: bool) -> None:
-    offsets = np.cumsum([0, *(len(page.marked) for page in pages)])
-    texts = Spans.within(b"".join(page.marked for page in pages), offsets[:-1], offsets[1:])
+    texts = _texts(pages)
     prepared = articles.prepare(Spans.of(page.title for page in pages), texts, keep_text=keep_text)
     entries = articles.add(builder, prepared, as_rendered=True)
     builder.add_nodes(entries)
     builder.mark_disambiguation(entries[[page.is_disambiguation for page in pages]])
+    for names, owners in _categories(builder, texts):
+        builder.add_tags(entries[owners], names)
+    [(descriptions, owners)] = marked.lines_in(texts, marks.DESCRIPTION)
+    if descriptions.size:
+        values = pa.array(descriptions.strings(), pa.large_string())
+        builder.add_values(DESCRIPTION, entries[owners], values)
+
+
+def _add_category_pages(builder: Builder, pages: list[Page]) -> None:
+    children = Spans.of(page.title.partition(":")[2] for page in pages)
+    for parents, owners in _categories(builder, _texts(pages)):
+        builder.add_subtags(children.take(owners), parents)
+
+
+def _texts(pages: list[Page]) -> Spans:
+    offsets = np.cumsum([0, *(len(page.marked) for page in pages)])
+    return Spans.within(b"".join(page.marked for page in pages), offsets[:-1], offsets[1:])
+
+
+def _categories(builder: Builder, texts: Spans) -> list[tuple[Spans, Int64s]]:
+    """Return the categories of the texts, and note which of them are hidden."""
+    shown, hidden = marked.lines_in(texts, marks.CATEGORY, marks.HIDDEN_CATEGORY)
+    builder.hide_tags(hidden[0])
+    return [shown, hidden]
 
 
 class Collector:
@@ -36,7 +65,10 @@ class Collector:
         """Read the files on all cores, and yield each page once it is added."""
         for outcomes in ordered_map(lambda batch: [*map(read, batch)], batches(files)):
             self._builder.tally.update(kind for kind in outcomes if isinstance(kind, str))
-            pages = self._new_in_main_namespace([p for p in outcomes if isinstance(p, Page)])
+            pages = [page for page in outcomes if isinstance(page, Page)]
+            if categories := [page for page in pages if page.namespace == CATEGORY_NAMESPACE]:
+                _add_category_pages(self._builder, categories)
+            pages = self._new_in_main_namespace(pages)
             self._add_articles([page for page in pages if not page.redirect])
             self._add_redirects([page for page in pages if page.redirect])
             yield from pages

@@ -30,7 +30,7 @@ _SHARD_LIST = "SHA256SUMS"
 _LONGEST_DELETED_RUN = 10_000  # Of page ids. A longer gap between shards is a missing shard.
 _WITHOUT_TEXT = re.compile(r"-(?:multistream-index|stub-(?:articles|meta)|pages-logging)")
 _WIKI_AND_DATE = re.compile(r"(\w+)-(?:latest|(\d{4})-?(\d\d)-?(\d\d))-")
-_COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst)$")
+_COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst|7z)$")
 _LANGUAGE_ATTRIBUTE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 

@@ -27,10 +27,14 @@ _LINK = re.compile(f"[{marks.OPEN:c}{marks.OPEN_ASIDE:c}](.*?){marks.LABEL:c}(.*
 MIN_OPENING_LENGTH = 40  # Shorter paragraphs at the top are coordinates and the like.
 MAX_CONTEXT = 220  # Characters on each side, beyond which a sentence is cut short.
 _STOP = re.compile(r"""[.!?…]+(?:["'”’)\]]|\s?»)*\s+(?=\S)|[。！？।؟]+[」』）]*\s*""")
+_HATNOTE = re.compile(
+    r"This (?:article|page) is about|For .{1,80}, see |Not to be confused|See also"
+)
+_BRACKETED = re.compile(r"[(（][^()（）]*(?:\([^()]*\)[^()（）]*)*[)）]")
 _OPENERS = "\"'“‘«([¿¡ "
 # An initial, letters with dots between, or a short form that seldom ends a sentence.
 _SHORT_FORM = re.compile(
-    r"(?:^|[\s(.\-])(?:[^\W\d]|Mrs?|Ms|Mme|Mlle|MM|Mgr|Dr|Prof|Rev|Gen|Col|Lt|Capt|Sgt|Gov|Sen|Ste?|Mt|Ft"
+    r"(?:^|[\s(.\-])(?:[^\W\d]|Mrs?|Ms|Mme|Mlle|MM|Mgr|Dr|Prof|Rev|Rt|Hon|Gen|Col|Lt|Capt|Sgt|Gov|Sen|Ste?|Mt|Ft"
     r"|Jr|Sr|Bros|No|no|Nr|vs|ca|cf|pp|Vol|vol|Op|approx|lit|est|av|apr|env|ex|bzw|geb|sog|им|см)$"
 )
 
@@ -40,6 +44,7 @@ class Block(NamedTuple):
     section: str | None
     text: str
     links: list[tuple[int, int]]  # Where the words of each link start and end.
+    has_only_asides: bool = False  # It has links, and all are in italics or the like.
 
 
 @dataclass(frozen=True)
@@ -124,11 +129,22 @@ class Article:
 
     @property
     def opening(self) -> str:
-        """The first sentence."""
-        paragraphs = [block for block in self.blocks if block.kind == marks.PARAGRAPH]
-        for block in sorted(paragraphs, key=lambda block: len(block.text) < MIN_OPENING_LENGTH):
-            return sentence_around(block.text, 0, 0, block.links)[1]
-        return ""
+        """The first sentence about the subject, past any notes on other pages."""
+        subject = self.title.partition(" (")[0].casefold()
+
+        def is_prose(block: Block) -> bool:
+            starts_with_subject = block.text.casefold().startswith((subject, f"the {subject}"))
+            if block.kind != marks.PARAGRAPH:  # Broken markup leaves a lead outside any paragraph.
+                is_lead = block.kind == marks.OTHER_BODY and block.section is None
+                return is_lead and starts_with_subject and bool(_STOP.search(f"{block.text} ."))
+            return starts_with_subject or not _is_note(block)
+
+        def rank(block: Block) -> tuple[bool, ...]:
+            is_short = len(block.text) < MIN_OPENING_LENGTH and subject not in block.text.casefold()
+            return is_short, block.section is not None, block.kind != marks.PARAGRAPH
+
+        block = min(filter(is_prose, self.blocks), key=rank, default=None)
+        return sentence_around(block.text, 0, 0, block.links)[1] if block else ""
 
     @cached_property
     def _plain(self) -> marked.Plain:
@@ -148,12 +164,23 @@ class Article:
         section = (
             text if kind == marks.HEADING else self.blocks[-1].section if self.blocks else None
         )
-        self.blocks.append(block := Block(kind, section, text, bounds))
+        has_only_asides = bool(bounds) and chr(marks.OPEN) not in line
+        self.blocks.append(block := Block(kind, section, text, bounds, has_only_asides))
         for target, (start, end) in zip(rest[::3], bounds, strict=True):
             title = (site := self._site) and (
                 site.subpage_title(target, self.title) or site.article_title(target)
             )
             self.links.append(Link(title or target, start, end, block))
+
+
+def _is_note(paragraph: Block) -> bool:
+    """Tell whether a paragraph is a hatnote or a row of links, written without a template."""
+    linked = sum(end - start for start, end in paragraph.links)
+    is_row = len(paragraph.links) > 2 and linked > len(paragraph.text) / 2
+    if is_row and not _STOP.search(f"{paragraph.text} ."):
+        return True
+    is_like_hatnote = paragraph.has_only_asides or bool(_HATNOTE.match(paragraph.text))
+    return is_like_hatnote and len(paragraph.text) < MAX_CONTEXT
 
 
 def lead_image(marked_text: str, site: Site | None) -> str | None:
@@ -185,11 +212,12 @@ def sentence_around(
 
 
 def _sentence_starts(text: str, links: Sequence[tuple[int, int]]) -> Iterator[int]:
-    """Yield where each sentence after the first begins. None begins inside a link's words."""
+    """Yield where each sentence after the first begins. None begins in a link or in brackets."""
+    unbroken = [*links, *(bracket.span() for bracket in _BRACKETED.finditer(text))]
     for stop in _STOP.finditer(text):
         following = text[stop.end() : stop.end() + 4].lstrip(_OPENERS)[:1]
         before = text[max(stop.start() - 12, 0) : stop.start()]
         if following.islower() or (stop[0].startswith(". ") and _SHORT_FORM.search(before)):
             continue
-        if not any(start < stop.end() < end for start, end in links):
+        if not any(start < stop.end() < end for start, end in unbroken):
             yield stop.end()

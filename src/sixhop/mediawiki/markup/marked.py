@@ -51,6 +51,20 @@ def links_in(texts: Spans) -> PageLinks:
     )
 
 
+def lines_in(texts: Spans, *kinds: int) -> list[tuple[Spans, Int64s]]:
+    """Return for each kind its lines, and the text that each is from. The texts fill one buffer."""
+    ends = np.flatnonzero(texts.data == marks.NEWLINE)
+    starts = np.concatenate(([0], ends + 1))[:-1]
+    letters = texts.data[starts]
+    return [
+        (
+            Spans.within(texts.data, starts[chosen] + 1, ends[chosen]),
+            np.searchsorted(texts.ends, ends[chosen], "right"),
+        )
+        for chosen in (np.flatnonzero(letters == kind) for kind in kinds)
+    ]
+
+
 def plain(texts: Spans) -> Plain:
     data = np.empty(texts.total_bytes, np.uint8)
     offsets, counts = np.zeros(texts.size + 1, np.int64), np.empty((4, texts.size), np.int64)

@@ -24,7 +24,6 @@ __all__ = [
     "Page",
     "PageError",
     "PageLimitError",
-    "normal_title",
     "read_page",
 ]
 
@@ -32,11 +31,13 @@ _OPEN, _ASIDE, _LABEL, _CLOSE = map(chr, (marks.OPEN, marks.OPEN_ASIDE, marks.LA
 _WORDS = f"{_LABEL}(?P<words>[^{_CLOSE}]*){_CLOSE}"
 _LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>[^{_LABEL}]*){_WORDS}")
 _PREFIXED_LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>[^{_LABEL}:]*+:[^{_LABEL}]*){_WORDS}")
+_MARK = re.compile("[\x00-\x09]")
 _EMPTY_LINE = re.compile(r"\n. *(?=\n)")
 # An article's title seldom has a colon between two words with no space after it.
 _LIKE_A_NAMESPACE = re.compile(r"(?P<prefix>[^\d:.]+):(?P<next>\S)")
 _RETIRED_NAMESPACE = re.compile(r"Book:\S")  # Older English pages link to it.
 _NAMESPACE_CLASS = re.compile(r"(?:^|\s)ns-(-?\d+)")
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
 _PAGE_NAME = re.compile(rb'"wgPageName": ?("(?:[^"\\]|\\.){1,2000}")')
 _REDIRECTED_FROM = re.compile(rb'"wgRedirectedFrom": ?("(?:[^"\\]|\\.){1,2000}")')
 _REFRESH_TARGET = re.compile(r"url=['\"]?(?:\.\.?/)*(?P<path>[^#]*?)['\"]?(?:#|$)", re.IGNORECASE)
@@ -55,6 +56,7 @@ class Page(NamedTuple):
     language: str | None = None
     is_from_static_dump: bool = False
     redirects_to_no_article: bool = False  # But to a red link, or out of the main namespace.
+    namespace: int | None = None  # If the page states it.
 
 
 def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
@@ -79,24 +81,23 @@ def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
         text = ""
     else:
         text = _only_article_links(text, title, site)
+        text += _property_lines(document)
         text += _image_lines(document, address or site.article_url or url or "")
+    namespace = _namespace(document)
     redirected_from = _setting(document, _REDIRECTED_FROM)
     return Page(
         title,
         text.encode(errors="replace"),
         redirect,
         document.has(Fact.DISAMBIGUATION),
-        _in_main_namespace(document, title, site),
+        _is_content(namespace, title, site),
         site.normal_title(redirected_from) or None,
         address or None,
         document.attribute(Fact.HTML, "lang") or document.attribute(Fact.BODY, "lang") or None,
         document.has(Fact.ONLINE_VERSION),
         bool(redirect and (shows_no_link or _in_other_namespace(redirect, site))),
+        namespace,
     )
-
-
-def normal_title(title: str, site: Site) -> str:
-    return site.normal_title(title)
 
 
 def _title(document: Document, site: Site, url: str | None) -> str:
@@ -144,16 +145,24 @@ def _redirect(document: Document, text: str, site: Site) -> str | None:
     return site.normal_title(target) or None
 
 
-def _in_main_namespace(document: Document, title: str, site: Site) -> bool:
+def _namespace(document: Document) -> int | None:
     in_class = _NAMESPACE_CLASS.search(document.attribute(Fact.BODY, "class"))
     stated = in_class[1] if in_class else document.attribute(Fact.NAMESPACE, "content")
-    return stated == "0" if stated else not _in_other_namespace(title, site)
+    return int(stated) if _NUMBER.fullmatch(stated) else None
+
+
+def _is_content(namespace: int | None, title: str, site: Site) -> bool:
+    if namespace is None:
+        return not _in_other_namespace(title, site)
+    return namespace == 0 or site.in_content_namespace(title)
 
 
 def _in_other_namespace(title: str, site: Site) -> bool:
     """Pages do not list their wiki's namespaces, so unknown ones are told by their shape."""
     if site.in_other_namespace(title) or _RETIRED_NAMESPACE.match(title):
         return True
+    if site.in_content_namespace(title):
+        return False
     if site.namespaces or site.language == "en" or not (found := _LIKE_A_NAMESPACE.match(title)):
         return False
     prefix = found["prefix"]
@@ -173,6 +182,16 @@ def _only_article_links(text: str, title: str, site: Site) -> str:
         before, *self_links = text.split(opening + title + _LABEL)
         text = before + "".join(rest.replace(_CLOSE, "", 1) for rest in self_links)
     return _EMPTY_LINE.sub("", f"\n{text}")[1:]
+
+
+def _property_lines(document: Document) -> str:
+    lines = [
+        f"{marks.HIDDEN_CATEGORY if is_hidden else marks.CATEGORY:c}{name}\n"
+        for name, is_hidden in document.categories().items()
+    ]
+    if document.has(Fact.DESCRIPTION):
+        lines.append(f"{marks.DESCRIPTION:c}{document.text(Fact.DESCRIPTION)}\n")
+    return "".join(line for line in lines if len(line) > 2 and not _MARK.search(line))
 
 
 def _image_lines(document: Document, base: str) -> str:

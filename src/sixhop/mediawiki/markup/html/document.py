@@ -3,21 +3,24 @@
 import re
 from functools import lru_cache
 from html import unescape
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from sixhop.errors import InputError
-from sixhop.kernels.parse import html_output, html_text
+from sixhop.kernels.parse import html_output, html_tags, html_text
 from sixhop.kernels.parse.cursor import word
 from sixhop.kernels.parse.html_links import Address
 from sixhop.mediawiki.markup.html.rules import RULES, Fact
 
 MAX_PAGE_BYTES = 32 << 20  # The longest articles come to about 10 MB.
 
+_DECLARED, _HIDDEN = int(html_tags.CATEGORY), int(html_tags.HIDDEN_CATEGORIES)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _TAG = re.compile(rb"<[^<>]*>")
+# What follows an attribute of a link in a list. The link before the list, to help, is in no item.
+_LISTED_WORDS = re.compile(rb"[^<>]*>([^<]+)</a></(?:li|span)")
 _PAGE_END = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 
 
@@ -68,6 +71,18 @@ class Document:
     def images(self) -> list[str]:
         places = self._out.images[: self._out.state[html_output.IMAGES]].tolist()
         return [_decode(self.html[start:end]) for start, end in places]
+
+    def categories(self) -> dict[str, bool]:
+        """Tell for each category whether it is hidden, which only a skin's list of them knows."""
+        listed, declared = {}, {}
+        rows = self._out.categories[: self._out.state[html_output.CATEGORY_LINKS]]
+        for start, end, traits in rows.tolist():
+            if traits & _DECLARED:
+                title = unquote(_decode(self.html[start:end]).partition("#")[0])
+                declared[" ".join(title.partition(":")[2].replace("_", " ").split())] = False
+            elif end and (words := _LISTED_WORDS.match(self.html, end)):
+                listed[" ".join(_decode(words[1]).split())] = bool(traits & _HIDDEN)
+        return listed or declared
 
     def has(self, fact: Fact) -> bool:
         return bool(self._facts[fact][html_text.END])

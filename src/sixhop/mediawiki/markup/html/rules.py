@@ -23,6 +23,7 @@ class Fact(IntEnum):
     REFRESH = 10
     FIRST_LINK = 11
     DISAMBIGUATION = 12
+    DESCRIPTION = 13
 
 
 _FACTS = {
@@ -40,6 +41,7 @@ _FACTS = {
     Fact.FIRST_LINK: "a",
     Fact.DISAMBIGUATION: """property=mw:PageProp/disambiguation #disambig #disambigbox #homonymie
         #Vorlage_Begriffsklaerung""",
+    Fact.DESCRIPTION: ".shortdescription",
 }
 
 _TRAITS = {
@@ -59,6 +61,9 @@ _TRAITS = {
     traits.CONTENT: ".mw-parser-output .parsoid-body",
     traits.BETTER_CONTENT: "#bodyContent",
     traits.BEST_CONTENT: "#mw-content-text",
+    traits.CATEGORY: "rel=mw:PageProp/Category",
+    traits.CATEGORIES: "#catlinks",
+    traits.HIDDEN_CATEGORIES: "#mw-hidden-catlinks",
     traits.SKIPPED: """head script style textarea annotation audio video rp h1
         .reference .mw-ref .mw-cite-backlink rel=mw:referencedBy .mw-linkback-text
         .mw-editsection .editsection .mw-editsection-like #toc .toc .magnify .shortdescription
@@ -71,14 +76,16 @@ _TRAITS = {
     traits.PARAGRAPH: "p",
     traits.LIST_ITEM: "li dd dt",
     traits.OTHER_BODY: """table figure blockquote pre .thumb .gallery .quotebox .floatright
-        .floatleft""",
+        .floatleft style=float:right style=float:left""",
     traits.HEADING: "h2 h3 h4 h5 h6",
     traits.INFOBOX: """.infobox .infobox_v2 .infobox_v3 .taxobox .taxobox_v3 .sinottico
         .portable-infobox #coordinates""",
     traits.FOOTNOTE: ".references .mw-references-wrap .reflist .refbegin .reference-cadre",
     traits.NAVIGATION: """role=navigation .navbox .navbox-container .vertical-navbox .sidebar
         .NavFrame .navigation-only .metadata .ambox .sistersitebox .side-box .portalbox .portal
-        .bandeau-container .bandeau-portail .autres-projets #bandeau-portail""",
+        .bandeau-container .bandeau-portail .autres-projets #bandeau-portail
+        .sisterproject .sister-project .interProject #interProject .messagebox .boilerplate .notice
+        .mbox-small .ombox .stub #stub""",
     traits.HATNOTE: """role=note .hatnote .dablink .rellink .homonymie .bandeau-section
         .hauptartikel .sieheauch""",
 }

@@ -1,0 +1,301 @@
+"""Small wikis in every form, whose right links, categories and sentences are known."""
+
+import json
+from xml.sax.saxutils import escape
+
+import py7zr
+import pytest
+from libzim import writer
+
+from sixhop import Graph, Rules
+from sixhop.errors import InputError
+from sixhop.importers import streams
+from sixhop.mediawiki.markup.article import Article
+from sixhop.mediawiki.markup.html import read_page
+from sixhop.mediawiki.site import Site
+
+NAMESPACES = {"Category": 14, "Anexo": 104, "Quest": 112}
+
+
+def page(title, text="", day=1, *, more=()):
+    revisions = "".join(
+        f"<revision><timestamp>2026-01-{day:02}T10:00:00Z</timestamp><text>{escape(text)}</text>"
+        "</revision>"
+        for text, day in [(text, day), *more]
+    )
+    number = NAMESPACES.get(title.partition(":")[0], 0)
+    return f"<page><title>{title}</title><ns>{number}</ns>{revisions}</page>"
+
+
+@pytest.fixture
+def dump(tmp_path):
+    def write(*pages, wiki="enwiki", host="en.wikipedia.org", whole=True, name="dump.xml"):
+        spaces = "".join(
+            f'<namespace key="{n}">{name}</namespace>' for name, n in NAMESPACES.items()
+        )
+        info = f"<dbname>{wiki}</dbname><base>https://{host}/wiki/Main_Page</base>"
+        head = f"<siteinfo>{info}<namespaces>{spaces}</namespaces></siteinfo>"
+        body = "".join(pages) + page("Main Page") * whole
+        (tmp_path / name).write_text(f"<mediawiki>{head}{body}</mediawiki>", encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def links(graph):
+    return {(name, target) for name in graph for target in graph.links_from(name)}
+
+
+def first(graph, title):
+    return graph.first_link(title).chain[1:2]
+
+
+@pytest.mark.parametrize("text", [True, False])
+@pytest.mark.parametrize("block", [50, 1 << 20])
+def test_only_the_newest_copy_of_a_page_counts(dump, monkeypatch, text, block):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", block)
+    old = "[[B]] [[Category:Old]] {{dab}} {{short description|Old}}"
+    path = dump(
+        *(page("A", old, 2), page("B", "[[A]]", 5, more=[("[[C]]", 4)]), page("R", old)),
+        *(page("A", "[[C]] [[Category:New]]", 4), page("C", "#REDIRECT [[B]]"), page("A", old, 3)),
+        *(page("C", "[[R]]", 2), page("R", "#REDIRECT [[B]]", 2)),
+    )
+    graph = Graph.from_files(path, text=text)
+    assert links(graph) == {("A", "C"), ("B", "A"), ("C", "B")}
+    assert (graph.tags("A"), graph.tags("B")) == (["New"], [])
+    assert graph.description("A") != "Old"
+    assert graph.info.dropped["second copies of pages"] == 4
+    assert not text or first(graph, "A") == ["C"]
+
+
+@pytest.mark.parametrize("text", [True, False])
+def test_subpages_where_the_wiki_has_them(dump, text):
+    pages = page("Book", "[[/Part]] [[/give]]"), page("Book/Part", "[[../]]"), page("/give")
+    books = Graph.from_files(dump(*pages, wiki="enwikibooks", host="en.wikibooks.org"), text=text)
+    assert links(books) == {("Book", "Book/Part"), ("Book/Part", "Book"), ("Book", "/give")}
+    assert not text or books.why(["Book/Part", "Book"])[0].words == "../"
+    assert links(Graph.from_files(dump(*pages), text=text)) == {("Book", "/give")}
+
+
+def test_a_title_that_looks_like_another_wikis(dump):
+    pages = page("A", "[[V:_The Series]] [[w:B]]"), page("V: The Series"), page("B")
+    graph = Graph.from_files(dump(*pages, wiki="films", host="films.fandom.com"))
+    assert links(graph) == {("A", "V: The Series")}
+
+
+@pytest.mark.parametrize(
+    ("wiki", "written", "title"), [("zh", "德国", "德國"), ("sr", "Beč", "Беч")]
+)
+def test_a_link_in_the_other_script(dump, wiki, written, title):
+    graph = Graph.from_files(dump(page("A", f"[[{written}]]"), page(title), wiki=f"{wiki}wiki"))
+    assert links(graph) == {("A", title)}
+    assert graph.why(["A", title])[0].words == written
+
+
+def test_an_export_of_chosen_pages_is_partial(dump):
+    pages = page("Cat", "A [[mammal]], unlike a [[dog]]."), page("Dog")
+    assert not Graph.from_files(dump(*pages)).origin.partial
+    graph = Graph.from_files(dump(*pages, whole=False))
+    assert (graph.origin.partial, first(graph, "Cat")) == (True, ["Mammal"])
+    assert Graph.from_files(dump(pages[0], whole=False)).origin.partial
+
+
+@pytest.mark.parametrize(
+    ("shards", "listed", "partial"),
+    [
+        (["p2p900"], [], False),
+        (["p2p900", "p950p2000"], [], False),
+        (["p2p900", "p95000p99000"], [], True),
+        (["p2p900", "p95000p99000"], ["p2p900", "p95000p99000"], False),
+        (["p2p900"], ["p2p900", "p901p999"], True),
+    ],
+)
+def test_content_file_exports(dump, tmp_path, shards, listed, partial):
+    name = "enwiki-2026-02-01-{}.xml".format
+    paths = [dump(page("A", "[[B]]"), page("B"), name=name(shard)) for shard in shards]
+    if listed:
+        (tmp_path / "SHA256SUMS").write_text("".join(f"00  {name(n)}.bz2\n" for n in listed))
+    assert Graph.from_files(*paths).origin.partial == partial
+
+
+def test_a_dump_is_current_up_to_its_newest_revision(dump):
+    graph = Graph.from_files(dump(page("A", "[[B]]", 9), page("B", day=3)))
+    assert graph.origin.as_of == "2026-01-09T10:00:00Z"
+
+
+def test_a_long_dump_is_current_only_up_to_its_start(dump):
+    pages = [page(f"P{number}", "[[Main Page]]") for number in range(1000)]
+    path = dump(*pages, page("Late", day=9), name="enwiki-20260105-pages-articles.xml")
+    assert Graph.from_files(path).origin.as_of == "2026-01-05T00:00:00Z"
+
+
+def test_content_namespaces(dump, tmp_path):
+    pages = page("A", "[[anexo:b]] [[Quest:C]]"), page("Anexo:B", "[[A]]"), page("Quest:C")
+    path = dump(*pages, wiki="eswiki")
+    assert links(Graph.from_files(path)) == {("A", "Anexo:B"), ("Anexo:B", "A")}
+    assert Graph.from_files(path, namespaces=["quest"]).links_to("quest:c") == ["A"]
+    spaces = {"104": {"*": "Anexo"}, "112": {"*": "Quest", "content": ""}}
+    (tmp_path / "siteinfo.json").write_text(json.dumps({"query": {"namespaces": spaces}}))
+    assert links(Graph.from_files(path, tmp_path / "siteinfo.json")) == {("A", "Quest:C")}
+
+
+@pytest.mark.parametrize("text", [True, False])
+def test_categories_and_descriptions_in_wikitext(dump, text):
+    path = dump(
+        page("A", "{{Short description|An ''A''}} [[B]] [[category:big_cats|Z]][[Category:Stubs]]"),
+        page("B", "{{short description|none}} [[C]] [[:Category:Cats]] <!--[[Category:Cats]]-->"),
+        page("C", "[[A]] [[D]]"),
+        page("D"),
+        page("Category:Big cats", "[[Category:Cats]]"),
+        page("Category:Cats", "[[Category:Big cats]]"),
+        page("Category:Stubs", "__HIDDENCAT__"),
+    )
+    graph = Graph.from_files(path, text=text)
+    assert [graph.tags(title) for title in "AB"] == [["Big cats"], []]
+    assert graph.description("A") == "An A"
+    assert graph.description("B") != "none"
+    assert graph.path("C", "B", rules=Rules(avoid_tags=["Cats"], tag_depth=1)) is None
+    assert graph.path("C", "B", rules=Rules(avoid_tags=["Cats"], tag_depth=0)) == ["C", "A", "B"]
+
+
+def test_7z(dump, tmp_path):
+    path, packed = dump(page("A", "[[B]] " + "word " * 100_000), page("B")), tmp_path / "a.xml.7z"
+    with py7zr.SevenZipFile(packed, "w") as archive:
+        archive.write(path, "a.xml")
+    assert links(Graph.from_files(packed)) == {("A", "B")}
+    (tmp_path / "cut.7z").write_bytes(packed.read_bytes()[:-40])
+    with pytest.raises(InputError, match=r"cut\.7z is cut off or damaged"):
+        Graph.from_files(tmp_path / "cut.7z")
+    with py7zr.SevenZipFile(packed, "a") as archive:
+        archive.write(path, "b.xml")
+    with pytest.raises(InputError, match="exactly one file"):
+        Graph.from_files(packed)
+
+
+def html(content, namespace=0, shown=(), hidden=(), head=""):
+    def items(names):
+        return "".join(f'<li><a href="/c" title="Category:{n} (red)">{n}</a></li>' for n in names)
+
+    return (
+        f'<html><head>{head}</head><body class="ns-{namespace}">'
+        f'<div id="mw-content-text">{content}</div><div id="catlinks">'
+        f'<div><a href="/h" title="Help:Category">Categories</a>: <ul>{items(shown)}</ul></div>'
+        f'<div id="mw-hidden-catlinks"><ul>{items(hidden)}</ul></div></div></body></html>'
+    )
+
+
+def to(*paths):
+    return "<p>" + " ".join(f'<a href="{path}">x</a>' for path in paths) + "</p>"
+
+
+class Item(writer.Item):
+    def __init__(self, path, content):
+        super().__init__()
+        self.get_path = self.get_title = lambda: path
+        self.get_contentprovider = lambda: writer.StringProvider(content)
+        self.get_mimetype = lambda: "text/html"
+        self.get_hints = dict
+
+
+@pytest.fixture
+def zim(tmp_path):
+    def load(pages, name="wikipedia_fr_all", redirects=(), **metadata):
+        with writer.Creator(tmp_path / "wiki.zim") as creator:
+            for key, value in {"Name": name, **metadata}.items():
+                creator.add_metadata(key, value)
+            for path, content in pages.items():
+                creator.add_item(Item(path, content))
+            for path, target in redirects:
+                creator.add_redirection(path, path, target, {})
+        return Graph.from_files(tmp_path / "wiki.zim")
+
+    return load
+
+
+def test_other_namespaces_in_a_zim_file(zim):
+    graph = zim(
+        {
+            "A": html(
+                to("Cat%C3%A9gorie:C", "Portail:P", "Projet:Q", "Mission:Z"), 0, ["C"], ["H"]
+            ),
+            "B": html('<div class="shortdescription">Un B</div>' + to("A"), 0, ["D"]),
+            "Mission:Z": html(to("A")),
+            "Catégorie:C": html(to("B"), 14, ["D"]),
+            "Portail:P": html(to("B")),
+            "Projet:Q": html(to("B"), 102),
+        }
+    )
+    assert links(graph) == {("A", "Mission:Z"), ("Mission:Z", "A"), ("B", "A")}
+    assert (graph.tags("A"), graph.description("B")) == (["C"], "Un B")
+    assert graph.article("A").hidden_categories == ["H"]
+    assert graph.path("B", "Mission:Z", rules=Rules(avoid_tags=["D"], tag_depth=1)) is None
+
+
+def test_a_zim_file_whose_entries_end_in_html(zim):
+    pages = {"Cat.html": html(to("Pup.html")), "Dog.html": html(to("Cat.html"))}
+    graph = zim(pages, redirects=[("Pup.html", "Dog.html")])
+    assert links(graph) == {("Cat", "Dog"), ("Dog", "Cat")}
+
+
+@pytest.mark.parametrize(
+    ("name", "metadata", "wiki", "partial"),
+    [
+        ("wikipedia_en-simple_all", {}, "simplewiki", False),
+        ("kiwix.wikipedia_en_simple_all", {}, "simplewiki", False),
+        ("wikipedia_en_all_nopic_2017-08", {}, "enwiki", False),
+        ("wikipedia_en_all", {"Flavour": "mini"}, "enwiki", True),
+        ("wikipedia_en_100", {}, "enwiki", True),
+        ("My favourites", {}, "My favourites", True),
+    ],
+)
+def test_a_zim_file_is_whole_only_if_it_says_so(zim, name, metadata, wiki, partial):
+    origin = zim({"A": html(to("B")), "B": html("")}, name, **metadata).origin
+    assert (origin.name, origin.partial) == (wiki, partial)
+
+
+def test_the_pages_of_a_zim_file_name_its_wiki(zim):
+    head = '<link rel="canonical" href="https://simple.wikipedia.org/wiki/A">'
+    graph = zim({"A": html(to("B"), head=head), "B": html("")}, "wikipedia_en_all")
+    assert graph.origin.site.url("B") == "https://simple.wikipedia.org/wiki/B"
+
+
+def article(title, content):
+    site = Site.named("en")
+    return Article(title, read_page(html(content).encode(), site, title).marked.decode(), site)
+
+
+def test_categories_in_parsoids_html():
+    declared = '<link rel="mw:PageProp/Category" href="./Category:A%26B_c#key"/>'
+    assert article("A", declared).categories == ["A&B c"]
+
+
+@pytest.mark.parametrize(
+    ("before", "opening"),
+    [
+        (
+            '<div class="messagebox"><p>This page is a candidate to be copied elsewhere.</p></div>',
+            "",
+        ),
+        (f"<p><i>For the people who lived in it long ago, go to {to('B')[3:-4]}.</i></p>", ""),
+        ("<p>This article is about the place. It is not about the people.</p>", ""),
+        ("<figure>Israel can be seen from space on a clear day.</figure>", ""),
+        (
+            "<p>Israel (1948? Or earlier. ) is a state. More.</p>",
+            "Israel (1948? Or earlier. ) is a state.",
+        ),
+        (
+            "Israel is a state in the Middle East, by the sea. More.<h2>A</h2>",
+            "Israel is a state in the Middle East, by the sea.",
+        ),
+    ],
+)
+def test_the_opening_sentence(before, opening):
+    usual = "The State of Israel is a small country in the Middle East."
+    assert article("Israel", f"{before}<p>{usual} More.</p>").opening == (opening or usual)
+
+
+def test_a_sister_project_box_is_not_text():
+    box = f'<div class="infobox sisterproject"><img src="/logo.png">{to("Wiktionary")}</div>'
+    read = article("Water", box + '<img src="/tap.png">')
+    assert [link.place for link in read.links] == ["navigation box"]
+    assert read.image == "https://en.wikipedia.org/tap.png"
