@@ -1,4 +1,4 @@
-"""Use randomly damaged copies of the sample. Run with NUMBA_BOUNDSCHECK=1 and an empty cache.
+"""Use randomly damaged copies of two graphs. Run with NUMBA_BOUNDSCHECK=1 and an empty cache.
 
 They are opened unchecked, as if their checksums matched. So answers may be wrong, but nothing may
 raise a foreign error.
@@ -10,8 +10,12 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+import test_stored_tags
+
 from sixhop import Graph, Rules, SixhopError, roads, statistics
+from sixhop.store.columns import read_column
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.tags import Tags
 
 ROUNDS = 400
 
@@ -36,10 +40,17 @@ def uses(graph, a, b, names):
     yield lambda: statistics(graph, listed=1)
 
 
-def main():
-    warnings.simplefilter("ignore")
-    sample, rng = Graph.open("sample"), random.Random(1)
-    container, names = sample.numbered.file.container, list(sample)
+def uses_of_columns(graph, a, _b, _names):
+    file = graph.numbered.file
+    yield lambda: graph.suggest(a.split()[-1])
+    yield lambda: graph.resolve(a.split()[-1])
+    yield lambda: [read_column(file, column).to_pylist() for column in file.info.columns]
+    yield lambda: (Tags(file).of(0), Tags(file).find("topic 20"), Tags(file).members([0, 1], 3))
+    yield lambda: (Tags(file).complete("", 5), Tags(file).similar("Topci"))
+
+
+def fuzz(whole, uses):
+    container, names, rng = whole.numbered.file.container, list(whole), random.Random(1)
     sections = [section for section in container.sections.values() if section.size]
     with tempfile.TemporaryDirectory() as folder:
         for number in range(ROUNDS):
@@ -55,4 +66,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    warnings.simplefilter("ignore")
+    fuzz(Graph.open("sample"), uses)
+    fuzz(Graph(test_stored_tags.build()), uses_of_columns)

@@ -150,4 +150,5 @@ class ColumnWriter:
             write_column(output, column, values.take(pa.array(row_of, mask=row_of == NO_VALUE)))
         for column, writer in self._tags.items():
             writer.write(output, column.section, own_node_of, nodes, prune=True)
+            writer.close()
         return (*self._added, *self._tags)

@@ -33,6 +33,7 @@ class TagWriter:
 
     def close(self) -> None:
         self._rows.close()
+        self.names, self._subtags = Interner(), []  # A builder goes on to its largest steps.
 
     def number(self, tags: Spans) -> np.ndarray:
         """Return the number of each tag, and MISSING for an empty name."""

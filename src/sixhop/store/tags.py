@@ -64,13 +64,13 @@ class Tags:
         return [self.names[tag] for tag in tags if hidden or not self.hidden[tag]]
 
     def find(self, text: str) -> int:
-        """Return the tag with this name, else the largest with it in another case, or UNKNOWN."""
+        """Return the tag with this name, else the first with it in another case, or UNKNOWN."""
         for spelling in (text, self._normal_form(text)):
             near = {self.names[tag]: tag for tag in self.names.folding_to(spelling)}
             if spelling in near:
                 return near[spelling]
             if tags := [tag for name, tag in near.items() if caseless(name) == caseless(spelling)]:
-                return tags[self.by_tag.lengths(tags).argmax()]
+                return min(tags)
         return UNKNOWN
 
     def members(self, tags: list[int], depth: int = 0) -> np.ndarray:
@@ -89,8 +89,11 @@ class Tags:
         tags = next((each for each in found if len(each)), np.empty(0, int)).clip(0, len(self) - 1)
         tags = tags[~self.hidden[tags]]
         sizes = self.by_tag.lengths(tags)
-        largest = np.argsort(-sizes, kind="stable")[: max(limit, 0)]
-        return [(self.names[tags[each]], int(sizes[each])) for each in largest]
+        keys = -sizes * len(self) + tags
+        if 0 < limit < len(keys):
+            keys = np.partition(keys, limit)
+        largest = (divmod(key, len(self)) for key in sorted(keys[: max(limit, 0)].tolist()))
+        return [(self.names[tag], -size) for size, tag in largest]
 
     def similar(self, text: str) -> list[str]:
         """Return the tags that an unknown name may have been meant for."""
@@ -103,13 +106,13 @@ class Tags:
         level = np.unique(indices(tags))
         if len(level) and not 0 <= level[0] <= level[-1] < len(self):
             raise IndexError(f"No such tags: {tags}")
-        reached = level
-        for _ in range(depth):
-            level = np.setdiff1d(self.subtags.of(level), reached)
-            if not len(level):
-                break
-            reached = np.concatenate((reached, level))
-        return reached
+        levels, is_reached = [level], np.zeros(len(self), bool)
+        while len(level) and len(levels) <= depth:
+            is_reached[level] = True
+            below = self.subtags.of(level)
+            level = np.unique(below[~is_reached[below]])
+            levels.append(level)
+        return np.concatenate(levels)
 
     def _normal_form(self, text: str) -> str:
         """On a wiki, a category may be written with its namespace, and as in a URL."""
