@@ -11,6 +11,7 @@ from benchmarks.search import search
 from benchmarks.serve import serve
 from benchmarks.shapes import shapes
 from benchmarks.startup import cold, startup
+from benchmarks.update import update, update_drift, update_serve, update_wiki
 from benchmarks.whole_graph import histogram, rules, sweep
 
 COMMANDS = [
@@ -31,6 +32,10 @@ COMMANDS = [
     serve,
     shapes,
     doors,
+    update,
+    update_drift,
+    update_wiki,
+    update_serve,
     cluster,
     cluster_trips,
     cluster_memory,

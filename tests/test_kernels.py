@@ -106,7 +106,7 @@ def ask_every_question(graph, source, target):
     graph.path(source, target, rules=Rules(hubs=1))
     graph.answer(source, target, limit=20)
     graph.answer(source, target, limit=500, longer=True)
-    graph.within(source)
+    graph.within(source, rules=Rules(avoid_tags="Countries"))
     graph.distances([source], [target])
     graph.complete("c")
     with pytest.raises(UnknownNameError):

@@ -14,7 +14,7 @@ from sixhop import cli
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = "Generated from the code by `python tools/write_reference.py`.\n"
 RESULTS = "A result's `to_json()` returns what the command prints with `--json`.\n"
-MADE_BY_USERS = ("Budget", "FunctionGraph", "Rules", "ShardedGraph", "Wiki")
+MADE_BY_USERS = ("Budget", "FunctionGraph", "Game", "Rules", "ShardedGraph", "Wiki")
 INTERNAL = (
     "along",
     "bans",
@@ -32,6 +32,7 @@ TASKS = {
     "Read the results": ("query", "mediawiki"),
     "Race": ("race",),
     "Measure a whole graph": ("analysis",),
+    "Keep a graph current": ("update",),
     "Draw the map": ("atlas", "web"),
     "Crawl, export and shard": ("crawl", "export", "sharding"),
     "Handle errors": ("errors",),

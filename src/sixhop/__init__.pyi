@@ -36,8 +36,10 @@ from .query.rules import Rules as Rules
 from .query.searchable import Searchable as Searchable
 from .query.whole_graph import DistanceMap as DistanceMap
 from .query.why import Hop as Hop
+from .race.agents import View as View
 from .race.draw import Race as Race
 from .race.draw import new_races as new_races
+from .race.draw import new_tasks as new_tasks
 from .race.game import Game as Game
 from .race.game import Hint as Hint
 from .race.moves import Move as Move
@@ -48,6 +50,13 @@ from .race.score import Score as Score
 from .race.score import score_route as score_route
 from .sharded_graph import ShardedGraph as ShardedGraph
 from .sharding import shard as shard
+from .update.difference import Difference as Difference
+from .update.difference import diff as diff
+from .update.difference import diff_distances as diff_distances
+from .update.difference import diff_rows as diff_rows
+from .update.live import WikiUpdate as WikiUpdate
+from .update.live import follow_wiki as follow_wiki
+from .update.live import update_from_wiki as update_from_wiki
 from .version import __version__ as __version__
 from .web.map_page import write_map as write_map
 from .wiki import Wiki as Wiki

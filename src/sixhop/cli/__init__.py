@@ -17,12 +17,14 @@ from sixhop.cli import (
     graphs,
     installs,
     maps,
+    mcp,
     neighbours,
     races,
     searches,
     serving,
     shards,
     statistics,
+    updates,
 )
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, PIPE_CLOSED, tell
@@ -37,12 +39,14 @@ MODULES = (
     graphs,
     installs,
     maps,
+    mcp,
     neighbours,
     races,
     searches,
     serving,
     shards,
     statistics,
+    updates,
 )
 COMMANDS = [command for module in MODULES for command in module.COMMANDS]
 

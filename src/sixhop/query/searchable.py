@@ -329,7 +329,7 @@ class Searchable(ABC):
         return [found["name"] for found in self._suggest(prefix, limit)]
 
     def suggest(self, prefix: str, limit: int = 10) -> list[Suggestion]:
-        """Like `complete` for a search box: with details, and a name typed in full comes first.
+        """Like `complete` for a search box: any word may match, and a whole name comes first.
 
         >>> from sixhop import Graph
         >>> Graph.open("sample").suggest("usa", 1)

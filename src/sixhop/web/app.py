@@ -19,6 +19,7 @@ from sixhop.web import (
     race_routes,
     replies,
     search_routes,
+    update_routes,
 )
 from sixhop.web.errors import Problem, handle_errors
 from sixhop.web.guard import LOOPBACK_NAMES, Guard
@@ -32,6 +33,7 @@ ROUTERS = [
     node_routes.router,
     race_routes.router,
     graph_routes.router,
+    update_routes.router,
     map_routes.router,
 ]
 
