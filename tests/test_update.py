@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
@@ -15,6 +16,7 @@ from wikis import wiki
 from sixhop import Graph, Rules
 from sixhop.errors import GraphFileError, InputError, UnknownNameError
 from sixhop.store.updating import links, writer
+from sixhop.update.difference import diff, diff_distances, diff_rows
 
 
 @pytest.fixture(params=["patched", "renumbered"])
@@ -54,6 +56,7 @@ def assert_same_answers(graph, oracle, rng):
     labels = nx.get_node_attributes(graph.to_networkx(), "label")
     assert labels == nx.get_node_attributes(oracle, "labels")
     for name in names:
+        assert graph.tags(name) == sorted(oracle.nodes[name].get("tags", ()))
         assert sorted(graph.links_from(name)) == sorted(fresh.links_from(name))
         assert sorted(graph.links_to(name)) == sorted(fresh.links_to(name))
     for prefix in ("n", "e1", "N3"):
@@ -63,6 +66,8 @@ def assert_same_answers(graph, oracle, rng):
     hubs = next((count for count in range(1, len(names)) if degrees[count - 1] > degrees[count]), 0)
     for source, target, other in (rng.choices(names, k=3) for _ in range(4)):
         assert sorted(graph.paths(source, target)) == shortest_paths(oracle, source, target)
+        assert graph.within(source, 2) == fresh.within(source, 2)
+        assert sorted(graph.common(source, other)) == sorted(fresh.common(source, other))
         assert dict(graph.distances_to(target)) == dict(fresh.distances_to(target))
         for options in (
             {"rules": Rules(hubs=hubs)},
@@ -73,6 +78,23 @@ def assert_same_answers(graph, oracle, rng):
             assert (ours.count, sorted(ours)) == (theirs.count, sorted(theirs))
 
 
+def assert_difference(old, new, before, after):
+    pair = tuple if before.is_directed() else frozenset
+    expected = set()
+    for word, ours, theirs in (("added", after, before), ("removed", before, after)):
+        expected |= {(f"node {word}", pair([node, None])) for node in ours if node not in theirs}
+        expected |= {
+            (f"link {word}", pair(ends)) for ends in ours.edges if ends not in theirs.edges
+        }
+    rows = [row for batch in diff_rows(old, new) for row in batch.to_pylist()]
+    assert {(row["change"], pair([row["source"], row["target"]])) for row in rows} == expected
+    found, counts = diff(old, new, limit=2), Counter(change for change, _ in expected)
+    for change in ("node added", "node removed", "link added", "link removed"):
+        assert getattr(found, change.replace(" ", "s_")) == counts[change]
+    assert len(found.examples) == sum(min(count, 2) for count in counts.values())
+    assert len(rows) == len(expected)
+
+
 @settings(max_examples=15)
 @given(random_graphs(), st.integers(0, 2**32))
 def test_random_edits_give_the_answers_of_a_fresh_build(either_way, monkeypatch, start, seed):
@@ -80,7 +102,9 @@ def test_random_edits_give_the_answers_of_a_fresh_build(either_way, monkeypatch,
     oracle, rng = nx.relabel_nodes(start, "n{}".format), random.Random(seed)
     graph = Graph.from_networkx(oracle)
     for _ in range(3):
+        before, old = oracle.copy(), graph
         graph = graph.updated(**random_edits(oracle, rng))
+        assert_difference(old, graph, before, oracle)
         assert_same_answers(graph, oracle, rng)
 
 
@@ -151,6 +175,39 @@ def test_a_subgraph_has_the_links_among_its_nodes(oracle, rng):
 def test_bad_edits_are_refused(edits, error, message):
     with pytest.raises(error, match=message):
         friends().updated(**edits)
+
+
+def test_only_the_pairs_whose_distance_changed_are_listed():
+    new = friends().updated(add=[("ann", "cy"), ("di", "ed")])
+    changed = diff_distances(friends(), new, ["ann"] * 4, ["bob", "di", "ed", "nobody"])
+    assert [(*row.values(),) for row in changed.to_pylist()] == [
+        ("ann", "di", 3, 2),
+        ("ann", "ed", None, 3),
+    ]
+
+
+def test_texts_and_descriptions_can_be_given(either_way):
+    graph = friends().updated(texts={"ann": "Ann knows bob well."}, descriptions={"cy": "A cook"})
+    graph = graph.updated(add=[("ed", "ann")], remove_nodes=["bob"], texts={"ed": "Ed is new."})
+    assert [graph.article(name).text.strip() for name in ("ann", "ed")] == [
+        "Ann knows bob well.",
+        "Ed is new.",
+    ]
+    assert graph.description("cy") == "A cook"
+
+
+def test_a_two_mode_graph_keeps_its_sides_apart(either_way, tmp_path):
+    rows = ["person,film", "Ed Wood,Plan 9", "Depp,Ed Wood"]
+    more = ["Depp,Chaplin", "Chaplin,Plan 9", "Plan 9,Depp", "Landau,Ed Wood"]
+    (tmp_path / "old.csv").write_text("\n".join(rows))
+    (tmp_path / "all.csv").write_text("\n".join(rows + more))
+    swapped = (",".join(reversed(row.split(","))) for row in rows[:1] + more)
+    (tmp_path / "more.csv").write_text("\n".join(swapped))
+    old, fresh = (Graph.from_files(tmp_path / f"{n}.csv", two_mode=True) for n in ("old", "all"))
+    new = old.updated(add=tmp_path / "more.csv")
+    assert new.to_networkx().adj == fresh.to_networkx().adj
+    assert {name: new.tags(name) for name in new} == {name: fresh.tags(name) for name in fresh}
+    assert new.updated(remove=[("Depp", "Ed Wood")]).links_from("film:Ed Wood") == ["Landau"]
 
 
 def test_integer_names_stay_integers():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +27,7 @@ from sixhop.cli.tables import TableOutput, table_options, table_output
 
 if TYPE_CHECKING:
     from sixhop.graph import Graph
+    from sixhop.importers.edit_tables import Outcome
     from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
     from sixhop.store.updating.writer import Changes
@@ -156,13 +157,17 @@ def update(
             terminal.show_result(turn, _wiki_update_lines, as_json)
         return
     done = update_graph(file, EditTables.of(**tables, **vars(table)), output or file.given_path)
-    origin, notes = done.file.info.origin, done.notes
-    if as_json:
-        facts = {"origin": str(origin), "file": str(done.file.path), "renumbered": done.renumbered}
-        terminal.show_json(asdict(done.changes) | {"unchanged": notes} | facts)
-    else:
-        rows = [("Unchanged", f"{count:,} {what}") for what, count in notes.items()]
-        terminal.show(*terminal.table([*_count_rows(done.changes), *rows, ("Origin", origin)]))
+    terminal.show_result(done, _edit_lines, as_json)
+
+
+def _edit_lines(done: "Outcome") -> list[terminal.Styled]:
+    rows = _count_rows(done.changes)
+    for key, count in done.already.items():
+        kind, _, state = key.split("_")
+        if count:
+            rows.append((f"Already {state}", terminal.counted(count, kind.removesuffix("s"))))
+    rows += (("Dropped", f"{count:,} {what}") for what, count in done.dropped.items())
+    return terminal.table([*rows, ("Origin", done.file.info.origin)])
 
 
 def _wiki_update_lines(done: "WikiUpdate") -> list[terminal.Styled]:
@@ -216,7 +221,7 @@ def subgraph(
 ) -> None:
     """Write a part of a graph as a graph file, with its redirects, text, labels and tags.
 
-    The part has the NAMES and whatever the options add, less the nodes that the rules ban.
+    The part has the NAMES and whatever the options add. Rules limit --around and --tag.
 
     \b
     Examples:
@@ -230,8 +235,10 @@ def subgraph(
 
     if (within or incoming) and not around:
         raise click.UsageError("--within and --in go with --around")
-    if not (names or around or tags or name_file or rules.only_tags):
-        raise click.UsageError("Choose the nodes: by name, or with --around, --tag or --names")
+    if not (names or around or name_file):
+        tags = tags or tuple(rules.only_tags)
+        if not tags:
+            raise click.UsageError("Choose the nodes: by name, or with --around, --tag or --names")
     _check_output(output, force)
     listed = [*names, *(read_names(name_file)[1] if name_file else ())]
     part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)

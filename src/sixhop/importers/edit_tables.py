@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import nullcontext
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -33,7 +33,7 @@ from sixhop.store.updating.edits import Edits
 from sixhop.store.updating.modes import Modes
 from sixhop.store.updating.parts import with_note
 from sixhop.store.updating.writer import Changes, Update, locked
-from sixhop.typedefs import FilePath, Name
+from sixhop.typedefs import FilePath, Json, Name
 
 Pairs = FilePath | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
 NameList = FilePath | Iterable[Name]
@@ -64,12 +64,18 @@ class EditTables:
 
 
 class Outcome(NamedTuple):
-    """`notes` counts what was already so and what was set aside, as plural nouns."""
+    """`already` counts the edits that changed nothing, and `dropped` the rows set aside."""
 
     file: GraphFile
     changes: Changes
-    notes: dict[str, int]
+    already: dict[str, int]
+    dropped: dict[str, int]
     renumbered: bool
+
+    def to_json(self) -> Json:
+        facts = {"origin": str(self.file.info.origin), "file": str(self.file.path)}
+        outcome = {"dropped": self.dropped, "renumbered": self.renumbered}
+        return asdict(self.changes) | self.already | outcome | facts
 
 
 def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | None) -> Outcome:
@@ -89,12 +95,10 @@ def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | No
         elif output and not in_place:
             latest.save(output)
             latest = GraphFile.open(output)
-    reader.tally["links that were there already"] += update.already_there
-    reader.tally[_ALREADY_ABSENT] += update.already_absent
-    return Outcome(latest, update.changes, +reader.tally, update.renumbers and not update.is_empty)
-
-
-_ALREADY_ABSENT = "links that were absent already"
+    reader.already["links_already_there"] += update.already_there
+    reader.already["links_already_absent"] += update.already_absent
+    renumbered = update.renumbers and not update.is_empty
+    return Outcome(latest, update.changes, reader.already, +reader.tally, renumbered)
 
 
 class _Reader:
@@ -103,7 +107,7 @@ class _Reader:
     def __init__(self, file: GraphFile, options: TableOptions) -> None:
         self._info, self._options, self._edits = file.info, options, Edits(file)
         self._modes = Modes(self._edits) if file.info.modes else None
-        self.tally: Counter[str] = Counter()
+        self.tally, self.already = Counter[str](), Counter[str]()
 
     def read(self, tables: EditTables) -> Edits:
         edits = self._edits
@@ -114,7 +118,7 @@ class _Reader:
                 edits.rename(node, name)
         for ends in self._links(tables.remove):
             sources, targets = (self._ends(names, side) for side, names in enumerate(ends))
-            self.tally[_ALREADY_ABSENT] += int((np.minimum(sources, targets) < 0).sum())
+            self.already["links_already_absent"] += int((np.minimum(sources, targets) < 0).sum())
             for link_set in self._info.link_sets:
                 edits.remove_links(link_set, sources, targets)
         self._add_nodes(self._names(tables.add_nodes))
@@ -132,14 +136,12 @@ class _Reader:
         aliases = [names[row] for row in np.flatnonzero(known & (own == UNKNOWN))]
         self._edits.remove_nodes(own[own != UNKNOWN])
         self._edits.set_aliases(aliases, np.full(len(aliases), UNKNOWN))
-        self.tally["nodes that were absent already"] += int((~known).sum())
+        self.already["nodes_already_absent"] += int((~known).sum())
 
     def _add_nodes(self, names: list[str]) -> None:
         if names and self._modes:
             raise InputError("In a two-mode graph a node comes with a link, which shows its side")
-        self.tally["nodes that were there already"] += int(
-            (self._edits.own_nodes(names) >= 0).sum()
-        )
+        self.already["nodes_already_there"] += int((self._edits.own_nodes(names) >= 0).sum())
         self._edits.add_nodes(names)
 
     def _add_links(self, ends: Sequence[list[str]]) -> None:

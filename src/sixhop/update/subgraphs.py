@@ -19,7 +19,7 @@ def select(
     tags: Sequence[str],
     rules: Rules,
 ) -> GraphFile:
-    """Return the part with all that is chosen, or with nothing chosen all that the rules allow."""
+    """Return the part with all that is chosen. The rules limit what is near, and what is tagged."""
     numbered, everyone = graph.numbered, np.arange(len(graph))
     near = [
         name
@@ -27,10 +27,10 @@ def select(
         for name in graph.within(centre, within, incoming=incoming, rules=rules)
     ]
     chosen = np.array(numbered.resolve([*names, *around, *near]), int)
-    if tags or not len(chosen):
+    if tags:
         others = numbered.search(Rules(only_tags=tags, tag_depth=rules.tag_depth)).banned
         allowed = np.setdiff1d(everyone, np.union1d(others, numbered.search(rules).banned))
         chosen = np.union1d(chosen, allowed)
     words = [f"around {centre}" for centre in around]
-    words += (f"tagged {tag}" for tag in (*tags, *rules.only_tags))
+    words += (f"tagged {tag}" for tag in tags)
     return part_of(numbered.links().file, chosen, None if names else " or ".join(words))

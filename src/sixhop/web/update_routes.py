@@ -3,15 +3,16 @@
 from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from sixhop.update.difference import Difference, diff
 from sixhop.web import replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools
+from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
 
-router = APIRouter(prefix="/api", tags=["graph"])
+router = api_router("graph")
 ServedName = Annotated[str, Query(min_length=1, max_length=255, description="A served graph.")]
 
 

@@ -36,19 +36,15 @@ def write_names(output: ContainerWriter, edits: Edits, places: Places) -> int:
     )
     renamed = places.place[[*edits.renamed]]
     sources[renamed] = len(old) + np.arange(len(fresh) - len(renamed), len(fresh))
-    table = _write_table(output, edits, sources, Spans.of(fresh))
+    _write_table(output, edits, sources, Spans.of(fresh))
     if info.integer_names:
         output.add("names.order", b"")
     else:
-        output.add("names.signatures", signatures(*table))
         _write_orders(output, edits, sources, Spans.of(fresh), len(places.source))
     return len(targets)
 
 
-def _write_table(
-    output: ContainerWriter, edits: Edits, sources: np.ndarray, fresh: Spans
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the text and the offsets."""
+def _write_table(output: ContainerWriter, edits: Edits, sources: np.ndarray, fresh: Spans) -> None:
     old = edits.names.strings
     names = Interner(len(sources) + 1, len(old.text) + fresh.total_bytes)
     is_fresh = sources >= len(old)
@@ -62,7 +58,9 @@ def _write_table(
     output.add("names.slots", names.table.slots)
     output.add("names.text", names.table.text[: offsets[-1]])
     output.add("names.offsets", offsets)
-    return names.table.text, offsets
+    if not edits.file.info.integer_names:
+        parts = (offsets[start : start + BATCH + 1] for start in range(0, names.count, BATCH))
+        output.add_stream("names.signatures", (signatures(names.table.text, at) for at in parts))
 
 
 def _write_orders(

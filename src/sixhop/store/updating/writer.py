@@ -7,7 +7,7 @@ are quickest with the hubs first, so once enough links have changed the nodes ar
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -30,7 +30,6 @@ from sixhop.store.updating.edits import Edits, Places
 from sixhop.store.updating.links import LinkChanges
 from sixhop.store.updating.names import write_names
 from sixhop.store.updating.parts import renumbered
-from sixhop.typedefs import Json
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.
 MAX_UNUSED_TEXT = 0.5
@@ -44,9 +43,6 @@ class Changes:
     nodes_removed: int = 0
     links_added: int = 0
     links_removed: int = 0
-
-    def to_json(self) -> Json:
-        return asdict(self)
 
 
 class Update:
