@@ -6,6 +6,7 @@ from benchmarks.imports import import_
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
 from benchmarks.natural import natural
+from benchmarks.nodes import betweenness, within
 from benchmarks.pages import pages
 from benchmarks.search import search
 from benchmarks.serve import serve
@@ -23,6 +24,8 @@ COMMANDS = [
     natural,
     sweep,
     histogram,
+    within,
+    betweenness,
     pages,
     live,
     relate,

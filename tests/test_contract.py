@@ -127,6 +127,18 @@ def sentences(graph):
         ("suggest", lambda graph: graph.complete("Chuck")),
         ("text", lambda graph: sorted(graph.paths("Venus", "Neptune", rules=Rules(links="text")))),
         ("text", lambda graph: sorted(graph.links_to("Neptune", "text"))),
+        ("tags", lambda graph: sorted(graph.tags("Italy"))),
+        (
+            "tags",
+            lambda graph: sorted(graph.links_from("Europe", rules=Rules(only_tags="countries"))),
+        ),
+        (
+            "tags",
+            lambda graph: sorted(
+                graph.links_from("Europe", rules=Rules(avoid_tags="Places", tag_depth=2))
+            ),
+        ),
+        ("tags", lambda graph: graph.complete_tags("Count")),
         ("hubs", lambda graph: graph.distance("Murder", "Zebra", rules=Rules(hubs=1))),
         ("dates", lambda graph: sorted(graph.links_from("Chuck Norris", rules=Rules(no="dates")))),
     ],

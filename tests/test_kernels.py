@@ -18,6 +18,7 @@ from sql_writer import dump_text
 
 import sixhop
 from sixhop import Graph, Rules, ShardedGraph, UnknownNameError, kernels
+from sixhop.analysis import betweenness
 from sixhop.atlas import levels
 from sixhop.kernels import jit
 from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
@@ -113,6 +114,8 @@ def ask_every_question(graph, source, target):
         graph.resolve("Phylosophy")
     sixhop.statistics(graph)
     sixhop.roads(graph)
+    sixhop.list_nodes(graph, sort="betweenness")
+    betweenness._of_pairs(graph.numbered.search(Rules()), np.array([[100, 50], [101, 60]]))
     sixhop.open_map(graph)
     levels.tree(graph, len(graph))
 

@@ -1,6 +1,8 @@
 from .analysis.distribution import Distribution as Distribution
 from .analysis.first_links import Roads as Roads
 from .analysis.first_links import roads as roads
+from .analysis.node_lists import NodeList as NodeList
+from .analysis.node_lists import list_nodes as list_nodes
 from .analysis.statistics import PageStatistics as PageStatistics
 from .analysis.statistics import Statistics as Statistics
 from .analysis.statistics import page_statistics as page_statistics

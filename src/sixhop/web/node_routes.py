@@ -1,10 +1,11 @@
 """Questions about one node and those around it."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from fastapi import Query, Request, Response
 from pydantic import Field
 
+from sixhop.analysis.node_lists import list_nodes, rank_nodes
 from sixhop.query.features import Feature
 from sixhop.query.neighbours import Details, Listing
 from sixhop.web import replies
@@ -33,6 +34,23 @@ class Around(ListPage):
 class Shared(ListPage):
     source: Title
     target: Title
+
+
+class Listed(WithRules):
+    orphans: bool = Field(False, description="Only the nodes that nothing links to.")
+    dead_ends: bool = Field(False, description="Only the nodes that link nowhere.")
+    sort: Literal["links", "pagerank", "betweenness"] = "links"
+    limit: int = Field(USUAL_LISTED, ge=0, le=MAX_LISTED, description="How many to list.")
+
+
+class NodeList(TypedDict):
+    """A node has `name`, `links_in` and `links_out`, and any `label` and score."""
+
+    origin: str
+    exact: bool
+    samples: int | None
+    count: int
+    nodes: list[dict[str, object]]
 
 
 class Named(OfGraph):
@@ -97,6 +115,28 @@ async def node(request: Request, ask: Annotated[Named, Query()]) -> Response:
         lambda: [chosen.searchable.details(name).to_json() for name in ask.name]
     )
     return json_response({"nodes": found})
+
+
+@router.get("/nodes", responses=replies.of(NodeList))
+async def nodes(request: Request, ask: Annotated[Listed, Query()]) -> Response:
+    """The nodes that the rules allow, as `sixhop nodes --json` prints them."""
+    chosen = served(request, ask.graph)
+    graph = chosen.graph_for(Feature.STATISTICS)
+    links = graph.info.link_set(ask.links)
+    ranking = await chosen.remembered(
+        (ask.sort, links), pools(request).survey, lambda: rank_nodes(graph, ask.sort, links)
+    )
+    found = await pools(request).bulk.run(
+        lambda: list_nodes(
+            graph,
+            orphans=ask.orphans,
+            dead_ends=ask.dead_ends,
+            sort=ranking,
+            limit=ask.limit,
+            rules=ask.rules(graph),
+        ).to_json()
+    )
+    return json_response(found)
 
 
 @router.get("/tags", responses=replies.of(Tags))

@@ -1,5 +1,6 @@
-"""Commands that look around one node or two."""
+"""Commands that look around one node or two, and list nodes and tags."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.cli import terminal
-from sixhop.cli.options import json_option, rule_options
+from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
+from sixhop.cli.tables import TableOutput, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
@@ -120,16 +122,79 @@ def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
         terminal.show(*terminal.table([(f"{size:,}", tag) for tag, size in found.items()]))
 
 
-def _limit(given: int | None, as_json: bool) -> int | None:
-    return LISTED_ON_A_TERMINAL if given is None and not as_json and terminal.is_screen() else given
+@click.command()
+@graph_option
+@click.option("--orphans", is_flag=True, help="Only the nodes that nothing links to.")
+@click.option("--dead-ends", is_flag=True, help="Only the nodes that link nowhere.")
+@click.option(
+    "--sort",
+    type=click.Choice(["links", "pagerank", "betweenness"], case_sensitive=False),
+    default="links",
+    help="Default: links, those that come in.",
+)
+@click.option("--exact", is_flag=True, help="Never sample betweenness, however long that takes.")
+@limit_option
+@rule_options
+@table_output
+def nodes(
+    graph: str | None,
+    orphans: bool,
+    dead_ends: bool,
+    sort: str,
+    exact: bool,
+    limit: int | None,
+    rules: "Rules",
+    output: TableOutput,
+) -> None:
+    """List the nodes that the rules allow, the most important first.
+
+    \b
+    Examples:
+      sixhop nodes -g sample --orphans
+      sixhop nodes -g sample --only-tag Countries --sort pagerank -o countries.csv
+    """
+    from sixhop.analysis.node_lists import list_nodes
+    from sixhop.graph import Graph
+
+    if output.destination:
+        from sixhop.export.tables import check_table
+
+        check_table(output.destination, overwrite=output.force)  # Before the long work.
+    limit = _limit(limit, output.as_json or bool(output.destination))
+    found = list_nodes(
+        Graph.open(graph),
+        orphans=orphans,
+        dead_ends=dead_ends,
+        sort=sort,
+        limit=limit,
+        rules=rules,
+        exact=exact,
+    )
+    if output.as_json and not output.destination:
+        terminal.show_json(found.to_json())
+        return
+    if found.samples:
+        terminal.tell(f"Betweenness is estimated from {found.samples:,} random pairs. See --exact.")
+    listed = (
+        f"of {found.count:,} nodes (see --limit)" if len(found.table) < found.count else "nodes"
+    )
+    output.write([found.table], Counter({listed: len(found.table)}), found.origin)
+
+
+def _limit(given: int | None, for_a_program: bool) -> int | None:
+    return (
+        LISTED_ON_A_TERMINAL
+        if given is None and not for_a_program and terminal.is_screen()
+        else given
+    )
 
 
 def _listing_lines(found: "Listing") -> Iterator[str]:
-    for distance, nodes in groupby(found.nodes, lambda node: node.distance):
+    for distance, level in groupby(found.nodes, lambda node: node.distance):
         if len(found.counts) > 1:
             yield styled(f"{counted(distance, 'link')} away", bold=True)
         yield from (
-            f"{each.label} [{each.name}]" if each.label else str(each.name) for each in nodes
+            f"{each.label} [{each.name}]" if each.label else str(each.name) for each in level
         )
     total = counted(found.count, "article" if found.origin.site else "node")
     if len(found.around) > 1:
@@ -156,4 +221,4 @@ def _details_lines(details: "Details") -> Iterator[str]:
     )
 
 
-COMMANDS = [links, common, node, tags]
+COMMANDS = [links, common, node, nodes, tags]
