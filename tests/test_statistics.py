@@ -38,7 +38,25 @@ def test_statistics_agree_with_networkx(oracle):
         assert found == Components(len(sizes), max(sizes))
     assert stats.dead_ends == sum(not degree for _, degree in directed.out_degree)
     closeness = nx.harmonic_centrality(directed.reverse())
-    assert closeness[next(iter(stats.central))] == pytest.approx(max(closeness.values()))
+    expected = {node: total / (len(oracle) - 1) for node, total in closeness.items() if total}
+    assert stats.closeness == pytest.approx(expected)
+    assert [*stats.closeness.values()] == sorted(stats.closeness.values(), reverse=True)
+    assert [*stats.central] == [*stats.closeness]
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_a_sample_that_misses_a_stray_node_does_not_say_that_all_pairs_connect(
+    monkeypatch, directed
+):
+    oracle = nx.complete_bipartite_graph(2, 20_000)
+    oracle = oracle.to_directed() if directed else oracle
+    oracle.add_edge(30_000, 0 if directed else 30_001)
+    monkeypatch.setattr(distribution, "EXACT_WORK", 0)
+    monkeypatch.setattr(distribution, "SAMPLE_WORK", 0)
+    found, nodes = statistics(Graph.from_networkx(oracle), seconds=0).distances, len(oracle)
+    without_path = nodes - 1 if directed else 4 * (nodes - 2)
+    assert not found.exact
+    assert found.connected_share == pytest.approx(1 - without_path / (nodes * (nodes - 1)))
 
 
 @given(random_graphs(60))

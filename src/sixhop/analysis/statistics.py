@@ -1,6 +1,6 @@
 """Statistics of a whole graph, and of one page in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -61,13 +61,18 @@ class Reach:
             np.bincount(others).tolist(), len(others), float(others.mean()) if len(others) else None
         )
 
+    def nearness(self) -> float:
+        """Return the sum of 1 / distance."""
+        return sum(count / distance for distance, count in enumerate(self.histogram) if count)
+
 
 @dataclass(frozen=True)
 class Statistics(Result):
     """`diameter` is the length of `diameter_path`. It is exact if it equals `diameter_at_most`.
 
-    `central` has the mean distance from each of the pages that are nearest to all others, by
-    harmonic closeness. They are picked from the sample if `distances` is not exact.
+    `closeness` ranks the pages that are nearest to all others by harmonic closeness, the mean of
+    1 / distance. They are picked from the sample if `distances` is not exact. `central` has the
+    same pages in the same order, each with its mean distance to those that it reaches.
     """
 
     origin: Origin
@@ -86,6 +91,7 @@ class Statistics(Result):
     diameter_at_most: int
     diameter_path: list[Name]
     central: dict[Name, float | None]
+    closeness: dict[Name, float]
     labels: dict[Name, str]
 
     @property
@@ -136,10 +142,12 @@ def statistics(
         longest, at_most = bound_diameter(link_set, graph.info.directed, hub, longest, seconds)
     witness = graph.numbered.search(Rules(links=links)).route(longest.source, longest.target) or []
     with progress.task("Measuring the central pages"):
-        central = {
-            name(node): Reach.of(distances_from(link_set, FORWARD, node)).mean
+        reaches = {
+            name(node): Reach.of(distances_from(link_set, FORWARD, node))
             for node in top(found.nearness, listed)
         }
+    closeness = {page: reach.nearness() / (len(graph) - 1) for page, reach in reaches.items()}
+    central = sorted(closeness, key=closeness.__getitem__, reverse=True)
     degrees = [Degrees.of(graph, counts, listed) for counts in (outgoing, incoming)]
     pagerank, path = (
         {name(node): float(ranks[node]) for node in top(ranks, listed)},
@@ -157,15 +165,31 @@ def statistics(
         pagerank=pagerank,
         strong_components=Components.of(strong),
         weak_components=Components.of(weak),
-        distances=found.distribution,
+        distances=_within_bounds(found.distribution, strong, weak),
         diameter=longest.distance,
         diameter_at_most=at_most,
         diameter_path=path,
-        central=central,
+        central={page: reaches[page].mean for page in central},
+        closeness={page: closeness[page] for page in central},
         labels=graph.numbered.names.labels(
             [*degrees[0].top, *degrees[1].top, *pagerank, *path, *central]
         ),
     )
+
+
+def _within_bounds(found: Distribution, strong: np.ndarray, weak: np.ndarray) -> Distribution:
+    """A sample can miss the few nodes that are cut off, which the components do not.
+
+    Pairs in one strong component have a path. Others in one weak component have it at most one way.
+    """
+    if found.exact:
+        return found
+    both_ways, joined = (
+        float((sizes * (sizes - 1)).sum() / (len(strong) * (len(strong) - 1)))
+        for sizes in map(np.bincount, (strong, weak))
+    )
+    share = min(max(found.connected_share, both_ways), (both_ways + joined) / 2)
+    return replace(found, connected_share=share)
 
 
 def _components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import click
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, force_option, graph_option, json_option, links_option
 from sixhop.cli.places import Place, place_options
+from sixhop.cli.statistics import percent
 from sixhop.cli.terminal import counted, heading, source_note
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def _chain_lines(chain: "Chain") -> Iterator[str]:
 
 
 def _roads_lines(roads: "Roads") -> Iterator[str]:
-    yield f"{roads.share:.1%} of {roads.articles:,} articles lead to {roads.goal}."
+    yield f"{percent(roads.share)} of {roads.articles:,} articles lead to {roads.goal}."
     yield from terminal.table([(ending, f"{count:,}") for ending, count in roads.endings.items()])
     if roads.longest is not None:
         yield from heading(

@@ -1,5 +1,6 @@
 """The command for statistics."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -71,7 +72,7 @@ def stats(
 
 
 def _graph_lines(stats: "Statistics") -> Iterator[str]:
-    def ranking(title: str, values: Mapping[Name, float | None], form: str) -> Iterator[str]:
+    def ranking(title: str, values: Mapping[Name, float | str], form: str) -> Iterator[str]:
         if values:
             yield from heading(title)
             yield from terminal.table(
@@ -116,21 +117,39 @@ def _graph_lines(stats: "Statistics") -> Iterator[str]:
     yield from terminal.histogram(stats.distances.histogram, 1)
     yield from heading("Nodes by incoming links" if stats.directed else "Nodes by links")
     yield from terminal.bar_chart(
-        {
-            f"{2**digits // 2:,}{'+' * (digits > 1)}": count
-            for digits, count in enumerate(stats.incoming.histogram)
-        }
+        {_degree_range(digits): count for digits, count in enumerate(stats.incoming.histogram)}
     )
     yield from ranking("Most linked to", stats.incoming.top, ",")
     yield from ranking("Most links out", stats.outgoing.top if stats.directed else {}, ",")
     yield from ranking("PageRank", stats.pagerank, ".5f")
-    yield from ranking("Most central, with the mean distance from each", stats.central, ".3f")
+    closeness = {
+        name: f"{value:.4f} ({stats.central[name]:.3f})" for name, value in stats.closeness.items()
+    }
+    yield from ranking("Most central, by harmonic closeness (and mean distance)", closeness, "")
     yield from ("", source_note(stats.origin))
+
+
+def _degree_range(digits: int) -> str:
+    """
+    >>> [*map(_degree_range, range(4))]
+    ['0', '1', '2-3', '4-7']
+    """
+    return f"{2 ** (digits - 1):,}-{2**digits - 1:,}" if digits > 1 else str(digits)
+
+
+def percent(share: float) -> str:
+    """Add decimals rather than round to everything or to nothing.
+
+    >>> percent(0.5), percent(1), percent(0.99984), percent(0.00002)
+    ('50.0%', '100.0%', '99.98%', '0.002%')
+    """
+    gap = min(share, 1 - share)
+    return f"{share:.{max(1, math.ceil(-math.log10(gap)) - 2) if gap else 1}%}"
 
 
 def _distance_rows(distances: "Distribution") -> Iterator[tuple[str, str]]:
     about = "" if distances.exact else "about "
-    yield "Pairs with a path", f"{about}{distances.connected_share:.1%}"
+    yield "Pairs with a path", f"{about}{percent(distances.connected_share)}"
     if distances.mean is not None:
         interval = distances.mean_interval
         doubt = (
