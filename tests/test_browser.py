@@ -54,7 +54,8 @@ def test_a_search_from_the_keyboard(page, visit, simple):
     expect(page.locator("#origin")).to_contain_text("simple")
     page.get_by_label("From", exact=True).first.focus()
     page.keyboard.type("zebr")
-    expect(page.locator("#source-0")).to_have_text("Zebra")
+    expect(page.locator("#source-0 bdi")).to_have_text("Zebra")
+    expect(page.locator("#source-0")).to_contain_text(simple.description("Zebra"))
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     page.keyboard.type("piano")
@@ -99,7 +100,7 @@ def test_rules_sharing_and_back(page, visit, simple):
     friend.goto(page.url)
     shows(friend, final)
     expect(friend.get_by_label("No dates")).to_be_checked()
-    expect(friend.locator(".chip")).to_have_text(["viaMoon", f"not{banned}"])
+    expect(friend.locator(".chip")).to_have_text(["via Moon", f"not {banned}"])
 
     page.go_back()
     page.go_back()
@@ -109,7 +110,7 @@ def test_rules_sharing_and_back(page, visit, simple):
 
 def test_a_typo_a_swap_and_a_random_pair(page, visit, simple):
     visit(source="Zebrra", target="Piano")
-    page.locator(".notice").get_by_role("button", name="Zebra", exact=True).click()
+    page.locator(".notice").get_by_text("Zebra", exact=True).click()
     shows(page, simple.paths("Zebra", "Piano"))
     page.get_by_label("Swap").click()
     shows(page, simple.paths("Piano", "Zebra"))

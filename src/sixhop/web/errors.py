@@ -36,6 +36,7 @@ class Problem(BaseModel):
     message: str
     suggestions: list[str]
     name: str | None = Field(default=None, description="The name that was not found.")
+    ambiguous: bool = Field(default=False, description="Whether it matches all the suggestions.")
 
 
 class RefusalError(SixhopError):
@@ -69,7 +70,7 @@ def _refusal(error: Exception) -> RefusalError:
             return error
         case UnknownNameError():
             refusal = RefusalError(HTTPStatus.NOT_FOUND, "unknown-name", message, error.suggestions)
-            refusal.problem.name = error.name
+            refusal.problem.name, refusal.problem.ambiguous = error.name, error.ambiguous
             return refusal
         case InputError():
             return RefusalError(HTTPStatus.BAD_REQUEST, "bad-input", message)

@@ -1,8 +1,10 @@
 """Questions about a graph: what it is, what a name means in it, and its statistics."""
 
+from functools import partial
 from typing import Annotated, TypedDict
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
+from pydantic import Field
 
 from sixhop.analysis import first_links
 from sixhop.analysis.statistics import PageStatistics, Statistics, page_statistics
@@ -13,10 +15,11 @@ from sixhop.web import questions, replies
 from sixhop.web.map_routes import has_map
 from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
+from sixhop.web.routing import api_router
 from sixhop.web.shelf import GraphName, served
 
 DIAMETER_SECONDS = 20
-router = APIRouter(prefix="/api", tags=["graph"])
+router = api_router("graph")
 
 
 class About(TypedDict):
@@ -36,6 +39,10 @@ class Meaning(TypedDict):
 
 class Typed(questions.OfGraph):
     name: questions.Title
+
+
+class Goal(questions.OfGraph):
+    until: questions.Title | None = Field(None, description="Default: the article on philosophy.")
 
 
 @router.get("/info", responses=replies.of(About))
@@ -86,9 +93,10 @@ async def of_page(request: Request, ask: Annotated[questions.OfPage, Query()]) -
 
 
 @router.get("/roads", responses=replies.of(first_links.Roads))
-async def roads(request: Request, graph: GraphName = None) -> Response:
+async def roads(request: Request, ask: Annotated[Goal, Query()]) -> Response:
     """Where the first links of all articles lead, as `sixhop first-link --json` prints it."""
-    chosen = served(request, graph)
-    wiki = chosen.graph_for(Feature.ROADS)
-    found = await chosen.remembered("roads", pools(request).bulk, lambda: first_links.roads(wiki))
+    chosen, pool = served(request, ask.graph), pools(request).bulk
+    follow = partial(first_links.roads, chosen.graph_for(Feature.ROADS), ask.until)
+    # Only the usual goal is remembered: every title might be asked for.
+    found = await (pool.run(follow) if ask.until else chosen.remembered("roads", pool, follow))
     return json_response(found.to_json())

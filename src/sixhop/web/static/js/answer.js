@@ -1,61 +1,87 @@
 // The answer to a search: its figures, its picture and a page of its paths.
 
-import { change, current, queryOf, rulesOf } from "./address.js";
+import { change, current, queryOf, rulesOf, untilChange } from "./address.js";
 import { ask } from "./api.js";
 import { announce, h, put } from "./dom.js";
 import { shownName } from "./labels.js";
-import { resolved } from "./nodes.js";
 import { action, clearRulesAction, load, notice, prose } from "./notices.js";
-import { copyButton, figure } from "./parts.js";
+import { copyButton, figure, pageNumber } from "./parts.js";
 import { PAGE_LENGTH, pathList } from "./paths.js";
 import { picture, shapeFor } from "./picture.js";
 import { including } from "./rules.js";
-import { counted, duration, plural, tally } from "./words.js";
+import { counted, duration, isLive, plural, tally } from "./words.js";
 
-export function answerArea(info, onresolved) {
-  const element = h("section.answer", { "aria-label": "Answer" });
-  let drawn = {}; // Paging keeps the picture.
+/** Return the function that gives the content for a state. `typed` is that state as it was typed. */
+export function answerBuilder(info) {
+  const frame = pictureFrame();
 
-  async function build(typed, signal) {
-    const state = await resolved(typed, ["source", "target", "via", "avoid"], signal);
-    onresolved(state);
+  return async (state, typed, signal) => {
     const question = { source: state.source, target: state.target, via: state.via, ...rulesOf(state) };
-    const page = Math.max(parseInt(state.page) || 1, 1);
-    // On a live wiki, all paths cost many more requests than one.
-    const all = info.nodes !== undefined || Boolean(state.all);
+    const page = pageNumber(state.page);
+    const all = !isLive(info) || Boolean(state.all); // Live, all paths cost many more requests than one.
     const listing = { offset: (page - 1) * PAGE_LENGTH, limit: all ? PAGE_LENGTH : 1, why: !info.lacks.why };
-    const answer = await ask("path", { ...question, ...listing }, signal);
-    if (answer.distance === null) return noPath(answer, state);
+    // With the ends as typed, the answer tells of their redirects.
+    const answer = await ask("path", { ...question, source: typed.source, target: typed.target, ...listing }, signal);
+    if (answer.distance === null) return noPath(info, answer, state);
 
-    const isFixed = (name) => [state.source, state.target, ...state.via].includes(String(name));
-    const banning = (name) => !isFixed(name) && (() => change({ avoid: including(current().avoid, String(name)) }));
-    const key = `${queryOf({ ...question, all })} ${answer.origin} ${answer.count}`;
-    if (key !== drawn.key) {
-      const { width, upright } = shapeFor(answer.distance);
-      const layers = all ? await ask("layers", { ...question, width }, signal) : onlyPath(answer);
-      drawn = { key, picture: picture(layers, upright, banning) };
-    }
-    announce(`${counted(answer.distance, "degree")} apart.`);
+    const isStop = (name) => [state.source, state.target, ...state.via].includes(String(name));
+    const banning = (name) => !isStop(name) && (() => change({ avoid: including(current().avoid, String(name)) }));
+    const isWhole = all && !answer.budget_spent;
+    const layersFor = (width, signal) => (isWhole ? ask("layers", { ...question, width }, signal) : firstPath(answer));
+    const key = [queryOf(question), isWhole, answer.origin, answer.count].join();
+    await frame.draw({ key, distance: answer.distance, layersFor, banning }, signal);
+    announce(`${counted(...apart(info, answer)[0])} apart.`);
     return [
-      h("div.card.result", {}, summary(info, answer), drawn.picture),
-      remarks(info, answer).map((remark) => h("p.aside", {}, prose(remark))),
+      h("div.card.result", {},
+        summary(info, answer),
+        answer.steps?.length > 0 && h("ol.steps", {}, answer.steps.map((step) => h("li", { dir: "auto" }, step))),
+        frame.element),
+      h("p.aside", {}, remarks(info, answer).map((remark) => [prose(remark), " "])),
       pathList(info, answer, page, banning),
     ];
-  }
-
-  return {
-    element,
-    show: (state, signal) => load(element, signal, "Searching…", (signal) => build(state, signal)),
-    clear: (content) => put(element, content).removeAttribute("aria-busy"),
   };
 }
 
+/** Keeps the picture while paging, and lays it out again when the window changes its shape. */
+function pictureFrame() {
+  const element = h("div");
+  let latest, drawnKey;
+  const keyOf = ({ key, distance }) => JSON.stringify([key, shapeFor(distance)]);
+
+  async function made(subject, signal) {
+    const key = keyOf(subject), { width, upright } = shapeFor(subject.distance);
+    const layers = await subject.layersFor(width, signal);
+    drawnKey = key;
+    return picture(layers, upright, subject.banning);
+  }
+
+  async function draw(subject, signal) {
+    latest = subject;
+    if (keyOf(subject) !== drawnKey) put(element, await made(subject, signal)).removeAttribute("aria-busy");
+  }
+
+  async function fit() {
+    if (!element.isConnected || element.closest("[aria-busy]") || !drawnKey || keyOf(latest) === drawnKey) return;
+    drawnKey = null;
+    if (await load(element, untilChange(), "Drawing…", (signal) => made(latest, signal))) fit();
+  }
+
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
+  return { element, draw };
+}
+
+/** Counts with their units. In a two-mode graph a degree is two links. */
+function apart(info, { distance, degrees }) {
+  if (!info.modes) return [[distance, "degree"]];
+  return degrees === null ? [[distance, "link"]] : [[degrees, "degree"], [distance, "link"]];
+}
+
 function summary(info, answer) {
-  const { distance, count, exact, requests, paths } = answer;
+  const { count, exact, requests, paths } = answer;
   const onMap = info.map && paths.length > 0 && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
   return h("div.summary", {},
-    figure(`${exact ? "" : "≤ "}${distance}`, plural(distance, "degree")),
-    count !== null && figure(tally(count), plural(count, exact ? "shortest path" : "path")),
+    apart(info, answer).map(([length, unit]) => figure(`${exact ? "" : "≤ "}${length}`, plural(length, unit))),
+    count !== null && figure(`${answer.count_is_lower_bound ? "≥ " : ""}${tally(count)}`, plural(count, exact ? "shortest path" : "path")),
     figure(...duration(answer.milliseconds)),
     requests !== null && figure(tally(requests), plural(requests, "request")),
     h("div.row", {},
@@ -66,26 +92,37 @@ function summary(info, answer) {
 
 function remarks(info, answer) {
   return [
-    ...Object.entries(answer.redirects).map(([alias, name]) => `${alias} redirects to ${name}`),
-    !answer.exact && "This graph lacks some pages, so a shorter path may exist",
+    ...Object.entries(answer.redirects).map(([alias, name]) => `${alias} redirects to ${shownName(name)}`),
+    answer.count_is_lower_bound && `The search stopped because ${answer.reason}, so there may be more paths`,
+    !answer.exact && (answer.budget_spent ? "A shorter path may exist" : "Some pages or links are missing, so a shorter path may exist"),
+    answer.note,
     info.origin.site && info.lacks.why && `No sentences are shown: ${info.lacks.why}`,
+    `From ${answer.origin}`,
   ].filter(Boolean);
 }
 
-function onlyPath({ paths: [path = []] }) {
-  const layer = (name, depth) => ({ size: 1, names: [name], shares: [1], links: depth ? [[0, 0]] : [] });
+function firstPath({ paths: [path = []] }) {
+  const layer = (name, depth) => ({ size: 1, names: [name], shares: [null], links: depth ? [[0, 0]] : [] });
   return { layers: path.map(layer) };
 }
 
-function noPath(answer, state) {
-  const [source, target] = [answer.source, answer.target].map(shownName);
-  if (answer.at_least !== null) {
+function noPath(info, answer, state) {
+  const ends = `from ${shownName(answer.source)} to ${shownName(answer.target)}`;
+  const source = [answer.note, `From ${answer.origin}.`].filter(Boolean).join(" ");
+  const swap = action("Try the other way", () => change(reversed(state)));
+  if (answer.budget_spent) {
     const bound = answer.at_least ? ` Any path has at least ${counted(answer.at_least, "link")}.` : "";
     return notice("No answer yet", `The search stopped because ${answer.reason}.${bound}`,
       action("Keep searching", () => change({})));
   }
-  return notice(`${answer.exact ? "No path" : "Found no path"} from ${source} to ${target}`,
-    `The reason: ${answer.reason}`,
-    clearRulesAction(),
-    action("Try the other way", () => change({ source: state.target, target: state.source })));
+  if (answer.at_least !== null) {
+    return notice(`More than ${counted(answer.at_least - 1, "link")} ${ends}`,
+      `${answer.exact ? "No path is" : "No path was found"} within the limit. There may be a longer one. ${source}`,
+      action("Lift the limit", () => change({ max_distance: null })));
+  }
+  return notice(`${answer.exact ? "No path" : "Found no path"} ${ends}`, `The reason: ${answer.reason}. ${source}`,
+    clearRulesAction(), info.directed !== false && swap);
 }
+
+/** The changes that ask the same question the other way. */
+export const reversed = ({ source, target, via }) => ({ source: target, target: source, via: via.toReversed() });

@@ -4,15 +4,20 @@ import { untilChange } from "./address.js";
 import { h, put } from "./dom.js";
 import { shownName } from "./labels.js";
 import { nodeSummary, suggestNodes } from "./nodes.js";
+import { isLive } from "./words.js";
 
 const LIVE_PAUSE_MS = 250; // A live wiki is asked only when the typing stops.
 
 /**
  * The box shows a node's label, and its `value()` is that node's name, or else what was typed.
  * `onchoose(value)` is called for a picked suggestion, and for Enter on what was typed.
- * `suggest(prefix, signal)` gives rows for `nodeSummary`, and `textOf(name)` the text of a choice.
+ * To offer other things than the server's nodes, give `suggest(prefix, signal)`, which returns rows
+ * that have a `name`, and perhaps `summaryOf(row)` and `textOf(name)`.
  */
-export function combobox(info, { id, label, placeholder, onchoose, suggest = suggestNodes, textOf = shownName }) {
+export function combobox(info, {
+  id, label, placeholder, onchoose,
+  suggest = (prefix, signal) => suggestNodes(prefix, signal, isLive(info)), summaryOf = nodeSummary, textOf = shownName,
+}) {
   let found = [], active = -1, asking = new AbortController();
   let held = null, typing = AbortSignal.abort(); // What is typed stays until the state changes.
   const list = h("ul", { id: `${id}-options`, role: "listbox", "aria-label": label, tabindex: -1, hidden: true });
@@ -42,7 +47,7 @@ export function combobox(info, { id, label, placeholder, onchoose, suggest = sug
     highlight(-1);
     const { signal } = (asking = new AbortController()), prefix = input.value.trimStart();
     if (!prefix || info.lacks.suggest) return close();
-    if (info.nodes === undefined) await new Promise((go) => setTimeout(go, LIVE_PAUSE_MS));
+    if (isLive(info)) await new Promise((go) => setTimeout(go, LIVE_PAUSE_MS));
     const rows = await suggest(prefix, signal).catch(() => []);
     if (!signal.aborted) showOptions(rows);
   }
@@ -51,7 +56,7 @@ export function combobox(info, { id, label, placeholder, onchoose, suggest = sug
     const chosen = found[active]?.name; // A reply may come between an arrow key and Enter.
     found = rows;
     put(list, found.map((row, index) =>
-      h("li", { id: `${id}-${index}`, role: "option", onclick: () => choose(row) }, nodeSummary(row))));
+      h("li", { id: `${id}-${index}`, role: "option", onclick: () => choose(row) }, summaryOf(row))));
     list.hidden = !found.length;
     input.setAttribute("aria-expanded", String(found.length > 0));
     highlight(found.findIndex(({ name }) => name === chosen));

@@ -44,3 +44,7 @@ export function icon(name) {
 export function announce(text) {
   put(document.getElementById("announcer"), text);
 }
+
+export function retitle(text) {
+  document.title = `${text} · sixhop`;
+}

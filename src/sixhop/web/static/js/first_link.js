@@ -1,36 +1,51 @@
 // The first-link view: one article's chain, beside where all chains lead.
 
-import { change, linkTo } from "./address.js";
+import { carried, change, current, linkTo } from "./address.js";
 import { ask } from "./api.js";
-import { columns, ranking } from "./charts.js";
+import { bars, byDistance, ranking } from "./charts.js";
 import { combobox } from "./combobox.js";
 import { announce, h } from "./dom.js";
-import { load, prose } from "./notices.js";
+import { resolved } from "./nodes.js";
+import { keptArea, load, prose } from "./notices.js";
 import { figure, outsideLink, trail } from "./parts.js";
-import { articleUrl, counted, number, percent } from "./words.js";
+import { articleUrl, counted, isLive, number, percent } from "./words.js";
+
+const ENDINGS = { arrived: "arrive", loop: "end in a loop", "dead end": "reach a dead end", "missing page": "leave the graph" };
 
 export function firstLinkView(info) {
-  const box = combobox(info, { id: "start", label: "Start from", placeholder: "An article", onchoose: follow });
-  const chain = h("div"), overview = h("div.stack");
-  load(overview, new AbortController().signal, "Following every chain…", () => roads(info));
-
-  function follow() {
-    change({ start: box.value() });
-  }
+  const follow = () => change({ start: start.value(), until: until.value() });
+  const start = combobox(info, { id: "start", label: "Start from", placeholder: "An article", onchoose: follow });
+  const until = combobox(info, { id: "until", label: "Until", placeholder: "Philosophy", onchoose: follow });
+  const chain = h("div"), overview = keptArea(h("div.stack"), "Following every chain…");
 
   const element = h("div", {},
     h("h1", {}, "Where does the first link lead?"),
     h("p.lede", {}, "Click the first link of an article, then the first link of the next, and keep going."),
-    h("form.card.ends.single", { onsubmit: (event) => (event.preventDefault(), follow()) },
-      box.element, h("button.primary", {}, "Follow")),
-    h("div.pair", {}, chain, overview));
+    h("form.card.ends.chain", { onsubmit: (event) => (event.preventDefault(), follow()) },
+      start.element, until.element, h("button.primary", {}, "Follow")),
+    h("div.pair", {}, chain, overview.element));
 
-  function update({ start, until }, signal) {
-    box.show(start);
-    load(chain, signal, "Following links…", async () => (start
-      ? chainCard(info, await ask("first-link", { start, until }, signal))
-      : h("p.card.aside", {}, "Choose an article to see its chain.")));
-    return start && `First links from ${start}`;
+  function showForm(state) {
+    start.show(state.start);
+    until.show(state.until);
+  }
+
+  async function showChain(typed, signal) {
+    const isFirst = !chain.hasChildNodes();
+    const shown = await load(chain, signal, "Following links…", async (signal) => {
+      const state = await resolved(typed, ["start", "until"], signal, isLive(info));
+      showForm(state);
+      if (!state.start) return h("p.card.aside", {}, "Choose an article to see its chain.");
+      return chainCard(info, await ask("first-link", { start: state.start, until: state.until }, signal));
+    });
+    if (shown && !isFirst) chain.scrollIntoView({ block: "nearest" });
+  }
+
+  function update(state, signal) {
+    showForm(state);
+    showChain(state, signal);
+    overview.show(state.until, signal, (signal) => report(info, state.until, signal));
+    return state.start && `First links from ${state.start}`;
   }
   return { element, update };
 }
@@ -48,19 +63,27 @@ function chainCard(info, { chain, ending, goal, loops_to: loopsTo }) {
     [outsideLink(articleUrl(info, title), title), index === chain.length - 1 && last])));
 }
 
-async function roads(info) {
+async function report(info, until, signal) {
   if (info.lacks.roads) return h("p.card.aside", {}, prose(info.lacks.roads));
-  const { share, goal, mean_length: mean, lengths, funnels, loops, dead_ends: deadEnds } = await ask("roads");
-  const from = (start) => linkTo({ view: "first-link", start });
-  const rows = (counts) => Object.entries(counts).map(([name, count]) => [name, count, from(name)]);
-  const looping = loops.map(({ members, articles }) => [members.join(" → "), articles, from(members[0])]);
+  const roads = await ask("roads", { until }, signal).catch((error) => {
+    if (error.code !== "unknown-name") throw error; // The chain's place already says so.
+  });
+  if (!roads) return null;
+  const { goal, longest, lengths } = roads;
+  const from = (start) => linkTo({ view: "first-link", ...carried(current()), start });
+  const rows = (counts) => Object.entries(counts).sort(([, a], [, b]) => b - a).map(([name, count]) => [name, count, from(name)]);
+  const loops = roads.loops.map(({ members, articles }) => [members.join(" → "), articles, from(members[0])]);
   return [
-    h("div.card.summary", {},
-      figure(percent(share), `of articles lead to ${goal}`),
-      mean !== null && figure(number(mean, 1), "links on average")),
-    lengths.length > 1 && columns(`Articles by links to ${goal}`, lengths.map((count, n) => [n, count]).slice(1)),
-    ranking("Most chains pass through", rows(funnels)),
-    ranking("Most chains that loop end in", looping),
-    ranking("Most chains that stop do so at", rows(deadEnds)),
+    h("div.card.stack", {},
+      figure(percent(roads.share), `of ${counted(roads.articles, "article")} lead to ${goal}`),
+      h("ul.endings", {}, Object.entries(roads.endings).map(([ending, count]) =>
+        h("li", {}, h("strong", {}, number(count)), ` ${ENDINGS[ending]}`))),
+      longest !== null && h("p.aside", {},
+        `Arriving takes ${number(roads.mean_length, 1)} links on average, and ${number(lengths.length - 1)} from `,
+        h("a", { href: from(longest) }, longest), ".")),
+    bars(`How far it is to ${goal}`, ["Links", "Articles"], byDistance(lengths)),
+    ranking("Most chains pass through", rows(roads.funnels)),
+    ranking("Most chains that loop end in", loops),
+    ranking("Most chains that stop do so at", rows(roads.dead_ends)),
   ];
 }

@@ -2,8 +2,9 @@
 
 import { carried, current, followAddress, linkTo, respell, visit } from "./address.js";
 import { ask } from "./api.js";
-import { h, put } from "./dom.js";
+import { h, put, retitle } from "./dom.js";
 import { firstLinkView } from "./first_link.js";
+import { nodeView } from "./node.js";
 import { failure, unavailable } from "./notices.js";
 import { playView } from "./play.js";
 import { searchView } from "./search.js";
@@ -11,6 +12,7 @@ import { statisticsView } from "./statistics.js";
 
 const VIEWS = new Map([
   [undefined, { title: "Search", create: searchView }],
+  ["node", { title: "Look up", create: nodeView }],
   ["play", { title: "Play", create: playView, needs: "race" }],
   ["first-link", { title: "First link", create: firstLinkView, needs: "first-link" }],
   ["statistics", { title: "Statistics", create: statisticsView, needs: "statistics" }],
@@ -25,7 +27,7 @@ async function render(_state, signal) {
   } catch (error) {
     if (signal.aborted) return;
     showing = {};
-    return put(main, failure(error));
+    return put(main, instead("sixhop", failure(error)));
   }
   // A shared address must name its graph, or it would mean another once more are installed.
   if (!current().graph) respell({ graph: info.name });
@@ -33,36 +35,47 @@ async function render(_state, signal) {
   const key = JSON.stringify([name, info]);
   if (key !== showing.key) {
     const lack = info.lacks[view.needs];
-    showing = { key, ...(lack ? { element: unavailable(lack), update() {} } : view.create(info)) };
+    showing = { key, ...(lack ? { element: instead(view.title, unavailable(lack)), update() {} } : view.create(info)) };
     put(main, showing.element);
+    showing.linkTabs = showHeader(info, name);
   }
-  showHeader(info, name);
-  document.title = `${showing.update(state, signal) || view.title} · sixhop`;
+  showing.linkTabs(carried(state));
+  retitle(showing.update(state, signal) || view.title);
 }
 
+/** A notice in place of a view. */
+const instead = (title, notice) => h("div", {}, h("h1.unseen", {}, title), notice);
+
+/** Return the function that gives the header's links what the user has asked so far. */
 function showHeader(info, shown) {
-  const { name, date, note, partial } = info.origin;
-  const kept = carried(current());
   const hadFocus = document.activeElement.id;
   const tabs = [...VIEWS].map(([view, { title }]) =>
-    h("a", { id: `tab-${view}`, href: linkTo({ view, ...kept }), "aria-current": view === shown && "page" }, title));
-  put(document.querySelector("nav"), tabs, !info.lacks.map && h("a", { href: `map${linkTo(kept)}` }, "Map"));
-  document.getElementById("home").href = linkTo({});
+    [h("a", { id: `tab-${view}`, "aria-current": view === shown && "page" }, title), "", view]);
+  if (!info.lacks.map) tabs.push([h("a", {}, "Map"), "map"]);
+  put(document.querySelector("nav"), tabs.map(([tab]) => tab));
+  document.getElementById("home").setAttribute("href", linkTo({}));
 
   const chooser = info.graphs.length > 1 && h("select", {
     id: "graph", "aria-label": "Graph",
-    onchange: ({ target }) => visit(linkTo({ graph: target.value, view: shown, ...kept })),
+    onchange: ({ target }) => visit(linkTo({ graph: target.value, view: shown, ...carried(current()) })),
   }, info.graphs.map((graph) => h("option", { selected: graph === info.name }, graph)));
-  const details = [chooser && name !== info.name && name, date && `dump of ${date}`, note, partial && "partial"];
-  const text = details.filter(Boolean).join(", ") || "undated";
-  put(document.getElementById("origin"), chooser || h("strong", {}, name), h("small", { title: text }, text));
+  const { name } = info.origin, text = [chooser && name !== info.name && name, ...currency(info.origin)].filter(Boolean).join(", ");
+  put(document.getElementById("origin"), chooser || h("strong", {}, name), h("small", { title: text }, text || "undated"));
   document.getElementById(hadFocus)?.focus();
+  return (kept) => tabs.forEach(([tab, page, view]) => tab.setAttribute("href", page + linkTo({ view, ...kept })));
 }
+
+/** How current and how whole a graph is. The time comes first, as a narrow screen cuts the rest. */
+const currency = ({ as_of: time, date, note, partial, text_only: textOnly }) => [
+  time ? `as of ${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : date && `dump of ${date}`,
+  note, partial && "partial", textOnly && "only the links in the text",
+];
 
 addEventListener("click", (event) => {
   const address = event.target.closest("a")?.getAttribute("href");
   if (!address?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   visit(address);
+  scrollTo(0, 0);
 });
 followAddress(render);

@@ -3,7 +3,7 @@
 import { NO_RULES, change, current, hasRules } from "./address.js";
 import { problem } from "./api.js";
 import { announce, h, put } from "./dom.js";
-import { described, nodeChooser } from "./nodes.js";
+import { nodeChooser } from "./nodes.js";
 import { counted, sentence } from "./words.js";
 
 const PROBLEM_HEADINGS = {
@@ -36,17 +36,18 @@ export const unavailable = (reason) => notice(PROBLEM_HEADINGS.unavailable, reas
 export const clearRulesAction = () =>
   hasRules(current()) && action("Clear the rules", () => change({ via: [], ...NO_RULES }));
 
-/** For a name that did not go through `resolved`: mend it wherever the state has it. */
-function mendEverywhere(wrong, right) {
-  const mend = (value) => (value === wrong ? right : value);
-  const entries = Object.entries(current());
-  change(Object.fromEntries(entries.map(([key, v]) => [key, Array.isArray(v) ? v.map(mend) : mend(v)])));
+/** For a name that did not go through `resolved`, such as a tag: mend the first place that has it. */
+function mendFirst(wrong, right) {
+  const { graph, view, only_tags, avoid_tags, ...rest } = current();
+  const places = Object.entries({ only_tags, avoid_tags, ...rest });
+  const [field, value] = places.find(([, value]) => [value].flat().includes(wrong)) ?? [];
+  if (field) change({ [field]: Array.isArray(value) ? value.with(value.indexOf(wrong), right) : right });
 }
 
 /** Show a problem, with each way on from it. `rows` may describe its suggestions. */
 export function failure(error, retry = () => change(current())) {
   const { code, message, name, suggestions, ambiguous, removable } = error;
-  const { rows = suggestions.map((name) => ({ name })), mend = (right) => mendEverywhere(name, right) } = error;
+  const { rows = suggestions.map((name) => ({ name })), mend = (right) => mendFirst(name, right) } = error;
   const choose = code === "unknown-graph" ? (graph) => change({ graph }) : mend;
   const text = message.replace(/Did you mean ['"].*$/s, "Did you mean…?").replace(/Choose one: .*$/s, "Choose one");
   return notice(ambiguous ? "Which one?" : PROBLEM_HEADINGS[code] ?? "That did not work", text,
@@ -84,7 +85,6 @@ export async function load(area, signal, waiting, build) {
   } catch (error) {
     if (signal.aborted) return false;
     if (!error.suggestions) reportError(error);
-    if (error.code === "unknown-name") error.rows ??= await described(error.suggestions, ended);
     content = failure(error.suggestions ? error : problem("page", "This page has a fault. Reloading it may help"),
       () => load(area, signal, waiting, build));
     succeeded = false;
@@ -93,10 +93,22 @@ export async function load(area, signal, waiting, build) {
   const focused = area.contains(document.activeElement) && document.activeElement;
   attempt.abort();
   put(area, content).removeAttribute("aria-busy");
-  if (focused && !focused.isConnected) {
+  if (focused) {
     area.tabIndex = -1;
-    const successor = document.getElementById(focused.id);
+    const successor = focused.isConnected ? focused : document.getElementById(focused.id);
     (successor && !successor.disabled ? successor : area).focus({ preventScroll: true });
   }
   return succeeded;
+}
+
+/** An area whose `show(key, signal, build)` loads only if it does not yet show that key. */
+export function keptArea(element, waiting) {
+  let shownKey;
+  async function show(key, signal, build) {
+    const wanted = JSON.stringify([key]);
+    if (wanted === shownKey) return;
+    shownKey = undefined;
+    if (await load(element, signal, waiting, build)) shownKey = wanted;
+  }
+  return { element, show };
 }

@@ -3,7 +3,7 @@
 import { carried, current, linkTo } from "./address.js";
 import { h, icon, put } from "./dom.js";
 import { shownName } from "./labels.js";
-import { isWebAddress } from "./words.js";
+import { isWebAddress, number } from "./words.js";
 
 export const figure = (value, unit) => h("div.figure", {}, h("strong", {}, value), " ", h("span", {}, unit));
 
@@ -40,4 +40,22 @@ export function trail(heading, stops) {
     h("ol.trail", {}, stops.map(([name, remark, kind], index) =>
       h("li", { "--along": index / Math.max(stops.length - 1, 1), "data-kind": kind },
         name instanceof Node ? name : h("bdi", {}, shownName(name)), remark && h("small", {}, remark)))));
+}
+
+export const pageNumber = (text) => Math.max(parseInt(text) || 1, 1);
+
+/** Buttons and a box that call `turnTo(page)`. The ids, which keep the focus, start with `place`. */
+export function pager(place, what, page, pages, turnTo) {
+  const turn = (wanted) => turnTo(Math.max(Math.min(Math.round(wanted) || 1, pages), 1));
+  const turner = (text, label, to, disabled) => h("button", {
+    type: "button", id: `${place}-${text}`, "aria-label": `${label} page of ${what}`, disabled, onclick: () => turn(to),
+  }, text);
+  return h("div.pager", {},
+    turner("←", "Previous", page - 1, page <= 1),
+    h("input", {
+      id: `${place}-page`, type: "number", min: 1, max: pages, value: page, "aria-label": `Page of ${what}`,
+      onchange: ({ target }) => turn(target.valueAsNumber),
+    }),
+    `of ${number(pages)}`,
+    turner("→", "Next", page + 1, page >= pages));
 }

@@ -36,7 +36,8 @@ export function picture({ layers }, upright, banning) {
 
   function describe({ name, share }) {
     const offer = banning(name) ? ` ${TOUCH.matches ? "Tap again" : "Click"} to ban it.` : "";
-    return [h("bdi", {}, shownName(name)), ` is on ${percent(share)} of the paths.${offer}`];
+    const place = share === null ? "this path" : `${percent(share)} of the paths`;
+    return [h("bdi", {}, shownName(name)), ` is on ${place}.${offer}`];
   }
 
   function button(node) {

@@ -1,32 +1,44 @@
 // The search view: two boxes, the rules, and below them the answer.
 
-import { change, linkTo } from "./address.js";
-import { answerArea } from "./answer.js";
+import { carried, change, current, linkTo, queryOf, untilChange } from "./address.js";
+import { answerBuilder, reversed } from "./answer.js";
 import { ask } from "./api.js";
 import { combobox } from "./combobox.js";
-import { h, icon, put } from "./dom.js";
-import { failure } from "./notices.js";
+import { h, icon, put, retitle } from "./dom.js";
+import { shownName } from "./labels.js";
+import { meaningOf, resolved } from "./nodes.js";
+import { load } from "./notices.js";
 import { rulesPanel } from "./rules.js";
-import { counted } from "./words.js";
+import { counted, isLive, nounOf } from "./words.js";
+
+const EXAMPLES = 3;
+const isAsked = (state) => Boolean(state.source && state.target);
+const titleOf = (state) => isAsked(state) && `${shownName(state.source)} → ${shownName(state.target)}`;
 
 export function searchView(info) {
-  const noun = info.origin.site ? "An article" : "A name";
+  const placeholder = info.origin.site ? "An article" : "A name";
   const [source, target] = [["source", "From"], ["target", "To"]].map(([id, label]) =>
-    combobox(info, { id, label, placeholder: noun, onchoose: submit }));
-  const typed = () => ({ source: source.value(), target: target.value(), ...rules.pending() });
-  const rules = rulesPanel(info, ["via", "avoid"], (changes) => change({ ...typed(), ...changes }));
-  const answer = answerArea(info, showForm);
+    combobox(info, { id, label, placeholder, onchoose: submit }));
+  const ends = () => ({ source: source.value(), target: target.value() });
+  const rules = rulesPanel(info, ["via", "avoid"], (changes) => change({ ...ends(), ...changes }));
+  const area = h("section.answer", { "aria-label": "Answer" }), answerTo = answerBuilder(info);
+  let greeting, answered; // The question on show, to tell paging from a new search.
 
   function submit() {
-    const empty = [source, target].find((box) => !box.value());
-    if (empty) empty.input.focus();
-    else change({ ...typed(), all: null });
+    [source, target].find((box) => !box.value())?.input.focus();
+    change({ ...ends(), ...rules.pending(), all: null });
   }
 
-  const swap = () => change({ source: target.value(), target: source.value() });
-  const random = () => ask("random").then(
-    (pair) => change({ source: pair.source, target: pair.target, all: null }),
-    (error) => put(answer.element, failure(error)));
+  function swap() {
+    const state = { ...current(), ...ends(), ...rules.pending() };
+    change({ ...state, ...reversed(state), page: null });
+  }
+
+  const random = () => load(area, untilChange(), "Drawing a pair…", async (signal) => {
+    const before = JSON.stringify(ends()), pair = await randomPair(signal);
+    if (JSON.stringify(ends()) === before) change({ ...pair, all: null }); // Or else the user is typing.
+    return [...area.children];
+  });
 
   const element = h("div.search", {},
     h("h1", {}, "How is ", h("em.from", {}, "this"), " connected to ", h("em.to", {}, "that"), "?"),
@@ -38,7 +50,7 @@ export function searchView(info) {
         h("button.primary", {}, "Connect"),
         !info.lacks.random && iconButton("dice", "Random pair", random)),
       rules.element),
-    answer.element);
+    area);
 
   function showForm(state) {
     source.show(state.source);
@@ -46,13 +58,25 @@ export function searchView(info) {
     rules.update(state);
   }
 
+  async function showAnswer(typed, signal) {
+    const shown = await load(area, signal, "Searching…", async (signal) => {
+      const state = await resolved(typed, ["source", "target", "via", "avoid"], signal, isLive(info));
+      showForm(state);
+      if (!isAsked(state)) return (greeting ??= welcome(info));
+      retitle(titleOf(state));
+      return answerTo(state, typed, signal);
+    });
+    if (!shown) return;
+    const question = String(queryOf(carried(current())));
+    if (question === answered?.question && typed.page !== answered.page) area.querySelector("#paths")?.scrollIntoView();
+    answered = { question, page: typed.page };
+  }
+
   function update(state, signal) {
     showForm(state);
-    const asked = Boolean(state.source && state.target);
-    element.classList.toggle("asked", asked);
-    if (asked) answer.show(state, signal);
-    else answer.clear(welcome(info));
-    return asked && `${state.source} → ${state.target}`;
+    element.classList.toggle("asked", isAsked(state));
+    showAnswer(state, signal);
+    return titleOf(state);
   }
   return { element, update };
 }
@@ -60,18 +84,24 @@ export function searchView(info) {
 const iconButton = (name, label, onclick) =>
   h(`button.square.${name}`, { type: "button", title: label, "aria-label": label, onclick }, icon(name));
 
+/** Asking what the two names mean also brings their labels. */
+async function randomPair(signal) {
+  const pair = await ask("random", {}, signal);
+  const [source, target] = await Promise.all([pair.source, pair.target].map((name) => meaningOf(name, signal)));
+  return { source, target };
+}
+
 function welcome(info) {
-  const noun = info.origin.site ? "article" : "node";
-  const scope = info.nodes === undefined
+  const noun = nounOf(info), examples = h("div.row");
+  const scope = isLive(info)
     ? `Pick two ${noun}s of ${info.origin.name}. Links are fetched as the search needs them, so it may take a while.`
     : `Pick any two of ${counted(info.nodes, noun)}, and see every shortest way across ${counted(info.links, "link")}.`;
-  const examples = h("div.row");
   if (!info.lacks.race) {
-    Promise.allSettled([ask("random"), ask("random"), ask("random")]).then((results) =>
+    Promise.allSettled(Array.from({ length: EXAMPLES }, () => randomPair())).then((results) =>
       put(examples, results.map(({ value }) => value && example(value))));
   }
   return h("div.welcome", {}, h("p", {}, scope), examples);
 }
 
-const example = ({ source, target }) =>
-  h("a.button", { href: linkTo({ source, target }) }, h("bdi", {}, source), " → ", h("bdi", {}, target));
+const example = ({ source, target }) => h("a.button", { href: linkTo({ source, target }) },
+  h("bdi", {}, shownName(source)), " → ", h("bdi", {}, shownName(target)));

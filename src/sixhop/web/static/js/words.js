@@ -3,10 +3,15 @@
 export const number = (value, digits = 0) =>
   value.toLocaleString("en", { maximumFractionDigits: digits });
 
-export const percent = (share) =>
-  share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 3 });
+/** A share that is not everything is never rounded to 100%. */
+export function percent(share) {
+  const digits = share < 1 ? Math.max(3, Math.ceil(-Math.log10(1 - share))) : 3;
+  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: digits });
+}
 
-export const compact = (value) => value.toLocaleString("en", { notation: "compact" });
+export const span = (low, high) => (low === high ? number(low) : `${number(low)}–${number(high)}`);
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
 
@@ -32,3 +37,8 @@ export const urlAt = (base, title) =>
 export const articleUrl = (info, title) => urlAt(info.origin.site?.article_url, title);
 
 export const isWebAddress = (url) => /^https?:\/\//.test(url);
+
+export const nounOf = (info) => (info.origin.site ? "article" : "node");
+
+/** Whether each question costs requests to a wiki. */
+export const isLive = (info) => info.nodes === undefined;

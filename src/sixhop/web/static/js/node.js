@@ -1,0 +1,97 @@
+// A node's own page: what it is, its links, and how far it is from everything.
+
+import { carried, change, current, linkTo, queryOf } from "./address.js";
+import { ask } from "./api.js";
+import { bars, byDistance } from "./charts.js";
+import { combobox } from "./combobox.js";
+import { announce, h, put, retitle } from "./dom.js";
+import { learnLabels, shownName } from "./labels.js";
+import { resolved } from "./nodes.js";
+import { keptArea, load } from "./notices.js";
+import { nodeAddress, outsideLink, pageNumber, pager } from "./parts.js";
+import { linkSetSwitch } from "./rules.js";
+import { articleUrl, capitalised, counted, isLive, nounOf, number } from "./words.js";
+
+const LINKS_ON_A_PAGE = 30;
+
+export function nodeView(info) {
+  const open = () => change({ name: box.value(), out: null, in: null });
+  const box = combobox(info, { id: "name", label: "Look up", placeholder: info.origin.site ? "An article" : "A name", onchoose: open });
+  const about = h("div"), linkSet = linkSetSwitch(info), rest = h("div.stack");
+  const sides = info.directed === false ? ["out"] : ["out", "in"];
+  const lists = sides.map(() => keptArea(h("div"), "Reading the links…"));
+  const reach = keptArea(h("div.pair"), "Measuring the distance to everything…");
+  const parts = [linkSet.element, h(`div${sides.length > 1 ? ".pair" : ""}`, {}, lists.map((list) => list.element)), reach.element];
+
+  const element = h("div.stack", {},
+    h("h1.unseen", {}, `Look up any ${nounOf(info)}`),
+    h("form.card.ends.single", { onsubmit: (event) => (event.preventDefault(), open()) },
+      box.element, h("button.primary", {}, "Open")),
+    about, rest);
+
+  async function showAbout(typed, signal) {
+    const { name } = await resolved(typed, ["name"], signal, isLive(info));
+    if (!name) return h("div.welcome", {}, h("p", {}, `See what any ${nounOf(info)} is, what it links to, and how far it is from the rest.`));
+    box.show(name);
+    retitle(shownName(name));
+    announce(shownName(name));
+    return aboutCard(info, (await ask("node", { name }, signal)).nodes[0]);
+  }
+
+  async function show(typed, signal) {
+    const shown = await load(about, signal, "Looking it up…", (signal) => showAbout(typed, signal));
+    if (signal.aborted) return;
+    const state = current(), { name, links } = state;
+    if (!shown || !name) return put(rest);
+    if (!rest.hasChildNodes()) put(rest, parts);
+    sides.forEach((side, i) =>
+      lists[i].show([name, links, state[side]], signal, (signal) => linkList(info, state, side, signal)));
+    if (!info.lacks.statistics) reach.show([name, links], signal, (signal) => distanceCharts(info, state, signal));
+  }
+
+  function update(state, signal) {
+    box.show(state.name);
+    linkSet.update(state);
+    show(state, signal);
+    return state.name && shownName(state.name);
+  }
+  return { element, update };
+}
+
+function aboutCard(info, { name, label, description, tags }) {
+  const kept = carried(current()), url = articleUrl(info, String(name));
+  const isOnlyTags = tags.join(", ").startsWith(description);
+  const button = (href, text) => h("a.button", { href }, text);
+  return h("article.card.about", {},
+    h("h2", {}, outsideLink(url, shownName(name)), label && [" ", h("small", {}, String(name))]),
+    description && !isOnlyTags && h("p", { dir: "auto" }, description),
+    tags.length > 0 && h("ul.row.tags", { "aria-label": "Tags" }, tags.map((tag) => h("li", { dir: "auto" }, tag))),
+    h("div.row", {},
+      button(linkTo({ ...kept, source: name }), "Paths from here"),
+      button(linkTo({ ...kept, target: name }), "Paths to here"),
+      !info.lacks["first-link"] && button(linkTo({ view: "first-link", ...kept, start: name }), "First links"),
+      info.map && button(`map?${queryOf({ graph: info.name, card: name, ...kept })}`, "See on the map")));
+}
+
+async function linkList(info, state, side, signal) {
+  const page = pageNumber(state[side]), offset = (page - 1) * LINKS_ON_A_PAGE;
+  const question = { name: state.name, links: state.links, incoming: side === "in", offset, limit: LINKS_ON_A_PAGE };
+  const { count, nodes, exact } = await ask("links", question, signal);
+  learnLabels(Object.fromEntries(nodes.map(({ name, label }) => [name, label])));
+  const pages = Math.ceil(count / LINKS_ON_A_PAGE);
+  return h("section.card.chart.neighbours", {},
+    h("h2", {}, counted(count, "link"), info.directed !== false && ` ${side}`, !exact && " in this part of the wiki"),
+    h("ul", {}, nodes.map(({ name }) =>
+      h("li", {}, h("a", { href: nodeAddress(name), title: shownName(name) }, h("bdi", {}, shownName(name)))))),
+    (pages > 1 || page > 1) && pager(side, `links ${side}`, page, pages, (to) => change({ [side]: to }, { replace: true })));
+}
+
+async function distanceCharts(info, { name, links }, signal) {
+  const { nodes, directed, outward, inward } = await ask("statistics/page", { page: name, links }, signal);
+  const chartOf = (verb, { histogram, nodes: reached, mean }) => {
+    const title = `${verb} ${number(reached)} of ${counted(nodes - 1, "other")}`;
+    if (!reached) return h("section.card", {}, h("h2", {}, title));
+    return bars(`${title}, in ${number(mean, 2)} links on average`, ["Links", capitalised(`${nounOf(info)}s`)], byDistance(histogram));
+  };
+  return [chartOf("Reaches", outward), directed && chartOf("Reached from", inward)];
+}
