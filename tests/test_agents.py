@@ -16,13 +16,11 @@ from mcp import Client, StdioServerParameters
 from scipy.stats import binomtest
 
 from sixhop import Game, Graph, InputError, OutsideError, Rules, score_table
-from sixhop.importers.tables import TableOptions
 from sixhop.race.agents import AGENTS, View
 from sixhop.race.chat import ChatAgent, chosen_title
 from sixhop.race.draw import new_tasks
 from sixhop.race.report import share
-from sixhop.race.run import Run, Terms
-from sixhop.race.runner import play_all
+from sixhop.race.runner import run_tasks
 
 SAMPLE = Graph.open("sample")
 RULES = Rules(hubs=10)
@@ -38,21 +36,16 @@ def tasks(tmp_path):
     return path
 
 
-def new_run(tasks, output=None, **terms):
-    return Run(SAMPLE, tasks, TableOptions(), Terms(RULES, **terms), {}, output)
-
-
-def played(tasks, agent, jobs=2, **settings):
-    play_all(run := new_run(tasks, **settings), agent, jobs, "0")
-    return run
+def played(tasks, agent, **settings):
+    return run_tasks(SAMPLE, tasks, agent, rules=RULES, **settings)
 
 
 def test_the_agents_play_legally_and_rank_as_they_should(tasks):
-    reports = {name: played(tasks, agent).report().overall for name, agent in AGENTS.items()}
+    reports = {name: played(TASKS, name).report().overall for name in AGENTS}
     assert {report.illegal.value for report in reports.values()} == {0}
     assert reports["random"].wasted.value > reports["greedy"].wasted.value > 0
     assert (reports["optimal"].success.value, reports["optimal"].wasted.value) == (1, 0)
-    once, again = (played(tasks, AGENTS["random"], jobs).table() for jobs in (1, 4))
+    once, again = (played(tasks, "random", jobs=jobs).table() for jobs in (1, 4))
     assert once["path"] == again["path"]
     assert once["id"].to_pylist() == [task.id for task in TASKS]
 
@@ -68,22 +61,23 @@ def test_games_are_played_at_the_same_time(tasks):
 
 
 def test_a_run_goes_on_after_failures_and_a_torn_line(tasks, tmp_path):
-    def failing(view):
-        return AGENTS["optimal"](view) if view.goal == TASKS[0].target else 1 / 0
+    def agent(view):
+        asked.add((view.path[0], view.goal))
+        return AGENTS["optimal"](view) if is_mended or view.goal == TASKS[0].target else 1 / 0
 
-    output = tmp_path / "runs.csv"
+    journal, asked, is_mended = tmp_path / "steps.jsonl", set(), False
     with pytest.raises(OutsideError, match="5 games in a row"):
-        played(tasks, failing, jobs=1, output=output)
-    with (journal := tmp_path / "runs.csv.steps.jsonl").open("a") as file:
+        played(tasks, agent, jobs=1, journal=journal)
+    assert "ZeroDivisionError" in journal.read_text()
+    with journal.open("a") as file:
         file.write('{"task": ["Ven')
-    stopped = new_run(tasks, output)
-    assert (stopped.report().overall.games, len(stopped.pending)) == (1, 11)
-    assert "ZeroDivisionError" in stopped.table()["error"][1].as_py()
-    assert played(tasks, AGENTS["optimal"], output=output).report().overall.games == 12
+    asked, is_mended = set(), True
+    assert played(tasks, agent, journal=journal).report().overall.games == 12
+    assert asked == {(task.source, task.target) for task in TASKS if task.target != TASKS[0].target}
     games = [*map(json.loads, journal.read_text().splitlines())][1:]
     assert sum(len(game["steps"]) for game in games) == sum(task.distance for task in TASKS)
     with pytest.raises(InputError, match="other settings: max_clicks"):
-        new_run(tasks, output, max_clicks=5)
+        played(tasks, agent, journal=journal, max_clicks=5)
 
 
 @pytest.mark.parametrize(("hits", "trials"), [(0, 5), (3, 10), (50, 50), (1, 1000)])

@@ -8,11 +8,27 @@ from itertools import islice
 
 import networkx as nx
 import pytest
+from fastapi.testclient import TestClient
 
 from sixhop import Game, Graph, InputError, Rules, new_races, score_route, score_table
 from sixhop.race.draw import new_tasks
+from sixhop.web.app import create_app
+from sixhop.web.shelf import Shelf
 
 SAMPLE = Graph.open("sample")
+# The first, eighth and fifteenth race that the first release draws from Wikispeedia.
+RELEASED = {
+    (3, "2027-01-03"): [
+        ("American football", "Language"),
+        ("Chicago", "Chemical element"),
+        ("Education", "Bird migration"),
+    ],
+    (5, 1): [
+        ("City", "Upsilon Andromedae b"),
+        ("Christianity", "Mallard"),
+        ("Natural gas", "RSS (file format)"),
+    ],
+}
 
 
 def pairs(races):
@@ -111,3 +127,19 @@ def test_scores_keep_other_columns_and_name_the_kind_of_miss(tmp_path):
         (4, "no route", ""),
     ]
     assert (rows[0]["clicks"], rows[0]["wasted"]) == (3, 1)
+
+
+def test_a_pool_by_tag_limits_the_ends_and_not_the_route():
+    tag = next(iter(SAMPLE.complete_tags()))
+    races = new_tasks(SAMPLE, 5, distance=3, pool=Rules(only_tags=tag), seed=1)
+    assert all(tag in SAMPLE.tags(end) for pair in pairs(races) for end in pair)
+    assert set(SAMPLE.distances(*zip(*pairs(races), strict=True))) == {3}
+    with TestClient(create_app(Shelf.of(SAMPLE)), "http://localhost") as client:
+        race = client.get("/api/race", params={"pool_tag": tag, "seed": 1}).json()
+    assert race == races[0].to_json()
+
+
+@pytest.mark.parametrize(("distance", "seed"), RELEASED)
+def test_released_seeds_keep_their_races(wikispeedia, distance, seed):
+    races = new_tasks(wikispeedia, 15, distance=distance, seed=seed)
+    assert pairs(races)[::7] == RELEASED[distance, seed]

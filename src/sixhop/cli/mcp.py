@@ -10,7 +10,7 @@ from sixhop import extras
 from sixhop.cli.options import FILE, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.race_options import distance_option, terms_options
-from sixhop.cli.race_runs import check_output, report_lines, restart_option, saving
+from sixhop.cli.race_runs import recorded, report_lines, restart_option
 from sixhop.cli.terminal import tell
 
 if TYPE_CHECKING:
@@ -55,7 +55,6 @@ def mcp(
     from sixhop.mcp.games import Evaluation, Practice
     from sixhop.mcp.questions import Questions
     from sixhop.mcp.server import new_server
-    from sixhop.race.run import Run
 
     if output and not tasks:
         raise click.UsageError("-o goes with --tasks")
@@ -63,9 +62,7 @@ def mcp(
         raise click.UsageError("--distance and --seed go with --evaluate, in place of --tasks")
     graph, terms = place.open(), replace(terms, rules=rules)
     if tasks:
-        check_output(output, force)
-        run = Run(graph, tasks, TableOptions(), terms, {"agent": "mcp"}, output, force)
-        with saving(run, output):
+        with recorded(graph, tasks, TableOptions(), terms, {"agent": "mcp"}, output, force) as run:
             new_server(RACING, [], Evaluation.of_tasks(run).tools()).run()
         tell(*report_lines(run.report()))
     elif evaluate:

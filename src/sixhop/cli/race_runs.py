@@ -20,10 +20,12 @@ from sixhop.typedefs import Json
 if TYPE_CHECKING:
     from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
+    from sixhop.query.searchable import Searchable
     from sixhop.race.report import Estimate, Group, Report
     from sixhop.race.run import Run, Terms
 
 KEY_VARIABLE = "SIXHOP_API_KEY"
+JOURNAL_SUFFIX = ".steps.jsonl"
 restart_option = click.option(
     "--force", is_flag=True, help="Start again, and replace the output if it exists."
 )
@@ -104,7 +106,6 @@ def run(
     from sixhop.graph import Graph
     from sixhop.race.agents import Agent, find_agent
     from sixhop.race.chat import ChatAgent
-    from sixhop.race.run import Run
     from sixhop.race.runner import play_all
 
     if ("://" in agent) != bool(model) or (not model and (text_length or parameters)):
@@ -118,9 +119,8 @@ def run(
         who = {"agent": "chat", "model": model, "text": text_length, "parameters": parameters}
     else:
         player, who = find_agent(agent), {"agent": agent, "seed": seed}
-    check_output(output, force)
-    played = Run(Graph.open(graph), tasks, table, replace(terms, rules=rules), who, output, force)
-    with saving(played, output):
+    terms = replace(terms, rules=rules)
+    with recorded(Graph.open(graph), tasks, table, terms, who, output, force) as played:
         play_all(played, player, jobs, seed)
     terminal.show_result(report := played.report(), report_lines, as_json)
     if report.errors:
@@ -128,22 +128,29 @@ def run(
         raise OutsideError(f"The agent failed in {games}. The same command tries again")
 
 
-def check_output(output: Path | None, force: bool) -> None:
-    """A table that has a journal beside it is this command's own, and is written anew from that."""
-    from sixhop.export.tables import check_table
-    from sixhop.race.run import journal_of
-
-    if output:
-        check_table(output, overwrite=force or journal_of(output).is_file())
-
-
 @contextmanager
-def saving(played: "Run", output: Path | None) -> Iterator[None]:
-    """Write the games that have ended, even after an error or Ctrl-C."""
-    from sixhop.export.tables import save_table
+def recorded(
+    graph: "Searchable",
+    tasks: Path,
+    options: "TableOptions",
+    terms: "Terms",
+    player: Json,
+    output: Path | None,
+    force: bool,
+) -> Iterator["Run"]:
+    """Give a run, and then write the games that have ended, even after an error or Ctrl-C."""
+    from sixhop.export.tables import check_table, save_table
+    from sixhop.race.run import Run
+    from sixhop.race.task_files import read_tasks
 
+    journal = Path(f"{output}{JOURNAL_SUFFIX}") if output else None
+    if output and journal:  # A table with a journal is written anew from that.
+        check_table(output, overwrite=force or journal.is_file())
+        if output.resolve() == tasks.resolve():
+            raise click.UsageError("The output would replace the tasks. Choose another")
+    played = Run(graph, read_tasks(graph, tasks, options), terms, player, journal, force)
     try:
-        yield
+        yield played
     finally:
         if output and len(table := played.table()):
             save_table(table.to_batches(), output, overwrite=True)

@@ -19,8 +19,6 @@ from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 from sixhop.errors import UnknownNameError
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from sixhop.graph import Graph
     from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
@@ -97,6 +95,7 @@ def new(
     from sixhop.export.tables import check_table
     from sixhop.graph import Graph
     from sixhop.race.draw import DIFFICULTIES, new_tasks
+    from sixhop.race.task_files import task_rows
 
     if date and seed:
         raise click.UsageError("Give --seed or --date, not both")
@@ -115,7 +114,7 @@ def new(
     )
     if output.destination:
         tally = Counter(f"of distance {race.distance}" for race in races)
-        output.write([_task_rows(races)], tally, f"{races[0].origin}, with seed {races[0].seed}")
+        output.write([task_rows(races)], tally, f"{races[0].origin}, with seed {races[0].seed}")
     elif output.as_json:
         terminal.show_json([race.to_json() for race in races] if count else races[0].to_json())
     else:
@@ -135,14 +134,6 @@ def _pool(text: str, rules: "Rules") -> "Pages":
         problem = f"{text!r} is not {WELL_KNOWN}, {ALL}, tag:NAME or a file"
         raise click.BadParameter(problem, param_hint="--pool")
     return read_names(Path(text))[1]
-
-
-def _task_rows(races: "list[Race]") -> "pa.RecordBatch":
-    import pyarrow as pa
-
-    columns = ["id", "source", "target", "distance", *["split"] * bool(races[0].split)]
-    rows = (race.to_json() for race in races)
-    return pa.RecordBatch.from_pylist([{name: row[name] for name in columns} for row in rows])
 
 
 def _race_lines(races: "list[Race]") -> Iterator[str]:

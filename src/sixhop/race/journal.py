@@ -7,7 +7,6 @@ from threading import Lock
 from sixhop.errors import InputError
 from sixhop.typedefs import Json
 
-SUFFIX = ".steps.jsonl"
 FORMAT = 1
 
 

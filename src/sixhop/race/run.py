@@ -2,20 +2,19 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from sixhop import progress
-from sixhop.errors import InputError, UnknownNameError
-from sixhop.importers.tables import PAIRS, Records, TableOptions, of_titles, read_records
+from sixhop.importers.tables import Records
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.query.searchable import Searchable
 from sixhop.race.game import Game, version_of
-from sixhop.race.journal import SUFFIX, Journal
+from sixhop.race.journal import Journal
 from sixhop.race.moves import Back
 from sixhop.race.report import Report, report
 from sixhop.typedefs import Json
@@ -57,23 +56,19 @@ class Run:
     def __init__(
         self,
         graph: Searchable,
-        tasks: Path,
-        options: TableOptions,
+        records: list[Records],
         terms: Terms,
         player: Json,
-        output: Path | None,
+        journal: Path | None = None,
         restart: bool = False,
     ) -> None:
-        self._graph, self._terms = graph, terms
-        purpose = of_titles(PAIRS) if graph.origin.site else PAIRS
-        self._records = [*read_records(tasks, purpose, options)]
-        self.tasks = _tasks(self._records)
-        self._check(tasks)
+        self._graph, self._terms, self._records = graph, terms, records
+        self.tasks = _tasks(records)
+        self._check()
         self._journal = None
-        if output:
-            rules = hashlib.sha256(repr(terms.rules).encode()).hexdigest()[:16]
-            settings = vars(terms) | player | {"rules": rules, "graph": version_of(graph)}
-            self._journal = Journal(journal_of(output), settings, restart)
+        if journal:
+            setting = {"rules": _digest(terms.rules), "graph": version_of(graph)}
+            self._journal = Journal(journal, vars(terms) | player | setting, restart)
         played = self._journal.games if self._journal else []
         self._results = {Task(*game["task"]): _without_steps(game) for game in played}
 
@@ -87,7 +82,7 @@ class Run:
         return Game(self._graph, task.source, task.target, **vars(self._terms))
 
     def add(
-        self, task: Task, game: Game, notes: Sequence[Mapping] = (), error: str | None = None
+        self, task: Task, game: Game, notes: Sequence[Json] = (), error: str | None = None
     ) -> None:
         """Keep a game that has ended. `notes` has what the agent noted on each step."""
         score = game.score()
@@ -123,21 +118,16 @@ class Run:
         return pa.Table.from_batches(batches)
 
     def report(self) -> Report:
+        """Return success, wasted clicks and illegal moves by distance."""
         results = [self._results[task] for task in self.tasks if task in self._results]
         played = [result for result in results if result["status"] != ERROR]
         self._compare_distances()
         return report(self._graph.origin, played, len(results) - len(played))
 
-    def _check(self, path: Path) -> None:
+    def _check(self) -> None:
         """Find a bad name or rule now, and not after hours of play."""
-        if not self.tasks:
-            raise InputError(f"{path} holds no tasks")
-        names = [*dict.fromkeys(name for task in self.tasks for name in task[:2])]
-        try:
-            with self._graph.question(batch=True) as backend:
-                backend.resolve(names)
-        except UnknownNameError as error:
-            raise InputError(f"In {path}: {error}") from error
+        with self._graph.question(batch=True) as backend:
+            backend.resolve([*dict.fromkeys(name for task in self.tasks for name in task[:2])])
         self.new_game(self.tasks[0])
 
     def _compare_distances(self) -> None:
@@ -151,8 +141,11 @@ class Run:
             )
 
 
-def journal_of(output: Path) -> Path:
-    return output.with_name(output.name + SUFFIX)
+def _digest(rules: Rules) -> str:
+    """Only the rules that are set count, so that a new kind of rule leaves old journals valid."""
+    given = {field.name: getattr(rules, field.name) for field in fields(rules)}
+    in_use = sorted(item for item in given.items() if item[1] != getattr(NO_RULES, item[0]))
+    return hashlib.sha256(repr(in_use).encode()).hexdigest()[:16]
 
 
 def _tasks(batches: list[Records]) -> list[Task]:

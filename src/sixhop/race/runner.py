@@ -2,15 +2,58 @@
 
 import random
 import traceback
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 from threading import Event
+from typing import Any
 
 from sixhop import progress
 from sixhop.errors import OutsideError, SixhopError
-from sixhop.race.agents import Agent, View, move_of
-from sixhop.race.run import Run, Task
+from sixhop.importers.tables import TableOptions
+from sixhop.query.rules import Rules, checked
+from sixhop.query.searchable import Searchable
+from sixhop.race.agents import Agent, View, find_agent, move_of
+from sixhop.race.draw import Race
+from sixhop.race.run import Run, Task, Terms
+from sixhop.race.task_files import as_records, read_tasks
 from sixhop.threads import for_each
+from sixhop.typedefs import FilePath
 
 MAX_ERRORS_IN_A_ROW = 5
+
+
+def run_tasks(
+    graph: Searchable,
+    tasks: FilePath | Sequence[Race],
+    agent: Agent | str,
+    *,
+    rules: Rules | None = None,
+    jobs: int = 4,
+    seed: object = 0,
+    journal: FilePath | None = None,
+    **terms: Any,
+) -> Run:
+    """Have an agent play, as `sixhop race run` does. The result has `table()` and `report()`.
+
+    - `tasks`: races, or a table with the columns source and target.
+    - `agent`: "random", "greedy", "optimal", or a function that takes a `View` and returns a title
+      to click, "<" to go back, or None to give up.
+    - `jobs`: how many games to play at a time, each on a thread.
+    - `seed`: decides `View.random`.
+    - `journal`: a file that keeps every step. The games that it has already are not played again.
+    - `terms`: any of `back`, `max_clicks` (by default 30), `max_seconds` and `max_links`.
+    """
+    if isinstance(tasks, str | PathLike):
+        records = read_tasks(graph, Path(tasks), TableOptions())
+    else:
+        records = as_records([*tasks])
+    name = agent if isinstance(agent, str) else getattr(agent, "__name__", type(agent).__name__)
+    player = {"agent": name, "seed": str(seed)}
+    kept = Path(journal) if journal else None
+    run = Run(graph, records, Terms(checked(rules), **terms), player, kept)
+    play_all(run, find_agent(agent) if isinstance(agent, str) else agent, jobs, str(seed))
+    return run
 
 
 def play_all(run: Run, agent: Agent, jobs: int, seed: str) -> None:

@@ -1,12 +1,13 @@
 """Races. The server keeps no game: each request carries the moves so far."""
 
 from http import HTTPStatus
-from typing import Annotated, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from sixhop.query.features import Feature
+from sixhop.query.rules import Rules
 from sixhop.race import play
 from sixhop.race.draw import Race, new_races
 from sixhop.race.game import Game
@@ -27,6 +28,13 @@ MoveText = Annotated[
         max_length=len("click:") + questions.MAX_NAME_LENGTH,
     ),
 ]
+
+
+class RaceToDraw(questions.NewRace):
+    pool: Literal["well-known", "all"] = Field("well-known", description="The starts and goals.")
+    pool_tag: questions.Text | None = Field(None, description="In place of `pool`: their tag.")
+    start: questions.Title | None = Field(None, description="Default: a drawn one.")
+    goal: questions.Title | None = Field(None, description="Default: a drawn one.")
 
 
 class GameSoFar(questions.WithRules):
@@ -51,9 +59,10 @@ class Pair(TypedDict):
 
 
 @router.get("/race", responses=replies.of(Race))
-async def race(request: Request, ask: Annotated[questions.NewRace, Query()]) -> Response:
-    """A solvable race between well-known pages. The same seed and rules give the same one."""
+async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Response:
+    """A solvable race, by default between well-known pages. A seed makes it repeatable."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
+    pool = Rules(only_tags=ask.pool_tag, tag_depth=ask.tag_depth) if ask.pool_tag else ask.pool
     drawn = await pools(request).scan.run(
         lambda: next(
             new_races(
@@ -62,6 +71,9 @@ async def race(request: Request, ask: Annotated[questions.NewRace, Query()]) -> 
                 distance=ask.distance,
                 seed=ask.seed,
                 rules=ask.rules(graph),
+                pool=pool,
+                start=ask.start,
+                goal=ask.goal,
             )
         )
     )
