@@ -4,9 +4,11 @@ import asyncio
 import csv
 import json
 import os
+import shutil
 import sys
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Barrier, Thread
 
 import gymnasium
@@ -78,6 +80,16 @@ def test_a_run_goes_on_after_failures_and_a_torn_line(tasks, tmp_path):
     assert sum(len(game["steps"]) for game in games) == sum(task.distance for task in TASKS)
     with pytest.raises(InputError, match="other settings: max_clicks"):
         played(tasks, agent, journal=journal, max_clicks=5)
+
+
+def test_a_stored_journal_is_taken_up(tmp_path):
+    stored = Path(__file__).parent / "stored"
+    graph, journal = Graph.open(stored / "graph-1.hop"), tmp_path / "steps.jsonl"
+    shutil.copy(stored / "run-1.steps.jsonl", journal)
+    tasks = new_tasks(graph, 1, distance=1, seed=1)
+    run = run_tasks(graph, tasks, "optimal", rules=Rules(max_distance=9), journal=journal)
+    assert run.table()["status"].to_pylist() == ["perfect"]
+    assert journal.read_bytes() == (stored / "run-1.steps.jsonl").read_bytes()
 
 
 @pytest.mark.parametrize(("hits", "trials"), [(0, 5), (3, 10), (50, 50), (1, 1000)])

@@ -127,6 +127,7 @@ def test_scores_keep_other_columns_and_name_the_kind_of_miss(tmp_path):
         (4, "no route", ""),
     ]
     assert (rows[0]["clicks"], rows[0]["wasted"]) == (3, 1)
+    assert Game(graph, "Ann", "Cy").click("Bob").verdict == "ambiguous name"
 
 
 def test_a_pool_by_tag_limits_the_ends_and_not_the_route():

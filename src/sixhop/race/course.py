@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sixhop.errors import InputError
+from sixhop.graph import Graph
 from sixhop.kernels.parse import marks
 from sixhop.kernels.search.links import FORWARD
 from sixhop.mediawiki import kinds
@@ -21,7 +22,8 @@ from sixhop.query.features import Feature
 from sixhop.query.ranking import natural_routes
 from sixhop.query.rules import NO_RULES, Rules, checked
 from sixhop.query.searchable import Searchable
-from sixhop.race.moves import NO_SUCH_LINK, UNKNOWN_PAGE, click_fault
+from sixhop.race.moves import MISSES, NO_SUCH_LINK, click_fault
+from sixhop.store.names import AMBIGUOUS
 from sixhop.store.origin import Kind
 from sixhop.typedefs import Name
 
@@ -82,7 +84,7 @@ class Course:
         with self._graph.question() as backend:
             (node,) = self._look_up(backend, [name])
             if node < 0:
-                return name, UNKNOWN_PAGE
+                return name, MISSES[node]
             target = backend.name(node)
             if page in self._invented:
                 return target, NO_SUCH_LINK
@@ -90,10 +92,14 @@ class Course:
             is_banned = is_linked and backend.search(self._rules).bans(np.array([node]))[0]
             return target, click_fault(is_linked, is_banned, target in (self.start, self.goal))
 
-    def links(self, page: Name) -> list[Name]:
+    def links(self, page: Name, limit: int | None) -> list[Name]:
         """Return the pages that may be clicked, in an order that owes nothing to the goal."""
         with self._graph.question() as backend:
-            return [*map(backend.name, self._legal(backend, page))]
+            nodes = self._legal(backend, page)[:limit]
+            if isinstance(self._graph, Graph) and not self._graph.info.integer_names:
+                # Decoding names one by one would be most of the cost of a step.
+                return self._graph.numbered.names.strings.take(nodes).to_pylist()
+            return [*map(backend.name, nodes.tolist())]
 
     def left(self, page: Name) -> int | None:
         if page not in self._left:
@@ -126,7 +132,7 @@ class Course:
         with self._graph.question() as backend:
             if not (article := _article(backend, page)):
                 return []
-            legal = set(self._legal(backend, page))
+            legal = set(self._legal(backend, page).tolist())
             titles = [*{link.target for link in article.links}]
             nodes = zip(titles, _look_up(backend, titles), strict=True)
             leads_to = {title: str(backend.name(node)) for title, node in nodes if node in legal}
@@ -146,21 +152,18 @@ class Course:
     def _linked(self, backend: Backend, page: Name) -> list[int]:
         return routes.neighbours(backend.search(self._unbanned), FORWARD, *backend.resolve([page]))
 
-    def _legal(self, backend: Backend, page: Name) -> list[int]:
-        linked, ends = self._linked(backend, page), backend.resolve([self.start, self.goal])
-        banned = backend.search(self._rules).bans(np.array(linked, np.int64)).tolist()
-        return [
-            node
-            for node, is_banned in zip(linked, banned, strict=True)
-            if not (is_banned and click_fault(True, is_banned, node in ends))
-        ]
+    def _legal(self, backend: Backend, page: Name) -> np.ndarray:
+        linked = np.array(self._linked(backend, page), np.int64)
+        start, goal = backend.resolve([self.start, self.goal])
+        is_an_end = (linked == start) | (linked == goal)
+        return linked[is_an_end | ~backend.search(self._rules).bans(linked)]
 
 
 def _look_up(backend: Backend, names: Sequence[Name]) -> list[int]:
     """Unlike `resolve`, this does not read all names to suggest others for an unknown one."""
     if backend.origin.kind != Kind.FUNCTION:  # Only a user's function has other types of name.
         names = [str(name).encode(errors="replace").decode() for name in names]
-    return backend.look_up([*names]).tolist()
+    return backend.look_up([*names], AMBIGUOUS).tolist()
 
 
 def _route(search: Search, source: int, target: int, natural: bool) -> list[int]:

@@ -104,7 +104,7 @@ class Game:
     @property
     def links(self) -> list[Name]:
         """The pages that may be clicked, in a file the best known first."""
-        return self._course.links(self.page)[: self._max_links]
+        return self._course.links(self.page, self._max_links)
 
     @property
     def text(self) -> str:

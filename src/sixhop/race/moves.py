@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self, TypeVar, get_args
 
 from sixhop.errors import InputError
+from sixhop.store.names import AMBIGUOUS, UNKNOWN
 from sixhop.typedefs import Name
 
 Action = Literal["click", "back", "distance", "hint", "give-up"]
@@ -15,7 +16,8 @@ BACK_MARK = "<"  # A back click in a written route, as in Wikispeedia.
 
 # Verdicts on legal moves, on illegal ones, and on those that are not taken at all.
 CLOSER, WASTED, WENT_BACK = "closer", "wasted", "back"
-NO_SUCH_LINK, BANNED, UNKNOWN_PAGE = "no such link", "banned", "unknown page"
+NO_SUCH_LINK, BANNED = "no such link", "banned"
+MISSES = {UNKNOWN: "unknown page", AMBIGUOUS: "ambiguous name"}
 NO_WAY_BACK, NOT_STARTED, GAME_OVER = "no way back", "not started", "game over"
 
 PERFECT, FINISHED, UNFINISHED, INVALID = "perfect", "finished", "unfinished", "invalid"

@@ -27,14 +27,12 @@ from sixhop.kernels.spans import Spans
 from sixhop.query.rules import Rules, checked
 from sixhop.race.bulk import BACK, judge_all
 from sixhop.race.course import race_rules
-from sixhop.race.moves import BACK_MARK, UNKNOWN_PAGE, Back, check_back, walk
+from sixhop.race.moves import BACK_MARK, MISSES, Back, check_back, walk
 from sixhop.race.score import route_status
-from sixhop.store.names import AMBIGUOUS, UNKNOWN
 from sixhop.typedefs import FilePath, Json
 
 ROUTES_PER_BATCH = 1 << 15
 ROUTE_COLUMNS, GOAL_COLUMNS = ("path", "route"), ("goal", "target")
-MISSES = {UNKNOWN: UNKNOWN_PAGE, AMBIGUOUS: "ambiguous name"}
 _BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
 _SCHEMA = pa.schema(
     dict.fromkeys(("source", "target", "status"), pa.string())

@@ -31,7 +31,7 @@ class Click:
     """`left` is the distance afterwards, or None if stuck. `best` was the best page to click.
 
     `verdict` is "closer", "wasted" or "back", or for an illegal move "no such link", "banned",
-    "unknown page" or "no way back".
+    "unknown page", "ambiguous name" or "no way back".
     """
 
     source: Name

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Annotated, Literal, TypedDict
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from pydantic import Field
 
 from sixhop.query.features import Feature
@@ -17,9 +17,10 @@ from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
+from sixhop.web.routing import api_router
 from sixhop.web.shelf import GraphName, served
 
-router = APIRouter(prefix="/api", tags=["race"])
+router = api_router("race")
 MAX_MOVES = 1000
 MoveText = Annotated[
     str,
