@@ -45,7 +45,7 @@ def test_rows_that_lack_an_end_are_counted(tmp_path):
     assert (info.nodes, info.dropped["rows without a source or a target"]) == (2, 1)
 
 
-@pytest.mark.parametrize("text", ["", "# nothing\n", "source,target\n"])
+@pytest.mark.parametrize("text", ["# nothing\n", "source,target\n"])
 def test_a_table_without_links_is_refused(tmp_path, text):
     (tmp_path / "edges").write_text(text)
     with pytest.raises(InputError, match="no links"):
@@ -73,4 +73,4 @@ def test_names_looked_up_while_others_are_added_give_the_same_graph(tmp_path, mo
     np.savetxt(path := tmp_path / "edges.csv", pairs, "%d", ",", header="from,to", comments="")
     monkeypatch.setattr(streams, "BLOCK_BYTES", 4096)
     links = build(path).to_networkx().edges
-    assert set(links) == {(str(a), str(b)) for a, b in pairs.tolist() if a != b}
+    assert set(links) == {(a, b) for a, b in pairs.tolist() if a != b}

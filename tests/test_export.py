@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop import Graph, InputError, export_graph
-from sixhop.export.tables import write_json
+from sixhop.export.tables import save_table, write_json
+from sixhop.importers.tables import PAIRS, as_list, read_records
 
 AWKWARD = [
     "a,b",
@@ -80,3 +81,22 @@ def test_json_tables_read_back_with_names_as_strings(batches):
         row | {"source": None if row["count"] is None else str(row["count"])}
         for row in chain(*rows)
     ]
+
+
+def test_of_two_exports_to_one_name_only_one_succeeds(tmp_path):
+    def rows():
+        save_table([pa.record_batch({"first": [1]})], tmp_path / "out.csv")
+        yield pa.record_batch({"second": [2]})
+
+    with pytest.raises(InputError, match="--force"):
+        save_table(rows(), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == "first\n1\n"
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".jsonl", ".parquet"])
+def test_lists_and_awkward_titles_read_back(tmp_path, suffix):
+    columns = {"source": ["a"], "target": ["b"], '=x, "y"': [AWKWARD], "w": [float("nan")]}
+    save_table([pa.record_batch(columns)], path := tmp_path / f"out{suffix}")
+    ((_, others),) = read_records(path, PAIRS)
+    cell = next(iter(others.values()))[0].as_py()
+    assert (cell if isinstance(cell, list) else as_list(cell)) == AWKWARD

@@ -1,6 +1,11 @@
+import sys
+from uuid import UUID
+
+import duckdb
 import networkx as nx
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from graphs import random_graphs
@@ -74,3 +79,56 @@ def test_self_links_and_repeats_are_dropped_and_counted():
 def test_bad_edges_are_refused(sources, targets, cause):
     with pytest.raises(InputError, match=cause):
         Graph.from_edges(sources, targets)
+
+
+@pytest.mark.parametrize("wrap", [list, iter, np.array, lambda pairs: nx.DiGraph(pairs).edges])
+def test_pairs(wrap):
+    assert Graph.from_edges(wrap([(1, 2), (2, 3)])).path(1, 3) == [1, 2, 3]
+
+
+def test_uuids_are_their_text():
+    ids = [UUID(int=n) for n in range(3)]
+    relation = duckdb.sql(f"SELECT '{ids[0]}'::UUID AS source, '{ids[1]}'::UUID AS target")
+    assert Graph.from_edges(ids[:-1], ids[1:]).path(ids[0], ids[2]) == [*map(str, ids)]
+    assert Graph.from_frame(relation).distances(ids[:1], pa.array(ids[1:2])).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        dict,
+        pd.DataFrame,
+        pl.DataFrame,
+        pl.LazyFrame,
+        pa.record_batch,
+        lambda columns: pa.table(columns).to_reader(),
+        lambda columns: duckdb.from_arrow(pa.table(columns)),
+    ],
+)
+def test_any_table_gives_links_labels_and_tags(wrap):
+    people = wrap({"team": ["red", "blue"], "name": ["Ann", "Cy"], "id": [1, 3]})
+    links = wrap({"source": [1, 2], "target": [2.0, 3.0]})
+    graph = Graph.from_frame(links, labels=people, tag_columns=["team"])
+    assert (graph.path("Ann", "Cy"), graph.tags(3)) == ([1, 2, 3], ["blue"])
+
+
+def test_labels_survive_networkx():
+    graph = Graph.from_edges([(1, 2)], labels={1: "Ann"})
+    again = Graph.from_networkx(graph.to_networkx())
+    assert (again.label(1), again.label(2)) == ("Ann", None)
+
+
+@pytest.mark.parametrize(
+    "build", [Graph.from_edges, Graph.from_frame, Graph.from_networkx, Graph.from_scipy]
+)
+@pytest.mark.parametrize("wrong", [None, 5, "links.csv", [1, 2], [(1, 2, 3)], {"a": ["b"]}])
+def test_wrong_input_is_our_own_error(build, wrong):
+    with pytest.raises(InputError):
+        build(wrong)
+
+
+def test_a_missing_pandas_is_our_own_error(monkeypatch):
+    graph = Graph.from_edges([(1, 2)])
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(InputError, match="pip install"):
+        graph.to_frame()

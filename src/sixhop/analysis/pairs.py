@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
+from sixhop import progress
 from sixhop.errors import InputError
-from sixhop.importers.tables import PAIRS, TableOptions, read_columns
+from sixhop.importers.tables import PAIRS, TableOptions, of_titles, open_table, records_of
+from sixhop.importers.tables.words import same_thing
+from sixhop.query.backend import Backend
 from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
-from sixhop.store.names import UNKNOWN
+from sixhop.store.names import AMBIGUOUS, UNKNOWN
 from sixhop.tasks import DaskClient
 from sixhop.typedefs import Name
 
@@ -26,28 +30,59 @@ def measure_pairs(
     tally: Counter[str],
     client: DaskClient = None,
 ) -> Iterator[pa.RecordBatch]:
-    """Yield source, target, distance and status for each row. `tally` counts the statuses."""
-    no_path = "no path found" if graph.origin.partial else "no path"
-    found = "upper bound" if graph.origin.partial else "ok"
-    statuses = pa.array(["unknown source", "unknown target", no_path, found])
-    rows = 0
-    for columns in read_columns(path, PAIRS, options, tally):
-        with graph.question(batch=True) as backend:
-            sources, targets = (backend.look_up(pa.chunked_array([column])) for column in columns)
-            stops = backend.resolve(via)
-            distances = distances_through(backend, sources, targets, stops, rules, client)
-        status = statuses.take(
-            np.select([sources == UNKNOWN, targets == UNKNOWN, distances < 0], [0, 1, 2], 3)
-        )
-        tally.update({row["values"]: row["counts"] for row in status.value_counts().to_pylist()})
-        rows += len(distances)
-        yield pa.record_batch(
-            [
-                *(part.cast(pa.string()) for part in columns),
-                pa.array(distances, mask=distances < 0),
-                status,
-            ],
-            ["source", "target", "distance", "status"],
-        )
+    """Yield source, target, distance, status and the table's other columns for each row.
+
+    `tally` counts the statuses.
+    """
+    modes = graph.info.modes if graph.info else None
+    statuses, rows = _statuses(graph, rules), 0
+    with open_table(
+        path, of_titles(PAIRS) if graph.origin.site else PAIRS, options, tally
+    ) as table:
+        if not table:
+            raise InputError(f"{path} holds no pairs")
+        titles = table.titles()[0]
+        if table.others:
+            progress.say(f"Reading pairs as {' → '.join(titles)}")
+        for records in records_of(table):
+            with graph.question(batch=True) as backend:
+                ends = [
+                    *map(
+                        partial(_look_up, backend, modes),
+                        records.columns,
+                        titles,
+                    )
+                ]
+                stops = backend.resolve(via)
+                distances = distances_through(backend, ends[0], ends[1], stops, rules, client)
+            faults = [end == code for end in ends for code in (UNKNOWN, AMBIGUOUS)]
+            status = statuses.take(np.select([*faults, distances < 0], range(5), 5))
+            tally.update({r["values"]: r["counts"] for r in status.value_counts().to_pylist()})
+            rows += len(distances)
+            source, target = (column.cast(pa.string()) for column in records.columns)
+            distance = pa.array(distances, mask=distances < 0)
+            yield records.beside(
+                {"source": source, "target": target, "distance": distance, "status": status}
+            )
     if not rows:
         raise InputError(f"{path} holds no pairs")
+
+
+def _statuses(graph: Searchable, rules: Rules) -> pa.Array:
+    faults = [f"{what} {end}" for end in ("source", "target") for what in ("unknown", "ambiguous")]
+    if graph.origin.partial:
+        return pa.array([*faults, "no path found", "upper bound"])
+    limit = rules.max_distance
+    too_far = "no path" if limit is None else f"more than {limit} link{'s' * (limit != 1)}"
+    return pa.array([*faults, too_far, "ok"])
+
+
+def _look_up(
+    backend: Backend, modes: tuple[str, str] | None, names: pa.Array, title: str
+) -> np.ndarray:
+    """In a column called after the second side of a two-mode graph, `2` is that side's 2."""
+    nodes = backend.look_up(pa.chunked_array([names]), ambiguous=AMBIGUOUS)
+    if modes and same_thing(title, modes[1]) and not same_thing(title, modes[0]):
+        own = backend.look_up([f"{modes[1]}:{name}" for name in names.to_pylist()])
+        return np.where(own == UNKNOWN, nodes, own)
+    return nodes

@@ -21,18 +21,15 @@ Columns = dict[str, "pa.Array | np.ndarray"]
 def article_batches(graph: Graph, links: LinkSet, *, text: bool) -> Iterator[pa.RecordBatch]:
     """Columns that a graph has nothing for are left out."""
     numbered, info, nodes = graph.numbered, graph.info, np.arange(len(graph))
-    names, stored = (
-        node_names(numbered.names),
-        {each: numbered.column(each) for each in info.columns},
-    )
+    names = node_names(numbered.names)
     if text or info.has_text:
         groups = numbered.texts.groups(nodes)
     else:
         groups = np.split(nodes, range(BATCH_ROWS, len(graph), BATCH_ROWS))
     for group in groups:
         columns = {"title" if info.origin.site else "name": names.take(group)}
-        for column, all_values in stored.items():
-            values = all_values.take(group)
+        for column in info.columns:
+            values = numbered.column(column, group)
             columns[column.name] = names.take(values) if column.values == Values.NODE else values
         columns |= _about_links(graph, links, group, names.take(group))
         if info.has_text:

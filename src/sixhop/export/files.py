@@ -26,7 +26,8 @@ def export_graph(
 ) -> None:
     """Write the links as an edge list or GraphML, or with `articles` a row for each node.
 
-    - `file`: ends in .csv, .tsv, .json, .parquet or .graphml, then perhaps .gz, .bz2, .xz or .zst.
+    - `file`: ends in .csv, .tsv, .json, .jsonl, .parquet or .graphml, then perhaps .gz, .bz2, .xz
+      or .zst.
     - `links`: the link set, "all" or "text".
     - `text`: write the articles with their plain text.
     - `overwrite`: replace a file that exists.
@@ -34,7 +35,9 @@ def export_graph(
     path, link_set = Path(file), graph.numbered.links(links)
     if tables.format_of(path) == ".graphml":
         if articles or text:
-            raise InputError("The article table is written as .csv, .tsv, .json or .parquet")
+            raise InputError(
+                "The article table is written as .csv, .tsv, .json, .jsonl or .parquet"
+            )
         with tables.creating(path, overwrite=overwrite) as output:
             write_graphml(graph, link_set, output)
         return

@@ -142,20 +142,27 @@ def as_written(names: pa.Array, path: Path) -> pa.Array:
 
 def check_creatable(path: Path, *, overwrite: bool) -> None:
     if path.exists() and not (overwrite and path.is_file()):
-        raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
+        raise _taken(path)
     check_folder(path)
+
+
+def _taken(path: Path) -> InputError:
+    return InputError(f"{path} exists. Choose another name, or give --force to replace it")
 
 
 @contextmanager
 def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
     """Write a file whole or not at all, compressed if its name says so."""
     check_creatable(path, overwrite=overwrite)
-    with replacing(path) as file:
-        if compression := COMPRESSIONS.get(path.suffix.lower()):
-            with xopen(file, "wb", format=compression, threads=0) as compressed:
-                yield compressed
-        else:
-            yield file
+    try:
+        with replacing(path, overwrite=overwrite) as file:
+            if compression := COMPRESSIONS.get(path.suffix.lower()):
+                with xopen(file, "wb", format=compression, threads=0) as compressed:
+                    yield compressed
+            else:
+                yield file
+    except FileExistsError:  # Another program was faster.
+        raise _taken(path) from None
 
 
 def check_table(path: Path, *, overwrite: bool) -> None:

@@ -25,9 +25,10 @@ from sixhop.importers.tables import (
 )
 from sixhop.importers.tables.cells import SQL_NULL, as_text, composed
 from sixhop.importers.tables.columns import Column, Preview
-from sixhop.importers.tables.evidence import Holds, Values
+from sixhop.importers.tables.purposes import unclear_labels
 from sixhop.importers.tables.table import TypedTable
 from sixhop.importers.tables.typed import in_memory
+from sixhop.importers.tables.values import Holds, Values
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 
@@ -122,7 +123,7 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
             counts["rows without an id or a label"] += len(known) - first - second
             counts["second labels of ids"] += 0 if tags else second  # Tags take a row each.
         for cells in tag_cells:
-            _add_tags(edges, entries[known], composed(as_text(cells.take(known))))
+            _add_tags(edges, entries[known], composed(as_text(cells).take(known)))
     if not matched:
         raise preview.ask(
             "it labels no node of the graph", f"Pick its columns with {LABELS.option}"
@@ -153,9 +154,7 @@ def _choose(edges: Edges, tag_columns: Columns, preview: Preview) -> tuple[int, 
     if not labels and len(rest) > 1:
         rest = [at for at in rest if Values(preview.values[at]).holds == Holds.WORDS]
     if len(ids) != 1 or len(labels := labels or rest) != 1:
-        raise preview.ask(
-            "cannot tell which columns are the id and the label", f"Pick them with {LABELS.option}"
-        )
+        raise unclear_labels(preview)
     return ids[0], labels[0]
 
 

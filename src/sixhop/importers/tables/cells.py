@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 
@@ -24,6 +25,7 @@ NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 LIST_SEPARATORS = ";|, "  # Within a cell, the likeliest first.
 _INTEGER = r"^-?[0-9]+$"
 _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
+_WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once one is missing.
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
 _GLANCE = 1000  # So many cells tell a column of words from one of integers.
@@ -107,15 +109,14 @@ class NameCleaner:
         """Tell whether the column holds integers. A stray word, such as `Total`, is no matter."""
         filled = cells.filter(pc.invert(_is_missing(cells)))
         if len(filled):
-            numbers = pc.match_substring_regex(filled, f"{_INTEGER}|{_FLOAT}").true_count
+            numbers = pc.match_substring_regex(filled, f"{_INTEGER}|{_FLOAT}|{_WHOLE}").true_count
             self._holds_integers = numbers >= 0.9 * len(filled)
         return self._holds_integers
 
     def _as_integers(self, column: pa.Array) -> pa.Array:
         column = pc.if_else(_is_missing(column), "", column)
         odd = pc.invert(pc.ascii_is_decimal(column))
-        # Data frames write this form for every id, once one is missing.
-        cells = pc.replace_substring_regex(column.filter(odd), r"^([1-9][0-9]{0,14})\.0$", r"\1")
+        cells = pc.replace_substring_regex(column.filter(odd), _WHOLE, r"\1")
         floats = pc.and_not(
             pc.match_substring_regex(cells, _FLOAT), pc.match_substring_regex(cells, _INTEGER)
         )
@@ -144,6 +145,16 @@ class NameCleaner:
             "different ids may have become one. Export the table again with the ids as text, "
             "or pick other columns with --columns"
         )
+
+
+def clean_together(cleaners: Sequence[NameCleaner], columns: Sequence[pa.Array]) -> list[pa.Array]:
+    """Clean the two ends of links, so that a name in one column is the same name in the other."""
+    cleaned = [*map(NameCleaner.clean, cleaners, columns)]
+    for at, (typed, names) in enumerate(zip(columns, cleaned, strict=True)):
+        if len(columns) == 2 and names is not typed:
+            is_name = pc.and_(pc.is_in(typed, cleaned[1 - at]), pc.not_equal(names, ""))
+            cleaned[at] = pc.if_else(is_name, typed, names)
+    return cleaned
 
 
 def _is_rounded(number: Decimal) -> bool:

@@ -6,6 +6,7 @@ No line is set aside without a report, and where the evidence is split the user 
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -142,7 +143,7 @@ class LayoutPicker:
         first, *below = self.sample.rows[at:]
         cells = first.filled
         is_counts = len(cells) in (2, 3) and all(map(_COUNT.fullmatch, cells))
-        if not (self.purpose.is_graph and below and is_counts):
+        if not (self.purpose.is_graph and len(below) > 1 and is_counts):
             return False
         layout = self._trial(at + 1)
         below = [row for row in below if not layout.is_comment(row)]
@@ -193,10 +194,11 @@ class LayoutPicker:
         """Return a likely layout to judge the first row by, before there is cause to ask."""
 
         def choose(preview: Preview) -> tuple[int, ...]:
-            try:
-                return self.purpose.choose(replace(preview, values=[c[1:] for c in preview.values]))
-            except (InputError, IndexError):
-                return tuple(preview.usable[: self.purpose.count])
+            below = replace(preview, values=[cells[1:] for cells in preview.values])
+            with suppress(InputError):
+                if len(below.usable) > self.purpose.count:
+                    return self.purpose.choose(below)
+            return tuple(preview.usable[: self.purpose.count])
 
         sample = self.sample._replace(is_whole=True)
         purpose = replace(self.purpose, choose=choose)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from sixhop.errors import InputError
 from sixhop.importers.tables.columns import Preview, Purpose
 from sixhop.importers.tables.evidence import choose_ends
 from sixhop.importers.tables.words import label_columns, link_columns, name_column
@@ -13,7 +14,16 @@ def _choose_names(preview: Preview) -> tuple[int, ...]:
 
 
 def _choose_labels(preview: Preview) -> tuple[int, ...]:
-    return label_columns(preview.names) or tuple(preview.usable[:2])
+    if named := label_columns(preview.names):
+        return named
+    if len(preview.usable) > 2:
+        raise unclear_labels(preview)
+    return tuple(preview.usable)
+
+
+def unclear_labels(preview: Preview) -> InputError:
+    problem = "cannot tell which columns are the id and the label"
+    return preview.ask(problem, f"Pick them with {LABELS.option}")
 
 
 NAMES = Purpose(1, name_column, _choose_names, "--columns NAME")

@@ -76,7 +76,9 @@ def take_sample(path: Path, options: TableOptions, candidates: str) -> Sample:
     start, is_whole = _start(path, options.encoding, SAMPLE_BYTES)
     lines = list(Lines(path).load(start))
     bare = [re.sub(ATTRIBUTES, "", line) for line in lines]
-    if has_attributes := BLANKS in candidates and bare != lines:
+    cut = [short for short, line in zip(bare, lines, strict=True) if short != line]
+    are_links = all(re.search(f"[{ANY_SEPARATOR}]", line) for line in cut)
+    if has_attributes := BLANKS in candidates and bool(cut) and are_links:
         lines = bare
     excel = _EXCEL_SEPARATOR.match(lines[0])
     if options.separator is not None:

@@ -7,12 +7,13 @@ from sixhop.errors import InputError
 from sixhop.importers.tables import words
 from sixhop.importers.tables.cells import LIST_SEPARATORS
 from sixhop.importers.tables.columns import Preview
-from sixhop.importers.tables.evidence import Holds, Values
 from sixhop.importers.tables.sample import Sample
 from sixhop.importers.tables.table import Table
 from sixhop.importers.tables.text import MARKED
+from sixhop.importers.tables.values import Holds, Values
 
 _GLANCE = 2000  # Rows.
+_KNOWN_BY_CHANCE = {" ": 0.5, ",": 0.25}  # The share of the parts of names like `Paris, Texas`.
 _AS_LISTS = "If each row lists a node and its neighbours, give --adjacency list"
 _ANYWAY = "To read two columns as they are, name them with --columns"
 # The types of row in Wikimedia's clickstream, of which only the first is a link.
@@ -110,6 +111,8 @@ def _is_unbalanced(cell: str) -> bool:
 
 def _holds_lists(sources: Sequence[str], targets: Sequence[str]) -> bool:
     """Tell whether targets are bracketed or divided as no source is, into numbers or sources."""
+    if Values(targets).holds == Holds.INTEGERS and not any(",00" in cell for cell in targets):
+        return False
     names = set(sources)
     bracketed = [
         sum(bool(re.fullmatch(r"[\[{].*[\]}]", c)) for c in end) for end in (sources, targets)
@@ -122,6 +125,6 @@ def _holds_lists(sources: Sequence[str], targets: Sequence[str]) -> bool:
             continue
         parts = [(s, part.strip()) for s, cell in lists for part in cell.split(mark)]
         known = sum(part.isdecimal() or (part in names and part != s) for s, part in parts)
-        if known > len(parts) / (2 if mark == " " else 4):
+        if known > len(parts) * _KNOWN_BY_CHANCE.get(mark, 0.1):
             return True
     return False

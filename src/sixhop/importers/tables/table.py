@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from sixhop.errors import InputError
 from sixhop.importers import streams
 from sixhop.importers.tables.blocks import Batch, read_blocks
-from sixhop.importers.tables.cells import NameCleaner, as_text
+from sixhop.importers.tables.cells import NameCleaner, as_text, clean_together
 from sixhop.importers.tables.columns import Preview, Purpose, TableOptions
 from sixhop.importers.tables.layout import Layout, LayoutPicker, unsure
 from sixhop.importers.tables.sample import Sample
@@ -67,7 +67,7 @@ class Table(ABC):
                 kept, passed = kept + keep.true_count, passed + keep.false_count
                 batch = tuple(column.filter(keep) for column in batch)
             if len(batch[0]):
-                yield (*map(NameCleaner.clean, cleaners, batch), *batch[count:])
+                yield (*clean_together(cleaners, batch[:count]), *batch[count:])
         if passed and not kept:
             raise preview.ask("no row has the values that --where asks for", "Give other values")
         if passed:
@@ -161,12 +161,17 @@ class TypedTable(Table):
         for batch in self._source.read(
             [*self.columns, *extra], len(extra) > len(self.options.where)
         ):
-            batch[:count] = map(as_text, batch[:count])
+            batch = [*map(as_text, batch[:count]), *map(_without_views, batch[count:])]
             filled = reduce(pc.or_, (pc.not_equal(column, "") for column in batch[:count]))
             if filled.false_count:
                 self.dropped["rows without names"] += filled.false_count
                 batch = [column.filter(filled) for column in batch]
             yield tuple(batch)
+
+
+def _without_views(column: pa.Array) -> pa.Array:
+    """Polars hands over strings in a form that Arrow cannot filter."""
+    return column.cast(pa.large_string()) if column.type == pa.string_view() else column
 
 
 def _shown(column: pa.Array) -> list[str]:

@@ -120,6 +120,11 @@ def named_ends(names: Sequence[str]) -> list[tuple[int, int]]:
     return [*pairs, *combinations(people, 2)]
 
 
+def are_source_and_target(*names: str) -> bool:
+    roles = [set(words(name)) - NODE_WORDS for name in names]
+    return all(each and each <= end for each, end in zip(roles, SURE_ENDS, strict=True))
+
+
 def _are_ends(first: set[str], second: set[str]) -> bool:
     first, second = first - NODE_WORDS, second - NODE_WORDS
     return bool(first and second) and any(

@@ -1,0 +1,239 @@
+"""A table is read as it was meant, or the error names the option that settles it."""
+
+import gzip
+import io
+import json
+import os
+import sys
+import threading
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from sixhop import Graph, InputError, export_graph
+from sixhop.importers.tables import sample
+
+CHAIN = "ann>bob bob>cy cy>di"
+FORK = "10>20 20>30 30>40 10>50"
+LISTS = "1>2 1>3 1>4 2>5 3>5 3>6 4>7"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="table", directed=True, **options):
+        (tmp_path / name).write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
+        return Graph.from_files(tmp_path / name, directed=directed, **options)
+
+    return read
+
+
+def links(graph):
+    return {f"{a}>{b}".replace(" ", "_") for a, b in graph.to_networkx().edges}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("id,user_id,friend_id,at / 1,10,20,2020-01-01 / 2,20,30, / 3,30,40, / 4,10,50,", FORK),
+        ("Unnamed: 0,u,v / 0,10,20 / 1,20,30 / 2,30,40 / 3,10,50", FORK),
+        ("nr,wer,wen / 1,10,20 / 2,20,30 / 3,30,40 / 4,10,50", FORK),
+        ("friend_id,user_id / 20,10 / 30,20 / 40,30 / 50,10", FORK),
+        ("0.5 10 20 / 0.7 20 30 / 0.1 30 40 / 0.9 10 50", FORK),
+        (
+            "10 20 1 1300000000 / 20 30 1 1300000007 / 30 40 -1 1300000002 / 10 50 1 1300000009",
+            FORK,
+        ),
+        ("dst_ip,src_ip,src_port,dst_port / 20,10,1,2 / 30,20,2,1 / 40,30,1,2 / 50,10,2,2", FORK),
+        ("person1,person2,from,to / ann,bob,2001,2005 / bob,cy,2003,2009 / cy,di,2005,2010", CHAIN),
+        ("user_id,user_name,friend_id,friend_name / 1,Ann,2,Ann / 2,Ann,3,Cy", "1>2 2>3"),
+        ("ann -> bob / bob -> cy / cy -> di", CHAIN),
+        ("ann\tknows\tbob / bob\tlikes\tcy / cy\tknows\tdi", CHAIN),
+        ("ann bob {'w': 1, 'kind': 'x'} / bob cy {} / cy di {'w': 2, 'kind': 'y'}", CHAIN),
+        ("(0, 0)\t(0, 1) / (0, 1)\t(1, 1)", "(0,_0)>(0,_1) (0,_1)>(1,_1)"),
+        ("Paris\tParis, Texas / Paris, Texas\tUSA", "Paris>Paris,_Texas Paris,_Texas>USA"),
+        ("source,target / 1,2.0 / 2e0,3.000 / 3,4.0e+00 / 4,", "1>2 2>3 3>4"),
+        ("source;target / 1;2,0 / 2;3,0 / 3;", "1>2 2>3"),
+        ("source,target / 99999,1e+05 / 100000,007 / 7,1", "99999>100000 100000>007 7>1"),
+        ("source,target / 1.5,2.0 / 2.0,2", "1.5>2.0 2.0>2"),
+        ("1,NULL / 1,2 / 2,\\N / NA,3 / 3,4 / nan,4", "1>2 3>4"),
+        ("source,target / NA,ZA / ZA,\\N / BW,NA", "NA>ZA BW>NA"),
+        ("source,target / ann,Jos\u00e9 / Jose\u0301,bob", "ann>Jos\u00e9 Jos\u00e9>bob"),
+        (";A;B;C / A;0;1;0 / B;0;0;1 / C;1;0;0", "A>B B>C C>A"),
+        ("name,B,A / A,2.5, / B,,", "A>B"),
+        ("A,B,C / 0,1,0 / 0,0,1 / 1,0,0", "A>B B>C C>A"),
+        ("0 1 0 / 0 0 1 / 1 0 0", "0>1 1>2 2>0"),
+        ("1 2 5 / 2 3 7 / 3 4 9", "1>2 2>3 3>4"),
+        ("actor_id,film_id / 1,101 / 2,101", "1>101 2>101"),
+        ('{"to": 2, "from": "1"} / {"from": 2, "to": 36893488147419103232}', f"1>2 2>{2**65}"),
+        ("[[1, 2], [2, 3]]", "1>2 2>3"),
+        ('{"source": ["2020-01-01"], "target": ["2020-01-02"]}', "2020-01-01>2020-01-02"),
+    ],
+)
+def test_read_as_meant(read, text, expected):
+    assert links(read(text)) == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y,z / 1,2,3 / 2,3,1 / 3,1,2 / 1,3,2", r"(?s)1\. 'x': '1'.*--columns \d,\d"),
+        ("wer,wen,from,to / ann,bob,1,3 / bob,cy,3,4", "--columns"),
+        ("user,friend1,friend2 / ann,bob,cy / bob,cy,di", "--columns"),
+        ("1\tCat\t2\tDog / 2\tDog\t3\tWolf / 1\tCat\t3\tWolf", "--columns"),
+        ("name,age / ann,1.5 / bob,2.5", "age holds weights"),
+        ("1 2 3 4 / 2 5 / 3 5 6 / 4 7", "--adjacency list"),
+        ("1,2,3,4 / 2,5,, / 3,5,6, / 4,7,,", "--adjacency list"),
+        ("1 2 / 2 3 / 3 4 5", "--adjacency list"),
+        ("user,friends / ann,bob;cy / bob,cy;di", "--adjacency list"),
+        ("1\t2,3 / 2\t4,5", "--adjacency list"),
+        ('{"ann": ["bob"], "bob": ["cy"]}', "--adjacency list"),
+        ("Ann Lee Bo Ray {} / Bo Ray Cy Day {}", "names hold blanks"),
+        ("New York Boston / Boston Los Angeles / Boston Rome", "--columns"),
+        ("(0, 0) (1, 0) / (0, 0) (0, 1)", "halves of names"),
+        ("source,target / 1.23457E+17,5 / 1.23457E+17,6", "1.23457E\\+17.*rounded"),
+        ("1.23457e+06 5 / 5 6", "rounded"),
+        ("1234567890123450000,1 / 1234567890123460000,2", "rounded"),
+        ("actor_id,film_id / 1,1 / 2,1", "--two-mode.*--one-mode"),
+        ("other-search\tCat\texternal\t5 / Cat\tDog\tlink\t5 / Dog\tFox\tlink\t2", "3=link"),
+        ("3 2 1 / 2 5 / 1 5 3 7 / 2 7", "METIS"),
+        ("digraph G { / a -> b; / }", "DOT.*gv2gml"),
+        ("c a comment / p edge 3 2 / e 1 2 / e 2 3", "DIMACS"),
+        ("<graphml><graph><node", "cannot be read as GraphML"),
+        ("%%MatrixMarket matrix coordinate pattern general / 3 3 2 / 1 2", "as Matrix Market"),
+        ("*Vertices 3 / *Arcs / 1 2 / *Edges / 2 3", "both arcs and edges"),
+    ],
+)
+def test_asks(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 3 4 / 2 5 / 3 5 6 / 4 7 / 8",
+        "1: 2 3 4 / 2: 5 / 3: 5 6 / 4: 7 / 8:",
+        'user,friends / 1,"[2, 3, 4]" / 2,[5] / 3,"[5, 6]" / 4,[7] / 8,[]',
+        "1\t2;3;4 / 2\t5 / 3\t5;6 / 4\t7 / 8\t",
+        '{"1": [2, 3, 4], "2": [5], "3": [5, 6], "4": [7], "8": []}',
+    ],
+)
+def test_adjacency_lists(read, text):
+    graph = read(text, adjacency="list")
+    assert (links(graph), len(graph)) == (set(LISTS.split()), 8)
+
+
+def test_a_wiki_takes_titles_and_not_page_ids(read):
+    header = "page_id_from\tpage_title_from\tpage_id_to\tpage_title_to"
+    graph = read(f"{header} / 1\tCat\t2\tDog / 2\tDog\t3\tGrey wolf", wiki="en")
+    assert graph.path("Cat", "Grey wolf") == ["Cat", "Dog", "Grey wolf"]
+    with pytest.raises(InputError, match="needs titles"):
+        read("page_id_from,page_id_to / 1,2", wiki="en")
+
+
+def test_where_keeps_some_rows(read):
+    text = "user,friend,status,n / ann,bob,Accepted,1 / bob,cy,blocked,1 / cy,di,new,2.0"
+    graph = read(text, where={"status": "accepted"})
+    assert links(graph) == {"ann>bob"}
+    assert graph.info.dropped["rows that --where leaves out"] == 2
+    assert links(read(text, where={3: ["accepted", "new"], "n": 2})) == {"cy>di"}
+    with pytest.raises(InputError, match="no row has the values"):
+        read(text, where={"status": "acepted"})
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "%%MatrixMarket matrix coordinate pattern symmetric / 3 3 2",
+        "% sym",
+        "# Undirected graph: x",
+    ],
+)
+@pytest.mark.parametrize("directed", [None, True])
+def test_a_declared_symmetry_is_believed(read, opening, directed):
+    graph = read(f"{opening} / 2 1 / 3 2", directed=directed)
+    assert (graph.info.directed, graph.path(1, 3)) == (False, [1, 2, 3])
+
+
+def test_the_start_of_a_long_sorted_file_does_not_make_weights_an_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_BYTES", 2000)
+    monkeypatch.setattr(sample, "WIDE_SAMPLE_BYTES", 4000)
+    rng = np.random.default_rng(0)
+    rows = np.c_[np.arange(3000) // 5, rng.integers(10**6, size=3000), rng.integers(20, size=3000)]
+    np.savetxt(path := tmp_path / "links.txt", rows, "%d")
+    found = Graph.from_files(path, directed=True).to_networkx()
+    assert set(found.edges) == {(a, b) for a, b, _ in rows.tolist()}
+
+
+def test_facebook_as_a_database_saves_it(data, tmp_path):
+    frame = pd.read_csv(
+        data / "social/facebook_combined.txt.gz", sep=" ", names=["wer", "wen"], comment="#"
+    )
+    frame.assign(am="2020-01-01").to_csv(path := tmp_path / "friends.csv", index_label="nr")
+    info = Graph.from_files(path, directed=False).info
+    assert (info.nodes, info.links) == (4_039, 88_234)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".jsonl", ".parquet", ".graphml"])
+def test_names_survive_export_and_import(tmp_path, suffix):
+    names = [" ann", "ann", "ann ", "\u00a0b", 'say "hi" ', "NULL", "2.0", "2", "[1]", "{}"]
+    graph = Graph.from_edges(names, names[1:] + names[:1])
+    export_graph(graph, path := tmp_path / f"links{suffix}")
+    again = Graph.from_files(path, directed=True)
+    assert nx.utils.graphs_equal(again.to_networkx(), graph.to_networkx())
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_our_graphml_keeps_direction_labels_and_lone_nodes(tmp_path, directed):
+    graph = Graph.from_edges([(1, 2)], directed=directed, nodes=[7], labels={1: "Ann", 7: "Ann"})
+    export_graph(graph, path := tmp_path / "graph.graphml.gz")
+    again = Graph.from_files(path)
+    assert again.info.directed == directed
+    assert nx.utils.graphs_equal(again.to_networkx(), graph.to_networkx())
+
+
+def test_nodes_of_one_label_stay_apart(read):
+    graph = read('*Vertices 3 / 1 "Ann" / 2 "Ann" / 3 "Cy" / *Arcs / *Edges / 1 3', directed=None)
+    assert (graph.path(3, 1), graph.path(3, 2), graph.label(2)) == ([3, 1], None, "Ann")
+
+
+def test_a_workbook_of_several_sheets_asks(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"id": [1], "name": ["Ann"]}).to_excel(book, sheet_name="People")
+        pd.DataFrame({"from": [1], "to": [2]}).to_excel(book, sheet_name="Links", startrow=2)
+        pd.DataFrame({"from": [10**17 + 1], "to": [2]}).to_excel(book, sheet_name="Long")
+    with pytest.raises(InputError, match=r"'People', 'Links'.*--sheet"):
+        Graph.from_files(path, directed=True)
+    assert links(Graph.from_files(path, directed=True, sheet="links")) == {"1>2"}
+    with pytest.raises(InputError, match=f"{path}.*rounded"):
+        Graph.from_files(path, directed=True, sheet="Long")
+
+
+def test_standard_input_and_pipes(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"1 2\n"))))
+    graph = Graph.from_files("-", directed=True)
+    assert (links(graph), graph.origin.name) == ({"1>2"}, "standard input")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=["1 2\n"], daemon=True).start()
+    assert links(Graph.from_files(pipe, directed=True)) == {"1>2"}
+
+
+def test_the_summary_shows_how_a_table_was_read(run, tmp_path):
+    (tmp_path / "f.csv").write_text("id,u,v,status\n1,10,20,ok\n2,20,NULL,ok\n3,20,30,blocked\n")
+    command = "import", "f.csv", "--directed", "-o", "f.hop"
+    printed = " ".join(run(*command).stdout.split())
+    assert "Columns taken u → v Columns left id, status (blocked, ok) First link 10 → 20" in printed
+    assert "1 rows without a source or a target" in printed
+    summary = json.loads(run(*command, "--where", "status=ok", "--json").stdout)
+    assert (summary["links"], summary["read"][0]["first"]) == (1, ["10", "20"])
+
+
+def test_an_unrelated_graph_is_replaced_only_by_force(read, tmp_path):
+    Graph.open("sample").save(output := tmp_path / "graph.hop")
+    with pytest.raises(InputError, match="--force"):
+        read("1 2", output=output)
+    assert "Rome" in Graph.open(output)
+    assert len(read("1 2", output=output, force=True)) == 2
+    assert len(read("1 2 / 2 3", output=output)) == 3
