@@ -5,7 +5,7 @@ import numpy as np
 from sixhop.importers.sql.id_map import IdMap
 from sixhop.importers.sql.table import Rows, Table
 from sixhop.importers.sql.titles import Titles
-from sixhop.kernels.arrays import UInt32s
+from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.parse.sql_links import FIRST_CATEGORY, FIRST_CODE
 from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
 from sixhop.kernels.spans import Spans
@@ -20,18 +20,19 @@ def read_categories(table: Table, tags: TagWriter, pages: IdMap, titles: Titles)
     if "cl_target_id" in table.columns or "cl_to" not in table.columns:
         columns["cl_target_id"] = INTEGER
 
+    def by_id(rows: Rows, chosen: Int64s) -> UInt32s:
+        return tags_of(titles.by_id(rows.integers["cl_target_id"][chosen], table))
+
     def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Spans | None]:
         members = pages[rows.integers["cl_from"]]
         wanted = np.flatnonzero(members < FIRST_CODE)
-        names = rows.texts["cl_to"].take(wanted) if "cl_to" in rows.texts else None
-        categories = (
-            tags.names.find(names) if names is not None else np.empty(len(wanted), np.uint32)
-        )
+        if "cl_to" not in rows.texts:
+            return members[wanted], by_id(rows, wanted), None
+        names = rows.texts["cl_to"].take(wanted)
+        categories = tags.names.find(names)
         # While wikis moved from names to ids, old rows had no id and the newest had no name.
-        unnamed = names.lengths == 0 if names is not None else np.ones(len(wanted), bool)
-        if "cl_target_id" in rows.integers and unnamed.any():
-            ids = rows.integers["cl_target_id"][wanted[unnamed]]
-            categories[unnamed] = tags_of(titles.by_id(ids, table))
+        if "cl_target_id" in rows.integers and (unnamed := names.lengths == 0).any():
+            categories[unnamed] = by_id(rows, wanted[unnamed])
         return members[wanted], categories, names
 
     for members, categories, names in table.read(columns, resolve):
