@@ -115,6 +115,8 @@ def test_titles_resolve_as_they_do_locally(wiki, sample_wiki):
     assert wiki.answer("moonwalk", "Rome").redirects == {"Moonwalk": "Michael Jackson"}
     with pytest.raises(UnknownNameError, match="Did you mean 'Chuck Norris'"):
         wiki.resolve("Chuck Nor")
+    with pytest.raises(UnknownNameError, match="Did you mean 'Zebra'"):
+        wiki.resolve("Zebrra")
     for name in ("Rome|Venus", "Template:Planets", "", "Special:Random", "C++#"):
         with pytest.raises(UnknownNameError):
             wiki.resolve(name)

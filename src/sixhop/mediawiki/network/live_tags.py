@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rapidfuzz import process, utils
-
 from sixhop.mediawiki.network.api import Api
-from sixhop.mediawiki.network.live_titles import SUGGESTIONS, cached_batches
+from sixhop.mediawiki.network.live_titles import cached_batches, closest
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.typedefs import Json
 
 PREFIX = "Category:"  # It works in every language.
 MEMBERS_PER_REQUEST = 500
 MOST_REQUESTS_TO_LIST = 30
-LEAST_LIKENESS = 70
 
 
 class Category(NamedTuple):
@@ -67,14 +64,7 @@ def similar(api: Api, text: str) -> list[str]:
     searched = api.query(list="prefixsearch", pssearch=name, psnamespace=str(CATEGORY_NAMESPACE))
     options = {*map(_name, next(searched).get("prefixsearch", ()))}
     options |= {each.name for each in starting_with(api, name[: len(name) // 3 + 1])}
-    best = process.extract(
-        name,
-        sorted(options),
-        processor=utils.default_process,
-        limit=SUGGESTIONS,
-        score_cutoff=LEAST_LIKENESS,
-    )
-    return [option for option, _, _ in best]
+    return closest(name, options)
 
 
 def members(api: Api, categories: Sequence[Category], depth: int) -> list[str] | None:

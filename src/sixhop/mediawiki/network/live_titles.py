@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from rapidfuzz import process, utils
+
 from sixhop.errors import UnknownNameError, did_you_mean
 from sixhop.mediawiki.network.api import Api, title_batches
 from sixhop.mediawiki.site import MAX_TITLE_BYTES
 from sixhop.typedefs import Json
 
 SUGGESTIONS = 10
+LEAST_LIKENESS = 70
 _UNASKABLE = re.compile(r"[|#\x00-\x1f\ud800-\udfff]")
 Value = TypeVar("Value")
 Articles = dict[str, str | None]  # From a title to its article, or None if it leads to none.
@@ -130,13 +133,25 @@ def look_up(api: Api, typed: Sequence[object]) -> list[str | None]:
     return [articles[title] for title in titles]
 
 
-def similar_titles(api: Api, text: str) -> list[str]:
+def similar_titles(api: Api, text: str, limit: int | str = SUGGESTIONS) -> list[str]:
     if not _can_ask(text):
         return []
     parts = api.query(
-        list="prefixsearch", pssearch=text, **api.of_articles("ps") | {"pslimit": str(SUGGESTIONS)}
+        list="prefixsearch", pssearch=text, **api.of_articles("ps") | {"pslimit": str(limit)}
     )
     return [page["title"] for page in next(parts).get("prefixsearch", ())]
+
+
+def closest(text: str, options: Iterable[str]) -> list[str]:
+    """Return the options that the text may be a misspelling of, the likeliest first."""
+    best = process.extract(
+        text,
+        sorted(options),
+        processor=utils.default_process,
+        limit=SUGGESTIONS,
+        score_cutoff=LEAST_LIKENESS,
+    )
+    return [option for option, _, _ in best]
 
 
 def _in_any_case(api: Api, title: str) -> tuple[str, str]:
@@ -156,6 +171,8 @@ def _in_any_case(api: Api, title: str) -> tuple[str, str]:
     if len(matches) == 1:
         article, option = matches.popitem()
         return option, str(article)
+    if not options:  # Nor do they forgive a typo.
+        options = closest(title, similar_titles(api, title[: len(title) // 2 + 1], "max"))
     hint = did_you_mean(options[:5])
     raise UnknownNameError(
         f"No article named {title[:MAX_TITLE_BYTES]!r} on {api.site.name}{hint}", options, title
