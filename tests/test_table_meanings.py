@@ -82,6 +82,7 @@ def test_read_as_meant(read, text, expected):
         ("wer,wen,from,to / ann,bob,1,3 / bob,cy,3,4", "--columns"),
         ("user,friend1,friend2 / ann,bob,cy / bob,cy,di", "--columns"),
         ("1\tCat\t2\tDog / 2\tDog\t3\tWolf / 1\tCat\t3\tWolf", "--columns"),
+        ("id,boss_id,team / 1,2,1 / 2,3,2 / 3,1,2 / 4,1,3 / 5,2,3", "--columns"),
         ("name,age / ann,1.5 / bob,2.5", "age holds weights"),
         ("1 2 3 4 / 2 5 / 3 5 6 / 4 7", "--adjacency list"),
         ("1,2,3,4 / 2,5,, / 3,5,6, / 4,7,,", "--adjacency list"),

@@ -136,7 +136,9 @@ def _read_dumps(
         sql.read_sql(tables, builder, site)
     if export:
         covered = xml.read_xml(export, builder, site, pages=not tables, text=options.text)
-    as_of = min(filter(None, [covered.as_of, tables.as_of if tables else None]), default=None)
+    # A dated dump holds for its day, though a quiet wiki's newest revision may be years older.
+    times = [tables.as_of if tables else None, None if tables and tables.date else covered.as_of]
+    as_of = min(filter(None, times), default=None)
     return replace(origin, partial=covered.partial, as_of=as_of)
 
 

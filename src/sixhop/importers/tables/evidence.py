@@ -99,7 +99,9 @@ class _Evidence:
 
     def _by_values(self) -> Pair | None:
         candidates, scores = self._candidates, self._scores
-        if len(self._usable) > MAX_COMPARED:
+        said = {word for at in candidates for word in words.words(self._names[at])}
+        is_tree = len(candidates) > 2 and "id" in self._names and said & words.POINTER_WORDS
+        if is_tree or len(self._usable) > MAX_COMPARED:
             return None
         kinds = [at for at in candidates if words.kind_of(self._names[at]) is not None]
         if len(kinds) == 2 and scores.leader() in (None, tuple(kinds)):

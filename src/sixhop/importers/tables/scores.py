@@ -46,7 +46,7 @@ class Scores:
             return None
         # A row number shares every small integer. It is an end only if nothing else can be.
         pairs = [pair for pair in self.of if not self._has_row_number(pair)]
-        if not pairs or 2 * self.of[pairs[0]] < max(self.of.values()):
+        if not pairs or (self._preview.is_whole and 2 * self.of[pairs[0]] < max(self.of.values())):
             pairs = list(self.of)
         best = pairs[0]
         if rival := self._unseen_rival(best):

@@ -22,6 +22,8 @@ ATTRIBUTE_WORDS = frozenset(
 SURE_ENDS = ({"source", "src"}, {"target", "tgt", "dst", "dest", "destination"})
 # The column that has one of these is the target, whatever the other is called.
 TARGET_WORDS = SURE_ENDS[1] | {"to", "friend", "contact", "neighbor", "followed", "followee"}
+# Beside `id`, a column of these may point to another row, or be one more thing about this one.
+POINTER_WORDS = frozenset({"parent", "manager", "boss", "supervisor", "reply", "referrer"})
 PLACE_WORDS = frozenset("012ab")  # Other columns are numbered too: `address_1`, `address_2`.
 PERIOD_WORDS = frozenset({"from", "to", "start", "end"})  # They may just as well bound a period.
 END_WORDS = (
