@@ -203,7 +203,7 @@ class Site:
 
     def normal_title(self, title: str) -> str:
         """Return the normal form of a title as a wiki gives it, perhaps with a fragment."""
-        return self._capitalise(_tidy(title))
+        return title and self._capitalise(_tidy(title))
 
     def typed_title(self, text: str) -> str:
         """Return the normal form of a title or URL that someone typed or pasted.
@@ -236,7 +236,7 @@ class Site:
 
     def title_in_url(self, text: str) -> str | None:
         """Return the normal form of the title in a page's URL, or None for any other text."""
-        title = self._raw_title_in_url(text)
+        title = self._raw_title_in_url(text) if "/" in text else None
         return self.normal_title(title) if title else None
 
     def is_category(self, title: str) -> bool:

@@ -58,7 +58,7 @@ _ENDS_DASHES, _ENDS_EQUALS, _IS_OPEN = (
 )
 # The letters after a link join it: small ASCII ones, and accented Latin, Greek and Cyrillic.
 _ENDS_TRAIL = ~byte_set(_SMALL + bytes(range(0x80, 0xC0)) + bytes(range(0xC3, 0xD4)))
-_ENDS_CELL = byte_set(b"|!=")
+_ENDS_CELL, _ENDS_SPACES = byte_set(b"|!="), ~byte_set(b" ")
 _LONGEST_CHARACTER = 4
 
 
@@ -158,7 +158,8 @@ def _classify(line: Bytes, state: Int64s) -> tuple[int, int, int]:
         return marks.OTHER_BODY, _enter_row(line, start + 1, state), end
     if start >= end or matches(line, 0, _RULE):
         return marks.OTHER_BODY, seek(line, 0, _ENDS_DASHES), end
-    return marks.PARAGRAPH, 0, end
+    is_preformatted = first == _SPACE and at(line, seek(line, 0, _ENDS_SPACES)) not in (GAP, _LESS)
+    return marks.OTHER_BODY if is_preformatted and not state[_BOXES] else marks.PARAGRAPH, 0, end
 
 
 @step

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from sixhop.kernels.arrays import Bytes, Int64s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.parse import marks
-from sixhop.kernels.parse.cursor import at, byte_set, seek, word
+from sixhop.kernels.parse.cursor import at, byte_set, matches, seek, word
+from sixhop.kernels.parse.html_output import MIN_IMAGE_PIXELS
 from sixhop.kernels.parse.wikitext_links import (
     CATEGORY,
     FILE,
@@ -48,6 +49,7 @@ _ENDS_VALUE, _ENDS_KEY = byte_set(bytes([_PIPE, marks.OPEN])), byte_set(b"=<[" +
 _IS_COLON, _IS_BULLET, _ENDS_WORD = byte_set(b":"), byte_set(b"*#"), byte_set(b" -_")
 _IS_SPACE, _NOT_IN_FILE_NAME = byte_set(b" "), byte_set(b"/|<[\n" + bytes([marks.OPEN]))
 _NOT_IN_NAME = byte_set(b"|<[\n" + MARKS)
+_PIXELS, _SMALL_X = word(b"px"), ord("x")
 _COMMA, _AFTER_KEY = word(bytes([GAP]) + b", "), word(b": ")
 
 
@@ -234,16 +236,31 @@ def _other_link(call: Bytes, out: Buffer, names: Names, side_lines: Buffer) -> N
     if _has_link(target):
         extend(out, call)
     elif place not in (FILE, CATEGORY, LANGUAGE):
+        put(out, GAP)  # Or the words of `[[#Part]]` could start a list.
         extend(out, call[end + 1 if is_labelled else int(at(call, 0) == _COLON) :])
     else:
         put(out, GAP)
-        if place == CATEGORY or (place == FILE and is_image(target, names)):
+        if place == CATEGORY or (place == FILE and is_image(target, names) and not _is_icon(call)):
             _add_name(side_lines, marks.IMAGE if place == FILE else marks.CATEGORY, target)
         while end < len(call):
             start, end = end + 1, _value_end(call, end + 1)
             value = call[start:end]
             if _has_link(value) or (place == FILE and end == len(call) and _is_caption(value)):
                 _add_line(side_lines, marks.OTHER_BODY, value[:0], value)
+
+
+@step
+def _is_icon(call: Bytes) -> bool:
+    """Tell whether an image's options give it a size like `20px` or `x18px`."""
+    end = _value_end(call, 0)
+    while end < len(call):
+        start, end = skip_blanks(call, end + 1), _value_end(call, end + 1)
+        position, pixels = start + (at(call, start) == _SMALL_X), 0
+        while _ZERO <= at(call, position) <= _NINE and pixels < MIN_IMAGE_PIXELS:
+            position, pixels = position + 1, 10 * pixels + call[position] - _ZERO
+        if 0 < pixels < MIN_IMAGE_PIXELS and matches(call, position, _PIXELS):
+            return True
+    return False
 
 
 @step

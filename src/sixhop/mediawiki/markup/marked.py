@@ -6,11 +6,12 @@ import numpy as np
 
 from sixhop.kernels.arrays import Bools, Int64s
 from sixhop.kernels.parse import marked_text, marks
+from sixhop.kernels.parse.cursor import byte_set
 from sixhop.kernels.parse.marked_text import ARTICLE, BLOCK, END, MAY_BE_FIRST, START
 from sixhop.kernels.spans import Spans
 
 BYTES_PER_LINK = 64  # A first guess, which a page dense with links corrects.
-OUTSIDE_THE_TEXT = (marks.HATNOTE, marks.FOOTNOTE, marks.NAVIGATION)
+_IS_IN_TEXT = ~byte_set(bytes([marks.HATNOTE, marks.FOOTNOTE, marks.NAVIGATION]))
 
 
 class PageLinks(NamedTuple):
@@ -41,13 +42,13 @@ def links_in(texts: Spans) -> PageLinks:
         marked_text.find_links(texts, rows)
     rows = rows[:, :count]
     # A list is tried only if no paragraph has a link.
-    eligible = np.flatnonzero(rows[MAY_BE_FIRST])
+    eligible = rows[MAY_BE_FIRST].nonzero()[0]
     rank = 2 * rows[ARTICLE, eligible] + (rows[BLOCK, eligible] == marks.LIST_ITEM)
     return PageLinks(
         Spans.within(texts.data, rows[START], rows[END]),
         rows[ARTICLE],
-        np.isin(rows[BLOCK], OUTSIDE_THE_TEXT, invert=True),
-        eligible[np.argsort(rank, kind="stable")],
+        _IS_IN_TEXT[rows[BLOCK]],
+        eligible[rank.argsort(kind="stable")],
     )
 
 

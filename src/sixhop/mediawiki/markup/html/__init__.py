@@ -186,7 +186,7 @@ def _only_article_links(text: str, title: str, site: Site) -> str:
 
 def _property_lines(document: Document) -> str:
     lines = [
-        f"{marks.HIDDEN_CATEGORY if is_hidden else marks.CATEGORY:c}{name}\n"
+        f"{chr(marks.HIDDEN_CATEGORY if is_hidden else marks.CATEGORY)}{name}\n"
         for name, is_hidden in document.categories().items()
     ]
     if document.has(Fact.DESCRIPTION):

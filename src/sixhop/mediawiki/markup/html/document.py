@@ -1,7 +1,8 @@
 """One pass over a page's HTML, within limits, and what it found."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from html import unescape
 from urllib.parse import unquote, urlsplit
 
@@ -9,6 +10,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from sixhop.errors import InputError
+from sixhop.kernels.jit import entry_point
 from sixhop.kernels.parse import html_output, html_tags, html_text
 from sixhop.kernels.parse.cursor import word
 from sixhop.kernels.parse.html_links import Address
@@ -52,7 +54,7 @@ class Document:
 
     def _read(self, html: bytes) -> int:
         self.html, self._out = html, html_output.output_for(len(html))
-        status = html_text.mark_up(np.frombuffer(html, np.uint8), RULES, self._address, self._out)
+        status = _mark_up()(np.frombuffer(html, np.uint8), RULES, self._address, self._out)
         if status == html_text.TOO_COMPLEX:
             raise PageLimitError(
                 f"{self._name} nests elements more than {html_output.MAX_DEPTH} deep, or gives one"
@@ -96,8 +98,17 @@ class Document:
 
     def attribute(self, fact: Fact, name: str, *, or_inside: bool = False) -> str:
         start, inside, end = self._facts[fact]
+        if not inside:
+            return ""
         found = _attribute_pattern(name).search(self.html, start, end if or_inside else inside)
         return _decode(found[found.lastindex or 0]) if found else ""
+
+
+@cache
+def _mark_up() -> Callable[..., int]:
+    """Checking the types of the arguments would take as long as reading a short page."""
+    example = np.frombuffer(b"<p>", np.uint8), RULES, _address("/"), html_output.output_for(0)
+    return entry_point(html_text.mark_up, *example)
 
 
 @lru_cache
@@ -113,7 +124,8 @@ def _attribute_pattern(name: str) -> re.Pattern[bytes]:
 
 
 def _decode(text: bytes) -> str:
-    return _ENTITY.sub(lambda entity: _character(entity[0]), text.decode(errors="replace"))
+    words = text.decode("utf-8", "replace")
+    return _ENTITY.sub(lambda entity: _character(entity[0]), words) if "&" in words else words
 
 
 @lru_cache(4096)
