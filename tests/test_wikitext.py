@@ -170,7 +170,7 @@ def test_agrees_with_mwparserfromhell(data, name):
         ("[[A{{!}}b]] {{!}} [[C{{ ! }}d|e]]", "p<A|b> | <C|d|e>"),
         ("[[File:A.png|link=B c|alt=D|9px]]", "t<B c|B c>"),
         ("[[File:A.png|link=//b.org]][[File:C.png|link=|{{d|link=E}}]]", "gA.png\ngC.png"),
-        ("[[File:A.png|alt=A [[b]]|link=C#d|E]]", "gA.png\ntA <b|b>\nt<C|C>\ntE"),
+        ("[[File:A.png|alt=A [[b]]|link=C#d|E]]", "gA.png\nt<b|b>\nt<C|C>\ntE"),
         ("<gallery>\nA.png|alt=B|link=C|D [[e]]\n</gallery>", "gA.png\nt<C|C>\ntD <e|e>"),
         ("{|\n|A\n{{b}}\nC\n|-\n|D\n{{end}}\nE\n==F==", "tA\ntC\ntD\npE\nhF"),
         ('<div class="infobox"><div>A</div>B</div><div id=c>D</div>', "tA\ntB\npD"),

@@ -226,9 +226,19 @@ def _read_options(text: Bytes, start: int, vocabulary: Vocabulary, found: Found,
                 text[key], text[key + size + 1], text[key + size + 2] = OPEN, UNLABELLED, CLOSE
                 _note(found, page, key + 1, key + 1 + size)
             elif option != NONE:
-                has_link = seek(value, 0, _IS_CLOSE) < len(value)  # MediaWiki counts it.
-                text[key : equals + 1 if has_link else end] = GAP
+                _erase_around_links(text[key:end])  # MediaWiki counts those.
         start = end
+
+
+@step
+def _erase_around_links(text: Bytes) -> None:
+    position = 0
+    while position < len(text):
+        if text[position] == OPEN:
+            position = seek(text, position, _IS_CLOSE)
+        else:
+            text[position] = GAP
+        position += 1
 
 
 @step
