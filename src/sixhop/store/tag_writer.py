@@ -53,6 +53,11 @@ class TagWriter:
     def hide(self, tags: np.ndarray) -> None:
         self._hidden.append(tags[tags != MISSING])
 
+    def forget(self, tags: np.ndarray) -> None:
+        """Take back what these tags lie under, and that they are hidden."""
+        self._subtags = [keys[~np.isin(ends_of(keys)[1], tags)] for keys in self._subtags]
+        self._hidden = [np.setdiff1d(hidden, tags) for hidden in self._hidden]
+
     def copy(self, tags: Tags, nodes: np.ndarray, entries: np.ndarray) -> None:
         """Give each entry the tags of a node of another file, and take over how its tags relate."""
         every = np.arange(len(tags))
