@@ -45,7 +45,7 @@ def test_rows_that_lack_an_end_are_counted(tmp_path):
     assert (info.nodes, info.dropped["rows without a source or a target"]) == (2, 1)
 
 
-@pytest.mark.parametrize("text", ["# nothing\n", "source,target\n"])
+@pytest.mark.parametrize("text", ["# nothing\n", "source,target\n", "id,user_id,friend_id\n"])
 def test_a_table_without_links_is_refused(tmp_path, text):
     (tmp_path / "edges").write_text(text)
     with pytest.raises(InputError, match="no links"):

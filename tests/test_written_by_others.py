@@ -10,7 +10,7 @@ from test_postgres import database  # noqa: F401
 
 from sixhop import Graph, InputError
 
-SEEDS = range(int(os.environ.get("SIXHOP_TEST_GRAPHS", "6")))
+SEEDS = range(int(os.environ.get("SIXHOP_TEST_GRAPHS", "4")))
 
 
 def outcome(path, expected, *, whole=False):

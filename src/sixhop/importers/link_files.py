@@ -43,7 +43,7 @@ def open_links(
     path: Path, options: TableOptions, tally: Counter[str], *, titles: bool = False
 ) -> Iterator[Links]:
     """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
-    with as_file(path, options) as (path, options):
+    with as_file(path, options, LINKS.count) as (path, options):
         head = streams.head(path)
         if form := graph_formats.recognise(head):
             yield graph_formats.read(path, form, options)

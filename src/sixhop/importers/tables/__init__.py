@@ -110,7 +110,7 @@ def open_table(
 ) -> Iterator[Table | None]:
     """Open a table and choose its columns. An empty file gives None."""
     dropped = Counter() if dropped is None else dropped
-    with as_file(path, options) as (path, options):
+    with as_file(path, options, purpose.count) as (path, options):
         if is_typed(streams.head(path)):
             with open_typed(path) as source:
                 yield TypedTable(path, source, purpose, options, dropped) if source.names else None
@@ -155,7 +155,9 @@ def read_rows(
 
 
 @contextmanager
-def as_file(path: Path, options: TableOptions) -> Iterator[tuple[Path, TableOptions]]:
+def as_file(
+    path: Path, options: TableOptions, width: int = 1
+) -> Iterator[tuple[Path, TableOptions]]:
     """Give a file that can be read several times and is no spreadsheet, and how to read it."""
     with rereadable(path) as path:
         if not path.exists():
@@ -163,7 +165,7 @@ def as_file(path: Path, options: TableOptions) -> Iterator[tuple[Path, TableOpti
         if not path.is_file():
             raise InputError(f"{path} is a folder or a device. Give a table")
         if is_spreadsheet(path, streams.head(path)):
-            with sheet_as_text(path, options.sheet) as text:
+            with sheet_as_text(path, options.sheet, width) as text:
                 yield text, replace(options, encoding="utf-8", separator=",")
         else:
             yield path, options

@@ -44,8 +44,11 @@ def is_spreadsheet(path: Path, head: bytes) -> bool:
 
 
 @contextmanager
-def sheet_as_text(path: Path, sheet: str | None) -> Iterator[Path]:
-    """Give a sheet as CSV, since it has the same titles, headers and gaps as a text table."""
+def sheet_as_text(path: Path, sheet: str | None, width: int) -> Iterator[Path]:
+    """Give a sheet as CSV, since it has the same titles, headers and gaps as a text table.
+
+    Unless one is named, it is the only sheet with `width` columns or more.
+    """
     calamine = extras.require("python_calamine", "formats", "Reading a spreadsheet")
     try:
         with streams.open_stream(path) as stream:
@@ -57,6 +60,7 @@ def sheet_as_text(path: Path, sheet: str | None) -> Iterator[Path]:
         raise InputError(f"{path} cannot be read as a spreadsheet: {error}") from error
     filled = [name for name in sheets if sheets[name].height]
     chosen = [name for name in filled if not sheet or name.casefold() == sheet.casefold()]
+    chosen = [name for name in chosen if sheets[name].width >= width] or chosen
     if len(chosen) != 1:
         listed = ", ".join(map(repr, filled))
         raise InputError(

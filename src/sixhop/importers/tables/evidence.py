@@ -39,7 +39,7 @@ class _Evidence:
         self._named = [(self._usable[a], self._usable[b]) for a, b in named]
 
     def clear_pair(self) -> Pair | None:
-        if len(self._usable) == 2:
+        if len(self._usable) == 2 or not self._preview.values[0]:
             return self.best_guess()
         sure = [pair for pair in self._named if words.are_source_and_target(*self._titles(pair))]
         if len(sure) == 1:
