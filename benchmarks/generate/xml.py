@@ -32,7 +32,7 @@ HEADER = f"""\
   <siteinfo>
     <sitename>Wikipedia</sitename>
     <dbname>{DATABASE}</dbname>
-    <base>https://gen.example.org/wiki/Main_Page</base>
+    <base>https://gen.example.org/wiki/</base>
     <generator>MediaWiki 1.47.0</generator>
     <case>first-letter</case>
     <namespaces>
