@@ -114,6 +114,7 @@ def ask_every_question(graph, source, target):
         graph.resolve("Phylosophy")
     sixhop.statistics(graph)
     sixhop.roads(graph)
+    Graph.from_edges(*np.random.default_rng(0).integers(5000, size=(2, 200_000))).distances_from(0)
     sixhop.list_nodes(graph, sort="betweenness")
     betweenness._of_pairs(graph.numbered.search(Rules()), np.array([[100, 50], [101, 60]]))
     sixhop.open_map(graph)

@@ -15,7 +15,7 @@ from sixhop.query.rules import NO_RULES, whole_number
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
 
-NEIGHBOURS_SHOWN, TAGS_SHOWN = 3, 5
+NEIGHBOURS_READ, NEIGHBOURS_SHOWN, TAGS_SHOWN = 50, 3, 5
 MAX_DESCRIPTION_LENGTH = 200
 
 
@@ -144,6 +144,10 @@ def details_of(backend: Backend, node: int) -> Details:
     if (links := backend.search(NO_RULES).links) is None:
         return Details(*about)
     outgoing, incoming = links.neighbours(FORWARD, [node]), links.degrees(BACKWARD, [node])
-    known = outgoing[:NEIGHBOURS_SHOWN].tolist()
-    names = [backend.label(near) or str(backend.name(near)) for near in known]
+    # Namesakes often link to each other, which would tell none of them apart.
+    shown = (
+        backend.label(near) or str(backend.name(near))
+        for near in outgoing[:NEIGHBOURS_READ].tolist()
+    )
+    names = [name for name in dict.fromkeys(shown) if name != about[1]][:NEIGHBOURS_SHOWN]
     return Details(*about, len(outgoing), int(incoming[0]), names)

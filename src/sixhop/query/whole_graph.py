@@ -1,8 +1,7 @@
 """The distance between one node and every other."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -15,8 +14,9 @@ from sixhop.store.names import UNKNOWN, Names
 from sixhop.threads import CORES, ordered_map
 from sixhop.typedefs import Name
 
-PULL_WEIGHT_PER_NODE = 48  # Pulling costs about as much per node as pushing this many bits.
-PUSH_AGAIN_BELOW = 64  # When a level holds under one node in this many.
+PUSHED_BITS_PER_NODE = 4  # A frontier with more to read is worth a pass over the bitmaps.
+SCATTER_BELOW, PUSH_AGAIN_BELOW = 14, 256  # When a level holds under one node in this many.
+MIN_WEIGHT = 100_000
 MIN_WORDS_PER_TASK, TASKS_PER_CORE = 1024, 3
 
 
@@ -32,25 +32,48 @@ def distances_from(
         queue=np.empty(nodes + 1, np.uint32),
     )
     traversal.distances[node], traversal.queue[0] = 0, node
-    tasks = np.clip(words // MIN_WORDS_PER_TASK, 1, CORES * TASKS_PER_CORE)
-    parts = [*pairwise(np.linspace(0, words, tasks + 1).astype(int).tolist())]
     size, depth = 1, 0
-    while True:
-        size, depth = kernels.push(
-            links.directions[side], traversal, size, depth, PULL_WEIGHT_PER_NODE * nodes
-        )
-        if not size:
-            if depth > limit:
-                traversal.distances[traversal.distances > limit] = NO_PATH
-            return traversal.distances
-        size = nodes
-        while size * PUSH_AGAIN_BELOW >= nodes:
-            depth += 1
-            passable = ~(traversal.unreached | traversal.banned)
-            pull = partial(kernels.pull, links.directions[1 - side], traversal, passable, depth)
-            size = sum(ordered_map(lambda part: pull(*part), parts, CORES))  # noqa: B023
-        frontier = np.setdiff1d(np.flatnonzero(traversal.distances == depth), banned, True)
-        traversal.queue[: (size := len(frontier))] = frontier
+    while size and depth < limit:
+        most = PUSHED_BITS_PER_NODE * nodes + MIN_WEIGHT
+        size, depth, first = kernels.push(links.directions[side], traversal, size, depth, most)
+        frontier = _bitmap(traversal.queue[first : first + size].astype(np.int64), words)
+        while size and depth < limit:
+            frontier = _advance(links, side, traversal, frontier, depth := depth + 1)
+            if (size := _count(frontier)) * PUSH_AGAIN_BELOW < nodes:
+                kernels.settle(traversal, frontier, depth, True)
+                break
+    if depth > limit:
+        traversal.distances[traversal.distances > limit] = NO_PATH
+    return traversal.distances
+
+
+def _advance(
+    links: LinkSet, side: int, traversal: Traversal, frontier: np.ndarray, depth: int
+) -> np.ndarray:
+    """Find the next level on all cores, and return those of its nodes that are not banned."""
+    unreached, size, words = traversal.unreached, _count(frontier), len(frontier)
+    tasks = min(max(words // MIN_WORDS_PER_TASK, 1), CORES * TASKS_PER_CORE)
+    if size * SCATTER_BELOW < links.nodes and size < _count(unreached):
+        bitmaps = np.zeros((shares := min(tasks, CORES), words), np.int64)
+        scatter = partial(kernels.scatter, links.directions[side], frontier)
+        _run(lambda share: scatter(share, shares, bitmaps[share]), shares)
+        level = np.bitwise_or.reduce(bitmaps) & unreached
+        unreached ^= level
+        kernels.settle(traversal, level, depth, False)
+    else:
+        level, bounds = unreached.copy(), [words * task // tasks for task in range(tasks + 1)]
+        pull = partial(kernels.pull, links.directions[1 - side], traversal, frontier, depth)
+        _run(lambda task: pull(bounds[task], bounds[task + 1]), tasks)
+        level ^= unreached
+    return level & ~traversal.banned
+
+
+def _run(task: Callable[[int], object], count: int) -> None:
+    [*(ordered_map(task, range(count), CORES) if count > 1 else map(task, range(count)))]
+
+
+def _count(bitmap: np.ndarray) -> int:
+    return int(np.bitwise_count(bitmap.view(np.uint64)).sum())
 
 
 def _bitmap(nodes: np.ndarray, words: int) -> np.ndarray:
