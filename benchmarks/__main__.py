@@ -2,6 +2,7 @@ import click
 
 from benchmarks.cluster import cluster, cluster_memory, cluster_trips
 from benchmarks.doors import doors
+from benchmarks.game import game
 from benchmarks.imports import import_
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
@@ -35,6 +36,7 @@ COMMANDS = [
     serve,
     shapes,
     doors,
+    game,
     update,
     update_drift,
     update_wiki,

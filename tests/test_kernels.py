@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from types import UnionType
 from typing import get_args, get_origin
+from unittest.mock import patch
 
 import numba
 import numpy as np
@@ -18,7 +19,7 @@ from sql_writer import dump_text
 
 import sixhop
 from sixhop import Graph, Rules, ShardedGraph, UnknownNameError, kernels
-from sixhop.analysis import betweenness
+from sixhop.analysis import betweenness, survey
 from sixhop.atlas import levels
 from sixhop.kernels import jit
 from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
@@ -114,6 +115,8 @@ def ask_every_question(graph, source, target):
         graph.resolve("Phylosophy")
     sixhop.statistics(graph)
     sixhop.roads(graph)
+    with patch.object(survey, "ONE_BY_ONE_FROM", 0):
+        sixhop.statistics(graph)
     Graph.from_edges(*np.random.default_rng(0).integers(5000, size=(2, 200_000))).distances_from(0)
     sixhop.list_nodes(graph, sort="betweenness")
     betweenness._of_pairs(graph.numbered.search(Rules()), np.array([[100, 50], [101, 60]]))

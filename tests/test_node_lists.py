@@ -5,8 +5,8 @@ import pytest
 from graphs import random_graphs
 from hypothesis import given
 
-from sixhop import Graph, Rules, UnknownNameError, list_nodes
-from sixhop.analysis import betweenness
+from sixhop import Graph, Rules, UnknownNameError, list_nodes, statistics
+from sixhop.analysis import betweenness, survey
 
 SAMPLE = Graph.open("sample")
 
@@ -63,3 +63,14 @@ def test_the_command(run, tmp_path):
     ]
     run("nodes", "-g", "sample", "--orphans", "--limit", 0, "-o", "none.csv")
     assert (tmp_path / "none.csv").read_text() == "name,links_in,links_out\n"
+
+
+def test_single_searches_measure_the_same_as_searches_together(monkeypatch):
+    together = statistics(SAMPLE)
+    monkeypatch.setattr(survey, "ONE_BY_ONE_FROM", 0)
+    alone = statistics(SAMPLE)
+    assert (alone.distances, alone.central, alone.diameter) == (
+        together.distances,
+        together.central,
+        together.diameter,
+    )

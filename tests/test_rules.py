@@ -80,9 +80,15 @@ def test_longer_paths_are_all_the_loop_free_ones_by_length(oracle, data):
         assert paths == sorted(paths, key=len)
 
 
-@pytest.mark.parametrize("pull_weight", [0, 48, 10**9])
-def test_whole_graph_searches_agree_with_networkx_however_they_switch(monkeypatch, pull_weight):
-    monkeypatch.setattr(whole_graph, "PULL_WEIGHT_PER_NODE", pull_weight)
+@pytest.mark.parametrize(
+    ("pushed", "scattered"), [(0, 1), (0, 14), (0, 10**9), (4, 14), (10**9, 1)]
+)
+def test_whole_graph_searches_agree_with_networkx_however_they_switch(
+    monkeypatch, pushed, scattered
+):
+    monkeypatch.setattr(whole_graph, "PUSHED_BITS_PER_NODE", pushed)
+    monkeypatch.setattr(whole_graph, "MIN_WEIGHT", 0)
+    monkeypatch.setattr(whole_graph, "SCATTER_BELOW", scattered)
     monkeypatch.setattr(whole_graph, "MIN_WORDS_PER_TASK", 4)
     oracle = nx.gnm_random_graph(3000, 7000, seed=1, directed=True)
     graph, banned = Graph.from_networkx(oracle), np.arange(5, 3000, 7).tolist()

@@ -47,6 +47,7 @@ from .race.game import Hint as Hint
 from .race.moves import Move as Move
 from .race.moves import Step as Step
 from .race.route_files import score_table as score_table
+from .race.runner import run_tasks as run_tasks
 from .race.score import Click as Click
 from .race.score import Score as Score
 from .race.score import score_route as score_route

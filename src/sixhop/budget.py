@@ -74,11 +74,11 @@ def current() -> Meter:
 
 
 @contextmanager
-def metered(budget: Budget | None) -> Iterator[Meter]:
+def metered(budget: Budget | None, doing: str = "Searching") -> Iterator[Meter]:
     """Meter a query."""
     if not isinstance(budget, Budget | None):
         raise InputError(f"A budget is given as sixhop.Budget(requests=...), not as {budget!r}")
-    with progress.task("Searching") as advance:
+    with progress.task(doing) as advance:
         token = _meter.set(meter := Meter(budget or Budget(), advance))
         try:
             yield meter

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop import progress
-from sixhop.analysis.survey import Batch, Span, Survey
+from sixhop.analysis.survey import Batch, Sample, Span, Survey
 from sixhop.kernels.analysis.multi_bfs import GROUP_BITS, PAIRS, SOURCES, TOTAL_DISTANCE
 from sixhop.kernels.search.links import BACKWARD
 from sixhop.store.link_set import LinkSet
@@ -44,7 +44,7 @@ class Findings(NamedTuple):
 def measure(links: LinkSet, exact: bool, seed: int, survey: Survey | None = None) -> Findings:
     """Search backwards, so that each node learns how near the others are from it."""
     survey, order = (
-        survey or Survey(links, BACKWARD),
+        survey or Sample(links, BACKWARD),
         np.random.default_rng(seed).permutation(links.nodes),
     )
     with progress.task("Sampling distances"):

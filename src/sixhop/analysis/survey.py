@@ -11,11 +11,14 @@ from sixhop.kernels.analysis.multi_bfs import SOURCES, Bitsets, Totals
 from sixhop.kernels.search.links import FORWARD
 from sixhop.kernels.spans import indices
 from sixhop.query.replicas import map_on_replicas
+from sixhop.query.whole_graph import distances_from
 from sixhop.store.link_set import LinkSet
 from sixhop.tasks import DaskClient
 from sixhop.threads import CORES, ordered_map
 
 MEMORY_BYTES = 2 << 30
+ONE_BY_ONE_FROM = 2_000_000  # Nodes.
+PASSES_PER_BATCH = 5  # Over all links, as the same sources would take together.
 BYTES_PER_NODE = 124  # For one thread's bitsets and totals.
 
 
@@ -53,18 +56,41 @@ class Survey:
     def nearness(self) -> np.ndarray:
         return np.sum([totals.nearness for _, totals in self._idle], axis=0)
 
-    def _search(self, sources: np.ndarray) -> Batch:
+    def _take(self, rows: int) -> tuple[Bitsets, Totals]:
         try:
             bitsets, totals = self._idle.pop()
         except IndexError:
-            bitsets, totals = (
-                multi_bfs.new_bitsets(self._links.nodes),
-                multi_bfs.new_totals(self._links.nodes),
-            )
+            bitsets, totals = multi_bfs.new_bitsets(rows), multi_bfs.new_totals(self._links.nodes)
         totals.groups[:] = 0
+        return bitsets, totals
+
+    def _search(self, sources: np.ndarray) -> Batch:
+        bitsets, totals = self._take(self._links.nodes)
         links = self._links.directions[self._side]
         distance, start, end, work = multi_bfs.search_from(links, indices(sources), bitsets, totals)
         batch = Batch(Span.along(self._side, distance, start, end), work, totals.groups.copy())
+        self._idle.append((bitsets, totals))
+        return batch
+
+
+class Sample(Survey):
+    """For sources that reach most of a graph.
+
+    Where a row of bits for each node is too large for the caches, single searches are quicker.
+    """
+
+    def _search(self, sources: np.ndarray) -> Batch:
+        links, side = self._links, self._side
+        if links.nodes < ONE_BY_ONE_FROM:
+            return super()._search(sources)
+        bitsets, totals = self._take(0)
+        spans = []
+        for index, source in enumerate(sources.tolist()):
+            distances = distances_from(links, side, source, cores=1)
+            end = multi_bfs.add_search(distances, index, totals)
+            spans.append(Span.along(side, int(distances[end]), source, end))
+        work = PASSES_PER_BATCH * (links.file.info.link_sets[links.name] + links.nodes)
+        batch = Batch(max(spans), work, totals.groups.copy())
         self._idle.append((bitsets, totals))
         return batch
 
@@ -90,7 +116,7 @@ class ClusterSurvey(Survey):
 
 
 def _survey(side: int, links: LinkSet, sources: np.ndarray) -> tuple[Batch, np.ndarray, np.ndarray]:
-    survey = Survey(links, side)
+    survey = Sample(links, side)
     (batch,) = survey.batches(sources)
     return batch, survey.pairs_at(), survey.nearness()
 

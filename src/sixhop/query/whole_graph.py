@@ -21,7 +21,12 @@ MIN_WORDS_PER_TASK, TASKS_PER_CORE = 1024, 3
 
 
 def distances_from(
-    links: LinkSet, side: int, node: int, banned: np.ndarray = NO_NODES, limit: int = NO_LIMIT
+    links: LinkSet,
+    side: int,
+    node: int,
+    banned: np.ndarray = NO_NODES,
+    limit: int = NO_LIMIT,
+    cores: int = CORES,
 ) -> np.ndarray:
     """Return each node's distance along FORWARD or BACKWARD links, or NO_PATH if past `limit`."""
     nodes, words = links.nodes, -(-links.nodes // 64)
@@ -38,7 +43,7 @@ def distances_from(
         size, depth, first = kernels.push(links.directions[side], traversal, size, depth, most)
         frontier = _bitmap(traversal.queue[first : first + size].astype(np.int64), words)
         while size and depth < limit:
-            frontier = _advance(links, side, traversal, frontier, depth := depth + 1)
+            frontier = _advance(links, side, traversal, frontier, depth := depth + 1, cores)
             if (size := _count(frontier)) * PUSH_AGAIN_BELOW < nodes:
                 kernels.settle(traversal, frontier, depth, True)
                 break
@@ -48,13 +53,13 @@ def distances_from(
 
 
 def _advance(
-    links: LinkSet, side: int, traversal: Traversal, frontier: np.ndarray, depth: int
+    links: LinkSet, side: int, traversal: Traversal, frontier: np.ndarray, depth: int, cores: int
 ) -> np.ndarray:
-    """Find the next level on all cores, and return those of its nodes that are not banned."""
+    """Find the next level, and return those of its nodes that are not banned."""
     unreached, size, words = traversal.unreached, _count(frontier), len(frontier)
-    tasks = min(max(words // MIN_WORDS_PER_TASK, 1), CORES * TASKS_PER_CORE)
+    tasks = min(max(words // MIN_WORDS_PER_TASK, 1), cores * TASKS_PER_CORE if cores > 1 else 1)
     if size * SCATTER_BELOW < links.nodes and size < _count(unreached):
-        bitmaps = np.zeros((shares := min(tasks, CORES), words), np.int64)
+        bitmaps = np.zeros((shares := min(tasks, cores), words), np.int64)
         scatter = partial(kernels.scatter, links.directions[side], frontier)
         _run(lambda share: scatter(share, shares, bitmaps[share]), shares)
         level = np.bitwise_or.reduce(bitmaps) & unreached

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.kernels.arrays import Float64s, Int64s, UInt32s
+from sixhop.kernels.arrays import Float64s, Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import count_ones, signed, trailing_zeros, unsigned
 from sixhop.kernels.search.links import Links, follow, locate, prefetch_ahead
@@ -38,7 +38,9 @@ class Totals(NamedTuple):
 
 
 def new_bitsets(nodes: int) -> Bitsets:
-    seen, current, arriving = np.zeros((3, nodes, WORDS), np.int64)
+    words = np.zeros((3 * nodes + 1) * WORDS, np.int64)
+    first = -words.ctypes.data // 8 % WORDS  # So that no row lies in two cache lines.
+    seen, current, arriving = words[first : first + 3 * nodes * WORDS].reshape(3, nodes, WORDS)
     return Bitsets(seen, current, arriving, np.empty((3, nodes + 1), np.uint32))
 
 
@@ -124,3 +126,19 @@ def search_from(
     for node in visited[:visits]:
         bitsets.seen[node, :] = 0
     return depth, start, end, work
+
+
+@kernel
+def add_search(distances: Int32s, index: int, totals: Totals) -> int:
+    """Add to `totals` a search from source number `index` alone. Return the furthest node."""
+    pairs = total = furthest = 0
+    for node, distance in enumerate(distances):
+        if distance > 0:
+            totals.pairs_at[unsigned(distance)] += 1
+            totals.nearness[node] += 1 / distance
+            pairs, total = pairs + 1, total + distance
+        if distance > distances[furthest]:
+            furthest = node
+    totals.groups[index // GROUP_BITS, PAIRS] += pairs
+    totals.groups[index // GROUP_BITS, TOTAL_DISTANCE] += total
+    return furthest
