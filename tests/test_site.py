@@ -1,12 +1,15 @@
 import json
+import random
 import unicodedata
 from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop.errors import InputError
+from sixhop.mediawiki.bulk_titles import article_titles, category_names
 from sixhop.mediawiki.site import Site
 
 ENGLISH = Site.named("en")
@@ -178,6 +181,16 @@ def test_local_and_english_namespaces_are_both_known():
     site = Site("frwiki", namespaces=("Modèle",))
     titles = [site.article_title(target) for target in ("MODÈLE:A", "Template:A", "Portal:A")]
     assert titles == [None, None, "Portal:A"]
+
+
+@pytest.mark.parametrize("wiki", ["en", "tr", "enwiktionary"])
+def test_titles_in_bulk_equal_those_one_at_a_time(wiki):
+    site, choose = Site.named(wiki), random.Random(1)
+    pieces = [*"aAiIßéÉǄяЯ德 _:#%.&(-\u0301\u212b\uf900", "b c", "Category:", "%41", "x" * 130]
+    texts = ["".join(choose.choices(pieces, k=choose.randrange(5))) for _ in range(20_000)]
+    for many, one in ((article_titles, site.article_title), (category_names, site.category_name)):
+        expected = [one(text) or "" for text in texts]
+        assert many(pa.array(texts, pa.large_string()), site).to_pylist() == expected
 
 
 @given(title_like | st.text())

@@ -177,6 +177,11 @@ def test_a_wiki_that_does_not_capitalise(tmp_path):
     assert links(build(write(tmp_path / "dump.xml", dump))) == {("a", "cat")}
 
 
+def test_a_link_that_is_not_utf8_leads_nowhere(tmp_path):
+    dump = dump_of(page("A", "[[b]] [[X]] [[aX]] [[Category:X]] {{shortdesc|X}}"), page("B"))
+    assert links(build(write(tmp_path / "a.xml", dump.replace(b"X", b"\xff\xc3")))) == {("A", "B")}
+
+
 def test_links_cross_parts(tmp_path):
     first = write(tmp_path / "1.xml", dump_of(page("A", "[[to_b#c]]")))
     second = write(tmp_path / "2.xml", dump_of(page("To b", "#redirect: [[b]]"), page("B")))

@@ -9,13 +9,15 @@ import pyarrow as pa
 from sixhop.importers.xml.pages import Pages
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.spans import Spans
+from sixhop.mediawiki.bulk_titles import category_names
 from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.info import DESCRIPTION
 from sixhop.store.interner import Interner
+from sixhop.store.name_writer import as_arrow
 
-_SPELLINGS_AT_ONCE = 1 << 16
+_TEXTS_AT_ONCE = 1 << 16
 
 
 class _Rows(NamedTuple):
@@ -78,9 +80,8 @@ class Properties:
                 builder.add_values(DESCRIPTION, entries[known], values.drop_null())
 
     def _write_tags(self, builder: Builder) -> None:
-        tags, name = builder.tags, self._site.category_name
-        parts = (Spans.of(name(link) or "" for link in links) for links in _in_parts(self._links))
-        tag_of = np.concatenate([tags.number(names) for names in parts])
+        tags = builder.tags
+        tag_of = tags.number(Spans.from_arrow(category_names(as_arrow(self._links), self._site)))
         for entries, links in self._members:
             tags.add(entries, tag_of[links])
         for children, parents in self._subtags:
@@ -90,5 +91,5 @@ class Properties:
 
 
 def _in_parts(table: Interner) -> Iterator[list[str]]:
-    for start in range(0, table.count, _SPELLINGS_AT_ONCE):
-        yield table.spans(np.arange(start, min(start + _SPELLINGS_AT_ONCE, table.count))).strings()
+    for start in range(0, table.count, _TEXTS_AT_ONCE):
+        yield table.spans(np.arange(start, min(start + _TEXTS_AT_ONCE, table.count))).strings()

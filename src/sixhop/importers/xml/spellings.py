@@ -1,18 +1,24 @@
 """Match the links that are not spelled as any title to the pages that they mean."""
 
+from collections.abc import Callable
+
 import numpy as np
+import pyarrow.compute as pc
 
 from sixhop import progress
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki import variants
+from sixhop.mediawiki.bulk_titles import article_titles
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.interner import Interner
+from sixhop.store.name_writer import as_arrow
 
 _SPELLINGS_AT_ONCE = 1 << 16
 _OR = "|"  # Between two readings of one link. No title holds it.
+_SECOND_READING = r"(?s)\|.*"
 
 
 def intern_targets(names: Interner, site: Site, sources: UInt32s, targets: Spans) -> UInt32s:
@@ -39,8 +45,8 @@ def resolve_spellings(builder: Builder, site: Site, *, partial: bool = False) ->
     is_page = np.ones(builder.names.count, np.bool_)
     is_page[unknown] = False
 
-    def find(titles: list[str]) -> UInt32s:
-        found = builder.names.find(Spans.of(titles))
+    def find(titles: Spans) -> UInt32s:
+        found = builder.names.find(titles)
         known = found < len(is_page)
         known[known] = is_page[found[known]]
         return np.where(known, found, MISSING).astype(np.uint32)
@@ -48,28 +54,32 @@ def resolve_spellings(builder: Builder, site: Site, *, partial: bool = False) ->
     with progress.task("Matching links to titles", len(unknown)) as advance:
         for start in range(0, len(unknown), _SPELLINGS_AT_ONCE):
             entries = unknown[start : start + _SPELLINGS_AT_ONCE]
-            spellings = builder.names.spans(entries).strings()
-            titles = [site.article_title(text.partition(_OR)[0]) or "" for text in spellings]
-            found = find(titles)
-            if not site.is_wikipedia:
-                rest = [i for i in np.flatnonzero(found == MISSING) if _OR in spellings[i]]
-                plain = (site.article_title(spellings[i].partition(_OR)[2]) for i in rest)
-                found[rest] = find([title or "" for title in plain])
-            builder.add_spellings(entries[found != MISSING], found[found != MISSING])
-            for convert in variants.converters(site.language):
-                rest = [i for i in np.flatnonzero(found == MISSING) if titles[i]]
-                found[rest] = find([convert(titles[i]) for i in rest])
-                # As on the wiki, the title in the other script works when it is typed too.
-                matched = [i for i in rest if found[i] != MISSING]
-                builder.add_spellings(entries[matched], found[matched])
-                builder.add_aliases(_intern(builder, titles, matched), found[matched])
-            if partial:
-                rest = [i for i in np.flatnonzero(found == MISSING) if titles[i]]
-                outside = _intern(builder, titles, rest)
-                builder.add_spellings(entries[rest], outside)
-                builder.add_absent(outside)
+            _resolve(builder, site, entries, find, partial)
             advance(len(entries))
 
 
-def _intern(builder: Builder, titles: list[str], chosen: list[np.intp]) -> UInt32s:
-    return builder.names.intern(Spans.of(titles[index] for index in chosen))
+def _resolve(
+    builder: Builder, site: Site, entries: UInt32s, find: Callable[[Spans], UInt32s], partial: bool
+) -> None:
+    spellings = as_arrow(builder.names.select(entries))
+    first = pc.replace_substring_regex(spellings, _SECOND_READING, "")
+    titles = Spans.from_arrow(article_titles(first, site))
+    found = find(titles)
+    has_two = Spans.from_arrow(first).lengths < Spans.from_arrow(spellings).lengths
+    rest = np.flatnonzero(has_two & (found == MISSING))
+    others = (text.partition(_OR)[2] for text in builder.names.spans(entries[rest]).strings())
+    found[rest] = find(Spans.of(site.article_title(other) or "" for other in others))
+    for convert in variants.converters(site.language):
+        rest = np.flatnonzero((found == MISSING) & (titles.lengths > 0))
+        found[rest] = find(Spans.of(map(convert, titles.take(rest).strings())))
+        # As on the wiki, the title in the other script works when it is typed too.
+        matched = rest[found[rest] != MISSING]
+        aliases = builder.names.intern(titles.take(matched))
+        builder.add_aliases(aliases, found[matched])
+        found[matched] = aliases
+    if partial:
+        rest = np.flatnonzero((found == MISSING) & (titles.lengths > 0))
+        found[rest] = builder.names.intern(titles.take(rest))
+        builder.add_absent(found[rest])
+    respelled = (found != MISSING) & (found != entries)
+    builder.add_spellings(entries[respelled], found[respelled])
