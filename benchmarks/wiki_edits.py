@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sixhop import Graph
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
+from sixhop.store.tags import Tags
 
 LOCAL_WIKI = Path(__file__).parents[1] / "tools" / "local-wiki"
 TEMPLATE = "Template:Box"
@@ -55,13 +56,18 @@ class Editor:
             yield "write", self._put(redirects, self._take(articles)), self._redirect(articles)
             yield "delete", self._take(redirects), ""
             yield "delete", self._put(self._red, self._take(articles)), ""
+            hiding = self._any(["", "__HIDDENCAT__"])
+            yield "write", self._category(), f"{hiding} [[{self._category()}]]"
             yield "undelete", self._put(articles, deleted), ""
 
     def _text(self) -> str:
         targets = [self._put(self._red, self._new_title()), self._any(self._redirects)]
         targets += (self._any(self._red), self._any(self._articles), self._any(self._articles))
         links = ", ".join(f"[[{title}]]" for title in self._random.sample(targets, len(targets)))
-        return f"It is about {links}. [[Category:Subject {self._random.randrange(5)}]]"
+        return f"It is about {links}. [[{self._category()}]]"
+
+    def _category(self) -> str:
+        return f"Category:Subject {self._random.randrange(6)}"
 
     def _redirect(self, titles: list[str]) -> str:
         return f"#REDIRECT [[{self._any(titles)}]]"
@@ -95,6 +101,12 @@ def contents(graph: Graph) -> dict[str, object]:
         values = zip(names, numbered.column(column).to_pylist(), strict=True)
         if filled := {name: value for name, value in values if value}:
             found[column.name] = filled
+    if TAGS in graph.info.columns:
+        tags = Tags(numbered.links().file)
+        found["subtags"] = {
+            tags.names[tag]: (hidden, {tags.names[child] for child in tags.subtags.of([tag])})
+            for tag, hidden in enumerate(tags.hidden.tolist())
+        }
     if graph.info.has_text:
         found["texts"] = {name: numbered.texts[node] for node, name in enumerate(names)}
     if graph.info.has_first_links:

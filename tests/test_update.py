@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from wikis import wiki
 
+from benchmarks.wiki_edits import contents
 from sixhop import Graph, Rules
 from sixhop.errors import GraphFileError, InputError, UnknownNameError
 from sixhop.store.updating import links, writer
@@ -208,6 +210,16 @@ def test_a_two_mode_graph_keeps_its_sides_apart(either_way, tmp_path):
     assert new.to_networkx().adj == fresh.to_networkx().adj
     assert {name: new.tags(name) for name in new} == {name: fresh.tags(name) for name in fresh}
     assert new.updated(remove=[("Depp", "Ed Wood")]).links_from("film:Ed Wood") == ["Landau"]
+
+
+@pytest.mark.parametrize("name", ["graph-1.hop", "crawl-1.hop"])
+def test_a_file_of_the_first_release_can_be_updated(either_way, name):
+    old = Graph.open(Path(__file__).parent / "stored" / name)
+    first, *_, last = old
+    new = old.updated(add=[(first, "9")], remove_nodes=[last]).updated(remove_nodes=["9"])
+    ours, theirs = contents(new), contents(old.subgraph([*old][:-1]))
+    assert ours | {"first": None} == theirs | {"first": None}
+    assert (new.origin.kind, new.info.columns) == (old.origin.kind, old.info.columns)
 
 
 def test_integer_names_stay_integers():

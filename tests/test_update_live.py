@@ -39,11 +39,11 @@ def edited(start_wiki, tmp_path_factory):
     """The sample wiki after edits of every kind, with graphs from before and a dump from after."""
     wiki, folder = start_wiki("en", SAMPLE), tmp_path_factory.mktemp("edited")
     editor = Editor(imported(wiki.dump, "sql"), seed=1)
-    make_edits(wiki.folder, editor.draw(13))
+    make_edits(wiki.folder, editor.draw(14))
     before = Path(local_wiki("dump", wiki.folder, folder / "before"))
     with connect(wiki) as connected:
         sixhop.crawl_wiki(connected, "Moon", wiki.folder / "crawl.hop", max_pages=80)
-    make_edits(wiki.folder, editor.draw(39))
+    make_edits(wiki.folder, editor.draw(56))
     return wiki, before, Path(local_wiki("dump", wiki.folder, folder / "after"))
 
 
@@ -59,7 +59,7 @@ def test_an_updated_graph_equals_the_import_of_a_fresh_dump(edited, source, tmp_
     assert (again.links_added, again.links_removed, again.nodes_added) == (0, 0, 0)
     assert contents(Graph.open(graph.file)) == contents(fresh)
     assert f"as of {again.as_of[:10]}" in str(Graph.open(graph.file).origin)
-    assert first.requests < 52
+    assert first.requests < 30
     assert first.titles < len(graph) / 2
 
 

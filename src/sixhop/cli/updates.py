@@ -54,6 +54,7 @@ class Live:
     every: float
     contact: str | None
     max_requests: int
+    max_seconds: float | None
     rate: float | None
     same_wiki: bool
 
@@ -66,7 +67,7 @@ class Live:
         with Wiki(
             str(self.live),
             contact=contact_for(wiki_url(str(self.live)), self.contact),
-            budget=Budget(requests=self.max_requests or None),
+            budget=Budget(requests=self.max_requests or None, seconds=self.max_seconds),
             per_minute=self.rate,
             cache="off",
             same_wiki=self.same_wiki,
@@ -96,6 +97,7 @@ live_options = gathered(
         metavar="N",
         help="For each update. Default: 1000. 0 is no limit.",
     ),
+    click.option("--max-seconds", type=click.FloatRange(0), metavar="N", help="For each update."),
     rate_option,
     click.option(
         "--same-wiki",

@@ -84,7 +84,7 @@ def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | No
     If that is the graph's own file, they go to its latest version, whoever has written that.
     """
     output = Path(destination) if destination else None
-    in_place = output is not None and output.resolve() == file.given_path.resolve()
+    in_place = output and file.path and output.resolve() == file.given_path.resolve()
     if output:
         check_replaceable(output)
     with locked(output) if output and in_place else nullcontext(file) as latest:

@@ -48,10 +48,13 @@ def changes_since(api: Api, start: str) -> Iterator[list[Change]]:
         yield changes
 
 
-def spread_by_templates(api: Api, changes: Iterable[Change]) -> Iterator[list[Change]]:
-    """Yield the articles that take in a changed page, as changed at the same time."""
+def spread_by_templates(
+    api: Api, changes: Iterable[Change], namespaces: list[int]
+) -> Iterator[list[Change]]:
+    """Yield the pages that take in a changed page, as changed at the same time."""
     times = {change.title: change.time for change in sorted(changes, reverse=True)}
-    asked = {"prop": "transcludedin", "tiprop": "title", **api.of_articles("ti")}
+    asked = {"prop": "transcludedin", "tiprop": "title", "tilimit": "max"}
+    asked["tinamespace"] = "|".join(map(str, namespaces))
     for batch in title_batches([*times]):
         for part in api.query(titles="|".join(batch), **asked):
             yield [

@@ -1,5 +1,6 @@
 """Bring a graph file up to date with its wiki, once or again and again."""
 
+import gc
 import math
 import time
 from collections import Counter
@@ -12,6 +13,7 @@ from sixhop.budget import Meter, metered
 from sixhop.errors import BudgetError, InputError, OutsideError
 from sixhop.graph import Graph
 from sixhop.mediawiki.network.api import MAX_TITLES
+from sixhop.mediawiki.network.status import CATEGORY_NAMESPACE
 from sixhop.query.results import Result
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
@@ -82,6 +84,10 @@ class _Updater:
         if (path := graph.numbered.path) is None:
             raise InputError("Save this graph and open the file before updating it from a wiki")
         wiki.check_same_wiki(graph)
+        if not graph.info.directed:
+            raise InputError(
+                f"A wiki's links are one-way, and those of {graph.origin.name} are not"
+            )
         self._path, self._wiki, self._api = path, wiki, wiki.api
         self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
 
@@ -92,16 +98,18 @@ class _Updater:
             if start > now + OVERLAP:
                 raise InputError(f"{_iso(start)} is in the future: the wiki's time is {_iso(now)}")
             reader = PageReader(self._api, file.info)
-            plan = _Plan(file, reader, meter, self._api.namespaces)
+            namespaces = self._api.namespaces + [CATEGORY_NAMESPACE] * reader.reads_categories
+            plan = _Plan(file, reader, meter, namespaces)
             ages: dict[Change, timedelta] = {}
             for changes in history.changes_since(self._api, _iso(start - OVERLAP)):
                 ages |= {change: now - _moment(change.time) for change in changes}
                 plan.add(change for change in changes if self._is_due(change, ages[change]))
             if reader.reads_tables or reader.reads_html:
-                for changes in history.spread_by_templates(self._api, plan.changes):
+                for changes in history.spread_by_templates(self._api, plan.changes, namespaces):
                     plan.add(changes)
             counts = Counter[str]()
             for titles, reached in plan.steps(start, now):
+                gc.collect()  # An earlier version is in a reference cycle, and so stays on disk.
                 edits = Revision(self._api, file, reader, plan.afford).edits_for(titles)
                 edits.origin = replace(edits.origin, as_of=_iso(reached), wiki_state=None)
                 update = Update(edits)

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from sixhop.errors import OutsideError
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked, wikitext
 from sixhop.mediawiki.markup.article import Article
-from sixhop.mediawiki.markup.html import Page, read_page
+from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
-from sixhop.mediawiki.network.client import NotFoundError, whole_body
+from sixhop.mediawiki.network.client import NotFoundError
 from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.store.info import TAGS, Info
 from sixhop.typedefs import Json
@@ -30,6 +29,7 @@ class Content:
     hidden_tags: list[str] = field(default_factory=list)
     description: str | None = None
     is_disambiguation: bool = False
+    is_hidden: bool = False  # As a category.
 
 
 class PageReader:
@@ -39,6 +39,7 @@ class PageReader:
         self.reads_html = info.origin.rendered
         self.reads_tables = not self.reads_html and "all" in info.link_sets
         self.reads_wikitext = not self.reads_html and "text" in info.link_sets
+        self.reads_categories = not self.reads_html and TAGS in info.columns
 
     def requests_for(self, pages: int) -> int:
         """Estimate what it takes to read so many."""
@@ -57,15 +58,10 @@ class PageReader:
     def _rendered(self, titles: list[str]) -> dict[str, Content]:
         contents = {}
         for title in titles:
-            if not self._fetcher.may_fetch(title):
-                raise OutsideError(f"The wiki's robots.txt forbids fetching {title!r}")
             with suppress(NotFoundError):
-                if (page := self._fetcher.page(title, self._download)).title == title:
+                if (page := self._fetcher.page(title)).title == title:
                     contents[title] = self._content_of(page)
         return contents
-
-    def _download(self, url: str) -> Page:
-        return read_page(self._api.client.fetch(url, whole_body), self._api.site, url)
 
     def _content_of(self, page: Page) -> Content:
         article = Article(page.title, text := page.marked.decode(), self._site)
@@ -83,7 +79,7 @@ class PageReader:
         wanted: dict[str, dict[str, str]] = {}
         if self.reads_tables:
             wanted["links"] = self._api.of_articles("pl")
-            wanted["pageprops"] = {"ppprop": "disambiguation|wikibase-shortdesc"}
+            wanted["pageprops"] = {"ppprop": "disambiguation|hiddencat|wikibase-shortdesc"}
             if TAGS in self._info.columns:
                 wanted["categories"] = {"clprop": "hidden", "cllimit": "max"}
         if self.reads_wikitext:
@@ -108,6 +104,7 @@ class PageReader:
             content.description = wikitext.description(written) or content.description
         if self._info.has_text:
             content.marked_text = wikitext.render(scanned, self._site).strings()[0]
+        content.is_hidden |= bool(scanned.is_hidden[0])
         if not self.reads_tables:
             content.is_disambiguation = bool(scanned.is_disambiguation[0])
 
@@ -121,4 +118,5 @@ def _add_rows(content: Content, page: Json) -> None:
             content.hidden_tags.append(content.tags[-1])
     properties = page.get("pageprops", {})
     content.is_disambiguation |= "disambiguation" in properties
+    content.is_hidden |= "hiddencat" in properties
     content.description = content.description or properties.get("wikibase-shortdesc")

@@ -8,6 +8,7 @@ A title that has come to mean another node changes the pages that link to it, an
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import compress, filterfalse
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import UNKNOWN
 from sixhop.store.origin import Kind, Origin
+from sixhop.store.tags import Tags
 from sixhop.store.updating.articles import link_targets, stored_texts
 from sixhop.store.updating.edits import Edits
 from sixhop.store.updating.parts import is_subgraph
@@ -48,9 +50,10 @@ class Revision:
         )
 
     def edits_for(self, titles: list[str]) -> Edits:
-        edits, leads = self._edits, self._leads(titles)
+        prefix = f"{self._api.site.category_namespace}:"
+        edits, leads = self._edits, self._leads([t for t in titles if not t.startswith(prefix)])
         ends = [*{end: None for end in leads.values() if end and end not in leads}]
-        leads |= {ends[row]: ends[row] for row in np.flatnonzero(edits.own_nodes(ends) == UNKNOWN)}
+        leads |= {end: end for end in compress(ends, edits.own_nodes(ends) == UNKNOWN)}
         self._edit_nodes(leads)
         self._edit_aliases(leads)
         articles = [title for title, end in leads.items() if title == end]
@@ -60,6 +63,9 @@ class Revision:
         if self._is_selection:
             self._look_outside(contents.values())
         self._edit_contents(dict(zip(self._held(contents), contents.values(), strict=True)))
+        if self._reader.reads_categories:
+            changed = (title.removeprefix(prefix) for title in titles if title.startswith(prefix))
+            self._edit_categories(prefix, changed, contents.values())
         return edits
 
     def _leads(self, titles: list[str]) -> Articles:
@@ -92,7 +98,7 @@ class Revision:
 
     def _edit_aliases(self, leads: Articles) -> None:
         edits = self._edits
-        titles = [[*leads][row] for row in np.flatnonzero(edits.own_nodes([*leads]) == UNKNOWN)]
+        titles = [*compress(leads, edits.own_nodes([*leads]) == UNKNOWN)]
         nodes = edits.own_nodes([leads[title] or "" for title in titles])
         differing = np.flatnonzero(nodes != edits.nodes(titles))
         edits.set_aliases([titles[row] for row in differing], nodes[differing])
@@ -119,7 +125,7 @@ class Revision:
         if reader.reads_html or (reader.reads_wikitext and not self._info.has_text):
             return citers
         if reader.reads_wikitext:
-            edits.relinked |= citers
+            edits.relinked |= {node for node in citers if node < self._info.nodes}
         return doubtful if reader.reads_tables else set()
 
     def _citers(self, leads: Articles) -> dict[str, list[int]]:
@@ -147,7 +153,7 @@ class Revision:
         site = edits.origin.site or self._api.site
         written = {t for content in contents for links in content.links.values() for t in links}
         titles = sorted({*filter(None, map(site.article_title, written))})
-        unknown = [titles[row] for row in np.flatnonzero(edits.nodes(titles) == UNKNOWN)]
+        unknown = [*compress(titles, edits.nodes(titles) == UNKNOWN)]
         self._edit_aliases(self._leads(unknown))
         if not edits.absent.keys().isdisjoint(unknown):
             edits.origin = replace(edits.origin, partial=True)
@@ -156,7 +162,7 @@ class Revision:
         edits, columns = self._edits, self._info.columns
         links: dict[str, dict[int, list[str]]] = defaultdict(dict)
         unread = np.array([*edits.relinked - contents.keys()], int)
-        for nodes, texts in stored_texts(edits.file, unread[unread < self._info.nodes]):
+        for nodes, texts in stored_texts(edits.file, unread):
             for row, node in enumerate(nodes.tolist()):
                 links["text"][node] = marked.links_in(texts.take(slice(row, row + 1)))[0].strings()
         for node, content in contents.items():
@@ -178,3 +184,24 @@ class Revision:
             written = [target for targets in pages.values() for target in targets]
             edits.clear_links(link_set, np.array([*pages], int))
             edits.add_links(link_set, sources, link_targets(edits, sources, written))
+
+    def _edit_categories(
+        self, prefix: str, changed: Iterable[str], members: Iterable[Content]
+    ) -> None:
+        """Read the graph's categories that have changed, and those above that are new to it."""
+        edits, tags = self._edits, Tags(self._edits.file)
+
+        def is_known(name: str) -> bool:
+            return (tag := tags.find(name)) != UNKNOWN and tags.names[tag] == name
+
+        def new_in(contents: Iterable[Content]) -> set[str]:
+            return {*filterfalse(is_known, {tag for page in contents for tag in page.tags})}
+
+        asking = {*filter(is_known, changed)} | new_in(members)
+        while asking:
+            pages = self._reader.read(prefix + name for name in asking)
+            for name in asking:
+                page = pages.get(prefix + name, Content())
+                edits.tag_parents[name] = page.tags
+                edits.hidden_tags.update([name] * page.is_hidden)
+            asking = new_in(pages.values()) - edits.tag_parents.keys()

@@ -38,6 +38,7 @@ class Edits:
         self.texts: dict[int, str] = {}  # Marked texts, from which first links are chosen too.
         self.relinked: set[int] = set()  # Articles whose links have come to mean other nodes.
         self.absent: dict[str, str] = {}  # Titles that lead to a page that the graph lacks.
+        self.tag_parents: dict[str, list[str]] = {}  # These are hidden only if named below.
         self.hidden_tags: set[str] = set()
         self._meanings: dict[str, int] = {}
 

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -24,7 +25,8 @@ from sixhop.store.columns import ColumnWriter
 from sixhop.store.container import CHUNK_BYTES, ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile, writing
-from sixhop.store.info import Column, Values
+from sixhop.store.info import TAGS, Column
+from sixhop.store.tag_writer import TagWriter
 from sixhop.store.updating import articles
 from sixhop.store.updating.edits import Edits, Places
 from sixhop.store.updating.links import LinkChanges
@@ -126,7 +128,8 @@ class Update:
     def _write_column(self, output: ContainerWriter, column: Column, scratch: Path | None) -> bool:
         """Tell whether the column is there afterwards."""
         edits, place = self._edits, self._places.place
-        if not self._nodes_change and not edits.values[column]:
+        tags_change = column == TAGS and edits.tag_parents
+        if not (self._nodes_change or edits.values[column] or tags_change):
             self._copy(output, column.section)
             return True
         given = edits.values[column]
@@ -136,14 +139,21 @@ class Update:
                 is_kept = ~edits.gone
                 is_kept[nodes[nodes < len(is_kept)]] = False
                 writer.copy(self._file, column, np.arange(len(is_kept)), np.flatnonzero(is_kept))
-            if column.values == Values.TAGS:
-                tags = writer.tags(column)
-                tags.hide(tags.number(Spans.of(edits.hidden_tags)))
+            if column == TAGS:
+                self._relate_tags(writer.tags(column))
                 writer.add(column, nodes, pa.array(given.values(), pa.list_(pa.string())))
             else:
                 writer.add(column, nodes, pa.array(given.values()))
             node_of = np.where(place < 0, NOWHERE, place)
             return bool(writer.write(output, node_of, len(self._places.source)))
+
+    def _relate_tags(self, tags: TagWriter) -> None:
+        parents = self._edits.tag_parents
+        children = tags.number(Spans.of(parents))
+        tags.forget(children)
+        above = tags.number(Spans.of(chain.from_iterable(parents.values())))
+        tags.add_subtags(children.repeat(np.array([*map(len, parents.values())], int)), above)
+        tags.hide(tags.number(Spans.of(self._edits.hidden_tags)))
 
 
 @contextmanager
