@@ -17,3 +17,6 @@ foreach ( json_decode( file_get_contents( $file ) ) as [ $action, $title, $more 
 	DeferredUpdates::doUpdates();
 	echo $status->isOK() ? "done\n" : "failed to $action $title: $status\n";
 }
+// A page that was saved in the same second as its template would keep its old HTML.
+$wiki->getConnectionProvider()->getPrimaryDatabase()->newUpdateQueryBuilder()->update( 'page' )
+	->set( [ 'page_touched' => wfTimestamp( TS_MW, time() + 1 ) ] )->where( '*' )->execute();

@@ -13,7 +13,7 @@ from sixhop.budget import Meter, metered
 from sixhop.errors import BudgetError, InputError, OutsideError
 from sixhop.graph import Graph
 from sixhop.mediawiki.network.api import MAX_TITLES
-from sixhop.mediawiki.network.status import CATEGORY_NAMESPACE
+from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.query.results import Result
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
