@@ -16,7 +16,8 @@ class Modes:
         assert edits.file.info.modes
         self._edits, self._tags, tags = edits, edits.file.info.modes, Tags(edits.file)
         self._sides = np.zeros(edits.file.info.nodes, np.int8)
-        self._sides[tags.members([tags.find(self._tags[1])])] = 1
+        if (second := tags.find(self._tags[1])) != UNKNOWN:  # A side may have lost all its nodes.
+            self._sides[tags.members([second])] = 1
 
     def tag_of(self, node: int) -> str:
         return self._tags[self._sides[node]]

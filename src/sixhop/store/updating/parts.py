@@ -51,8 +51,9 @@ def is_subgraph(origin: Origin) -> bool:
 
 
 def with_note(origin: Origin, note: str) -> Origin:
+    """Mark a graph that is no longer as its source was, and so cannot stand in for a wiki."""
     notes = origin.note.split("; ") if origin.note else []
-    return replace(origin, note="; ".join(dict.fromkeys([*notes, note])))
+    return replace(origin, note="; ".join(dict.fromkeys([*notes, note])), wiki_state=None)
 
 
 def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, origin: Origin) -> GraphFile:
