@@ -26,7 +26,6 @@ from sixhop.cli.places import contact_for, rate_option
 from sixhop.cli.tables import TableOutput, table_options, table_output
 
 if TYPE_CHECKING:
-    from sixhop.graph import Graph
     from sixhop.importers.edit_tables import Outcome
     from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
@@ -58,8 +57,9 @@ class Live:
     rate: float | None
     same_wiki: bool
 
-    def updates(self, graph: "Graph") -> Iterator["WikiUpdate"]:
+    def updates(self, path: Path) -> Iterator["WikiUpdate"]:
         from sixhop.budget import Budget
+        from sixhop.graph import Graph
         from sixhop.mediawiki.network.api import wiki_url
         from sixhop.update.live import follow_wiki
         from sixhop.wiki import Wiki
@@ -72,7 +72,7 @@ class Live:
             cache="off",
             same_wiki=self.same_wiki,
         ) as wiki:
-            updates = follow_wiki(graph, wiki, since=self.since, every=self.every)
+            updates = follow_wiki(Graph.open(path), wiki, since=self.since, every=self.every)
             yield from islice(updates, None if self.follow else 1)
 
 
@@ -139,23 +139,22 @@ def update(
       sixhop update -g friends.hop --add new.csv --remove ended.csv
       sixhop update -g mtwiki --live mt --follow
     """
-    from sixhop.graph import Graph
     from sixhop.importers.edit_tables import EditTables, update_graph
+    from sixhop.store import catalog
+    from sixhop.store.graph_file import GraphFile
 
     tables = {name: path for name, path in paths.items() if path}
     if bool(tables) == bool(live.live):
         raise click.UsageError("Give either tables of edits, such as --add and --remove, or --live")
     if not live.live and (live.since or live.follow):
         raise click.UsageError("--since and --follow go with --live")
-    opened = Graph.open(graph)
-    file = opened.numbered.links().file
-    if output and output.resolve() != opened.file:
+    file = GraphFile.open(catalog.locate(graph))
+    if output and output.resolve() != file.path:
         _check_output(output, force)
         if live.live:
-            opened.save(output)
-            opened = Graph.open(output)
+            file.save(output)
     if live.live:
-        for turn in live.updates(opened):
+        for turn in live.updates(output or file.given_path):
             terminal.show_result(turn, _wiki_update_lines, as_json)
         return
     done = update_graph(file, EditTables.of(**tables, **vars(table)), output or file.given_path)
