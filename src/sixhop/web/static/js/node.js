@@ -22,6 +22,7 @@ export function nodeView(info) {
   const lists = sides.map(() => keptArea(h("div"), "Reading the links…"));
   const reach = keptArea(h("div.pair"), "Measuring the distance to everything…");
   const parts = [linkSet.element, h(`div${sides.length > 1 ? ".pair" : ""}`, {}, lists.map((list) => list.element)), reach.element];
+  let listedName;
 
   const element = h("div.stack", {},
     h("h1.unseen", {}, `Look up any ${nounOf(info)}`),
@@ -29,31 +30,28 @@ export function nodeView(info) {
       box.element, h("button.primary", {}, "Open")),
     about, rest);
 
-  async function showAbout(typed, signal) {
-    const { name } = await resolved(typed, ["name"], signal, isLive(info));
-    if (!name) return h("div.welcome", {}, h("p", {}, `See what any ${nounOf(info)} is, what it links to, and how far it is from the rest.`));
-    box.show(name);
-    retitle(shownName(name));
-    announce(shownName(name));
-    return aboutCard(info, (await ask("node", { name }, signal)).nodes[0]);
-  }
-
-  async function show(typed, signal) {
-    const shown = await load(about, signal, "Looking it up…", (signal) => showAbout(typed, signal));
-    if (signal.aborted) return;
-    const state = current(), { name, links } = state;
-    if (!shown || !name) return put(rest);
+  function showLinks(state, signal) {
+    const { name, links } = state;
     if (!rest.hasChildNodes()) put(rest, parts);
     sides.forEach((side, i) =>
       lists[i].show([name, links, state[side]], signal, (signal) => linkList(info, state, side, signal)));
     if (!info.lacks.statistics) reach.show([name, links], signal, (signal) => distanceCharts(info, state, signal));
   }
 
-  function update(state, signal) {
-    box.show(state.name);
-    linkSet.update(state);
-    show(state, signal);
-    return state.name && shownName(state.name);
+  function update(typed, untilNext) {
+    box.show(typed.name);
+    linkSet.update(typed);
+    if (typed.name !== listedName) put(rest);
+    load(about, untilNext, "Looking it up…", async (signal) => {
+      const state = await resolved(typed, ["name"], signal, isLive(info)), { name } = state;
+      if (!name) return h("div.welcome", {}, h("p", {}, `See what any ${nounOf(info)} is, what it links to, and how far it is from the rest.`));
+      box.show((listedName = name));
+      retitle(shownName(name));
+      announce(shownName(name));
+      showLinks(state, untilNext);
+      return aboutCard(info, (await ask("node", { name }, signal)).nodes[0]);
+    });
+    return typed.name && shownName(typed.name);
   }
   return { element, update };
 }
