@@ -18,6 +18,7 @@ const VIEWS = new Map([
   ["statistics", { title: "Statistics", create: statisticsView, needs: "statistics" }],
 ]);
 const main = document.querySelector("main");
+const viewsOf = (info) => (info.rooms_only ? ["play"] : [...VIEWS.keys()]);
 let showing = {};
 
 async function render(_state, signal) {
@@ -31,7 +32,8 @@ async function render(_state, signal) {
   }
   // A shared address must name its graph, or it would mean another once more are installed.
   if (!current().graph) respell({ graph: info.name });
-  const state = current(), name = VIEWS.has(state.view) ? state.view : undefined, view = VIEWS.get(name);
+  const state = current(), offered = viewsOf(info);
+  const name = offered.includes(state.view) ? state.view : offered[0], view = VIEWS.get(name);
   const key = JSON.stringify([name, info]);
   if (key !== showing.key) {
     const lack = info.lacks[view.needs];
@@ -49,9 +51,9 @@ const instead = (title, notice) => h("div", {}, h("h1.unseen", {}, title), notic
 /** Return the function that gives the header's links what the user has asked so far. */
 function showHeader(info, shown) {
   const hadFocus = document.activeElement.id;
-  const tabs = [...VIEWS].map(([view, { title }]) =>
-    [h("a", { id: `tab-${view}`, "aria-current": view === shown && "page" }, title), "", view]);
-  if (!info.lacks.map) tabs.push([h("a", {}, "Map"), "map"]);
+  const tabs = viewsOf(info).map((view) =>
+    [h("a", { id: `tab-${view}`, "aria-current": view === shown && "page" }, VIEWS.get(view).title), "", view]);
+  if (!info.lacks.map && !info.rooms_only) tabs.push([h("a", {}, "Map"), "map"]);
   put(document.querySelector("nav"), tabs.map(([tab]) => tab));
   document.getElementById("home").setAttribute("href", linkTo({}));
 

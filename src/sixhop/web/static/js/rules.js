@@ -90,7 +90,7 @@ export function rulesPanel(info, lists, apply) {
 }
 
 /** Every rule that is set, but those whose switch is `inSight`, with the changes that remove it. */
-function chipsOf(state, lists, inSight) {
+export function chipsOf(state, lists, inSight) {
   const stops = lists.includes("via") ? [state.source, state.target, ...state.via] : [];
   const listed = (list, { chip }, textOf) => state[list].map((item, index) => ({
     kind: list, word: chip, text: textOf(item), removal: { [list]: state[list].toSpliced(index, 1) },
