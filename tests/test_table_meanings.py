@@ -64,6 +64,8 @@ def links(graph):
         ("name,B,A / A,2.5, / B,,", "A>B"),
         ("A,B,C / 0,1,0 / 0,0,1 / 1,0,0", "A>B B>C C>A"),
         ("0 1 0 / 0 0 1 / 1 0 0", "0>1 1>2 2>0"),
+        (",0,1 / 0,0,1 / 1,1,2", "0>1 1>2"),
+        ("head,relation,tail / a,r,b / b,r,c", "a>b b>c"),
         ("1 2 5 / 2 3 7 / 3 4 9", "1>2 2>3 3>4"),
         ("actor_id,film_id / 1,101 / 2,101", "1>101 2>101"),
         ('{"to": 2, "from": "1"} / {"from": 2, "to": 36893488147419103232}', f"1>2 2>{2**65}"),
@@ -83,6 +85,9 @@ def test_read_as_meant(read, text, expected):
         ("user,friend1,friend2 / ann,bob,cy / bob,cy,di", "--columns"),
         ("1\tCat\t2\tDog / 2\tDog\t3\tWolf / 1\tCat\t3\tWolf", "--columns"),
         ("id,boss_id,team / 1,2,1 / 2,3,2 / 3,1,2 / 4,1,3 / 5,2,3", "--columns"),
+        ("2001,10,20 / 2001,30,40 / 2002,50,60", "--columns"),
+        ("7 10 20 / 7 30 40", "--columns"),
+        ("Ann Lee Bo / Bo Cy Day", "names hold blanks"),
         ("name,age / ann,1.5 / bob,2.5", "age holds weights"),
         ("1 2 3 4 / 2 5 / 3 5 6 / 4 7", "--adjacency list"),
         ("1,2,3,4 / 2,5,, / 3,5,6, / 4,7,,", "--adjacency list"),
@@ -156,6 +161,10 @@ def test_where_keeps_some_rows(read):
 def test_a_declared_symmetry_is_believed(read, opening, directed):
     graph = read(f"{opening} / 2 1 / 3 2", directed=directed)
     assert (graph.info.directed, graph.path(1, 3)) == (False, [1, 2, 3])
+
+
+def test_gephi_says_that_links_are_mutual(read):
+    assert read("Source,Target,Type / 1,2,Undirected", directed=None).path(2, 1) == [2, 1]
 
 
 def test_the_start_of_a_long_sorted_file_does_not_make_weights_an_end(tmp_path, monkeypatch):

@@ -33,6 +33,7 @@ EDGE_LIST, EMPTY = "an edge list", "an empty table"
 _LISTS_PER_BATCH = 1 << 12
 # KONECT's first line, and SNAP's. SNAP also calls some files of mutual links "Directed".
 _DECLARATION = re.compile(r"(?i)\A% *(sym|asym|bip)\b|^# *(undirected) (?:graph|network)", re.M)
+_DIRECTED = {"sym": False, "undirected": False, "asym": True}
 _WHICH_MODE = (
     "Give --two-mode to keep the two apart, or --one-mode if the same name is the same node"
 )
@@ -84,7 +85,7 @@ def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles:
         if not options.columns:
             shapes.refuse_ragged(sample, table)
         links = _of_table(table, titles)
-    links.directed = {"sym": False, "undirected": False, "asym": True}.get(declared)
+    links.directed = _DIRECTED.get(declared, links.directed)
     return links
 
 
@@ -109,6 +110,8 @@ def _of_table(table: Table, titles: bool) -> Links:
         batches = (_complete(batch, table.dropped) for batch in table.batches())
         links = Links(Reading(preview.path.name, EDGE_LIST), batches)
     links.reading.taken, links.reading.left = table.titles()
+    if any(set(preview.values[at]) == {"Undirected"} for at in table.others) and preview.is_whole:
+        links.directed = False  # Gephi says so in each row.
     first, second = (preview.names[at] for at in table.columns)
     kinds = {kind_of(first), kind_of(second)}
     if options.two_mode:

@@ -61,7 +61,7 @@ class Preview:
     def _is_index(self, at: int) -> bool:
         name, cells = self.names[at], self.values[at]
         unnamed = at == 0 and self.has_header and not name and all(map(str.isdecimal, cells))
-        return len(self.names) > 2 and (unnamed or is_index(name))
+        return unnamed or (is_index(name) and len(self.names) > 2)
 
     def title(self, at: int) -> str:
         return self.names[at] or f"column {at + 1}"

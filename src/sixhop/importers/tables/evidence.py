@@ -7,7 +7,7 @@ from itertools import combinations
 from sixhop.importers.tables import words
 from sixhop.importers.tables.columns import Preview
 from sixhop.importers.tables.scores import LEAD_BY_CUSTOM, Pair, Scores, score
-from sixhop.importers.tables.values import UNIX_SECONDS, Holds, Values
+from sixhop.importers.tables.values import Holds, Values
 
 MAX_COMPARED = 40  # Columns, of which every pair is scored.
 
@@ -76,7 +76,8 @@ class _Evidence:
             and all(self._values[at].holds != Holds.WORDS for at in rest)
             and (source.holds == target.holds or not self._shared)
             and (target.numbers_rows or not source.numbers_rows)
-            and (target.lies_in(UNIX_SECONDS) or not source.lies_in(UNIX_SECONDS))
+            and (target.are_times or not source.are_times)
+            and (len(source.distinct) > 1 or len(source.cells) == 1 or not self._preview.is_whole)
         )
         return (first, second) if is_customary else None
 

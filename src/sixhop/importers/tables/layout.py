@@ -223,7 +223,7 @@ class LayoutPicker:
 
     def _layout(self, start: int, last_aside: str = "", header: Sequence[str] = ()) -> Layout:
         rows = self.sample.rows
-        titles, body = rows[: start - bool(last_aside)], rows[start:]
+        above, body = rows[: start - bool(last_aside)], rows[start:]
         plain = [row for row in body if not MARKED.match(row.text)] or body
         width = _usual_width(plain) or len(header)
         names = [*header, *[""] * (width - len(header))]
@@ -231,7 +231,8 @@ class LayoutPicker:
         columns = self.purpose.pick(preview, self.options)
         numeric = _all_numbers(plain, columns)
         is_ragged = bool(self.options.columns)  # Whoever picks columns has looked at the table.
-        set_aside = [f"title line ({self._where(row)})" for row in titles] + [last_aside]
+        titles = [names[at] for at in columns]
+        set_aside = [f"title line ({self._where(row)})" for row in above] + [last_aside]
         return Layout(
             self.sample.dialect,
             first_line=body[0].line if body else rows[-1].line + 1,
@@ -240,7 +241,8 @@ class LayoutPicker:
             width=width,
             max_width=None if is_ragged else len(header) or width,
             numeric=numeric,
-            header=[names[at] for at in columns] if header else [],
+            # Under pandas' `,0,1`, the row `0,0,1` is a link and not the header again.
+            header=titles if header and not all(map(str.isdecimal, titles)) else [],
             set_aside=tuple(filter(None, set_aside)),
         )
 

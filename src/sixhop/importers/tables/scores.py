@@ -58,9 +58,10 @@ class Scores:
     def _leader_of_words(self, pairs: list[Pair]) -> Pair | None:
         best = pairs[0]
         rest = [values for at, values in self._columns.items() if at not in best]
-        # Other columns that share values may be the other halves of names: `Ann Lee Bo Ray`.
+        # Other columns that are varied or share values may be halves of names: `Ann Lee Bo Ray`.
         may_be_split = self._preview.by_blanks and not self._preview.has_header and best != (0, 1)
-        if may_be_split and any(a.distinct & b.distinct for a, b in combinations(rest, 2)):
+        are_shared = any(a.distinct & b.distinct for a, b in combinations(rest, 2))
+        if may_be_split and (are_shared or any(values.are_varied_words for values in rest)):
             return None
         # Two columns of a few types, such as `red,blue`, may stand beside ends that are numbers.
         numbers = [p for p in self.of if p not in pairs and not self._has_row_number(p)]

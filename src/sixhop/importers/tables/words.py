@@ -38,6 +38,7 @@ END_WORDS = (
     ({"u"}, {"v"}),
     ({"start", "origin"}, {"end", "goal", "target", "dest", "destination"}),
     ({"parent"}, {"child"}),
+    ({"head", "subject"}, {"tail", "object"}),
 )
 # Columns named for two of these hold two kinds of node. The user docs list them.
 KINDS = (
@@ -173,7 +174,9 @@ def are_column_names(cells: Sequence[str]) -> bool:
     def is_known(cell: str) -> bool:
         parts = words(cell)
         is_kind = len(parts) == 1 and cell.islower() and kind_of(cell) is not None
-        is_node = bool(parts) and (parts[-1] == "id" or NODE_WORDS.issuperset(parts))
+        is_node = bool(parts) and (
+            parts[-1] == "id" or cell.endswith("_name") or NODE_WORDS.issuperset(parts)
+        )
         return is_node or is_kind or is_index(cell)
 
     filled = [cell for cell in cells if cell]
