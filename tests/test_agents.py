@@ -172,6 +172,8 @@ def test_a_reply_that_is_no_completion_is_an_error():
     [
         ("Hmm.\nAnswer: [[Mars|the red planet]]\n", "Mars"),
         ('"Washington, D.C."', "Washington, D.C."),
+        ('The link "Mars" is the one that leads towards Mars.', "Mars"),
+        ('Either "Mars" or "Io" will do', 'Either "Mars" or "Io" will do'),
         ("*NSYNC", "*NSYNC"),
         ("`<`", "<"),
         ("", ""),

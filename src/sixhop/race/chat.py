@@ -21,6 +21,7 @@ INSTRUCTIONS = (
 _ORNAMENTS = re.compile(
     r"""(?i)^[\s*`"'“\[-]*(?:(?:answer|click|link):[\s*`"'“\[]*)?|[\s*`"'”\].]*$"""
 )
+_QUOTED = re.compile(r'(?:["“`]|\*\*|\[\[)(.+?)(?:["”`]|\*\*|\]\])')
 
 
 class ChatAgent:
@@ -109,9 +110,10 @@ class ChatAgent:
 
 
 def chosen_title(reply: str, view: View) -> Name:
-    """Take the last line. Quotes and the like are dropped, unless they are part of the title."""
-    last = reply.strip().rpartition("\n")[2].strip()
+    """Take the last line or, if that is a sentence, the one title that it quotes."""
+    last = reply.strip().rpartition("\n")[2].strip()[:QUOTED_LENGTH]
     links = {str(page): page for page in view.links}
     links |= {f"{page} ({label})": page for page, label in view.labels.items()}
-    bare = _ORNAMENTS.sub("", last[:QUOTED_LENGTH]).partition("|")[0]
+    quoted = {*_QUOTED.findall(last)}
+    bare = (quoted.pop() if len(quoted) == 1 else _ORNAMENTS.sub("", last)).partition("|")[0]
     return next((links[title] for title in (last, bare, f"{bare}.") if title in links), bare)
