@@ -1,5 +1,6 @@
 import click
 
+from benchmarks.beside import beside
 from benchmarks.cluster import cluster, cluster_memory, cluster_trips
 from benchmarks.doors import doors
 from benchmarks.game import game
@@ -14,16 +15,17 @@ from benchmarks.serve import serve
 from benchmarks.shapes import shapes
 from benchmarks.startup import cold, startup
 from benchmarks.update import update, update_drift, update_serve, update_wiki
-from benchmarks.whole_graph import histogram, rules, sweep
+from benchmarks.whole_graph import histogram, rules, whole
 
 COMMANDS = [
     search,
+    beside,
     import_,
     startup,
     cold,
     rules,
     natural,
-    sweep,
+    whole,
     histogram,
     within,
     betweenness,

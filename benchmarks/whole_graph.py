@@ -17,7 +17,7 @@ graph_argument = click.argument("file", type=click.Path(exists=True, path_type=P
 
 @click.command()
 @graph_argument
-def sweep(file: Path) -> None:
+def whole(file: Path) -> None:
     """Time one search of the whole graph in FILE, beside SciPy."""
     from scipy.sparse.csgraph import breadth_first_order
 
