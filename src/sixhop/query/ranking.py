@@ -23,6 +23,9 @@ _rank_links = unchecked(rank_links)
 
 def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]:
     """Yield every route through the legs, the most natural first."""
+    if all(leg.count == 1 for leg in legs):
+        yield [legs[0].source, *(head for leg in legs for head in leg.links[:, 1].tolist())]
+        return
     # For each step of a route: the choices of its leg, and the first row if it opens that leg.
     steps: list[tuple[memoryview, int | None]] = []
     for leg in legs:
@@ -30,13 +33,13 @@ def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]
             choices, start = _choices(links, leg)
             steps += [(choices, start), *[(choices, None)] * (leg.distance - 1)]
     # An entry follows `route` up to `position`, takes the choice in `row`, and then the best ones.
-    heap, pushed = [(0, 0, [legs[0].source], 0, steps[0][1] or 0 if steps else 0)], 0
+    heap, pushed = [(0, 0, [legs[0].source], 0, 0)], 0
     while heap:
-        loss, _, before, fork, row = heappop(heap)
+        loss, rank, before, fork, row = heappop(heap)
         route = before[: fork + 1]
         for position in range(fork, len(steps)):
             choices, first = steps[position]
-            if first is not None and position > fork:
+            if first is not None and (position > fork or not rank):
                 row = first
             route.append(choices[row, HEAD])
             if row + 1 < len(choices) and choices[row + 1, TAIL] == choices[row, TAIL]:
