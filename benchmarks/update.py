@@ -16,6 +16,7 @@ from sixhop import Graph, Wiki
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.store.updating import writer
 from sixhop.store.updating.parts import renumbered
+from sixhop.update.difference import diff
 from sixhop.update.live import update_from_wiki
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -57,7 +58,8 @@ def update(graph: Path, edits: int, source: Path | None, folder: Path | None) ->
     with tempfile.TemporaryDirectory(dir=folder) as name:
         scratch, nodes = Path(name), max(int(NEW_NODES * edits), 1)
         output = scratch / "new.hop"
-        Graph.open("sample").updated([("Moon", "New")], remove_nodes=["Earth"])  # Compiles.
+        sample = Graph.open("sample")
+        diff(sample, sample.updated([("Moon", "New")], remove_nodes=["Ocean"]))  # Compiles.
         copy = run("sh", "-c", 'cp --reflink=never "$0" "$1" && sync "$1"', graph, output)
         report("cp and sync", seconds=copy.seconds, GB=output.stat().st_size / 1e9)
         peers = {"copy": copy.seconds}

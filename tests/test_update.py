@@ -17,7 +17,7 @@ from wikis import wiki
 from benchmarks.wiki_edits import contents
 from sixhop import Graph, Rules
 from sixhop.errors import GraphFileError, InputError, UnknownNameError
-from sixhop.store.updating import links, writer
+from sixhop.store.updating import lists, writer
 from sixhop.update.difference import diff, diff_distances, diff_rows
 
 
@@ -44,7 +44,10 @@ def random_edits(oracle, rng):
     edits["add_nodes"] = rng.sample(names, rng.randrange(2))
     edits["add"] = [rng.sample(names, 2) for _ in range(rng.randrange(12))] + present[:1]
     oracle.update(edits["add"], edits["add_nodes"])
-    for what, value in (("labels", f"label {rng.random()}"), ("tags", rng.sample("xyz", 2))):
+    values = [("labels", f"label {rng.random()}"), ("tags", rng.sample("xyz", 2))]
+    for what, value in values[
+        : 1 + (rng.random() < 0.5 or not nx.get_node_attributes(oracle, "tags"))
+    ]:
         edits[what] = {rng.choice(sorted(oracle)): value}
         nx.set_node_attributes(oracle, edits[what], what)
     return edits
@@ -68,6 +71,12 @@ def assert_same_answers(graph, oracle, rng):
     hubs = next((count for count in range(1, len(names)) if degrees[count - 1] > degrees[count]), 0)
     for source, target, other in (rng.choices(names, k=3) for _ in range(4)):
         assert sorted(graph.paths(source, target)) == shortest_paths(oracle, source, target)
+        for tag in graph.tags(other):
+            tagged = {name for name in names if tag in graph.tags(name)}
+            assert {*graph.links_from(source, rules=Rules(only_tags=[tag]))} == tagged & {
+                *oracle[source]
+            }
+            assert graph.complete_tags(tag) == {tag: len(tagged)}
         assert graph.within(source, 2) == fresh.within(source, 2)
         assert sorted(graph.common(source, other)) == sorted(fresh.common(source, other))
         assert dict(graph.distances_to(target)) == dict(fresh.distances_to(target))
@@ -100,7 +109,7 @@ def assert_difference(old, new, before, after):
 @settings(max_examples=15)
 @given(random_graphs(), st.integers(0, 2**32))
 def test_random_edits_give_the_answers_of_a_fresh_build(either_way, monkeypatch, start, seed):
-    monkeypatch.setattr(links, "BLOCK_LINKS", 7)
+    monkeypatch.setattr(lists, "BLOCK_LINKS", 7)
     oracle, rng = nx.relabel_nodes(start, "n{}".format), random.Random(seed)
     graph = Graph.from_networkx(oracle)
     for _ in range(3):

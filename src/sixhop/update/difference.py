@@ -23,7 +23,7 @@ from sixhop.store.interner import BATCH
 from sixhop.store.link_writer import ends_of
 from sixhop.store.origin import Origin
 from sixhop.store.updating.edits import exact_entries
-from sixhop.store.updating.links import block_bounds
+from sixhop.store.updating.lists import block_bounds
 from sixhop.typedefs import Name
 
 ROWS = pa.schema({name: pa.large_string() for name in ("change", "source", "target")})

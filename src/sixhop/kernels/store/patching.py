@@ -34,7 +34,7 @@ def _merge(links: Links, node: int, drop: Int64s, put: Int64s, keys: Int64s) -> 
     if node < len(links.starts) - 1:
         start, _, width = locate(links, node)
         for member in range(degree(links, node)):
-            neighbour = follow(links, neighbour, start + member * width, width)
+            neighbour += gap(links, start + member * width, width)  # It may be a tag's number.
             key = node << 32 | neighbour
             while taken < len(put) and put[taken] < key:
                 keys[count] = put[taken]

@@ -42,6 +42,10 @@ class Edits:
         self.hidden_tags: set[str] = set()
         self._meanings: dict[str, int] = {}
 
+    @property
+    def changes_nodes(self) -> bool:
+        return bool(self.new_nodes or self.gone.any())
+
     def nodes(self, names: Sequence[str]) -> np.ndarray:
         """Return the node that each exact name or alias now stands for, or UNKNOWN."""
         entries, old_nodes = (

@@ -21,7 +21,7 @@ from sixhop.store.names import Names
 from sixhop.store.origin import Origin
 from sixhop.store.updating.articles import stored_texts
 from sixhop.store.updating.edits import links_of
-from sixhop.store.updating.links import block_bounds
+from sixhop.store.updating.lists import block_bounds
 
 PART = "a part"
 

@@ -8,26 +8,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
-import numpy as np
-import pyarrow as pa
-
 from sixhop import progress
 from sixhop.errors import InputError
-from sixhop.kernels.spans import Spans
-from sixhop.kernels.store.packing import NOWHERE
 from sixhop.store import catalog
 from sixhop.store.atomic import check_folder
-from sixhop.store.columns import ColumnWriter
-from sixhop.store.container import CHUNK_BYTES, ContainerWriter
+from sixhop.store.container import ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile, writing
-from sixhop.store.info import TAGS, Column
-from sixhop.store.tag_writer import TagWriter
 from sixhop.store.updating import articles
+from sixhop.store.updating.columns import copy_sections, write_columns
 from sixhop.store.updating.edits import Edits, Places
 from sixhop.store.updating.links import LinkChanges
 from sixhop.store.updating.names import write_names
@@ -59,7 +51,6 @@ class Update:
             len(edits.new_nodes), int(edits.gone.sum()), len(links.added), len(links.removed)
         )
         self.already_there, self.already_absent = links.already_there, links.already_absent
-        self._nodes_change = bool(self.changes.nodes_added or self.changes.nodes_removed)
         self._edited = self._file.info.edited + len(links)
         self.renumbers = self._edited > RENUMBER_AFTER * links.total or (
             self._file.info.has_text and articles.unused_share_of_text(self._file) > MAX_UNUSED_TEXT
@@ -70,7 +61,7 @@ class Update:
         """Whether all but the origin would stay as it is."""
         edits = self._edits
         others = edits.aliases, edits.texts, *edits.values.values(), *self._links.values()
-        return not self._nodes_change and not any(others)
+        return not edits.changes_nodes and not any(others)
 
     def build(self, scratch_folder: Path | None = None) -> GraphFile:
         """Write a temporary file, which lasts as long as the result."""
@@ -90,23 +81,23 @@ class Update:
     def _write(self, file: IO[bytes], scratch_folder: Path | None) -> None:
         edits, info, places = self._edits, self._file.info, self._places
         output, aliases = ContainerWriter(file), info.aliases
-        wanted = dict.fromkeys([*info.columns, *filter(edits.values.get, edits.values)])
-        columns = tuple(each for each in wanted if self._write_column(output, each, scratch_folder))
         if info.has_text or (edits.texts and not info.origin.rendered):
             articles.write_texts(output, edits, places)
         if info.has_first_links:
             in_text = self._links["text" if "text" in self._links else info.link_set(None)]
             articles.write_first_links(output, edits, places, in_text)
-        if self._nodes_change or edits.aliases:
+        if edits.changes_nodes or edits.aliases:
             aliases = write_names(output, edits, places)
         else:
-            self._copy(output, "aliases")
-            self._copy(output, "names")
+            copy_sections(output, self._file, "aliases")
+            copy_sections(output, self._file, "names")
         for name, links in self._links.items():
-            if self._nodes_change or links:
+            if edits.changes_nodes or links:
                 links.write(output, places)
             else:
-                self._copy(output, f"links.{name}")
+                copy_sections(output, self._file, f"links.{name}")
+        # These come last, as Arrow keeps the memory that it has used.
+        columns = write_columns(output, edits, places, scratch_folder)
         new = replace(
             info,
             origin=edits.origin,
@@ -117,43 +108,6 @@ class Update:
             edited=self._edited,
         )
         output.finish(describe(new))
-
-    def _copy(self, output: ContainerWriter, prefix: str) -> None:
-        for name in self._file.container.sections:
-            if f"{name}.".startswith(f"{prefix}."):
-                data = self._file.array(name, np.uint8)
-                starts = range(0, len(data), CHUNK_BYTES)
-                output.add_stream(name, (data[start : start + CHUNK_BYTES] for start in starts))
-
-    def _write_column(self, output: ContainerWriter, column: Column, scratch: Path | None) -> bool:
-        """Tell whether the column is there afterwards."""
-        edits, place = self._edits, self._places.place
-        tags_change = column == TAGS and edits.tag_parents
-        if not (self._nodes_change or edits.values[column] or tags_change):
-            self._copy(output, column.section)
-            return True
-        given = edits.values[column]
-        nodes = np.array([*given], np.int64)
-        with ColumnWriter(scratch) as writer:
-            if column in self._file.info.columns:
-                is_kept = ~edits.gone
-                is_kept[nodes[nodes < len(is_kept)]] = False
-                writer.copy(self._file, column, np.arange(len(is_kept)), np.flatnonzero(is_kept))
-            if column == TAGS:
-                self._relate_tags(writer.tags(column))
-                writer.add(column, nodes, pa.array(given.values(), pa.list_(pa.string())))
-            else:
-                writer.add(column, nodes, pa.array(given.values()))
-            node_of = np.where(place < 0, NOWHERE, place)
-            return bool(writer.write(output, node_of, len(self._places.source)))
-
-    def _relate_tags(self, tags: TagWriter) -> None:
-        parents = self._edits.tag_parents
-        children = tags.number(Spans.of(parents))
-        tags.forget(children)
-        above = tags.number(Spans.of(chain.from_iterable(parents.values())))
-        tags.add_subtags(children.repeat(np.array([*map(len, parents.values())], int)), above)
-        tags.hide(tags.number(Spans.of(self._edits.hidden_tags)))
 
 
 @contextmanager
