@@ -1,10 +1,13 @@
 """Many marked texts at once: their links, first-link candidates, plain text and counts."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.kernels.arrays import Bools, Int64s
+from sixhop.kernels.arrays import Bools, Bytes, Int64s
+from sixhop.kernels.jit import entry_point
 from sixhop.kernels.parse import marked_text, marks
 from sixhop.kernels.parse.cursor import byte_set
 from sixhop.kernels.parse.marked_text import ARTICLE, BLOCK, END, MAY_BE_FIRST, START
@@ -36,16 +39,17 @@ class Plain(NamedTuple):
 
 def links_in(texts: Spans) -> PageLinks:
     rows = np.empty((5, texts.total_bytes // BYTES_PER_LINK), np.int64)
-    count = marked_text.find_links(texts, rows)
+    find_links = _find_links()
+    count = find_links(texts, rows)
     if count > rows.shape[1]:
         rows = np.empty((5, count), np.int64)
-        marked_text.find_links(texts, rows)
+        find_links(texts, rows)
     rows = rows[:, :count]
     # A list is tried only if no paragraph has a link.
     eligible = rows[MAY_BE_FIRST].nonzero()[0]
     rank = 2 * rows[ARTICLE, eligible] + (rows[BLOCK, eligible] == marks.LIST_ITEM)
     return PageLinks(
-        Spans.within(texts.data, rows[START], rows[END]),
+        Spans(texts.data, rows[START], rows[END]),
         rows[ARTICLE],
         _IS_IN_TEXT[rows[BLOCK]],
         eligible[rank.argsort(kind="stable")],
@@ -69,5 +73,18 @@ def lines_in(texts: Spans, *kinds: int) -> list[tuple[Spans, Int64s]]:
 def plain(texts: Spans) -> Plain:
     data = np.empty(texts.total_bytes, np.uint8)
     offsets, counts = np.zeros(texts.size + 1, np.int64), np.empty((4, texts.size), np.int64)
-    marked_text.strip_marks(texts, data, offsets[1:], counts)
-    return Plain(Spans.within(data, offsets[:-1], offsets[1:]), *counts)
+    _strip_marks()(texts, data, offsets[1:], counts)
+    data.flags.writeable = False
+    return Plain(Spans(data, offsets[:-1], offsets[1:]), *counts)
+
+
+# For one short article, checking the types of the arguments would take longer than the work.
+@cache
+def _find_links() -> Callable[[Spans, Int64s], int]:
+    return entry_point(marked_text.find_links, Spans.of([]), np.empty((5, 2), np.int64))
+
+
+@cache
+def _strip_marks() -> Callable[[Spans, Bytes, Int64s, Int64s], None]:
+    outputs = np.empty(2, np.uint8), np.empty(2, np.int64), np.empty((4, 2), np.int64)
+    return entry_point(marked_text.strip_marks, Spans.of([]), *outputs)

@@ -177,8 +177,8 @@ def _only_article_links(text: str, title: str, site: Site) -> str:
             return link["words"]
         return link[0] if link["words"] else link[0][:-1] + link["target"] + _CLOSE
 
-    text = _PREFIXED_LINK.sub(unless_foreign, text)
-    for opening in (_OPEN, _ASIDE):
+    text = _PREFIXED_LINK.sub(unless_foreign, text) if ":" in text else text
+    for opening in (_OPEN, _ASIDE) if title + _LABEL in text else ():
         before, *self_links = text.split(opening + title + _LABEL)
         text = before + "".join(rest.replace(_CLOSE, "", 1) for rest in self_links)
     return _EMPTY_LINE.sub("", f"\n{text}")[1:]

@@ -60,24 +60,24 @@ class Document:
                 f"{self._name} nests elements more than {html_output.MAX_DEPTH} deep, or gives one"
                 f" more than {html_text.MAX_ATTRIBUTES} attributes"
             )
-        self._facts = self._out.facts.tolist()
+        self._facts, self._state = self._out.facts.tolist(), self._out.state.tolist()
         return status
 
     @property
     def has_content(self) -> bool:
-        return bool(self._out.state[html_output.CONTENT_FOUND])
+        return bool(self._state[html_output.CONTENT_FOUND])
 
     def marked_text(self) -> str:
-        return _decode(self._out.text[: self._out.state[html_output.SIZE]].tobytes())
+        return _decode(self._out.text[: self._state[html_output.SIZE]].tobytes())
 
     def images(self) -> list[str]:
-        places = self._out.images[: self._out.state[html_output.IMAGES]].tolist()
+        places = self._out.images[: self._state[html_output.IMAGES]].tolist()
         return [_decode(self.html[start:end]) for start, end in places]
 
     def categories(self) -> dict[str, bool]:
         """Tell for each category whether it is hidden, which only a skin's list of them knows."""
         listed, declared = {}, {}
-        rows = self._out.categories[: self._out.state[html_output.CATEGORY_LINKS]]
+        rows = self._out.categories[: self._state[html_output.CATEGORY_LINKS]]
         for start, end, traits in rows.tolist():
             if traits & _DECLARED:
                 title = unquote(_decode(self.html[start:end]).partition("#")[0])
