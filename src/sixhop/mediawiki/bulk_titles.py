@@ -9,7 +9,8 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.mediawiki.site import MAX_TITLE_BYTES, Site
+from sixhop.mediawiki.site import Site
+from sixhop.mediawiki.titles import MAX_TITLE_BYTES
 
 # Latin, Cyrillic and Chinese letters that are in Unicode's composed form, and harmless signs.
 _LETTER = r"[A-Za-z0-9(),.'!\x{2013}\x{c0}-\x{17f}\x{400}-\x{45f}\x{4e00}-\x{9fff}-]"

@@ -1,8 +1,6 @@
 """One wiki: its name, its address and the rules by which it spells titles."""
 
-import html
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -11,17 +9,11 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from sixhop.errors import InputError
 from sixhop.mediawiki import site_names
+from sixhop.mediawiki.titles import MAX_TITLE_BYTES as MAX_TITLE_BYTES
+from sixhop.mediawiki.titles import decoded, is_legal, prefix_of, tidy
 from sixhop.typedefs import Json
 
-MAX_TITLE_BYTES = 255
-
 _DOTTED_I_LANGUAGES = ("az", "kaa", "tr")
-_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
-_SPACES = re.compile("[ \u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
-_ENTITY = re.compile(r"&#?\w+;")
-_ILLEGAL = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f\ufffd\ud800-\udfff]")
-_ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
-_DOT_PATH = re.compile(r"(?:^|/)\.\.?(?:/|$)")
 
 _PROJECT_SUFFIXES = "|".join(site_names.PROJECTS)
 _PROJECT_DOMAINS = {domain: suffix for suffix, domain in site_names.PROJECTS.items()}
@@ -130,7 +122,7 @@ class Site:
         numbers = {name.lower(): number for number, name in (listed or {}).items()}
         spaces = {name.lower(): (number, name) for number, name in self.content_namespaces}
         for text in wanted:
-            parts = _NUMBERED_NAMESPACE.fullmatch(_tidy(str(text)))
+            parts = _NUMBERED_NAMESPACE.fullmatch(tidy(str(text)))
             assert parts is not None
             number = int(parts["number"] or numbers.get(parts["name"].lower(), 0))
             name = (listed or {}).get(number) or parts["name"].strip()
@@ -170,13 +162,13 @@ class Site:
         >>> [Site.named("en").article_title(target) for target in ("new_York#Name", "Help:Me")]
         ['New York', None]
         """
-        title = _tidy(_decoded(link_target))
+        title = tidy(decoded(link_target))
         if ":" in title:
-            if _prefix(title) == self.own_prefix:
+            if prefix_of(title) == self.own_prefix:
                 title = title.partition(":")[2].lstrip()
             if self.in_other_namespace(title) or self._in_other_wiki(title):
                 return None
-        return self._capitalise(title) if _is_legal(title) else None
+        return self._capitalise(title) if is_legal(title) else None
 
     def category_name(self, link_target: str) -> str | None:
         """Return the name, without its prefix, of the category that a wikitext link means.
@@ -184,8 +176,8 @@ class Site:
         >>> Site.named("en").category_name("category: living_people")
         'Living people'
         """
-        name = _tidy(_decoded(link_target)).partition(":")[2].lstrip()
-        return self._capitalise_first(name) if _is_legal(name) else None
+        name = tidy(decoded(link_target)).partition(":")[2].lstrip()
+        return self._capitalise_first(name) if is_legal(name) else None
 
     def subpage_title(self, link_target: str, page: str) -> str | None:
         """Return what `[[/Part]]` or `[[../Other]]` means on a page, or None for other links.
@@ -203,7 +195,7 @@ class Site:
 
     def normal_title(self, title: str) -> str:
         """Return the normal form of a title as a wiki gives it, perhaps with a fragment."""
-        return title and self._capitalise(_tidy(title))
+        return title and self._capitalise(tidy(title))
 
     def typed_title(self, text: str) -> str:
         """Return the normal form of a title or URL that someone typed or pasted.
@@ -240,14 +232,14 @@ class Site:
         return self.normal_title(title) if title else None
 
     def is_category(self, title: str) -> bool:
-        return _prefix(title) in ("category", self.category_namespace.lower())
+        return prefix_of(title) in ("category", self.category_namespace.lower())
 
     def in_content_namespace(self, title: str) -> bool:
         """Tell whether the title has the prefix of one of `content_namespaces`."""
-        return _prefix(title) in self.content_prefixes
+        return prefix_of(title) in self.content_prefixes
 
     def in_other_namespace(self, title: str) -> bool:
-        return _prefix(title) in self.namespace_prefixes
+        return prefix_of(title) in self.namespace_prefixes
 
     @cached_property
     def namespace_prefixes(self) -> frozenset[str]:
@@ -285,7 +277,7 @@ class Site:
 
     def _in_other_wiki(self, title: str) -> bool:
         is_lower = title[:1].islower()
-        return _prefix(title) in (site_names.OTHER_WIKIS if is_lower else self.interwiki_prefixes)
+        return prefix_of(title) in (site_names.OTHER_WIKIS if is_lower else self.interwiki_prefixes)
 
     def _is_at(self, url: str) -> bool:
         """Tell whether a page's URL is on this wiki. One without an address cannot know."""
@@ -294,7 +286,7 @@ class Site:
         return self.is_wikimedia and Site._at(url).name == self.name
 
     def _capitalise(self, title: str) -> str:
-        if self.content_namespaces and (space := self.content_prefixes.get(_prefix(title) or "")):
+        if self.content_namespaces and (space := self.content_prefixes.get(prefix_of(title) or "")):
             return f"{space}:{self._capitalise_first(title.partition(':')[2].lstrip())}"
         return self._capitalise_first(title)
 
@@ -327,34 +319,3 @@ def _location(url: str) -> str:
         return url
     language = re.match(r"/[a-z]{2}(?:-[a-z]+)?/(?=wiki/|index\.php)", address["path"] or "")
     return _SAME_HOST.sub("", address["host"].lower()) + (language[0] if language else "")
-
-
-def _decoded(link_target: str) -> str:
-    if "%" in link_target or "&" in link_target:
-        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), unquote(link_target))
-    return link_target
-
-
-def _tidy(text: str) -> str:
-    """Normalise accents and spaces, and drop the fragment and a leading colon."""
-    text = unicodedata.normalize("NFC", text.partition("#")[0]).replace("_", " ")
-    # An import brings millions of titles here, and few have anything for the patterns to find.
-    if "  " in text or not text.isprintable():
-        text = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", text))
-    return text.strip(" ").removeprefix(":").lstrip(" ")
-
-
-def _prefix(title: str) -> str | None:
-    prefix, colon, _ = title.partition(":")
-    return prefix.rstrip().lower() if colon else None
-
-
-def _is_legal(title: str) -> bool:
-    return not (
-        title[:1] in ("", ":")
-        or _ILLEGAL.search(title)
-        or "~~~" in title
-        or ("%" in title and _ESCAPE.search(title))
-        or ("." in title and _DOT_PATH.search(title))
-        or len(title.encode()) > MAX_TITLE_BYTES
-    )

@@ -43,11 +43,10 @@ class Survey:
         """A dump takes days, and misses later edits to its first pages. So take its beginning."""
         if not self._newest:
             return None
-        time = _iso(self._newest)
-        if self._dump.date:
-            early = min(max(times, default=0) for times in self._early.values())
-            time = min(time, max(_iso(early), f"{self._dump.date}T00:00:00Z"))
-        return time
+        if not self._dump.date:
+            return _iso(self._newest)
+        early = min(max(times, default=0) for times in self._early.values())
+        return max(_iso(early), f"{self._dump.date}T00:00:00Z")
 
 
 def _iso(seconds: int) -> str:
