@@ -174,7 +174,7 @@ def test_7z(dump, tmp_path):
 
 def html(content, namespace=0, shown=(), hidden=(), head=""):
     def items(names):
-        return "".join(f'<li><a href="/c" title="Category:{n} (red)">{n}</a></li>' for n in names)
+        return "".join(f'<li><a href="/c" title="Category:{n} (red)">{n}</a> </li>' for n in names)
 
     return (
         f'<html><head>{head}</head><body class="ns-{namespace}">'

@@ -22,7 +22,7 @@ _DECLARED, _HIDDEN = int(html_tags.CATEGORY), int(html_tags.HIDDEN_CATEGORIES)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _TAG = re.compile(rb"<[^<>]*>")
 # What follows an attribute of a link in a list. The link before the list, to help, is in no item.
-_LISTED_WORDS = re.compile(rb"[^<>]*>([^<]+)</a></(?:li|span)")
+_LISTED_WORDS = re.compile(rb"[^<>]*>([^<]+)</a>\s*</(?:li|span)")
 _PAGE_END = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 
 
