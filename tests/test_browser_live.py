@@ -60,6 +60,18 @@ def test_a_search_of_a_hanging_wiki_shows_its_wait_and_can_be_stopped(page, url,
     )
 
 
+def test_a_count_that_the_budget_cut_short_is_marked(page, url):
+    def cut_short(route):
+        spent = {"budget_spent": True, "count_is_lower_bound": True, "reason": "time is up"}
+        route.fulfill(response=(reply := route.fetch()), json=reply.json() | spent)
+
+    page.route("**/api/path?*", cut_short)
+    page.goto(f"{url}/?source=Zebra&target=Mars&all=1")
+    count = SAMPLE.paths("Zebra", "Mars").count
+    expect(page.locator(".summary")).to_contain_text(f"≥ {count} shortest paths")
+    expect(page.locator(".answer > .aside")).to_contain_text("there may be more paths")
+
+
 def test_a_wiki_that_answers_503_is_tried_again(page, url, wiki):
     wiki.is_down = True
     page.goto(f"{url}/?view=node&name=Horse")

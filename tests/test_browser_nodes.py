@@ -100,6 +100,12 @@ def test_degrees_on_a_two_mode_graph(page, visit):
     expect(page.locator(".steps li").first).to_have_text("Ann was in Up with Bob")
 
 
+def test_an_answer_says_which_links_were_searched(page, visit):
+    visit("sample", source="Zebra", target="Mars", links="text")
+    note = SAMPLE.answer("Zebra", "Mars", rules=Rules(links="text")).note
+    expect(page.locator(".answer > .aside")).to_contain_text(note)
+
+
 def test_stops_and_rules_survive_a_swap_and_a_change_of_tab(page, visit):
     visit("sample", source="Zebra", target="Mars", via=["africa", "moon"], avoid="Moon", hubs=2)
     paths = SAMPLE.paths("Zebra", "Mars", via=["Africa", "Moon"], rules=Rules(hubs=2))

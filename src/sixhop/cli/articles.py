@@ -90,7 +90,7 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
 def export(
     file: Path, graph: str | None, links: str | None, articles: bool, text: bool, force: bool
 ) -> None:
-    """Write the links or the articles to FILE: .csv, .tsv, .json, .parquet or .graphml.
+    """Write the links or the articles to FILE: .csv, .tsv, .json, .jsonl, .parquet or .graphml.
 
     Add .gz, .bz2, .xz or .zst to compress it.
 

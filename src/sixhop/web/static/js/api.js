@@ -7,12 +7,12 @@ import { learnLabels } from "./labels.js";
 export const problem = (code, message, more = {}) =>
   Object.assign(new Error(message), { code, suggestions: [], ...more });
 
-/** Return the body of a reply, as `read(response)` gives it, and the response. */
-export async function fetchReply(route, parameters, signal, read) {
+/** Return the body of a reply, as `read(response)` gives it, and the response. `options` are those of `fetch`. */
+export async function fetchReply(route, parameters, signal, read, options = {}) {
   const query = queryOf({ graph: current().graph, ...parameters });
   let response, body;
   try {
-    response = await fetch(`api/${route}?${query}`, { signal });
+    response = await fetch(`api/${route}?${query}`, { ...options, signal });
     body = await (response.ok ? read(response) : response.json().catch(() => null));
   } catch {
     signal?.throwIfAborted();
