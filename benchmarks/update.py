@@ -59,7 +59,7 @@ def update(graph: Path, edits: int, source: Path | None, folder: Path | None) ->
         scratch, nodes = Path(name), max(int(NEW_NODES * edits), 1)
         output = scratch / "new.hop"
         sample = Graph.open("sample")
-        diff(sample, sample.updated([("Moon", "New")], remove_nodes=["Ocean"]))  # Compiles.
+        diff(sample, sample.updated([("Moon", "New")], remove_nodes=["Earth"]))  # Compiles.
         copy = run("sh", "-c", 'cp --reflink=never "$0" "$1" && sync "$1"', graph, output)
         report("cp and sync", seconds=copy.seconds, GB=output.stat().st_size / 1e9)
         peers = {"copy": copy.seconds}

@@ -27,7 +27,7 @@ from sixhop.wiki import Wiki
 
 OVERLAP = timedelta(hours=1)  # A wiki's link tables follow its edits, by way of a queue of jobs.
 FIRST_WAIT, BACKOFF = timedelta(seconds=15), 4  # When `follow_wiki` looks at a change again.
-TITLES_PER_SAVE = 1000
+TITLES_PER_SAVE, HTML_PAGES_PER_SAVE = 1000, 100
 USUAL_SECONDS = 120
 _FIRST_WIKI = datetime(2001, 1, 1, tzinfo=UTC)
 
@@ -165,9 +165,10 @@ class _Plan:
         """Yield titles, the earliest changed first, and how current the graph is after them."""
         titles = sorted(self.times, key=self.times.__getitem__)
         if titles:
-            progress.say(f"Reading {len(titles):,} changed titles")
-        while len(titles) > TITLES_PER_SAVE:
-            some, titles = titles[:TITLES_PER_SAVE], titles[TITLES_PER_SAVE:]
+            progress.say(f"Changed titles to read: {len(titles):,}")
+        step = HTML_PAGES_PER_SAVE if self._reader.reads_html else TITLES_PER_SAVE
+        while len(titles) > step:
+            some, titles = titles[:step], titles[step:]
             yield some, max(start, _moment(self.times[titles[0]]))
         yield titles, now
 
