@@ -4,7 +4,7 @@ $wiki = MediaWiki\MediaWikiServices::getInstance();
 $user = User::newSystemUser( 'Maintenance script', [ 'steal' => true ] );
 foreach ( json_decode( file_get_contents( $file ) ) as [ $action, $title, $more ] ) {
 	$page = $wiki->getWikiPageFactory()->newFromTitle( Title::newFromText( $title ) );
-	$text = $action === 'prepend' ? $more . $page->getContent()->getText() : $more;
+	$text = $action === 'prepend' ? $more . $page->getContent()->serialize() : $more;
 	$status = match ( $action ) {
 		'write', 'prepend' => $page->doUserEditContent( new WikitextContent( $text ), $user, '' ),
 		'move', 'move quietly' => $wiki->getMovePageFactory()

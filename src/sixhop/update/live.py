@@ -92,7 +92,7 @@ class _Updater:
         self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
 
     def update(self, since: str | datetime | None) -> WikiUpdate:
-        with locked(self._path) as file, metered(self._wiki.budget) as meter:
+        with locked(self._path) as file, metered(self._wiki.budget, "Asking the wiki") as meter:
             start = _start(file.info.origin, since)
             now = _moment(self._api.check().now)
             if start > now + OVERLAP:

@@ -13,7 +13,7 @@ from sixhop.store import texts
 from sixhop.store.container import ContainerWriter
 from sixhop.store.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.link_writer import keys_of
+from sixhop.store.link_writer import ends_of, keys_of
 from sixhop.store.name_writer import write_strings
 from sixhop.store.names import UNKNOWN
 from sixhop.store.texts import BLOCK, END, NO_BLOCK, START, Texts
@@ -52,7 +52,7 @@ def _text_places(file: GraphFile) -> np.ndarray:
 def write_first_links(
     output: ContainerWriter, edits: Edits, places: Places, changes: LinkChanges
 ) -> None:
-    """Choose again for each article whose text has changed, or whose first link has gone."""
+    """Choose again for each article whose text or links have changed so as to matter."""
     old, nodes = FirstLinks(edits.file), len(places.place) - 1
     first = np.full(nodes, NO_FIRST_LINK)
     first[: old.nodes] = old.targets()
@@ -61,7 +61,9 @@ def write_first_links(
     first[outside] = NO_FIRST_LINK
     lost = np.isin(keys_of(np.arange(nodes), first), changes.removed)
     arrived = outside[edits.nodes([*absent.values()]) >= 0]
-    stale = np.array(sorted({*np.flatnonzero(lost), *arrived, *edits.relinked}), np.int64)
+    gainers = ends_of(changes.added)[0].tolist() if edits.file.info.has_text else []
+    stale = np.array(sorted({*np.flatnonzero(lost), *arrived, *gainers, *edits.relinked}), np.int64)
+    stale = stale[stale < old.nodes]
     first[stale] = NO_FIRST_LINK
     known_absent = {title: title for title in absent.values()} | edits.absent
     for sources, pages in _texts_of(edits, np.setdiff1d(stale, [*edits.texts])):
