@@ -30,7 +30,8 @@ __all__ = [
 _OPEN, _ASIDE, _LABEL, _CLOSE = map(chr, (marks.OPEN, marks.OPEN_ASIDE, marks.LABEL, marks.CLOSE))
 _WORDS = f"{_LABEL}(?P<words>[^{_CLOSE}]*){_CLOSE}"
 _LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>[^{_LABEL}]*){_WORDS}")
-_PREFIXED_LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>[^{_LABEL}:]*+:[^{_LABEL}]*){_WORDS}")
+_START = f"(?P<start>[^{_LABEL}:]*+:[^{_LABEL}]?+)"
+_PREFIXED_LINK = re.compile(f"[{_OPEN}{_ASIDE}](?P<target>{_START}[^{_LABEL}]*+){_WORDS}")
 _MARK = re.compile("[\x00-\x09]")
 _EMPTY_LINE = re.compile(r"\n. *(?=\n)")
 # An article's title seldom has a colon between two words with no space after it.
@@ -171,13 +172,16 @@ def _in_other_namespace(title: str, site: Site) -> bool:
 
 def _only_article_links(text: str, title: str, site: Site) -> str:
     """Turn links to other namespaces, and to the page itself, into plain words."""
+    is_foreign: dict[str, bool] = {}  # The prefix and the letter after it decide.
 
     def unless_foreign(link: re.Match[str]) -> str:
-        if _in_other_namespace(link["target"], site):
+        if (start := link["start"]) not in is_foreign:
+            is_foreign[start] = _in_other_namespace(start, site)
+        if is_foreign[start]:
             return link["words"]
         return link[0] if link["words"] else link[0][:-1] + link["target"] + _CLOSE
 
-    text = _PREFIXED_LINK.sub(unless_foreign, text) if ":" in text else text
+    text = _PREFIXED_LINK.sub(unless_foreign, text)
     for opening in (_OPEN, _ASIDE) if title + _LABEL in text else ():
         before, *self_links = text.split(opening + title + _LABEL)
         text = before + "".join(rest.replace(_CLOSE, "", 1) for rest in self_links)

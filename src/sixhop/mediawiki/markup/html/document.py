@@ -80,8 +80,7 @@ class Document:
         rows = self._out.categories[: self._state[html_output.CATEGORY_LINKS]]
         for start, end, traits in rows.tolist():
             if traits & _DECLARED:
-                title = unquote(_decode(self.html[start:end]).partition("#")[0])
-                declared[" ".join(title.partition(":")[2].replace("_", " ").split())] = False
+                declared[_category_at(self.html[start:end])] = False
             elif end and (words := _LISTED_WORDS.match(self.html, end)):
                 listed[" ".join(_decode(words[1]).split())] = bool(traits & _HIDDEN)
         return listed or declared
@@ -121,6 +120,12 @@ def _address(article_url: str) -> Address:
 @lru_cache
 def _attribute_pattern(name: str) -> re.Pattern[bytes]:
     return re.compile(rb"""\s%s=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""" % name.encode(), re.IGNORECASE)
+
+
+@lru_cache(4096)  # Categories for maintenance come on most pages.
+def _category_at(address: bytes) -> str:
+    title = unquote(_decode(address).partition("#")[0])
+    return " ".join(title.partition(":")[2].replace("_", " ").split())
 
 
 def _decode(text: bytes) -> str:
