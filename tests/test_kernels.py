@@ -115,6 +115,7 @@ def ask_every_question(graph, source, target):
         graph.resolve("Phylosophy")
     sixhop.statistics(graph)
     sixhop.roads(graph)
+    sixhop.diff(graph, graph.updated([(source, "A new page")], remove_nodes=[target]))
     with patch.object(survey, "ONE_BY_ONE_FROM", 0):
         sixhop.statistics(graph)
     Graph.from_edges(*np.random.default_rng(0).integers(5000, size=(2, 200_000))).distances_from(0)

@@ -3,7 +3,7 @@ import shutil
 import sys
 from urllib.parse import quote
 
-import httpx
+import httpx2
 import pytest
 from libzim import writer
 
@@ -157,7 +157,7 @@ def test_texts_for_an_edge_list(tmp_path):
 def test_pages_of_a_real_wiki_have_the_links_of_its_dump(sample_wiki, tmp_path, parsoid):
     dumped = Graph.from_files(*sample_wiki.dump.glob("*.sql.gz"))
     titles = list(dumped)[:15]
-    with httpx.Client(base_url=sample_wiki.url, trust_env=False, timeout=60) as client:
+    with httpx2.Client(base_url=sample_wiki.url, trust_env=False, timeout=60) as client:
         query = "action=query&list=allpages&apfilterredir=redirects&aplimit=max&format=json"
         redirects = client.get(f"/w/api.php?{query}").json()["query"]["allpages"]
         for number, title in enumerate(titles + [redirect["title"] for redirect in redirects]):
