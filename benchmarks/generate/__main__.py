@@ -28,12 +28,13 @@ def main() -> None:
 @main.command()
 @click.option("--nodes", type=click.IntRange(1), default=1_000_000, show_default=True)
 @click.option("--links", type=click.IntRange(1), default=60_000_000, show_default=True)
+@click.option("--hubs", type=click.FloatRange(0, 1), default=1, help="Below 1, weaker hubs.")
 @seed_option
 @output_option
-def edges(nodes: int, links: int, seed: int, output: Path) -> None:
+def edges(nodes: int, links: int, hubs: float, seed: int, output: Path) -> None:
     """Write a tab-separated list of directed links between integers."""
     try:
-        write_edges(output, nodes, links, seed)
+        write_edges(output, nodes, links, seed, hubs)
     except ValueError as error:
         raise click.UsageError(str(error)) from error
 

@@ -8,6 +8,6 @@ from pyarrow import csv
 from .graph import wikipedia_like
 
 
-def write_edges(path: Path, nodes: int, links: int, seed: int) -> None:
-    table = pa.table(list(wikipedia_like(nodes, links, seed)), names=["source", "target"])
+def write_edges(path: Path, nodes: int, links: int, seed: int, hubs: float = 1) -> None:
+    table = pa.table(list(wikipedia_like(nodes, links, seed, hubs)), names=["source", "target"])
     csv.write_csv(table, path, csv.WriteOptions(include_header=False, delimiter="\t"))

@@ -41,13 +41,18 @@ class Layout(NamedTuple):
     links_to_next: np.ndarray
 
 
-def wikipedia_like(nodes: int, links: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return int32 sources and targets of distinct links, grouped by source, without self-links."""
-    offsets, targets = adjacency(nodes, links, seed)
+def wikipedia_like(
+    nodes: int, links: int, seed: int, hubs: float = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return int32 sources and targets of distinct links, grouped by source, without self-links.
+
+    `hubs` scales the exponents of popularity. Below 1, the hubs are weaker than Wikipedia's.
+    """
+    offsets, targets = adjacency(nodes, links, seed, hubs)
     return np.repeat(np.arange(nodes, dtype=np.int32), np.diff(offsets)), targets
 
 
-def adjacency(nodes: int, links: int, seed: int) -> Groups:
+def adjacency(nodes: int, links: int, seed: int, hubs: float = 1) -> Groups:
     """Return the graph of `wikipedia_like` in half the memory, as the targets of each node."""
     if not nodes <= links <= MAX_DENSITY * nodes**2:
         raise ValueError(f"{nodes} nodes need between 1 and {MAX_DENSITY * nodes:g} links each")
@@ -59,8 +64,8 @@ def adjacency(nodes: int, links: int, seed: int) -> Groups:
     links_to_next = _chains(nodes, rng)
     linkable = ~orphan & ~np.roll(links_to_next, 1)
 
-    topical_tickets = _tickets(rank**-TOPICAL_ZIPF * linkable, rng)
-    wiki_wide_tickets = _tickets(rank**-WIKI_WIDE_ZIPF * linkable, rng)
+    topical_tickets = _tickets(rank ** -(hubs * TOPICAL_ZIPF) * linkable, rng)
+    wiki_wide_tickets = _tickets(rank ** -(hubs * WIKI_WIDE_ZIPF) * linkable, rng)
     boxes, boxes_of = _navigation_boxes(linkable & ~dead_end, links, rng)
     layout = Layout(boxes, boxes_of, topical_tickets, wiki_wide_tickets, links_to_next)
 
