@@ -3,17 +3,23 @@
 import errno
 import gc
 import ipaddress
+import os
 import socket
 import sys
 import webbrowser
 from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import quote
 
 import uvicorn
 
 from sixhop import progress
 from sixhop.errors import InputError
+from sixhop.query.features import Feature
+from sixhop.race.rooms.room import new_secret
 from sixhop.web.app import create_app
 from sixhop.web.guard import LOOPBACK_NAMES
+from sixhop.web.room_events import Rooms
 from sixhop.web.shelf import Shelf
 from sixhop.web.warming import start_warming
 
@@ -33,15 +39,22 @@ def serve(
     allowed_hosts: Collection[str] = (),
     page: str = "/",
     browse: bool = False,
+    rooms_only: bool = False,
+    rooms_file: Path | None = None,
 ) -> None:
     """Serve until interrupted. Port 0 is any free one. `page` is the address to announce."""
+    given_key = os.environ.get("SIXHOP_HOST_KEY")
+    key = (given_key or new_secret()) if rooms_only else None
+    if rooms_only:
+        shelf.get(None).able_to(Feature.RACE)
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         name = f"[{address}]" if ":" in address else address
         hosts = dict.fromkeys([*LOOPBACK_NAMES, name, *map(str.lower, (host, *allowed_hosts))])
         checked = allowed_hosts or ipaddress.ip_address(address).is_loopback
+        app = create_app(shelf, hosts if checked else None, rooms_file=rooms_file, host_key=key)
         config = uvicorn.Config(
-            create_app(shelf, hosts if checked else None),
+            app,
             log_level="warning",
             access_log=False,
             proxy_headers=False,
@@ -51,12 +64,28 @@ def serve(
         )
         url = f"http://{name}:{port}{page}"
         progress.say(f"Serving {', '.join(shelf.served)} at {url} (Ctrl-C stops)")
+        if key:
+            shown = "$SIXHOP_HOST_KEY" if given_key else key
+            progress.say(f"Open rooms at {url}#key={shown} and keep this link from the players")
+            url += f"#key={quote(key)}"
         if browse:
             webbrowser.open(url)
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.set_threshold(*COLLECT_AFTER)
         start_warming()
-        uvicorn.Server(config).run([listener])
+        _Server(config, app.state.rooms).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """It ends the rooms' streams as it stops, where it would wait for them and then cancel them."""
+
+    def __init__(self, config: uvicorn.Config, rooms: Rooms) -> None:
+        super().__init__(config)
+        self._rooms = rooms
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._rooms.hang_up()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,0 +1,104 @@
+"""All the rooms of a server. Nobody learns of a change before it is stored."""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import TypeVar
+
+from sixhop.graph import Graph
+from sixhop.race.rooms.room import MAX_IDLE_SECONDS, Record, Room, RoomError, digest, new_secret
+from sixhop.race.rooms.round import Clock
+from sixhop.race.rooms.store import Store
+
+MAX_ROOMS = 200
+CODE_LETTERS, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 6  # No words, and no 0 beside O.
+LOCKS = 64
+Result = TypeVar("Result")
+
+
+class House:
+    """`graphs` gives the graph that now has a name. Any thread may call any method."""
+
+    def __init__(
+        self, store: Store, graphs: Callable[[str], Graph], clock: Clock = time.time
+    ) -> None:
+        self.store, self.clock, self._graphs = store, clock, graphs
+        self._rooms: dict[str, Room] = {}
+        self._opening, self._locks = Lock(), [Lock() for _ in range(LOCKS)]
+
+    def open(self, graph: str) -> tuple[str, str]:
+        """Return the code of a new room, and its host's secret."""
+        with self._opening:
+            if len(taken := self.sweep()) >= MAX_ROOMS:
+                raise RoomError("room-full", f"This server holds at most {MAX_ROOMS} rooms")
+            code = next(code for code in iter(_new_code, None) if code not in taken)
+            self.store.save(Record(code, graph, digest(secret := new_secret()), self.clock()), None)
+            return code, secret
+
+    def close(self, code: str, secret: str) -> None:
+        with self._lock(code):
+            self._find(code).check_host(secret)
+            self.store.delete(code)
+            self._rooms.pop(code, None)
+
+    def sweep(self) -> set[str]:
+        """Forget the rooms that have been idle for too long, and return the codes of the rest."""
+        loaded = {*self._rooms}
+        kept = self.store.keep_since(self.clock() - MAX_IDLE_SECONDS)
+        for code in loaded - kept:
+            self._rooms.pop(code, None)
+        return kept
+
+    def visit(
+        self, code: str, work: Callable[[Room], Result], tell: Callable[[Room], None]
+    ) -> Result:
+        """Do `work` in a room, alone, and store what it changed. If that fails, it was never done.
+
+        `tell` is then shown the room while it is still locked, so that news keeps its order.
+        """
+        with self._lock(code):
+            room = self._find(code)
+            with self._storing(room):
+                room.settle()
+            with self._storing(room):
+                result = work(room)
+            tell(room)
+            return result
+
+    @contextmanager
+    def _storing(self, room: Room) -> Iterator[None]:
+        revision, stored = room.revision, len(room.moves)
+        try:
+            yield
+            if room.revision != revision:
+                room.settle()
+                self.store.save(room.record, room.moves[stored:] if room.heat else None)
+        except BaseException:
+            if room.revision != revision:
+                self._rooms.pop(room.record.code, None)
+            raise
+
+    def _lock(self, code: str) -> Lock:
+        return self._locks[hash(code) % LOCKS]
+
+    def _find(self, code: str) -> Room:
+        room = self._rooms.get(code) or self._load(code)
+        if not room or room.expires <= self.clock():
+            raise RoomError("unknown-room", "There is no such room. It may have closed")
+        return room
+
+    def _load(self, code: str) -> Room | None:
+        if not (stored := self.store.load(code)):
+            return None
+        record, moves = stored
+        room = Room(record, self.clock)
+        with self._storing(room):
+            room.resume(self._graphs(record.graph), moves)
+        self._rooms[code] = room
+        return room
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))

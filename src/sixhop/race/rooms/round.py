@@ -1,0 +1,167 @@
+"""One race that all the players of a room run at once, and how it is ranked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Literal, Self
+
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.query.rules import Rules
+from sixhop.race.game import Game
+from sixhop.race.moves import Back
+from sixhop.typedefs import Json
+
+COUNTDOWN_SECONDS = 5
+MAX_CLICKS = 200  # This bounds the other moves too.
+POINTS = (10, 8, 6, 5, 4, 3, 2, 1)  # By place. Whoever else arrives gets the last.
+HINT_SECONDS = 15
+Clock = Callable[[], float]
+Winner = Literal["clicks", "time"]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A round's time limit, the hints of each player, what going back costs, and what wins."""
+
+    seconds: int = 180
+    hints: int = 0
+    back: Back = "counted"
+    winner: Winner = "clicks"
+
+
+@dataclass(frozen=True)
+class Card:
+    """A race as it is set: `rules` has the arguments of `Rules`, and `version` is the graph's."""
+
+    source: str
+    target: str
+    description: str | None
+    rules: Json
+    terms: Terms
+    version: str | None
+    labels: dict[str, str]
+
+    @classmethod
+    def on(cls, graph: Graph, source: str, target: str, rules: Rules, terms: Terms) -> Self:
+        """Set a race, if it can be won."""
+        game = Game(graph, source, target, rules=rules, max_clicks=MAX_CLICKS)
+        if game.won:
+            raise InputError("The start and the goal are the same page")
+        if game.distance is None or game.distance > min(rules.limit, MAX_CLICKS):
+            raise InputError("Under these rules no route leads from that start to that goal")
+        labels = game.labels([game.start, game.goal, *map(str, rules.avoid)])
+        ends, named = (str(game.start), str(game.goal)), {str(k): v for k, v in labels.items()}
+        return cls(*ends, game.description, asdict(rules), terms, game.version, named)
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Where a step led, the distance `left` from there, and the verdict on it."""
+
+    page: str
+    left: int | None
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """How one player's round went."""
+
+    player: int
+    status: str
+    clicks: int
+    hints: int
+    seconds: float
+    points: int
+    stops: list[Stop]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The `runs` of a round, the winner's first, beside the best route."""
+
+    best_path: list[str]
+    runs: list[Run]
+    labels: dict[str, str]
+
+
+@dataclass
+class Round:
+    """It is open until it has an `outcome`, or the reason why it is `void`."""
+
+    number: int
+    card: Card
+    starts: float  # In Unix time.
+    outcome: Outcome | None = None
+    void: str | None = None
+
+    @property
+    def ends(self) -> float:
+        return self.starts + self.card.terms.seconds
+
+
+@dataclass
+class Heat:
+    """The games of an open round. They stay on the version of the graph that it began on."""
+
+    round: Round
+    graph: Graph
+    clock: Clock
+    games: dict[int, Game] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._rules = Rules(**self.round.card.rules)
+
+    def enter(self, player: int) -> None:
+        self.games[player] = self._new_game()
+
+    @property
+    def started(self) -> bool:
+        return self.clock() >= self.round.starts
+
+    @property
+    def over(self) -> bool:
+        return all(game.done for game in self.games.values())
+
+    def outcome(self) -> Outcome:
+        ideal = self._new_game().score()
+        labels, points = dict(ideal.labels), _points(self.games, self.round.card.terms.winner)
+        runs = []
+        for player in points | self.games:
+            game = self.games[player]
+            labels |= game.labels(game.visited)
+            stops = [Stop(str(s.target), s.left, s.verdict) for s in game.steps if s.legal]
+            figures = game.clicks, game.hints, game.seconds, points.get(player, 0)
+            runs.append(Run(player, game.status, *figures, stops))
+        named = {str(page): label for page, label in labels.items()}
+        return Outcome([*map(str, ideal.best_path or ())], runs, named)
+
+    def _new_game(self) -> Game:
+        card, terms = self.round.card, self.round.card.terms
+        return Game(
+            self.graph,
+            card.source,
+            card.target,
+            rules=self._rules,
+            back=terms.back,
+            max_clicks=MAX_CLICKS,
+            max_seconds=terms.seconds,
+            max_hints=terms.hints,
+            clock=self.clock,
+            started=self.round.starts,
+        )
+
+
+def _points(games: Mapping[int, Game], winner: Winner) -> dict[int, int]:
+    """Give points to those who arrived, the winner first. A hint costs a click and some time."""
+
+    def cost(game: Game) -> tuple[float, float]:
+        clicks, seconds = game.clicks + game.hints, game.seconds + HINT_SECONDS * game.hints
+        return (clicks, seconds) if winner == "clicks" else (seconds, clicks)
+
+    costs = {player: cost(game) for player, game in games.items() if game.won}
+    ranked = sorted(costs.values())
+    return {
+        player: POINTS[min(ranked.index(costs[player]), len(POINTS) - 1)]
+        for player in sorted(costs, key=costs.__getitem__)
+    }

@@ -1,0 +1,209 @@
+"""Rooms. A secret travels only in a header, and in the one reply that hands it out."""
+
+from http import HTTPStatus
+from secrets import compare_digest
+from typing import Annotated, Literal, TypedDict
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Header, Path, Request, Response
+from fastapi.responses import RedirectResponse, StreamingResponse
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from sixhop.errors import InputError
+from sixhop.graph import Graph
+from sixhop.query.features import Feature
+from sixhop.race.draw import new_races
+from sixhop.race.moves import Back, Move
+from sixhop.race.play import Position
+from sixhop.race.rooms.room import Room, digest
+from sixhop.race.rooms.round import MAX_CLICKS, Card, Terms, Winner
+from sixhop.race.rooms.views import View, view
+from sixhop.web import questions, replies
+from sixhop.web.errors import RefusalError
+from sixhop.web.pools import pools
+from sixhop.web.race_routes import MoveText
+from sixhop.web.replies import json_response
+from sixhop.web.room_events import Rooms
+from sixhop.web.routing import api_router
+from sixhop.web.shelf import served
+
+MIN_SECONDS, MAX_SECONDS = 5, 3600
+USUAL = Terms()
+router, invitations = api_router("room"), APIRouter(include_in_schema=False)
+Code = Annotated[str, Path(max_length=32), AfterValidator(str.upper)]
+Secret = Annotated[str, Header(alias="Sixhop-Secret", max_length=questions.MAX_NAME_LENGTH)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewPlayer(Body):
+    name: questions.Text
+
+
+class NewRound(questions.WithRules):
+    """An end that is not given is drawn, at the distance that `difficulty` says."""
+
+    source: questions.Title | None = None
+    target: questions.Title | None = None
+    difficulty: Literal["easy", "medium", "hard"] = "medium"
+    seconds: int = Field(USUAL.seconds, ge=MIN_SECONDS, le=MAX_SECONDS)
+    hints: int = Field(USUAL.hints, ge=0, le=MAX_CLICKS, description="For each player.")
+    back: Back = Field(USUAL.back, description="What going back costs.")
+    winner: Winner = Field(USUAL.winner, description="The fewest clicks, or the least time.")
+
+    def card(self, graph: Graph) -> Card:
+        rules, source, target = self.rules(graph), self.source, self.target
+        if source is None or target is None:
+            race = next(
+                new_races(graph, difficulty=self.difficulty, rules=rules, start=source, goal=target)
+            )
+            source, target = str(race.source), str(race.target)
+        terms = Terms(self.seconds, self.hints, self.back, self.winner)
+        return Card.on(graph, source, target, rules, terms)
+
+
+class NewMove(Body):
+    move: MoveText = Field(description="`click:TITLE`, `back`, `give-up`, `distance` or `hint`.")
+    round: int = Field(description="The number of the round that it is meant for.")
+    after: int = Field(description="`moves` of the last reply. So a repeated request is harmless.")
+
+
+class Opened(TypedDict):
+    code: str
+    secret: str
+
+
+class Joined(TypedDict):
+    id: int
+    secret: str
+
+
+class Seat(TypedDict):
+    """There is a `position` only while a round runs, and it never has a score."""
+
+    position: Position | None
+    moves: int
+
+
+@router.post("/rooms", responses=replies.of(Opened))
+async def open_room(request: Request, ask: questions.OfGraph, secret: Secret = "") -> Response:
+    """Open a room, and get its host's secret. With `--rooms-only`, send the server's host key."""
+    key, chosen = request.app.state.host_key, served(request, ask.graph)
+    if key is not None and not compare_digest(digest(secret), digest(key)):
+        message = "To open a room here, use the link that `sixhop serve` printed as it started"
+        raise RefusalError(HTTPStatus.FORBIDDEN, "wrong-secret", message)
+    chosen.able_to(Feature.RACE)
+    code, secret = await _rooms(request).run(lambda: _rooms(request).house.open(chosen.name))
+    return _private({"code": code, "secret": secret})
+
+
+@router.get("/rooms/{code}", responses=replies.of(View))
+async def look(request: Request, code: Code, secret: Secret = "") -> Response:
+    """The table and the latest round. With the host's secret, also each player's distance left."""
+
+    def read(room: Room) -> Response:
+        if secret:
+            room.check_host(secret)
+        return _private(view(room, bool(secret)))
+
+    return await _rooms(request).visit(code, read)
+
+
+@router.get("/rooms/{code}/events", response_class=StreamingResponse)
+async def events(request: Request, code: Code, secret: Secret = "") -> Response:
+    """The same as server-sent events, `{"now", "room"}`: at once, and then after each change.
+
+    The stream ends after a minute. Connect again.
+    """
+    stream = await _rooms(request).events(code, secret or None)
+    headers = {"cache-control": "no-store", "x-accel-buffering": "no"}
+    return StreamingResponse(stream, media_type="text/event-stream", headers=headers)
+
+
+@router.delete("/rooms/{code}")
+async def close_room(request: Request, code: Code, secret: Secret = "") -> Response:
+    """For the host: delete the room."""
+    await _rooms(request).close(code, secret)
+    return _private({})
+
+
+@router.post("/rooms/{code}/players", responses=replies.of(Joined))
+async def join(request: Request, code: Code, ask: NewPlayer) -> Response:
+    """Join under a name, and get the secret that moves this player."""
+
+    def enter(room: Room) -> Joined:
+        player, secret = room.join(ask.name)
+        return {"id": player.id, "secret": secret}
+
+    return _private(await _rooms(request).visit(code, enter))
+
+
+@router.delete("/rooms/{code}/players/{player}")
+async def remove(request: Request, code: Code, player: int, secret: Secret = "") -> Response:
+    """For the host, or for that player: take a player out of the room."""
+    await _rooms(request).visit(code, lambda room: room.remove(secret, player))
+    return _private({})
+
+
+@router.post("/rooms/{code}/round")
+async def start(request: Request, code: Code, ask: NewRound, secret: Secret = "") -> Response:
+    """For the host: set a race and begin its countdown."""
+
+    def graph_name(room: Room) -> str:
+        room.check_host(secret)
+        if ask.graph not in (None, room.record.graph):
+            raise InputError(f"This room plays on {room.record.graph}")
+        return room.record.graph
+
+    name = await _rooms(request).visit(code, graph_name)
+    graph = served(request, name).graph_for(Feature.RACE)
+    card = await pools(request).scan.run(lambda: ask.card(graph))  # Slow, so outside the room.
+    await _rooms(request).visit(code, lambda room: room.start(secret, graph, card))
+    return _private({})
+
+
+@router.delete("/rooms/{code}/round")
+async def end(request: Request, code: Code, secret: Secret = "") -> Response:
+    """For the host: score the open round as it stands, or call it off during the countdown."""
+    await _rooms(request).visit(code, lambda room: room.end(secret))
+    return _private({})
+
+
+@router.get("/rooms/{code}/game", responses=replies.of(Seat))
+async def seat(request: Request, code: Code, secret: Secret = "") -> Response:
+    """For a player: their page, and the links that they may click."""
+    return await _rooms(request).visit(code, lambda room: _seat(room, secret))
+
+
+@router.post("/rooms/{code}/game", responses=replies.of(Seat))
+async def move(request: Request, code: Code, ask: NewMove, secret: Secret = "") -> Response:
+    """For a player: make a move. An illegal one is an outcome, not an error."""
+
+    def play(room: Room) -> Response:
+        room.move(secret, Move.parse(ask.move), ask.round, ask.after)
+        return _seat(room, secret)
+
+    return await _rooms(request).visit(code, play)
+
+
+@invitations.get("/room/{code}")
+async def invitation(code: Code) -> Response:
+    """An address that is short enough to type from a big screen."""
+    return RedirectResponse("../?" + urlencode({"view": "play", "room": code}))
+
+
+def _seat(room: Room, secret: str) -> Response:
+    position, moves = room.position(secret)
+    return _private({"position": position and position.to_json(), "moves": moves})
+
+
+def _rooms(request: Request) -> Rooms:
+    return request.app.state.rooms
+
+
+def _private(content: object) -> Response:
+    response = json_response(content)
+    response.headers["cache-control"] = "no-store"
+    return response
