@@ -119,29 +119,6 @@ def test_a_typo_a_swap_and_a_random_pair(page, visit, simple):
     shows(page, simple.paths(page.input_value("#source"), page.input_value("#target")))
 
 
-def test_a_race_with_a_wasted_click_and_hints(page, visit, simple):
-    visit(view="play")
-    page.get_by_role("button", name="Today's race").click()
-    start, goal = page.locator("article h2").inner_text(), page.locator("#goal").inner_text()
-    visit(view="play", route="Zebra", goal="Piano")
-    assert simple.distance(start, goal, rules=Rules(no="main-page")) == 3
-
-    to_goal = simple.distances_to("Piano", rules=Rules(no="main-page"))
-    wasted = next(n for n in simple.links_from("Zebra") if to_goal.get(n) == to_goal["Zebra"])
-    page.locator(".links").get_by_role("link", name=wasted, exact=True).click()
-    for clicks in range(1, to_goal[wasted] + 1):
-        expect(page.locator("#clicks")).to_have_text(str(clicks))
-        page.locator("#hint").click()
-        expect(page.locator(".hint")).to_contain_text(f"is {to_goal[wasted] + 1 - clicks} click")
-        page.locator("#hint").click()
-        page.locator(".hint a").click()
-
-    expect(page.locator("h1")).to_have_text("You made it")
-    best = to_goal["Zebra"]
-    expect(page.locator(".figure strong")).to_have_text([*map(str, (best + 1, best, 1, 2 * best))])
-    expect(page.locator(".trail").last.locator("li")).to_have_count(best + 1)
-
-
 def test_first_links_and_statistics(page, visit, simple):
     visit(view="first-link", start="Zebra")
     expect(page.locator(".trail bdi")).to_have_text(simple.first_link("Zebra").chain)

@@ -30,6 +30,7 @@ class About(TypedDict):
     origin: dict[str, object]
     lacks: dict[str, str]
     map: bool
+    rooms_only: bool
 
 
 class Meaning(TypedDict):
@@ -52,7 +53,8 @@ async def info(request: Request, graph: GraphName = None) -> Response:
     names = {"name": chosen.name, "graphs": [*request.app.state.shelf.served]}
     counts = chosen.searchable.info
     described = counts.to_json() if counts else {"origin": chosen.origin.to_json()}
-    return json_response(names | described | {"lacks": chosen.lacks, "map": has_map(chosen.file)})
+    offers = {"map": has_map(chosen.file), "rooms_only": request.app.state.rooms_only}
+    return json_response(names | described | {"lacks": chosen.lacks} | offers)
 
 
 @router.get("/name", responses=replies.of(Meaning))

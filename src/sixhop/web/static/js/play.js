@@ -1,75 +1,88 @@
-// The race view: choose a race, click through it, and see the score.
+// The Play view: the lobby, a race alone, or a room.
 
-import { change, current, linkTo, rulesOf, visit } from "./address.js";
+import { change, linkTo, rulesOf, visit } from "./address.js";
 import { ask } from "./api.js";
 import { h, put } from "./dom.js";
+import { meaningOf } from "./nodes.js";
 import { load } from "./notices.js";
-import { rulesPanel } from "./rules.js";
-import { scoreCard } from "./score.js";
-import { turnPage } from "./turn.js";
+import { raceForm } from "./race_form.js";
+import { roomPage } from "./room.js";
+import { openRoom, takeSecrets } from "./room_api.js";
+import { raceAddress, soloRace } from "./solo.js";
 
-const DIFFICULTIES = { easy: "Easy · 2 links", medium: "Medium · 3 links", hard: "Hard · 4 links" };
 const today = () => new Date().toISOString().slice(0, 10); // In UTC, so that all share one race.
 
 export function playView(info) {
   const element = h("div.play");
-  const lobby = lobbyOf(info);
+  let showing = {};
 
-  async function start(state, signal) {
-    const seed = state.race === "random" ? null : state.race;
-    const race = await ask("race", { seed, difficulty: state.difficulty, ...rulesOf(state) }, signal);
-    change({ race: race.seed, route: [race.source], goal: race.target }, { replace: true });
-  }
-
-  async function proceed(state, signal) {
-    const { route, goal } = state, rules = rulesOf(state);
-    const turn = await ask("race/turn", { page: route.at(-1), goal, ...rules }, signal);
-    if (turn.page === turn.goal || state.done) {
-      return scoreCard(await ask("race/score", { route, goal, ...rules }, signal), state);
-    }
-    const best = state.hint ? await ask("race/score", { route: [turn.page], goal, ...rules }, signal) : null;
-    scrollTo(0, 0);
-    return turnPage(info, turn, state, best);
+  /** A part lasts across changes of the address that keep its key, and while it is on the page. */
+  function partFor(state) {
+    const alone = !info.rooms_only;
+    if (state.room) return [`room ${state.room} ${state.screen}`, roomPage];
+    if (alone && state.goal && state.route.length) return [raceAddress(state), soloRace];
+    return alone && state.race ? [location.search, drawing] : ["lobby", lobby];
   }
 
   function update(state, signal) {
-    const playing = Boolean(state.goal && state.route.length);
-    if (playing) load(element, signal, "Opening the page…", (signal) => proceed(state, signal));
-    else if (state.race) load(element, signal, "Drawing a race…", (signal) => start(state, signal));
-    else {
-      lobby.update(state);
-      if (!lobby.element.isConnected) put(element, lobby.element);
-      element.removeAttribute("aria-busy");
+    takeSecrets(state.room);
+    const [key, create] = partFor(state);
+    if (key !== showing.key) {
+      showing.life?.abort();
+      const life = new AbortController(), area = h("div");
+      put(element, area);
+      showing = { key, life, ...create(info, area, state, life.signal) };
     }
-    return playing && `Race from ${state.route[0]} to ${state.goal}`;
+    return showing.update(state, signal);
   }
+
+  new MutationObserver((_, observer) => element.isConnected || (showing.life?.abort(), observer.disconnect()))
+    .observe(document.querySelector("main"), { childList: true });
   return { element, update };
 }
 
-function lobbyOf(info) {
-  const rules = rulesPanel(info, ["avoid"], (changes) => change(changes, { replace: true }));
-  const levels = Object.keys(DIFFICULTIES).map((value) => h("input", {
-    type: "radio", name: "difficulty", value,
-    onchange: () => change({ difficulty: value }, { replace: true }),
-  }));
-  const offer = (race, title, text) => h("button.card.offer",
-    { type: "button", onclick: () => visit(linkTo({ ...current(), ...rules.pending(), race: race() })) },
-    h("strong", {}, title), h("span", {}, text));
+function drawing(_info, area, state, signal) {
+  load(area, signal, "Drawing a race…", async (signal) => {
+    const seed = state.race === "random" ? null : state.race;
+    const race = await ask("race", { seed, difficulty: state.difficulty, ...rulesOf(state) }, signal);
+    change({ race: null, route: [race.source], goal: race.target }, { replace: true });
+  });
+  return { update() {} };
+}
 
-  const element = h("div", {},
+function lobby(info, area) {
+  const form = raceForm(info, info.origin.site ? "An article" : "A name", ownRace);
+  const go = (state) => visit(linkTo({ view: "play", ...state }));
+  const drawn = (race) => form.attempt(({ source, target, ...settings }) => go({ ...settings, race }));
+  const host = () => form.attempt(async ({ source, target, ...settings }) => go({ ...settings, room: await openRoom() }));
+  const offer = (title, text, onclick) =>
+    h("button.card.offer", { type: "button", onclick }, h("strong", {}, title), h("span", {}, text));
+
+  function ownRace() {
+    const empty = form.boxes.find((box) => !box.value());
+    if (empty) return empty.input.focus();
+    form.attempt(async ({ source, target, ...settings }) =>
+      go({ ...settings, route: await meaningOf(source), goal: await meaningOf(target) }));
+  }
+
+  const code = h("input", { id: "code", required: true, maxlength: 32, pattern: "\\s*\\w+\\s*", autocomplete: "off", autocapitalize: "characters", spellcheck: "false" });
+  const submitting = (work) => ({ onsubmit: (event) => (event.preventDefault(), work()) });
+  put(area,
     h("h1", {}, "Race from one page to another"),
     h("p.lede", {}, "Click only the links on each page, and arrive in as few clicks as you can."),
-    h("div.offers", {},
-      offer(today, "Today's race", "The same for everyone with this graph and these rules."),
-      offer(() => "random", "Random race", "Two well-known pages, with a way between them.")),
-    h("div.card", {},
-      h("div.levels", { role: "radiogroup", "aria-label": "Difficulty" },
-        levels.map((level) => h("label", {}, level, DIFFICULTIES[level.value]))),
-      rules.element));
-
-  function update(state) {
-    rules.update(state);
-    for (const level of levels) level.checked = level.value === (state.difficulty ?? "medium");
-  }
-  return { element, update };
+    h("div.stack", {},
+      h("div.offers", {},
+        !info.rooms_only && [
+          offer("Today's race", "The same for everyone with this graph and these rules.", () => drawn(today())),
+          offer("Random race", "Two well-known pages, with a way between them.", () => drawn("random")),
+        ],
+        offer("Host a room", "Race your friends, round after round, with one link.", host)),
+      form.trouble,
+      !info.rooms_only && h("form.card.setting", submitting(ownRace),
+        form.rules,
+        h("h2", {}, "Or choose the ends yourself"),
+        h("div.ends.own", {}, form.ends, h("button.primary", {}, "Race"))),
+      h("form.entry", submitting(() => go({ room: code.value.trim().toUpperCase() })),
+        h("label", { for: "code" }, "Have a room's code?"), code, h("button", {}, "Enter"))));
+  return { update: form.update };
 }

@@ -1,40 +1,35 @@
-// The end of a race: the player's route beside the best one.
+// The end of a race alone: the player's route beside the best one.
 
-import { linkTo, rulesOf } from "./address.js";
 import { announce, h } from "./dom.js";
 import { shownName } from "./labels.js";
-import { copyButton, figure, trail } from "./parts.js";
+import { figure, trail } from "./parts.js";
 import { number, plural } from "./words.js";
 
-const VERDICTS = {
-  perfect: "A perfect race",
-  finished: "You made it",
-  unfinished: "Not this time",
-  invalid: "This route breaks the rules",
-};
+const VERDICTS = { perfect: "A perfect race", finished: "You made it", "out of clicks": "Out of clicks" };
 
-export function scoreCard(score, state) {
-  const { clicks, distance, wasted, source, target } = score, hints = parseInt(state.hints) || 0;
-  const settings = { view: "play", difficulty: state.difficulty, ...rulesOf(state) };
-  announce(VERDICTS[score.status]);
-  return [
-    h("h1", {}, VERDICTS[score.status]),
+/** `beneath` goes under the heading, and `actions` at the end. */
+export function scoreCard(score, beneath, actions) {
+  const { clicks, counted, distance, wasted, hints, source, target } = score;
+  const verdict = VERDICTS[score.status] ?? "Not this time";
+  announce(verdict);
+  return h("div.score", {},
+    h("h1", {}, verdict),
+    h("p.lede", {}, ends(source, target)),
+    beneath,
     h("div.card.result", {},
       h("div.summary", {},
-        figure(number(clicks.length), plural(clicks.length, "click")),
+        figure(number(counted), plural(counted, "click")),
         distance !== null && figure(number(distance), "at best"),
         figure(number(wasted), "wasted"),
-        figure(number(hints), plural(hints, "hint")),
-        h("div.row", {}, copyButton())),
+        figure(number(hints), plural(hints, "hint"))),
       h("div.routes", {},
         trail("Your route", [[source], ...clicks.map((click) => [click.target, comment(click), click.verdict])]),
         score.best_path && trail("The best route", score.best_path.map((name) => [name])))),
-    h("div.row.centred", {},
-      h("a.button.primary", { href: linkTo({ ...settings, race: "random" }) }, "New race"),
-      h("a.button", { href: linkTo({ ...settings, route: [source], goal: target }) }, "Try this one again"),
-      h("a.button", { href: linkTo({ source, target, ...rulesOf(state) }) }, "See every shortest path")),
-  ];
+    h("div.row.centred.onward", {}, actions));
 }
+
+export const ends = (source, target) =>
+  [h("bdi.from", {}, shownName(source)), " → ", h("bdi.to", {}, shownName(target))];
 
 function comment({ verdict, best }) {
   return verdict === "wasted" && best !== null ? `wasted: ${shownName(best)} was closer` : verdict;

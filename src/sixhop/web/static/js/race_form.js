@@ -1,0 +1,60 @@
+// Set a race: its ends, if they are not to be drawn, its difficulty and its rules.
+
+import { change, current, respell, rulesOf } from "./address.js";
+import { combobox } from "./combobox.js";
+import { h, put } from "./dom.js";
+import { resolved } from "./nodes.js";
+import { failure } from "./notices.js";
+import { rulesPanel } from "./rules.js";
+
+const DIFFICULTIES = { easy: "Easy · 2 links", medium: "Medium · 3 links", hard: "Hard · 4 links" };
+
+/** The rules and the difficulty are in the address. The ends are not, as a host keeps them secret. */
+export function raceForm(info, placeholder, submit) {
+  const rules = rulesPanel(info, ["avoid"], (changes) => change(changes, { replace: true }));
+  const boxes = [["source", "From"], ["target", "To"]].map(([id, label]) =>
+    combobox(info, { id, label, placeholder, onchoose: () => id === "source" && boxes[1].input.focus() }));
+  const levels = Object.keys(DIFFICULTIES).map((value) => h("input", {
+    type: "radio", name: "difficulty", value, onchange: () => change({ difficulty: value }, { replace: true }),
+  }));
+  const trouble = h("div.trouble");
+
+  /** Show what is wrong. A suggestion for a misspelt end goes into its box. */
+  function complain(error) {
+    const box = boxes.find((box) => error.name === box.value());
+    const mend = (right) => (box.clear(), (box.input.value = right), put(trouble));
+    put(trouble, failure(box && !error.mend ? Object.assign(error, { mend }) : error, submit));
+  }
+
+  /** Give `work` the race as it is set, with each ban checked, and show its failure. */
+  async function attempt(work) {
+    respell(rules.pending());
+    try {
+      const state = await resolved(current(), ["avoid"], new AbortController().signal);
+      put(trouble);
+      await work({ source: boxes[0].value(), target: boxes[1].value(), difficulty: state.difficulty, ...rulesOf(state) });
+    } catch (error) {
+      complain(error);
+      trouble.scrollIntoView({ block: "nearest" });
+    }
+    rules.update(current());
+  }
+
+  function update(state, signal) {
+    rules.update(state);
+    for (const level of levels) level.checked = level.value === (state.difficulty ?? "medium");
+    resolved(state, ["avoid"], signal).then(
+      (exact) => (rules.update(exact), put(trouble)),
+      (error) => signal.aborted || complain(error));
+  }
+
+  return {
+    attempt, update, trouble, boxes,
+    ends: boxes.map((box) => box.element),
+    rules: [
+      h("div.levels", { role: "radiogroup", "aria-label": "Difficulty" },
+        levels.map((level) => h("label", {}, level, DIFFICULTIES[level.value]))),
+      rules.element,
+    ],
+  };
+}

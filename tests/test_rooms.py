@@ -1,0 +1,322 @@
+"""Rooms through the HTTP API, on a clock that the test turns. NetworkX knows the distances."""
+
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import httpx2
+import networkx
+import pytest
+from browser import serving
+from fastapi.testclient import TestClient
+
+from sixhop import Graph
+from sixhop.race.rooms import house
+from sixhop.race.rooms.room import MAX_IDLE_SECONDS, MAX_PLAYERS
+from sixhop.race.rooms.round import COUNTDOWN_SECONDS
+from sixhop.web.app import NAMING_ROUTES, ROUTERS, create_app
+from sixhop.web.shelf import Shelf
+
+WEB = networkx.DiGraph()
+networkx.add_path(WEB, ["start", "near", "goal", "start"])
+networkx.add_path(WEB, ["start", "far", "farther", "farthest", "goal"])
+networkx.add_path(WEB, ["start", "pit"])
+RACE = {"source": "start", "target": "goal", "seconds": 60}
+SHORT, LONG = ("near", "goal"), ("far", "farther", "farthest", "goal")
+
+
+class Party:
+    """A server, a room on it, and everyone's secrets."""
+
+    def __init__(self, folder):
+        self.now, self.secrets, self.ids, self._stack = 1e9, {}, {}, ExitStack()
+        self.graph, self.file = folder / "web.hop", folder / "rooms.sqlite"
+        self.set_graph(WEB)
+
+    def set_graph(self, links):
+        Graph.from_networkx(links).save(self.graph)
+
+    def restart(self, **options):
+        self._stack.close()
+        self.app = create_app(
+            Shelf.of(Graph.open(self.graph)), None, rooms_file=self.file, **options
+        )
+        self.app.state.rooms.house.clock = lambda: self.now
+        self.client = self._stack.enter_context(TestClient(self.app))
+
+    def open(self, who=None):
+        opened = self.ask("POST", "/api/rooms", who, {})
+        self.path, self.secrets["host"] = f"/api/rooms/{opened['code']}", opened["secret"]
+
+    def ask(self, method, route, who=None, body=None, status=200):
+        reply = self.client.request(
+            method,
+            route if route.startswith("/api") else self.path + route,
+            content=None if body is None else json.dumps(body),
+            headers={
+                "Sixhop-Secret": self.secrets.get(who, ""),
+                "Content-Type": "application/json",
+            },
+        )
+        assert reply.status_code == status, reply.text
+        return reply.json()
+
+    def join(self, *names):
+        for name in names:
+            joined = self.ask("POST", "/players", body={"name": name})
+            self.secrets[name], self.ids[name] = joined["secret"], joined["id"]
+
+    def start(self, wait=COUNTDOWN_SECONDS, **settings):
+        self.ask("POST", "/round", "host", RACE | settings)
+        self.now += wait
+
+    def move(self, who, *moves):
+        for move in moves:
+            self.now += 1
+            body = {
+                "move": f"click:{move}" if move in WEB else move,
+                "round": self.view()["round"]["number"],
+                "after": self.ask("GET", "/game", who)["moves"],
+            }
+            seat = self.ask("POST", "/game", who, body)
+        return seat["position"]
+
+    def view(self, who=None):
+        return self.ask("GET", "", who)
+
+    def table(self):
+        return [(player["name"], player["points"]) for player in self.view()["players"]]
+
+    def progress(self, key, who=None):
+        return {player["name"]: player["progress"][key] for player in self.view(who)["players"]}
+
+
+@pytest.fixture
+def party(tmp_path):
+    party = Party(tmp_path)
+    party.restart()
+    party.open()
+    party.join("ann", "bob")
+    with party._stack:
+        yield party
+
+
+def test_rounds_add_up_to_a_table(party):
+    party.join("cy")
+    party.start()
+    party.move("ann", *LONG)
+    party.move("bob", *SHORT)
+    party.move("cy", "pit", "give-up")
+    outcome = party.view()["round"]["outcome"]
+    assert party.table() == [("bob", 10), ("ann", 8), ("cy", 0)]
+    assert outcome["best_path"] == networkx.shortest_path(WEB, "start", "goal")
+    assert [run["status"] for run in outcome["runs"]] == ["perfect", "finished", "gave up"]
+    left = networkx.shortest_path_length(WEB, target="goal")
+    assert all(s["left"] == left.get(s["page"]) for run in outcome["runs"] for s in run["stops"])
+
+    party.start(winner="time")
+    party.move("ann", *LONG)
+    party.move("cy", *SHORT)
+    party.ask("DELETE", "/round", "host")
+    assert party.table() == [("ann", 18), ("bob", 10), ("cy", 8)]
+
+
+def test_hints_are_limited_and_cost_a_click(party):
+    party.start(hints=1)
+    assert party.move("ann", "distance", "hint")["hint"] == {"left": 2, "best": None}
+    party.move("ann", *SHORT)
+    party.move("bob", *SHORT)
+    assert party.table() == [("bob", 10), ("ann", 8)]
+    party.start()
+    assert party.move("ann", "hint")["hint"] is None
+
+
+def test_the_server_keeps_the_clock(party):
+    party.start(wait=0)
+    assert party.move("ann", "near") is None
+    party.now += COUNTDOWN_SECONDS
+    assert party.move("ann", "near")["path"] == ["start", "near"]
+    party.now += RACE["seconds"]
+    party.move("ann", "goal")
+    assert {run["status"] for run in party.view()["round"]["outcome"]["runs"]} == {"out of time"}
+    party.start(wait=0)
+    party.ask("DELETE", "/round", "host")
+    assert "called it off" in party.view()["round"]["void"]
+
+
+def test_the_server_checks_each_move(party):
+    party.start(avoid=["near"], back="forbidden")
+    faults = [
+        party.move("ann", move)["fault"] for move in ("goal", "near", "click:x", "far", "back")
+    ]
+    assert faults == ["no such link", "banned", "unknown page", None, "no way back"]
+    assert party.progress("left", "host") == {"ann": 3, "bob": 4}
+
+
+def test_a_move_sent_many_times_is_made_once_and_only_in_its_round(party):
+    party.start(back="free")
+    party.move("ann", "far", "farther")
+    back = {"move": "back", "round": 1, "after": 2}
+    with ThreadPoolExecutor(4) as threads:
+        seats = threads.map(lambda _: party.ask("POST", "/game", "ann", back), range(8))
+        assert {seat["position"]["page"] for seat in seats} == {"far"}
+    party.ask("DELETE", "/round", "host")
+    party.start()
+    late = {"move": "click:far", "round": 1, "after": 0}
+    assert party.ask("POST", "/game", "ann", late)["position"]["page"] == "start"
+
+
+def test_players_learn_no_distance_and_no_route_until_the_end(party):
+    party.join("cy")
+    party.start()
+    party.move("ann", *SHORT)
+    assert party.move("bob", "give-up")["score"] is None
+    assert "near" not in json.dumps(seen := party.view())
+    assert seen["distance"] is None
+    assert {*party.progress("left").values()} == {None}
+    assert party.progress("status")["ann"] == "finished"
+    assert party.progress("left", "host") == {"ann": 0, "bob": 2, "cy": 2}
+
+
+def test_each_secret_does_only_its_own_work(party):
+    party.start()
+    party.secrets["stranger"] = "guess"
+    bob, move = f"/players/{party.ids['bob']}", {"move": "give-up", "round": 1, "after": 0}
+    for who in (None, "stranger", "ann"):
+        party.ask("POST", "/round", who, RACE, 403)
+        for route in ("", "/round", bob):
+            party.ask("DELETE", route, who, status=403)
+    for who in ("stranger", "ann"):
+        party.ask("GET", "", who, status=403)
+        party.ask("GET", "/events", who, status=403)
+    for who in (None, "stranger", "host"):
+        party.ask("POST", "/game", who, move, 403)
+    told = json.dumps(party.view("host")).encode()
+    stored = b"".join(file.read_bytes() for file in party.file.parent.glob("rooms.sqlite*"))
+    assert not any(secret.encode() in told + stored for secret in party.secrets.values())
+
+    party.ask("DELETE", bob, "bob")
+    party.ask("POST", "/game", "bob", move, 403)
+    party.ask("DELETE", "", "host")
+    party.restart()
+    party.ask("GET", "", status=404)
+
+
+def test_a_room_survives_a_restart(party):
+    party.start(hints=2, avoid=["pit"])
+    party.move("ann", "far", "hint", "back", "near")
+    party.join("late")
+    party.move("late", "far")
+    party.ask("DELETE", f"/players/{party.ids['late']}", "host")
+    before = party.view("host"), party.ask("GET", "/game", "ann")
+    party.restart()
+    assert (party.view("host"), party.ask("GET", "/game", "ann")) == before
+    party.move("ann", "goal")
+    party.now += RACE["seconds"]
+    party.restart()
+    assert party.table() == [("ann", 10), ("bob", 0)]
+    party.restart()
+    assert party.table() == [("ann", 10), ("bob", 0)]
+
+
+def test_a_changed_graph_voids_the_open_round_only_after_a_restart(party):
+    party.start()
+    party.set_graph(networkx.restricted_view(WEB, ["near"], []))
+    party.app.state.shelf.refresh()
+    party.move("ann", *SHORT)
+    party.move("bob", "give-up")
+    party.start()
+    party.move("bob", *LONG)
+    party.set_graph(WEB)
+    party.restart()
+    assert "graph changed" in party.view()["round"]["void"]
+    assert party.table() == [("ann", 10), ("bob", 0)]
+    party.start()
+    assert party.move("bob", "near")["path"] == ["start", "near"]
+
+
+def test_a_move_that_cannot_be_stored_was_not_made(party):
+    party.start()
+    database = party.app.state.rooms.house.store._database
+    database.execute("PRAGMA query_only = ON")
+    move = {"move": "click:near", "round": 1, "after": 0}
+    assert party.ask("POST", "/game", "ann", move, 424)["code"] == "storage"
+    database.execute("PRAGMA query_only = OFF")
+    assert party.progress("clicks") == {"ann": 0, "bob": 0}
+
+
+def test_a_file_that_is_not_ours_to_write_is_left_alone(party, tmp_path):
+    with closing(sqlite3.connect(other := tmp_path / "other.sqlite")) as database:
+        database.execute("CREATE TABLE notes (text)")
+    shelf, before = Shelf.of(Graph.open(party.graph)), other.read_bytes()
+    for file, cause in (party.file, "another server"), (other, "another program"):
+        with TestClient(create_app(shelf, None, rooms_file=file)) as client:
+            assert cause in client.post("/api/rooms", json={}).json()["message"]
+    assert other.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "said"),
+    [
+        ("/players", {"name": " A\u200bNN "}, 409, "already called"),
+        ("/players", {"name": "\u200b \n"}, 400, "1 to 24"),
+        ("/players", {"name": "x" * 25}, 400, "1 to 24"),
+        ("/players", {"name": "\ud800"}, 422, "name"),
+        ("/round", RACE | {"target": "start"}, 400, "same page"),
+        ("/round", RACE | {"source": "pit"}, 400, "no route"),
+        ("/round", RACE | {"max_distance": 1}, 400, "no route"),
+        ("/round", RACE | {"avoid": ["neer"]}, 404, "near"),
+        ("/round", RACE | {"seconds": 10**6}, 422, "at most"),
+    ],
+)
+def test_bad_input_is_named(party, route, body, status, said):
+    assert said in party.ask("POST", route, "host", body, status)["message"]
+    assert party.view()["round"] is None
+
+
+def test_an_end_that_is_not_given_is_drawn(party):
+    party.start(target=None, difficulty="hard", source="far")
+    card = party.view()["round"]["card"]
+    assert networkx.shortest_path_length(WEB, "far", card["target"]) == 4
+    assert party.ask("POST", "/round", "host", RACE, 409)["code"] == "round-open"
+
+
+def test_limits_on_players_rooms_and_age(party, monkeypatch):
+    party.join(*map(str, range(MAX_PLAYERS - 2)))
+    assert party.ask("POST", "/players", None, {"name": "x"}, 409)["code"] == "room-full"
+    monkeypatch.setattr(house, "MAX_ROOMS", 1)
+    party.ask("POST", "/api/rooms", None, {}, 409)
+    party.now += MAX_IDLE_SECONDS
+    party.ask("GET", "", status=404)
+    party.open()
+
+
+def test_rooms_only_leaves_no_way_to_look_an_answer_up(party):
+    party.restart(host_key="key")
+    for route in (route for router in ROUTERS for route in router.routes):
+        reply = party.client.request(*route.methods, route.path, params={"name": "start"})
+        assert (reply.status_code == 403) == (route.path not in NAMING_ROUTES), route.path
+    assert party.ask("GET", "/api/info")["rooms_only"]
+    for who in (None, "ann", "host"):
+        party.ask("POST", "/api/rooms", who, {}, 403)
+    party.secrets["owner"] = "key"
+    party.open("owner")
+
+
+def test_events_come_by_themselves_and_do_not_hold_up_a_stop(tmp_path):
+    with (
+        serving(tmp_path, "-g", "sample") as server,
+        httpx2.Client(base_url=f"{server.url}/api/", timeout=120, trust_env=False) as api,
+    ):
+        code, secret = api.post("rooms", json={}).json().values()
+        with api.stream("GET", f"rooms/{code.lower()}/events") as stream:
+            events = (json.loads(line[6:])["room"] for line in stream.iter_lines() if line[1:])
+            assert next(events)["players"] == []
+            api.post(f"rooms/{code}/players", json={"name": "ann"})
+            assert next(events)["players"][0]["name"] == "ann"
+            api.post(f"rooms/{code}/round", json={"seconds": 5}, headers={"Sixhop-Secret": secret})
+            ended = next(room["round"]["outcome"] for room in events if room["round"]["outcome"])
+            assert ended["runs"][0]["status"] == "out of time"
+            server.process.terminate()
+            assert [*events] == []
