@@ -146,7 +146,7 @@ def test_a_shared_race_has_its_rules_and_not_its_answer(visit, new_browser):
 
 def test_the_lobby_checks_bans_and_keeps_hubs(page, visit):
     visit(hubs=3)
-    page.get_by_label("Ban a page").fill("Zebraa")
+    page.fill("#avoid", "Zebraa")
     page.get_by_role("button", name="Random race").click()
     expect(page.locator(".notice h2")).to_have_text("Not found")
     page.locator(".choices button").first.click()

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from secrets import compare_digest
 from typing import Annotated, Literal, TypedDict
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from fastapi import APIRouter, Header, Path, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
@@ -91,7 +91,7 @@ class Seat(TypedDict):
 async def open_room(request: Request, ask: questions.OfGraph, secret: Secret = "") -> Response:
     """Open a room, and get its host's secret. With `--rooms-only`, send the server's host key."""
     key, chosen = request.app.state.host_key, served(request, ask.graph)
-    if key is not None and not compare_digest(digest(secret), digest(key)):
+    if key is not None and not compare_digest(digest(unquote(secret)), digest(key)):
         message = "To open a room here, use the link that `sixhop serve` printed as it started"
         raise RefusalError(HTTPStatus.FORBIDDEN, "wrong-secret", message)
     chosen.able_to(Feature.RACE)

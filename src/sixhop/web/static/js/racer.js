@@ -4,7 +4,7 @@ import { current, linkTo } from "./address.js";
 import { load } from "./notices.js";
 import { scrollToTop } from "./turn.js";
 
-const DOUBLE_CLICK_MS = 500, DOUBLE_TAP_MS = 300, DOUBLE_TAP_PIXELS = 24;
+const DOUBLE_TAP_MS = 300, DOUBLE_TAP_PIXELS = 24;
 const stepOf = (state) => Number(state.step) || 0;
 
 /**
@@ -47,7 +47,7 @@ export function racer(area, signal, request, draw) {
     const first = lastMove?.click, pause = event.timeStamp - first?.timeStamp;
     const isNear = Math.hypot(event.clientX - first?.clientX, event.clientY - first?.clientY) < DOUBLE_TAP_PIXELS;
     const isDoubleTap = event.pointerType === "touch" && lastMove?.isLink && isNear && pause < DOUBLE_TAP_MS;
-    if (isDoubleTap || (event.detail > 1 && pause < DOUBLE_CLICK_MS)) (event.preventDefault(), event.stopPropagation());
+    if (isDoubleTap || (event.detail > 1 && first === lastClick)) (event.preventDefault(), event.stopPropagation());
     else lastClick = event;
   }
   addEventListener("click", ignoreRepeat, { capture: true, signal });
