@@ -9,7 +9,6 @@ from urllib.parse import quote, unquote, unquote_plus
 
 from sixhop.errors import InputError
 from sixhop.mediawiki import site_names
-from sixhop.mediawiki.titles import MAX_TITLE_BYTES as MAX_TITLE_BYTES
 from sixhop.mediawiki.titles import decoded, is_legal, prefix_of, tidy
 from sixhop.typedefs import Json
 

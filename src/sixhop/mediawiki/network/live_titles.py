@@ -9,7 +9,7 @@ from rapidfuzz import process, utils
 
 from sixhop.errors import UnknownNameError, did_you_mean
 from sixhop.mediawiki.network.api import Api, title_batches
-from sixhop.mediawiki.site import MAX_TITLE_BYTES
+from sixhop.mediawiki.titles import MAX_TITLE_BYTES
 from sixhop.typedefs import Json
 
 SUGGESTIONS = 10
