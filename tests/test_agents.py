@@ -17,7 +17,7 @@ from gymnasium.utils.env_checker import check_env
 from mcp import Client, StdioServerParameters
 from scipy.stats import binomtest
 
-from sixhop import Game, Graph, InputError, OutsideError, Rules, score_table
+from sixhop import FunctionGraph, Game, Graph, InputError, OutsideError, Rules, score_table
 from sixhop.race.agents import AGENTS, View
 from sixhop.race.chat import ChatAgent, chosen_title
 from sixhop.race.draw import new_tasks
@@ -82,6 +82,45 @@ def test_a_run_goes_on_after_failures_and_a_torn_line(tasks, tmp_path):
         played(tasks, agent, journal=journal, max_clicks=5)
 
 
+def test_two_runs_cannot_erase_the_games_of_one_journal(tmp_path):
+    def overtaken(view):
+        played(TASKS, "optimal", journal=journal)
+
+    journal, overtaken.__name__ = tmp_path / "steps.jsonl", "optimal"
+    with pytest.raises(InputError, match="Another run is writing"):
+        played(TASKS[:1], overtaken, journal=journal)
+    assert len(journal.read_text().splitlines()) == 1 + len(TASKS)
+
+
+def test_notes_cannot_replace_the_verdict(tmp_path):
+    def agent(view):
+        view.notes.update(verdict="closer", mood="sure")
+        return "Nowhere"
+
+    played(TASKS[:1], agent, max_clicks=1, journal=(journal := tmp_path / "steps.jsonl"))
+    [step] = json.loads(journal.read_text().splitlines()[1])["steps"]
+    assert (step["verdict"], step["note_verdict"]) == ("unknown page", "closer")
+    assert step["mood"] == "sure"
+
+
+def test_pairs_are_tasks_on_a_source_that_cannot_draw():
+    graph = FunctionGraph({1: [2], 2: [3], 3: []}.__getitem__)
+    [row] = run_tasks(graph, [(1, 3)], "optimal").table().to_pylist()
+    assert (row["source"], row["path"], row["status"]) == ("1", ["1", "2", "3"], "perfect")
+    with pytest.raises(InputError, match="not a graph file"):
+        new_tasks(graph, 1)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"graph": "sample"}, {"tasks": []}, {"tasks": ["ab"]}, {"agent": None}, {"jobs": 0}],
+    ids=str,
+)
+def test_a_bad_argument_is_an_input_error(bad):
+    with pytest.raises(InputError):
+        run_tasks(**{"graph": SAMPLE, "tasks": TASKS, "agent": "random"} | bad)
+
+
 def test_a_stored_journal_is_taken_up(tmp_path):
     stored = Path(__file__).parent / "stored"
     graph, journal = Graph.open(stored / "graph-1.hop"), tmp_path / "steps.jsonl"
@@ -100,7 +139,9 @@ def test_intervals_agree_with_scipy(hits, trials):
 
 def test_the_command_runs_a_function_and_its_rows_can_be_scored(run, tasks, tmp_path):
     (tmp_path / "mine.py").write_text(
+        "print('loading')\n"
         "def play(view):\n"
+        "    print('thinking')\n"
         "    return [view.links[0], 'Nowhere', '<'][-view.clicks_left % 3] if view.links else '<'\n"
     )
     ask = "race", "run", tasks, "-g", "sample", "--agent", "mine:play", "--no-hubs", 10, "--json"
@@ -158,6 +199,12 @@ def test_a_model_plays_and_its_key_is_never_written(run, tasks, tmp_path):
     assert "With [key]" in journal
 
 
+def test_a_password_in_the_url_is_refused_and_not_shown():
+    with pytest.raises(InputError, match="password") as caught:
+        ChatAgent(f"http://me:{KEY}@127.0.0.1/v1", "m")
+    assert KEY not in str(caught.value)
+
+
 def test_a_reply_that_is_no_completion_is_an_error():
     with (
         chat_server(lambda *_: (200, {"choices": []})) as url,
@@ -205,6 +252,13 @@ def test_rewards(reward, rewards):
     assert steps[-1][2:4] == (True, False)
     env.reset()
     assert [env.step("q")[2:4] for _ in range(5)][-2:] == [(False, False), (False, True)]
+
+
+def test_the_environment_takes_a_file_of_tasks_and_never_none(tasks):
+    seen, _ = gymnasium.make("sixhop.gym:WikiRace-v0", graph=SAMPLE, tasks=tasks).reset()
+    assert (seen["page"], seen["goal"]) in {(task.source, task.target) for task in TASKS}
+    with pytest.raises(InputError, match="Tasks are"):
+        gymnasium.make("sixhop.gym:WikiRace-v0", graph=SAMPLE, tasks=[])
 
 
 def converse(script, *arguments):

@@ -92,6 +92,14 @@ def test_impossible_requests_are_errors(bad):
         new_tasks(SAMPLE, 2, **bad)
 
 
+@pytest.mark.parametrize(
+    ("start", "goal", "problem"), [(1, 3, "the distance is 2, not 1"), (3, 1, "no path leads")]
+)
+def test_two_fixed_ends_at_another_distance_say_theirs(start, goal, problem):
+    with pytest.raises(InputError, match=f"From {start} to {goal} {problem}"):
+        new_tasks(Graph.from_edges([1, 2], [2, 3]), 1, distance=1, start=start, goal=goal)
+
+
 def test_the_command_writes_tasks(run, tmp_path):
     (tmp_path / "pool.txt").write_text("Venus\nMars\nZebra\nRome\nUSA\nComputer\n")
     ask = "race", "new", "-g", "sample", "--distance", "2-3", "--pool", "pool.txt", "--seed", 1

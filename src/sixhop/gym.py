@@ -1,6 +1,6 @@
 """Wikiraces for Gymnasium: `gymnasium.make("sixhop.gym:WikiRace-v0", graph=graph)`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from sixhop.race.agents import View, move_of
 from sixhop.race.draw import WELL_KNOWN, NoMoreRacesError, Pages, Race, new_races
 from sixhop.race.game import Game
 from sixhop.race.moves import Back, Step
+from sixhop.race.task_files import Tasks, task_pairs
 from sixhop.typedefs import FilePath, Json, Name
 
 extras.require("gymnasium", "gym", "The Gymnasium environment")
@@ -40,7 +41,7 @@ class WikiRace(gymnasium.Env[Json, str]):
 
     - `graph`: a `Graph`, its name or file, or with `tasks` any other source.
     - `reward`: "sparse" is 1 on arrival. "shaped" adds the distance gained by each step.
-    - `tasks`: pairs of a start and a goal to choose from, in place of new races.
+    - `tasks`: races, pairs of a start and a goal, or a file of them, in place of new races.
     - `distance`, `pool`: as in `new_races`.
     - `text`: whether to read each page's text, which takes most of a step's time.
     - `rules`, `back`, `max_clicks`, `max_links`: as in `Game`.
@@ -53,7 +54,7 @@ class WikiRace(gymnasium.Env[Json, str]):
         graph: Searchable | FilePath | None = None,
         *,
         reward: Literal["sparse", "shaped"] = "sparse",
-        tasks: Sequence[tuple[Name, Name] | Race] = (),
+        tasks: Tasks | None = None,
         distance: int | Iterable[int] | None = None,
         pool: Pages = WELL_KNOWN,
         text: bool = True,
@@ -67,7 +68,7 @@ class WikiRace(gymnasium.Env[Json, str]):
             raise InputError(f"The reward is 'sparse' or 'shaped', not {reward!r}")
         self._graph = graph if isinstance(graph, Searchable) else Graph.open(graph)
         self._is_shaped, self._has_text, self.render_mode = reward == "shaped", text, render_mode
-        self._tasks = [(t.source, t.target) if isinstance(t, Race) else t for t in tasks]
+        self._tasks = [] if tasks is None else task_pairs(self._graph, tasks)
         self._drawing: Json = {"distance": distance, "pool": pool, "rules": rules}
         self._playing: Json = {"back": back, "max_clicks": max_clicks, "max_links": max_links}
         self._races: Iterator[Race] = iter(())
@@ -80,7 +81,7 @@ class WikiRace(gymnasium.Env[Json, str]):
         if seed is not None:
             self._races = iter(())
         if options and options.keys() != {"source", "target"}:
-            raise InputError(f"The options are source and target, not {', '.join(options)}")
+            raise InputError(f"The options are both source and target, not {[*options]}")
         start, goal = (options["source"], options["target"]) if options else self._next_pair()
         self.game = Game(self._graph, start, goal, rules=self._drawing["rules"], **self._playing)
         self._left = self.game.left or 0

@@ -2,8 +2,9 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -111,6 +112,7 @@ def run(
     if ("://" in agent) != bool(model) or (not model and (text_length or parameters)):
         raise click.UsageError("A URL needs --model. That, --text and --parameters need a URL")
     player: Agent
+    aside = redirect_stdout(sys.stderr)  # What an agent prints must not spoil the report.
     if model:
         key = os.environ.get(KEY_VARIABLE)
         chat = ChatAgent(agent, model, key=key, text_length=text_length, parameters=parameters)
@@ -118,9 +120,10 @@ def run(
         # The URL may hold a secret, and a local server's port may change between sittings.
         who = {"agent": "chat", "model": model, "text": text_length, "parameters": parameters}
     else:
-        player, who = find_agent(agent), {"agent": agent, "seed": seed}
+        with aside:
+            player, who = find_agent(agent), {"agent": agent, "seed": seed}
     terms = replace(terms, rules=rules)
-    with recorded(Graph.open(graph), tasks, table, terms, who, output, force) as played:
+    with recorded(Graph.open(graph), tasks, table, terms, who, output, force) as played, aside:
         play_all(played, player, jobs, seed)
     terminal.show_result(report := played.report(), report_lines, as_json)
     if report.errors:

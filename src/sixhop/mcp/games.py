@@ -9,10 +9,8 @@ from typing import Annotated
 from pydantic import Field
 
 from sixhop.errors import InputError
-from sixhop.graph import Graph
 from sixhop.mcp.questions import Title
 from sixhop.mcp.server import Tool
-from sixhop.query.features import Feature
 from sixhop.query.searchable import Searchable
 from sixhop.race.draw import new_races
 from sixhop.race.game import Game
@@ -107,7 +105,7 @@ class Practice(Moves):
         drawn at random, `distance` links from the other."""
         if source is None or target is None:
             ask: Json = {"start": source, "goal": target, "rules": self._terms.rules}
-            race = next(new_races(_file(self._graph), distance=distance, **ask))
+            race = next(new_races(self._graph, distance=distance, **ask))
             source, target = str(race.source), str(race.target)
         return self._begin(Game(self._graph, source, target, **vars(self._terms)))
 
@@ -137,7 +135,7 @@ class Evaluation(Moves):
     def of_new_races(
         cls, graph: Searchable, terms: Terms, distance: Iterable[int] | None, seed: str | None
     ) -> "Evaluation":
-        races = new_races(_file(graph), distance=distance, seed=seed, rules=terms.rules)
+        races = new_races(graph, distance=distance, seed=seed, rules=terms.rules)
         return cls((Game(graph, race.source, race.target, **vars(terms)), None) for race in races)
 
     def tools(self) -> list[Tool]:
@@ -151,9 +149,3 @@ class Evaluation(Moves):
             if not (given := next(self._games, None)):
                 return {"done": True, "message": "All games have been played."}
             return self._begin(*given)
-
-
-def _file(graph: Searchable) -> Graph:
-    if not isinstance(graph, Graph):
-        raise InputError(graph.lacks[Feature.RACE])
-    return graph

@@ -114,11 +114,13 @@ AGENTS: dict[str, Agent] = {
 }
 
 
-def find_agent(name: str) -> Agent:
-    """Return one of `AGENTS`, or a user's `module:function`, as from the current folder."""
+def find_agent(name: Agent | str) -> Agent:
+    """Return one of `AGENTS`, or a user's function, perhaps named from the current folder."""
+    if callable(name):
+        return name
     if name in AGENTS:
         return AGENTS[name]
-    if ":" not in name:
+    if ":" not in str(name):
         raise InputError(f"An agent is {', '.join(AGENTS)}, module:function or a URL, not {name!r}")
     sys.path.insert(0, os.getcwd())  # noqa: PTH109
     try:

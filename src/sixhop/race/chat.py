@@ -47,6 +47,8 @@ class ChatAgent:
             address = httpx2.URL(url)
         except httpx2.InvalidURL as error:
             raise InputError(f"The agent's URL cannot be used: {error}") from None
+        if address.userinfo:  # It would be sent in place of the key, and not be hidden in errors.
+            raise InputError("Take the password out of the agent's URL, and give it as the key")
         self._key = key = (key or "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError("The API key has characters that no key has")

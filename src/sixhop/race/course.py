@@ -35,6 +35,12 @@ Run = tuple[str, str | None]  # Some words, and the page that they lead to, if i
 Prose = list[tuple[str, list[Run]]]  # The kind and the runs of each block.
 
 
+def checked_graph(graph: Searchable) -> Searchable:
+    if not isinstance(graph, Searchable):
+        raise InputError(f"A race needs a graph, such as Graph.open(...), not {graph!r}")
+    return graph
+
+
 def race_rules(graph: Searchable, rules: Rules | None) -> Rules:
     """Return the rules for a race's searches. On a wiki, the main page is out of bounds.
 
@@ -56,9 +62,7 @@ class Course:
     """
 
     def __init__(self, graph: Searchable, start: Name, goal: Name, rules: Rules | None) -> None:
-        if not isinstance(graph, Searchable):
-            raise InputError(f"A race needs a graph, such as Graph.open(...), not {graph!r}")
-        self._graph, self._rules = graph, race_rules(graph, rules)
+        self._graph, self._rules = checked_graph(graph), race_rules(graph, rules)
         self._unbanned = NO_RULES.along(self._rules.links)
         self._left: dict[Name, int | None] = {}
         self._invented: set[Name] = set()

@@ -14,9 +14,11 @@ from sixhop import progress
 from sixhop.errors import InputError
 from sixhop.graph import Graph
 from sixhop.mediawiki import kinds
+from sixhop.query.features import Feature, reason
 from sixhop.query.results import Result
 from sixhop.query.rules import Rules, as_tuple, checked
-from sixhop.race.course import race_rules
+from sixhop.query.searchable import Searchable
+from sixhop.race.course import checked_graph, race_rules
 from sixhop.race.drawer import Drawer, Pool
 from sixhop.store.origin import Origin
 from sixhop.typedefs import Name
@@ -57,7 +59,7 @@ class Race(Result):
 
 
 def new_races(
-    graph: Graph,
+    graph: Searchable,
     *,
     difficulty: str = "medium",
     distance: int | Iterable[int] | None = None,
@@ -69,6 +71,7 @@ def new_races(
 ) -> Iterator[Race]:
     """Yield distinct races, each solvable under `rules`. After the last comes an `InputError`.
 
+    - `graph`: a graph file, since drawing searches all of it.
     - `difficulty`: "easy" is 2 links, "medium" 3 and "hard" 4.
     - `distance`: any other number of links, or several, which take turns.
     - `seed`: anything with a text form, such as a date for a race of the day.
@@ -88,7 +91,7 @@ def new_races(
 
 
 def new_tasks(
-    graph: Graph,
+    graph: Searchable,
     count: int,
     *,
     distance: int | Iterable[int] = DIFFICULTIES["medium"],
@@ -127,7 +130,7 @@ def new_tasks(
 
 
 def _streams(
-    graph: Graph,
+    graph: Searchable,
     distances: int | Iterable[int],
     seed: object,
     rules: Rules | None,
@@ -136,10 +139,14 @@ def _streams(
     goal: Name | None,
 ) -> list[Iterator[Race]]:
     """Return the races of each distance."""
+    if not isinstance(graph, Graph):
+        raise InputError(reason(checked_graph(graph).origin, Feature.RACE))
     wanted = [*dict.fromkeys(as_tuple(distances))]
     for distance in wanted or [None]:
         if not isinstance(distance, Integral) or int(distance) < 1:
-            raise InputError(f"A race is at least 1 link long, not {distance!r}")
+            raise InputError(
+                f"A distance is a number from 1 up, or a list of them, not {distance!r}"
+            )
         if int(distance) > checked(rules).limit:
             raise InputError(f"A race of {distance} links is past the rules' greatest distance")
     text = secrets.token_hex(3) if seed is None else str(seed)
@@ -152,6 +159,12 @@ def _streams(
         for source, target in drawer:
             pair, count = (names.name(source), names.name(target)), count + 1
             yield Race(graph.info.origin, *pair, distance, text, names.labels(pair))
+        if not count and first is not None and last is not None:
+            route = search.route(first, last)
+            actual = (
+                f"the distance is {len(route) - 1}, not {distance}" if route else "no path leads"
+            )
+            raise NoMoreRacesError(f"From {start} to {goal} {actual}")
         raise _no_more(count, distance, drawer.saw_all)
 
     return [*map(races, wanted)]

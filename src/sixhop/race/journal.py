@@ -21,15 +21,18 @@ class Journal:
         self._head = json.loads(json.dumps({"format": FORMAT, **settings}))
         self.games: list[Json] = []
         self._size = 0  # Of the whole lines. A crash may have left part of one more.
-        if path.exists() and not restart:
+        self._end = path.stat().st_size if path.exists() else 0  # As this run last saw it.
+        if self._end and not restart:
             self._read()
 
     def add(self, game: Json) -> None:
         with self._lock, self.path.open("ab") as file:
+            if file.tell() != self._end:
+                raise InputError(f"Another run is writing {self.path}. Choose another output")
             lines = [game] if self._size else [self._head, game]
             file.truncate(self._size)
             text = "".join(json.dumps(line, default=repr) + "\n" for line in lines)
-            self._size += file.write(text.encode())
+            self._end = self._size = self._size + file.write(text.encode())
 
     def _read(self) -> None:
         with self.path.open("rb") as file:

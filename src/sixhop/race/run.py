@@ -17,7 +17,8 @@ from sixhop.race.game import Game, version_of
 from sixhop.race.journal import Journal
 from sixhop.race.moves import Back
 from sixhop.race.report import Report, report
-from sixhop.typedefs import Json
+from sixhop.race.task_files import pairs_in
+from sixhop.typedefs import Json, Name
 
 ERROR = "error"  # The status of a game in which the agent itself failed.
 RESULTS = pa.schema(
@@ -42,8 +43,8 @@ class Terms:
 class Task(NamedTuple):
     """`repeat` tells apart the rows that have the same pair."""
 
-    source: str
-    target: str
+    source: Name
+    target: Name
     repeat: int
 
 
@@ -88,7 +89,7 @@ class Run:
         score = game.score()
         times = [move.seconds for move in game.moves if move.action in ("click", "back")]
         steps = [
-            {**asdict(click), "seconds": round(seconds, 3), **(notes[at] if notes else {})}
+            _noted(asdict(click) | {"seconds": round(seconds, 3)}, notes[at] if notes else {})
             for at, (click, seconds) in enumerate(zip(score.clicks, times, strict=True))
         ]
         result = {
@@ -111,7 +112,11 @@ class Run:
         tasks, batches = iter(self.tasks), []
         for records in self._records:
             own = [next(tasks) for _ in records.columns[0]]
-            rows = [task._asdict() | self._results.get(task, {}) for task in own]
+            rows = [
+                {"source": str(task.source), "target": str(task.target)}
+                | self._results.get(task, {})
+                for task in own
+            ]
             results = pa.RecordBatch.from_pylist(rows, RESULTS)
             batch = records.beside(dict(zip(RESULTS.names, results.columns, strict=True)))
             batches.append(batch.filter(results["status"].is_valid()))
@@ -136,8 +141,8 @@ class Run:
         pairs = zip(table["distance"].to_pylist(), table["shortest"].to_pylist(), strict=True)
         if count := sum(str(stated) != str(found) for stated, found in pairs):
             progress.say(
-                f"{count:,} tasks state another distance than they have on this graph under these"
-                " rules. The report goes by the true one, in the column `shortest`."
+                f"In {count:,} of the tasks, the stated distance is not that of this graph under"
+                " these rules. The report goes by the true one, in the column `shortest`."
             )
 
 
@@ -149,12 +154,16 @@ def _digest(rules: Rules) -> str:
 
 
 def _tasks(batches: list[Records]) -> list[Task]:
-    seen, tasks = Counter[tuple[str, str]](), []
-    for sources, targets in (records.columns for records in batches):
-        for pair in zip(sources.to_pylist(), targets.to_pylist(), strict=True):
-            tasks.append(Task(*pair, seen[pair]))
-            seen[pair] += 1
+    seen, tasks = Counter[tuple[Name, Name]](), []
+    for pair in pairs_in(batches):
+        tasks.append(Task(*pair, seen[pair]))
+        seen[pair] += 1
     return tasks
+
+
+def _noted(step: Json, notes: Json) -> Json:
+    """An agent's notes never replace what the game says of its step."""
+    return step | {f"note_{key}" if key in step else key: note for key, note in notes.items()}
 
 
 def _without_steps(game: Json) -> Json:

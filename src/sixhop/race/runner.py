@@ -2,21 +2,18 @@
 
 import random
 import traceback
-from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 from sixhop import progress
-from sixhop.errors import OutsideError, SixhopError
-from sixhop.importers.tables import TableOptions
+from sixhop.errors import InputError, OutsideError, SixhopError
 from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.race.agents import Agent, View, find_agent, move_of
-from sixhop.race.draw import Race
+from sixhop.race.course import checked_graph
 from sixhop.race.run import Run, Task, Terms
-from sixhop.race.task_files import as_records, read_tasks
+from sixhop.race.task_files import Tasks, task_records
 from sixhop.threads import for_each
 from sixhop.typedefs import FilePath
 
@@ -25,7 +22,7 @@ MAX_ERRORS_IN_A_ROW = 5
 
 def run_tasks(
     graph: Searchable,
-    tasks: FilePath | Sequence[Race],
+    tasks: Tasks,
     agent: Agent | str,
     *,
     rules: Rules | None = None,
@@ -36,7 +33,7 @@ def run_tasks(
 ) -> Run:
     """Have an agent play, as `sixhop race run` does. The result has `table()` and `report()`.
 
-    - `tasks`: races, or a table with the columns source and target.
+    - `tasks`: races, pairs of a start and a goal, or a file with the columns source and target.
     - `agent`: "random", "greedy", "optimal", or a function that takes a `View` and returns a title
       to click, "<" to go back, or None to give up.
     - `jobs`: how many games to play at a time, each on a thread.
@@ -44,15 +41,14 @@ def run_tasks(
     - `journal`: a file that keeps every step. The games that it has already are not played again.
     - `terms`: any of `back`, `max_clicks` (by default 30), `max_seconds` and `max_links`.
     """
-    if isinstance(tasks, str | PathLike):
-        records = read_tasks(graph, Path(tasks), TableOptions())
-    else:
-        records = as_records([*tasks])
+    if not isinstance(jobs, int) or jobs < 1:
+        raise InputError(f"jobs is a number from 1 up, not {jobs!r}")
+    records = task_records(checked_graph(graph), tasks)
     name = agent if isinstance(agent, str) else getattr(agent, "__name__", type(agent).__name__)
     player = {"agent": name, "seed": str(seed)}
     kept = Path(journal) if journal else None
     run = Run(graph, records, Terms(checked(rules), **terms), player, kept)
-    play_all(run, find_agent(agent) if isinstance(agent, str) else agent, jobs, str(seed))
+    play_all(run, find_agent(agent), jobs, str(seed))
     return run
 
 

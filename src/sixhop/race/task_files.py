@@ -1,14 +1,20 @@
 """Races as the rows of a table, and back."""
 
 from collections.abc import Sequence
+from numbers import Integral
+from os import PathLike
 from pathlib import Path
 
 import pyarrow as pa
 
 from sixhop.errors import InputError
 from sixhop.importers.tables import PAIRS, Records, TableOptions, of_titles, read_records
+from sixhop.query.rules import as_tuple
 from sixhop.query.searchable import Searchable
 from sixhop.race.draw import Race
+from sixhop.typedefs import FilePath, Name
+
+Tasks = FilePath | Sequence[Race | tuple[Name, Name]]
 
 
 def task_rows(races: Sequence[Race]) -> pa.RecordBatch:
@@ -18,12 +24,31 @@ def task_rows(races: Sequence[Race]) -> pa.RecordBatch:
     return pa.record_batch({name: [row[name] for row in rows] for name in columns})
 
 
-def as_records(races: Sequence[Race]) -> list[Records]:
-    if not races or not all(isinstance(race, Race) for race in races):
-        raise InputError("Tasks are a file, or a list of races as `new_tasks` gives")
-    rows = task_rows(races)
-    others = {name: rows[name] for name in rows.column_names}
-    return [Records((others.pop("source"), others.pop("target")), others)]
+def task_records(graph: Searchable, tasks: Tasks) -> list[Records]:
+    if isinstance(tasks, str | PathLike):
+        return read_tasks(graph, Path(tasks), TableOptions())
+    tasks = [*tasks]
+    if tasks and len(races := [task for task in tasks if isinstance(task, Race)]) == len(tasks):
+        rows = task_rows(races)
+        others = {name: rows[name] for name in rows.column_names}
+        return [Records((others.pop("source"), others.pop("target")), others)]
+    ends = zip(*task_pairs(graph, tasks), strict=True)
+    return [Records(tuple(map(_column, ends)), {})]
+
+
+def task_pairs(graph: Searchable, tasks: Tasks) -> list[tuple[Name, Name]]:
+    """Return the start and the goal of each task."""
+    if isinstance(tasks, str | PathLike):
+        return pairs_in(task_records(graph, tasks))
+    pairs = [as_tuple((t.source, t.target) if isinstance(t, Race) else t) for t in tasks]
+    if {*map(len, pairs)} != {2}:
+        raise InputError("Tasks are a file, or a list of races or of (source, target) pairs")
+    return pairs
+
+
+def pairs_in(batches: Sequence[Records]) -> list[tuple[Name, Name]]:
+    columns = ([names.to_pylist() for names in records.columns] for records in batches)
+    return [pair for sources, targets in columns for pair in zip(sources, targets, strict=True)]
 
 
 def read_tasks(graph: Searchable, path: Path, options: TableOptions) -> list[Records]:
@@ -31,3 +56,8 @@ def read_tasks(graph: Searchable, path: Path, options: TableOptions) -> list[Rec
     if not any(len(batch.columns[0]) for batch in records):
         raise InputError(f"{path} holds no tasks")
     return records
+
+
+def _column(names: Sequence[Name]) -> pa.Array:
+    """Integers stay so, since a user's function may know no other names."""
+    return pa.array(names if all(isinstance(name, Integral) for name in names) else map(str, names))
