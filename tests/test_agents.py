@@ -121,6 +121,14 @@ def test_a_bad_argument_is_an_input_error(bad):
         run_tasks(**{"graph": SAMPLE, "tasks": TASKS, "agent": "random"} | bad)
 
 
+def test_an_async_agent_is_refused():
+    async def agent(view):
+        return view.goal
+
+    with pytest.raises(InputError, match="not an async one"):
+        played(TASKS, agent)
+
+
 def test_a_stored_journal_is_taken_up(tmp_path):
     stored = Path(__file__).parent / "stored"
     graph, journal = Graph.open(stored / "graph-1.hop"), tmp_path / "steps.jsonl"

@@ -1,5 +1,6 @@
 """Have an agent play the tasks of a run, several at a time."""
 
+import inspect
 import random
 import traceback
 from pathlib import Path
@@ -54,6 +55,8 @@ def run_tasks(
 
 def play_all(run: Run, agent: Agent, jobs: int, seed: str) -> None:
     """Play the pending tasks. An agent that fails costs one game, unless it keeps on failing."""
+    if inspect.iscoroutinefunction(agent):
+        raise InputError("An agent is a plain function, not an async one. Games run on threads")
     pending, stop = run.pending, Event()
     errors: list[str] = []  # Since the last game that went well.
     if done := len(run.tasks) - len(pending):
