@@ -44,7 +44,7 @@ def push(
     first, length = 0, size
     while first < length:
         nodes = queue[first:length]
-        if weigh(links, nodes, len(nodes) // (8 * WEIGHT_SAMPLES) + 1, NO_LIMIT) > max_weight:
+        if weigh(links, nodes, len(nodes) // (32 * WEIGHT_SAMPLES) + 1, NO_LIMIT) > max_weight:
             break
         first, depth = length, depth + 1
         for position in range(len(nodes)):

@@ -26,7 +26,7 @@ from sixhop.kernels.search.links import (
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
 NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
-WEIGHT_SAMPLES = 24
+WEIGHT_SAMPLES = 12
 TABLE_BITS = 14
 NO_LIMIT = 1 << 62
 Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.

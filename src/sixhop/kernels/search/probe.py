@@ -35,6 +35,7 @@ from sixhop.kernels.search.links import (
 SLOT = (1 << TABLE_BITS) - 1
 MIN_WEIGHT = 12_000  # Bits. A lighter level is marked sooner than the tables are cleared.
 MAX_PROBES = 3  # On a graph of long paths they all fail.
+PATIENCE = 4  # Times the weight of the level, for finding a link into it.
 NOWHERE = -1
 
 
@@ -114,7 +115,7 @@ def meet_once(graph: Directions, work: Workspace, limit: int) -> tuple[int, int,
                 return depths + 1, side, position, node
             if depths + 1 >= limit:
                 return NO_PATH, 0, 0, 0
-            position, node = _reach_table(graph[1 - side], work, 1 - side, weight)
+            position, node = _reach_table(graph[1 - side], work, 1 - side, PATIENCE * weight)
             # Only among half a billion nodes can two have the same slot and tag.
             if position != NOWHERE and _linking_to(graph[side], frontier(work, side), node) >= 0:
                 return depths + 2, 1 - side, position, node
