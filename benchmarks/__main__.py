@@ -10,6 +10,7 @@ from benchmarks.map import map_, map_scale, map_viewer
 from benchmarks.natural import natural
 from benchmarks.nodes import betweenness, within
 from benchmarks.pages import pages
+from benchmarks.rooms import rooms
 from benchmarks.search import search
 from benchmarks.serve import serve
 from benchmarks.shapes import shapes
@@ -36,6 +37,7 @@ COMMANDS = [
     map_scale,
     map_viewer,
     serve,
+    rooms,
     shapes,
     doors,
     game,
