@@ -3,12 +3,14 @@ import re
 import unicodedata
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from rapidfuzz.distance import OSA
 from wikis import wiki
 
 from sixhop import Graph, InputError, UnknownNameError
 from sixhop.kernels.spans import Spans
+from sixhop.store.name_writer import alphabetical_order
 from sixhop.store.names import AMBIGUOUS, UNKNOWN
 from sixhop.store.strings import fold
 
@@ -189,3 +191,10 @@ def test_an_ambiguous_name_says_so_and_lists_every_match(tmp_path):
 def test_composed_and_decomposed_spellings_are_one_name(stored, typed):
     graph = ring([unicodedata.normalize(stored, name) for name in ("Zoë", "zoë", "Zoe")])
     assert unicodedata.normalize("NFC", graph.resolve(unicodedata.normalize(typed, "zoë"))) == "zoë"
+
+
+def test_names_are_stored_in_the_order_of_their_folded_forms():
+    choose, letters = random.Random(0), "aZßΣςİıǅﬁ½한ᾳé\u0301\u0345\u0323😀"
+    names = ["".join(choose.choices(letters, k=4)) for _ in range(2000)]
+    order = alphabetical_order(pa.array(names, pa.large_string()))
+    assert [names[n] for n in order] == sorted(names, key=lambda name: (fold(name), name))

@@ -91,9 +91,19 @@ def _order_of_parts(parts: Iterable[pa.Array]) -> np.ndarray:
     return pc.sort_indices(folded).to_numpy().astype(np.uint32)
 
 
+class _FoldedLetters(dict[int, str]):
+    """A table for `str.translate`. A letter folds the same wherever it stands."""
+
+    def __missing__(self, code_point: int) -> str:
+        return self.setdefault(code_point, fold(chr(code_point)))
+
+
 def _fold_all(strings: pa.Array) -> pa.Array:
     """Apply `fold`, leaving to Python only the strings that are not ASCII."""
     special = pc.invert(pc.string_is_ascii(strings))
     encoded = strings.filter(special).cast(pa.large_binary()).to_pylist()
-    folded = pa.array([fold(name.decode(errors="replace")) for name in encoded], strings.type)
+    letters = _FoldedLetters()
+    folded = pa.array(
+        [name.decode(errors="replace").translate(letters) for name in encoded], strings.type
+    )
     return pc.replace_with_mask(pc.ascii_lower(strings), special, folded)
