@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TypeVar
 
 from sixhop import home, progress
@@ -21,6 +21,7 @@ from sixhop.graph import Graph
 from sixhop.importers.tables import DEFAULTS, TableOptions
 from sixhop.query.replicas import map_on_replicas
 from sixhop.store.atomic import alone
+from sixhop.store.container import is_container
 from sixhop.store.info import Info
 from sixhop.store.origin import Kind, Origin
 from sixhop.tasks import DaskClient, map_on_cluster
@@ -41,7 +42,7 @@ def shard(
 ) -> Manifest:
     """Write `parts` shards into a folder or fsspec URL, on the workers of a Dask `client` or here.
 
-    - `source`: a saved graph, or edge lists: files, folders of them, patterns or URLs.
+    - `source`: a saved graph or its path, or edge lists: files, folders of them, patterns or URLs.
     - `output`: shards that it held before are replaced at the end.
     - `directed`: whether the links of edge lists are one-way. They need it.
     - `table`: how to read them.
@@ -71,6 +72,8 @@ def _write_shards(
     directed: bool | None,
     table: TableOptions,
 ) -> Manifest:
+    if isinstance(source, str | os.PathLike) and is_container(Path(source)):
+        source = Graph.open(source)
     if isinstance(source, Graph):
         if directed not in (None, source.info.directed):
             raise InputError("A graph file says itself whether its links are one-way")

@@ -93,6 +93,8 @@ def list_nodes(
     >>> list_nodes(Graph.from_edges(["ann", "bob"], ["bob", "cy"]), orphans=True).names
     ['ann']
     """
+    if not isinstance(graph, Graph):
+        raise InputError(f"Listing nodes needs a graph file, not a {type(graph).__name__}")
     rules = checked(rules)
     search, kept = graph.numbered.search(rules), np.ones(len(graph), bool)
     limit = len(graph) if limit is None else whole_number(limit, "limit")

@@ -11,7 +11,7 @@ from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.tables import TableOutput, table_output
-from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+from sixhop.cli.terminal import counted, labelled, line, styled
 
 if TYPE_CHECKING:
     from sixhop.query.neighbours import Details, Listing
@@ -111,6 +111,8 @@ def node(name: str, place: Place, as_json: bool) -> None:
 def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
     """List the tags that start with PREFIX, those of the most nodes first.
 
+    If none does, a file or shards give those with a later word that starts so.
+
     \b
     Example:
       sixhop tags -g sample
@@ -120,6 +122,8 @@ def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
         terminal.show_json({"tags": [{"name": tag, "nodes": size} for tag, size in found.items()]})
     elif found:
         terminal.show(*terminal.table([(f"{size:,}", tag) for tag, size in found.items()]))
+    else:
+        terminal.tell(f"No tag starts with {prefix!r}.")
 
 
 @click.command()
@@ -175,9 +179,9 @@ def nodes(
         return
     if found.samples:
         terminal.tell(f"Betweenness is estimated from {found.samples:,} random pairs. See --exact.")
-    listed = (
-        f"of {found.count:,} nodes (see --limit)" if len(found.table) < found.count else "nodes"
-    )
+    listed = "node" if found.count == 1 else "nodes"
+    if len(found.table) < found.count:
+        listed = f"of {found.count:,} {listed} (see --limit)"
     output.write([found.table], Counter({listed: len(found.table)}), found.origin)
 
 
@@ -204,7 +208,8 @@ def _listing_lines(found: "Listing") -> Iterator[str]:
             f"{n:,} at {counted(d, 'link')}" for d, n in enumerate(found.counts, 1)
         )
     shown = f"; {len(found.nodes):,} shown (see --limit)" if len(found.nodes) < found.count else ""
-    yield line(f"{total}{shown}. ", source_note(found.origin))
+    caveat = "" if found.exact else " It lacks some pages, so there may be more."
+    yield line(f"{total}{shown}. ", styled(f"From {found.origin}.{caveat}", dim=True))
 
 
 def _details_lines(details: "Details") -> Iterator[str]:

@@ -19,7 +19,7 @@ from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.shard import Match, Shard
 from sixhop.cluster.source import ShardSource
 from sixhop.query.backend import Search
-from sixhop.query.bans import REMEMBERED_RULES, Listed, ListSelector, unknown_tag
+from sixhop.query.bans import REMEMBERED_RULES, Listed, ListSelector
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.rules import Rules
 from sixhop.store.info import DISAMBIGUATION, TAGS
@@ -128,12 +128,7 @@ class ShardSelector(ListSelector):
         return Listed(np.array([id_ for _, _, id_ in hubs], np.int64))
 
     def tagged(self, tags: Sequence[str], depth: int) -> Listed:
-        members, known = zip(*self._dispatcher.ask_all(Shard.tagged, tags, depth), strict=True)
-        for tag in tags:
-            if not any(tag in own for own in known):
-                similar = dict.fromkeys(chain(*self._dispatcher.ask_all(Shard.similar_tags, tag)))
-                raise unknown_tag(self.origin, tag, [*similar][:SUGGESTIONS])
-        return Listed(np.concatenate(members))
+        return Listed(np.concatenate(self._dispatcher.ask_all(Shard.tagged, tags, depth)))
 
 
 def _outside(ids: frozenset[int], nodes: list[int]) -> set[int]:
@@ -182,10 +177,17 @@ class ShardBackend(LinkBackend[int]):
         return self._about(Shard.tags_of, node)
 
     def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
-        """The tags that are largest on some shard are counted on all."""
-        tags = sorted({*chain(*self._dispatcher.ask_all(Shard.largest_tags, prefix, limit))})
-        sizes = np.sum(self._dispatcher.ask_all(Shard.tag_sizes, tags), axis=0).tolist()
-        return nsmallest(limit, zip(tags, sizes, strict=True), key=lambda tag: -tag[1])
+        """Count the largest tags of each shard on all, until no other tag can be larger."""
+        wanted = limit
+        while wanted > 0:
+            lists = self._dispatcher.ask_all(Shard.largest_tags, prefix, wanted := 4 * wanted)
+            tags = sorted({tag for tag, _ in chain(*lists)}, key=lambda tag: (fold(tag), tag))
+            sizes = np.sum(self._dispatcher.ask_all(Shard.tag_sizes, tags), axis=0).tolist()
+            largest = nsmallest(limit, zip(tags, sizes, strict=True), key=lambda tag: -tag[1])
+            most_of_others = sum(own[-1][1] for own in lists if len(own) == wanted)
+            if not largest or largest[-1][1] >= most_of_others:
+                return largest
+        return []
 
     def _about(self, method: Callable[[Shard, int], Result], node: int) -> Result:
         own, shard = divmod(self.node(node), self._manifest.layout.parts)

@@ -14,7 +14,7 @@ from sixhop.errors import GraphFileError
 from sixhop.kernels.search import shard_links
 from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, count_neighbours
 from sixhop.kernels.search.shard_links import Questions, Rows
-from sixhop.query.bans import biggest_hubs, check_tag_depth, scan_names
+from sixhop.query.bans import biggest_hubs, scan_names, tagged_nodes
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, Column
 from sixhop.store.link_set import packed_lists
@@ -131,20 +131,15 @@ class Shard(Names):
     def tags_of(self, node: int) -> list[str]:
         return self._tags.of(node)
 
-    def tagged(self, tags: Sequence[str], depth: int) -> tuple[np.ndarray, set[str]]:
-        """Return the nodes with any of the tags, and those of the tags that this shard knows."""
-        check_tag_depth(self._file.info.origin, self._tags, depth)
-        known = {tag: number for tag in tags if (number := self._tags.find(tag)) != UNKNOWN}
-        return self._id(self._tags.members([*known.values()], depth)), {*known}
+    def tagged(self, tags: Sequence[str], depth: int) -> np.ndarray:
+        return self._id(tagged_nodes(self._file.info.origin, self._tags, tags, depth))
 
-    def tag_sizes(self, tags: Sequence[str]) -> list[int]:
-        return [len(self.tagged([tag], 0)[0]) for tag in tags]
+    def tag_sizes(self, tags: Sequence[str]) -> np.ndarray:
+        """Every shard knows all the tags of its graph."""
+        return self._tags.by_tag.lengths([*map(self._tags.find, tags)])
 
-    def largest_tags(self, prefix: str, limit: int) -> list[str]:
-        return [tag for tag, _ in self._tags.complete(prefix, limit)]
-
-    def similar_tags(self, text: str) -> list[str]:
-        return self._tags.similar(text)
+    def largest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        return self._tags.complete(prefix, limit)
 
     def _id(self, nodes: Numbers) -> Numbers:
         return nodes * self._layout.parts + self._number

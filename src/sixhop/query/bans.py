@@ -13,7 +13,7 @@ from sixhop.errors import InputError, UnknownNameError, did_you_mean
 from sixhop.mediawiki import kinds
 from sixhop.query.features import Feature, Limited, require
 from sixhop.query.rules import Header, Rules
-from sixhop.store.names import Names
+from sixhop.store.names import UNKNOWN, Names
 from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
 from sixhop.store.tags import Tags
@@ -53,6 +53,7 @@ class Selector(ABC, Generic[Selection]):
             yield self.hubs(rules.links, rules.hubs)
         if rules.avoid_tags or rules.only_tags:
             require(self._backend, Feature.TAGS)
+            self.check_tags([*rules.avoid_tags, *rules.only_tags], rules.tag_depth)
         if rules.avoid_tags:
             yield self.tagged(rules.avoid_tags, rules.tag_depth)
         if rules.only_tags:
@@ -83,6 +84,10 @@ class Selector(ABC, Generic[Selection]):
     def tagged(self, tags: Sequence[str], depth: int) -> Selection:
         """Select the nodes with any of the tags or their subtags. An unknown tag is an error."""
         raise NotImplementedError
+
+    def check_tags(self, tags: Sequence[str], depth: int) -> None:
+        """Refuse a tag that selects nothing, if finding that out costs little."""
+        return
 
     def disambiguation_pages(self) -> Selection:
         raise NotImplementedError
@@ -119,6 +124,14 @@ class ListSelector(Selector[Listed]):
             )
         return Listed(nodes)
 
+    def check_tags(self, tags: Sequence[str], depth: int) -> None:
+        for tag in tags:
+            if not any(len(self.tagged([tag], levels).nodes) for levels in sorted({0, depth})):
+                raise InputError(
+                    f"In {self._backend.origin.name}, {tag!r} holds only subcategories"
+                    f"{f' down to depth {depth}' * bool(depth)}. Take them in with --tag-depth"
+                )
+
     @abstractmethod
     def scan(self, pattern: str, typed: bool) -> np.ndarray:
         """Return the nodes in whose name the pattern is found, or label if a user `typed` it."""
@@ -139,11 +152,15 @@ def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Nam
             flags = "".join(f"(?{letter})" for flag, letter in FLAGS.items() if item.flags & flag)
             patterns[item.pattern] = flags + item.pattern
         elif isinstance(item, str) and "*" in item and not exists(item):
-            parts = (re.escape(part).replace("_", "[_ ]") for part in item.split("*"))
-            patterns[item] = f"(?is)^{'.*'.join(parts)}$"
+            patterns[item] = _as_expression(item)
         else:
             names.append(item)
     return names, patterns
+
+
+def _as_expression(pattern: str) -> str:
+    parts = (re.escape(part).replace("_", "[_ ]") for part in pattern.split("*"))
+    return f"(?is)^{'.*'.join(parts)}$"
 
 
 def matching(titles: "pa.Array", pattern: str, typed: bool) -> np.ndarray:
@@ -173,6 +190,20 @@ def biggest_hubs(names: Names, degrees: np.ndarray, count: int) -> np.ndarray:
     above = hubs[degrees[hubs] > degrees[hubs[-1]]]
     tied = np.flatnonzero(degrees == degrees[hubs[-1]]).tolist()
     return np.append(above, nsmallest(len(hubs) - len(above), tied, names.strings.__getitem__))
+
+
+def tagged_nodes(origin: Origin, index: Tags, tags: Sequence[str], depth: int) -> np.ndarray:
+    """Do `Selector.tagged` on the tags of a file or of one shard. A tag may be a pattern."""
+    check_tag_depth(origin, index, depth)
+    numbers = []
+    for tag in tags:
+        if (number := index.find(tag)) != UNKNOWN:
+            numbers.append(number)
+        elif "*" in tag and len(found := index.names.matching(_as_expression(tag))):
+            numbers += found.tolist()
+        else:
+            raise unknown_tag(origin, tag, index.similar(tag))
+    return index.members(numbers, depth)
 
 
 def check_tag_depth(origin: Origin, tags: Tags, depth: int) -> None:

@@ -184,9 +184,21 @@ class Names:
         near = [(e, strings[e]) for strings in self._lists() for e in strings.folding_to(normal)]
         exact = [entry for entry, found in near if unicodedata.normalize("NFC", found) == normal]
         any_case = [entry for entry, found in near if caseless(found) == caseless(normal)]
+        if not any_case and self._info.modes:
+            return self._on_side(normal, self._info.modes)
         # Walking down, a node's own entry comes after its aliases and replaces them.
         by_node = {self._node_of(entry): entry for entry in sorted(exact or any_case, reverse=True)}
         return sorted(by_node.values())
+
+    def _on_side(self, text: str, sides: tuple[str, str]) -> list[int]:
+        """In a two-mode graph, `SIDE:name` picks a side even where the other lacks that name."""
+        from sixhop.store.tags import Tags
+
+        side, _, name = text.partition(":")
+        if side not in sides or name.partition(":")[0] in sides:
+            return []
+        tags = Tags(self._file)
+        return [entry for entry in self._matches(name) if side in tags.of(self._node_of(entry))]
 
     def similar(self, text: str) -> list[str]:
         """Return the names, aliases and labels that an unknown name may have been meant for."""

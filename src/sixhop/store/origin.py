@@ -1,6 +1,6 @@
 """Where a graph came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from sixhop.mediawiki.site import Site
@@ -32,14 +32,12 @@ class Origin:
     name: str
     date: str | None = None
     note: str | None = None
-    site: Site | None = None
+    site: Site | None = field(default=None, repr=False)
     partial: bool = False
     kind: Kind = Kind.UNKNOWN
     as_of: str | None = None
     text_only: bool = False
-    wiki_state: str | None = (
-        None  # Of a crawl: a digest of the wiki's latest changes when it began.
-    )
+    wiki_state: str | None = None  # Of a crawl: a digest of the latest changes when it began.
 
     @property
     def rendered(self) -> bool:

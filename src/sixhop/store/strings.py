@@ -144,6 +144,12 @@ class Strings:
         found = [each.starting_with(text, FIRST_IN_WORDS) for each in (self.order, self.words)]
         return np.unique(np.concatenate(found).clip(max=max(len(self) - 1, 0)))
 
+    def matching(self, pattern: str) -> np.ndarray:
+        """Return the strings in which an RE2 expression is found. This reads them all."""
+        import pyarrow.compute as pc
+
+        return np.flatnonzero(pc.match_substring_regex(self.as_arrow(), pattern))
+
     def resembling(self, text: str) -> list[int]:
         """Return the strings that `text` could be a misspelling of, the likeliest first."""
         from rapidfuzz import fuzz

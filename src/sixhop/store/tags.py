@@ -3,6 +3,7 @@
 Tags are numbered in the order of their folded names.
 """
 
+import re
 import unicodedata
 
 import numpy as np
@@ -84,10 +85,17 @@ class Tags:
         return np.flatnonzero(is_member)
 
     def complete(self, prefix: str, limit: int) -> list[tuple[str, int]]:
-        """Return the largest tags that start so and are not hidden, with their numbers of nodes."""
-        found = (self.names.starting_with(each) for each in (prefix, self._normal_form(prefix)))
-        tags = next((each for each in found if len(each)), np.empty(0, int)).clip(0, len(self) - 1)
-        tags = tags[~self.hidden[tags]]
+        """Return the largest tags that start so and are not hidden, with their numbers of nodes.
+
+        If none starts so, a later word may.
+        """
+        normal = self._normal_form(prefix)
+        tags = self._visible(self.names.starting_with(prefix))
+        if not len(tags):
+            tags = self._visible(self.names.starting_with(normal))
+        if not len(tags):
+            literal = re.escape(normal.encode(errors="replace").decode())
+            tags = self._visible(self.names.matching(rf"(?i)[^\pL\pN]{literal}"))
         sizes = self.by_tag.lengths(tags)
         keys = -sizes * len(self) + tags
         if 0 < limit < len(keys):
@@ -101,6 +109,10 @@ class Tags:
         alike = [self.names[tag] for tag in self.names.resembling(text)[:SUGGESTIONS]]
         longer = [name for name, _ in self.complete(text, SUGGESTIONS)]
         return [*dict.fromkeys(alike + longer)][:SUGGESTIONS]
+
+    def _visible(self, tags: np.ndarray) -> np.ndarray:
+        tags = tags.clip(0, max(len(self) - 1, 0))
+        return tags[~self.hidden[tags]]
 
     def _with_subtags(self, tags: list[int], depth: int) -> np.ndarray:
         level = np.unique(indices(tags))
