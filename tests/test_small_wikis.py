@@ -155,7 +155,8 @@ def test_categories_and_descriptions_in_wikitext(dump, text):
     assert graph.description("A") == "An A"
     assert graph.description("B") != "none"
     assert graph.path("C", "B", rules=Rules(avoid_tags=["Cats"], tag_depth=1)) is None
-    assert graph.path("C", "B", rules=Rules(avoid_tags=["Cats"], tag_depth=0)) == ["C", "A", "B"]
+    with pytest.raises(InputError, match="only subcategories"):
+        graph.path("C", "B", rules=Rules(avoid_tags=["Cats"], tag_depth=0))
 
 
 def test_7z(dump, tmp_path):
@@ -299,3 +300,26 @@ def test_a_sister_project_box_is_not_text():
     read = article("Water", box + '<img src="/tap.png">')
     assert [link.place for link in read.links] == ["navigation box"]
     assert read.image == "https://en.wikipedia.org/tap.png"
+
+
+@pytest.mark.parametrize(
+    ("written", "description"),
+    [
+        ("Queen (1501{{ndash}}1536)", "Queen (1501–1536)"),
+        ("A [[Dog|pet]] of note", "It chases a Dog."),
+        ("A pet<!-- Agreed. -->", "A pet"),
+    ],
+)
+def test_a_short_description_is_not_cut_at_its_markup(dump, written, description):
+    text = "{{Short description|" + written + "}}It chases a [[Dog]]."
+    assert Graph.from_files(dump(page("Cat", text), page("Dog"))).description("Cat") == description
+
+
+def test_the_summary_names_a_namespace_that_may_hold_articles(dump):
+    graph = Graph.from_files(dump(page("A", "[[B]]"), page("B"), page("Quest:One", "[[A]]")))
+    assert graph.info.dropped == {"pages in the namespace Quest (see --namespace)": 1}
+
+
+def test_a_part_of_a_wiki_does_not_say_that_a_page_links_nowhere(dump):
+    graph = Graph.from_files(dump(page("Cat", "[[Dog]]"), page("Dog", "[[Wolf]]"), whole=False))
+    assert graph.answer("Dog", "Cat").reason == "Dog links to nothing in this part"

@@ -192,13 +192,14 @@ def _obstacle(backend: Backend, stops: list[int], rules: Rules) -> str:
     if not (ruled.links and free.links):
         return NO_CHAIN + " under these rules" * (rules != NO_RULES)
     start, goal = next(leg for leg in pairwise(stops) if not ruled.route(*leg))
-    source, target = backend.name(start), backend.name(goal)
+    source, target = (backend.label(end) or backend.name(end) for end in (start, goal))
     if route := free.route(start, goal):
         return f"only the rules block the way; without them the distance is {len(route) - 1}"
+    is_part = backend.origin.partial  # Then the node may well have links, to the rest.
     if not free.links.degrees(FORWARD, [start])[0]:
-        return f"{source} links nowhere"
+        return f"{source} links {'to nothing in this part' if is_part else 'nowhere'}"
     if not free.links.degrees(BACKWARD, [goal])[0]:
-        return f"nothing links to {target}"
+        return f"nothing{' in this part' * is_part} links to {target}"
     if free.route(goal, start):
         return f"only the opposite direction connects, from {target} to {source}"
     return f"no chain of links joins {source} and {target} in either direction"

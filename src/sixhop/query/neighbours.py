@@ -127,7 +127,8 @@ def description_of(backend: Backend, node: int) -> str | None:
     """Return the wiki's short description, else the opening sentence, else the tags."""
     text = backend.description(node)
     if not text and not backend.lacks(Feature.WHY):
-        text = backend.pages.article(str(backend.name(node))).opening
+        article = backend.pages.article(str(backend.name(node)))
+        text = article.description or article.opening
     text = text or ", ".join(tags_of(backend, node)[:TAGS_SHOWN])
     return (
         f"{text[:MAX_DESCRIPTION_LENGTH]}…" if len(text) > MAX_DESCRIPTION_LENGTH else text or None

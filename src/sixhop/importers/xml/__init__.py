@@ -100,4 +100,7 @@ def add_roles(builder: Builder, pages: Pages, entries: UInt32s) -> None:
     builder.add_nodes(entries[is_article])
     targets = builder.names.intern(pages.redirects.take(pages.is_alias))
     builder.add_aliases(entries[~is_article], targets)
-    builder.tally["pages in other namespaces"] += int((~pages.is_content).sum())
+    others = ~pages.is_content & ~pages.may_be_content
+    builder.tally["pages in other namespaces"] += int(others.sum())
+    for title in pages.titles.take(pages.may_be_content).strings():
+        builder.tally[f"pages in the namespace {title.partition(':')[0]} (see --namespace)"] += 1

@@ -23,6 +23,8 @@ MAX_PAGE_BYTES = 256 << 20
 _PAGE_START, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
 _STAMP_BYTES, _NUMBER_BYTES, _LAST_TIME = len("2001-01-15T00:00:00"), 6, (1 << 32) - 1
 _CATEGORY = b"%d" % CATEGORY_NAMESPACE
+# MediaWiki keeps these numbers for a site's own namespaces. The odd ones are for talk.
+_CUSTOM = np.array([b"%d" % n for n in (*range(100, 200, 2), *range(3000, 5000, 2))])
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<mediawiki[\s>]", re.DOTALL)
 _REDIRECT = re.compile(rb"\s*+#REDIRECT\s*+:?\s*+\[\[", re.IGNORECASE)
@@ -39,6 +41,7 @@ class Pages(NamedTuple):
     is_article: Bools
     is_alias: Bools
     is_category: Bools
+    may_be_content: Bools  # Left out, but in a namespace of the wiki's own making.
 
     @property
     def is_content(self) -> Bools:
@@ -112,7 +115,13 @@ def parse_pages(block: bytes, path: Path, site: Site) -> Pages:
         is_article=is_content & ~is_redirect,
         is_alias=is_content & is_redirect,
         is_category=numbers == _CATEGORY,
+        may_be_content=_is_custom(numbers) & ~is_content,
     )
+
+
+def _is_custom(numbers: np.ndarray) -> Bools:
+    distinct, which = np.unique(numbers, return_inverse=True)
+    return np.isin(distinct, _CUSTOM)[which]
 
 
 def _fixed_width(fields: Spans, width: int) -> np.ndarray:

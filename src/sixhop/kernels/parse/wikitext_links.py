@@ -40,6 +40,7 @@ _BRACKET, _END_BRACKET, _BRACE, _END_BRACE, _LESS, _GREATER = b"[]{}<>"
 _PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE, _COLON, _DOT, _SMALL_A, _EQUALS, _NEWLINE, _UNDERSCORE = (
     b"|#&/ :.a=\n_"
 )
+_END_BRACE = ord("}")
 _EVERY_TAG = -1
 
 _CONTROLS = bytes(byte for byte in range(_SPACE) if byte not in b"\t\n\r")
@@ -162,7 +163,9 @@ def _mark_page(
                 byte, position = np.uint8(_PIPE), end + 1
             elif effect == DESCRIBES and at(text, end) == _PIPE:
                 shift, last = out.size[0] - position, seek(text, end + 1, _ENDS_DESCRIPTION)
-                _note(found.descriptions, page, end + 1 + shift, last + shift)
+                # One with markup in it would be cut short. Rendering reads it instead.
+                if at(text, last) in (_PIPE, _END_BRACE) or matches(text, last, _COMMENT_START):
+                    _note(found.descriptions, page, end + 1 + shift, last + shift)
             elif effect in (DISAMBIGUATES, HIDES):
                 found.effects[page] |= effect
             put(out, byte if byte > _SPACE else GAP)
