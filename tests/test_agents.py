@@ -121,12 +121,15 @@ def test_a_bad_argument_is_an_input_error(bad):
         run_tasks(**{"graph": SAMPLE, "tasks": TASKS, "agent": "random"} | bad)
 
 
-def test_an_async_agent_is_refused():
-    async def agent(view):
-        return view.goal
+def test_an_async_agent_plays_every_game_on_one_loop():
+    loops = set()
 
-    with pytest.raises(InputError, match="not an async one"):
-        played(TASKS, agent)
+    async def agent(view):
+        loops.add(asyncio.get_running_loop())
+        return SAMPLE.path(view.page, view.goal)[1]
+
+    assert set(run_tasks(SAMPLE, TASKS, agent).table()["status"].to_pylist()) == {"perfect"}
+    assert len(loops) == 1
 
 
 def test_a_stored_journal_is_taken_up(tmp_path):

@@ -7,9 +7,11 @@ import time
 from dataclasses import replace
 from itertools import count, pairwise
 
+import gymnasium
 import httpx2
 import pytest
 from conftest import require
+from gymnasium.utils.env_checker import check_env
 from servers import Reply, free_port, web_server
 
 from sixhop import (
@@ -282,6 +284,26 @@ def test_a_spent_budget_gives_a_lower_bound(run, sample_wiki):
     ask = ["path", "Michael Jackson", "Dalai Lama", "--live", sample_wiki.url, "--rate", 6e5]
     assert "at least" in run(*ask, "--max-requests", 6, status=3).stdout
     assert "5 links" in run(*ask).stdout
+
+
+def test_sentences_that_fail_cost_neither_the_path_nor_those_before(sample_wiki, sample):
+    def respond(request):
+        if "Internet" in request.path and "action=query" not in request.path:
+            return Reply(500)
+        reply = upstream.get(request.path)
+        return Reply(reply.status_code, body=reply.content)
+
+    with httpx2.Client(base_url=sample_wiki.url) as upstream, web_server(respond) as proxy:
+        answer = Wiki(proxy.url, **QUICK).answer("Chuck Norris", "Computer", why=True)
+    assert answer.paths == [["Chuck Norris", "Internet", "Computer"]]
+    fetched, failed = answer.why[0]
+    assert fetched.sentence == sample.why(["Chuck Norris", "Internet"])[0].sentence
+    assert failed.note.startswith("The sentence could not be fetched")
+
+
+def test_a_wiki_passes_gymnasiums_checks(wiki):
+    env = gymnasium.make("sixhop.gym:WikiRace-v0", graph=wiki, tasks=[("Moon", "Venus")])
+    check_env(env.unwrapped)
 
 
 def test_being_offline_is_one_line_that_points_to_get(run):

@@ -3,9 +3,9 @@
 import asyncio
 import inspect
 from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import partial, wraps
-from threading import Semaphore, Thread
+from threading import Semaphore
 from typing import Any, TypedDict, Unpack
 
 from sixhop.backends.functions import Function, FunctionBackend, FunctionSource, Mapper
@@ -16,7 +16,7 @@ from sixhop.query.paths import Path
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
 from sixhop.tasks import DaskClient, growing_chunks, live_workers, map_on_cluster
-from sixhop.threads import ordered_map
+from sixhop.threads import background_loop, ordered_map
 from sixhop.typedefs import Name
 
 ASYNC_CONCURRENCY = 8
@@ -67,7 +67,7 @@ class FunctionGraph(Searchable):
 
     @contextmanager
     def question(self, *, batch: bool = False) -> Iterator[Backend]:
-        running = nullcontext(self._loop) if self._loop else _background_loop()
+        running = nullcontext(self._loop) if self._loop else background_loop()
         with running as loop, metered(self.budget) as meter:
             if self._client:
                 mapper: Mapper = partial(_on_workers, self._client, self._threads)
@@ -149,7 +149,7 @@ def _on_workers(
 
 
 def _call_each(threads: int, function: Function, arguments: list[object]) -> list[object]:
-    with _background_loop() as loop:
+    with background_loop() as loop:
         return [*_on_threads(threads)(_blocking(function, loop, Semaphore(threads)), arguments)]
 
 
@@ -169,16 +169,3 @@ def _blocking(function: Function, loop: asyncio.AbstractEventLoop, slots: Semaph
             return list(result) if inspect.isgenerator(result) else result
 
     return call
-
-
-@contextmanager
-def _background_loop() -> Iterator[asyncio.AbstractEventLoop]:
-    """A loop on a thread of its own works even where one is running already, as in a notebook."""
-    with closing(asyncio.new_event_loop()) as loop:
-        thread = Thread(target=loop.run_forever, daemon=True)
-        thread.start()
-        try:
-            yield loop
-        finally:
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join()

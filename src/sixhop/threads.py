@@ -1,12 +1,16 @@
-"""Spread work that releases the GIL over the cores, in bounded memory."""
+"""Run work on other threads: over the cores in bounded memory, or on an event loop."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import closing, contextmanager
 from contextvars import copy_context
-from threading import Event
-from typing import TypeVar
+from threading import Event, Thread
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -50,3 +54,18 @@ def for_each(
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def background_loop() -> Iterator["AbstractEventLoop"]:
+    """A loop on a thread of its own works even where one is running already, as in a notebook."""
+    import asyncio
+
+    with closing(asyncio.new_event_loop()) as loop:
+        thread = Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        try:
+            yield loop
+        finally:
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()

@@ -62,8 +62,8 @@ _REASONS = {
     Feature.TEXT_LINKS: f"lacks the link set text: {LINK_SETS['text']}",
     Feature.HUBS: _needs_a_file("finding the biggest hubs") + ", or ban them by name",
     Feature.TAGS: (
-        "has no tags. Import it again: a wiki with its categorylinks table, XML or HTML, as"
-        " `sixhop get` does, or a table of nodes with --labels and --tag-columns"
+        "has no tags. A graph file has them if made by `sixhop get`, or imported from a"
+        " categorylinks table, XML or HTML, or with --labels and --tag-columns"
     ),
     Feature.LISTS: _needs_a_language("lists"),
     Feature.DATES: _needs_a_language("dates"),

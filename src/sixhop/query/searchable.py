@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from sixhop.query.neighbours import (
 )
 from sixhop.query.paths import Path, Paths
 from sixhop.query.rules import Rules, as_tuple, checked, whole_number
-from sixhop.query.why import Hop, explain_paths
+from sixhop.query.why import Hop, explain_path
 from sixhop.store.info import Info
 from sixhop.store.names import Suggestion
 from sixhop.store.origin import Origin
@@ -347,13 +347,17 @@ class Searchable(ABC):
         """Return the sentence, section and URL of each link of a path. Needs article text."""
         with self.question() as backend:
             require(backend, Feature.WHY)
-            return explain_paths(backend, [[*map(backend.pages.title, path)]])[0]
+            return explain_path(backend, [*map(backend.pages.title, path)])
 
     def first_link(self, start: Name, until: Name | None = None) -> Chain:
         """Follow first links from `start` to `until`, by default the article on philosophy."""
         with self.question() as backend:
             require(backend, Feature.FIRST_LINK)
             return follow_first_links(backend, start, until)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Nothing here can be changed, and Gymnasium copies an environment's arguments."""
+        return self
 
     def _suggest(self, prefix: str, limit: int, typed_first: bool = False) -> list[Suggestion]:
         with self.question(batch=True) as backend:

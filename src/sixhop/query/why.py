@@ -1,7 +1,7 @@
 """Where on a page the link to the next one is."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -46,19 +46,35 @@ def explain_found(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list
 
     A failure of the wiki becomes a note, so that it does not cost the paths.
     """
+    hops: dict[tuple[str, str], Hop] = {}
     try:
-        return explain_paths(backend, paths) if backend.pages.confirm(paths) else None
+        if not backend.pages.confirm(paths):
+            return None
+        for link, hop in _explained(backend, paths):
+            hops[link] = hop
     except OutsideError as error:
         note = f"The sentence could not be fetched: {error}."
-        return [[Hop(source=a, target=b, note=note) for a, b in pairwise(path)] for path in paths]
+        for a, b in _links(paths):
+            hops.setdefault((a, b), Hop(source=a, target=b, note=note))
+    return [[hops[link] for link in pairwise(path)] for path in paths]
 
 
-def explain_paths(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list[Hop]]:
-    """Explain each link of each path of titles. Paths share most of their links and pages."""
+def explain_path(backend: Backend, path: Sequence[str]) -> list[Hop]:
+    hops = dict(_explained(backend, [path]))
+    return [hops[link] for link in pairwise(path)]
+
+
+def _links(paths: Sequence[Sequence[str]]) -> Iterable[tuple[str, str]]:
+    return dict.fromkeys(link for path in paths for link in pairwise(path))
+
+
+def _explained(
+    backend: Backend, paths: Sequence[Sequence[str]]
+) -> Iterator[tuple[tuple[str, str], Hop]]:
+    """Explain each link once. Paths share most of their links and pages."""
     pages, site = backend.pages, backend.origin.site
     article = cache(pages.article)
 
-    @cache
     def hop(source: str, target: str) -> Hop:
         try:
             page = article(source)
@@ -68,7 +84,7 @@ def explain_paths(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list
             return _by_link(page, target, leads_there, site, pages.unseen_link)
         return _by_name(page, target, backend.label(backend.resolve([target])[0]) or target, site)
 
-    return [[hop(*link) for link in pairwise(path)] for path in paths]
+    return ((link, hop(*link)) for link in _links(paths))
 
 
 def _by_link(

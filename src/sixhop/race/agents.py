@@ -4,7 +4,7 @@ import os
 import random
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from functools import cached_property
 from pkgutil import resolve_name
 
@@ -68,7 +68,7 @@ class View:
     __str__ = words
 
 
-Agent = Callable[[View], Name | None]
+Agent = Callable[[View], Name | Coroutine[object, object, Name | None] | None]
 
 
 def move_of(answer: Name | None) -> Move:

@@ -1,8 +1,10 @@
 """Have an agent play the tasks of a run, several at a time."""
 
+import asyncio
 import inspect
 import random
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -15,8 +17,8 @@ from sixhop.race.agents import Agent, View, find_agent, move_of
 from sixhop.race.course import checked_graph
 from sixhop.race.run import Run, Task, Terms
 from sixhop.race.task_files import Tasks, task_records
-from sixhop.threads import for_each
-from sixhop.typedefs import FilePath
+from sixhop.threads import background_loop, for_each
+from sixhop.typedefs import FilePath, Name
 
 MAX_ERRORS_IN_A_ROW = 5
 
@@ -35,8 +37,8 @@ def run_tasks(
     """Have an agent play, as `sixhop race run` does. The result has `table()` and `report()`.
 
     - `tasks`: races, pairs of a start and a goal, or a file with the columns source and target.
-    - `agent`: "random", "greedy", "optimal", or a function that takes a `View` and returns a title
-      to click, "<" to go back, or None to give up.
+    - `agent`: "random", "greedy", "optimal", or a plain or async function that takes a `View` and
+      returns a title to click, "<" to go back, or None to give up.
     - `jobs`: how many games to play at a time, each on a thread.
     - `seed`: decides `View.random`.
     - `journal`: a file that keeps every step. The games that it has already are not played again.
@@ -55,15 +57,19 @@ def run_tasks(
 
 def play_all(run: Run, agent: Agent, jobs: int, seed: str) -> None:
     """Play the pending tasks. An agent that fails costs one game, unless it keeps on failing."""
-    if inspect.iscoroutinefunction(agent):
-        raise InputError("An agent is a plain function, not an async one. Games run on threads")
     pending, stop = run.pending, Event()
     errors: list[str] = []  # Since the last game that went well.
     if done := len(run.tasks) - len(pending):
         progress.say(f"{done:,} of {len(run.tasks):,} games were played before.")
 
+    def ask(view: View) -> Name | None:
+        answer = agent(view)
+        if inspect.iscoroutine(answer):
+            return asyncio.run_coroutine_threadsafe(answer, loop).result()
+        return answer
+
     def play(task: Task) -> None:
-        if error := _play(run, task, agent, random.Random(f"{seed} {[*task]}"), stop):
+        if error := _play(run, task, ask, random.Random(f"{seed} {[*task]}"), stop):
             errors.append(error)
             progress.say(f"{task.source} → {task.target}: {error}")
             if len(errors) >= MAX_ERRORS_IN_A_ROW:
@@ -75,11 +81,13 @@ def play_all(run: Run, agent: Agent, jobs: int, seed: str) -> None:
             errors.clear()
         advance(1)
 
-    with progress.task("Playing", len(pending)) as advance:
+    with background_loop() as loop, progress.task("Playing", len(pending)) as advance:
         for_each(play, pending, jobs, stop)
 
 
-def _play(run: Run, task: Task, agent: Agent, chance: random.Random, stop: Event) -> str | None:
+def _play(
+    run: Run, task: Task, ask: Callable[[View], Name | None], chance: random.Random, stop: Event
+) -> str | None:
     """Play one game, and return the agent's error if it had one."""
     game, notes, error = run.new_game(task), [], None
     while not (game.done or error):
@@ -87,7 +95,7 @@ def _play(run: Run, task: Task, agent: Agent, chance: random.Random, stop: Event
             return None
         view = View(game, chance)
         try:
-            answer = agent(view)
+            answer = ask(view)
         except Exception as failure:  # The agent is the user's code.
             error = _described(failure)
         else:
