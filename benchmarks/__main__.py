@@ -1,6 +1,6 @@
 import click
 
-from benchmarks.beside import beside
+from benchmarks.beside import beside, beside_commands
 from benchmarks.cluster import cluster, cluster_memory, cluster_trips
 from benchmarks.doors import doors
 from benchmarks.game import game
@@ -21,6 +21,7 @@ from benchmarks.whole_graph import histogram, rules, whole
 COMMANDS = [
     search,
     beside,
+    beside_commands,
     import_,
     startup,
     cold,

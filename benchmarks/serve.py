@@ -3,7 +3,7 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
@@ -56,8 +56,8 @@ def workloads(graph: Graph) -> dict[str, list[str]]:
 
 
 @contextmanager
-def server(graph: Path) -> Iterator[tuple[str, int]]:
-    command = [*SIXHOP, "serve", "--port", "0", "-g", str(graph)]
+def server(graph: Path, sixhop: Sequence[str] = SIXHOP) -> Iterator[tuple[str, int]]:
+    command = [*sixhop, "serve", "--port", "0", "-g", str(graph)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             for line in process.stderr or ():

@@ -1,10 +1,9 @@
 """Have an agent play the tasks of a run, several at a time."""
 
 import asyncio
-import inspect
 import random
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -64,7 +63,7 @@ def play_all(run: Run, agent: Agent, jobs: int, seed: str) -> None:
 
     def ask(view: View) -> Name | None:
         answer = agent(view)
-        if inspect.iscoroutine(answer):
+        if isinstance(answer, Coroutine):
             return asyncio.run_coroutine_threadsafe(answer, loop).result()
         return answer
 
