@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import threading
+import uuid
 
 import networkx as nx
 import numpy as np
@@ -18,6 +19,7 @@ from sixhop.importers.tables import sample
 CHAIN = "ann>bob bob>cy cy>di"
 FORK = "10>20 20>30 30>40 10>50"
 LISTS = "1>2 1>3 1>4 2>5 3>5 3>6 4>7"
+ANN, BOB = (str(uuid.UUID(int=n << 120)) for n in (161, 178))
 
 
 @pytest.fixture
@@ -71,6 +73,10 @@ def links(graph):
         ('{"to": 2, "from": "1"} / {"from": 2, "to": 36893488147419103232}', f"1>2 2>{2**65}"),
         ("[[1, 2], [2, 3]]", "1>2 2>3"),
         ('{"source": ["2020-01-01"], "target": ["2020-01-02"]}', "2020-01-01>2020-01-02"),
+        ("0,1,2,3 / 0,1,0,0 / 0,0,1,0 / 0,0,0,1 / 0,0,0,0", "0>1 1>2 2>3"),
+        (f"source,target / {ANN},{BOB} / {BOB},NULL", f"{ANN}>{BOB}"),
+        ('"V1","V2" / "ann","bob" / "bob","cy" / "cy","di"', CHAIN),
+        ("alter,ego / bob,ann / cy,bob / di,cy", CHAIN),
     ],
 )
 def test_read_as_meant(read, text, expected):
@@ -109,6 +115,11 @@ def test_read_as_meant(read, text, expected):
         ("<graphml><graph><node", "cannot be read as GraphML"),
         ("%%MatrixMarket matrix coordinate pattern general / 3 3 2 / 1 2", "as Matrix Market"),
         ("*Vertices 3 / *Arcs / 1 2 / *Edges / 2 3", "both arcs and edges"),
+        ("wer,wen,from,to / ann,bob,2005,2001 / bob,cy,2003,2009", "--columns"),
+        ("ann: bob / bob: cy", "--adjacency list"),
+        ("1;2,7 / 2;3,8 / 3;7,1 / 8,2", "--separator"),
+        (",A,A,B / A,0,1,0 / A,0,0,1 / B,1,0,0", "a name of its own"),
+        ("1 Ann / 2 Bob / # / 1 2", "Trivial Graph Format"),
     ],
 )
 def test_asks(read, text, message):
@@ -120,6 +131,7 @@ def test_asks(read, text, message):
     "text",
     [
         "1 2 3 4 / 2 5 / 3 5 6 / 4 7 / 8",
+        "#write.py -v / # GMT Mon / 1 2 3 4 / 2 5 / 3 5 6 / 4 7 / 8",
         "1: 2 3 4 / 2: 5 / 3: 5 6 / 4: 7 / 8:",
         'user,friends / 1,"[2, 3, 4]" / 2,[5] / 3,"[5, 6]" / 4,[7] / 8,[]',
         "1\t2;3;4 / 2\t5 / 3\t5;6 / 4\t7 / 8\t",
@@ -129,6 +141,32 @@ def test_asks(read, text, message):
 def test_adjacency_lists(read, text):
     graph = read(text, adjacency="list")
     assert (links(graph), len(graph)) == (set(LISTS.split()), 8)
+
+
+def test_a_stacked_matrix_asks_for_the_rows_that_are_links(read):
+    rows = [f"{a},{b},{int(b == a + 1)}" for a in range(3) for b in range(3)]
+    text = " / ".join(["from,to,tie", *rows])
+    with pytest.raises(InputError, match="--where tie=1"):
+        read(text)
+    assert links(read(text, where={"tie": 1})) == {"0>1", "1>2"}
+
+
+def test_two_ratings_are_not_the_ends_of_a_star(read):
+    rows = [f"hub,{100 + n},{n % 5},{n // 5 % 5}" for n in range(30)]
+    with pytest.raises(InputError, match="--columns"):
+        read(" / ".join(["wer,wen,trust,liking", *rows]))
+
+
+def test_a_numpy_file_is_named(tmp_path):
+    np.save(path := tmp_path / "links.npy", [[1, 2]])
+    with pytest.raises(InputError, match="NumPy array"):
+        Graph.from_files(path)
+
+
+@pytest.mark.parametrize("options", [{"columns": "u,v"}, {"where": "u=1"}])
+def test_options_written_as_for_the_command_are_refused(read, options):
+    with pytest.raises(InputError, match="such as"):
+        read("u,v / 1,2", **options)
 
 
 def test_a_wiki_takes_titles_and_not_page_ids(read):

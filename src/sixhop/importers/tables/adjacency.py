@@ -11,7 +11,7 @@ from sixhop.errors import InputError
 from sixhop.importers.tables.cells import LIST_SEPARATORS, as_list
 from sixhop.importers.tables.layout import is_header
 from sixhop.importers.tables.sample import Sample
-from sixhop.importers.tables.text import Row
+from sixhop.importers.tables.text import MARKED, Row
 from sixhop.importers.tables.words import link_columns
 
 Neighbours = tuple[str, list[str]]
@@ -22,6 +22,10 @@ _FLAGS = {"": "0", "false": "0", "true": "1", "na": "0", "nan": "0"}
 def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Iterator[list[str]]:
     """Yield the filled cells of each row below any header."""
     first, *below = sample.rows
+    # NetworkX opens with the command that ran, behind a `#`. Hashtags would come up again.
+    if below and MARKED.match(first.text) and not any("#" in row.text for row in below):
+        dropped["comment lines"] += 1
+        first, *below = below
     if has_header := is_header(first, below) if header is None else header:
         dropped[f"header line ({sample.path.name}, {first})"] += 1
     rows = sample.all_rows(dropped)
@@ -66,7 +70,8 @@ class Matrix(NamedTuple):
             has_row_names = is_named or any(_numbers(row.cells[:1]) is None for row in below)
             has_row_names |= len(below) == width - 1
             return cls(sample, first.cells[has_row_names - width :], True, has_row_names)
-        return cls(sample, [*map(str, range(width))], False, False)
+        numbers = [*map(str, range(width))]
+        return cls(sample, numbers, width > 3 and first.cells == numbers, False)
 
     @property
     def _body(self) -> list[Row]:
@@ -106,6 +111,11 @@ class Matrix(NamedTuple):
         return True if numbered or rows.isdisjoint(columns) else None
 
     def neighbours(self, dropped: Counter[str], *, is_square: bool) -> Iterator[Neighbours]:
+        if len(set(self.columns)) < len(self.columns):
+            raise InputError(
+                f"{self.sample.path}, {self.sample.rows[0]} does not give each column of the "
+                "matrix a name of its own. Save it with such a header, or with numbers only"
+            )
         for number, (name, row) in enumerate(self._rows(dropped)):
             cells = _numbers(row.cells[self.has_row_names :])
             if cells is None or len(cells) != len(self.columns):

@@ -26,6 +26,7 @@ LIST_SEPARATORS = ";|, "  # Within a cell, the likeliest first.
 _INTEGER = r"^-?[0-9]+$"
 _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
 _WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once one is missing.
+_UUID = r"^[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$"
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
 _GLANCE = 1000  # So many cells tell a column of words from one of integers.
@@ -99,19 +100,15 @@ class NameCleaner:
             self._holds_integers = True
             self._check_long_ids(glance)
             return column
-        if self._judge(glance):
+        if len(filled := glance.filter(pc.invert(_is_missing(glance)))):
+            self._holds_integers = _are_mostly(filled, f"{_INTEGER}|{_FLOAT}|{_WHOLE}")
+        if self._holds_integers:
             column = self._as_integers(column)
+        elif _are_mostly(filled, _UUID):
+            column = pc.if_else(_is_missing(column), "", column)
         elif (data == ord("\\")).any():
             column = pc.if_else(pc.equal(column, SQL_NULL), "", column)
         return composed(column)
-
-    def _judge(self, cells: pa.Array) -> bool:
-        """Tell whether the column holds integers. A stray word, such as `Total`, is no matter."""
-        filled = cells.filter(pc.invert(_is_missing(cells)))
-        if len(filled):
-            numbers = pc.match_substring_regex(filled, f"{_INTEGER}|{_FLOAT}|{_WHOLE}").true_count
-            self._holds_integers = numbers >= 0.9 * len(filled)
-        return self._holds_integers
 
     def _as_integers(self, column: pa.Array) -> pa.Array:
         column = pc.if_else(_is_missing(column), "", column)
@@ -166,6 +163,11 @@ def _is_rounded(number: Decimal) -> bool:
     # R writes a round number short. Spreadsheets shorten from 12 digits on, and printf to six.
     is_cut = digits <= number.adjusted() and (digits > 4 or number.adjusted() >= 11)
     return bool(number) and (is_cut or abs(number) >= _EXACT_IN_A_FLOAT)
+
+
+def _are_mostly(cells: pa.Array, pattern: str) -> bool:
+    """A stray word, such as `Total`, is no matter."""
+    return bool(pc.match_substring_regex(cells, pattern).true_count >= 0.9 * len(cells) > 0)
 
 
 def _is_missing(cells: pa.Array) -> pa.Array:

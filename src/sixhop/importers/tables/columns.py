@@ -27,6 +27,12 @@ class TableOptions:
     two_mode: bool | None = None  # Whether the two columns hold different kinds of node.
     also: Sequence[Column] = ()  # More columns that the user has named, so the header has them.
 
+    def __post_init__(self) -> None:
+        if isinstance(self.columns, str):
+            raise InputError(f"Give columns as a list, such as {self.columns.split(',')}")
+        if not isinstance(self.where, Mapping):
+            raise InputError("Give where as a mapping, such as {'status': 'active'}")
+
     @property
     def column_names(self) -> set[str]:
         names = (

@@ -129,7 +129,7 @@ class _Evidence:
         if split & words.PERIOD_WORDS:
             rows = zip(*(self._values[at].cells for at in pair), strict=True)
             spans = [a <= b for a, b in rows if isinstance(a, int) and isinstance(b, int)]
-            if spans and all(spans):
+            if self._are_times(pair) or sum(spans) > 0.9 * len(spans):
                 return False
         is_bare = words.link_columns(names) or (split <= words.NODE_WORDS and "friend" in split)
         return bool(is_bare) and split.isdisjoint(words.PLACE_WORDS)

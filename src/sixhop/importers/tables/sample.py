@@ -42,6 +42,10 @@ _OTHER_FORMATS = {
     ),
     rb"(?i)\s*dl\s+n\s*=": "in UCINET's DL format. " + _TO_GRAPHML.format("Read_DL"),
     rb"(?:#.*\n)*+LEDA\.GRAPH": "in LEDA format. Convert it with networkx.read_leda",
+    rb"(?:\d+ [^\d\s].*\n)++#\r?\n\d+ \d": (
+        "in Trivial Graph Format. Import the lines below its #, with those above as --labels"
+    ),
+    rb"\x93NUMPY": "a NumPy array. Load it in Python, and give it to Graph.from_edges",
     rb">>(?:graph|sparse)6<<": "in graph6 format. Convert it with networkx.read_graph6",
     rb"(?:# \S+\r?\n(?:[^#\s]+(?: [\d.]+)?\r?\n)++){3}": (
         "in LGL format. " + _TO_GRAPHML.format("Read_Lgl")

@@ -13,6 +13,7 @@ from sixhop.importers.tables.values import UNIX_SECONDS, Holds, Values
 Pair = tuple[int, int]
 # How far the best pair must lead the next. Words do not meet by chance, as small numbers do.
 LEAD_OF_WORDS, LEAD_OF_NUMBERS, LEAD_BY_CUSTOM = 10, 2, 1.25
+MAX_STEPS = 11  # Of a rating.
 MANY_SHARED = 200  # More than the steps of any scale of weights.
 
 
@@ -80,7 +81,16 @@ class Scores:
         first, second = (self._columns[at].distinct for at in pair)
         common = len(first & second)
         is_much = common > MANY_SHARED or 3 * common >= len(first | second)
-        return is_much and not self._has_row_number(pair)
+        return is_much and not self._has_row_number(pair) and not self._are_scales(pair)
+
+    def _are_scales(self, pair: Pair) -> bool:
+        """Two ratings or years share all their values, and the ends of a star share none."""
+        first, second = (self._columns[at] for at in pair)
+        steps = len(first.distinct | second.distinct)
+        return (steps <= MAX_STEPS or first.are_times) and any(
+            at and not values.are_times and len(values.distinct) > 2 * steps
+            for at, values in self._columns.items()
+        )
 
     def _unseen_rival(self, best: Pair) -> Pair | None:
         """The start of a table sorted by source shows few sources, which look like weights."""

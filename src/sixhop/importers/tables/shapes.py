@@ -67,13 +67,37 @@ def refuse_odd_cells(table: Table) -> None:
     """Ask if the columns that were chosen hold something other than one name a cell."""
     preview = table.preview
     sources, targets = ends = [preview.values[at][:_GLANCE] for at in table.columns]
-    if _holds_lists(sources, targets):
-        title = preview.title(table.columns[1])
-        raise preview.ask(f"{title} seems to hold lists", f"{_AS_LISTS}. {_ANYWAY}")
+    first, second = map(preview.title, table.columns)
+    if _holds_lists(sources, targets) or {name[-1:] for name in sources} == {":"}:
+        raise preview.ask(f"{second} seems to hold lists", f"{_AS_LISTS}. {_ANYWAY}")
+    if _holds_lists(targets, sources):
+        raise preview.ask(f"{first} seems to hold several names", f"Give --separator. {_ANYWAY}")
     measures = [any(cells) and Values(cells).holds == Holds.MEASURES for cells in ends]
     if sum(measures) == 1 and set(sources).isdisjoint(targets):
-        title = preview.title(table.columns[measures.index(True)])
+        title = first if measures[0] else second
         raise preview.ask(f"{title} holds weights, times or flags, and not names", _ANYWAY)
+    if not table.options.where:
+        _refuse_every_pair(table)
+
+
+def _refuse_every_pair(table: Table) -> None:
+    """A matrix that was stacked or melted has a row for every pair, with 0 where no link is."""
+    preview = table.preview
+    sources, targets = (preview.values[at] for at in table.columns)
+    height, width = len(set(sources)), len(set(targets))
+    if (
+        min(height, width) < 3
+        or len(set(zip(sources, targets, strict=True))) < 0.75 * height * width
+    ):
+        return
+    for at in table.others:
+        zeros = sum(cell.lower() in ("0", "0.0", "false") for cell in preview.values[at])
+        if len(sources) / 3 < zeros < len(sources):
+            raise preview.ask(
+                f"it has a row for nearly every pair, and {preview.title(at)} is often 0",
+                f"Keep the links with --where, as in --where {_option_name(preview, at)}=1. "
+                + _ANYWAY,
+            )
 
 
 def refuse_page_ids(table: Table) -> None:

@@ -32,6 +32,7 @@ END_WORDS = (
     ({"follower"}, {"followed", "followee", "following"}),
     ({"citing"}, {"cited"}),
     ({"caller"}, {"callee"}),
+    ({"ego"}, {"alter"}),
     ({"0"}, {"1"}),
     ({"1"}, {"2"}),
     ({"a"}, {"b"}),
@@ -52,6 +53,7 @@ KINDS = (
     {"project", "repo"},
     {"tag", "category"},
 )
+_UNNAMED = re.compile(r"(?:V|X|Var|_c)\d\d?")  # As R and Spark call columns.
 _INDEX = re.compile(r"Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0|\.\.\.1")
 
 
@@ -177,7 +179,7 @@ def are_column_names(cells: Sequence[str]) -> bool:
         is_node = bool(parts) and (
             parts[-1] == "id" or cell.endswith("_name") or NODE_WORDS.issuperset(parts)
         )
-        return is_node or is_kind or is_index(cell)
+        return is_node or is_kind or is_index(cell) or bool(_UNNAMED.fullmatch(cell))
 
     filled = [cell for cell in cells if cell]
     known = [cell for cell in filled if is_known(cell)]
