@@ -3,6 +3,7 @@ import click
 from benchmarks.beside import beside, beside_commands
 from benchmarks.cluster import cluster, cluster_memory, cluster_trips
 from benchmarks.doors import doors
+from benchmarks.fetch import crawl, get
 from benchmarks.game import game
 from benchmarks.imports import import_
 from benchmarks.live import live, relate
@@ -23,6 +24,8 @@ COMMANDS = [
     beside,
     beside_commands,
     import_,
+    get,
+    crawl,
     startup,
     cold,
     rules,

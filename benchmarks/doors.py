@@ -19,7 +19,7 @@ from benchmarks.serve import server
 from sixhop import Graph, Rules
 from sixhop.store import catalog
 
-WELL_KNOWN, BATCH_PAIRS, REPEATS = 10_000, 10_000, 21
+WELL_KNOWN, BATCH_PAIRS, EDITS, REPEATS = 10_000, 10_000, 100, 21
 KINDS = ["lists", "dates"]
 
 
@@ -40,6 +40,7 @@ class Subject:
         self.path, self.random = catalog.locate(name), np.random.default_rng(seed)
         self.graph = Graph.open(self.path)
         self.lacks = self.graph.lacks
+        self.tag = None if "tags" in self.lacks else next(iter(self.graph.complete_tags()))
         self.kinds = [kind for kind in KINDS if kind not in self.lacks]
         self.pairs = [self.names(2, len(self.graph)) for _ in range(BATCH_PAIRS)]
 
@@ -52,6 +53,7 @@ class Subject:
         return (ask for ask in drawn if self.graph.distance(ask.source, ask.target))
 
     def can(self, job: str) -> bool:
+        """A job whose last word is a feature needs that feature."""
         return job.rpartition(" ")[2].lstrip("-") not in self.lacks
 
 
@@ -60,6 +62,9 @@ def commands(subject: Subject, folder: Path, slow: bool) -> None:
     ends = "--", ask.source, ask.target
     with (pairs := folder / "pairs.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("source", "target"), *subject.pairs])
+    with (edits := folder / "edits.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("source", "target"), *subject.pairs[:EDITS]])
+    tasks, updated = folder / "tasks.csv", folder / "updated.hop"
     jobs = {
         "info": ["info"],
         "path": ["path", *ends],
@@ -68,17 +73,30 @@ def commands(subject: Subject, folder: Path, slow: bool) -> None:
         "path --why": ["path", "--why", *ends],
         "path --no": ["path", "--no", ",".join(subject.kinds), *ends],
         "path --no-hubs": ["path", "--no-hubs", 10, *ends],
+        "path with a rule on tags": ["path", "--avoid-tag", subject.tag, *ends],
         "path with a typo": ["path", "--", ask.typo, ask.target],
         "relate": ["relate", *ends],
+        "links --within 2": ["links", "--within", 2, "--", ask.source],
+        "common": ["common", *ends],
+        "node": ["node", "--", ask.source],
+        "nodes --orphans": ["nodes", "--orphans"],
+        "tags": ["tags"],
         "batch": ["batch", pairs],
         "first-link": ["first-link", "--", ask.source],
         "roads": ["first-link"],
         "race new": ["race", "new", "--seed", 1],
+        "race new, 100": ["race", "new", "--count", 100, "--seed", 1, "--force", "-o", tasks],
+        "race run": ["race", "run", tasks, "--agent", "greedy"],
         "race score": ["race", "score", "--", *subject.graph.path(ask.source, ask.target)],
         "stats PAGE": ["stats", "--", ask.source],
+        "subgraph": ["subgraph", f"--around={ask.source}", "--force", "-o", folder / "part.hop"],
         "verify": ["verify"],
     }
     long_jobs = {
+        "update": ["update", "--add", edits, "-o", updated],
+        "diff": ["diff", subject.path, updated],
+        "nodes --sort pagerank": ["nodes", "--sort", "pagerank", "--limit", 10],
+        "nodes --sort betweenness": ["nodes", "--sort", "betweenness", "--limit", 10],
         "export --articles": ["export", "--force", "--articles", folder / "articles.parquet"],
         "export to Parquet": ["export", "--force", folder / "links.parquet"],
         "export to CSV": ["export", "--force", folder / "links.csv.zst"],
@@ -119,6 +137,14 @@ def calls(subject: Subject) -> None:
             "complete": lambda ask: graph.complete(ask.other[:3]),
             "resolve with a typo": typo,
             "links_to": lambda ask: graph.links_to(ask.target),
+            "within 2": lambda ask: [*graph.within(ask.source, 2)],
+            "common": lambda ask: graph.common(*ask[:2]),
+            "details": lambda ask: graph.details(ask.source),
+            "suggest": lambda ask: graph.suggest(ask.other[:3]),
+            "path with a new rule on tags": lambda ask: graph.path(
+                *ask[:2], rules=Rules(avoid=ask.other, avoid_tags=subject.tag)
+            ),
+            "Game": lambda ask: sixhop.Game(graph, *ask[:2]).links,
             "first-link": lambda ask: graph.first_link(ask.source),
             "new_races": lambda ask: next(sixhop.new_races(graph, seed=ask)),
             "score_route": lambda ask: sixhop.score_route(graph, graph.path(*ask[:2])),
@@ -126,7 +152,7 @@ def calls(subject: Subject) -> None:
     )
 
 
-def endpoints(subject: Subject) -> None:
+def endpoints(subject: Subject, slow: bool) -> None:
     with (
         server(subject.path) as (url, process),
         httpx2.Client(base_url=f"{url}/api/", timeout=None) as client,
@@ -156,12 +182,24 @@ def endpoints(subject: Subject) -> None:
                     "batch", json={"pairs": subject.pairs}
                 ).raise_for_status(),
                 "GET first-link": lambda ask: get("first-link", start=ask.source),
+                "GET roads": lambda _: get("roads"),
+                "GET links": lambda ask: get("links", name=ask.source, within=2),
+                "GET common": lambda ask: search("common", ask),
+                "GET node": lambda ask: get("node", name=ask.source),
+                "GET nodes": lambda _: get("nodes", orphans=True),
+                "GET tags": lambda ask: get("tags", prefix=ask.other[:1]),
+                "GET statistics/page": lambda ask: get("statistics/page", page=ask.source),
+                "GET map/card": lambda ask: get("map/card", name=ask.source),
+                "GET map/levels": lambda ask: get("map/levels", root=ask.source, size=WELL_KNOWN),
+                "GET race/game": lambda ask: search("race/game", ask),
                 "GET random": lambda _: get("random"),
                 "GET race": lambda ask: get("race", seed=ask.other),
                 "GET race/turn": lambda ask: get("race/turn", page=ask.source, goal=ask.target),
                 "GET race/score": lambda ask: get("race/score", route=ask.source, goal=ask.target),
             },
         )
+        if slow:
+            report("GET map/points", seconds=seconds(lambda: get("map/points")))
         report("the server afterwards", MB=proc_field(process, "status", "RssAnon") / 1000)
 
 
@@ -179,7 +217,7 @@ def _time_each(subject: Subject, jobs: dict[str, Callable[[Question], object]]) 
 @click.option("--seed", default=0, help="Another seed asks about other pages.")
 @click.option("--slow/--quick", default=True, help="Whether to export, shard, map and measure it.")
 def doors(graph: str, seed: int, slow: bool) -> None:
-    """Time the main commands, Python calls and endpoints that GRAPH has the data for.
+    """Time the commands, Python calls and endpoints that GRAPH has the data for.
 
     The map is drawn afresh, and takes the place of any that is stored beside GRAPH.
     """
@@ -187,4 +225,4 @@ def doors(graph: str, seed: int, slow: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         commands(subject, Path(folder), slow)
     calls(subject)
-    endpoints(subject)
+    endpoints(subject, slow)

@@ -2,7 +2,6 @@
 
 import heapq
 import random
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import cache
@@ -14,8 +13,8 @@ import numpy as np
 
 from benchmarks.measure import report
 from sixhop import FunctionGraph, Graph, Wiki
+from tests.servers import local_wiki, mediawiki
 
-LOCAL_WIKI = Path(__file__).resolve().parents[1] / "tools" / "local-wiki"
 ROWS_PER_INSERT = 5000
 graph_argument = click.argument("file", type=click.Path(exists=True, path_type=Path))
 
@@ -67,28 +66,17 @@ def link_tables(graph: Graph) -> Iterator[str]:
 @click.command()
 @graph_argument
 @click.option("--pairs", default=100, show_default=True)
-@click.option("--port", default=8612, show_default=True)
-def live(file: Path, pairs: int, port: int) -> None:
+def live(file: Path, pairs: int) -> None:
     """Load FILE's links into a real MediaWiki, and count requests from an empty cache."""
     graph, requests = Graph.open(file), []
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            subprocess.run(
-                [LOCAL_WIKI, "start", folder, str(port)], check=True, stdout=subprocess.DEVNULL
-            )
-            statements = "\n".join(link_tables(graph)).encode()
-            subprocess.run(
-                [LOCAL_WIKI, "sql", folder], input=statements, check=True, stdout=subprocess.DEVNULL
-            )
-            log = Path(folder, "log", "access.log")
-            for pair in islice(random_pairs(graph, 1), pairs):
-                before = len(log.read_bytes().splitlines())
-                with Wiki(f"http://127.0.0.1:{port}", per_minute=1e6, cache="off") as wiki:
-                    if wiki.distance(*pair) != graph.distance(*pair):
-                        raise click.ClickException(f"The wiki and the file disagree on {pair}")
-                requests.append(len(log.read_bytes().splitlines()) - before)
-        finally:
-            subprocess.run([LOCAL_WIKI, "stop", folder], check=True)
+    with tempfile.TemporaryDirectory() as folder, mediawiki(Path(folder), "en") as server:
+        local_wiki("sql", server.folder, text="\n".join(link_tables(graph)))
+        for pair in islice(random_pairs(graph, 1), pairs):
+            before = len(server.requests())
+            with Wiki(server.url, per_minute=1e6, cache="off") as wiki:
+                if wiki.distance(*pair) != graph.distance(*pair):
+                    raise click.ClickException(f"The wiki and the file disagree on {pair}")
+            requests.append(len(server.requests()) - before)
     report(
         "requests", median=np.median(requests), p90=np.percentile(requests, 90), most=max(requests)
     )
