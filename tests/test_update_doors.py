@@ -12,7 +12,7 @@ from browser import serving
 from click.testing import CliRunner
 
 from sixhop import Graph, InputError
-from sixhop.cli import updates
+from sixhop.cli import diffs, subgraphs, updates
 
 
 @pytest.fixture(autouse=True)
@@ -36,11 +36,11 @@ def test_the_summary_counts_what_changed_and_what_was_already_so():
     assert (
         summary.items() > (counts | {"links_already_there": 1, "links_already_absent": 2}).items()
     )
-    assert json.loads(call(updates.diff, "old.hop new.hop --json")).items() > counts.items()
-    assert "link removed,bob,cy" in call(updates.diff, "old.hop new.hop --all")
+    assert json.loads(call(diffs.diff, "old.hop new.hop --json")).items() > counts.items()
+    assert "link removed,bob,cy" in call(diffs.diff, "old.hop new.hop --all")
 
     stored = Path("new.hop").stat()
-    assert "Already there   3 links" in call(updates.update, f"-g new.hop {edits}")
+    assert "Already there     3 links" in call(updates.update, f"-g new.hop {edits}")
     assert Path("new.hop").stat().st_ino == stored.st_ino
 
 
@@ -51,7 +51,7 @@ def test_what_would_be_lost_or_ignored_is_refused():
     with pytest.raises(InputError, match="sample cannot be changed"):
         call(updates.update, "-g sample --add add.csv")
     with pytest.raises(InputError, match="--force"):
-        call(updates.subgraph, "-g sample Moon -o old.hop")
+        call(subgraphs.subgraph, "-g sample Moon -o old.hop")
 
 
 def test_subgraphs_by_distance_tag_and_name():
@@ -64,7 +64,7 @@ def test_subgraphs_by_distance_tag_and_name():
         "--only-tag cook": "ann di",
         "di --names names.txt": "bob cy di",
     }.items():
-        call(updates.subgraph, f"-g old.hop -o part.hop --force {words}")
+        call(subgraphs.subgraph, f"-g old.hop -o part.hop --force {words}")
         assert sorted(Graph.open("part.hop")) == names.split()
     assert Graph.open("part.hop").tags("di") == ["cook"]
 

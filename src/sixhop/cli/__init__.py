@@ -14,6 +14,7 @@ from sixhop import progress
 from sixhop.cli import (
     articles,
     crawls,
+    diffs,
     graphs,
     installs,
     maps,
@@ -24,6 +25,7 @@ from sixhop.cli import (
     serving,
     shards,
     statistics,
+    subgraphs,
     updates,
 )
 from sixhop.cli.progress_display import ProgressDisplay
@@ -36,6 +38,7 @@ BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, Permissio
 MODULES = (
     articles,
     crawls,
+    diffs,
     graphs,
     installs,
     maps,
@@ -46,6 +49,7 @@ MODULES = (
     serving,
     shards,
     statistics,
+    subgraphs,
     updates,
 )
 COMMANDS = [command for module in MODULES for command in module.COMMANDS]

@@ -10,7 +10,7 @@ import click
 from sixhop import progress
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, json_option
-from sixhop.cli.tables import directed_option, mode_option, table_options
+from sixhop.cli.tables import adjacency_option, directed_option, mode_option, table_options
 
 if TYPE_CHECKING:
     from sixhop.importers.links import Reading
@@ -26,11 +26,7 @@ if TYPE_CHECKING:
 @directed_option
 @mode_option
 @table_options
-@click.option(
-    "--adjacency",
-    type=click.Choice(["list", "matrix"]),
-    help="Each row has a node and all its neighbours, or is a row of a matrix.",
-)
+@adjacency_option
 @click.option(
     "--labels", type=FILE, multiple=True, help="A node table, with labels or tags. May be repeated."
 )

@@ -55,6 +55,11 @@ table_options = gathered(
     ),
     click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several."),
 )
+adjacency_option = click.option(
+    "--adjacency",
+    type=click.Choice(["list", "matrix"]),
+    help="Each row has a node and all its neighbours, or is a row of a matrix.",
+)
 mode_option = click.option(
     "--two-mode/--one-mode",
     default=None,

@@ -1,16 +1,14 @@
-"""Commands that make a graph from another, and that compare two."""
+"""The command that changes a graph, by tables of edits or from its wiki."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from sixhop.cli import terminal
-from sixhop.cli.graphs import show_info
 from sixhop.cli.options import (
     FILE,
     Command,
@@ -19,16 +17,13 @@ from sixhop.cli.options import (
     gathered,
     graph_option,
     json_option,
-    links_option,
-    rule_options,
 )
 from sixhop.cli.places import contact_for, rate_option
-from sixhop.cli.tables import TableOutput, table_options, table_output
+from sixhop.cli.tables import adjacency_option, table_options
 
 if TYPE_CHECKING:
     from sixhop.importers.edit_tables import Outcome
     from sixhop.importers.tables import TableOptions
-    from sixhop.query.rules import Rules
     from sixhop.store.updating.writer import Changes
     from sixhop.update.difference import Difference
     from sixhop.update.live import WikiUpdate
@@ -117,6 +112,7 @@ def _edit_options(command: Command) -> Command:
 @graph_option
 @_edit_options
 @table_options
+@adjacency_option
 @live_options
 @click.option("-o", "--output", type=FILE, help="Write here, and leave the graph as it is.")
 @force_option
@@ -124,6 +120,7 @@ def _edit_options(command: Command) -> Command:
 def update(
     graph: str | None,
     table: "TableOptions",
+    adjacency: Literal["list", "matrix"] | None,
     live: Live,
     output: Path | None,
     force: bool,
@@ -150,23 +147,36 @@ def update(
         raise click.UsageError("--since and --follow go with --live")
     file = GraphFile.open(catalog.locate(graph))
     if output and output.resolve() != file.path:
-        _check_output(output, force)
+        check_output(output, force)
         if live.live:
             file.save(output)
     if live.live:
         for turn in live.updates(output or file.given_path):
             terminal.show_result(turn, _wiki_update_lines, as_json)
         return
-    done = update_graph(file, EditTables.of(**tables, **vars(table)), output or file.given_path)
+    edits = EditTables.of(**tables, **vars(table) | {"adjacency": adjacency})
+    done = update_graph(file, edits, output or file.given_path)
     terminal.show_result(done, _edit_lines, as_json)
 
 
 def _edit_lines(done: "Outcome") -> list[terminal.Styled]:
-    rows = _count_rows(done.changes)
-    for key, count in done.already.items():
-        kind, _, state = key.split("_")
-        if count:
-            rows.append((f"Already {state}", terminal.counted(count, kind.removesuffix("s"))))
+    rows: list[tuple[object, object]] = []
+    for each in done.readings:
+        between = " → " if each.are_links else ", "
+        columns = f" ({between.join(each.taken)})" * bool(each.taken)
+        first = f", starting with {between.join(each.first)}" * bool(each.first)
+        rows.append(("Read", each.file + columns + first))
+    rows += count_rows(done.changes)
+    for kind in ("names", "aliases", "labels", "tags"):
+        changed, same = (done.counts.get(f"{kind}_{how}", 0) for how in ("changed", "already_so"))
+        if changed or same:
+            rows.append((kind.capitalize(), f"{changed:,} changed, {same:,} already so"))
+    for state, kind in product(("there", "absent"), ("node", "link")):
+        if count := done.counts.get(f"{kind}s_already_{state}"):
+            rows.append((f"Already {state}", terminal.counted(count, kind)))
+    if done.unknown:
+        more = f" and {len(done.unknown) - 1:,} more" * (len(done.unknown) > 1)
+        rows.append(("Not in the graph", f"{done.unknown[0]!r}{more}"))
     rows += (("Dropped", f"{count:,} {what}") for what, count in done.dropped.items())
     return terminal.table([*rows, ("Origin", done.file.info.origin)])
 
@@ -177,17 +187,17 @@ def _wiki_update_lines(done: "WikiUpdate") -> list[terminal.Styled]:
         terminal.counted(done.requests, "request"),
     )
     rows = [("Read", f"{titles} in {requests}"), ("Origin", done.origin)]
-    return terminal.table([*_count_rows(done), *rows])
+    return terminal.table([*count_rows(done), *rows])
 
 
-def _count_rows(counts: "Changes | WikiUpdate | Difference") -> list[tuple[object, object]]:
+def count_rows(counts: "Changes | WikiUpdate | Difference") -> list[tuple[object, object]]:
     return [
         ("Nodes", f"{counts.nodes_added:,} added, {counts.nodes_removed:,} removed"),
         ("Links", f"{counts.links_added:,} added, {counts.links_removed:,} removed"),
     ]
 
 
-def _check_output(output: Path, force: bool) -> None:
+def check_output(output: Path, force: bool) -> None:
     from sixhop.export.tables import check_creatable
     from sixhop.store.graph_file import check_replaceable
 
@@ -195,109 +205,4 @@ def _check_output(output: Path, force: bool) -> None:
     check_creatable(output, overwrite=force)
 
 
-@click.command()
-@click.argument("names", nargs=-1)
-@graph_option
-@click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
-@click.option("--around", metavar="A", multiple=True, help="Take this node and those near it.")
-@click.option("--within", type=click.IntRange(1), metavar="N", help="How near. Default: 1 link.")
-@click.option("--in", "incoming", is_flag=True, help="Go against the links from --around.")
-@click.option("--tag", "tags", metavar="T", multiple=True, help="Take the nodes with this tag.")
-@click.option("--names", "name_file", type=FILE, help="Take the names in this file.")
-@rule_options
-@force_option
-@json_option
-def subgraph(
-    names: tuple[str, ...],
-    graph: str | None,
-    output: Path,
-    around: tuple[str, ...],
-    within: int | None,
-    incoming: bool,
-    tags: tuple[str, ...],
-    name_file: Path | None,
-    rules: "Rules",
-    force: bool,
-    as_json: bool,
-) -> None:
-    """Write a part of a graph as a graph file, with its redirects, text, labels and tags.
-
-    The part has the NAMES and whatever the options add. Rules limit --around and --tag.
-
-    \b
-    Examples:
-      sixhop subgraph -g sample --around Moon --within 2 -o moon.hop
-      sixhop subgraph -g frwiki --tag Peintre --tag-depth 3 -o painters.hop
-    """
-    from sixhop.graph import Graph
-    from sixhop.importers.tables.name_lists import read_names
-    from sixhop.store.graph_file import GraphFile
-    from sixhop.update.subgraphs import select
-
-    if (within or incoming) and not around:
-        raise click.UsageError("--within and --in go with --around")
-    if not (names or around or name_file):
-        tags = tags or tuple(rules.only_tags)
-        if not tags:
-            raise click.UsageError("Choose the nodes: by name, or with --around, --tag or --names")
-    _check_output(output, force)
-    listed = [*names, *(read_names(name_file)[1] if name_file else ())]
-    part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)
-    part.save(output)
-    show_info(GraphFile.open(output), as_json)
-
-
-@click.command()
-@click.argument("old")
-@click.argument("new")
-@links_option
-@click.option(
-    "--limit", type=click.IntRange(0), default=10, help="Examples of each kind. Default: 10."
-)
-@click.option("--all", "everything", is_flag=True, help="List every change as a table, as -o does.")
-@click.option("--pairs", type=FILE, metavar="TABLE", help="List the pairs whose distance changed.")
-@table_options
-@table_output
-def diff(
-    old: str,
-    new: str,
-    links: str | None,
-    limit: int,
-    everything: bool,
-    pairs: Path | None,
-    table: "TableOptions",
-    output: TableOutput,
-) -> None:
-    """Count and list the nodes and links that came and went between two graphs.
-
-    \b
-    Examples:
-      sixhop diff march.hop april.hop
-      sixhop diff march.hop april.hop -o changes.parquet
-      sixhop diff march.hop april.hop --pairs pairs.csv
-    """
-    from sixhop.graph import Graph
-    from sixhop.update import difference
-
-    before, after, tally = Graph.open(old), Graph.open(new), Counter[str]()
-    origins = f"{before.origin} to {after.origin}"
-    if pairs:
-        output.write(
-            difference.diff_pairs(before, after, pairs, table, links, tally), tally, origins
-        )
-    elif everything or output.destination:
-        rows = difference.diff_rows(before, after, links=links)
-        output.write(difference.tallied(rows, tally), tally, origins)
-    else:
-        found = difference.diff(before, after, links=links, limit=limit)
-        terminal.show_result(found, _difference_lines, output.as_json)
-
-
-def _difference_lines(found: "Difference") -> Iterator[str]:
-    yield from terminal.table([("Old", found.old), ("New", found.new), *_count_rows(found)])
-    for change, rows in groupby(found.examples, lambda row: row.change):
-        yield from terminal.heading(change.replace(" ", "s ").capitalize())
-        yield from (" → ".join(filter(None, (row.source, row.target))) for row in rows)
-
-
-COMMANDS = [update, subgraph, diff]
+COMMANDS = [update]

@@ -1,8 +1,6 @@
 """Give a builder the links, nodes and labels that were read by name."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -164,14 +162,6 @@ class Edges:
             texts[waiting[~free]] = prefix + texts[waiting[~free]]
             self.has_prefixes |= not free.all()
         return entries
-
-
-def complete_links(
-    path: Path, options: TableOptions, tally: Counter[str], *, titles: bool = False
-) -> Iterator[Batch]:
-    """Yield the sources and targets of a file's links. With `titles`, they are a wiki's pages."""
-    with open_links(path, replace(options, two_mode=False), tally, titles=titles) as links:
-        yield from (batch for batch in links.batches if len(batch[0]))
 
 
 class _Respelt:

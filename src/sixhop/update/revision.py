@@ -89,7 +89,7 @@ class Revision:
             if nodes[title] == UNKNOWN or title == end:
                 continue
             if end and end in new:
-                edits.rename(nodes[title], end)
+                edits.rename({nodes[title]: end})
                 del new[end]
             else:
                 edits.remove_nodes(np.array([nodes[title]]))

@@ -40,6 +40,8 @@ def write_texts(output: ContainerWriter, edits: Edits, places: Places) -> None:
 
 
 def unused_share_of_text(file: GraphFile) -> float:
+    if not file.info.has_text:
+        return 0
     places = _text_places(file)
     stored = file.array("text.blocks", np.int64)[2::3].sum()
     return float(1 - (places[:, END] - places[:, START]).sum() / stored) if stored else 0

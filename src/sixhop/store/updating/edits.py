@@ -5,7 +5,7 @@ Edits speak of nodes by number. The file's nodes keep theirs and new nodes follo
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ class Edits:
 
     def __init__(self, file: GraphFile) -> None:
         self.file, self.names = file, Names(file)
-        self.origin = file.info.origin
+        self.origin, self.integer_names = file.info.origin, file.info.integer_names
         self.new_nodes: list[str] = []
         self.renamed: dict[int, str] = {}
         self.gone = np.zeros(file.info.nodes, bool)
@@ -83,16 +83,21 @@ class Edits:
         """Remove nodes of the file, with their links and aliases. Do so before anything else."""
         self.gone[nodes] = True
 
-    def rename(self, node: int, name: str) -> None:
-        """Give a node another name. An alias of that name goes."""
-        if self.own_nodes([name])[0] != UNKNOWN:
-            raise InputError(f"{self.name(node)!r} cannot be renamed: there is a node {name!r}")
-        self._meanings |= {self.name(node): UNKNOWN, name: node}
-        self.aliases[name] = UNKNOWN
-        if node < len(self.gone):
-            self.renamed[node] = name
-        else:
-            self.new_nodes[node - len(self.gone)] = name
+    def rename(self, names: Mapping[int, str]) -> None:
+        """Give nodes other names at one stroke, so two may swap. An alias of such a name goes."""
+        taken = set[str]()
+        holders = self.own_nodes([*names.values()]).tolist()
+        for (node, name), holder in zip(names.items(), holders, strict=True):
+            if name in taken or (holder != UNKNOWN and holder not in names):
+                raise InputError(f"{self.name(node)!r} cannot be renamed: there is a node {name!r}")
+            taken.add(name)
+        self._meanings |= dict.fromkeys(map(self.name, names), UNKNOWN)
+        for node, name in names.items():
+            self._meanings[name], self.aliases[name] = node, UNKNOWN
+            if node < len(self.gone):
+                self.renamed[node] = name
+            else:
+                self.new_nodes[node - len(self.gone)] = name
 
     def set_aliases(self, names: Sequence[str], nodes: np.ndarray) -> None:
         """Let each name lead to a node. With UNKNOWN, it is an alias no more."""

@@ -37,10 +37,13 @@ class Modes:
         """Add nodes with names that their side lacks."""
         edits, names = self._edits, [*dict.fromkeys(names)]
         for row, other in enumerate(edits.own_nodes(names).tolist()):
-            if other != UNKNOWN and side:
+            if other == UNKNOWN:
+                continue
+            edits.integer_names = False
+            if side:
                 names[row] = self._prefixed(names[row])
-            elif other != UNKNOWN:
-                edits.rename(other, self._prefixed(names[row]))
+            else:
+                edits.rename({other: self._prefixed(names[row])})
         if taken := [
             name for name, node in zip(names, edits.nodes(names), strict=True) if node >= 0
         ]:

@@ -15,6 +15,7 @@ from sixhop.store import texts
 from sixhop.store.builder import Builder
 from sixhop.store.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import Info
 from sixhop.store.interner import BATCH
 from sixhop.store.link_set import LinkSet
 from sixhop.store.names import Names
@@ -26,10 +27,11 @@ from sixhop.store.updating.lists import block_bounds
 PART = "a part"
 
 
-def renumbered(file: GraphFile, scratch_folder: Path | None) -> GraphFile:
+def renumbered(file: GraphFile, integer_names: bool, scratch_folder: Path | None) -> GraphFile:
     with Builder(scratch_folder) as builder:
         builder.tally.update(file.info.dropped)
-        return _build(builder, file, np.arange(file.info.nodes), file.info.origin)
+        info = replace(file.info, integer_names=integer_names)
+        return _build(builder, file, np.arange(info.nodes), info)
 
 
 def part_of(
@@ -43,7 +45,7 @@ def part_of(
         raise InputError("A subgraph needs at least one node")
     origin = replace(with_note(file.info.origin, f"{PART} {what}" if what else PART), partial=True)
     with Builder(scratch_folder) as builder:
-        return _build(builder, file, np.unique(nodes), origin)
+        return _build(builder, file, np.unique(nodes), replace(file.info, origin=origin))
 
 
 def is_subgraph(origin: Origin) -> bool:
@@ -56,8 +58,7 @@ def with_note(origin: Origin, note: str) -> Origin:
     return replace(origin, note="; ".join(dict.fromkeys([*notes, note])), wiki_state=None)
 
 
-def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, origin: Origin) -> GraphFile:
-    info = file.info
+def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, info: Info) -> GraphFile:
     entry_of = np.full(info.nodes, MISSING, np.uint32)
     entry_of[nodes] = entries = _add_names(builder, file, nodes)
     builder.add_nodes(entries)
@@ -72,7 +73,7 @@ def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, origin: Origin)
     if info.has_first_links:
         _add_first_links(builder, FirstLinks(file), nodes, entry_of)
     return builder.finish(
-        origin, directed=info.directed, integer_names=info.integer_names, modes=info.modes
+        info.origin, directed=info.directed, integer_names=info.integer_names, modes=info.modes
     )
 
 

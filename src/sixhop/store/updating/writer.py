@@ -52,8 +52,10 @@ class Update:
         )
         self.already_there, self.already_absent = links.already_there, links.already_absent
         self._edited = self._file.info.edited + len(links)
-        self.renumbers = self._edited > RENUMBER_AFTER * links.total or (
-            self._file.info.has_text and articles.unused_share_of_text(self._file) > MAX_UNUSED_TEXT
+        self.renumbers = (
+            self._edited > RENUMBER_AFTER * links.total
+            or articles.unused_share_of_text(self._file) > MAX_UNUSED_TEXT
+            or edits.integer_names != self._file.info.integer_names  # Words need more indexes.
         )
 
     @property
@@ -68,7 +70,9 @@ class Update:
         with tempfile.TemporaryFile(dir=scratch_folder) as file:
             self._write(file, scratch_folder)
             built = GraphFile(file, self._edits.origin.name)
-        return renumbered(built, scratch_folder) if self.renumbers else built
+        if not self.renumbers:
+            return built
+        return renumbered(built, self._edits.integer_names, scratch_folder)
 
     def save(self, path: Path) -> GraphFile:
         if self.renumbers:

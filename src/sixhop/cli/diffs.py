@@ -1,0 +1,77 @@
+"""The command that compares two graphs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli import terminal
+from sixhop.cli.options import (
+    FILE,
+    links_option,
+)
+from sixhop.cli.tables import TableOutput, table_options, table_output
+from sixhop.cli.updates import count_rows
+
+if TYPE_CHECKING:
+    from sixhop.importers.tables import TableOptions
+    from sixhop.update.difference import Difference
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@links_option
+@click.option(
+    "--limit", type=click.IntRange(0), default=10, help="Examples of each kind. Default: 10."
+)
+@click.option("--all", "everything", is_flag=True, help="List every change as a table, as -o does.")
+@click.option("--pairs", type=FILE, metavar="TABLE", help="List the pairs whose distance changed.")
+@table_options
+@table_output
+def diff(
+    old: str,
+    new: str,
+    links: str | None,
+    limit: int,
+    everything: bool,
+    pairs: Path | None,
+    table: "TableOptions",
+    output: TableOutput,
+) -> None:
+    """Count and list the nodes and links that came and went between two graphs.
+
+    \b
+    Examples:
+      sixhop diff march.hop april.hop
+      sixhop diff march.hop april.hop -o changes.parquet
+      sixhop diff march.hop april.hop --pairs pairs.csv
+    """
+    from sixhop.graph import Graph
+    from sixhop.update import difference
+
+    before, after, tally = Graph.open(old), Graph.open(new), Counter[str]()
+    origins = f"{before.origin} to {after.origin}"
+    if pairs:
+        output.write(
+            difference.diff_pairs(before, after, pairs, table, links, tally), tally, origins
+        )
+    elif everything or output.destination:
+        rows = difference.diff_rows(before, after, links=links)
+        output.write(difference.tallied(rows, tally), tally, origins)
+    else:
+        found = difference.diff(before, after, links=links, limit=limit)
+        terminal.show_result(found, _difference_lines, output.as_json)
+
+
+def _difference_lines(found: "Difference") -> Iterator[str]:
+    yield from terminal.table([("Old", found.old), ("New", found.new), *count_rows(found)])
+    for change, rows in groupby(found.examples, lambda row: row.change):
+        yield from terminal.heading(change.replace(" ", "s ").capitalize())
+        yield from (" → ".join(filter(None, (row.source, row.target))) for row in rows)
+
+
+COMMANDS = [diff]

@@ -1,0 +1,74 @@
+"""The command that cuts a part out of a graph."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.cli.graphs import show_info
+from sixhop.cli.options import (
+    FILE,
+    force_option,
+    graph_option,
+    json_option,
+    rule_options,
+)
+from sixhop.cli.updates import check_output
+
+if TYPE_CHECKING:
+    from sixhop.query.rules import Rules
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@graph_option
+@click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
+@click.option("--around", metavar="A", multiple=True, help="Take this node and those near it.")
+@click.option("--within", type=click.IntRange(1), metavar="N", help="How near. Default: 1 link.")
+@click.option("--in", "incoming", is_flag=True, help="Go against the links from --around.")
+@click.option("--tag", "tags", metavar="T", multiple=True, help="Take the nodes with this tag.")
+@click.option("--names", "name_file", type=FILE, help="Take the names in this file.")
+@rule_options
+@force_option
+@json_option
+def subgraph(
+    names: tuple[str, ...],
+    graph: str | None,
+    output: Path,
+    around: tuple[str, ...],
+    within: int | None,
+    incoming: bool,
+    tags: tuple[str, ...],
+    name_file: Path | None,
+    rules: "Rules",
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Write a part of a graph as a graph file, with its redirects, text, labels and tags.
+
+    The part has the NAMES and whatever the options add. Rules limit --around and --tag.
+
+    \b
+    Examples:
+      sixhop subgraph -g sample --around Moon --within 2 -o moon.hop
+      sixhop subgraph -g frwiki --tag Peintre --tag-depth 3 -o painters.hop
+    """
+    from sixhop.graph import Graph
+    from sixhop.importers.tables.name_lists import read_names
+    from sixhop.store.graph_file import GraphFile
+    from sixhop.update.subgraphs import select
+
+    if (within or incoming) and not around:
+        raise click.UsageError("--within and --in go with --around")
+    if not (names or around or name_file):
+        tags = tags or tuple(rules.only_tags)
+        if not tags:
+            raise click.UsageError("Choose the nodes: by name, or with --around, --tag or --names")
+    check_output(output, force)
+    listed = [*names, *(read_names(name_file)[1] if name_file else ())]
+    part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)
+    part.save(output)
+    show_info(GraphFile.open(output), as_json)
+
+
+COMMANDS = [subgraph]
