@@ -71,11 +71,38 @@ def test_each_box_has_its_own_choice_among_all_namesakes(page, visit):
     choices = page.locator(".choices button")
     expect(choices).to_have_count(len(NAMESAKES))
     expect(choices.filter(has_text="101")).to_contain_text("singer1 link, to Di")
+    expect(page.locator(".notice h2")).to_have_text("Which one is the start?")
     choices.filter(has_text="101").click()
-    expect(page.locator("[aria-busy]")).to_have_count(0)
+    expect(page.locator(".notice h2")).to_have_text("Which one is the end?")
     assert (address(page)["source"], address(page)["target"]) == (["101"], ["Kim"])
     choices.filter(has_text="102").click()
     expect(first_path(page)).to_have_text(["Kim", "Di", "Cy", "Kim"])
+
+
+def test_a_few_neighbours_are_not_given_as_all(page, visit):
+    visit("friends", source="Cyy", target="Ed")
+    expect(page.locator(".choices button").first).to_contain_text("15 links, such as ")
+
+
+def test_a_ban_is_offered_only_where_one_is_possible(page, visit):
+    visit("friends", source="Ann", target="Ed")
+    expect(page.locator("figcaption")).to_contain_text("ban it")
+    visit("friends", source="Ann", target="Ed", via="Bob")
+    expect(page.locator("figcaption")).to_be_empty()
+
+
+@pytest.mark.parametrize(
+    ("time", "shown"), [("00:00", "dump of 2026-03-01"), ("08:15", "as of 2026-03-01 08:15 UTC")]
+)
+def test_the_header_gives_a_time_only_if_it_is_known(page, visit, time, shown):
+    def dated(route):
+        info = route.fetch().json()
+        info["origin"] |= {"date": "2026-03-01", "as_of": f"2026-03-01T{time}:00Z"}
+        route.fulfill(json=info)
+
+    page.route("**/api/info?*", dated)
+    visit("friends")
+    expect(page.locator("#origin small")).to_have_text(f"friends.csv, {shown}")
 
 
 def test_tags_and_a_limit(page, visit):

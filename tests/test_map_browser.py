@@ -3,7 +3,7 @@
 import time
 from urllib.parse import urlencode
 
-import httpx
+import httpx2
 import numpy as np
 import pytest
 from browser import accessibility_faults, chromium, page, serving  # noqa: F401
@@ -294,7 +294,7 @@ def test_an_open_map_says_when_its_graph_has_changed(server, home, visit):
 
 def wait_for_nodes(server, graph, count):
     for _ in range(300):
-        if httpx.get(f"{server}/api/info?graph={graph}", timeout=60).json().get("nodes") == count:
+        if httpx2.get(f"{server}/api/info?graph={graph}", timeout=60).json().get("nodes") == count:
             return
         time.sleep(0.1)
     pytest.fail("The server did not pick the graph up")
@@ -371,11 +371,11 @@ def test_a_url_opens_a_card_with_an_image_from_another_host(visit_file, tmp_path
 def test_a_request_does_not_draw_a_large_map(server, page):  # noqa: F811
     page.goto(f"{server}/map?graph=large")
     expect(page.locator("#status")).to_contain_text("Run sixhop map")
-    reply = httpx.get(f"{server}/api/map/levels?graph=sample&size=9&root=Zebr", timeout=60)
+    reply = httpx2.get(f"{server}/api/map/levels?graph=sample&size=9&root=Zebr", timeout=60)
     assert (reply.status_code, reply.json()["suggestions"][0]) == (404, "Zebra")
 
 
 def test_the_command_opens_the_web_app(tmp_path, monkeypatch):
     monkeypatch.setenv("BROWSER", "true")
     with serving(tmp_path, "-g", "sample", command="map") as running:
-        assert httpx.get(f"{running.url}/api/map/points", timeout=60).is_success
+        assert httpx2.get(f"{running.url}/api/map/points", timeout=60).is_success

@@ -17,7 +17,7 @@ _COMPLAINTS = {
     "missing": "The request needs `{parameter}`",
     "extra_forbidden": "There is no parameter `{parameter}`",
     "too_long": "There can be at most {max_length:,} {things}",
-    "too_short": "`{parameter}` cannot be empty",
+    "too_short": "There must be {min_length:,} or more {things}",
     "string_too_short": "`{parameter}` cannot be empty",
     "string_too_long": "`{parameter}` can have at most {max_length:,} characters",
     "int_parsing": "`{parameter}` must be a whole number",
@@ -28,7 +28,12 @@ _COMPLAINTS = {
     "value_error": "{error}",
     "json_invalid": "The body is not JSON: {error}",
 }
-_THINGS = {"via": "required stops", "avoid": "bans", "route": "pages in a route"}
+_THINGS = {
+    "via": "required stops",
+    "avoid": "bans",
+    "route": "pages in a route",
+    "path": "stops in a path",
+}
 
 
 class Problem(BaseModel):
@@ -81,6 +86,7 @@ def _refusal(error: Exception) -> RefusalError:
             code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
             return RefusalError(error.status_code, code, error.detail)
         case BudgetError():
+            message = f"The work stopped because {message}"
             return RefusalError(HTTPStatus.FAILED_DEPENDENCY, "budget-spent", message)
     return RefusalError(HTTPStatus.FAILED_DEPENDENCY, "outside-failure", message)
 

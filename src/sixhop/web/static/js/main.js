@@ -69,7 +69,8 @@ function showHeader(info, shown) {
 
 /** How current and how whole a graph is. The time comes first, as a narrow screen cuts the rest. */
 const currency = ({ as_of: time, date, note, partial, text_only: textOnly }) => [
-  time ? `as of ${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : date && `dump of ${date}`,
+  // Midnight stands in for a dump's time where only its day is known.
+  time && time !== `${date}T00:00:00Z` ? `as of ${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : date && `dump of ${date}`,
   note, partial && "partial", textOnly && "only the links in the text",
 ];
 

@@ -9,6 +9,7 @@ import { counted } from "./words.js";
 
 const DESCRIBED_AT_ONCE = 100; // The limit of the API.
 const MOST_DESCRIBED = 1000;
+const ROLES = { source: "start", target: "end", via: "stop", avoid: "ban", start: "start", until: "goal", root: "root" };
 const meanings = new Map();
 
 /** Return the exact name of the node that some text means, and learn its label. */
@@ -23,7 +24,7 @@ export async function meaningOf(typed, signal) {
 
 /**
  * Return the state with the exact name of each node in `fields`, and put those in the address.
- * The problem for a name that is unknown or ambiguous can `mend` the one place that holds it.
+ * The problem for a name that is unknown or ambiguous can `mend` the one place that holds it, and has its `role`.
  * Its suggestions are described, unless that costs too much and they are to be `brief`.
  */
 export async function resolved(state, fields, signal, brief = false) {
@@ -35,7 +36,7 @@ export async function resolved(state, fields, signal, brief = false) {
       names.push(await meaningOf(typed, signal).catch(async (error) => {
         if (error.code !== "unknown-name") throw error;
         const rows = brief ? undefined : await described(error.suggestions, signal);
-        throw Object.assign(error, { mend, rows, removable: isList });
+        throw Object.assign(error, { mend, rows, role: ROLES[field], removable: isList });
       }));
     }
     exact[field] = isList ? names : names[0];
@@ -69,7 +70,7 @@ export async function suggestNodes(prefix, signal, brief = false) {
 export function nodeSummary({ name, label, description, redirect, links, neighbours }) {
   learnLabels({ [name]: label });
   const aside = redirect ? `from ${redirect}` : label && String(name);
-  const near = neighbours?.length ? `, to ${neighbours.join(", ")}` : "";
+  const near = neighbours?.length ? `, ${neighbours.length < links ? "such as" : "to"} ${neighbours.join(" · ")}` : "";
   return h("span.node", {},
     h("span", {}, h("bdi", {}, shownName(name)), aside && [" ", h("small", {}, aside)]),
     description && h("small", { dir: "auto" }, description),

@@ -21,9 +21,10 @@ export function picture({ layers }, upright, banning) {
   const rows = arrange(layers), nodes = rows.flat(), links = nodes.flatMap((node) => node.incoming);
   const along = (depth) => depth / Math.max(rows.length - 1, 1);
   const trimmed = layers.some((layer) => layer.size > layer.names.length);
-  const hint = (trimmed ? "Only the first paths are drawn. " : "") + (TOUCH.matches
+  const advice = TOUCH.matches
     ? "Tap a page to light its routes, and again to ban it."
-    : "Hover over a page to light its routes. Click it to ban it.");
+    : "Hover over a page to light its routes. Click it to ban it.";
+  const hint = (trimmed ? "Only the first paths are drawn. " : "") + (nodes.some(({ name }) => banning(name)) ? advice : "");
   const caption = h("figcaption", {}, hint);
   let lit = null;
 

@@ -108,8 +108,9 @@ function whereabouts(map, node) {
   if (node === undefined) return "It is not among the best known, and so is not on the map.";
   const region = map.regionOf(node), names = new Set([map.regions[region], map.districts[map.district[node]]]);
   const traits = [...names].map((name) =>
-    [typeof name === "string" ? "have the tag " : "link to ", h("q", { dir: "auto" }, areaTitle(map, name))]);
-  return [swatch(regionColour(region)), " In its part of the map, pages often ", traits[0], traits[1] && [" or ", traits[1]], "."];
+    [typeof name === "string" ? "the tag " : "links to ", h("q", { dir: "auto" }, areaTitle(map, name))]);
+  return [swatch(regionColour(region)), " More common in its part of the map than elsewhere: ",
+    traits[0], traits[1] && [" and ", traits[1]], "."];
 }
 
 export function showCard(map, { card, tree }) {
