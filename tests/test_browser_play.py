@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from servers import free_port
 
 from sixhop import Graph, Rules
+from sixhop.race.rooms.room import MAX_PLAYERS
 
 # ruff: noqa: F811
 SAMPLE = Graph.open("sample")
@@ -18,7 +19,8 @@ RULES = Rules(no="main-page")
 MARKUP = "<img src=x onerror=x()>"
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 PEOPLE = {"1": "Ann", "2": "Council of Europe", "3": "Europe", "4": "Dead End", "5": "Zoe"}
-LINKS = [("1", "2"), ("1", "3"), ("1", "4"), ("2", "5"), ("3", "1")]
+PEOPLE |= {"6": "Twin", "7": "Twin"}
+LINKS = [("1", "2"), ("1", "3"), ("1", "4"), ("2", "5"), ("3", "1"), ("6", "1"), ("7", "4")]
 expect.set_options(timeout=30_000)
 
 
@@ -156,6 +158,25 @@ def test_the_lobby_checks_bans_and_keeps_hubs(page, visit):
     expect(page.locator(".terms li")).to_have_text(["not Zebra", "not the 3 biggest hubs"])
 
 
+def test_the_lobby_tells_namesakes_apart_and_sets_no_race_without_a_route(page, visit):
+    visit("people")
+    page.fill("#target", "Zoe")
+
+    def race_from_the_twin_of(neighbour):
+        page.fill("#source", "Twin")
+        page.press("#target", "Enter")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name=f"to {neighbour}").click()
+        expect(page.locator(".notice")).to_have_count(0)
+        expect(page.locator("#source")).to_have_value("Twin")
+        page.get_by_role("button", name="Race", exact=True).click()
+
+    race_from_the_twin_of("Dead End")
+    expect(page.locator(".notice")).to_contain_text("no route")
+    race_from_the_twin_of("Ann")
+    expect(page.locator(".links a")).to_have_text(["Ann"])
+
+
 def test_on_a_phone_the_goal_and_the_links_stay_at_hand(visit, new_browser):
     visit(tab=(phone := new_browser(**PHONE)), route="Earth", goal="Zebra")
     phone.locator("article p").last.scroll_into_view_if_needed()
@@ -169,6 +190,18 @@ def test_on_a_phone_the_goal_and_the_links_stay_at_hand(visit, new_browser):
     phone.tap("#give-up")
     expect(phone.locator(".score h1")).to_be_in_viewport()
     is_sound(phone)
+
+
+def test_the_big_screen_shows_a_full_room_at_once(page, server):
+    rooms = f"{server.url}/api/rooms"
+    code, secret = page.request.post(rooms, data={"graph": "people"}).json().values()
+    for player in range(MAX_PLAYERS):
+        page.request.post(f"{rooms}/{code}/players", data={"name": f"Player {player}"})
+    race = {"source": "Ann", "target": "Zoe"}
+    page.request.post(f"{rooms}/{code}/round", data=race, headers={"Sixhop-Secret": secret})
+    page.goto(f"{server.url}/room/{code}#host={secret}")
+    expect(page.locator(".left")).to_have_text(["2"] * MAX_PLAYERS)
+    expect(page.locator(".track")).to_be_in_viewport(ratio=1)
 
 
 def test_an_evening_in_a_room(new_browser, tmp_path, monkeypatch):
@@ -194,6 +227,7 @@ def test_an_evening_in_a_room(new_browser, tmp_path, monkeypatch):
         expect(host.locator(".standings bdi")).to_have_text(["Ann", MARKUP])
         is_sound(host)
         host.select_option("#seconds", "600")
+        host.fill("#avoid", "Mars")
         host.fill("#source", route[0])
         host.fill("#target", route[-1])
         host.click("#start")
@@ -226,6 +260,13 @@ def test_an_evening_in_a_room(new_browser, tmp_path, monkeypatch):
             expect(tab.locator(".points")).to_have_text(["10", "0"])
             expect(tab.locator(".runs li").nth(1).locator(".page")).to_have_text([*route])
             is_sound(tab)
+
+        expect(screen.locator("#seconds")).to_have_value("600")
+        expect(screen.locator(".chip")).to_have_text(["not Mars"])
+        ann.get_by_role("button", name="Leave").click()
+        expect(ann.locator("#name")).to_be_visible()
+        bob.reload()
+        expect(bob.locator("h1")).to_have_text("The winner has left")
 
         secret = secret_link.partition("#host=")[2]
         assert not any(

@@ -196,6 +196,8 @@ def test_each_secret_does_only_its_own_work(party):
     stored = b"".join(file.read_bytes() for file in party.file.parent.glob("rooms.sqlite*"))
     assert not any(secret.encode() in told + stored for secret in party.secrets.values())
 
+    party.ask("DELETE", bob, "bob", status=409)  # Nobody takes hints and then vanishes.
+    party.ask("DELETE", "/round", "host")
     party.ask("DELETE", bob, "bob")
     party.ask("POST", "/game", "bob", move, 403)
     party.ask("DELETE", "", "host")
@@ -259,7 +261,8 @@ def test_a_file_that_is_not_ours_to_write_is_left_alone(party, tmp_path):
 @pytest.mark.parametrize(
     ("route", "body", "status", "said"),
     [
-        ("/players", {"name": " A\u200bNN "}, 409, "already called"),
+        ("/players", {"name": " A\u200bNN "}, 409, "already has"),
+        ("/players", {"name": "\u202e\u2067"}, 400, "1 to 24"),
         ("/players", {"name": "\u200b \n"}, 400, "1 to 24"),
         ("/players", {"name": "x" * 25}, 400, "1 to 24"),
         ("/players", {"name": "\ud800"}, 422, "name"),
@@ -273,6 +276,11 @@ def test_a_file_that_is_not_ours_to_write_is_left_alone(party, tmp_path):
 def test_bad_input_is_named(party, route, body, status, said):
     assert said in party.ask("POST", route, "host", body, status)["message"]
     assert party.view()["round"] is None
+
+
+def test_a_name_cannot_turn_text_around(party):
+    party.join("\u202enna", "\U0001f469\u200d\U0001f680")
+    assert [name for name, _ in party.table()[2:]] == ["nna", "\U0001f469\u200d\U0001f680"]
 
 
 def test_an_end_that_is_not_given_is_drawn(party):

@@ -142,7 +142,7 @@ async def join(request: Request, code: Code, ask: NewPlayer) -> Response:
 
 @router.delete("/rooms/{code}/players/{player}")
 async def remove(request: Request, code: Code, player: int, secret: Secret = "") -> Response:
-    """For the host, or for that player: take a player out of the room."""
+    """For the host, or between rounds for that player: take a player out of the room."""
     await _rooms(request).visit(code, lambda room: room.remove(secret, player))
     return _private({})
 

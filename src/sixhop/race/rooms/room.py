@@ -1,6 +1,7 @@
 """A room: who is in it, who may do what, and its rounds."""
 
 import hashlib
+import re
 import secrets
 import unicodedata
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from sixhop.race.rooms.round import COUNTDOWN_SECONDS, Card, Clock, Heat, Round
 MAX_PLAYERS, MAX_ROUNDS, MAX_NAME_LENGTH = 50, 100, 24
 MAX_IDLE_SECONDS = 24 * 3600
 GRAPH_CHANGED, CALLED_OFF = "The graph changed while it was open", "The host called it off"
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 Played = tuple[int, Move]  # With the id of its player.
 
 
@@ -93,7 +95,7 @@ class Room:
         if not 0 < len(name) <= MAX_NAME_LENGTH or not _looks(name):
             raise InputError(f"A name has 1 to {MAX_NAME_LENGTH} characters")
         if any(_looks(name) == _looks(player.name) for player in players):
-            raise RoomError("name-taken", f"Someone here is already called {name}")
+            raise RoomError("name-taken", "Someone here already has that name")
         if len(players) >= MAX_PLAYERS:
             raise RoomError("room-full", f"A room holds at most {MAX_PLAYERS} players")
         self.record.joined += 1
@@ -104,9 +106,11 @@ class Room:
         return player, secret
 
     def remove(self, secret: str, player: int) -> None:
-        """Take a player out, at their own wish or the host's."""
-        if not self._is_host(secret) and self.player(secret).id != player:
+        """Take a player out, at the host's wish, or between rounds at their own."""
+        if self._is_host(secret) or self.player(secret).id != player:
             self.check_host(secret)
+        elif self.heat:  # Or one could join under a second name, take its hints, and vanish.
+            raise RoomError("round-open", "A player can leave only between rounds")
         self.record.players = [other for other in self.record.players if other.id != player]
         if self.heat:
             self.heat.games.pop(player, None)
@@ -197,11 +201,12 @@ def digest(secret: str) -> str:
 
 
 def _tidied(name: str) -> str:
-    """
-    >>> _tidied(" Ann\\n\\x00 Lee ")
+    """Drop control characters, and those that would turn the name or the words after it around.
+
+    >>> _tidied(" Ann\\n\\x00 \\u202eLee ")
     'Ann Lee'
     """
-    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in name).split())
+    return " ".join(CONTROLS.sub(" ", name).split())
 
 
 def _looks(name: str) -> str:

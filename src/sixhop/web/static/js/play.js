@@ -1,9 +1,8 @@
 // The Play view: the lobby, a race alone, or a room.
 
 import { change, linkTo, rulesOf, visit } from "./address.js";
-import { ask } from "./api.js";
+import { ask, problem } from "./api.js";
 import { h, put } from "./dom.js";
-import { meaningOf } from "./nodes.js";
 import { load } from "./notices.js";
 import { raceForm } from "./race_form.js";
 import { roomPage } from "./room.js";
@@ -61,8 +60,13 @@ function lobby(info, area) {
   function ownRace() {
     const empty = form.boxes.find((box) => !box.value());
     if (empty) return empty.input.focus();
-    form.attempt(async ({ source, target, ...settings }) =>
-      go({ ...settings, route: await meaningOf(source), goal: await meaningOf(target) }));
+    form.attempt(async ({ source, target, ...settings }) => {
+      const { source: route, goal, hint, clicks_left: limit } = await ask("race/game", { source, target, move: "distance", ...rulesOf(settings) });
+      if (!hint?.left || hint.left > (limit ?? Infinity)) {
+        throw problem("no-race", route === goal ? "The start and the goal are the same page" : "Under these rules no route leads from that start to that goal");
+      }
+      go({ ...settings, route, goal });
+    });
   }
 
   const code = h("input", { id: "code", required: true, maxlength: 32, pattern: "\\s*\\w+\\s*", autocomplete: "off", autocapitalize: "characters", spellcheck: "false" });

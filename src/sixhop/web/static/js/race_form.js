@@ -3,7 +3,7 @@
 import { change, current, respell, rulesOf } from "./address.js";
 import { combobox } from "./combobox.js";
 import { h, put } from "./dom.js";
-import { resolved } from "./nodes.js";
+import { described, resolved } from "./nodes.js";
 import { failure } from "./notices.js";
 import { rulesPanel } from "./rules.js";
 
@@ -13,17 +13,19 @@ const DIFFICULTIES = { easy: "Easy · 2 links", medium: "Medium · 3 links", har
 export function raceForm(info, placeholder, submit) {
   const rules = rulesPanel(info, ["avoid"], (changes) => change(changes, { replace: true }));
   const boxes = [["source", "From"], ["target", "To"]].map(([id, label]) =>
-    combobox(info, { id, label, placeholder, onchoose: () => id === "source" && boxes[1].input.focus() }));
+    combobox(info, { id, label, placeholder, onchoose: () => after(id).focus() }));
+  const after = (id) => (id === "source" ? boxes[1].input : boxes[1].input.form.querySelector("button.primary"));
   const levels = Object.keys(DIFFICULTIES).map((value) => h("input", {
     type: "radio", name: "difficulty", value, onchange: () => change({ difficulty: value }, { replace: true }),
   }));
   const trouble = h("div.trouble");
 
   /** Show what is wrong. A suggestion for a misspelt end goes into its box. */
-  function complain(error) {
-    const box = boxes.find((box) => error.name === box.value());
-    const mend = (right) => (box.clear(), (box.input.value = right), put(trouble));
-    put(trouble, failure(box && !error.mend ? Object.assign(error, { mend }) : error, submit));
+  async function complain(error) {
+    const box = !error.mend && boxes.find((box) => error.name === box.value());
+    const mend = (right) => (change({}, { replace: true }), box.show(right)); // Typing stays until a change.
+    if (box) Object.assign(error, { mend, rows: await described(error.suggestions) });
+    put(trouble, failure(error, submit));
   }
 
   /** Give `work` the race as it is set, with each ban checked, and show its failure. */
@@ -34,7 +36,7 @@ export function raceForm(info, placeholder, submit) {
       put(trouble);
       await work({ source: boxes[0].value(), target: boxes[1].value(), difficulty: state.difficulty, ...rulesOf(state) });
     } catch (error) {
-      complain(error);
+      await complain(error);
       trouble.scrollIntoView({ block: "nearest" });
     }
     rules.update(current());

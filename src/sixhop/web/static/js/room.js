@@ -6,7 +6,7 @@ import { learnLabels, shownName } from "./labels.js";
 import { action, notice } from "./notices.js";
 import { racer } from "./racer.js";
 import { keepSecrets, secretsOf, tell, watch } from "./room_api.js";
-import { clockText, invitation, joinForm, raceHeading, rivals, standings, termsOf } from "./room_parts.js";
+import { clockText, invitation, joinAddress, joinForm, raceHeading, rivals, standings, termsOf } from "./room_parts.js";
 import { replay } from "./room_replay.js";
 import { roundForm } from "./room_setup.js";
 import { liveTrack } from "./track.js";
@@ -69,6 +69,7 @@ export function roomPage(info, area, state, signal) {
     const create = sceneNow(), key = [create.name, room.round?.number, me()?.id, Boolean(watching.secret)].join();
     if (key !== scene.key) {
       scene.life?.abort();
+      if (room.round && secretsOf(code).host) setup.carryOn(room.round);
       const life = new AbortController(), hadFocus = stage.contains(document.activeElement);
       scene = { key, life, create, ...create(AbortSignal.any([signal, life.signal])) };
       put(stage, scene.element);
@@ -104,7 +105,7 @@ export function roomPage(info, area, state, signal) {
     const leave = () => confirm("Leave the room and lose your points?") && remove(player.secret)(mine);
     const entry = !mine && !isScreen() && join(), results = round?.outcome && replay(room, mine?.id);
     const element = h("div", {},
-      results ? results.heading : h("h1", {}, mine ? `You are in, ${mine.name}` : host ? "Invite your friends" : "Join the race"),
+      results ? results.heading : h("h1", {}, mine ? ["You are in, ", h("bdi", {}, mine.name)] : host ? "Invite your friends" : "Join the race"),
       round?.void && h("p.lede", {}, `Round ${round.number} does not count. ${round.void}. The table stands.`),
       h("div.hall", {},
         h("div.stack", {},
@@ -139,7 +140,7 @@ export function roomPage(info, area, state, signal) {
     const element = h("div.screen", {},
       h("div.marquee", {}, raceHeading(room.round), clock),
       track.element,
-      h("div.row.centred", {}, track.pagesSwitch, fill, endButton("End the round")));
+      h("div.row.centred", {}, h("span.late", {}, "Join at ", joinAddress(code)), track.pagesSwitch, fill, endButton("End the round")));
     return { element, update: () => track.update(room) };
   }
 

@@ -41,11 +41,14 @@ export const raceHeading = ({ number, card }) => h("div.race-heading", {},
   card.description && h("p.aside", { dir: "auto" }, card.description),
   termsOf(card));
 
-/** The one link for players. A host also gets the big screen's, which holds their secret. */
+/** The one link for players, as it is typed. */
+export const joinAddress = (code) => [location.host + new URL("room/", location).pathname, h("strong", {}, code)];
+
+/** That link, to be copied. A host also gets the big screen's, which holds their secret. */
 export function invitation(code, hostSecret) {
   const url = new URL(`room/${code}`, location), screen = linkTo({ view: "play", room: code, screen: 1 });
   return h("section.card.invitation", { "aria-label": "Invitation" },
-    h("p", {}, h("small", {}, "Join at"), h("span.url", { id: "invitation" }, url.host + url.pathname.slice(0, -code.length), h("strong", {}, code))),
+    h("p", {}, h("small", {}, "Join at"), h("span.url", { id: "invitation" }, joinAddress(code))),
     h("div.row.centred", {}, shareButton("Copy the link", url.href)),
     hostSecret && ONLY_HERE.test(location.hostname) && h("p.aside", {},
       prose("This address works only on this computer. For friends on your network, start `sixhop serve` with `--host` and this computer's address there")),
@@ -97,10 +100,10 @@ export function rivals(myId) {
 
   function update({ players }) {
     const arrived = players.filter(({ id, progress }) => id !== myId && progress.status === "finished");
-    const text = arrived.length
-      ? `Arrived: ${arrived.map(({ name, progress }) => `${name} in ${counted(progress.clicks, "click")}`).join(", ")}`
-      : "Nobody has arrived yet.";
-    if (element.textContent !== text) put(element, text);
+    const line = h("span", {}, arrived.length
+      ? arrived.map(({ name, progress }, index) => [index ? ", " : "Arrived: ", h("bdi", {}, name), ` in ${counted(progress.clicks, "click")}`])
+      : "Nobody has arrived yet.");
+    if (element.textContent !== line.textContent) put(element, line);
   }
   return { element, update };
 }

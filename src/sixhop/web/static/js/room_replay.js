@@ -18,19 +18,21 @@ export function replay({ round: { number, card, outcome }, players }, myId) {
   };
   const runs = outcome.runs.flatMap((run) => players.filter(({ id }) => id === run.player)
     .map(({ id, name }) => ({ ...run, id, name, summary: progressText(run), stops: [start, ...run.stops] })));
-  const verdict = verdictOn(runs, myId);
-  announce(verdict);
+  const verdict = h("h1", {}, verdictOn(outcome.runs, players, myId));
+  announce(verdict.textContent);
   return {
-    heading: [h("h1", {}, verdict), h("p.lede", {}, `Round ${number}: `, ends(card.source, card.target))],
+    heading: [verdict, h("p.lede", {}, `Round ${number}: `, ends(card.source, card.target))],
     element: [rerun([best, ...runs]), h("section.card.runs", {}, h("h2", {}, "Every route"), h("ol", {}, [best, ...runs].map(routeRow)))],
   };
 }
 
-function verdictOn(runs, myId) {
+function verdictOn(runs, players, myId) {
   const winners = runs.filter(({ points }) => points > 0 && points === runs[0].points);
   if (!winners.length) return "Nobody made it";
   if (winners.length > 1) return "A dead heat";
-  return winners[0].id === myId ? "You win the round" : `${winners[0].name} wins the round`;
+  const winner = players.find(({ id }) => id === winners[0].player);
+  if (!winner) return "The winner has left";
+  return winner.id === myId ? "You win the round" : [h("bdi", {}, winner.name), " wins the round"];
 }
 
 /** The track again, which plays once by itself and then follows a slider. */

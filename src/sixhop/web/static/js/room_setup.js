@@ -1,6 +1,6 @@
 // The host's form for the next round.
 
-import { change, queryOf } from "./address.js";
+import { change, current, queryOf, respell, untilChange } from "./address.js";
 import { h, put } from "./dom.js";
 import { raceForm } from "./race_form.js";
 
@@ -44,9 +44,17 @@ export function roundForm(info, start) {
     for (const select of selects) select.value = state[select.id] in TERMS[select.id][2] ? state[select.id] : TERMS[select.id][1];
   }
 
+  /** Each page of a host, such as the big screen, sets the next round like the last. */
+  function carryOn({ card, outcome, void: isVoid }) {
+    if ((outcome || isVoid) && "seconds" in current()) return; // The host may have changed it since.
+    const rules = Object.entries(card.rules).map(([name, value]) => [name, value || null]);
+    respell({ ...Object.fromEntries(rules), ...card.terms });
+    update(current(), untilChange());
+  }
+
   function ready({ round, players }) {
     put(button, `Start round ${(round?.number ?? 0) + 1}`).disabled = shortcut.disabled = !players.length;
     put(note, players.length ? "An end that you leave empty is drawn." : "Waiting for the first player.");
   }
-  return { element, shortcut, update, ready };
+  return { element, shortcut, update, carryOn, ready };
 }

@@ -4,6 +4,8 @@ import { h, put } from "./dom.js";
 import { avatar, hueOf, progressText } from "./room_parts.js";
 import { counted } from "./words.js";
 
+const LANES_IN_SIGHT = 13; // Nobody scrolls a big screen, so more stand side by side.
+
 /** `update(runners, reach)` moves them. A runner is {id, name, left, note, page, out}. */
 export function track() {
   const scale = h("div.scale", { "aria-hidden": "true" }), list = h("ol"), lanes = new Map();
@@ -23,7 +25,6 @@ export function track() {
     // The track never shrinks, or those who stand still would seem to move.
     length = Math.max(length, reach, ...runners.map(({ left }) => left ?? 0));
     element.style.setProperty("--length", length);
-    element.style.setProperty("--lanes", runners.length);
     put(scale, Array.from({ length: length + 1 }, (_, i) => h("span", {}, i === length ? "Goal" : String(length - i))));
     for (const [id, lane] of lanes) if (!runners.some((runner) => runner.id === id)) (lane.element.remove(), lanes.delete(id));
     for (const runner of runners) {
@@ -46,7 +47,9 @@ export function liveTrack() {
   let latest;
 
   function update(room) {
-    const { players, distance } = (latest = room);
+    const { players, distance } = (latest = room), columns = Math.ceil(players.length / LANES_IN_SIGHT);
+    lanes.element.style.setProperty("--rows", Math.ceil(players.length / columns));
+    lanes.element.classList.toggle("crowd", columns > 1);
     lanes.update(players.toSorted((a, b) => a.id - b.id).map(({ id, name, progress }) => ({
       id, name, left: progress.left, note: progressText(progress), page: box.checked && progress.page, out: progress.status !== "unfinished",
     })), distance + 1);
