@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import re
 import sys
 import threading
 import uuid
@@ -15,6 +16,8 @@ import pytest
 
 from sixhop import Graph, InputError, export_graph
 from sixhop.importers.tables import sample
+from sixhop.importers.tables.name_lists import read_names
+from sixhop.race.route_files import score_table
 
 CHAIN = "ann>bob bob>cy cy>di"
 FORK = "10>20 20>30 30>40 10>50"
@@ -76,6 +79,22 @@ def links(graph):
         ("0,1,2,3 / 0,1,0,0 / 0,0,1,0 / 0,0,0,1 / 0,0,0,0", "0>1 1>2 2>3"),
         (f"source,target / {ANN},{BOB} / {BOB},NULL", f"{ANN}>{BOB}"),
         ('"V1","V2" / "ann","bob" / "bob","cy" / "cy","di"', CHAIN),
+        (" u | v / ----+---- / ann | bob / bob | cy / cy | di / (3 rows)", CHAIN),
+        ("+----+----+ / | u | v | / +----+----+ / | 1 | 2 | / | 2 | 3 | / +----+----+", "1>2 2>3"),
+        ("u v / --- --- / ann bob / bob cy / cy di / (3 rows)", CHAIN),
+        ("u,v / 1,2 / 2,#REF! / 3,- / 4,. / 5,(null) / 6,NULL", "1>2"),
+        ("u,v / ann,bob / bob,cy / cy,di / di,#N/A / ann,#N/A", CHAIN),
+        ("u,v / a@x.org,b@x.org / b@x.org,NULL", "a@x.org>b@x.org"),
+        ("x,y / A1,B1 / B1,C1 / C1,D1 / D1,E1 / E1,A1", "A1>B1 B1>C1 C1>D1 D1>E1 E1>A1"),
+        ("following_user_id,user_id / 20,10 / 30,20 / 40,30 / 50,10", FORK),
+        ("from_id,to_id,source / 10,20,web / 20,30,app / 30,40,web / 10,50,app", FORK),
+        (",Ann.Lee,Bo.Ray / Ann Lee,0,1 / Bo Ray,0,0", "Ann_Lee>Bo_Ray"),
+        (",V1,V2,V3 / 1,0,1,0 / 2,0,0,1 / 3,0,0,0", "1>2 2>3"),
+        (",A,B,C / A,-,1,inf / B,inf,-,1 / C,1,0,-", "A>B B>C C>A"),
+        ("0,11,12,13 / 11,0,1,0 / 12,0,0,1 / 13,0,0,0", "11>12 12>13"),
+        ("5 2 0 0 / 0 7 3 0 / 0 0 4 0 / 0 0 0 9", "0>1 1>2"),
+        ('{"edges": [[1, 2], [2, 3]]}', "1>2 2>3"),
+        ('{"nodes": [{"id": 1}, {"id": 2}], "edges": [{"from": 1, "to": 2}]}', "1>2"),
         ("alter,ego / bob,ann / cy,bob / di,cy", CHAIN),
     ],
 )
@@ -116,6 +135,11 @@ def test_read_as_meant(read, text, expected):
         ("%%MatrixMarket matrix coordinate pattern general / 3 3 2 / 1 2", "as Matrix Market"),
         ("*Vertices 3 / *Arcs / 1 2 / *Edges / 2 3", "both arcs and edges"),
         ("wer,wen,from,to / ann,bob,2005,2001 / bob,cy,2003,2009", "--columns"),
+        (",A,B,Total / A,0,1,1 / B,0,0,0 / Total,0,1,1", "with totals"),
+        ("user,friend / ann,bob / ,cy / ,di / bob,cy", "the name above"),
+        ("movie,actors / Big,Ann|Bo / Up,Bo|Cy / It,Cy", "--adjacency list"),
+        ("a -> b, c / b -> c, d", "--adjacency list"),
+        ('[{"user": {"id": 1}, "friend": {"id": 2}}]', "hold objects"),
         ("ann: bob / bob: cy", "--adjacency list"),
         ("1;2,7 / 2;3,8 / 3;7,1 / 8,2", "--separator"),
         (",A,A,B / A,0,1,0 / A,0,0,1 / B,1,0,0", "a name of its own"),
@@ -132,6 +156,8 @@ def test_asks(read, text, message):
     [
         "1 2 3 4 / 2 5 / 3 5 6 / 4 7 / 8",
         "#write.py -v / # GMT Mon / 1 2 3 4 / 2 5 / 3 5 6 / 4 7 / 8",
+        ",0,1,2,3 / 0,1,2,3,4 / 1,2,5,, / 2,3,5,6, / 3,4,7,, / 4,8,,,",
+        "1\t{2,3,4} / 2\t{5} / 3\t{5,6} / 4\t{7} / 8\t{}",
         "1: 2 3 4 / 2: 5 / 3: 5 6 / 4: 7 / 8:",
         'user,friends / 1,"[2, 3, 4]" / 2,[5] / 3,"[5, 6]" / 4,[7] / 8,[]',
         "1\t2;3;4 / 2\t5 / 3\t5;6 / 4\t7 / 8\t",
@@ -155,6 +181,79 @@ def test_two_ratings_are_not_the_ends_of_a_star(read):
     rows = [f"hub,{100 + n},{n % 5},{n // 5 % 5}" for n in range(30)]
     with pytest.raises(InputError, match="--columns"):
         read(" / ".join(["wer,wen,trust,liking", *rows]))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("employee_id,dept_id,manager_id", "{n},{dept},{boss}"),
+        ("am,wer,wen,hier,dort", "0.5,{n},{boss},c{dept},c{boss}"),
+        ("0,1,0", "{n},{next},{boss}"),
+    ],
+)
+def test_a_tree_whose_ids_count_up_asks(read, header, row):
+    rows = [
+        row.format(n=n, next=n + 1, boss=n // 4 % (5 if "c" in row else 99), dept=n % 7 * 2 % 9)
+        for n in range(1, 120)
+    ]
+    with pytest.raises(InputError, match="--columns"):
+        read(" / ".join([header, *rows]))
+
+
+def test_the_index_of_a_data_frame_may_be_an_end(tmp_path):
+    frame = pd.DataFrame({"source": [*"aab"], "target": [*"bcc"], "weight": 1})
+    frame.set_index(["source", "target"]).to_excel(path := tmp_path / "merged.xlsx")
+    assert links(Graph.from_files(path, directed=True)) == {"a>b", "a>c", "b>c"}
+    frame = pd.DataFrame({"target": [7, 8], "n": 3}, pd.RangeIndex(1, 3, name="source"))
+    frame.to_parquet(path := tmp_path / "range.parquet")
+    assert links(Graph.from_files(path, directed=True)) == {"1>7", "2>8"}
+
+
+@pytest.mark.parametrize("key", ["id", "key", "name"])
+@pytest.mark.parametrize("ends", [("a", "b"), (0, 1)])
+def test_json_links_give_their_nodes_by_key_or_by_place(read, key, ends):
+    nodes = [{key: name, "label": name} for name in "abc"]
+    graph = read(json.dumps({"nodes": nodes, "links": [{"source": ends[0], "target": ends[1]}]}))
+    assert (len(graph), graph.distance("a", "b")) == (3, 1)
+
+
+def test_graph_files_written_by_hand(read):
+    assert read("*Vertices 2 / *Edges / % all / 1 2", directed=None).path(2, 1) == [2, 1]
+    inside = '<node id="a"/><node id="b"/><edge source="a" target="b"/>'
+    graphml = f'<graphml><graph edgedefault="directed">{inside}</graph></graphml>'
+    assert links(read(graphml)) == {"a>b"}
+
+
+def test_labels_are_not_those_of_another_thing(read, tmp_path):
+    (labels := tmp_path / "people.csv").write_text("id,club_name,full_name\n1,X,Ann\n2,X,Bob\n")
+    assert read("1 2", labels=labels).label(1) == "Ann"
+    labels.write_text(",name,dept\n1,Ann,2\n2,Bob,2\n3,Cy,1\n4,Di,1\n")
+    with pytest.raises(InputError, match="--label-columns"):
+        read("1 2 / 3 4", labels=labels)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",0\n0,20\n1,30",
+        '["20", 30]',
+        "user_id,reason\n20,spam\n30,spam",
+        "id\tuser_id\n1\t20\n2\t30",
+    ],
+)
+def test_ban_lists_as_tools_save_them(tmp_path, text):
+    (path := tmp_path / "banned").write_text(text)
+    assert read_names(path)[1] == ["20", "30"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [",0,1,2\n0,1,2,3.0\n1,1,3,", "1,2,3\n1,3,NULL", "[1, 2, 3]\n[1, 3]", "path\n{1,2,3}\n{1,3}"],
+)
+def test_played_routes_as_tools_save_them(tmp_path, text):
+    (path := tmp_path / "routes").write_text(re.sub("{.*}", r'"\g<0>"', text))
+    scores = score_table(Graph.from_edges([(1, 2), (2, 3), (1, 3)]), path)
+    assert scores["status"].to_pylist() == ["finished", "perfect"]
 
 
 def test_a_numpy_file_is_named(tmp_path):
@@ -192,6 +291,7 @@ def test_where_keeps_some_rows(read):
     [
         "%%MatrixMarket matrix coordinate pattern symmetric / 3 3 2",
         "% sym",
+        "%MatrixMarket matrix coordinate pattern symmetric",
         "# Undirected graph: x",
     ],
 )

@@ -1,6 +1,7 @@
 """Read the formats that are made for graphs, through NetworkX, igraph and SciPy."""
 
 import html
+import io
 import re
 import tempfile
 import warnings
@@ -33,7 +34,7 @@ _STARTS = {
     "Matrix Market": rb"(?i:%%MatrixMarket)",
     "node-link JSON": rb'\s*\{(?:\s*"directed"\s*:[^\n]*?"multigraph"|.*?"nodes"\s*:\s*\[\s*\{)',
 }
-_PAJEK_SECTION = re.compile(rb"(?im)^\*(arcs|edges|matrix)[^\n]*\n\s*\d")
+_PAJEK_SECTION = re.compile(rb"(?im)^\*(arcs|edges|matrix)[^\n]*\n(?:\s|%[^\n]*)*+\d")
 
 
 def recognise(head: bytes) -> str | None:
@@ -58,7 +59,8 @@ def read(path: Path, form: str, options: TableOptions) -> Links:
 def _xml(path: Path, reading: Reading, _options: TableOptions) -> Links:
     networkx = extras.require("networkx", EXTRA, f"Reading {reading.form}")
     with streams.reading(path) as stream:
-        graph = (networkx.read_gexf if reading.form == "GEXF" else networkx.read_graphml)(stream)
+        text = io.BytesIO(stream.read())  # GraphML without a namespace is read twice.
+    graph = (networkx.read_gexf if reading.form == "GEXF" else networkx.read_graphml)(text)
     return _of_networkx(reading, graph, graph.is_directed())
 
 
@@ -69,8 +71,21 @@ def _node_link(path: Path, reading: Reading, _options: TableOptions) -> Links:
     if not isinstance(document, dict) or not {"links", "edges"} & document.keys():
         raise InputError(f"{path} is JSON with nodes, but with neither links nor edges beside them")
     key = "links" if "links" in document else "edges"
+    nodes, links = document["nodes"], document[key]
+    source, target = ("from", "to") if links and "from" in links[0] else ("source", "target")
+    ends = {value_as_text(link[end]) for link in links for end in (source, target)}
+    # Links give a node by one of its keys or, as D3's do, by its place in the list.
+    keys = [k for k in ("id", "key", "name") if ends <= {value_as_text(n.get(k)) for n in nodes}]
+    if not keys and ends <= {*map(str, range(len(nodes)))}:
+        nodes = [{"name": node.get("id")} | node | {"id": at} for at, node in enumerate(nodes)]
     # As directed, links keep their order of ends for a user who says that they are.
-    graph = networkx.node_link_graph(document | {"directed": True}, edges=key)
+    graph = networkx.node_link_graph(
+        document | {"directed": True, "nodes": nodes},
+        source=source,
+        target=target,
+        name=[*keys, "id"][0],
+        edges=key,
+    )
     return _of_networkx(reading, graph, document.get("directed"))
 
 

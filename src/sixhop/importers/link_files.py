@@ -31,8 +31,10 @@ from sixhop.store.interner import Interner
 
 EDGE_LIST, EMPTY = "an edge list", "an empty table"
 _LISTS_PER_BATCH = 1 << 12
-# KONECT's first line, and SNAP's. SNAP also calls some files of mutual links "Directed".
-_DECLARATION = re.compile(r"(?i)\A% *(sym|asym|bip)\b|^# *(undirected) (?:graph|network)", re.M)
+# As KONECT, Network Repository and SNAP write it. SNAP also calls some mutual links "Directed".
+_DECLARATION = re.compile(
+    r"(?im)\A% *(?:MatrixMarket .* )?(sym|asym|bip)(?:metric)?\b|^# *(undirected) (?:graph|network)"
+)
 _DIRECTED = {"sym": False, "undirected": False, "asym": True}
 _WHICH_MODE = (
     "Give --two-mode to keep the two apart, or --one-mode if the same name is the same node"
@@ -110,7 +112,8 @@ def _of_table(table: Table, titles: bool) -> Links:
         batches = (_complete(batch, table.dropped) for batch in table.batches())
         links = Links(Reading(preview.path.name, EDGE_LIST), batches)
     links.reading.taken, links.reading.left = table.titles()
-    if any(set(preview.values[at]) == {"Undirected"} for at in table.others) and preview.is_whole:
+    said = ({*map(str.lower, set(preview.values[at]))} for at in table.others)
+    if preview.is_whole and {"undirected"} in said:
         links.directed = False  # Gephi says so in each row.
     first, second = (preview.names[at] for at in table.columns)
     kinds = {kind_of(first), kind_of(second)}
@@ -123,7 +126,8 @@ def _of_table(table: Table, titles: bool) -> Links:
 
 def _of_matrix(matrix: Matrix, options: TableOptions, tally: Counter[str]) -> Links:
     path = matrix.sample.path
-    two_mode = matrix.is_two_mode() if options.two_mode is None else options.two_mode
+    matrix, two_mode = (matrix, True) if options.two_mode else matrix.with_sides()
+    two_mode = two_mode if options.two_mode is None else options.two_mode
     if two_mode is None:
         raise InputError(
             f"{path} is a matrix whose rows and columns share some names. {_WHICH_MODE}"

@@ -23,7 +23,7 @@ from sixhop.importers.tables import (
     rereadable,
     words,
 )
-from sixhop.importers.tables.cells import SQL_NULL, as_text, composed
+from sixhop.importers.tables.cells import MISSING_WORDS, as_text, composed
 from sixhop.importers.tables.columns import Column, Preview
 from sixhop.importers.tables.purposes import unclear_labels
 from sixhop.importers.tables.table import TypedTable
@@ -135,7 +135,7 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
 def _add_tags(edges: Edges, entries: np.ndarray, cells: pa.Array) -> None:
     encoded = cells.dictionary_encode()
     lists = [
-        [] if cell == SQL_NULL else [cell] if (listed := as_list(cell)) is None else listed
+        [] if cell in MISSING_WORDS else [cell] if (listed := as_list(cell)) is None else listed
         for cell in encoded.dictionary.to_pylist()
     ]
     tags = pa.array(lists, pa.list_(pa.large_string())).take(encoded.indices)
@@ -150,10 +150,15 @@ def _choose(edges: Edges, tag_columns: Columns, preview: Preview) -> tuple[int, 
     ids = _id_columns(preview, free, edges)
     rest = [at for at in free if at not in ids[:1]]
     named = [at for at in preview.usable if at not in ids[:1] and words.is_label(preview.names[at])]
-    labels = sorted(named, key=lambda at: words.label_rank(preview.names[at]))[:1] or tags[:1]
+    named.sort(key=lambda at: (words.label_rank(preview.names[at]), -len({*preview.values[at]})))
+    labels = named[:1] or tags[:1]
     if not labels and len(rest) > 1:
         rest = [at for at in rest if Values(preview.values[at]).holds == Holds.WORDS]
     if len(ids) != 1 or len(labels := labels or rest) != 1:
+        raise unclear_labels(preview)
+    # Where an id has many labels it is a department's, say, and the nodes are in another column.
+    rows = {*zip(preview.values[ids[0]], preview.values[labels[0]], strict=True)}
+    if not tags and len(preview.names) > 2 and len(rows) >= 2 * len(dict(rows)) > 0:
         raise unclear_labels(preview)
     return ids[0], labels[0]
 

@@ -23,6 +23,7 @@ from sixhop.importers.tables import (
     read_rows,
     rereadable,
 )
+from sixhop.importers.tables.cells import NameCleaner
 from sixhop.kernels.spans import Spans
 from sixhop.query.rules import Rules, checked
 from sixhop.race.bulk import BACK, judge_all
@@ -62,9 +63,12 @@ def read_routes(path: Path, options: TableOptions) -> Iterator[tuple[list[Played
     with rereadable(path) as path:
         columns = options.columns or find_columns(path, options, ROUTE_COLUMNS, GOAL_COLUMNS)
         if not columns:
-            routes = map(Played.of, read_rows(path, options))
-            while batch := [*islice(routes, ROUTES_PER_BATCH)]:
-                yield batch, Records((), {})
+            cleaner, lines = NameCleaner(str(path)), read_rows(path, options)
+            while batch := [*islice(lines, ROUTES_PER_BATCH)]:
+                cells = pa.array(chain.from_iterable(batch), pa.large_string())
+                names = iter(cleaner.clean(cells).to_pylist())
+                routes = ([*filter(None, islice(names, len(row)))] for row in batch)
+                yield [*map(Played.of, routes)], Records((), {})
             return
         purpose = PAIRS if columns[1:] else NAMES
         for records in read_records(path, purpose, replace(options, columns=columns)):

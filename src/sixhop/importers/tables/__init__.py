@@ -18,7 +18,7 @@ from sixhop.errors import InputError
 from sixhop.importers import streams
 from sixhop.importers.tables.adjacency import text_rows
 from sixhop.importers.tables.blocks import Batch
-from sixhop.importers.tables.cells import as_list
+from sixhop.importers.tables.cells import as_list, as_text
 from sixhop.importers.tables.columns import Purpose, TableOptions
 from sixhop.importers.tables.copies import is_spreadsheet, rereadable, sheet_as_text
 from sixhop.importers.tables.layout import MAX_TITLE_ROWS
@@ -144,14 +144,19 @@ def find_columns(
 def read_rows(
     path: Path, options: TableOptions = DEFAULTS, dropped: Counter[str] | None = None
 ) -> Iterator[list[str]]:
-    """Yield the filled cells of a text table whose rows vary in length.
+    """Yield the filled cells of a table whose rows vary in length.
 
     Blanks divide cells only if the options say so.
     """
     dropped = Counter() if dropped is None else dropped
     with as_file(path, options) as (path, options):
-        sample = take_sample(path, options, ",;|\t")
-        yield from text_rows(sample, options.header, dropped) if sample.rows else ()
+        if is_typed(streams.head(path)):
+            with open_typed(path) as source:
+                for batch in source.read(range(len(source.names)), False):
+                    columns = (as_text(column).to_pylist() for column in batch)
+                    yield from ([*filter(None, row)] for row in zip(*columns, strict=True))
+        elif (sample := take_sample(path, options, ",;|\t")).rows:
+            yield from text_rows(sample, options.header, dropped)
 
 
 @contextmanager

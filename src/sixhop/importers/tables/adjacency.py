@@ -1,5 +1,6 @@
 """Read adjacency lists and adjacency matrices as links."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -9,14 +10,15 @@ import numpy as np
 
 from sixhop.errors import InputError
 from sixhop.importers.tables.cells import LIST_SEPARATORS, as_list
-from sixhop.importers.tables.layout import is_header
+from sixhop.importers.tables.layout import is_header, is_over_index
 from sixhop.importers.tables.sample import Sample
 from sixhop.importers.tables.text import MARKED, Row
 from sixhop.importers.tables.words import link_columns
 
 Neighbours = tuple[str, list[str]]
 _GLANCE = 1000  # Rows that show what divides the neighbours within a cell.
-_FLAGS = {"": "0", "false": "0", "true": "1", "na": "0", "nan": "0"}
+_FLAGS = dict.fromkeys(["", "-", "false", "na", "nan", "inf"], "0") | {"true": "1"}
+_TOTALS = ("total", "grand total", "sum", "all")
 
 
 def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Iterator[list[str]]:
@@ -26,10 +28,12 @@ def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Ite
     if below and MARKED.match(first.text) and not any("#" in row.text for row in below):
         dropped["comment lines"] += 1
         first, *below = below
-    if has_header := is_header(first, below) if header is None else header:
+    has_index = header is not False and is_over_index(first, below)
+    if has_header := (has_index or is_header(first, below)) if header is None else header:
         dropped[f"header line ({sample.path.name}, {first})"] += 1
     rows = sample.all_rows(dropped)
-    return (row.filled for row in rows if row.line >= first.line + has_header)
+    cells = (row.cells[has_index:] for row in rows if row.line >= first.line + has_header)
+    return filter(None, ([*filter(None, each)] for each in cells))
 
 
 def listed_neighbours(rows: Iterator[Sequence[str]]) -> Iterator[Neighbours]:
@@ -46,10 +50,9 @@ def listed_neighbours(rows: Iterator[Sequence[str]]) -> Iterator[Neighbours]:
         names: list[str] = []
         for cell in rest:
             listed = as_list(cell)
-            if listed is None:  # PostgreSQL writes an array in braces.
-                parts = cell.strip("{}").split(marks[0]) if marks else [cell]
-                listed = [part.strip() for part in parts]
-            names += listed
+            if listed is None:
+                listed = cell.split(marks[0]) if marks else [cell]
+            names += map(str.strip, listed) if marks else listed
         yield node.removesuffix(":"), [name for name in names if name and name not in (":", "->")]
 
 
@@ -66,7 +69,10 @@ class Matrix(NamedTuple):
         first, *below = sample.rows
         width = len(below[0].cells) if below else len(first.cells)
         is_named = width > len(first.cells) or not first.cells[0]
-        if is_named or _numbers(first.cells[:1]) is None:
+        # Over flags, a row of different numbers holds the nodes' ids.
+        are_ids = len(set(first.cells)) == width > 3 and len(below) >= width - 1
+        are_ids = are_ids and all({"0", "1"}.issuperset(row.cells[1:]) for row in below)
+        if is_named or are_ids or _numbers(first.cells[:1]) is None:
             has_row_names = is_named or any(_numbers(row.cells[:1]) is None for row in below)
             has_row_names |= len(below) == width - 1
             return cls(sample, first.cells[has_row_names - width :], True, has_row_names)
@@ -95,20 +101,24 @@ class Matrix(NamedTuple):
             return False
         if np.isin(cells, (0, 1)).all():
             return len(body) > 2 or self.has_row_names
-        if self.has_row_names:
-            return width > 3 and 2 * int(np.count_nonzero(cells)) < cells.size
-        return fits and not cells.diagonal().any() and (width > 3 or (cells == cells.T).all())
+        is_sparse = width > 3 and 2 * int(np.count_nonzero(cells)) < cells.size
+        if self.has_row_names or not fits:
+            return self.has_row_names and is_sparse
+        signs = is_sparse, not cells.diagonal().any(), np.array_equal(cells, cells.T)
+        return any(signs) if width > 3 else all(signs[1:])
 
-    def is_two_mode(self) -> bool | None:
-        """Tell whether rows and columns are different things, or return None if that is unclear."""
+    def with_sides(self) -> tuple["Matrix", bool | None]:
+        """Tell whether rows and columns are different things, or give None if that is unclear."""
         names = [name for name, _ in self._rows(Counter())]
         if not self.has_row_names:
-            return len(names) != len(self.columns)
+            return self, len(names) != len(self.columns)
+        if [*map(_as_in_r, names)] == [*map(_as_in_r, self.columns)]:
+            return self._replace(columns=names), False
         rows, columns = set(names), set(self.columns)
         if rows == columns:
-            return False
+            return self, False
         numbered = all(each == [*map(str, range(len(each)))] for each in (names, self.columns))
-        return True if numbered or rows.isdisjoint(columns) else None
+        return self, True if numbered or rows.isdisjoint(columns) else None
 
     def neighbours(self, dropped: Counter[str], *, is_square: bool) -> Iterator[Neighbours]:
         if len(set(self.columns)) < len(self.columns):
@@ -116,6 +126,8 @@ class Matrix(NamedTuple):
                 f"{self.sample.path}, {self.sample.rows[0]} does not give each column of the "
                 "matrix a name of its own. Save it with such a header, or with numbers only"
             )
+        if self.columns[-1].casefold() in _TOTALS:
+            raise InputError(f"{self.sample.path} is a matrix with totals. Save it without them")
         for number, (name, row) in enumerate(self._rows(dropped)):
             cells = _numbers(row.cells[self.has_row_names :])
             if cells is None or len(cells) != len(self.columns):
@@ -132,6 +144,11 @@ class Matrix(NamedTuple):
         rows = (row for row in self.sample.all_rows(dropped) if row.line >= start)
         for number, row in enumerate(rows):
             yield row.cells[0] if self.has_row_names else str(number), row
+
+
+def _as_in_r(name: str) -> str:
+    """R calls the columns for the rows `Ann Lee` and `7` `Ann.Lee`, and `X7` or `V7`."""
+    return re.sub(r"^[XV](?=\d)", "", re.sub(r"\W", ".", name))
 
 
 def _numbers(cells: Sequence[str]) -> np.ndarray | None:

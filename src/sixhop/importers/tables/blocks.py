@@ -19,11 +19,20 @@ from sixhop.errors import InputError
 from sixhop.importers.tables.columns import Purpose
 from sixhop.importers.tables.formulas import restore
 from sixhop.importers.tables.layout import Layout
-from sixhop.importers.tables.text import ADDED_QUOTES, ATTRIBUTES, BLANKS, LINE_END, Lines, Row
+from sixhop.importers.tables.text import (
+    ADDED_QUOTES,
+    ATTRIBUTES,
+    BLANKS,
+    LINE_END,
+    RULE,
+    Lines,
+    Row,
+)
 from sixhop.threads import ordered_map
 
 Batch = tuple[pa.Array, ...]
 BATCH_ROWS = 1 << 16
+_FOOTER_BYTES = 1000
 _ASCII_BLANKS = frozenset(b" \t\v\f\x1c\x1d\x1e\x1f")
 
 
@@ -141,6 +150,8 @@ def _is_plain(block: bytes, layout: Layout) -> bool:
         comment = r"(?:^|[\r\n]) *[#%]" + ("" if layout.numeric else r"(?:[#%\s]|$)")
         if _matches(block, comment):
             return False
+    if _matches(block[-_FOOTER_BYTES:], rf"(?m)^(?:{RULE})\r?$"):
+        return False
     if b'"' not in block:
         return True
     if not layout.dialect.quoted:

@@ -1,6 +1,7 @@
 """What a cell means: the text of a typed value, the number behind `2.0`, the names in a list."""
 
 import ast
+import csv
 import json
 import re
 import unicodedata
@@ -14,19 +15,18 @@ import pyarrow.compute as pc
 
 from sixhop.errors import InputError
 
-SQL_NULL = "\\N"  # As PostgreSQL and MySQL write it, also among words.
-MISSING_NUMBERS = frozenset(
-    [
-        *["", SQL_NULL, "NULL", "null", "Null", "None", "NA", "N/A", "n/a", "<NA>"],
-        *["#N/A", "nan", "NaN", "NAN"],
-    ]
+# As PostgreSQL, MySQL and spreadsheets write a missing value, also among words.
+MISSING_WORDS = frozenset(["\\N", "#N/A", "#REF!", "#VALUE!", "#NAME?"])
+MISSING_NUMBERS = MISSING_WORDS.union(
+    ["", "NULL", "null", "Null", "(null)", "[NULL]", "None", "none", "nil", "undefined"],
+    ["NA", "N/A", "n/a", "<NA>", "nan", "NaN", "NAN", "-", ".", "?"],
 )
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 LIST_SEPARATORS = ";|, "  # Within a cell, the likeliest first.
 _INTEGER = r"^-?[0-9]+$"
 _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
 _WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once one is missing.
-_UUID = r"^[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$"
+_UUID_OR_EMAIL = r"^(?:[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}|\S+@\S+\.\w+)$"
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
 _GLANCE = 1000  # So many cells tell a column of words from one of integers.
@@ -57,11 +57,14 @@ def value_as_text(value: object) -> str:
 
 
 def as_list(cell: str) -> list[str] | None:
-    """Return the names in a cell that holds a list, as JSON or Python writes one.
+    """Return the names in a cell that holds a list, as JSON, Python or PostgreSQL writes one.
 
-    >>> as_list('["a", 2]'), as_list("['a']"), as_list("[a]")
-    (['a', '2'], ['a'], None)
+    >>> as_list('["a", 2]'), as_list("['a']"), as_list('{a,"b c"}'), as_list("[a]")
+    (['a', '2'], ['a'], ['a', 'b c'], None)
     """
+    if cell.startswith("{") and cell.endswith("}") and '":' not in cell:
+        with suppress(csv.Error):
+            return next(csv.reader([cell[1:-1]], escapechar="\\"))
     if cell.startswith("[") and cell.endswith("]"):
         for parse in (json.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -104,10 +107,10 @@ class NameCleaner:
             self._holds_integers = _are_mostly(filled, f"{_INTEGER}|{_FLOAT}|{_WHOLE}")
         if self._holds_integers:
             column = self._as_integers(column)
-        elif _are_mostly(filled, _UUID):
+        elif _are_mostly(filled, _UUID_OR_EMAIL):
             column = pc.if_else(_is_missing(column), "", column)
-        elif (data == ord("\\")).any():
-            column = pc.if_else(pc.equal(column, SQL_NULL), "", column)
+        elif ((data == ord("\\")) | (data == ord("#"))).any():
+            column = pc.if_else(_is_missing(column, MISSING_WORDS), "", column)
         return composed(column)
 
     def _as_integers(self, column: pa.Array) -> pa.Array:
@@ -170,8 +173,8 @@ def _are_mostly(cells: pa.Array, pattern: str) -> bool:
     return bool(pc.match_substring_regex(cells, pattern).true_count >= 0.9 * len(cells) > 0)
 
 
-def _is_missing(cells: pa.Array) -> pa.Array:
-    return pc.is_in(cells, pa.array(MISSING_NUMBERS, cells.type))
+def _is_missing(cells: pa.Array, marks: frozenset[str] = MISSING_NUMBERS) -> pa.Array:
+    return pc.is_in(cells, pa.array(marks, cells.type))
 
 
 def _bytes(column: pa.Array) -> np.ndarray:

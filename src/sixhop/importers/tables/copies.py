@@ -53,9 +53,7 @@ def sheet_as_text(path: Path, sheet: str | None, width: int) -> Iterator[Path]:
     try:
         with streams.open_stream(path) as stream:
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        }
+        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
     except calamine.CalamineError as error:
         raise InputError(f"{path} cannot be read as a spreadsheet: {error}") from error
     filled = [name for name in sheets if sheets[name].height]
@@ -71,6 +69,10 @@ def sheet_as_text(path: Path, sheet: str | None, width: int) -> Iterator[Path]:
     with _stand_in(path.name, str(path)) as copy:
         with copy.open("w", encoding="utf-8", newline="") as file:
             rows = sheets[chosen[0]].to_python(skip_empty_area=False)
+            # A cell that is merged down its column stands in each row, as pandas' index does.
+            for (top, left), (bottom, right) in sheets[chosen[0]].merged_cell_ranges or ():
+                for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
+                    row[left] = rows[top][left]
             csv.writer(file).writerows(map(_shown, row) for row in rows)
         yield copy
 

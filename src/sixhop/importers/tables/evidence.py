@@ -90,7 +90,8 @@ class _Evidence:
 
     def _by_header(self, named: list[Pair]) -> Pair | None:
         if len(named) > 1:
-            named = [pair for pair in named if not self._are_times(pair)]
+            alike = [(a, b) for a, b in named if self._values[a].holds == self._values[b].holds]
+            named = [pair for pair in alike or named if not self._are_times(pair)]
             named = [pair for pair in named if self._is_telling(pair)] or named
         if len(named) == 1:
             return named[0] if self._is_telling(named[0]) or not self._has_rival(named[0]) else None
@@ -101,7 +102,8 @@ class _Evidence:
     def _by_values(self) -> Pair | None:
         candidates, scores = self._candidates, self._scores
         said = {word for at in candidates for word in words.words(self._names[at])}
-        is_tree = len(candidates) > 2 and "id" in self._names and said & words.POINTER_WORDS
+        has_ids = "id" in self._names or any(each.numbers_rows for each in candidates.values())
+        is_tree = len(candidates) > 2 and has_ids and said & words.POINTER_WORDS
         if is_tree or len(self._usable) > MAX_COMPARED:
             return None
         kinds = [at for at in candidates if words.kind_of(self._names[at]) is not None]

@@ -20,6 +20,9 @@ from sixhop.importers.tables.words import are_column_names
 MAX_TITLE_ROWS = 20
 # From this many rows on, a first line that gives their number is no coincidence.
 SURE_ROW_COUNT = 20
+# In a graph of fewer links, a first row that touches no other is nothing odd.
+MIN_ROWS_TO_DOUBT = 5
+_LOWER_CASE = re.compile(r"[a-z_]+")
 _COUNT = re.compile(r"[0-9]{1,18}")
 
 
@@ -167,7 +170,8 @@ class LayoutPicker:
         columns = trial.columns
         below = [row for row in below if not trial.is_comment(row)]
         recurs = _recurs(first, below, columns)
-        if (is_header(first, below) and not recurs) or _has_index(first, below):
+        is_named = is_header(first, below) or _stands_out(first, below, columns)
+        if (is_named and not recurs) or is_over_index(first, below):
             return self._below_header(at)
         if self.purpose.count == 1 or not below:
             return self._layout(at)
@@ -292,10 +296,20 @@ def _resembles(row: Row, others: Sequence[Row], columns: Sequence[int] | None = 
     return any(shape(other) == own for other in others if other.cells != row.cells)
 
 
+def _stands_out(row: Row, below: Sequence[Row], columns: Sequence[int]) -> bool:
+    """Tell whether only this row of many is in `lower_case`, as `mentor,mentee` over `Ann Lee`."""
+    return (
+        len(columns) > 1
+        and len(below) >= MIN_ROWS_TO_DOUBT
+        and all(map(_LOWER_CASE.fullmatch, row.pick(columns)))
+        and not any(_LOWER_CASE.fullmatch(cell) for other in below for cell in other.pick(columns))
+    )
+
+
 def _counts_up(rows: Sequence[Row]) -> bool:
     """Tell whether the first column is a data frame's index: numbers that never repeat."""
     return _all_numbers(rows, [0]) and len({row.cells[0] for row in rows}) == len(rows)
 
 
-def _has_index(header: Row, below: Sequence[Row]) -> bool:
+def is_over_index(header: Row, below: Sequence[Row]) -> bool:
     return not header.cells[0] and _counts_up(below)

@@ -6,7 +6,7 @@ from pathlib import Path
 from sixhop.errors import InputError
 from sixhop.importers.tables import NAMES, TableOptions, read_columns, rereadable
 from sixhop.importers.tables.sample import take_sample
-from sixhop.importers.tables.words import name_column
+from sixhop.importers.tables.words import is_node_column
 
 
 def read_names(path: Path) -> tuple[str | None, list[str]]:
@@ -24,7 +24,8 @@ def _separator_in_header(path: Path) -> str | None:
             rows = take_sample(path, TableOptions(separator=mark), mark).rows
             # With a blank after the mark it may be a name, like `Title, The`.
             is_divided = rows and len(rows[0].cells) > 1 and f"{mark} " not in rows[0].text
-            if is_divided and name_column(rows[0].cells):
+            # A data frame has no name above its index.
+            if is_divided and (not rows[0].cells[0] or any(map(is_node_column, rows[0].cells))):
                 return mark
     return None
 

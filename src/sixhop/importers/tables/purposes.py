@@ -6,11 +6,15 @@ from functools import partial
 from sixhop.errors import InputError
 from sixhop.importers.tables.columns import Preview, Purpose
 from sixhop.importers.tables.evidence import choose_ends
-from sixhop.importers.tables.words import label_columns, link_columns, name_column
+from sixhop.importers.tables.values import Values
+from sixhop.importers.tables.words import is_node_column, label_columns, link_columns, name_column
 
 
 def _choose_names(preview: Preview) -> tuple[int, ...]:
-    return name_column(preview.names) or (preview.usable[0],)
+    named = [at for at in preview.usable if is_node_column(preview.names[at])]
+    if named[1:] and Values(preview.values[named[0]]).numbers_rows:  # `id,user_id,reason`
+        named = [at for at in named if preview.names[at].casefold() != "id"]
+    return name_column(preview.names) or (*named, *preview.usable)[:1]
 
 
 def _choose_labels(preview: Preview) -> tuple[int, ...]:

@@ -53,6 +53,10 @@ class Scores:
         if rival := self._unseen_rival(best):
             return rival if rival == self._custom else None
         if best == self._custom:
+            # Two columns that count up are a chain, or else an index and the ids of a tree.
+            is_chain = all(self._columns[at].numbers_rows for at in best)
+            if is_chain and any(self.of[pair] > MAX_STEPS for pair in pairs[1:]):
+                return None
             return best if self._leads(pairs, LEAD_BY_CUSTOM) else None
         return best if self._leads(pairs, LEAD_OF_NUMBERS) and self._overlaps(best) else None
 
@@ -65,7 +69,8 @@ class Scores:
         if may_be_split and (are_shared or any(values.are_varied_words for values in rest)):
             return None
         # Two columns of a few types, such as `red,blue`, may stand beside ends that are numbers.
-        numbers = [p for p in self.of if p not in pairs and not self._has_row_number(p)]
+        numbers = [p for p in self.of if p not in pairs]
+        numbers = [p for p in numbers if self._are_scales(best) or not self._has_row_number(p)]
         if numbers and 2 * self.of[numbers[0]] > self.of[best]:
             return best if best == self._custom else None
         return best if self._leads(pairs, LEAD_OF_WORDS) else None

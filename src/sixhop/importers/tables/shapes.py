@@ -68,7 +68,15 @@ def refuse_odd_cells(table: Table) -> None:
     preview = table.preview
     sources, targets = ends = [preview.values[at][:_GLANCE] for at in table.columns]
     first, second = map(preview.title, table.columns)
-    if _holds_lists(sources, targets) or {name[-1:] for name in sources} == {":"}:
+    if any(cells and all(cell.startswith('{"') for cell in cells) for cells in ends):
+        raise preview.ask("its cells hold objects", f"Save a name in each cell. {_ANYWAY}")
+    named = [name for name in sources if name]
+    if sources and sources[0] and 1 < len(set(named)) == len(named) < 0.7 * len(sources):
+        raise preview.ask(
+            f"{first} is often empty, as if it meant the name above", f"Fill it in. {_ANYWAY}"
+        )
+    are_headed = named and all(name.endswith(":") or " -> " in name for name in named)
+    if are_headed or _holds_lists(sources, targets):
         raise preview.ask(f"{second} seems to hold lists", f"{_AS_LISTS}. {_ANYWAY}")
     if _holds_lists(targets, sources):
         raise preview.ask(f"{first} seems to hold several names", f"Give --separator. {_ANYWAY}")
@@ -148,7 +156,10 @@ def _holds_lists(sources: Sequence[str], targets: Sequence[str]) -> bool:
         if 10 * len(lists) < len(targets) or not lists or any(mark in name for name in names):
             continue
         parts = [(s, part.strip()) for s, cell in lists for part in cell.split(mark)]
-        known = sum(part.isdecimal() or (part in names and part != s) for s, part in parts)
+        # A member of lists comes first in one and later in another, as `Texas` does not.
+        firsts = {cell.split(mark)[0] for cell in targets if mark != " "}
+        members = firsts & {part.strip() for _, cell in lists for part in cell.split(mark)[1:]}
+        known = sum(p.isdecimal() or p in members or (p in names and p != s) for s, p in parts)
         if known > len(parts) * _KNOWN_BY_CHANCE.get(mark, 0.1):
             return True
     return False

@@ -16,15 +16,13 @@ from sixhop.importers import streams
 from sixhop.importers.tables.blocks import Batch, read_blocks
 from sixhop.importers.tables.cells import NameCleaner, as_text, clean_together
 from sixhop.importers.tables.columns import Preview, Purpose, TableOptions
-from sixhop.importers.tables.layout import Layout, LayoutPicker, unsure
+from sixhop.importers.tables.layout import MIN_ROWS_TO_DOUBT, Layout, LayoutPicker, unsure
 from sixhop.importers.tables.sample import Sample
 from sixhop.importers.tables.text import Row, utf8_blocks
 from sixhop.importers.tables.typed import Typed
 
 PREVIEW_ROWS = 1 << 16
 MAX_TYPES = 5  # A column of so few words may be one to choose rows by.
-# In a graph of fewer links, a first row that touches no other is nothing odd.
-MIN_ROWS_TO_DOUBT = 5
 
 
 class Table(ABC):

@@ -16,7 +16,9 @@ MAX_LINE_BYTES = 16 << 20
 SHOWN_CHARACTERS = 60
 BLANKS = " "  # As a separator: any run of spaces and tabs.
 LINE_END = re.compile(rb"\r{0,2}\n|\r")
-COMMENT = re.compile(r" *[#%](?:[ #%]|\s*$)")
+# What database clients draw around a table, and write below it.
+RULE = r"[-+|=:,;\t ]*---[-+|=:,;\t ]*|\(\d+ rows?(?: affected)?\)|\\\."
+COMMENT = re.compile(rf" *[#%](?:[ #%]|\s*$)|(?>{RULE})$")
 # A comment or a hashtag, depending on the table. Percent-encoded text is neither.
 MARKED = re.compile(r" *(?:#|%(?![0-9A-F]{2}))")
 # Quotes that a program added: doubled, or around a cell with a comma or a blank at an end.

@@ -66,11 +66,21 @@ def _parquet(path: Path, file: IO[bytes]) -> Typed:
     if len(set(names)) < len(names):
         raise InputError(f"{path} has several columns of the same name. Rename them")
 
+    # Of an index that counts up, pandas stores only the name and the range.
+    ranges = {
+        str(index["name"]): range(index["start"], index["stop"], index["step"])
+        for index in (table.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+        if isinstance(index, dict) and index["name"] not in (None, *names)
+    }
+    names = [*(n for n in ranges if len(ranges[n]) == table.metadata.num_rows), *names]
+
     def read(positions: Sequence[int], _keep_types: bool) -> Batches:
-        wanted = [names[at] for at in positions]
+        wanted, done = [names[at] for at in positions], 0
+        stored = [name for name in dict.fromkeys(wanted) if name not in ranges]
         with progress.task(f"Reading {path.name}", table.metadata.num_rows) as advance:
-            for rows in table.iter_batches(BATCH_ROWS, columns=[*dict.fromkeys(wanted)]):
-                yield [rows[name] for name in wanted]
+            for rows in table.iter_batches(BATCH_ROWS, columns=stored):
+                part = slice(done, done := done + len(rows))
+                yield [pa.array(ranges[n][part]) if n in ranges else rows[n] for n in wanted]
                 advance(len(rows))
 
     return Typed(names, read)
@@ -131,9 +141,8 @@ def _json_rows(path: Path) -> Iterator[dict]:
             whole = b"".join([*(line for _, line in start), stream.read()])
             rows = _rows_of(path, parse_json(path, whole))
         for row in rows:
-            if not isinstance(row, dict | list):
-                raise InputError(f"{path} is JSON, but {row!r:.60} is not a row of a table")
-            yield row if isinstance(row, dict) else dict(enumerate(row))
+            cells = row if isinstance(row, dict | list) else [row]
+            yield cells if isinstance(cells, dict) else dict(enumerate(cells))
 
 
 def _is_json(line: bytes) -> bool:
@@ -159,7 +168,8 @@ def _rows_of(path: Path, document: object) -> Iterable[object]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     values = list(document.values())
-    if isinstance(rows := document.get("data"), list):
+    rows = values[0] if document.keys() in ({"edges"}, {"links"}) else document.get("data")
+    if isinstance(rows, list):
         if not isinstance(names := document.get("columns"), list):
             return rows
         return (

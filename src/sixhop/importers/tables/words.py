@@ -20,16 +20,17 @@ ATTRIBUTE_WORDS = frozenset(
     ]
 )
 SURE_ENDS = ({"source", "src"}, {"target", "tgt", "dst", "dest", "destination"})
+FOLLOWED = {"followed", "followee", "following"}
 # The column that has one of these is the target, whatever the other is called.
-TARGET_WORDS = SURE_ENDS[1] | {"to", "friend", "contact", "neighbor", "followed", "followee"}
-# Beside `id`, a column of these may point to another row, or be one more thing about this one.
-POINTER_WORDS = frozenset({"parent", "manager", "boss", "supervisor", "reply", "referrer"})
+TARGET_WORDS = SURE_ENDS[1] | FOLLOWED | {"to", "friend", "contact", "neighbor"}
+# Beside a row's id, a column of these may point to another row, or only describe this one.
+POINTER_WORDS = frozenset({"parent", "manager", "boss", "mgr", "supervisor", "reply", "referrer"})
 PLACE_WORDS = frozenset("012ab")  # Other columns are numbered too: `address_1`, `address_2`.
 PERIOD_WORDS = frozenset({"from", "to", "start", "end"})  # They may just as well bound a period.
 END_WORDS = (
     (SURE_ENDS[0] | {"from"}, SURE_ENDS[1] | {"to"}),
     ({"sender"}, {"receiver", "recipient"}),
-    ({"follower"}, {"followed", "followee", "following"}),
+    ({"follower"}, FOLLOWED),
     ({"citing"}, {"cited"}),
     ({"caller"}, {"callee"}),
     ({"ego"}, {"alter"}),
@@ -170,18 +171,17 @@ def name_column(names: Sequence[str]) -> tuple[int, ...]:
     return tuple(at for at, name in enumerate(names) if name.casefold() in LABEL_WORDS)[:1]
 
 
+def is_node_column(name: str) -> bool:
+    parts = words(name)
+    is_kind = len(parts) == 1 and name.islower() and kind_of(name) is not None
+    return bool(parts) and (
+        is_kind or parts[-1] == "id" or name.endswith("_name") or NODE_WORDS.issuperset(parts)
+    )
+
+
 def are_column_names(cells: Sequence[str]) -> bool:
     """Tell whether a row is made of words that headers use."""
-
-    def is_known(cell: str) -> bool:
-        parts = words(cell)
-        is_kind = len(parts) == 1 and cell.islower() and kind_of(cell) is not None
-        is_node = bool(parts) and (
-            parts[-1] == "id" or cell.endswith("_name") or NODE_WORDS.issuperset(parts)
-        )
-        return is_node or is_kind or is_index(cell) or bool(_UNNAMED.fullmatch(cell))
-
     filled = [cell for cell in cells if cell]
-    known = [cell for cell in filled if is_known(cell)]
+    known = [c for c in filled if is_node_column(c) or is_index(c) or _UNNAMED.fullmatch(c)]
     # Beside two telling names, the other columns may be called anything.
     return bool(link_columns(cells)) or len(known) >= min(2, len(filled))
