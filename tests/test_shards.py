@@ -20,10 +20,11 @@ from sixhop.cluster.shard_writer import summarise, write_shard
 from sixhop.kernels.search.shard_links import Questions, Rows
 from sixhop.kernels.spans import Spans
 from sixhop.sharding import shard
-from sixhop.store import name_writer
+from sixhop.store import catalog, name_writer
 from sixhop.store.interner import Interner
 
 SAMPLE = Graph.open("sample")
+SAMPLE_FILE = catalog.installed_path("sample")
 LARGEST_ID = 2**34
 ids = st.lists(st.integers(0, 40) | st.integers(2**32 - 9, 2**32 + 9) | st.integers(0, LARGEST_ID))
 
@@ -85,6 +86,9 @@ def test_the_command_shards_a_graph_or_edge_lists(run, tmp_path):
         ("edges.csv", {"directed": True, "output": "edges.csv"}, "is a file"),
         ("edges.csv", {"directed": True, "output": "nonsense://out"}, "Cannot use"),
         ("absent*.csv", {"directed": True}, "no files"),
+        ("absent.hop", {}, "no files at"),
+        ([SAMPLE_FILE], {"directed": False}, "says itself"),
+        ([SAMPLE_FILE, "edges.csv"], {"directed": True}, "Shard it alone"),
         ("loops.csv", {"directed": True}, "holds no links"),
         ([], {"directed": True}, "nothing to shard"),
         (SAMPLE, {"directed": False}, "says itself"),

@@ -72,19 +72,22 @@ def _write_shards(
     directed: bool | None,
     table: TableOptions,
 ) -> Manifest:
-    if isinstance(source, str | os.PathLike) and is_container(Path(source)):
-        source = Graph.open(source)
-    if isinstance(source, Graph):
-        if directed not in (None, source.info.directed):
-            raise InputError("A graph file says itself whether its links are one-way")
-        return _split(source, layout, client)
-    if directed is None:
-        raise InputError(
-            "Give --undirected if the links are mutual, like friendships, or --directed if not"
-        )
-    sources = [source] if isinstance(source, str | os.PathLike) else source
-    files = [*dict.fromkeys(file for each in sources for file in _files(each))]
-    return _build(files, Build(layout, directed, table), client)
+    if not isinstance(source, Graph):
+        sources = [source] if isinstance(source, str | os.PathLike) else source
+        files = [*dict.fromkeys(file for each in sources for file in _files(each))]
+        if not (graphs := [file for file in files if is_container(Path(file))]):
+            if directed is None:
+                raise InputError(
+                    "Give --undirected if the links are mutual, like friendships,"
+                    " or --directed if not"
+                )
+            return _build(files, Build(layout, directed, table), client)
+        if len(files) > 1:
+            raise InputError(f"{graphs[0]} is a graph file. Shard it alone, or only edge lists")
+        source = Graph.open(graphs[0])
+    if directed not in (None, source.info.directed):
+        raise InputError("A graph file says itself whether its links are one-way")
+    return _split(source, layout, client)
 
 
 def _split(graph: Graph, layout: ShardLayout, client: DaskClient) -> Manifest:

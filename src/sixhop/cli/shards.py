@@ -1,7 +1,6 @@
 """The command that shards a graph."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -54,12 +53,9 @@ def shard(
     """
     from sixhop import sharding
     from sixhop.graph import Graph
-    from sixhop.store.container import is_container
 
     if sources and graph:
         raise click.UsageError("Give SOURCE or -g, not both")
-    if len(sources) == 1 and is_container(Path(sources[0])):
-        graph, sources = sources[0], ()
     source = sources or Graph.open(graph)
     table = replace(table, two_mode=False) if one_mode else table
     made = sharding.shard(
