@@ -19,26 +19,15 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Place:
-    graph: str | None
+class WikiAccess:
+    """How a live wiki is asked, from `wiki_options`."""
+
     live: str | None
     contact: str | None
     max_requests: int
     max_seconds: float | None
     rate: float | None
-    cache: str | None
-    cache_hours: float
     same_wiki: bool
-    cluster: str | None
-
-    def open(self) -> "Searchable":
-        if self.live and not self.cluster:
-            return self.wiki(self.live)
-        if self.cluster and (self.live or not is_sharded(self.graph)):
-            raise click.UsageError(
-                "Here --cluster needs -g with a folder of shards, which `sixhop shard` makes"
-            )
-        return open_graph(self.graph, join(self.cluster), self.budget)
 
     @property
     def budget(self) -> "Budget":
@@ -46,21 +35,38 @@ class Place:
 
         return Budget(requests=self.max_requests or None, seconds=self.max_seconds)
 
-    def wiki(self, live: str) -> "Wiki":
+    def wiki(self, cache: str | None, cache_hours: float = 0, graph: str | None = None) -> "Wiki":
         from sixhop.graph import Graph
         from sixhop.mediawiki.network.api import wiki_url
         from sixhop.wiki import Wiki
 
         return Wiki(
-            live,
-            contact=contact_for(wiki_url(live), self.contact),
-            graph=Graph.open(self.graph) if self.graph else None,
+            str(self.live),
+            contact=contact_for(wiki_url(str(self.live)), self.contact),
+            graph=Graph.open(graph) if graph else None,
             budget=self.budget,
             per_minute=self.rate,
-            cache=self.cache or os.environ.get("SIXHOP_CACHE"),
-            cache_seconds=3600 * self.cache_hours,
+            cache=cache or os.environ.get("SIXHOP_CACHE"),
+            cache_seconds=3600 * cache_hours,
             same_wiki=self.same_wiki,
         )
+
+
+@dataclass(frozen=True)
+class Place(WikiAccess):
+    graph: str | None
+    cache: str | None
+    cache_hours: float
+    cluster: str | None
+
+    def open(self) -> "Searchable":
+        if self.live and not self.cluster:
+            return self.wiki(self.cache, self.cache_hours, self.graph)
+        if self.cluster and (self.live or not is_sharded(self.graph)):
+            raise click.UsageError(
+                "Here --cluster needs -g with a folder of shards, which `sixhop shard` makes"
+            )
+        return open_graph(self.graph, join(self.cluster), self.budget)
 
 
 def join(cluster: str | None) -> "DaskClient":
@@ -122,15 +128,7 @@ rate_option = click.option(
     metavar="N",
     help="Requests a minute. Default, and Wikimedia's most: 200.",
 )
-place_options = gathered(
-    "place",
-    Place,
-    graph_option,
-    click.option(
-        "--live",
-        metavar="LANG|URL",
-        help="Ask a live wiki. With -g, only for what the graph lacks.",
-    ),
+wiki_options = (
     click.option(
         "--same-wiki", is_flag=True, help="-g is of the --live wiki, under another name or address."
     ),
@@ -140,15 +138,26 @@ place_options = gathered(
         type=click.IntRange(0),
         default=1000,
         metavar="N",
-        help="Default: 1000. 0 is no limit.",
+        help="For each question or update. Default: 1000. 0 is no limit.",
     ),
     click.option(
         "--max-seconds",
         type=click.FloatRange(0),
         metavar="N",
-        help="A time limit for a live or sharded search.",
+        help="For each question or update, on a live wiki or shards.",
     ),
     rate_option,
+)
+place_options = gathered(
+    "place",
+    Place,
+    graph_option,
+    click.option(
+        "--live",
+        metavar="LANG|URL",
+        help="Ask a live wiki. With -g, only for what the graph lacks.",
+    ),
+    *wiki_options,
     click.option(
         "--cache",
         metavar="FILE|URL|off",

@@ -12,13 +12,12 @@ from sixhop.cli import terminal
 from sixhop.cli.options import (
     FILE,
     Command,
-    contact_option,
     force_option,
     gathered,
     graph_option,
     json_option,
 )
-from sixhop.cli.places import contact_for, rate_option
+from sixhop.cli.places import WikiAccess, wiki_options
 from sixhop.cli.tables import adjacency_option, table_options
 
 if TYPE_CHECKING:
@@ -41,32 +40,16 @@ EDIT_TABLES = {
 
 
 @dataclass(frozen=True)
-class Live:
-    live: str | None
+class Live(WikiAccess):
     since: str | None
     follow: bool
     every: float
-    contact: str | None
-    max_requests: int
-    max_seconds: float | None
-    rate: float | None
-    same_wiki: bool
 
     def updates(self, path: Path) -> Iterator["WikiUpdate"]:
-        from sixhop.budget import Budget
         from sixhop.graph import Graph
-        from sixhop.mediawiki.network.api import wiki_url
         from sixhop.update.live import follow_wiki
-        from sixhop.wiki import Wiki
 
-        with Wiki(
-            str(self.live),
-            contact=contact_for(wiki_url(str(self.live)), self.contact),
-            budget=Budget(requests=self.max_requests or None, seconds=self.max_seconds),
-            per_minute=self.rate,
-            cache="off",
-            same_wiki=self.same_wiki,
-        ) as wiki:
+        with self.wiki(cache="off") as wiki:
             updates = follow_wiki(Graph.open(path), wiki, since=self.since, every=self.every)
             yield from islice(updates, None if self.follow else 1)
 
@@ -84,21 +67,7 @@ live_options = gathered(
         metavar="SECONDS",
         help="The pause between updates with --follow. Default: 120.",
     ),
-    contact_option,
-    click.option(
-        "--max-requests",
-        type=click.IntRange(0),
-        default=1000,
-        metavar="N",
-        help="For each update. Default: 1000. 0 is no limit.",
-    ),
-    click.option("--max-seconds", type=click.FloatRange(0), metavar="N", help="For each update."),
-    rate_option,
-    click.option(
-        "--same-wiki",
-        is_flag=True,
-        help="The graph is of this wiki, under another name or address.",
-    ),
+    *wiki_options,
 )
 
 
