@@ -1,13 +1,15 @@
 """Small wikis in every form, whose right links, categories and sentences are known."""
 
 import json
+from contextlib import nullcontext
+from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
 import py7zr
 import pytest
 from libzim import writer
 
-from sixhop import Graph, Rules
+from sixhop import Graph, Rules, progress
 from sixhop.errors import InputError
 from sixhop.importers import streams
 from sixhop.mediawiki.markup.article import Article
@@ -323,3 +325,20 @@ def test_the_summary_names_a_namespace_that_may_hold_articles(dump):
 def test_a_part_of_a_wiki_does_not_say_that_a_page_links_nowhere(dump):
     graph = Graph.from_files(dump(page("Cat", "[[Dog]]"), page("Dog", "[[Wolf]]"), whole=False))
     assert graph.answer("Dog", "Cat").reason == "Dog links to nothing in this part"
+
+
+@pytest.mark.parametrize("listing", ["enwiki-20260201-md5sums.txt", "dumpstatus.json", None])
+@pytest.mark.parametrize("ids", [["-p1p9", "-p10p20", "-p21p30"], ["", "", ""]])
+def test_a_missing_last_part_is_noticed_or_warned_of(dump, tmp_path, listing, ids):
+    names = [f"enwiki-20260201-pages-articles{n}.xml{part}" for n, part in enumerate(ids, 1)]
+    paths = [dump(page("A", "[[B]]"), page("B"), name=name) for name in names]
+    if listing:
+        others = ["enwiki-20260201-pages-meta-current4.xml-p1p40", "enwiki-20260201-page.sql"]
+        (tmp_path / listing).write_text(" ".join(f'"{name}.bz2"' for name in names + others))
+    said = []
+    with progress.reporting(SimpleNamespace(say=said.append, task=lambda *_: nullcontext(int))):
+        assert Graph.from_files(*paths[:2]).origin.partial == bool(listing)
+    assert any("missing last part" in message for message in said) != bool(listing)
+    assert not Graph.from_files(*paths).origin.partial
+    assert Graph.from_files(*paths[::2]).origin.partial
+    assert Graph.from_files(paths[0]).origin.partial

@@ -41,6 +41,7 @@ class ImportOptions:
     text: bool = True
     namespaces: Sequence[str | int] = ()
     force: bool = False  # Replace even a graph of another wiki or kind of source.
+    all_parts: bool = False  # The sources are known to hold every part of their dump.
 
 
 def import_graph(
@@ -118,7 +119,7 @@ def _read_dumps(
     check: Callable[[Origin], None],
 ) -> Origin:
     tables = sql.SqlDump.of(files[SQL]) if SQL in files else None
-    export = xml.XmlDump.of(files[XML]) if XML in files else None
+    export = xml.XmlDump.of(files[XML], all_parts=options.all_parts) if XML in files else None
     dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, export)) if dump]
     if not dumps:
         raise InputError(f"{files[SITEINFO][0]} only lists namespaces. Give the wiki's dump too")

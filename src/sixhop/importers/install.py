@@ -58,9 +58,8 @@ def install(
         _drop_other_downloads(folder, run)
         _check_space(name, run, folder)
         downloads.download(client, run.files, folder)
-        graph = import_graph(
-            [folder / file.name for file in run.files], path, ImportOptions(force=force)
-        )
+        options = ImportOptions(force=force, all_parts=True)
+        graph = import_graph([folder / file.name for file in run.files], path, options)
         shutil.rmtree(folder)
         return graph
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop import progress
 from sixhop.importers import articles
 from sixhop.importers.xml.copies import Copies
 from sixhop.importers.xml.coverage import Coverage, Survey
@@ -41,6 +42,11 @@ def read_xml(
     With `pages=False`, the builder has its nodes and aliases already.
     """
     variants.converters(site.language)  # A missing extra is better told now than at the end.
+    if dump.may_lack_last_part:
+        progress.say(
+            "These files are taken for the whole dump. To have a missing last part noticed, put"
+            " its SHA256SUMS, sha1sums.txt or dumpstatus.json beside them"
+        )
     copies, survey, properties = Copies(), Survey(dump, site), Properties(site)
 
     def add(batch: _Batch, entries: UInt32s) -> None:

@@ -26,7 +26,9 @@ _KIND = re.compile(rf"-({'|'.join(_KINDS)})\d*\.xml")
 _PART = re.compile(r"\d\.xml|p\d+p\d+")
 _PAGE_IDS = re.compile(r"p(\d+)p(\d+)")
 _SHARD = re.compile(r"\w+-\d{4}-\d\d-\d\d-p\d+")  # Of a Content File Export.
-_SHARD_LIST = "SHA256SUMS"
+_PART_NAME = re.compile(r"[\w-]+\.xml(?:-p\d+p\d+)?")
+_PART_NUMBER = re.compile(r"-pages-[a-z-]+(\d+)\.xml")
+_LISTINGS = ("SHA256SUMS", "*sums.txt", "dumpstatus.json")
 _LONGEST_DELETED_RUN = 10_000  # Of page ids. A longer gap between shards is a missing shard.
 _WITHOUT_TEXT = re.compile(r"-(?:multistream-index|stub-(?:articles|meta)|pages-logging)")
 _WIKI_AND_DATE = re.compile(r"(\w+)-(?:latest|(\d{4})-?(\d\d)-?(\d\d))-")
@@ -42,9 +44,10 @@ class XmlDump:
     site: Site | None
     wiki: str | None
     date: str | None
+    all_parts: bool = False  # Known, as when sixhop downloaded them.
 
     @classmethod
-    def of(cls, paths: Iterable[Path]) -> Self:
+    def of(cls, paths: Iterable[Path], *, all_parts: bool = False) -> Self:
         """Describe a dump from the heads of its files. Of several copies, one is kept."""
         paths = sorted(paths)
         sites = {path: _site(path) for path in paths if not _WITHOUT_TEXT.search(path.name)}
@@ -56,29 +59,54 @@ class XmlDump:
         )
         wiki = agreed("wikis", wikis)
         date = agreed("dates", ((path.name, _date_in_name(path)) for path in sites))
-        return cls(_one_copy(sites), next(filter(None, sites.values()), None), wiki, date)
+        site = next(filter(None, sites.values()), None)
+        return cls(_one_copy(sites), site, wiki, date, all_parts)
 
     @property
     def namespaces(self) -> dict[int, str]:
         return _namespaces(read_header(self.paths[0]))
 
     @property
+    def listed_parts(self) -> set[str]:
+        """The parts of this dump that the checksums or the status beside it name."""
+        if self.all_parts:
+            return {name for path in self.paths for name in _PART_NAME.findall(path.name)}
+        first = self.paths[0]
+        listings = (file for name in _LISTINGS for file in first.parent.glob(name))
+        names = _PART_NAME.findall(" ".join(file.read_text(errors="replace") for file in listings))
+        series = _series(first.name)
+        return {name for name in names if series and _series(name) == series}
+
+    @property
+    def may_lack_last_part(self) -> bool:
+        """No name or page tells that a part is the last."""
+        return bool(_series(self.paths[0].name)) and not self.listed_parts and not self.lacks_parts
+
+    @property
     def lacks_parts(self) -> bool:
-        """Whether the file names show that some of the dump is missing.
+        """Whether a listing or the file names show that some of the dump is missing.
 
         The ranges of a dump's parts meet. A shard of a Content File Export is named by the first
         and last page that it has, so there gaps are normal, and so is a single shard.
         """
-        are_shards = all(_SHARD.match(path.name) for path in self.paths)
-        if are_shards and (listing := self.paths[0].with_name(_SHARD_LIST)).is_file():
-            listed = _PAGE_IDS.findall(listing.read_text(errors="replace"))
-            return not set(listed) <= set(_PAGE_IDS.findall(" ".join(p.name for p in self.paths)))
-        matches = filter(None, (_PAGE_IDS.search(path.name) for path in self.paths))
-        ranges = sorted((int(match[1]), int(match[2])) for match in matches)
+        names = " ".join(path.name for path in self.paths)
+        if listed := self.listed_parts:
+            return not listed <= set(_PART_NAME.findall(names))
+        ranges = sorted((int(first), int(last)) for first, last in _PAGE_IDS.findall(names))
         gaps = [first - last - 1 for (_, last), (first, _) in pairwise([(0, 0), *ranges])]
-        if are_shards:
+        if all(_SHARD.match(path.name) for path in self.paths):
             return max(gaps, default=0) > _LONGEST_DELETED_RUN
-        return max(gaps, default=0) > 0 or len(ranges) == 1
+        if ranges:
+            return max(gaps) > 0 or len(ranges) == 1
+        numbers = {*map(int, _PART_NUMBER.findall(names))}
+        return len(numbers) == 1 or len(numbers) < max(numbers, default=0)
+
+
+def _series(name: str) -> str | None:
+    """Return what the names of all parts of a dump start with, if this is a part."""
+    if _SHARD.match(name):
+        return name[: name.index("-p")]
+    return name[: number.start(1)] if (number := _PART_NUMBER.search(name)) else None
 
 
 def _site(path: Path) -> Site | None:
