@@ -100,3 +100,13 @@ def test_lists_and_awkward_titles_read_back(tmp_path, suffix):
     ((_, others),) = read_records(path, PAIRS)
     cell = next(iter(others.values()))[0].as_py()
     assert (cell if isinstance(cell, list) else as_list(cell)) == AWKWARD
+
+
+def test_graphml_has_tags_descriptions_and_flags(tmp_path):
+    export_graph(sample := Graph.open("sample"), tmp_path / "sample.graphml")
+    nodes = nx.read_graphml(tmp_path / "sample.graphml").nodes
+    assert {name: json.loads(tags) for name, tags in nodes(data="tags", default="[]")} == {
+        name: sample.tags(name) for name in sample
+    }
+    zebra = {"label": "Zebra", "description": "Striped African mammal", "disambiguation": False}
+    assert zebra.items() <= nodes["Zebra"].items()

@@ -20,21 +20,29 @@ Columns = dict[str, "pa.Array | np.ndarray"]
 
 def article_batches(graph: Graph, links: LinkSet, *, text: bool) -> Iterator[pa.RecordBatch]:
     """Columns that a graph has nothing for are left out."""
-    numbered, info, nodes = graph.numbered, graph.info, np.arange(len(graph))
-    names = node_names(numbered.names)
-    if text or info.has_text:
-        groups = numbered.texts.groups(nodes)
-    else:
-        groups = np.split(nodes, range(BATCH_ROWS, len(graph), BATCH_ROWS))
+    info, names = graph.info, node_names(graph.numbered.names)
+    by_text = text or info.has_text
+    groups = graph.numbered.texts.groups(np.arange(len(graph))) if by_text else node_groups(graph)
     for group in groups:
-        columns = {"title" if info.origin.site else "name": names.take(group)}
-        for column in info.columns:
-            values = numbered.column(column, group)
-            columns[column.name] = names.take(values) if column.values == Values.NODE else values
+        columns: Columns = {"title" if info.origin.site else "name": names.take(group)}
+        columns |= stored_columns(graph, names, group)
         columns |= _about_links(graph, links, group, names.take(group))
         if info.has_text:
             columns |= _about_text(graph, group, text)
         yield pa.record_batch(columns)
+
+
+def node_groups(graph: Graph) -> list[np.ndarray]:
+    return np.split(np.arange(len(graph)), range(BATCH_ROWS, len(graph), BATCH_ROWS))
+
+
+def stored_columns(graph: Graph, names: pa.Array, nodes: np.ndarray) -> dict[str, pa.Array]:
+    """A column of nodes is given as their `names`."""
+    columns = {}
+    for column in graph.info.columns:
+        values = graph.numbered.column(column, nodes)
+        columns[column.name] = names.take(values) if column.values == Values.NODE else values
+    return columns
 
 
 def _about_links(graph: Graph, links: LinkSet, nodes: np.ndarray, names: pa.Array) -> Columns:
