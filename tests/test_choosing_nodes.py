@@ -79,3 +79,10 @@ def test_listing_nodes_asks_for_a_graph_file(client, tmp_path):
     shard(Graph.open("sample"), tmp_path, 2)
     with pytest.raises(InputError, match="needs a graph file"):
         list_nodes(ShardedGraph(tmp_path, client))
+
+
+def test_the_stem_of_dotted_tags_suggests_a_pattern_that_takes_them_all(star):
+    with pytest.raises(UnknownNameError) as raised:
+        star.links_from(0, rules=Rules(only_tags=["Subject"]))
+    assert (pattern := raised.value.suggestions[0]) == "subject.*"
+    assert len(star.links_from(0, rules=Rules(only_tags=[pattern]))) == 299

@@ -18,9 +18,8 @@ from sixhop.query.bans import (
     Listed,
     ListSelector,
     biggest_hubs,
-    check_tag_depth,
     scan_names,
-    unknown_tag,
+    tagged_nodes,
 )
 from sixhop.query.features import Feature, lacks_by_language, require
 from sixhop.query.neighbours import details_of
@@ -208,12 +207,7 @@ class _FileSelector(ListSelector):
         return Listed(biggest_hubs(self._names, self._links(link_set).degrees(BACKWARD), count))
 
     def tagged(self, tags: Sequence[str], depth: int) -> Listed:
-        index, origin = self._tags(), self._file.info.origin
-        check_tag_depth(origin, index, depth)
-        for tag in tags:
-            if index.find(tag) == UNKNOWN:
-                raise unknown_tag(origin, tag, index.similar(tag))
-        return Listed(index.members([*map(index.find, tags)], depth))
+        return Listed(tagged_nodes(self._file.info.origin, self._tags(), tags, depth))
 
 
 class _FilePages:

@@ -108,7 +108,10 @@ class Tags:
         text = self._normal_form(text)
         alike = [self.names[tag] for tag in self.names.resembling(text)[:SUGGESTIONS]]
         longer = [name for name, _ in self.complete(text, SUGGESTIONS)]
-        return [*dict.fromkeys(alike + longer)][:SUGGESTIONS]
+        # Tags may be paths, as subject.Science.Biology is. A pattern takes all under one.
+        stems = (re.match(rf"(?i){re.escape(text)}[./>]", name) for name in longer)
+        patterns = [f"{stem[0]}*" for stem in stems if stem]
+        return [*dict.fromkeys(patterns + alike + longer)][:SUGGESTIONS]
 
     def _visible(self, tags: np.ndarray) -> np.ndarray:
         tags = tags.clip(0, max(len(self) - 1, 0))
