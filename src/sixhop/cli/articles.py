@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sixhop.analysis.first_links import Roads
     from sixhop.query.chains import Chain
 
+CUT_SHORT = "chains may end early"
+
 
 @click.command("first-link")
 @click.argument("start", required=False)
@@ -54,7 +56,7 @@ def _chain_lines(chain: "Chain") -> Iterator[str]:
         "missing page": f"The chain leaves the graph, which lacks {last}.",
     }
     yield terminal.styled(" → ".join(chain.chain), bold=True)
-    yield terminal.line(endings[chain.ending], " ", source_note(chain.origin))
+    yield terminal.line(endings[chain.ending], " ", source_note(chain.origin, CUT_SHORT))
 
 
 def _roads_lines(roads: "Roads") -> Iterator[str]:
@@ -77,7 +79,7 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
         if counts:
             yield from heading(title)
             yield from terminal.table([(f"{count:,}", name) for name, count in counts.items()])
-    yield from ("", source_note(roads.origin))
+    yield from ("", source_note(roads.origin, CUT_SHORT))
 
 
 @click.command()

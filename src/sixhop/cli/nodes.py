@@ -11,7 +11,7 @@ from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.tables import TableOutput, table_output
-from sixhop.cli.terminal import counted, labelled, line, styled
+from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
     from sixhop.query.neighbours import Details, Listing
@@ -208,8 +208,7 @@ def _listing_lines(found: "Listing") -> Iterator[str]:
             f"{n:,} at {counted(d, 'link')}" for d, n in enumerate(found.counts, 1)
         )
     shown = f"; {len(found.nodes):,} shown (see --limit)" if len(found.nodes) < found.count else ""
-    caveat = "" if found.exact else " It lacks some pages, so there may be more."
-    yield line(f"{total}{shown}. ", styled(f"From {found.origin}.{caveat}", dim=True))
+    yield line(f"{total}{shown}. ", source_note(found.origin, "there may be more"))
 
 
 def _details_lines(details: "Details") -> Iterator[str]:

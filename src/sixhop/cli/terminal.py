@@ -106,8 +106,8 @@ def heading(text: str) -> tuple[str, str]:
     return "", styled(text, bold=True)
 
 
-def source_note(origin: object) -> Styled:
-    caveat = " It lacks some pages, so shorter paths may exist." * getattr(origin, "partial", False)
+def source_note(origin: object, doubt: str = "shorter paths may exist") -> Styled:
+    caveat = f" It lacks some pages, so {doubt}." * getattr(origin, "partial", False)
     return styled(f"From {origin}.{caveat}", dim=True)
 
 

@@ -1,6 +1,6 @@
 """Where a graph came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from sixhop.mediawiki.site import Site
@@ -32,7 +32,7 @@ class Origin:
     name: str
     date: str | None = None
     note: str | None = None
-    site: Site | None = field(default=None, repr=False)
+    site: Site | None = None
     partial: bool = False
     kind: Kind = Kind.UNKNOWN
     as_of: str | None = None
@@ -63,6 +63,9 @@ class Origin:
         details = [dump, self.note, current, links, self.partial and "partial"]
         known = ", ".join(detail for detail in details if isinstance(detail, str))
         return f"{self.name} ({known})" if known else self.name
+
+    def __repr__(self) -> str:
+        return f"<Origin {self}>"
 
     def to_json(self) -> Json:
         return {**vars(self), "site": self.site and self.site.to_json()}
