@@ -105,6 +105,13 @@ def test_the_header_gives_a_time_only_if_it_is_known(page, visit, time, shown):
     expect(page.locator("#origin small")).to_have_text(f"friends.csv, {shown}")
 
 
+def test_the_map_is_offered_only_for_a_path_that_it_can_draw(page, visit):
+    for target, count in ("Ed", 1), ("Ann", 0):
+        visit("friends", source="Ann", target=target)
+        expect(page.locator(".summary")).to_be_visible()
+        expect(page.get_by_text("See on the map")).to_have_count(count)
+
+
 def test_tags_and_a_limit(page, visit):
     visit("friends", source="Ann", target="Ed", only_tags="cok")
     page.locator(".choices").get_by_text("cook").click()

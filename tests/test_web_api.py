@@ -1,11 +1,13 @@
 """The HTTP API, through a real server."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Event
 
 import httpx2
@@ -222,6 +224,31 @@ def test_a_live_wiki_and_a_stalled_search_that_holds_up_nothing(sample_wiki, tmp
         assert len(ask(api, "layers", **ENDS)["layers"]) == 4
         assert ask(api, "path", 404, **ENDS, avoid="Inter*")["code"] == "unknown-name"
         assert ask(api, "random")["source"] in SAMPLE
+
+
+def test_the_docs_list_every_route_and_parameter(api):
+    manual = (Path(__file__).parents[1] / "docs/server.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| `([a-z/-]+)`[^|]*\|([^|]*)\|[^|]*\|$", manual, re.MULTILINE))
+    rules = re.search(r"\*Rules\* are (.*?), as in", manual, re.DOTALL)[1]
+    document = ask(api, "openapi.json")
+    actual = {}
+    for path, methods in document["paths"].items():
+        if not path.startswith("/api/rooms"):
+            (operation,) = methods.values()
+            names = {parameter["name"] for parameter in operation.get("parameters", [])}
+            if body := operation.get("requestBody"):
+                model = body["content"]["application/json"]["schema"]["$ref"].split("/")[-1]
+                names |= document["components"]["schemas"][model]["properties"].keys()
+            actual[path.removeprefix("/api/")] = names - {"graph"}
+    assert actual == {
+        route: {*re.findall(r"`(\w+)`", row.replace("rules", rules))} - {"graph"}
+        for route, row in rows.items()
+    }
+
+
+@pytest.mark.parametrize("route", ["info", "map/points", "roads"])
+def test_a_misspelt_graph_parameter_is_not_ignored(api, route):
+    assert ask(api, route, 422, grpah="people")["message"] == "There is no parameter `grpah`"
 
 
 def test_schemathesis_finds_no_server_error(api, tmp_path):

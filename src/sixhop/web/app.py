@@ -80,6 +80,7 @@ def create_app(
         app.include_router(router if host_key is None else _without_solver(router))
     app.include_router(room_routes.router)
     app.include_router(room_routes.invitations)
+    app.include_router(map_routes.pages)
     app.add_api_route("/", _page, include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -16,7 +16,7 @@ from sixhop.web.map_routes import has_map
 from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
-from sixhop.web.shelf import GraphName, served
+from sixhop.web.shelf import served
 
 DIAMETER_SECONDS = 20
 router = api_router("graph")
@@ -38,18 +38,14 @@ class Meaning(TypedDict):
     labels: dict[str, str]
 
 
-class Typed(questions.OfGraph):
-    name: questions.Title
-
-
 class Goal(questions.OfGraph):
     until: questions.Title | None = Field(None, description="Default: the article on philosophy.")
 
 
 @router.get("/info", responses=replies.of(About))
-async def info(request: Request, graph: GraphName = None) -> Response:
+async def info(request: Request, ask: Annotated[questions.OfGraph, Query()]) -> Response:
     """What `sixhop info --json` says of a graph, what it `lacks`, and which `graphs` are served."""
-    chosen = served(request, graph)
+    chosen = served(request, ask.graph)
     names = {"name": chosen.name, "graphs": [*request.app.state.shelf.served]}
     counts = chosen.searchable.info
     described = counts.to_json() if counts else {"origin": chosen.origin.to_json()}
@@ -58,7 +54,7 @@ async def info(request: Request, graph: GraphName = None) -> Response:
 
 
 @router.get("/name", responses=replies.of(Meaning))
-async def meaning(request: Request, ask: Annotated[Typed, Query()]) -> Response:
+async def meaning(request: Request, ask: Annotated[questions.Typed, Query()]) -> Response:
     """The exact name of the node that a name, a label, a redirect or a pasted URL means."""
     chosen = served(request, ask.graph)
 

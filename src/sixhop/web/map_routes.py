@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
+from pydantic import Field
 
 from sixhop.atlas import bundle, cards, stored
 from sixhop.atlas.maps import LAYOUTS, MAX_NODES, Map
@@ -20,19 +21,32 @@ from sixhop.web import map_page
 from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY
 from sixhop.web.pools import pools
-from sixhop.web.questions import MAX_ROUTE, Text
+from sixhop.web.questions import MAX_ROUTE, OfGraph, Text, Typed
 from sixhop.web.replies import json_response
+from sixhop.web.routing import api_router
 from sixhop.web.shelf import GraphName, served
 
 MAX_DRAWN_ON_REQUEST = 30_000  # Nodes. About ten seconds.
 BINARY = "application/octet-stream"
-Size = Annotated[int, Query(ge=1, le=MAX_NODES)]
-Stops = Annotated[list[Text], Query(min_length=2, max_length=MAX_ROUTE)]
 
-router = APIRouter(include_in_schema=False)
+router, pages = api_router("map"), APIRouter(include_in_schema=False)
+router.include_in_schema = False  # Their replies change with the page.
 
 
-@router.get("/map")
+class Points(OfGraph):
+    limit: int | None = Field(None, ge=1)
+
+
+class Levels(OfGraph):
+    root: Text
+    size: int = Field(ge=1, le=MAX_NODES)
+
+
+class Stops(OfGraph):
+    path: list[Text] = Field(min_length=2, max_length=MAX_ROUTE)
+
+
+@pages.get("/map")
 async def page(request: Request, graph: GraphName = None) -> Response:
     try:
         site, status = served(request, graph).origin.site, int(HTTPStatus.OK)
@@ -42,51 +56,52 @@ async def page(request: Request, graph: GraphName = None) -> Response:
     return FileResponse(map_page.PAGE, status, {"content-security-policy": policy})
 
 
-@router.get("/map/deck.js")
+@pages.get("/map/deck.js")
 async def deck() -> Response:
     return FileResponse(map_page.deck_script())
 
 
-@router.get("/api/map/points")
-async def points(request: Request, graph: GraphName = None, limit: int | None = None) -> Response:
+@router.get("/map/points")
+async def points(request: Request, ask: Annotated[Points, Query()]) -> Response:
     map_page.deck_script()  # The page can show this refusal, but not that of its script.
-    drawn = await _map(request, graph, limit)
+    drawn = await _map(request, ask.graph, ask.limit)
     data = await pools(request).bulk.run(
         lambda: bundle.points_bundle(drawn, LAYOUTS[0], None, offline=False)
     )
     return Response(data, media_type=BINARY)
 
 
-@router.get("/api/map/levels")
-async def levels(request: Request, root: Text, size: Size, graph: GraphName = None) -> Response:
+@router.get("/map/levels")
+async def levels(request: Request, ask: Annotated[Levels, Query()]) -> Response:
     """The levels of the first `size` nodes."""
-    opened = served(request, graph).graph_for(Feature.MAP)
+    opened = served(request, ask.graph).graph_for(Feature.MAP)
     data = await pools(request).bulk.run(
-        lambda: bundle.levels_bundle(opened, min(size, len(opened)), root)
+        lambda: bundle.levels_bundle(opened, min(ask.size, len(opened)), ask.root)
     )
     return Response(data, media_type=BINARY)
 
 
-@router.get("/api/map/card")
-async def card(request: Request, name: Text, graph: GraphName = None) -> Response:
-    chosen = served(request, graph)
+@router.get("/map/card")
+async def card(request: Request, ask: Annotated[Typed, Query()]) -> Response:
+    chosen = served(request, ask.graph)
     opened = chosen.graph_for(Feature.MAP)
 
     def read() -> Json:
         names = opened.numbered.names
-        node = names.node(name)
+        node = names.node(ask.name)
         found = cards.cards(opened, np.array([node])).get(node, cards.Card())
         return {"label": names.label(node), "card": found, "version": bundle.version(opened)}
 
-    return json_response(await chosen.pool(request, [name]).run(read))
+    return json_response(await chosen.pool(request, [ask.name]).run(read))
 
 
-@router.get("/api/map/path")
-async def checked_path(request: Request, path: Stops, graph: GraphName = None) -> Response:
+@router.get("/map/path")
+async def checked_path(request: Request, ask: Annotated[Stops, Query()]) -> Response:
     """The nodes that these names mean, if each links to the next."""
-    chosen = served(request, graph)
+    chosen = served(request, ask.graph)
     opened = chosen.graph_for(Feature.MAP)
-    return json_response(await chosen.pool(request, path).run(lambda: _checked(opened, path)))
+    found = await chosen.pool(request, ask.path).run(lambda: _checked(opened, ask.path))
+    return json_response(found)
 
 
 def has_map(graph: Graph | None) -> bool:

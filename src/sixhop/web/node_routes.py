@@ -1,5 +1,7 @@
 """Questions about one node and those around it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal, TypedDict
 
 from fastapi import Query, Request, Response
@@ -8,8 +10,9 @@ from pydantic import Field
 from sixhop.analysis.node_lists import list_nodes, rank_nodes
 from sixhop.query.features import Feature
 from sixhop.query.neighbours import Details, Listing
+from sixhop.query.searchable import Searchable
 from sixhop.web import replies
-from sixhop.web.pools import pools
+from sixhop.web.pools import Pool, pools
 from sixhop.web.questions import MAX_DISTANCE, OfGraph, Prefix, Title, WithRules
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
@@ -76,35 +79,17 @@ async def links(request: Request, ask: Annotated[Around, Query()]) -> Response:
     chosen = served(request, ask.graph)
     graph = chosen.searchable
     is_wide = ask.within > 2 and chosen.file is not None  # It may reach the whole graph.
-    found = await (pools(request).bulk if is_wide else chosen.pool(request, [ask.name], ask)).run(
-        lambda: graph.list_within(
-            ask.name,
-            ask.within,
-            incoming=ask.incoming,
-            rules=ask.rules(graph),
-            offset=ask.offset,
-            limit=ask.limit,
-        ).to_json()
-    )
-    return json_response(found)
+    pool = pools(request).bulk if is_wide else chosen.pool(request, [ask.name], ask)
+    return await _listed(pool, graph, ask, partial(graph.list_within, ask.name, ask.within))
 
 
 @router.get("/common", responses=replies.of(Listing))
 async def common(request: Request, ask: Annotated[Shared, Query()]) -> Response:
     """The nodes that two both link to, as `sixhop common --json` prints them."""
     chosen = served(request, ask.graph)
-    graph = chosen.searchable
-    found = await chosen.pool(request, [ask.source, ask.target], ask).run(
-        lambda: graph.list_common(
-            ask.source,
-            ask.target,
-            incoming=ask.incoming,
-            rules=ask.rules(graph),
-            offset=ask.offset,
-            limit=ask.limit,
-        ).to_json()
-    )
-    return json_response(found)
+    graph, ends = chosen.searchable, [ask.source, ask.target]
+    listing = partial(graph.list_common, *ends)
+    return await _listed(chosen.pool(request, ends, ask), graph, ask, listing)
 
 
 @router.get("/node", responses=replies.of(Nodes))
@@ -146,3 +131,10 @@ async def tags(request: Request, ask: Annotated[Prefix, Query()]) -> Response:
     graph = chosen.able_to(Feature.TAGS)
     found = await chosen.pool(request, []).run(lambda: graph.complete_tags(ask.prefix, ask.limit))
     return json_response({"tags": [{"name": tag, "nodes": size} for tag, size in found.items()]})
+
+
+async def _listed(
+    pool: Pool, graph: Searchable, ask: ListPage, listing: Callable[..., Listing]
+) -> Response:
+    page = partial(listing, incoming=ask.incoming, offset=ask.offset, limit=ask.limit)
+    return json_response(await pool.run(lambda: page(rules=ask.rules(graph)).to_json()))

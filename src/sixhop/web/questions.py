@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from sixhop.query.rules import Rules
+from sixhop.query.rules import NO_RULES, Rules
 from sixhop.query.searchable import Searchable
 
 USUAL_SUGGESTIONS = 10
@@ -34,11 +34,17 @@ class OfLinks(OfGraph):
 
 
 class WithRules(OfLinks):
-    avoid: list[Title] = Field([], max_length=MAX_BANS, description="Pages to ban, by name.")
-    no: list[Kind] = Field([], max_length=4, description="Kinds of page to ban.")
+    avoid: list[Title] = Field(
+        default_factory=list, max_length=MAX_BANS, description="Pages to ban, by name."
+    )
+    no: list[Kind] = Field(default_factory=list, max_length=4, description="Kinds of page to ban.")
     hubs: int = Field(0, ge=0, le=MAX_HUBS, description="Ban this many of the most linked pages.")
-    avoid_tags: list[Text] = Field([], max_length=MAX_TAGS, description="Ban the pages with any.")
-    only_tags: list[Text] = Field([], max_length=MAX_TAGS, description="Ban the pages with none.")
+    avoid_tags: list[Text] = Field(
+        default_factory=list, max_length=MAX_TAGS, description="Ban the pages with any."
+    )
+    only_tags: list[Text] = Field(
+        default_factory=list, max_length=MAX_TAGS, description="Ban the pages with none."
+    )
     tag_depth: int = Field(0, ge=0, le=MAX_TAG_DEPTH, description="Levels of subcategories.")
     max_distance: int | None = Field(
         None, ge=0, le=MAX_DISTANCE, description="The most links that a path may have."
@@ -49,6 +55,8 @@ class WithRules(OfLinks):
         return bool(self.avoid or self.no or self.hubs or self.avoid_tags or self.only_tags)
 
     def rules(self, searchable: Searchable) -> Rules:
+        if self.model_fields_set.isdisjoint(_RULE_FIELDS):
+            return NO_RULES
         avoided = []
         if self.avoid:  # Rules never take the name of a node that exists for a pattern.
             with searchable.question() as backend:
@@ -65,8 +73,13 @@ class WithRules(OfLinks):
         )
 
 
+_RULE_FIELDS = WithRules.model_fields.keys() - OfGraph.model_fields.keys()
+
+
 class WithStops(WithRules):
-    via: list[Title] = Field([], max_length=MAX_STOPS, description="Required stops, in order.")
+    via: list[Title] = Field(
+        default_factory=list, max_length=MAX_STOPS, description="Required stops, in order."
+    )
 
 
 class Search(WithStops):
@@ -97,6 +110,10 @@ class Picture(Search):
 
 class Batch(WithStops):
     pairs: list[tuple[Title, Title]] = Field(min_length=1, max_length=MAX_PAIRS)
+
+
+class Typed(OfGraph):
+    name: Title
 
 
 class OfPage(OfLinks):

@@ -37,8 +37,7 @@ class Served:
             return pools(request).remote
         if any(name not in self.file for name in (*names, *(ruled.avoid if ruled else ()))):
             return pools(request).typos
-        bans = ruled and (ruled.avoid or ruled.no or ruled.hubs)
-        return pools(request).scan if bans else pools(request).search
+        return pools(request).scan if ruled and ruled.bans else pools(request).search
 
     def able_to(self, feature: Feature) -> Searchable:
         if feature in self.lacks:

@@ -11,6 +11,8 @@ import { picture, shapeFor } from "./picture.js";
 import { including } from "./rules.js";
 import { counted, duration, isLive, plural, tally } from "./words.js";
 
+const LONGEST_ON_MAP = 200; // The limit of the API.
+
 /** Return the function that gives the content for a state. `typed` is that state as it was typed. */
 export function answerBuilder(info) {
   const frame = pictureFrame();
@@ -78,7 +80,7 @@ function apart(info, { distance, degrees }) {
 
 function summary(info, answer) {
   const { count, exact, requests, paths } = answer;
-  const onMap = info.map && paths.length > 0 && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
+  const onMap = info.map && paths[0]?.length > 1 && paths[0].length <= LONGEST_ON_MAP && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
   return h("div.summary", {},
     apart(info, answer).map(([length, unit]) => figure(`${exact ? "" : "≤ "}${length}`, plural(length, unit))),
     count !== null && figure(`${answer.count_is_lower_bound ? "≥ " : ""}${tally(count)}`, plural(count, exact ? "shortest path" : "path")),

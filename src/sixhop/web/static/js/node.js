@@ -89,7 +89,7 @@ async function distanceCharts(info, { name, links }, signal) {
   const chartOf = (verb, { histogram, nodes: reached, mean }) => {
     const title = `${verb} ${number(reached)} of ${counted(nodes - 1, "other")}`;
     if (!reached) return h("section.card", {}, h("h2", {}, title));
-    return bars(`${title}, in ${number(mean, 2)} links on average`, ["Links", capitalised(`${nounOf(info)}s`)], byDistance(histogram));
+    return bars(`${title}, in ${counted(mean, "link", 2)} on average`, ["Links", capitalised(`${nounOf(info)}s`)], byDistance(histogram));
   };
   return [chartOf("Reaches", outward), directed && chartOf("Reached from", inward)];
 }

@@ -15,7 +15,7 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
 
-export const counted = (count, noun) => `${number(count)} ${plural(count, noun)}`;
+export const counted = (count, noun, digits = 0) => `${number(count, digits)} ${plural(count, noun)}`;
 
 /** Counts past 2^53 arrive rounded, so they are not shown in full. */
 export const tally = (count) => (Number.isSafeInteger(count) ? number(count) : count.toExponential(2));
