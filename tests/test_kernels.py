@@ -1,6 +1,7 @@
 """What Numba does not check for us: that cached code is current, and that annotations are true."""
 
 import ast
+import gc
 import pkgutil
 from importlib import import_module
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 from clusters import running
 from numba import types
-from numba.extending import is_jitted
+from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import as_dtype
 from sql_writer import dump_text
 
@@ -67,9 +68,10 @@ def fits(given, annotation):
 
 def compiled_functions():
     for found in pkgutil.walk_packages(kernels.__path__, f"{kernels.__name__}."):
-        for name, value in vars(import_module(found.name)).items():
-            if is_jitted(value) and value.__module__ == found.name:
-                yield f"{found.name}.{name}", value
+        import_module(found.name)
+    for value in gc.get_objects():  # Only Numba refers to the compiled form of a step.
+        if type(value) is CPUDispatcher and value.__module__.startswith(kernels.__name__):
+            yield f"{value.__module__}.{value.__name__}", value
 
 
 def audit():
@@ -118,7 +120,7 @@ def ask_every_question(graph, source, target):
     sixhop.diff(graph, graph.updated([(source, "A new page")], remove_nodes=[target]))
     with patch.object(survey, "ONE_BY_ONE_FROM", 0):
         sixhop.statistics(graph)
-    Graph.from_edges(*np.random.default_rng(0).integers(5000, size=(2, 200_000))).distances_from(0)
+    Graph.from_edges(*np.random.default_rng(0).integers(9000, size=(2, 200_000))).distances_from(0)
     sixhop.list_nodes(graph, sort="betweenness")
     betweenness._of_pairs(graph.numbered.search(Rules()), np.array([[100, 50], [101, 60]]))
     sixhop.open_map(graph)

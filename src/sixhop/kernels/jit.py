@@ -19,6 +19,7 @@ from typing import TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
+from numba.extending import register_jitable
 
 from sixhop import home, progress
 
@@ -73,13 +74,16 @@ def kernel(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """Compile a function that only kernels call. It is inlined into them."""
-    return cast(Function, numba.njit(**_INLINED)(function))
+    """Let kernels call a function, which is inlined into them.
+
+    Under `njit` it would be compiled again for each constant that it is given.
+    """
+    return cast(Function, register_jitable(**_INLINED)(function))
 
 
 def view(function: Function) -> Function:
     """Like `step`, for a function that returns a slice. Numba allows that only with its runtime."""
-    return cast(Function, numba.njit(**{**_INLINED, "_nrt": True})(function))
+    return cast(Function, register_jitable(**{**_INLINED, "_nrt": True})(function))
 
 
 def entry_point(compiled: Function, *example: object) -> Function:

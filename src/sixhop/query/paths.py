@@ -33,7 +33,7 @@ class Dag:
     def ways(self) -> dict[int, int]:
         """For each node, the number of paths from it to the target."""
         ways: dict[int, int] = defaultdict(int)
-        count_ways.py_func(self.links.tolist(), self.target, ways)  # type: ignore[attr-defined]
+        count_ways(self.links.tolist(), self.target, ways)
         return ways
 
     @cached_property
