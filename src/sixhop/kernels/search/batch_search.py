@@ -6,6 +6,7 @@ inside the ball is a lookup; any other has only to be searched until it touches 
 
 from sixhop.kernels.arrays import Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
+from sixhop.kernels.machine import prefetch
 from sixhop.kernels.search.frontier import (
     DEPTH,
     LENGTH,
@@ -20,7 +21,7 @@ from sixhop.kernels.search.frontier import (
     set_mark,
     weigh,
 )
-from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, Links
+from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, Links, prefetch_list
 from sixhop.kernels.search.probe import meet_once
 
 BALL_BITS_PER_PAIR = 16_000
@@ -50,6 +51,14 @@ def _distance_to_ball(graph: Directions, work: Workspace, target: int, limit: in
     return distance
 
 
+@step
+def _prefetch_ends(graph: Directions, pairs: Int64s, pair: int) -> None:
+    """A search begins with four cache misses in a row, which the searches before it can hide."""
+    for side in range(2):
+        prefetch(graph[side].starts, pairs[min(pair + 2, len(pairs) - 1), side])
+        prefetch_list(graph[side], pairs[min(pair + 1, len(pairs) - 1), side])
+
+
 @kernel
 def find_distances(
     graph: Directions,
@@ -67,6 +76,7 @@ def find_distances(
         source_mark = begin(work, FORWARD, source)
         _grow_ball(graph[FORWARD], work, (last - first - 1) * BALL_BITS_PER_PAIR, limit, depth_of)
         for pair in range(first, last):
+            _prefetch_ends(graph, pairs, pair)
             target = pairs[pair, 1]
             in_ball = mark_of(work.marks, target) == FORWARD + 1
             distances[pair] = (
