@@ -263,7 +263,7 @@ def test_a_fault_leaves_the_old_graph_and_frees_the_lock(tmp_path, fault):
         f"{FAULTS[fault]}; graph.updated([(0, 1000)], output=graph.file)"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.returncode == -9 or "File too large" in result.stderr
+    assert result.returncode == -9 or "File too large. Nothing has changed" in result.stderr
     assert path.read_bytes() == before
     assert not [*tmp_path.glob("*.draft")]
     assert Graph.open(path).updated([(0, 1000)], output=path).distance(0, 1000) == 1

@@ -55,7 +55,9 @@ def test_an_updated_graph_equals_the_import_of_a_fresh_dump(edited, source, tmp_
     with connect(wiki) as connected:
         first = update_from_wiki(graph, connected)
         assert contents(Graph.open(graph.file)) == contents(fresh) != contents(graph)
+        version = Graph.open(graph.file).numbered.fingerprint
         again = update_from_wiki(graph, connected)
+    assert Graph.open(graph.file).numbered.fingerprint == version != graph.numbered.fingerprint
     assert (again.links_added, again.links_removed, again.nodes_added) == (0, 0, 0)
     assert contents(Graph.open(graph.file)) == contents(fresh)
     assert f"as of {again.as_of[:10]}" in str(Graph.open(graph.file).origin)
@@ -66,9 +68,9 @@ def test_an_updated_graph_equals_the_import_of_a_fresh_dump(edited, source, tmp_
 def test_a_crawl_gets_the_links_that_its_pages_have_now(edited, tmp_path):
     wiki, _, after = edited
     crawled, fresh = Graph.open(wiki.folder / "crawl.hop"), imported(after, "sql")
-    crawled.save(path := tmp_path / "crawl.hop")
     with connect(wiki) as connected:
-        done = update_from_wiki(Graph.open(path), connected)
+        done = update_from_wiki(crawled, connected, output=(path := tmp_path / "crawl.hop"))
+    assert Graph.open(crawled.file).origin == crawled.origin
     updated = Graph.open(path)
     assert done.links_added + done.links_removed
     assert contents(updated)["all"] == contents(fresh.subgraph(updated))["all"]
@@ -79,12 +81,12 @@ def test_an_update_past_the_budget_changes_nothing(edited, tmp_path):
     wiki, before, _ = edited
     graph = imported(before, "sql", tmp_path / "wiki.hop")
     stored = graph.file.read_bytes()
-    with (
-        connect(wiki, budget=Budget(requests=5)) as connected,
-        pytest.raises(BudgetError, match=r"pages have changed.*sixhop get"),
-    ):
-        update_from_wiki(graph, connected)
+    with connect(wiki, budget=Budget(requests=5)) as connected:
+        for output in (None, tmp_path / "new.hop"):
+            with pytest.raises(BudgetError, match=r"pages have changed.*sixhop get"):
+                update_from_wiki(graph, connected, output=output)
     assert graph.file.read_bytes() == stored
+    assert [*tmp_path.glob("*.hop")] == [graph.file]
 
 
 def test_finished_steps_survive_an_interruption(edited, tmp_path, monkeypatch):
@@ -132,5 +134,8 @@ def test_following_reads_only_what_is_new(edited, tmp_path):
     wiki, before, _ = edited
     graph = imported(before, "sql", tmp_path / "wiki.hop")
     with connect(wiki) as connected:
-        first, second = islice(follow_wiki(graph, connected, every=0), 2)
+        first, second = islice(
+            follow_wiki(graph, connected, output=tmp_path / "new.hop", every=0), 2
+        )
     assert (first.titles > 30, second.titles, second.requests) == (True, 0, 2)
+    assert contents(Graph.open(tmp_path / "new.hop")) == contents(imported(edited[2], "sql"))

@@ -45,12 +45,14 @@ class Live(WikiAccess):
     follow: bool
     every: float
 
-    def updates(self, path: Path) -> Iterator["WikiUpdate"]:
+    def updates(self, path: Path, output: Path | None) -> Iterator["WikiUpdate"]:
         from sixhop.graph import Graph
         from sixhop.update.live import follow_wiki
 
         with self.wiki(cache="off") as wiki:
-            updates = follow_wiki(Graph.open(path), wiki, since=self.since, every=self.every)
+            updates = follow_wiki(
+                Graph.open(path), wiki, since=self.since, output=output, every=self.every
+            )
             yield from islice(updates, None if self.follow else 1)
 
 
@@ -114,17 +116,15 @@ def update(
         raise click.UsageError("Give either tables of edits, such as --add and --remove, or --live")
     if not live.live and (live.since or live.follow):
         raise click.UsageError("--since and --follow go with --live")
-    file = GraphFile.open(catalog.locate(graph))
-    if output and output.resolve() != file.path:
+    path = catalog.locate(graph)
+    if output and output.resolve() != path.resolve():
         check_output(output, force)
-        if live.live:
-            file.save(output)
     if live.live:
-        for turn in live.updates(output or file.given_path):
-            terminal.show_result(turn, _wiki_update_lines, as_json)
+        for number, turn in enumerate(live.updates(path, output)):
+            terminal.show_result(turn, _turn_lines if number else _wiki_update_lines, as_json)
         return
     edits = EditTables.of(**tables, **vars(table) | {"adjacency": adjacency})
-    done = update_graph(file, edits, output or file.given_path)
+    done = update_graph(GraphFile.open(path), edits, output or path)
     terminal.show_result(done, _edit_lines, as_json)
 
 
@@ -157,6 +157,11 @@ def _wiki_update_lines(done: "WikiUpdate") -> list[terminal.Styled]:
     )
     rows = [("Read", f"{titles} in {requests}"), ("Origin", done.origin)]
     return terminal.table([*count_rows(done), *rows])
+
+
+def _turn_lines(done: "WikiUpdate") -> list[str]:
+    counts = "; ".join(f"{what} {count}".lower() for what, count in count_rows(done))
+    return [f"{done.as_of}  {counts}"]
 
 
 def count_rows(counts: "Changes | WikiUpdate | Difference") -> list[tuple[object, object]]:

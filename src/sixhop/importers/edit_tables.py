@@ -90,7 +90,8 @@ def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | No
     in_place = output and file.path and output.resolve() == file.given_path.resolve()
     if output:
         check_replaceable(output)
-    with locked(output) if output and in_place else nullcontext(file) as latest:
+    with locked(output) if output and in_place else nullcontext():
+        latest = GraphFile.open(output) if output and in_place else file
         editor = _Editor(latest, tables)
         update = Update(editor.edits())
         if not update.is_empty:

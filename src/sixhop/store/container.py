@@ -97,9 +97,10 @@ class Container:
         if not intact or zlib.crc32(self.data[start:]) != checksum:
             raise self.damaged("its table of contents fails its checksum")
         self.version: int = version
-        self.fingerprint = checksum  # It covers the checksums of all sections.
         contents = json.loads(self.data[start:])
         self.description: Json = contents["graph"]
+        # The checksum covers those of all sections. An update that changes none passes it on.
+        self.fingerprint = int(self.description.get("same_as", checksum))
         self.sections = {name: Section(*fields) for name, fields in contents["sections"].items()}
 
     def damaged(self, cause: str) -> GraphFileError:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 from sixhop import progress
 from sixhop.budget import Meter, metered
@@ -15,10 +16,11 @@ from sixhop.graph import Graph
 from sixhop.mediawiki.network.api import MAX_TITLES
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.query.results import Result
-from sixhop.store.graph_file import GraphFile
+from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.origin import Origin
 from sixhop.store.updating.edits import Edits
 from sixhop.store.updating.writer import Update, locked
+from sixhop.typedefs import FilePath
 from sixhop.update import history
 from sixhop.update.history import Change
 from sixhop.update.pages import PageReader
@@ -47,26 +49,34 @@ class WikiUpdate(Result):
 
 
 def update_from_wiki(
-    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None
+    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None, output: FilePath | None = None
 ) -> WikiUpdate:
     """Bring a graph's file up to date, as `sixhop update --live` does. Open it again to see that.
 
-    - `graph`: a saved graph of the wiki.
+    - `graph`: a graph of the wiki.
     - `wiki`: its `budget` limits the update, which changes nothing if it is estimated to pass it.
     - `since`: when the graph was made, in UTC, if it does not record that.
+    - `output`: the file to write, if the graph's own is to stay as it is.
     """
-    return _Updater(graph, wiki).update(since)
+    return _Updater(graph, wiki, output).update(since)
 
 
 def follow_wiki(
-    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None, every: float = USUAL_SECONDS
+    graph: Graph,
+    wiki: Wiki,
+    *,
+    since: str | datetime | None = None,
+    output: FilePath | None = None,
+    every: float = USUAL_SECONDS,
 ) -> Iterator[WikiUpdate]:
     """Like `update_from_wiki`, again and again, with a pause of `every` seconds between.
 
     Once it has begun, a wiki that cannot be reached is tried again at the next turn.
     """
-    updater = _Updater(graph, wiki)
+    updater = _Updater(graph, wiki, output)
+    del graph  # A version stays on disk for as long as it is open.
     yield updater.update(since)
+    progress.say(f"Updating again every {progress.duration(every)}. Ctrl-C stops.")
     while True:
         time.sleep(every)
         try:
@@ -80,19 +90,23 @@ def follow_wiki(
 
 
 class _Updater:
-    def __init__(self, graph: Graph, wiki: Wiki) -> None:
-        if (path := graph.numbered.path) is None:
-            raise InputError("Save this graph and open the file before updating it from a wiki")
+    def __init__(self, graph: Graph, wiki: Wiki, output: FilePath | None) -> None:
+        if not (path := output or graph.file):
+            raise InputError("This graph has no file to update. Give an output")
+        check_replaceable(path := Path(path))
         wiki.check_same_wiki(graph)
         if not graph.info.directed:
             raise InputError(
                 f"A wiki's links are one-way, and those of {graph.origin.name} are not"
             )
         self._path, self._wiki, self._api = path, wiki, wiki.api
+        # Until there is an output, the graph stands in for it.
+        self._first = None if graph.file == path.resolve() else graph.numbered.links().file
         self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
 
     def update(self, since: str | datetime | None) -> WikiUpdate:
-        with locked(self._path) as file, metered(self._wiki.budget, "Asking the wiki") as meter:
+        with locked(self._path), metered(self._wiki.budget, "Requests to the wiki") as meter:
+            file = self._first or GraphFile.open(self._path)
             start = _start(file.info.origin, since)
             now = _moment(self._api.check().now)
             if start > now + OVERLAP:
@@ -113,7 +127,7 @@ class _Updater:
                 edits = Revision(self._api, file, reader, plan.afford).edits_for(titles)
                 edits.origin = replace(edits.origin, as_of=_iso(reached), wiki_state=None)
                 update = Update(edits)
-                file = update.save(self._path)
+                file, self._first = update.save(self._path), None
                 counts.update(asdict(update.changes))
         self._ages = {
             change: age if self._is_due(change, age) else self._ages[change]
@@ -148,9 +162,11 @@ class _Plan:
                     new.append(change.title)
                 self.times[change.title] = min(change.time, self.times.get(change.title, "~"))
         self._pages += int((self._selection.nodes(new) >= 0).sum()) if self._selection else len(new)
-        self.afford(
-            math.ceil(len(self.times) / MAX_TITLES) + self._reader.requests_for(self._pages)
-        )
+        self.afford(self._estimate)
+
+    @property
+    def _estimate(self) -> int:
+        return math.ceil(len(self.times) / MAX_TITLES) + self._reader.requests_for(self._pages)
 
     def afford(self, requests: int) -> None:
         needed, limit = self._meter.requests + requests, self._meter.budget.requests
@@ -165,7 +181,9 @@ class _Plan:
         """Yield titles, the earliest changed first, and how current the graph is after them."""
         titles = sorted(self.times, key=self.times.__getitem__)
         if titles:
-            progress.say(f"Changed titles to read: {len(titles):,}")
+            progress.say(
+                f"Changed titles: {len(titles):,}. Requests: about {self._estimate:,} more."
+            )
         step = HTML_PAGES_PER_SAVE if self._reader.reads_html else TITLES_PER_SAVE
         while len(titles) > step:
             some, titles = titles[:step], titles[step:]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from sixhop import progress
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked, wikitext
 from sixhop.mediawiki.markup.article import Article
@@ -51,17 +52,19 @@ class PageReader:
     def read(self, titles: Iterable[str]) -> dict[str, Content]:
         """One that has just gone is left out. The next update will hear of that."""
         contents: dict[str, Content] = {}
-        for batch in title_batches(sorted(titles)):
-            contents |= self._rendered(batch) if self.reads_html else self._from_api(batch)
+        titles = sorted(titles)
+        batches = [[title] for title in titles] if self.reads_html else title_batches(titles)
+        with progress.task("Reading pages", len(titles)) as advance:
+            for batch in batches:
+                contents |= self._rendered(*batch) if self.reads_html else self._from_api(batch)
+                advance(len(batch))
         return contents
 
-    def _rendered(self, titles: list[str]) -> dict[str, Content]:
-        contents = {}
-        for title in titles:
-            with suppress(NotFoundError):
-                if (page := self._fetcher.page(title)).title == title:
-                    contents[title] = self._content_of(page)
-        return contents
+    def _rendered(self, title: str) -> dict[str, Content]:
+        with suppress(NotFoundError):
+            if (page := self._fetcher.page(title)).title == title:
+                return {title: self._content_of(page)}
+        return {}
 
     def _content_of(self, page: Page) -> Content:
         article = Article(page.title, text := page.marked.decode(), self._site)

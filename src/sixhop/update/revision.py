@@ -178,12 +178,23 @@ class Revision:
             if TAGS in columns:
                 edits.values[TAGS][node] = content.tags
                 edits.hidden_tags.update(content.hidden_tags)
+        self._keep_unchanged_texts()
         for link_set in self._info.link_sets:
             pages = links[link_set]
             sources = np.array([node for node, targets in pages.items() for _ in targets], int)
             written = [target for targets in pages.values() for target in targets]
             edits.clear_links(link_set, np.array([*pages], int))
             edits.add_links(link_set, sources, link_targets(edits, sources, written))
+
+    def _keep_unchanged_texts(self) -> None:
+        """Updates overlap, so most pages are read several times."""
+        edits = self._edits
+        old = np.array([node for node in edits.texts if node < self._info.nodes], int)
+        for nodes, texts in stored_texts(edits.file, old):
+            for node, text in zip(nodes.tolist(), texts.strings(), strict=True):
+                if text == edits.texts[node]:
+                    del edits.texts[node]
+                    edits.relinked.add(node)
 
     def _edit_categories(
         self, prefix: str, changed: Iterable[str], members: Iterable[Content]

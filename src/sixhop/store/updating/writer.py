@@ -4,6 +4,7 @@ New nodes take the last numbers, and a node keeps its number however many links 
 are quickest with the hubs first, so once enough links have changed the nodes are numbered afresh.
 """
 
+import errno
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from sixhop import progress
 from sixhop.errors import InputError
 from sixhop.store import catalog
 from sixhop.store.atomic import check_folder
-from sixhop.store.container import ContainerWriter
+from sixhop.store.container import ContainerWriter, Section
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile, writing
 from sixhop.store.updating import articles
@@ -27,6 +28,7 @@ from sixhop.store.updating.parts import renumbered
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.
 MAX_UNUSED_TEXT = 0.5
+_NO_ROOM = errno.ENOSPC, errno.EFBIG, errno.EDQUOT
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,20 @@ class Update:
         return renumbered(built, self._edits.integer_names, scratch_folder)
 
     def save(self, path: Path) -> GraphFile:
-        if self.renumbers:
-            self.build(path.resolve().parent).save(path)
-        else:
-            with writing(path) as file:
-                self._write(file, path.resolve().parent)
+        try:
+            if self.renumbers:
+                self.build(path.resolve().parent).save(path)
+            else:
+                with writing(path) as file:
+                    self._write(file, path.resolve().parent)
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            size = progress.size(self._file.size)
+            problem = (
+                f"{error.strerror}. Nothing has changed. The new {path.name} takes about {size}"
+            )
+            raise OSError(error.errno, problem) from error
         return GraphFile.open(path)
 
     def _write(self, file: IO[bytes], scratch_folder: Path | None) -> None:
@@ -111,12 +122,18 @@ class Update:
             columns=columns,
             edited=self._edited,
         )
-        output.finish(describe(new))
+        old = self._file.container
+        is_same = _checksums(output.sections) == _checksums(old.sections)
+        output.finish(describe(new) | ({"same_as": old.fingerprint} if is_same else {}))
+
+
+def _checksums(sections: dict[str, Section]) -> dict[str, tuple[int, int]]:
+    return {name: (section.size, section.checksum) for name, section in sections.items()}
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[GraphFile]:
-    """Open a graph's latest version, and keep other updates of it waiting until the block ends.
+def locked(path: Path) -> Iterator[None]:
+    """Keep other updates of a file waiting until the block ends. Open its latest version inside.
 
     The system frees the lock however the process ends.
     """
@@ -133,4 +150,4 @@ def locked(path: Path) -> Iterator[GraphFile]:
         with progress.task(f"Waiting for another update of {path.name}"):
             held = lock.acquire()
     with held:
-        yield GraphFile.open(path)
+        yield
