@@ -154,6 +154,14 @@ def test_text_redirects_and_first_links_follow_their_articles(either_way, tmp_pa
     assert "Luna" not in graph.updated(remove_nodes=["Luna"])
 
 
+def test_texts_still_link_to_a_renamed_article(either_way, tmp_path):
+    graph = wiki(tmp_path, PAGES).updated(rename={"Earth": "World"})
+    assert "round Earth" in graph.why(["Moon", "World"])[0].sentence
+    assert graph.updated(add=[("Moon", "Mars")]).first_link("Moon").chain[1] == "World"
+    with pytest.raises(InputError, match="stays as a redirect"):
+        graph.updated(rename={"Sun": "Moon", "Moon": "Sun"})
+
+
 def test_a_subgraph_is_a_whole_graph_that_says_it_is_a_part(tmp_path):
     part = wiki(tmp_path, PAGES).subgraph(["luna", "Sun"])
     assert (part.info.links, part.info.aliases, part.path("Luna", "Sun")) == (1, 1, ["Moon", "Sun"])

@@ -151,7 +151,12 @@ class _Editor:
                 old = self._edits.name(node)
                 raise InputError(f"{old!r} cannot become both {names[node]!r} and {name!r}")
         changed = {node: name for node, name in names.items() if name != self._edits.name(node)}
+        old_names = [*map(self._edits.name, changed)]
         self._edits.rename(changed)
+        if self._info.origin.site:  # As after a move, since texts link to the old titles.
+            if reused := sorted({*old_names} & {*changed.values()}):
+                raise InputError(f"{reused[0]!r} stays as a redirect, so no other page can take it")
+            self._edits.set_aliases(old_names, np.array([*changed]))
         self._count("names", len(changed), len(names))
 
     def _remove_links(self, ends: list[list[str]]) -> None:
