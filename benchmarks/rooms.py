@@ -39,8 +39,13 @@ class Party:
         self.sent: dict[tuple[int, int], float] = {}  # By player, and the count of their clicks.
 
     def client(self, secret: str = "") -> httpx2.AsyncClient:
-        headers = {"Sixhop-Secret": secret}
-        return httpx2.AsyncClient(headers=headers, timeout=None, trust_env=False)
+        return httpx2.AsyncClient(
+            headers={"Sixhop-Secret": secret},
+            timeout=None,
+            trust_env=False,
+            verify=False,  # This is plain HTTP, and loading certificates would hold up the players.
+            limits=httpx2.Limits(keepalive_expiry=4),  # The server hangs up after five seconds.
+        )
 
     async def post(self, route: str, secret: str = "", **body: object) -> dict:
         async with self.client(secret) as client:

@@ -18,7 +18,7 @@ from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
-from sixhop.web.shelf import GraphName, served
+from sixhop.web.shelf import served
 
 router = api_router("race")
 MAX_MOVES = 1000
@@ -123,8 +123,8 @@ async def score(request: Request, ask: Annotated[questions.RaceRoute, Query()]) 
 
 
 @router.get("/random", responses=replies.of(Pair))
-async def random_pair(request: Request, graph: GraphName = None) -> Response:
+async def random_pair(request: Request, ask: Annotated[questions.OfGraph, Query()]) -> Response:
     """Two well-known pages that a path joins, or any two articles of a live wiki."""
-    chosen = served(request, graph).able_to(Feature.RANDOM)
+    chosen = served(request, ask.graph).able_to(Feature.RANDOM)
     source, target = await pools(request).scan.run(lambda: play.random_pair(chosen))
     return json_response({"source": source, "target": target})

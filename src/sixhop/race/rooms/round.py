@@ -9,6 +9,7 @@ from sixhop.graph import Graph
 from sixhop.query.rules import Rules
 from sixhop.race.game import Game
 from sixhop.race.moves import Back
+from sixhop.race.play import position
 from sixhop.typedefs import Json
 
 COUNTDOWN_SECONDS = 5
@@ -49,6 +50,8 @@ class Card:
             raise InputError("The start and the goal are the same page")
         if game.distance is None or game.distance > min(rules.limit, MAX_CLICKS):
             raise InputError("Under these rules no route leads from that start to that goal")
+        game.hint()  # A first run compiles what these two need, and must not do so on the clock.
+        position(game)
         labels = game.labels([game.start, game.goal, *map(str, rules.avoid)])
         ends, named = (str(game.start), str(game.goal)), {str(k): v for k, v in labels.items()}
         return cls(*ends, game.description, asdict(rules), terms, game.version, named)
