@@ -1,6 +1,7 @@
 """Choosing nodes by tag and by side gives the same on a graph file and on its shards."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -86,3 +87,20 @@ def test_the_stem_of_dotted_tags_suggests_a_pattern_that_takes_them_all(star):
         star.links_from(0, rules=Rules(only_tags=["Subject"]))
     assert (pattern := raised.value.suggestions[0]) == "subject.*"
     assert len(star.links_from(0, rules=Rules(only_tags=[pattern]))) == 299
+
+
+def test_a_pattern_of_categories_may_have_their_namespace():
+    sample = Graph.open("sample")
+    listed = [
+        list_nodes(sample, rules=Rules(only_tags=[tag])).names
+        for tag in ("Countries", "Category:count*")
+    ]
+    assert listed[0] == listed[1]
+
+
+@pytest.mark.parametrize(
+    "rule", [{"avoid_tags": "\udcff*"}, {"avoid": "\udcff*"}, {"avoid": re.compile("\udcff")}]
+)
+def test_a_pattern_that_is_no_text_is_bad_input(rule):
+    with pytest.raises(InputError):
+        Graph.open("sample").path("Moon", "Zebra", rules=Rules(**rule))

@@ -159,7 +159,8 @@ def split_avoided(rules: Rules, exists: Callable[[str], bool]) -> tuple[list[Nam
 
 
 def _as_expression(pattern: str) -> str:
-    parts = (re.escape(part).replace("_", "[_ ]") for part in pattern.split("*"))
+    text = pattern.encode(errors="replace").decode()  # A terminal may give bytes that are no text.
+    parts = (re.escape(part).replace("_", "[_ ]") for part in text.split("*"))
     return f"(?is)^{'.*'.join(parts)}$"
 
 
@@ -173,7 +174,7 @@ def matching(titles: "pa.Array", pattern: str, typed: bool) -> np.ndarray:
 
     try:
         found = pc.match_substring_regex(titles, pattern.removeprefix("(?a)"))
-    except pa.ArrowInvalid as error:
+    except (pa.ArrowInvalid, UnicodeEncodeError) as error:
         raise InputError(f"The pattern {pattern!r} cannot be used: {error}") from None
     if typed and _UNICODE_CLASS.search(pattern):
         search, others = re.compile(pattern).search, pc.invert(pc.string_is_ascii(titles))
@@ -194,24 +195,25 @@ def biggest_hubs(names: Names, degrees: np.ndarray, count: int) -> np.ndarray:
 
 def tagged_nodes(origin: Origin, index: Tags, tags: Sequence[str], depth: int) -> np.ndarray:
     """Do `Selector.tagged` on the tags of a file or of one shard. A tag may be a pattern."""
-    check_tag_depth(origin, index, depth)
+    if depth and origin.rendered and not index.subtags.lengths(np.arange(len(index))).any():
+        raise InputError(
+            f"{origin.name} has each page's categories, but not their subcategories."
+            " A dump has those, and so has the live wiki"
+        )
     numbers = []
     for tag in tags:
         if (number := index.find(tag)) != UNKNOWN:
             numbers.append(number)
-        elif "*" in tag and len(found := index.names.matching(_as_expression(tag))):
+        elif "*" in tag and len(found := _tags_matching(index, tag)):
             numbers += found.tolist()
         else:
             raise unknown_tag(origin, tag, index.similar(tag))
     return index.members(numbers, depth)
 
 
-def check_tag_depth(origin: Origin, tags: Tags, depth: int) -> None:
-    if depth and origin.rendered and not tags.subtags.lengths(np.arange(len(tags))).any():
-        raise InputError(
-            f"{origin.name} has each page's categories, but not their subcategories."
-            " A dump has those, and so has the live wiki"
-        )
+def _tags_matching(index: Tags, pattern: str) -> np.ndarray:
+    spellings = dict.fromkeys((pattern, index.normal_form(pattern)))
+    return index.names.matching("|".join(map(_as_expression, spellings)))
 
 
 def unknown_tag(origin: Origin, tag: str, similar: Sequence[str]) -> InputError:

@@ -113,7 +113,8 @@ class Details(Result):
 
     def __str__(self) -> str:
         title = f"{self.label} [{self.name}]" if self.label else str(self.name)
-        links = f"{self.links_out:,} links" if self.links_out is not None else None
+        count = self.links_out
+        links = None if count is None else f"{count:,} link{'s' * (count != 1)}"
         if self.neighbours:
             links = f"{links}, to {', '.join(self.neighbours)}"
         return f"{title}: {'; '.join(filter(None, [self.description, links]))}".rstrip(": ")

@@ -112,3 +112,6 @@ class DistanceMap(Mapping[Name, int]):
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.array != NO_PATH))
+
+    def __repr__(self) -> str:
+        return f"<DistanceMap of {len(self):,} nodes>"

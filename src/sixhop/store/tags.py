@@ -66,7 +66,7 @@ class Tags:
 
     def find(self, text: str) -> int:
         """Return the tag with this name, else the first with it in another case, or UNKNOWN."""
-        for spelling in (text, self._normal_form(text)):
+        for spelling in (text, self.normal_form(text)):
             near = {self.names[tag]: tag for tag in self.names.folding_to(spelling)}
             if spelling in near:
                 return near[spelling]
@@ -89,7 +89,7 @@ class Tags:
 
         If none starts so, a later word may.
         """
-        normal = self._normal_form(prefix)
+        normal = self.normal_form(prefix)
         tags = self._visible(self.names.starting_with(prefix))
         if not len(tags):
             tags = self._visible(self.names.starting_with(normal))
@@ -105,7 +105,7 @@ class Tags:
 
     def similar(self, text: str) -> list[str]:
         """Return the tags that an unknown name may have been meant for."""
-        text = self._normal_form(text)
+        text = self.normal_form(text)
         alike = [self.names[tag] for tag in self.names.resembling(text)[:SUGGESTIONS]]
         longer = [name for name, _ in self.complete(text, SUGGESTIONS)]
         # Tags may be paths, as subject.Science.Biology is. A pattern takes all under one.
@@ -129,7 +129,7 @@ class Tags:
             levels.append(level)
         return np.concatenate(levels)
 
-    def _normal_form(self, text: str) -> str:
+    def normal_form(self, text: str) -> str:
         """On a wiki, a category may be written with its namespace, and as in a URL."""
         site = self._file.info.origin.site
         if not site:
