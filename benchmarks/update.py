@@ -98,7 +98,7 @@ def update_drift(graph: Path) -> None:
     # Newcomers are last in the order, and a tenth of the new links go to the 1,000 of them.
     add[::10] = [(source, str(10**12 + row % 1000)) for row, (source, _) in enumerate(add[::10])]
     patched = opened.updated(add, remove)
-    fresh = Graph(renumbered(patched.numbered.links().file, None))
+    fresh = Graph(renumbered(patched.numbered.links().file, patched.info.integer_names, None))
     names = fresh.numbered.names.name
     pairs = [
         [*map(names, pair)]

@@ -10,7 +10,8 @@ from servers import local_wiki
 
 import sixhop
 from benchmarks.wiki_edits import Editor, contents, make_edits
-from sixhop import Budget, BudgetError, Graph, InputError, Wiki
+from sixhop import Budget, BudgetError, Graph, InputError, Wiki, progress
+from sixhop.cli import progress_display, updates
 from sixhop.store.updating import writer
 from sixhop.store.updating.edits import Edits
 from sixhop.update import live
@@ -128,6 +129,19 @@ def test_a_graph_of_another_wiki_is_refused(edited, tmp_path):
     Graph.from_edges(["a"], ["b"]).save(path := tmp_path / "other.hop")
     with connect(edited[0]) as connected, pytest.raises(InputError, match="not a graph of"):
         update_from_wiki(Graph.open(path), connected, since="2020-01-01")
+
+
+def test_the_command_says_what_it_waits_for(edited, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(progress_display, "NOTICEABLE_SECONDS", 0)
+    wiki, before, _ = edited
+    graph = imported(before, "sql", tmp_path / "wiki.hop")
+    with progress.reporting(progress_display.ProgressDisplay()):
+        words = ["-g", str(graph.file), "--live", wiki.url, "--rate", "1e6"]
+        updates.update.main(words, standalone_mode=False)
+    shown = capsys.readouterr()
+    for doing in ("Requests to the wiki", "Changed titles: ", "Reading pages"):
+        assert doing in shown.err
+    assert str(Graph.open(graph.file).origin) in shown.out
 
 
 def test_following_reads_only_what_is_new(edited, tmp_path):

@@ -21,6 +21,7 @@ from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules, checked
 from sixhop.store.interner import BATCH
 from sixhop.store.link_writer import ends_of
+from sixhop.store.names import UNKNOWN
 from sixhop.store.origin import Origin
 from sixhop.store.updating.edits import exact_entries
 from sixhop.store.updating.lists import block_bounds
@@ -120,9 +121,7 @@ class _Side:
         for start in range(0, len(ours), BATCH):
             names = self._names.spans(np.arange(start, min(start + BATCH, len(ours))))
             entries = exact_entries(self._theirs.file, theirs.numbered.names, names)
-            self._twins[start : start + BATCH] = np.where(entries < len(theirs), entries, -1).clip(
-                -1
-            )
+            self._twins[start : start + BATCH] = np.where(entries < len(theirs), entries, UNKNOWN)
         self.nodes = np.flatnonzero(self._twins < 0)
         self.total = ours.info.link_sets[link_set]
 
@@ -159,8 +158,11 @@ def _sides(old: Graph, new: Graph, links: str | None) -> tuple[_Side, _Side]:
         raise InputError(
             "One graph is directed and the other is not, so their links do not compare"
         )
-    shared = (name for name in old.info.link_sets if name in new.info.link_sets)
-    link_set = new.info.link_set(old.info.link_set(links or next(shared, None)))
+    if not (shared := [name for name in old.info.link_sets if name in new.info.link_sets]):
+        raise InputError(
+            "One graph has all links and the other only those in the text, so they do not compare"
+        )
+    link_set = new.info.link_set(old.info.link_set(links or shared[0]))
     return _Side(new, old, link_set, "added"), _Side(old, new, link_set, "removed")
 
 

@@ -181,9 +181,7 @@ class _Plan:
         """Yield titles, the earliest changed first, and how current the graph is after them."""
         titles = sorted(self.times, key=self.times.__getitem__)
         if titles:
-            progress.say(
-                f"Changed titles: {len(titles):,}. Requests: about {self._estimate:,} more."
-            )
+            progress.say(f"Changed titles: {len(titles):,}. Requests: {self._estimate:,} or more.")
         step = HTML_PAGES_PER_SAVE if self._reader.reads_html else TITLES_PER_SAVE
         while len(titles) > step:
             some, titles = titles[:step], titles[step:]

@@ -69,12 +69,16 @@ class Revision:
         return edits
 
     def _leads(self, titles: list[str]) -> Articles:
-        found = articles_of(self._api, [t for t in titles if not t.startswith(self._not_held)])
+        found = articles_of(self._api, [*filter(self._may_hold, titles)])
         return {
-            title: end if end and not end.startswith(self._not_held) else None
+            title: end if end and self._may_hold(end) else None
             for title, end in found.items()
-            if not title.startswith(self._not_held)
+            if self._may_hold(title)
         }
+
+    def _may_hold(self, title: str) -> bool:
+        """Whether it is outside the content namespaces that the import left out."""
+        return not title.startswith(self._not_held)
 
     def _held(self, titles: Iterable[str]) -> list[int]:
         nodes = self._edits.own_nodes([*titles])
@@ -137,7 +141,7 @@ class Revision:
             for title, citers, aliases in history.references(self._api, asking):
                 found[title] += self._held(citers)
                 redirects |= dict.fromkeys(aliases, leads[title])
-            leads = {t: end for t, end in redirects.items() if not t.startswith(self._not_held)}
+            leads = {t: end for t, end in redirects.items() if self._may_hold(t)}
             self._edit_aliases(leads)
         return found
 
