@@ -121,7 +121,8 @@ class _Side:
         for start in range(0, len(ours), BATCH):
             names = self._names.spans(np.arange(start, min(start + BATCH, len(ours))))
             entries = exact_entries(self._theirs.file, theirs.numbered.names, names)
-            self._twins[start : start + BATCH] = np.where(entries < len(theirs), entries, UNKNOWN)
+            is_node = (entries != UNKNOWN) & (entries < len(theirs))
+            self._twins[start : start + BATCH] = np.where(is_node, entries, -1)
         self.nodes = np.flatnonzero(self._twins < 0)
         self.total = ours.info.link_sets[link_set]
 
