@@ -53,7 +53,9 @@ def sheet_as_text(path: Path, sheet: str | None, width: int) -> Iterator[Path]:
     try:
         with streams.open_stream(path) as stream:
             book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=True) for name in book.sheet_names
+        }
     except calamine.CalamineError as error:
         raise InputError(f"{path} cannot be read as a spreadsheet: {error}") from error
     filled = [name for name in sheets if sheets[name].height]
