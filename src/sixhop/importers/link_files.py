@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -16,13 +15,21 @@ import pyarrow.compute as pc
 from sixhop.errors import InputError
 from sixhop.importers import graph_formats, streams
 from sixhop.importers.links import MATRIX_SIDES, UNNAMED_SIDES, Links, Reading
-from sixhop.importers.tables import LINKS, Batch, Table, TableOptions, as_file, open_table, shapes
+from sixhop.importers.tables import (
+    LINKS,
+    Batch,
+    Table,
+    TableOptions,
+    as_file,
+    of_titles,
+    open_table,
+    shapes,
+)
 from sixhop.importers.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
 from sixhop.importers.tables.cells import NameCleaner
-from sixhop.importers.tables.columns import Purpose
-from sixhop.importers.tables.evidence import choose_ends
 from sixhop.importers.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.importers.tables.table import TextTable
+from sixhop.importers.tables.text import Row
 from sixhop.importers.tables.typed import is_typed
 from sixhop.importers.tables.words import kind_of
 from sixhop.kernels.spans import Spans
@@ -47,23 +54,17 @@ def open_links(
 ) -> Iterator[Links]:
     """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
     with as_file(path, options, LINKS.count) as (path, options):
-        head = streams.head(path)
+        head, empty = streams.head(path), Links(Reading(path.name, EMPTY), ())
         if form := graph_formats.recognise(head):
             yield graph_formats.read(path, form, options)
         elif is_typed(head):
-            with open_table(path, _purpose(options, titles), options, tally) as table:
-                yield _of_table(table, titles) if table else _no_links(path)
+            with open_table(
+                path, of_titles(LINKS, titles, options.two_mode), options, tally
+            ) as table:
+                yield _of_table(table, (), titles) if table else empty
         else:
             sample = take_sample(path, options, ANY_SEPARATOR)
-            yield _of_text(sample, options, tally, titles) if sample.rows else _no_links(path)
-
-
-def _purpose(options: TableOptions, titles: bool) -> Purpose:
-    return replace(LINKS, choose=partial(choose_ends, titles=titles, shared=not options.two_mode))
-
-
-def _no_links(path: Path) -> Links:
-    return Links(Reading(path.name, EMPTY), ())
+            yield _of_text(sample, options, tally, titles) if sample.rows else empty
 
 
 def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles: bool) -> Links:
@@ -81,18 +82,15 @@ def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles:
         links = _of_matrix(Matrix.of(sample), options, tally)
     else:
         if is_free:
-            shapes.refuse_metis(sample)
-            shapes.refuse_halves(sample)
-        table = TextTable(sample, _purpose(options, titles), options, tally)
-        if not options.columns:
-            shapes.refuse_ragged(sample, table)
-        links = _of_table(table, titles)
+            shapes.check_rows(sample)
+        table = TextTable(sample, of_titles(LINKS, titles, options.two_mode), options, tally)
+        links = _of_table(table, sample.rows, titles)
     links.directed = _DIRECTED.get(declared, links.directed)
     return links
 
 
-def _of_table(table: Table, titles: bool) -> Links:
-    options, preview = table.options, table.preview
+def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
+    options, preview, tally = table.options, table.preview, table.dropped
     if options.adjacency == "matrix":
         raise InputError(f"{preview.path}: a matrix is read whole, from text or a spreadsheet")
     if options.adjacency == "list":
@@ -101,15 +99,10 @@ def _of_table(table: Table, titles: bool) -> Links:
             for batch in table.batches()
             for row in zip(*(c.to_pylist() for c in batch), strict=True)
         )
-        links = _of_lists(preview.path, "adjacency lists", listed_neighbours(rows), table.dropped)
+        links = _of_lists(preview.path, "adjacency lists", listed_neighbours(rows), tally)
     else:
-        if not options.columns:
-            shapes.refuse_odd_cells(table)
-            if titles:
-                shapes.refuse_page_ids(table)
-        if not options.where:
-            shapes.refuse_other_clicks(table)
-        batches = (_complete(batch, table.dropped) for batch in table.batches())
+        shapes.check_table(table, first_rows, titles)
+        batches = (_complete(batch, tally) for batch in table.batches())
         links = Links(Reading(preview.path.name, EDGE_LIST), batches)
     links.reading.taken, links.reading.left = table.titles()
     said = ({*map(str.lower, set(preview.values[at]))} for at in table.others)

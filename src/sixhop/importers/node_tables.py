@@ -14,7 +14,6 @@ from sixhop.errors import InputError
 from sixhop.importers.edges import Edges
 from sixhop.importers.links import NODE_TABLE, Reading
 from sixhop.importers.tables import (
-    LABELS,
     Table,
     TableOptions,
     as_list,
@@ -24,15 +23,14 @@ from sixhop.importers.tables import (
     words,
 )
 from sixhop.importers.tables.cells import MISSING_WORDS, as_text, composed
-from sixhop.importers.tables.columns import Column, Preview
-from sixhop.importers.tables.purposes import unclear_labels
+from sixhop.importers.tables.columns import Column, Preview, Purpose
 from sixhop.importers.tables.table import TypedTable
 from sixhop.importers.tables.typed import in_memory
 from sixhop.importers.tables.values import Holds, Values
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 
-_TAG_OPTION = "--tag-columns A,B"
+_LABEL_OPTION, _TAG_OPTION = "--label-columns ID,LABEL", "--tag-columns A,B"
 Columns = Sequence[Column]
 
 
@@ -88,18 +86,22 @@ def _opened(table: NodeTable, edges: Edges, encoding: str) -> Iterator[tuple[Tab
     options, tally = TableOptions(table.columns, encoding), edges.builder.tally
     tags = table.tag_columns
     if not isinstance(table.source, Path):
-        purpose = replace(LABELS, choose=partial(_choose, edges, tags))
-        yield TypedTable(Path("labels"), in_memory(table.source), purpose, options, tally), tags
+        source = in_memory(table.source)
+        yield TypedTable(Path("labels"), source, _purpose(edges, tags), options, tally), tags
         return
     with rereadable(table.source) as path:
         named = [tag for tag in map(str, tags) if not tag.isdecimal()]
         present = [tag for tag in named if find_columns(path, options, [tag.casefold()], ())]
         tags = [tag for tag in tags if str(tag) in present or str(tag) not in named]
-        purpose = replace(LABELS, choose=partial(_choose, edges, tags))
-        with open_table(path, purpose, replace(options, also=present), tally) as opened:
+        options = replace(options, also=present)
+        with open_table(path, _purpose(edges, tags), options, tally) as opened:
             if not opened:
                 raise InputError(f"{path} is empty")
             yield opened, tags
+
+
+def _purpose(edges: Edges, tags: Columns) -> Purpose:
+    return Purpose(2, words.label_columns, partial(_choose, edges, tags), _LABEL_OPTION)
 
 
 def _positions(preview: Preview, tags: Columns) -> list[int]:
@@ -126,7 +128,7 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
             _add_tags(edges, entries[known], composed(as_text(cells).take(known)))
     if not matched:
         raise preview.ask(
-            "it labels no node of the graph", f"Pick its columns with {LABELS.option}"
+            "it labels no node of the graph", f"Pick its columns with {_LABEL_OPTION}"
         )
     table.dropped.update(counts)
     edges.readings.append(reading)
@@ -154,13 +156,13 @@ def _choose(edges: Edges, tag_columns: Columns, preview: Preview) -> tuple[int, 
     labels = named[:1] or tags[:1]
     if not labels and len(rest) > 1:
         rest = [at for at in rest if Values(preview.values[at]).holds == Holds.WORDS]
-    if len(ids) != 1 or len(labels := labels or rest) != 1:
-        raise unclear_labels(preview)
-    # Where an id has many labels it is a department's, say, and the nodes are in another column.
-    rows = {*zip(preview.values[ids[0]], preview.values[labels[0]], strict=True)}
-    if not tags and len(preview.names) > 2 and len(rows) >= 2 * len(dict(rows)) > 0:
-        raise unclear_labels(preview)
-    return ids[0], labels[0]
+    if len(ids) == len(labels := labels or rest) == 1:
+        # Where an id has many labels it is a department's, say, and the nodes are elsewhere.
+        rows = {*zip(preview.values[ids[0]], preview.values[labels[0]], strict=True)}
+        if tags or len(preview.names) == 2 or not len(rows) >= 2 * len(dict(rows)) > 0:
+            return ids[0], labels[0]
+    problem = "cannot tell which columns are the id and the label"
+    raise preview.ask(problem, f"Pick them with {_LABEL_OPTION}")
 
 
 def _id_columns(preview: Preview, columns: list[int], edges: Edges) -> list[int]:

@@ -22,13 +22,12 @@ from sixhop.importers.tables.cells import as_list, as_text
 from sixhop.importers.tables.columns import Purpose, TableOptions
 from sixhop.importers.tables.copies import is_spreadsheet, rereadable, sheet_as_text
 from sixhop.importers.tables.layout import MAX_TITLE_ROWS
-from sixhop.importers.tables.purposes import LABELS, LINKS, NAMES, PAIRS, of_titles
-from sixhop.importers.tables.sample import ANY_SEPARATOR, take_sample
+from sixhop.importers.tables.purposes import LINKS, NAMES, PAIRS, of_titles
+from sixhop.importers.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.importers.tables.table import Table, TextTable, TypedTable
-from sixhop.importers.tables.typed import is_typed, open_typed
+from sixhop.importers.tables.typed import Typed, is_typed, open_typed
 
 __all__ = [
-    "LABELS",
     "LINKS",
     "NAMES",
     "PAIRS",
@@ -110,27 +109,24 @@ def open_table(
 ) -> Iterator[Table | None]:
     """Open a table and choose its columns. An empty file gives None."""
     dropped = Counter() if dropped is None else dropped
-    with as_file(path, options, purpose.count) as (path, options):
-        if is_typed(streams.head(path)):
-            with open_typed(path) as source:
-                yield TypedTable(path, source, purpose, options, dropped) if source.names else None
-            return
-        is_list = purpose.count == 1 and not options.columns
-        sample = take_sample(path, options, "\t" if is_list else ANY_SEPARATOR)
-        yield TextTable(sample, purpose, options, dropped) if sample.rows else None
+    marks = "\t" if purpose.count == 1 and not options.columns else ANY_SEPARATOR
+    with _source(path, options, marks, purpose.count) as (path, source):
+        if isinstance(source, Typed):
+            yield TypedTable(path, source, purpose, options, dropped) if source.names else None
+        else:
+            yield TextTable(source, purpose, options, dropped) if source.rows else None
 
 
 def find_columns(
     path: Path, options: TableOptions, required: Collection[str], optional: Collection[str]
 ) -> list[str]:
     """Return a header with a `required` name, and any with an `optional` one. Or else nothing."""
-    with as_file(path, options) as (path, options):
-        if is_typed(streams.head(path)):
-            with open_typed(path) as source:
-                headers = [source.names]
-        else:
-            rows = take_sample(path, options, ",;|\t").rows
-            headers = [row.filled for row in rows[:MAX_TITLE_ROWS]]
+    with _source(path, options) as (_, source):
+        headers = (
+            [row.filled for row in source.rows[:MAX_TITLE_ROWS]]
+            if isinstance(source, Sample)
+            else [source.names]
+        )
     for header in headers:
         found = [
             [cell for cell in header if cell.casefold() in names][:1]
@@ -148,15 +144,25 @@ def read_rows(
 
     Blanks divide cells only if the options say so.
     """
-    dropped = Counter() if dropped is None else dropped
-    with as_file(path, options) as (path, options):
+    with _source(path, options) as (_, source):
+        if isinstance(source, Typed):
+            for batch in source.read(range(len(source.names)), False):
+                columns = (as_text(column).to_pylist() for column in batch)
+                yield from ([*filter(None, row)] for row in zip(*columns, strict=True))
+        elif source.rows:
+            yield from text_rows(source, options.header, Counter() if dropped is None else dropped)
+
+
+@contextmanager
+def _source(
+    path: Path, options: TableOptions, separators: str = ",;|\t", width: int = 1
+) -> Iterator[tuple[Path, Typed | Sample]]:
+    with as_file(path, options, width) as (path, options):
         if is_typed(streams.head(path)):
             with open_typed(path) as source:
-                for batch in source.read(range(len(source.names)), False):
-                    columns = (as_text(column).to_pylist() for column in batch)
-                    yield from ([*filter(None, row)] for row in zip(*columns, strict=True))
-        elif (sample := take_sample(path, options, ",;|\t")).rows:
-            yield from text_rows(sample, options.header, dropped)
+                yield path, source
+        else:
+            yield path, take_sample(path, options, separators)
 
 
 @contextmanager

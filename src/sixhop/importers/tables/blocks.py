@@ -7,8 +7,8 @@ block to Arrow and gives up, so that `_parse_rows` gets it, wherever the two cou
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -16,14 +16,15 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from sixhop.errors import InputError
-from sixhop.importers.tables.columns import Purpose
+from sixhop.importers.tables.columns import Preview, Purpose
 from sixhop.importers.tables.formulas import restore
-from sixhop.importers.tables.layout import Layout
+from sixhop.importers.tables.sample import Sample
 from sixhop.importers.tables.text import (
     ADDED_QUOTES,
     ATTRIBUTES,
     BLANKS,
     LINE_END,
+    MARKED,
     RULE,
     Lines,
     Row,
@@ -36,9 +37,32 @@ _FOOTER_BYTES = 1000
 _ASCII_BLANKS = frozenset(b" \t\v\f\x1c\x1d\x1e\x1f")
 
 
-def read_blocks(
-    path: Path, blocks: Iterator[bytes], layout: Layout, purpose: Purpose, dropped: Counter[str]
-) -> Iterator[Batch]:
+@dataclass(frozen=True)
+class Layout:
+    sample: Sample
+    purpose: Purpose
+    first_line: int
+    preview: Preview
+    columns: tuple[int, ...]
+    width: int  # The cells in a regular row.
+    max_width: int | None  # A row with more has a separator inside a name.
+    numeric: bool  # The names are numbers, so `#` cannot start one.
+    header: list[str] = field(default_factory=list)
+    set_aside: tuple[str, ...] = ()
+    doubtful: Row | None = None  # Read as data, but a header unless its names come up again.
+    extra: tuple[int, ...] = ()  # More columns to read, whose cells may be empty.
+
+    def overflows(self, row: Row) -> bool:
+        return self.max_width is not None and any(row.cells[self.max_width :])
+
+    def fits(self, row: Row) -> bool:
+        return len(row.cells) > max(self.columns) and not self.overflows(row)
+
+    def is_comment(self, row: Row) -> bool:
+        return bool(MARKED.match(row.text)) and (self.numeric or not self.fits(row))
+
+
+def read_blocks(layout: Layout, blocks: Iterator[bytes], dropped: Counter[str]) -> Iterator[Batch]:
     first, above = next(blocks, b""), layout.first_line - 1
     if above:
         first = b"".join(LINE_END.split(first, maxsplit=above)[above:])
@@ -46,29 +70,27 @@ def read_blocks(
         lambda block: (block, _parse_regular(block, layout), _count_lines(block)),
         chain([first], blocks),
     )
-    lines = Lines(path, following=(block for block, *_ in parsed), number=above)
+    lines = Lines(layout.sample.path, following=(block for block, *_ in parsed), number=above)
     for block, batch, line_count in parsed:
         if batch:
             lines.number += line_count
             yield batch
             continue
-        rows = lines.load(block).rows(layout.dialect, dropped)
-        picked = _parse_rows(path, rows, layout, purpose, dropped)
+        rows = lines.load(block).rows(layout.sample.dialect, dropped)
+        picked = _parse_rows(rows, layout, dropped)
         while some := list(islice(picked, BATCH_ROWS)):
             yield tuple(
                 restore(pa.array(column, pa.string())) for column in zip(*some, strict=True)
             )
 
 
-def _parse_rows(
-    path: Path, rows: Iterable[Row], layout: Layout, purpose: Purpose, dropped: Counter[str]
-) -> Iterator[list[str]]:
+def _parse_rows(rows: Iterable[Row], layout: Layout, dropped: Counter[str]) -> Iterator[list[str]]:
     for row in rows:
         cells = row.pick(layout.columns)
         if layout.is_comment(row):
             dropped["comment lines"] += 1
         elif not layout.fits(row):
-            raise _misfit(path, row, layout, purpose)
+            raise _misfit(row, layout)
         elif cells == layout.header:
             dropped["repeated header lines"] += 1
         elif not any(cells):
@@ -77,10 +99,10 @@ def _parse_rows(
             yield cells + row.pick(layout.extra)
 
 
-def _misfit(path: Path, row: Row, layout: Layout, purpose: Purpose) -> InputError:
-    separator = layout.dialect.separator
+def _misfit(row: Row, layout: Layout) -> InputError:
+    separator, purpose = layout.sample.dialect.separator, layout.purpose
     divided = "blanks" if separator == BLANKS else repr(separator)
-    found = f"{path}, {row} has {len(row.cells)} cell(s) divided by {divided}"
+    found = f"{layout.sample.path}, {row} has {len(row.cells)} cell(s) divided by {divided}"
     lists = ". If each row lists a node and its neighbours, give --adjacency list"
     lists *= purpose.is_graph and not layout.header
     if layout.overflows(row):
@@ -102,9 +124,9 @@ def _count_lines(block: bytes) -> int:
 
 def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
     """Parse a block in which every row has the usual width and plain, filled cells."""
-    separator, filled = layout.dialect.separator, layout.columns
+    separator, filled = layout.sample.dialect.separator, layout.columns
     wanted = (*filled, *layout.extra)
-    if layout.dialect.has_attributes:
+    if layout.sample.dialect.has_attributes:
         block = re.sub(ATTRIBUTES.encode(), b"", block)
     if separator == BLANKS:
         block = block.replace(b"\t", b" ")
@@ -119,7 +141,7 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         table = csv.read_csv(
             pa.py_buffer(block),
             csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
-            csv.ParseOptions(delimiter=separator, quote_char=layout.dialect.quoted and '"'),
+            csv.ParseOptions(delimiter=separator, quote_char=layout.sample.dialect.quoted and '"'),
             csv.ConvertOptions(column_types=types, include_columns=list(types)),
         )
     except pa.ArrowInvalid:
@@ -154,10 +176,10 @@ def _is_plain(block: bytes, layout: Layout) -> bool:
         return False
     if b'"' not in block:
         return True
-    if not layout.dialect.quoted:
+    separator, quoted, _ = layout.sample.dialect
+    if not quoted:
         return not _matches(block, ADDED_QUOTES)
-    mark = re.escape(layout.dialect.separator) if layout.dialect.separator != BLANKS else " "
-    padding = "" if layout.dialect.separator == BLANKS else " *"
+    mark, padding = (" ", "") if separator == BLANKS else (re.escape(separator), " *")
     cell = rf'(?:"(?:[^"\r\n]|"")*"|{padding}(?:[^" {mark}\r\n][^{mark}\r\n]*)?)'
     return _matches(block, rf"^{cell}(?:[{mark}\r\n]{cell})*$")
 

@@ -5,16 +5,17 @@ No line is set aside without a report, and where the evidence is split the user 
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sixhop.errors import InputError
+from sixhop.importers.tables.blocks import Layout, read_blocks
 from sixhop.importers.tables.cells import MISSING_NUMBERS, NUMBER
 from sixhop.importers.tables.columns import Preview, Purpose, TableOptions
 from sixhop.importers.tables.sample import Sample
-from sixhop.importers.tables.text import BLANKS, MARKED, Dialect, Row
+from sixhop.importers.tables.text import BLANKS, MARKED, Row
 from sixhop.importers.tables.words import are_column_names
 
 MAX_TITLE_ROWS = 20
@@ -24,34 +25,6 @@ SURE_ROW_COUNT = 20
 MIN_ROWS_TO_DOUBT = 5
 _LOWER_CASE = re.compile(r"[a-z_]+")
 _COUNT = re.compile(r"[0-9]{1,18}")
-
-
-@dataclass(frozen=True)
-class Layout:
-    dialect: Dialect
-    first_line: int
-    preview: Preview
-    columns: tuple[int, ...]
-    width: int  # The cells in a regular row.
-    max_width: int | None  # A row with more has a separator inside a name.
-    numeric: bool  # The names are numbers, so `#` cannot start one.
-    header: list[str] = field(default_factory=list)
-    set_aside: tuple[str, ...] = ()
-    doubtful: Row | None = None  # Read as data, but a header unless its names come up again.
-    extra: tuple[int, ...] = ()  # More columns to read, whose cells may be empty.
-
-    def overflows(self, row: Row) -> bool:
-        return self.max_width is not None and any(row.cells[self.max_width :])
-
-    def fits(self, row: Row) -> bool:
-        return len(row.cells) > max(self.columns) and not self.overflows(row)
-
-    def is_comment(self, row: Row) -> bool:
-        return bool(MARKED.match(row.text)) and (self.numeric or not self.fits(row))
-
-
-# Tells whether a table has exactly so many data rows under a layout.
-HasRows = Callable[[Layout, int], bool]
 
 
 def unsure(path: Path, row: Row, what: str = "a header") -> InputError:
@@ -71,7 +44,6 @@ class LayoutPicker:
     sample: Sample
     purpose: Purpose
     options: TableOptions
-    has_rows: HasRows
 
     @property
     def path(self) -> Path:
@@ -154,7 +126,7 @@ class LayoutPicker:
         nodes, count = max(map(int, cells[:-1])), int(cells[-1])
         if len(names) > nodes or len(below) > count or not all(map(layout.fits, below)):
             return False
-        if not self.has_rows(layout, count):
+        if not _has_rows(layout, count):
             return False
         # Where the last column holds weights, only a square matrix has such a line.
         if len(cells) == 3 and cells[0] != cells[1]:
@@ -238,7 +210,8 @@ class LayoutPicker:
         titles = [names[at] for at in columns]
         set_aside = [f"title line ({self._where(row)})" for row in above] + [last_aside]
         return Layout(
-            self.sample.dialect,
+            self.sample,
+            self.purpose,
             first_line=body[0].line if body else rows[-1].line + 1,
             preview=preview,
             columns=columns,
@@ -264,6 +237,14 @@ class LayoutPicker:
 
     def _where(self, row: Row) -> str:
         return f"{self.path.name}, {row}"
+
+
+def _has_rows(layout: Layout, count: int) -> bool:
+    with layout.sample.blocks() as blocks:
+        batches = read_blocks(layout, blocks, Counter())
+        while count >= 0 and (batch := next(batches, None)):
+            count -= len(batch[0])
+    return count == 0
 
 
 def _usual_width(rows: Sequence[Row]) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,9 +68,13 @@ class Sample(NamedTuple):
         start, is_whole = _start(self.path, self.encoding, WIDE_SAMPLE_BYTES)
         return self._replace(rows=_split(self.path, start, self.dialect)[0], is_whole=is_whole)
 
-    def all_rows(self, dropped: Counter[str]) -> Iterator[Row]:
+    @contextmanager
+    def blocks(self) -> Iterator[Iterator[bytes]]:
         with streams.reading(self.path) as stream:
-            blocks = utf8_blocks(self.path, stream, self.encoding)
+            yield utf8_blocks(self.path, stream, self.encoding)
+
+    def all_rows(self, dropped: Counter[str]) -> Iterator[Row]:
+        with self.blocks() as blocks:
             lines = Lines(self.path, following=blocks)
             for block in blocks:
                 yield from lines.load(block).rows(self.dialect, dropped)

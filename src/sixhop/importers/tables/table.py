@@ -12,13 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.errors import InputError
-from sixhop.importers import streams
 from sixhop.importers.tables.blocks import Batch, read_blocks
 from sixhop.importers.tables.cells import NameCleaner, as_text, clean_together
 from sixhop.importers.tables.columns import Preview, Purpose, TableOptions
-from sixhop.importers.tables.layout import MIN_ROWS_TO_DOUBT, Layout, LayoutPicker, unsure
+from sixhop.importers.tables.layout import MIN_ROWS_TO_DOUBT, LayoutPicker, unsure
 from sixhop.importers.tables.sample import Sample
-from sixhop.importers.tables.text import Row, utf8_blocks
+from sixhop.importers.tables.text import Row
 from sixhop.importers.tables.typed import Typed
 
 PREVIEW_ROWS = 1 << 16
@@ -91,26 +90,15 @@ class TextTable(Table):
         self, sample: Sample, purpose: Purpose, options: TableOptions, dropped: Counter[str]
     ) -> None:
         super().__init__(options, dropped)
-        self._path, self._purpose = sample.path, purpose
-        self._layout = LayoutPicker(sample, purpose, options, self._has_rows).pick()
+        self._layout = LayoutPicker(sample, purpose, options).pick()
         self.preview, self.columns = self._layout.preview, self._layout.columns
 
     def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
-        path, layout = self._path, replace(self._layout, extra=tuple(extra))
+        layout = replace(self._layout, extra=tuple(extra))
         self.dropped.update(layout.set_aside)
-        with streams.reading(path) as stream:
-            blocks = utf8_blocks(path, stream, self.options.encoding)
-            batches = read_blocks(path, blocks, layout, self._purpose, self.dropped)
+        with layout.sample.blocks() as blocks:
+            batches = read_blocks(layout, blocks, self.dropped)
             yield from self._settle(layout.doubtful, batches) if layout.doubtful else batches
-
-    def _has_rows(self, layout: Layout, count: int) -> bool:
-        with streams.open_stream(self._path) as stream:
-            blocks = utf8_blocks(self._path, stream, self.options.encoding)
-            for batch in read_blocks(self._path, blocks, layout, self._purpose, Counter()):
-                count -= len(batch[0])
-                if count < 0:
-                    break
-        return count == 0
 
     def _settle(self, doubtful: Row, batches: Iterator[Batch]) -> Iterator[Batch]:
         """Pass batches on, and stop at the end if no other row shares a name with this one."""
@@ -123,7 +111,7 @@ class TextTable(Table):
             if uses > len(names):
                 break
         if uses <= len(names) and rows >= MIN_ROWS_TO_DOUBT:
-            raise unsure(self._path, doubtful)
+            raise unsure(self.preview.path, doubtful)
         yield from batches
 
 

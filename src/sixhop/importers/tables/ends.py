@@ -1,4 +1,8 @@
-"""Choose the two columns that are the ends of links, from the header and the values, or ask."""
+"""Choose the two columns that are the ends of links, from the header and the values, or ask.
+
+The ends of links share values. A row number, a weight, a time or a constant does not, or only as
+far as small numbers do by chance.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,10 +10,14 @@ from itertools import combinations
 
 from sixhop.importers.tables import words
 from sixhop.importers.tables.columns import Preview
-from sixhop.importers.tables.scores import LEAD_BY_CUSTOM, Pair, Scores, score
-from sixhop.importers.tables.values import Holds, Values
+from sixhop.importers.tables.values import UNIX_SECONDS, Holds, Values
 
+Pair = tuple[int, int]
 MAX_COMPARED = 40  # Columns, of which every pair is scored.
+# How far the best pair must lead the next. Words do not meet by chance, as small numbers do.
+LEAD_OF_WORDS, LEAD_OF_NUMBERS, LEAD_BY_CUSTOM = 10, 2, 1.25
+MAX_STEPS = 11  # Of a rating.
+MANY_SHARED = 200  # More than the steps of any scale of weights.
 
 
 def choose_ends(preview: Preview, *, titles: bool = False, shared: bool = True) -> Pair:
@@ -31,6 +39,14 @@ def choose_ends(preview: Preview, *, titles: bool = False, shared: bool = True) 
     raise preview.ask("cannot tell which two columns are the ends of a link", remedy)
 
 
+def score(first: Values, second: Values) -> float:
+    """Count the values in common, less the share of rows that would add no link."""
+    if not (common := len(first.distinct & second.distinct)):
+        return 0
+    links = {(a, b) for a, b in zip(first.cells, second.cells, strict=True) if a != b}
+    return common * len(links) / len(first.cells)
+
+
 class _Evidence:
     def __init__(self, preview: Preview, titles: bool, shared: bool) -> None:
         self._preview, self._names, self._shared = preview, preview.names, shared
@@ -48,7 +64,7 @@ class _Evidence:
         return self._by_header(named) if named else self._by_values()
 
     def best_guess(self) -> Pair:
-        scored = self._scores.of if len(self._usable) > 2 else ()
+        scored = self._scores if len(self._usable) > 2 else ()
         return [*self._named, *scored, (self._usable[0], self._usable[1])][0]
 
     @cached_property
@@ -82,8 +98,14 @@ class _Evidence:
         return (first, second) if is_customary else None
 
     @cached_property
-    def _scores(self) -> Scores:
-        return Scores(self._preview, self._candidates if self._shared else {}, self._custom)
+    def _scores(self) -> dict[Pair, float]:
+        """The pairs that share values, the best first."""
+        pairs = combinations(self._candidates if self._shared else (), 2)
+        scores = {pair: score(*self._ends(pair)) for pair in pairs}
+        return {p: scores[p] for p in sorted(scores, key=lambda p: -scores[p]) if scores[p]}
+
+    def _ends(self, pair: Pair) -> tuple[Values, Values]:
+        return self._values[pair[0]], self._values[pair[1]]
 
     def _titles(self, pair: Pair) -> list[str]:
         return [self._names[at] for at in pair]
@@ -107,10 +129,10 @@ class _Evidence:
         if is_tree or len(self._usable) > MAX_COMPARED:
             return None
         kinds = [at for at in candidates if words.kind_of(self._names[at]) is not None]
-        if len(kinds) == 2 and scores.leader() in (None, tuple(kinds)):
+        if len(kinds) == 2 and self._leader() in (None, tuple(kinds)):
             return kinds[0], kinds[1]
-        if len(candidates) > 2 and scores.of:
-            return scores.leader() if len(kinds) != 2 else None
+        if len(candidates) > 2 and scores:
+            return self._leader() if len(kinds) != 2 else None
         if self._custom:
             return self._custom
         # No choice is left, though a true end may be among the columns that were ruled out.
@@ -119,17 +141,86 @@ class _Evidence:
             return None
         first, second = (candidates[at] for at in left)
         are_alike = first.holds == second.holds and first.numbers_rows == second.numbers_rows
-        return (left[0], left[1]) if scores.of or are_alike or not self._shared else None
+        return (left[0], left[1]) if scores or are_alike or not self._shared else None
+
+    def _leader(self) -> Pair | None:
+        """Return the pair whose score is clearly the best, if there is one."""
+        scores, candidates = self._scores, self._candidates
+        if worded := [pair for pair in scores if candidates[pair[0]].holds == Holds.WORDS]:
+            return self._leader_of_words(worded)
+        if not scores or sum(each.are_varied_words for each in candidates.values()) > 1:
+            return None
+        # A row number shares every small integer. It is an end only if nothing else can be.
+        pairs = [pair for pair in scores if not self._has_row_number(pair)]
+        if not pairs or (self._preview.is_whole and 2 * scores[pairs[0]] < max(scores.values())):
+            pairs = list(scores)
+        best = pairs[0]
+        if rival := self._unseen_rival(best):
+            return rival if rival == self._custom else None
+        if best != self._custom:
+            return self._leading(pairs, LEAD_OF_NUMBERS) if self._overlaps(best) else None
+        # Two columns that count up are a chain, or else an index and the ids of a tree.
+        is_chain = all(end.numbers_rows for end in self._ends(best))
+        may_be_tree = is_chain and any(scores[pair] > MAX_STEPS for pair in pairs[1:])
+        return None if may_be_tree else self._leading(pairs, LEAD_BY_CUSTOM)
+
+    def _leader_of_words(self, pairs: list[Pair]) -> Pair | None:
+        best = pairs[0]
+        rest = [values for at, values in self._candidates.items() if at not in best]
+        # Other columns that are varied or share values may be halves of names: `Ann Lee Bo Ray`.
+        may_be_split = self._preview.by_blanks and not self._preview.has_header and best != (0, 1)
+        are_shared = any(a.distinct & b.distinct for a, b in combinations(rest, 2))
+        if may_be_split and (are_shared or any(values.are_varied_words for values in rest)):
+            return None
+        # Two columns of a few types, such as `red,blue`, may stand beside ends that are numbers.
+        numbers = [p for p in self._scores if p not in pairs]
+        numbers = [p for p in numbers if self._are_scales(best) or not self._has_row_number(p)]
+        if numbers and 2 * self._scores[numbers[0]] > self._scores[best]:
+            return best if best == self._custom else None
+        return self._leading(pairs, LEAD_OF_WORDS)
+
+    def _leading(self, pairs: list[Pair], lead: float) -> Pair | None:
+        best, *others = (self._scores[pair] for pair in pairs)
+        return pairs[0] if best >= lead * max(others, default=0) else None
+
+    def _has_row_number(self, pair: Pair) -> bool:
+        return any(end.numbers_rows for end in self._ends(pair))
 
     def _are_times(self, pair: Pair) -> bool:
-        return all(self._values[at].are_times for at in pair)
+        return all(end.are_times for end in self._ends(pair))
+
+    def _overlaps(self, pair: Pair) -> bool:
+        """Tell whether numbers have more in common than weights have with the lowest ids."""
+        first, second = (end.distinct for end in self._ends(pair))
+        common = len(first & second)
+        is_much = common > MANY_SHARED or 3 * common >= len(first | second)
+        return is_much and not self._has_row_number(pair) and not self._are_scales(pair)
+
+    def _are_scales(self, pair: Pair) -> bool:
+        """Two ratings or years share all their values, and the ends of a star share none."""
+        first, second = self._ends(pair)
+        steps = len(first.distinct | second.distinct)
+        return (steps <= MAX_STEPS or first.are_times) and any(
+            at and not values.are_times and len(values.distinct) > 2 * steps
+            for at, values in self._candidates.items()
+        )
+
+    def _unseen_rival(self, best: Pair) -> Pair | None:
+        """The start of a table sorted by source shows few sources, which look like weights."""
+        for source, other in (best, best[::-1]):
+            if not self._preview.is_whole and self._values[source].is_sorted:
+                for at, values in self._candidates.items():
+                    is_varied = len(values.distinct) > 10 * len(self._values[other].distinct)
+                    if is_varied and not (values.is_sorted or values.lies_in(UNIX_SECONDS)):
+                        return source, at
+        return None
 
     def _is_telling(self, pair: Pair) -> bool:
         """Tell whether only the ends of a link would have these names, given their values."""
         names = self._titles(pair)
         split = {word for name in names for word in words.words(name)}
         if split & words.PERIOD_WORDS:
-            rows = zip(*(self._values[at].cells for at in pair), strict=True)
+            rows = zip(*(end.cells for end in self._ends(pair)), strict=True)
             spans = [a <= b for a, b in rows if isinstance(a, int) and isinstance(b, int)]
             if self._are_times(pair) or sum(spans) > 0.9 * len(spans):
                 return False
@@ -146,7 +237,7 @@ class _Evidence:
             and (words.kind_of(self._names[at]) is not None or not values.numbers_rows)
             and (are_times or not values.are_times)
         }
-        ends = [self._values[at] for at in pair]
+        ends = self._ends(pair)
         own = score(*ends)
         return (
             any(words.kind_of(self._names[at]) == 0 for at in rest)  # `user,friend_1,friend_2`
