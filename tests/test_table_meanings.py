@@ -95,6 +95,7 @@ def links(graph):
         ("5 2 0 0 / 0 7 3 0 / 0 0 4 0 / 0 0 0 9", "0>1 1>2"),
         ('{"edges": [[1, 2], [2, 3]]}', "1>2 2>3"),
         ('{"nodes": [{"id": 1}, {"id": 2}], "edges": [{"from": 1, "to": 2}]}', "1>2"),
+        ("u\tv / ann\tOslo, Norway / bob\tNorway", "ann>Oslo,_Norway bob>Norway"),
         ("alter,ego / bob,ann / cy,bob / di,cy", CHAIN),
     ],
 )

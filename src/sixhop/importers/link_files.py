@@ -38,6 +38,7 @@ from sixhop.store.interner import Interner
 
 EDGE_LIST, EMPTY = "an edge list", "an empty table"
 _LISTS_PER_BATCH = 1 << 12
+_TOTALS = ("total", "grand total", "sum", "all")
 # As KONECT, Network Repository and SNAP write it. SNAP also calls some mutual links "Directed".
 _DECLARATION = re.compile(
     r"(?im)\A% *(?:MatrixMarket .* )?(sym|asym|bip)(?:metric)?\b|^# *(undirected) (?:graph|network)"
@@ -118,7 +119,12 @@ def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
 
 
 def _of_matrix(matrix: Matrix, options: TableOptions, tally: Counter[str]) -> Links:
-    path = matrix.sample.path
+    path, last = matrix.sample.path, matrix.columns[-1]
+    if last.casefold() in _TOTALS and not options.adjacency:
+        raise InputError(
+            f"{path} is a matrix with totals. Save it without them, "
+            f"or give --adjacency matrix if {last!r} is a node"
+        )
     matrix, two_mode = (matrix, True) if options.two_mode else matrix.with_sides()
     two_mode = two_mode if options.two_mode is None else options.two_mode
     if two_mode is None:

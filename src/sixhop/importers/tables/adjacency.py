@@ -18,7 +18,6 @@ from sixhop.importers.tables.words import link_columns
 Neighbours = tuple[str, list[str]]
 _GLANCE = 1000  # Rows that show what divides the neighbours within a cell.
 _FLAGS = dict.fromkeys(["", "-", "false", "na", "nan", "inf"], "0") | {"true": "1"}
-_TOTALS = ("total", "grand total", "sum", "all")
 
 
 def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Iterator[list[str]]:
@@ -126,8 +125,6 @@ class Matrix(NamedTuple):
                 f"{self.sample.path}, {self.sample.rows[0]} does not give each column of the "
                 "matrix a name of its own. Save it with such a header, or with numbers only"
             )
-        if self.columns[-1].casefold() in _TOTALS:
-            raise InputError(f"{self.sample.path} is a matrix with totals. Save it without them")
         for number, (name, row) in enumerate(self._rows(dropped)):
             cells = _numbers(row.cells[self.has_row_names :])
             if cells is None or len(cells) != len(self.columns):

@@ -132,7 +132,7 @@ def _holds_lists(sources: Sequence[str], targets: Sequence[str]) -> bool:
             continue
         parts = [(s, part.strip()) for s, cell in lists for part in cell.split(mark)]
         # A member of lists comes first in one and later in another, as `Texas` does not.
-        firsts = {cell.split(mark)[0] for cell in targets if mark != " "}
+        firsts = {cell.split(mark)[0] for _, cell in lists if mark != " "}
         members = firsts & {part.strip() for _, cell in lists for part in cell.split(mark)[1:]}
         known = sum(p.isdecimal() or p in members or (p in names and p != s) for s, p in parts)
         if known > len(parts) * _KNOWN_BY_CHANCE.get(mark, 0.1):
