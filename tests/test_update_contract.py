@@ -24,6 +24,7 @@ def graph(request):
             graph = graph.updated(remove=cut, remove_nodes=leaving).updated(add=cut)
             graph = graph.updated(rename={name: f"{name} 2" for name in renamed})
             graph = graph.updated(rename={f"{name} 2": name for name in renamed})
+            graph = graph.updated(remove_nodes=[f"{name} 2" for name in renamed])  # Redirects now.
     return graph
 
 
