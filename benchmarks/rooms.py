@@ -44,7 +44,7 @@ class Party:
             timeout=None,
             trust_env=False,
             verify=False,  # This is plain HTTP, and loading certificates would hold up the players.
-            limits=httpx2.Limits(keepalive_expiry=4),  # The server hangs up after five seconds.
+            limits=httpx2.Limits(max_keepalive_connections=0),  # The server may be closing one.
         )
 
     async def post(self, route: str, secret: str = "", **body: object) -> dict:
