@@ -117,8 +117,9 @@ def test_titles_resolve_as_they_do_locally(wiki, sample_wiki):
     assert wiki.answer("moonwalk", "Rome").redirects == {"Moonwalk": "Michael Jackson"}
     with pytest.raises(UnknownNameError, match="Did you mean 'Chuck Norris'"):
         wiki.resolve("Chuck Nor")
-    with pytest.raises(UnknownNameError, match="Did you mean 'Zebra'"):
-        wiki.resolve("Zebrra")
+    for typo, meant in ("Zebrra", "Zebra"), ("Mras", "Mars"), ("Chcuk Norris", "Chuck Norris"):
+        with pytest.raises(UnknownNameError, match=f"Did you mean '{meant}'"):
+            wiki.resolve(typo)
     for name in ("Rome|Venus", "Template:Planets", "", "Special:Random", "C++#"):
         with pytest.raises(UnknownNameError):
             wiki.resolve(name)

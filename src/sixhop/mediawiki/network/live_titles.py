@@ -171,8 +171,9 @@ def _in_any_case(api: Api, title: str) -> tuple[str, str]:
     if len(matches) == 1:
         article, option = matches.popitem()
         return option, str(article)
-    if not options:  # Nor do they forgive a typo.
-        options = closest(title, similar_titles(api, title[: len(title) // 2 + 1], "max"))
+    # Nor do they forgive a typo, so look among the titles that share less and less of its start.
+    for length in sorted({len(title) // 2 + 1, min(len(title) // 4 + 1, 3), 1}, reverse=True):
+        options = options or closest(title, similar_titles(api, title[:length], "max"))
     hint = did_you_mean(options[:5])
     raise UnknownNameError(
         f"No article named {title[:MAX_TITLE_BYTES]!r} on {api.site.name}{hint}", options, title
