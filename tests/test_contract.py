@@ -9,6 +9,7 @@ import pytest
 from clusters import running
 from graphs import shortest_paths
 
+import sixhop
 from sixhop import (
     FunctionGraph,
     Graph,
@@ -182,3 +183,19 @@ def test_one_search_to_many(graph):
     for target in targets:
         expected = shortest_paths(without_banned(target), "Venus", target)
         assert found[target] in ([path for path in expected if len(path) <= 4] or [None])
+
+
+@pytest.mark.parametrize("graph", [FunctionGraph(list), "sample"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        sixhop.statistics,
+        sixhop.roads,
+        sixhop.list_nodes,
+        lambda graph: sixhop.page_statistics(graph, "Moon"),
+        lambda graph: sixhop.export_graph(graph, "links.csv"),
+    ],
+)
+def test_work_on_every_node_says_that_it_needs_a_file(work, graph):
+    with pytest.raises(InputError, match="needs a graph file"):
+        work(graph)

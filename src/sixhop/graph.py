@@ -9,6 +9,7 @@ import numpy as np
 
 from sixhop import extras
 from sixhop.backends.file import FileBackend
+from sixhop.errors import InputError
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.backend import Numbered
 from sixhop.query.rules import Rules, checked
@@ -336,3 +337,9 @@ class Graph(Searchable):
                 search.links, side, names.node(name), search.banned, checked(rules).limit
             ),
         )
+
+
+def require_file(graph: object, work: str) -> None:
+    """For work that reads every node, which a wiki, a function and shards cannot offer."""
+    if not isinstance(graph, Graph):
+        raise InputError(f"{work} needs a graph file, such as Graph.open(...), not {graph!r}")

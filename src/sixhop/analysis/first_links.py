@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sixhop.graph import Graph
+from sixhop.graph import Graph, require_file
 from sixhop.kernels.analysis.chains import Chains, follow_chains
 from sixhop.query.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE, chain_goal
 from sixhop.query.results import Result
@@ -49,6 +49,7 @@ def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
     >>> roads(Graph.open("sample")).share > 0.9
     True
     """
+    require_file(graph, "roads")
     targets, goal = graph.numbered.first_links.targets(), chain_goal(graph.numbered, until)
     name, goal_node = graph.numbered.names.name, graph.numbered.names.exact_node(goal)
     successors = np.where(targets < len(graph), targets, NO_FIRST_LINK)

@@ -8,7 +8,7 @@ import pyarrow as pa
 from sixhop.analysis.betweenness import betweenness
 from sixhop.analysis.structure import pagerank
 from sixhop.errors import InputError
-from sixhop.graph import Graph
+from sixhop.graph import Graph, require_file
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.rules import Rules, checked, whole_number
 from sixhop.store.conversions import node_names
@@ -95,6 +95,7 @@ def list_nodes(
     """
     if not isinstance(graph, Graph):
         raise InputError(f"Listing nodes needs a graph file, not a {type(graph).__name__}")
+    require_file(graph, "list_nodes")
     rules = checked(rules)
     search, kept = graph.numbered.search(rules), np.ones(len(graph), bool)
     limit = len(graph) if limit is None else whole_number(limit, "limit")

@@ -11,7 +11,7 @@ from sixhop.analysis.diameter import bound_diameter
 from sixhop.analysis.distribution import Distribution
 from sixhop.analysis.structure import Components
 from sixhop.analysis.survey import ClusterSurvey
-from sixhop.graph import Graph
+from sixhop.graph import Graph, require_file
 from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.results import Result
 from sixhop.query.rules import Rules
@@ -129,6 +129,7 @@ def statistics(
     >>> statistics(ring).distances.histogram
     [0, 4, 4, 4]
     """
+    require_file(graph, "statistics")
     link_set, name = graph.numbered.links(links), graph.numbered.names.name
     outgoing, incoming = link_set.degrees(FORWARD), link_set.degrees(BACKWARD)
     ranks = structure.pagerank(link_set)
@@ -221,6 +222,7 @@ class PageStatistics(Result):
 
 def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> PageStatistics:
     """Count how many other pages lie at each distance from `name` and to it, along `links`."""
+    require_file(graph, "page_statistics")
     link_set, node = graph.numbered.links(links), graph.numbered.names.node(name)
     outward, directed = Reach.of(distances_from(link_set, FORWARD, node)), graph.info.directed
     inward = Reach.of(distances_from(link_set, BACKWARD, node)) if directed else outward

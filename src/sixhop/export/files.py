@@ -10,7 +10,7 @@ from sixhop.errors import InputError
 from sixhop.export import tables
 from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
-from sixhop.graph import Graph
+from sixhop.graph import Graph, require_file
 from sixhop.store.conversions import link_batches, node_names
 from sixhop.typedefs import FilePath
 
@@ -32,6 +32,7 @@ def export_graph(
     - `text`: write the articles with their plain text.
     - `overwrite`: replace a file that exists.
     """
+    require_file(graph, "export_graph")
     path, link_set = Path(file), graph.numbered.links(links)
     if tables.format_of(path) == ".graphml":
         if articles or text:
