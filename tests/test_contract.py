@@ -192,6 +192,8 @@ def test_one_search_to_many(graph):
         sixhop.statistics,
         sixhop.roads,
         sixhop.list_nodes,
+        sixhop.open_map,
+        lambda graph: sixhop.diff(SAMPLE, graph),
         lambda graph: sixhop.page_statistics(graph, "Moon"),
         lambda graph: sixhop.export_graph(graph, "links.csv"),
     ],

@@ -10,7 +10,7 @@ import numpy as np
 from sixhop import extras, home, progress
 from sixhop.atlas.maps import LAYOUTS, MAX_NODES, MAX_SEED, MAX_TSNE_NODES, Map, Settings
 from sixhop.errors import GraphFileError, InputError
-from sixhop.graph import Graph
+from sixhop.graph import Graph, require_file
 from sixhop.store import catalog
 from sixhop.store.atomic import replacing
 from sixhop.store.container import Container, ContainerWriter
@@ -97,6 +97,7 @@ def _outdated(graph: Graph) -> Iterator[tuple[Path, str]]:
 
 
 def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
+    require_file(graph, "open_map")
     if layout not in LAYOUTS:
         raise InputError(f"There is no layout {layout!r}; choose from {', '.join(LAYOUTS)}")
     if not 0 <= seed <= MAX_SEED:

@@ -212,7 +212,8 @@ class _FileSelector(ListSelector):
 
 class _FilePages:
     unseen_link = (
-        "It is not in the article's own text: a navigation box, footnote or other template adds it."
+        "It is not in the article's own text: a navigation box, a footnote, another template or an"
+        " edit of the graph adds it."
     )
 
     def __init__(self, backend: FileBackend) -> None:

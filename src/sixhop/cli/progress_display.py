@@ -47,7 +47,11 @@ class ProgressDisplay:
             self._remove(task)
 
     def say(self, message: str) -> None:
-        tell(message)
+        with self._lock:
+            if self._bars:  # Its console moves them out of the way.
+                self._bars.console.out(plain(message), highlight=False)
+            else:
+                tell(message)
 
     def _reveal(self, task: _Task) -> None:
         if not self._on_terminal:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from sixhop import progress
 from sixhop.errors import InputError
-from sixhop.graph import Graph
+from sixhop.graph import Graph, require_file
 from sixhop.importers.memory import name_column
 from sixhop.importers.tables import PAIRS, TableOptions, of_titles, read_columns
 from sixhop.kernels.search.links import FORWARD
@@ -155,6 +155,8 @@ class _Side:
 
 
 def _sides(old: Graph, new: Graph, links: str | None) -> tuple[_Side, _Side]:
+    for graph in (old, new):
+        require_file(graph, "diff")
     if old.info.directed != new.info.directed:
         raise InputError(
             "One graph is directed and the other is not, so their links do not compare"
