@@ -112,6 +112,24 @@ def test_the_map_is_offered_only_for_a_path_that_it_can_draw(page, visit):
         expect(page.get_by_text("See on the map")).to_have_count(count)
 
 
+def test_the_view_outlasts_a_dropped_connection(page, visit):
+    visit("friends", source="Ann", target="Ed")
+    expect(first_path(page)).to_have_text(["Ann", "Bob", "Ed"])
+    page.context.set_offline(True)
+    page.get_by_label("Swap").click()
+    expect(page.locator(".answer .notice h2")).to_have_text("No connection")
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Try again").click()
+    expect(first_path(page)).to_have_text(["Ed", "Bob", "Ann"])
+
+
+def test_long_names_of_links_are_whole_on_a_phone(page, visit):
+    page.set_viewport_size({"width": 320, "height": 600})
+    visit("sample", view="node", name="Patrick Stewart")
+    link = page.locator(".neighbours a", has_text="Star Trek: The Next Generation").first
+    assert link.evaluate("(link) => link.scrollWidth <= link.clientWidth")
+
+
 def test_tags_and_a_limit(page, visit):
     visit("friends", source="Ann", target="Ed", only_tags="cok")
     page.locator(".choices").get_by_text("cook").click()

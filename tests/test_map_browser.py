@@ -368,6 +368,21 @@ def test_a_url_opens_a_card_with_an_image_from_another_host(visit_file, tmp_path
     assert not any("Referer" in request.headers for request in site.log + thumbnails.log)
 
 
+def test_a_browser_without_webgl_is_told_so_and_stays_told(server, chromium):  # noqa: F811
+    tab = chromium.new_page()  # Not `page`, since deck.gl also throws its error.
+    tab.add_init_script(
+        """const get = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+          return kind.startsWith("webgl") ? null : get.call(this, kind, ...rest);
+        };"""
+    )
+    tab.goto(f"{server}/map?graph=sample")
+    expect(tab.locator("#status")).to_contain_text("needs WebGL 2")
+    choose(tab, "Zebra")
+    expect(tab.locator("#status")).to_contain_text("needs WebGL 2")
+    tab.close()
+
+
 def test_a_request_does_not_draw_a_large_map(server, page):  # noqa: F811
     page.goto(f"{server}/map?graph=large")
     expect(page.locator("#status")).to_contain_text("Run sixhop map")

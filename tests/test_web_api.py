@@ -88,6 +88,13 @@ def test_no_path_is_an_answer(api):
     assert ask(api, "layers", **ends)["layers"] == []
 
 
+@pytest.mark.parametrize("route", ["path", "distance"])
+@pytest.mark.parametrize(("limit", "expected"), [(0, (None, 1)), (2, (None, 3)), (3, (3, None))])
+def test_past_a_limit_is_not_no_path(api, route, limit, expected):
+    found = ask(api, route, **ENDS, max_distance=limit)
+    assert (found["distance"], found["at_least"]) == expected
+
+
 def test_distances_asked_at_once_each_get_their_own_answer(api):
     titles = list(SAMPLE)
     pairs = [("sample", *pair) for pair in zip(titles, titles[::-1], strict=True)]

@@ -32,6 +32,7 @@ class Suggestions(TypedDict):
 
 class Distance(TypedDict):
     distance: int | None
+    at_least: int | None
     origin: str
     exact: bool
 
@@ -68,13 +69,14 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
 
 @router.get("/distance", responses=replies.of(Distance))
 async def distance(request: Request, ask: Annotated[questions.Search, Query()]) -> Response:
-    """The number of links on a shortest path, or null."""
+    """The number of links on a shortest path, or null. Past `max_distance`, `at_least`."""
     chosen = served(request, ask.graph)
     graph = chosen.searchable
 
     def search() -> Json:
         found = graph.distance(ask.source, ask.target, via=ask.via, rules=ask.rules(graph))
-        return {"distance": found, **_citation(chosen.origin)}
+        at_least = ask.max_distance + 1 if found is None and ask.max_distance is not None else None
+        return {"distance": found, "at_least": at_least, **_citation(chosen.origin)}
 
     return await _timed(request, chosen.pool(request, ask.stops, ask), search)
 
@@ -104,7 +106,7 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
 
 @router.post("/batch", responses=replies.of(Distances))
 async def batch(request: Request, ask: questions.Batch) -> Response:
-    """The distance of each pair: -1 if there is no path, -2 if a name is unknown."""
+    """The distance of each pair: -1 if the rules leave no path, -2 if a name is unknown."""
     chosen = served(request, ask.graph)
     graph, (sources, targets) = chosen.searchable, zip(*ask.pairs, strict=True)
 

@@ -9,7 +9,7 @@ import { copyButton, figure, pageNumber } from "./parts.js";
 import { PAGE_LENGTH, pathList } from "./paths.js";
 import { picture, shapeFor } from "./picture.js";
 import { including } from "./rules.js";
-import { counted, duration, isLive, plural, tally } from "./words.js";
+import { counted, duration, isLive, number, plural, tally } from "./words.js";
 
 const LONGEST_ON_MAP = 200; // The limit of the API.
 
@@ -82,7 +82,7 @@ function summary(info, answer) {
   const { count, exact, requests, paths } = answer;
   const onMap = info.map && paths[0]?.length > 1 && paths[0].length <= LONGEST_ON_MAP && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
   return h("div.summary", {},
-    apart(info, answer).map(([length, unit]) => figure(`${exact ? "" : "≤ "}${length}`, plural(length, unit))),
+    apart(info, answer).map(([length, unit]) => figure(`${exact ? "" : "≤ "}${number(length)}`, plural(length, unit))),
     count !== null && figure(`${answer.count_is_lower_bound ? "≥ " : ""}${tally(count)}`, plural(count, exact ? "shortest path" : "path")),
     figure(...duration(answer.milliseconds)),
     requests !== null && figure(tally(requests), plural(requests, "request")),

@@ -27,8 +27,12 @@ async function render(_state, signal) {
     info = await ask("info", {}, signal); // Each time, as the graph may have been replaced.
   } catch (error) {
     if (signal.aborted) return;
-    showing = {};
-    return put(main, instead("sixhop", failure(error)));
+    // A view outlasts a dropped connection: it shows its own failure, and a room reconnects by itself.
+    info = error.code === "unreachable" && showing.info?.name === current().graph && showing.info;
+    if (!info) {
+      showing = {};
+      return put(main, instead("sixhop", failure(error)));
+    }
   }
   // A shared address must name its graph, or it would mean another once more are installed.
   if (!current().graph) respell({ graph: info.name });
@@ -37,7 +41,7 @@ async function render(_state, signal) {
   const key = JSON.stringify([name, info]);
   if (key !== showing.key) {
     const lack = info.lacks[view.needs];
-    showing = { key, ...(lack ? { element: instead(view.title, unavailable(lack)), update() {} } : view.create(info)) };
+    showing = { key, info, ...(lack ? { element: instead(view.title, unavailable(lack)), update() {} } : view.create(info)) };
     put(main, showing.element);
     showing.linkTabs = showHeader(info, name);
   }

@@ -80,7 +80,7 @@ async function linkList(info, state, side, signal) {
   return h("section.card.chart.neighbours", {},
     h("h2", {}, counted(count, "link"), info.directed !== false && ` ${side}`, !exact && " in this part of the wiki"),
     h("ul", {}, nodes.map(({ name }) =>
-      h("li", {}, h("a", { href: nodeAddress(name), title: shownName(name) }, h("bdi", {}, shownName(name)))))),
+      h("li", {}, h("a", { href: nodeAddress(name) }, h("bdi", {}, shownName(name)))))),
     (pages > 1 || page > 1) && pager(side, `links ${side}`, page, pages, (to) => change({ [side]: to }, { replace: true })));
 }
 

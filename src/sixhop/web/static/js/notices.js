@@ -13,6 +13,7 @@ const PROBLEM_HEADINGS = {
   "budget-spent": "No answer yet",
   "server-failure": "The server failed",
   unavailable: "Not available for this graph",
+  "no-map": "No map yet",
   unreachable: "No connection",
   busy: "The server is busy",
   stopped: "Stopped",

@@ -14,6 +14,7 @@ async function show(address, signal) {
   viewer ??= globalThis.viewer = new Viewer(await openSource(address, signal), address);
   try {
     await viewer.show(address, signal);
+    return viewer.fault;
   } catch (error) {
     if (error.code !== "outdated") throw error;
     return notice("The graph has changed", error.message, action("Load the new map", () => location.reload()));

@@ -25,6 +25,7 @@ const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export class Viewer {
   state = {};
+  fault = null; // The notice that nothing can be drawn.
   subject = subjectOf(NOTHING_CHOSEN); // The last that could be shown, to go on from after a failure.
 
   constructor(source, address) {
@@ -34,7 +35,7 @@ export class Viewer {
       hover: (node) => this.hover(node),
       click: (node) => this.select(node),
       frame: () => this.drawOverlay(),
-      error: (error) => put(byId("notice"), notice("The map needs WebGL 2", `It failed here: ${error.message}`)),
+      error: (error) => put(byId("notice"), (this.fault = notice("The map needs WebGL 2", `It failed here: ${error.message}`))),
     });
     this.overlay = new Overlay(byId("labels"), map, this.scene);
     this.connect();
