@@ -96,6 +96,8 @@ def links(graph):
         ('{"edges": [[1, 2], [2, 3]]}', "1>2 2>3"),
         ('{"nodes": [{"id": 1}, {"id": 2}], "edges": [{"from": 1, "to": 2}]}', "1>2"),
         ("u\tv / ann\tOslo, Norway / bob\tNorway", "ann>Oslo,_Norway bob>Norway"),
+        (",ANN,BOB / Ann,0,1 / Bob,0,0", "Ann>Bob"),
+        (",A,B,C, / A,0,1,0, / B,0,0,1, / C,0,0,0,", "A>B B>C"),
         ("alter,ego / bob,ann / cy,bob / di,cy", CHAIN),
     ],
 )
@@ -159,6 +161,7 @@ def test_asks(read, text, message):
         "#write.py -v / # GMT Mon / 1 2 3 4 / 2 5 / 3 5 6 / 4 7 / 8",
         ",0,1,2,3 / 0,1,2,3,4 / 1,2,5,, / 2,3,5,6, / 3,4,7,, / 4,8,,,",
         "1\t{2,3,4} / 2\t{5} / 3\t{5,6} / 4\t{7} / 8\t{}",
+        "Who,Choice 1,Choice 2,Choice 3 / 1,2,3,4 / 2,5,, / 3,5,6, / 4,7,, / 8,,,",
         "1: 2 3 4 / 2: 5 / 3: 5 6 / 4: 7 / 8:",
         'user,friends / 1,"[2, 3, 4]" / 2,[5] / 3,"[5, 6]" / 4,[7] / 8,[]',
         "1\t2;3;4 / 2\t5 / 3\t5;6 / 4\t7 / 8\t",

@@ -134,7 +134,8 @@ def _of_matrix(matrix: Matrix, options: TableOptions, tally: Counter[str]) -> Li
     lists = matrix.neighbours(tally, is_square=not two_mode)
     links = _of_lists(path, "an adjacency matrix", lists, tally)
     links.modes = MATRIX_SIDES if two_mode else None
-    links.nodes.append((1, NameCleaner(str(path)).clean(pa.array(matrix.columns, pa.string()))))
+    columns = pa.array(filter(None, matrix.columns), pa.string())
+    links.nodes.append((1, NameCleaner(str(path)).clean(columns)))
     return links
 
 

@@ -111,11 +111,11 @@ class Matrix(NamedTuple):
         names = [name for name, _ in self._rows(Counter())]
         if not self.has_row_names:
             return self, len(names) != len(self.columns)
-        if [*map(_as_in_r, names)] == [*map(_as_in_r, self.columns)]:
-            return self._replace(columns=names), False
-        rows, columns = set(names), set(self.columns)
+        rows, columns = set(names), set(self.columns) - {""}
         if rows == columns:
             return self, False
+        if [*map(_roughly, names)] == [*map(_roughly, self.columns)]:
+            return self._replace(columns=names), False
         numbered = all(each == [*map(str, range(len(each)))] for each in (names, self.columns))
         return self, True if numbered or rows.isdisjoint(columns) else None
 
@@ -143,9 +143,9 @@ class Matrix(NamedTuple):
             yield row.cells[0] if self.has_row_names else str(number), row
 
 
-def _as_in_r(name: str) -> str:
+def _roughly(name: str) -> str:
     """R calls the columns for the rows `Ann Lee` and `7` `Ann.Lee`, and `X7` or `V7`."""
-    return re.sub(r"^[XV](?=\d)", "", re.sub(r"\W", ".", name))
+    return re.sub(r"^[XV](?=\d)", "", re.sub(r"\W", ".", name)).casefold()
 
 
 def _numbers(cells: Sequence[str]) -> np.ndarray | None:

@@ -54,7 +54,8 @@ KINDS = (
     {"project", "repo"},
     {"tag", "category"},
 )
-_UNNAMED = re.compile(r"(?:V|X|Var|_c)\d\d?")  # As R and Spark call columns.
+# As R, Spark, logs of games and surveys number their columns.
+_UNNAMED = re.compile(r"(?:V|X|Var|_c|(?i:step|click|hop|choice)[ _]?)\d\d?")
 _INDEX = re.compile(r"Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0|\.\.\.1")
 
 
