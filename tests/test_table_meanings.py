@@ -204,6 +204,14 @@ def test_a_tree_whose_ids_count_up_asks(read, header, row):
         read(" / ".join([header, *rows]))
 
 
+def test_a_few_cities_beside_many_people_ask(read):
+    rows = [f"p{n},p{n * 7 % 40},c{n % 3},c{n % 4}" for n in range(40)]
+    with pytest.raises(InputError, match="--columns"):
+        read(" / ".join(["inviter,invitee,origin,destination", *rows]))
+    rows = [f"re {n},text {n},c{n % 3},c{n % 4}" for n in range(40)]
+    assert len(read(" / ".join(["topic,body,from,to", *rows]))) == 4
+
+
 def test_the_index_of_a_data_frame_may_be_an_end(tmp_path):
     frame = pd.DataFrame({"source": [*"aab"], "target": [*"bcc"], "weight": 1})
     frame.set_index(["source", "target"]).to_excel(path := tmp_path / "merged.xlsx")

@@ -116,7 +116,8 @@ class _Evidence:
             named = [pair for pair in alike or named if not self._are_times(pair)]
             named = [pair for pair in named if self._is_telling(pair)] or named
         if len(named) == 1:
-            return named[0] if self._is_telling(named[0]) or not self._has_rival(named[0]) else None
+            is_sure = self._is_telling(named[0]) and not self._is_outshone(named[0])
+            return named[0] if is_sure or not self._has_rival(named[0]) else None
         are_apart = any(set(one).isdisjoint(other) for one, other in combinations(named, 2))
         leader = None if are_apart else self._by_values()
         return leader if leader in named else None
@@ -203,6 +204,13 @@ class _Evidence:
         return (steps <= MAX_STEPS or first.are_times) and any(
             at and not values.are_times and len(values.distinct) > 2 * steps
             for at, values in self._candidates.items()
+        )
+
+    def _is_outshone(self, pair: Pair) -> bool:
+        """A few `origin,destination` cities may stand beside the many people who are linked."""
+        return self._are_scales(pair) and any(
+            value > 2 * MAX_STEPS and not self._has_row_number(other) and not self._are_times(other)
+            for other, value in self._scores.items()
         )
 
     def _unseen_rival(self, best: Pair) -> Pair | None:
