@@ -117,6 +117,8 @@ def test_read_as_meant(read, text, expected):
         ("7 10 20 / 7 30 40", "--columns"),
         ("Ann Lee Bo / Bo Cy Day", "names hold blanks"),
         ("name,age / ann,1.5 / bob,2.5", "age holds weights"),
+        ("id,neighbor_1,neighbor_2 / 1,2,3 / 2,3,4 / 3,4,1 / 4,1,2", "--adjacency list"),
+        ("ann <- bob / bob <- cy / cy <- di", "point to the left"),
         ("1 2 3 4 / 2 5 / 3 5 6 / 4 7", "--adjacency list"),
         ("1,2,3,4 / 2,5,, / 3,5,6, / 4,7,,", "--adjacency list"),
         ("1 2 / 2 3 / 3 4 5", "--adjacency list"),

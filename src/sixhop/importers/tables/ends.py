@@ -32,7 +32,7 @@ def choose_ends(preview: Preview, *, titles: bool = False, shared: bool = True) 
         return (pair[1], pair[0]) if are_targets == [True, False] else pair
     first, second = evidence.best_guess()
     remedy = f"Pick the two with --columns, as in --columns {first + 1},{second + 1}"
-    if not preview.has_header:
+    if not preview.has_header or words.list_neighbours(preview.names):
         remedy += ". If each row lists a node and its neighbours, give --adjacency list"
     if preview.by_blanks:
         remedy += ". If names hold blanks, save the table with tabs or commas between them"

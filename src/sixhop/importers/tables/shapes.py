@@ -69,6 +69,10 @@ def _of_ends(table: Table, rows: Sequence[Row], titles: bool) -> Iterator[Doubt]
         yield f"{second} seems to hold lists", f"{_AS_LISTS}. {_ANYWAY}"
     if _holds_lists(targets, sources):
         yield f"{first} seems to hold several names", f"Give --separator. {_ANYWAY}"
+    if 0 in table.others and words.list_neighbours([first, second]):
+        yield f"{first} and {second} may both be neighbours of a row", f"{_AS_LISTS}. {_ANYWAY}"
+    if any(set(preview.values[at]) == {"<-"} for at in table.others):
+        yield "its arrows point to the left", "Name the source and the target with --columns"
     holds = [any(cells) and Values(cells).holds for cells in ends]
     if holds.count(Holds.MEASURES) == 1 and set(sources).isdisjoint(targets):
         title = first if holds[0] == Holds.MEASURES else second

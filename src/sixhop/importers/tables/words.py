@@ -127,6 +127,15 @@ def named_ends(names: Sequence[str]) -> list[tuple[int, int]]:
     return [*pairs, *combinations(people, 2)]
 
 
+def list_neighbours(names: Sequence[str]) -> bool:
+    """
+    >>> list_neighbours(["id", "friend_1", "friend_2"]), list_neighbours(["user_1", "user_2"])
+    (True, False)
+    """
+    split = [set(words(name)) for name in names]
+    return sum(bool(each & TARGET_WORDS and each & PLACE_WORDS) for each in split) > 1
+
+
 def are_source_and_target(*names: str) -> bool:
     roles = [set(words(name)) - NODE_WORDS for name in names]
     return all(each and each <= end for each, end in zip(roles, SURE_ENDS, strict=True))
