@@ -160,7 +160,7 @@ def test_states_that_are_not_an_answer(page, visit):
     ("state", "last_part"),
     [
         ({"source": "Zebra", "target": "Piano"}, ".paths"),
-        ({"view": "play", "route": "Zebra", "goal": "Piano"}, ".links"),
+        ({"view": "play", "route": "Zebra", "goal": "Piano"}, "article"),
         ({"view": "statistics"}, ".tiles"),
     ],
 )
