@@ -198,3 +198,9 @@ def test_names_are_stored_in_the_order_of_their_folded_forms():
     names = ["".join(choose.choices(letters, k=4)) for _ in range(2000)]
     order = alphabetical_order(pa.array(names, pa.large_string()))
     assert [names[n] for n in order] == sorted(names, key=lambda name: (fold(name), name))
+
+
+def test_two_letters_swapped_are_one_slip():
+    graph = Graph.from_edges(["Furnace", "Paris", "Lyon"], ["France"] * 3)
+    with pytest.raises(UnknownNameError, match="Did you mean 'France'"):
+        graph.resolve("Frnace")

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixhop import Graph, Rules
+from sixhop import Game, Graph, Rules
 from sixhop.race import play
 from sixhop.store.strings import fold
 
@@ -76,17 +76,17 @@ def test_a_name_typed_in_full_is_suggested_first():
 def test_a_turn_offers_what_the_rules_allow():
     graph = Graph.open("sample")
     rules, linked = Rules(avoid=["Internet"]), graph.links_from("Chuck Norris")
-    turn = play.turn(graph, "Chuck Norris", "Computer", rules=rules)
+    turn = play.turn(Game(graph, "Chuck Norris", "Computer", rules=rules))
     assert turn.links == [name for name in linked if name != "Internet"]
     assert ("Internet", None) in [run for _, runs in turn.text for run in runs]
     assert "".join(words for words, _ in turn.text[0][1]) in graph.article("Chuck Norris").text
-    assert play.turn(graph, "Chuck Norris", "Internet", rules=rules).links == linked
+    assert play.turn(Game(graph, "Chuck Norris", "Internet", rules=rules)).links == linked
 
 
 def test_a_turn_on_a_hub_is_cut_short_but_keeps_the_goal():
     friends = range(1, play.MAX_LINKS + 100)
     graph = Graph.from_edges([0] * len(friends), list(friends))
-    turn = play.turn(graph, 0, goal := graph.links_from(0)[-1])
+    turn = play.turn(Game(graph, 0, goal := graph.links_from(0)[-1]))
     assert (len(turn.links), turn.open_links) == (play.MAX_LINKS + 1, len(friends))
     assert str(goal) in turn.links
 

@@ -153,13 +153,15 @@ class Strings:
     def resembling(self, text: str) -> list[int]:
         """Return the strings that `text` could be a misspelling of, the likeliest first."""
         from rapidfuzz import fuzz
+        from rapidfuzz.distance import OSA
 
-        folded = fold(text)
-        scored = sorted(
-            (-fuzz.ratio(folded, fold(self[number])), number)
-            for number in resemblance.shortlist(self._signatures, text)
-        )
-        return [number for score, number in scored if -score >= MIN_SIMILARITY]
+        folded, ranked = fold(text), []
+        for number in resemblance.shortlist(self._signatures, text):
+            if (similarity := fuzz.ratio(folded, other := self._folded(number))) >= MIN_SIMILARITY:
+                # Among those that are one slip of the fingers away, the best known comes first.
+                slips = OSA.distance(folded, other, score_cutoff=1)
+                ranked.append((slips, -similarity * (slips > 1), number))
+        return [number for *_, number in sorted(ranked)]
 
     def in_range(self, number: int) -> int:
         return min(int(number), len(self) - 1)
