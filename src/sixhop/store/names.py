@@ -56,7 +56,7 @@ class Names:
             raise file.container.damaged("it has no name index")
         self._table = NameTable(self.strings.text, self.strings.offsets, slots)
         self.name: Callable[[int], Name] = (
-            self._integer if info.integer_names else self.strings.__getitem__
+            self.strings.integer if info.integer_names else self.strings.__getitem__
         )
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -152,13 +152,6 @@ class Names:
         if len(matches) == 1:
             return self._node_of(matches[0])
         return AMBIGUOUS if matches else UNKNOWN
-
-    def _integer(self, node: int) -> Name:
-        text = self.strings[node]
-        try:
-            return int(text)
-        except ValueError:  # Only in a damaged file.
-            return text
 
     def _node_of(self, entry: int) -> int:
         if entry < self._nodes:

@@ -104,6 +104,13 @@ class Strings:
         offsets = self._offsets
         return str(self._text[offsets[number] : offsets[number + 1]], "utf-8", "replace")
 
+    def integer(self, number: int) -> int | str:
+        offsets = self._offsets
+        try:
+            return int(self._text[offsets[number] : offsets[number + 1]])
+        except ValueError:  # Only in a damaged file.
+            return self[number]
+
     def spans(self, numbers: np.ndarray) -> Spans:
         ends = np.minimum(self.offsets[1:][numbers], len(self.text))
         return Spans.within(self.text, np.minimum(self.offsets[numbers], ends), ends)

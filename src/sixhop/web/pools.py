@@ -1,39 +1,72 @@
 """Keep slow work off the event loop, and each kind of it out of the way of the others."""
 
+import asyncio
+import weakref
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import copy_context
+from functools import partial
 from http import HTTPStatus
+from queue import SimpleQueue
+from threading import Thread
 from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import Request
 
 from sixhop.threads import CORES
 from sixhop.web.errors import RefusalError
 
 Result = TypeVar("Result")
+Job = tuple[Callable[[], object], asyncio.Future]
 MAX_WAITING = 256
 
 
 class Pool:
-    """A few threads, and a queue of limited length for them."""
+    """A few threads, and a queue of limited length for them.
+
+    AnyIO's threads cost a third of a request's time, and an executor's would hold up Ctrl-C.
+    """
 
     def __init__(self, threads: int) -> None:
-        self._limiter, self._places = CapacityLimiter(threads), threads + MAX_WAITING
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._unstarted, self._places = threads, threads + MAX_WAITING
 
     async def run(self, work: Callable[[], Result]) -> Result:
         if not self._places:
             message = "Too many requests of this kind are waiting. Try again shortly"
             raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "busy", message)
+        if self._unstarted:
+            self._unstarted -= 1
+            Thread(target=_serve, args=[self._jobs], daemon=True).start()
+            weakref.finalize(self, self._jobs.put, None)
+        outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._jobs.put((partial(copy_context().run, work), outcome))
         self._places -= 1
         try:
-            return await to_thread.run_sync(work, limiter=self._limiter, abandon_on_cancel=True)
+            return await outcome
         finally:
             self._places += 1
 
 
+def _serve(jobs: SimpleQueue[Job | None]) -> None:
+    while _do(jobs.get()):  # Between jobs it holds nothing, such as a graph that was replaced.
+        pass
+
+
+def _do(job: Job | None) -> bool:
+    if job and not (outcome := job[1]).cancelled():
+        try:
+            settle = partial(outcome.set_result, job[0]())
+        except Exception as error:
+            settle = partial(outcome.set_exception, error)
+        with suppress(RuntimeError):  # The loop has closed.
+            outcome.get_loop().call_soon_threadsafe(lambda: outcome.done() or settle())
+    return job is not None
+
+
 class Pools:
     def __init__(self) -> None:
-        self.search = Pool(2 * CORES + 2)  # Milliseconds, or seconds for a huge DAG.
+        self.search = Pool(CORES + 1)  # Milliseconds, or seconds for a huge DAG.
         self.typos = Pool(1)  # A pass over all names, on all cores.
         self.scan = Pool(CORES + 1)  # Perhaps such a pass: new rules, or a race.
         self.bulk = Pool(2)  # Seconds: a batch, the data of a map, all first links.
