@@ -14,8 +14,9 @@ from sixhop.store.names import UNKNOWN, Names
 from sixhop.threads import CORES, ordered_map
 from sixhop.typedefs import Name
 
-PUSHED_BITS_PER_NODE = 4  # A frontier with more to read is worth a pass over the bitmaps.
-SCATTER_BELOW, PUSH_AGAIN_BELOW = 14, 256  # When a level holds under one node in this many.
+PUSHED_BITS_PER_NODE = 2  # A frontier with more to read is worth a pass over the bitmaps.
+SCATTER_BELOW = 16  # While so many times more nodes are unreached than in the frontier.
+PUSH_AGAIN_BELOW = 256  # When a level holds under one node in this many.
 MIN_WEIGHT = 100_000
 MIN_WORDS_PER_TASK, TASKS_PER_CORE = 1024, 3
 
@@ -58,7 +59,7 @@ def _advance(
     """Find the next level, and return those of its nodes that are not banned."""
     unreached, size, words = traversal.unreached, _count(frontier), len(frontier)
     tasks = min(max(words // MIN_WORDS_PER_TASK, 1), cores * TASKS_PER_CORE if cores > 1 else 1)
-    if size * SCATTER_BELOW < links.nodes and size < _count(unreached):
+    if size * SCATTER_BELOW < _count(unreached):
         bitmaps = np.zeros((shares := min(tasks, cores), words), np.int64)
         scatter = partial(kernels.scatter, links.directions[side], frontier)
         _run(lambda share: scatter(share, shares, bitmaps[share]), shares)
