@@ -7,7 +7,7 @@ from graphs import random_graphs
 from hypothesis import given
 
 from sixhop import Graph, page_statistics, statistics
-from sixhop.analysis import diameter, distribution
+from sixhop.analysis import diameter, distribution, structure
 from sixhop.analysis.structure import Components
 from sixhop.analysis.survey import Span
 
@@ -112,3 +112,12 @@ def test_the_command(run):
     assert f"{stats['mean_distance']:.4f}" in run("stats", "-g", "sample").stdout
     assert stats["diameter"] == len(stats["diameter_path"]) - 1
     assert "Okapi is reached from 0 of 171" in run("stats", "Okapi", "-g", "sample").stdout
+
+
+def test_pagerank_does_not_depend_on_how_the_work_is_cut(monkeypatch):
+    links = Graph.open("sample").numbered.links()
+    whole = structure.pagerank(links)
+    monkeypatch.setattr(structure, "NODES_PER_BLOCK", 1)
+    monkeypatch.setattr(structure, "LINKS_PER_VISIT", 1)
+    monkeypatch.setattr(structure, "LINKS_PER_TASK", 100)
+    assert structure.pagerank(links).tolist() == whole.tolist()

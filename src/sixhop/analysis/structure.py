@@ -17,7 +17,8 @@ DAMPING = 0.85
 # Rounds end when the ranks, which sum to 1, change by less than the larger of these in all.
 TOLERANCE, TOLERANCE_PER_NODE = 1e-6, 1e-10
 MAX_ROUNDS = 100
-LINKS_PER_TASK = 1 << 22
+LINKS_PER_TASK = 1 << 23
+NODES_PER_BLOCK, LINKS_PER_VISIT = 1 << 19, 4  # Each block costs a visit to every list.
 
 
 def pagerank(links: LinkSet) -> np.ndarray:
@@ -28,9 +29,12 @@ def pagerank(links: LinkSet) -> np.ndarray:
     weights = DAMPING / np.maximum(outgoing, 1)
     ranks, shares = np.full(links.nodes, 1 / links.nodes), np.empty(links.nodes, np.float32)
     sums = np.empty(links.nodes)
+    block = max(NODES_PER_BLOCK, LINKS_PER_VISIT * links.nodes**2 // max(int(ends[-1]), 1))
 
     def gather(part: tuple[int, int]) -> None:
-        sum_over_neighbours(links.directions[BACKWARD], shares, *part, sums)
+        totals = sums[part[0] : part[1]]
+        cursors = np.empty((len(totals), 2), np.int64)
+        sum_over_neighbours(links.directions[BACKWARD], shares, part[0], block, cursors, totals)
 
     with progress.task("Computing PageRank"):
         for _ in range(MAX_ROUNDS):
