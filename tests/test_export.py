@@ -68,8 +68,10 @@ def test_export_replaces_a_file_only_when_asked(tmp_path):
     with pytest.raises(InputError, match="--force"):
         export_graph(Graph.open("sample"), tmp_path / "mine.csv")
     assert (tmp_path / "mine.csv").read_text() == "mine"
-    with pytest.raises(InputError, match="end it in"):
+    with pytest.raises(InputError, match=r"end it in .*\.graphml"):
         export_graph(Graph.open("sample"), tmp_path / "links.xlsx")
+    with pytest.raises(InputError, match=r"end it in .*\.parquet$"):
+        export_graph(Graph.open("sample"), tmp_path / "articles.graphml", articles=True)
 
 
 @given(st.lists(st.lists(st.tuples(st.none() | st.text(), st.none() | st.integers(-9, 2**62)))))

@@ -6,13 +6,14 @@ from pathlib import Path
 import pyarrow as pa
 
 from sixhop import progress
-from sixhop.errors import InputError
 from sixhop.export import tables
 from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
 from sixhop.graph import Graph, require_file
 from sixhop.store.conversions import link_batches, node_names
 from sixhop.typedefs import FilePath
+
+GRAPHML = ".graphml"
 
 
 def export_graph(
@@ -34,11 +35,8 @@ def export_graph(
     """
     require_file(graph, "export_graph")
     path, link_set = Path(file), graph.numbered.links(links)
-    if tables.format_of(path) == ".graphml":
-        if articles or text:
-            raise InputError(
-                "The article table is written as .csv, .tsv, .json, .jsonl or .parquet"
-            )
+    tables.check_table(path, overwrite=overwrite, also=[] if articles or text else [GRAPHML])
+    if tables.format_of(path) == GRAPHML:
         with tables.creating(path, overwrite=overwrite) as output:
             write_graphml(graph, link_set, output)
         return

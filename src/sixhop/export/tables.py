@@ -165,9 +165,10 @@ def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
         raise _taken(path) from None
 
 
-def check_table(path: Path, *, overwrite: bool) -> None:
-    if format_of(path) not in WRITERS:
-        raise InputError(f"Cannot tell what to write to {path}: end it in {', '.join(WRITERS)}")
+def check_table(path: Path, *, overwrite: bool, also: Iterable[str] = ()) -> None:
+    """`also` has the other endings that the caller can write."""
+    if format_of(path) not in (endings := [*WRITERS, *also]):
+        raise InputError(f"Cannot tell what to write to {path}: end it in {', '.join(endings)}")
     check_creatable(path, overwrite=overwrite)
 
 

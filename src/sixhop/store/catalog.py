@@ -10,7 +10,7 @@ from sixhop.mediawiki.site import Site
 
 SAMPLE = "sample"
 SUFFIX = ".hop"
-SEARCHING_SHARDS = "For path, relate, batch and serve, add --cluster local or --cluster ADDRESS"
+SEARCHING_SHARDS = "To search, list links or serve, add --cluster local or --cluster ADDRESS"
 WAYS_TO_GET_ONE = """\
   sixhop get simplewiki               download a Wikipedia (or en, fr, ...)
   --live en                           search Wikipedia itself, with no download
