@@ -25,6 +25,7 @@ from sixhop.atlas import levels
 from sixhop.kernels import jit
 from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.search.links import Directions, Links
+from sixhop.query import whole_graph
 
 KERNELS = Path(jit.__file__).parent
 SUBJECTS = sorted(file.parent.name for file in KERNELS.glob("*/__init__.py"))
@@ -120,7 +121,9 @@ def ask_every_question(graph, source, target):
     sixhop.diff(graph, graph.updated([(source, "A new page")], remove_nodes=[target]))
     with patch.object(survey, "ONE_BY_ONE_FROM", 0):
         sixhop.statistics(graph)
-    Graph.from_edges(*np.random.default_rng(0).integers(9000, size=(2, 200_000))).distances_from(0)
+    for scatter_below in (0, len(graph)):
+        with patch.multiple(whole_graph, MIN_WEIGHT=0, SCATTER_BELOW=scatter_below):
+            graph.distances_from(source)
     sixhop.list_nodes(graph, sort="betweenness")
     betweenness._of_pairs(graph.numbered.search(Rules()), np.array([[100, 50], [101, 60]]))
     sixhop.open_map(graph)

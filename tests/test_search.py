@@ -10,6 +10,7 @@ from hypothesis import given
 
 from sixhop import Graph, InputError, Rules
 from sixhop.backends import compiled_search
+from sixhop.query import whole_graph
 from sixhop.store import link_writer
 
 
@@ -152,3 +153,14 @@ def test_searches_that_probe_large_levels_agree_with_a_search_of_the_whole_graph
             assert banned.isdisjoint(route[1:-1])
         found = graph.distances(source, [names[target] for target in targets], rules=rules)
         assert found.tolist() == expected[targets].tolist()
+
+
+@pytest.mark.parametrize("scatter_below", [0, 4, 10**6])
+def test_scattering_and_pulling_agree_with_networkx(monkeypatch, scatter_below):
+    monkeypatch.setattr(whole_graph, "MIN_WEIGHT", 0)
+    monkeypatch.setattr(whole_graph, "MIN_WORDS_PER_TASK", 4)
+    monkeypatch.setattr(whole_graph, "SCATTER_BELOW", scatter_below)
+    oracle = nx.gnm_random_graph(2000, 8000, seed=1, directed=True)
+    graph = Graph.from_networkx(oracle)
+    for node in range(5):
+        assert dict(graph.distances_from(node)) == nx.shortest_path_length(oracle, node)

@@ -93,8 +93,6 @@ def list_nodes(
     >>> list_nodes(Graph.from_edges(["ann", "bob"], ["bob", "cy"]), orphans=True).names
     ['ann']
     """
-    if not isinstance(graph, Graph):
-        raise InputError(f"Listing nodes needs a graph file, not a {type(graph).__name__}")
     require_file(graph, "list_nodes")
     rules = checked(rules)
     search, kept = graph.numbered.search(rules), np.ones(len(graph), bool)

@@ -16,11 +16,9 @@ from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.results import Result
 from sixhop.query.rules import Rules
 from sixhop.query.whole_graph import distances_from
-from sixhop.store.link_set import LinkSet
 from sixhop.store.origin import Origin
 from sixhop.store.ranking import top
 from sixhop.tasks import DaskClient
-from sixhop.threads import ordered_map
 from sixhop.typedefs import Name
 
 DIAMETER_SECONDS = 60
@@ -133,7 +131,8 @@ def statistics(
     link_set, name = graph.numbered.links(links), graph.numbered.names.name
     outgoing, incoming = link_set.degrees(FORWARD), link_set.degrees(BACKWARD)
     ranks = structure.pagerank(link_set)
-    strong, weak = _components(link_set, graph.info.directed)
+    with progress.task("Finding components"):
+        strong, weak = structure.label_components(link_set, graph.info.directed)
     survey = ClusterSurvey(client, link_set, BACKWARD) if client else None
     found = distribution.measure(link_set, exact, seed, survey)
     longest, at_most = found.longest, found.longest.distance
@@ -191,13 +190,6 @@ def _within_bounds(found: Distribution, strong: np.ndarray, weak: np.ndarray) ->
     )
     share = min(max(found.connected_share, both_ways), (both_ways + joined) / 2)
     return replace(found, connected_share=share)
-
-
-def _components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.ndarray]:
-    finders = [structure.strong_components] * directed + [structure.weak_components]
-    with progress.task("Finding components"):
-        labels = list(ordered_map(lambda find: find(links), finders))
-    return labels[0], labels[-1]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from sixhop import progress
 from sixhop.kernels.analysis import components
 from sixhop.kernels.analysis.pagerank import sum_over_neighbours
 from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.query.whole_graph import distances_from
 from sixhop.store.link_set import LinkSet
 from sixhop.threads import CORES, ordered_map
 
@@ -57,14 +58,20 @@ class Components:
         return cls(int(np.count_nonzero(sizes)), int(sizes.max()))
 
 
-def strong_components(links: LinkSet) -> np.ndarray:
-    low, pending, labels = np.zeros((3, links.nodes), np.int32)
+def label_components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Return a representative of each node's strong component, and of its weak one.
+
+    Two quick searches from the best-known node find its own, which is most of a usual graph.
+    """
+    reached = [distances_from(links, side, 0) >= 0 for side in (FORWARD, BACKWARD)[: 1 + directed]]
+    in_core, weak = reached[0] & reached[-1], np.arange(links.nodes, dtype=np.int32)
+    weak[in_core] = 0
+    for direction in links.directions[: 1 + directed]:
+        components.weak_components(direction, np.flatnonzero(~in_core), weak)
+    if not directed:
+        return weak, weak
+    low, pending, strong = np.zeros((3, links.nodes), np.int32)
+    low[in_core] = components.DONE
     calls = np.empty((links.nodes, 4), np.int64)
-    components.strong_components(links.directions[FORWARD], low, calls, pending, labels)
-    return labels
-
-
-def weak_components(links: LinkSet) -> np.ndarray:
-    labels = np.arange(links.nodes, dtype=np.int32)
-    components.weak_components(links.directions[FORWARD], labels)
-    return labels
+    components.strong_components(links.directions[FORWARD], low, calls, pending, strong)
+    return strong, weak

@@ -16,7 +16,7 @@ DONE = 2**31 - 1
 def strong_components(
     links: Links, low: Int32s, calls: Int64s, pending: Int32s, labels: Int32s
 ) -> None:
-    """`low` comes as zeros. Every array has a row for each node."""
+    """`low` comes as DONE for the nodes that have their label, else 0. All have a row a node."""
     clock = waiting = 0
     for root in range(len(labels)):
         depth, entering = -1, root if low[root] == 0 else -1
@@ -65,9 +65,9 @@ def _root(parents: Int32s, node: int) -> int:
 
 
 @kernel
-def weak_components(links: Links, labels: Int32s) -> None:
-    """`labels` comes as each node's own number."""
-    for node in range(len(labels)):
+def weak_components(links: Links, nodes: Int64s, labels: Int32s) -> None:
+    """Join the components in `labels` along the links of these nodes."""
+    for node in nodes:
         bit, end, width = locate(links, node)
         neighbour, root = 0, _root(labels, node)
         while bit < end:
