@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -109,7 +110,7 @@ def beside(checkout: Path, graph: Path, seed: int) -> None:
 def beside_commands(checkout: Path, graph: Path, stats: bool) -> None:
     """Time whole commands and the server here and in CHECKOUT, on a GRAPH that both can open."""
     requests = workloads(Graph.open(graph))
-    ends = [*map(str, Graph.open(graph).complete("", 2))]
+    ends = [*islice(Graph.open(graph), 2)]
 
     def path(sixhop: list[str]) -> float:
         return run(*sixhop, "path", "-g", graph, *ends).seconds

@@ -125,3 +125,11 @@ def test_the_commands(run):
     far = run("path", "Chuck Norris", "Computer", "-g", "sample", "--max-distance", 1, status=1)
     assert "more than 1 link" in far.stdout
     assert "o path" not in far.stdout
+
+
+@pytest.mark.parametrize("named", [int, lambda n: n * 10**20, "zoë {}".format])
+def test_many_neighbours_keep_the_type_of_their_names(named):
+    hub, *others = map(named, range(-1, 300))
+    graph = Graph.from_edges([hub] * len(others), others)
+    assert graph.within(hub) == dict.fromkeys(others, 1)
+    assert graph.within(hub, incoming=True) == {}

@@ -55,7 +55,7 @@ class FileBackend:
 
     def __init__(self, file: GraphFile) -> None:
         self.file, self.origin, self.names = file, file.info.origin, Names(file)
-        self.name, self.label = self.names.name, self.names.label
+        self.name, self.names_of, self.label = self.names.name, self.names.of, self.names.label
         self.redirect, self.link_set = self.names.redirect, file.info.link_set
         self.fingerprint = file.container.fingerprint
         self._selector, self._is_first = _FileSelector(self), True

@@ -220,6 +220,9 @@ class LinkBackend(ABC, Generic[Node]):
     def pages(self) -> Pages:
         raise NotImplementedError
 
+    def names_of(self, nodes: np.ndarray) -> list[Name]:
+        return [*map(self.name, nodes.tolist())]
+
     def description(self, node: int) -> str | None:
         return None
 

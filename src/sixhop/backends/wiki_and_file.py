@@ -37,7 +37,7 @@ class WikiAndFileBackend:
         self.name, self.label, self.redirect = file.name, file.label, file.redirect
         self.resolve, self.look_up, self.suggest = file.resolve, file.look_up, file.suggest
         self.description, self.tags = file.description, file.tags
-        self.suggest_tags = file.suggest_tags
+        self.suggest_tags, self.names_of = file.suggest_tags, file.names_of
 
     @property
     def requests(self) -> int:

@@ -112,6 +112,10 @@ class Backend(Protocol):
         """Names any node that the question has met, even after it has ended."""
 
     @property
+    def names_of(self) -> Callable[[np.ndarray], list[Name]]:
+        """The same for many nodes at once."""
+
+    @property
     def pages(self) -> Pages:
         """Only for a backend that does not lack sentences or first links."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -51,8 +51,10 @@ class Listing(Result):
 class Neighbourhood(Mapping[Name, int]):
     """A mapping from name to distance, nearest first. Names are read only as they are needed."""
 
-    def __init__(self, levels: Sequence[np.ndarray], name: Callable[[int], Name]) -> None:
-        self._levels, self._name = levels, name
+    def __init__(
+        self, levels: Sequence[np.ndarray], names_of: Callable[[np.ndarray], list[Name]]
+    ) -> None:
+        self._levels, self._names_of = levels, names_of
 
     @property
     def counts(self) -> list[int]:
@@ -66,18 +68,19 @@ class Neighbourhood(Mapping[Name, int]):
     def shared_with(self, other: "Neighbourhood") -> "Neighbourhood":
         levels = zip(self._levels, other._levels, strict=False)
         return Neighbourhood(
-            [np.intersect1d(*both, assume_unique=True) for both in levels], self._name
+            [np.intersect1d(*both, assume_unique=True) for both in levels], self._names_of
         )
 
     @cached_property
     def _distances(self) -> dict[Name, int]:
-        return {self._name(node): distance for node, distance in self.numbered()}
+        distances = np.arange(1, len(self._levels) + 1).repeat(self.counts)
+        return dict(zip(self, distances.tolist(), strict=True))
 
     def __getitem__(self, name: Name) -> int:
         return self._distances[name]
 
     def __iter__(self) -> Iterator[Name]:
-        return (self._name(node) for node, _ in self.numbered())
+        return chain.from_iterable(map(self._names_of, map(np.sort, self._levels)))
 
     def __len__(self) -> int:
         return sum(self.counts)

@@ -376,7 +376,7 @@ def _within(
         require(backend, Feature.INCOMING)
     search, depth = backend.search(checked(rules)), whole_number(distance, "distance")
     return Neighbourhood(
-        search.levels(BACKWARD if incoming else FORWARD, node, depth), backend.name
+        search.levels(BACKWARD if incoming else FORWARD, node, depth), backend.names_of
     )
 
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sixhop.errors import InputError
-from sixhop.graph import Graph
 from sixhop.kernels.parse import marks
 from sixhop.kernels.search.links import FORWARD
 from sixhop.mediawiki import kinds
@@ -99,11 +98,7 @@ class Course:
     def links(self, page: Name, limit: int | None) -> list[Name]:
         """Return the pages that may be clicked, in an order that owes nothing to the goal."""
         with self._graph.question() as backend:
-            nodes = self._legal(backend, page)[:limit]
-            if isinstance(self._graph, Graph) and not self._graph.info.integer_names:
-                # Decoding names one by one would be most of the cost of a step.
-                return self._graph.numbered.names.strings.take(nodes).to_pylist()
-            return [*map(backend.name, nodes.tolist())]
+            return backend.names_of(self._legal(backend, page)[:limit])
 
     def left(self, page: Name) -> int | None:
         if page not in self._left:

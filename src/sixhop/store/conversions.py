@@ -26,8 +26,11 @@ def node_strings(names: Names) -> pa.Array:
 
 def node_names(names: Names) -> pa.Array:
     """Return the names of all nodes, as integers if they are that and fit in 64 bits."""
-    strings = node_strings(names)
-    fit = names.are_integers and pc.max(pc.binary_length(strings)).as_py() <= MAX_INT64_DIGITS
+    return typed_names(node_strings(names), names.are_integers)
+
+
+def typed_names(strings: pa.Array, are_integers: bool) -> pa.Array:
+    fit = are_integers and pc.max(pc.binary_length(strings)).as_py() <= MAX_INT64_DIGITS
     return strings.cast(pa.int64()) if fit else strings
 
 

@@ -30,6 +30,7 @@ UNKNOWN = -2  # As a node, and as the distance of a pair with an unknown name.
 AMBIGUOUS = -3  # Only from `Names.identify`.
 SUGGESTIONS = 5
 SUGGESTIONS_BY_WORD = 3  # The other places are left for misspellings.
+MANY_NAMES = 100
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
 
@@ -69,6 +70,16 @@ class Names:
     @cached_property
     def _completer(self) -> Completer:
         return Completer(self._lists(), self._nodes, self.alias_nodes)
+
+    def of(self, nodes: np.ndarray) -> list[Name]:
+        """Return many names, several times as fast as `name` would."""
+        if len(nodes) < MANY_NAMES:
+            return [*map(self.name, nodes.tolist())]
+        from sixhop.store.conversions import typed_names
+
+        names = typed_names(self.strings.take(nodes), self.are_integers)
+        values = names.to_numpy(zero_copy_only=False).tolist()
+        return [*map(int, values)] if self.are_integers and names.type != "int64" else values
 
     def node(self, name: Name) -> int:
         """Return the node that a name means, or raise UnknownNameError."""
