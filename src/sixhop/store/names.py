@@ -68,6 +68,10 @@ class Names:
         return entry_point(kernels.find_one, self._table, b"")
 
     @cached_property
+    def _find(self) -> Callable[[NameTable, Spans, np.ndarray], None]:
+        return entry_point(kernels.find, self._table, Spans.of([""]), np.empty(0, np.uint32))
+
+    @cached_property
     def _completer(self) -> Completer:
         return Completer(self._lists(), self._nodes, self.alias_nodes)
 
@@ -113,8 +117,10 @@ class Names:
     def identify(self, names: Spans) -> np.ndarray:
         """Return the node of each name, UNKNOWN if it has none, or AMBIGUOUS if it has several."""
         entries = np.empty(names.size, np.uint32)
-        kernels.find(self._table, names, entries)
+        self._find(self._table, Spans.within(*names), entries)
         nodes = entries.astype(np.int64)
+        if entries.max(initial=0) < self._nodes:
+            return nodes
         aliases = (entries >= self._nodes) & (entries != MISSING)
         alias_nodes = self.alias_nodes[nodes[aliases] - self._nodes]
         nodes[aliases] = np.minimum(alias_nodes, self._nodes - 1)
