@@ -1,5 +1,6 @@
 """What the library does for the web app, against NetworkX and brute force."""
 
+import asyncio
 from collections import Counter
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from sixhop import Game, Graph, Rules
 from sixhop.race import play
 from sixhop.store.strings import fold
+from sixhop.web.pools import Pool
 
 edge_lists = st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=12, max_size=40)
 names = st.text("aAbZ_[éÉßя ", min_size=1, max_size=4).filter(lambda name: name == name.strip())
@@ -93,3 +95,8 @@ def test_a_turn_on_a_hub_is_cut_short_but_keeps_the_goal():
 
 def test_a_random_pair_of_a_tiny_graph():
     assert play.random_pair(Graph.from_edges(["a"], ["b"])) == ("a", "b")
+
+
+def test_work_that_raises_stop_iteration_fails_and_does_not_hang():
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        asyncio.run(asyncio.wait_for(Pool(1).run(iter(()).__next__), 30))

@@ -57,6 +57,8 @@ def _do(job: Job | None) -> bool:
     if job and not (outcome := job[1]).cancelled():
         try:
             settle = partial(outcome.set_result, job[0]())
+        except StopIteration as error:  # A future refuses it, and its request would never end.
+            settle = partial(outcome.set_exception, RuntimeError(repr(error)))
         except Exception as error:
             settle = partial(outcome.set_exception, error)
         with suppress(RuntimeError):  # The loop has closed.
