@@ -65,9 +65,9 @@ def label_components(links: LinkSet, directed: bool) -> tuple[np.ndarray, np.nda
     """
     reached = [distances_from(links, side, 0) >= 0 for side in (FORWARD, BACKWARD)[: 1 + directed]]
     in_core, weak = reached[0] & reached[-1], np.arange(links.nodes, dtype=np.int32)
-    weak[in_core] = 0
+    weak[in_core], others = 0, np.flatnonzero(~in_core)
     for direction in links.directions[: 1 + directed]:
-        components.weak_components(direction, np.flatnonzero(~in_core), weak)
+        components.weak_components(direction, others, weak)
     if not directed:
         return weak, weak
     low, pending, strong = np.zeros((3, links.nodes), np.int32)

@@ -16,7 +16,7 @@ DONE = 2**31 - 1
 def strong_components(
     links: Links, low: Int32s, calls: Int64s, pending: Int32s, labels: Int32s
 ) -> None:
-    """`low` comes as DONE for the nodes that have their label, else 0. All have a row a node."""
+    """Every array has a row for each node. `low` comes as 0, or DONE where the label is set."""
     clock = waiting = 0
     for root in range(len(labels)):
         depth, entering = -1, root if low[root] == 0 else -1
