@@ -19,8 +19,8 @@ from pyarrow import parquet
 from sixhop import Graph
 from sixhop.cluster.connection import joined, local_cluster
 from sixhop.cluster.shard import Shard
-from sixhop.sharded_graph import ShardedGraph
-from sixhop.sharding import shard
+from sixhop.sources.sharded_graph import ShardedGraph
+from sixhop.sources.sharding import shard
 
 from .measure import each_microseconds, proc_field, report, seconds
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.measure import each_microseconds, report
 from sixhop import Game, Graph, Rules
-from sixhop.race.draw import new_tasks
+from sixhop.race.draw.races import new_tasks
 
 GAMES, CLICKS = 200, 10
 

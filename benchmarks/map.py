@@ -24,8 +24,8 @@ from sixhop.atlas import features, layouts, vectors
 from sixhop.atlas.stored import open_map
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
-from sixhop.store import texts as stored_texts
 from sixhop.store.builder import Builder
+from sixhop.store.columns import texts as stored_texts
 from sixhop.store.origin import Origin
 
 Subjects = dict[str, set[str]]

@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.measure import proc_field, report
 from benchmarks.serve import server
-from sixhop import home
+from sixhop.base import home
 from sixhop.race.rooms.round import COUNTDOWN_SECONDS
 
 WARM_UP_SECONDS = 5

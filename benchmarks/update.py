@@ -13,11 +13,11 @@ from benchmarks.measure import SIXHOP, each_microseconds, proc_field, report, ru
 from benchmarks.serve import load, server, workloads
 from benchmarks.wiki_edits import LOCAL_WIKI, Editor, contents, make_edits
 from sixhop import Graph, Wiki
-from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.store.updating import writer
-from sixhop.store.updating.parts import renumbered
-from sixhop.update.difference import diff
-from sixhop.update.live import update_from_wiki
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.compare.difference import diff
+from sixhop.edit import writer
+from sixhop.edit.parts import renumbered
+from sixhop.sync.live import update_from_wiki
 
 EXISTING = click.Path(exists=True, path_type=Path)
 NEW_NODES = 0.01  # The share of the edits that bring a node, and of those that take one away.

@@ -8,8 +8,8 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from sixhop import Graph
+from sixhop.store.columns.tags import Tags
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
-from sixhop.store.tags import Tags
 
 LOCAL_WIKI = Path(__file__).parents[1] / "tools" / "local-wiki"
 TEMPLATE = "Template:Box"

@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, settings
 from servers import MEDIAWIKI, mediawiki
 
 import sixhop
-from sixhop import Graph, home
+from sixhop import Graph
+from sixhop.base import home
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

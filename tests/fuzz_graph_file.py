@@ -13,9 +13,9 @@ from pathlib import Path
 import test_stored_tags
 
 from sixhop import Graph, Rules, SixhopError, roads, statistics
-from sixhop.store.columns import read_column
+from sixhop.store.columns.tags import Tags
+from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.tags import Tags
 
 ROUNDS = 400
 

@@ -18,11 +18,11 @@ from mcp import Client, StdioServerParameters
 from scipy.stats import binomtest
 
 from sixhop import FunctionGraph, Game, Graph, InputError, OutsideError, Rules, score_table
-from sixhop.race.agents import AGENTS, View
-from sixhop.race.chat import ChatAgent, chosen_title
-from sixhop.race.draw import new_tasks
-from sixhop.race.report import share
-from sixhop.race.runner import run_tasks
+from sixhop.race.agents.agent import AGENTS, View
+from sixhop.race.agents.chat import ChatAgent, chosen_title
+from sixhop.race.agents.report import share
+from sixhop.race.agents.runner import run_tasks
+from sixhop.race.draw.races import new_tasks
 
 SAMPLE = Graph.open("sample")
 RULES = Rules(hubs=10)

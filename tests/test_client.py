@@ -4,7 +4,8 @@ import httpx2
 import pytest
 from servers import Reply, free_port, web_server
 
-from sixhop import Graph, InputError, OutsideError, Wiki, progress
+from sixhop import Graph, InputError, OutsideError, Wiki
+from sixhop.base import progress
 from sixhop.mediawiki.network import client, contact
 
 MINE = "me@wiki.internal"

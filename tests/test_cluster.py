@@ -27,11 +27,12 @@ from pyarrow import parquet
 from servers import Reply, free_port, web_server
 
 import sixhop
-from sixhop import Graph, InputError, OutsideError, Rules, UnknownNameError, tasks
+from sixhop import Graph, InputError, OutsideError, Rules, UnknownNameError
 from sixhop.backends import compiled_search
+from sixhop.base import workers
 from sixhop.cluster import batch, connection, edge_lists, manifest, source
-from sixhop.sharded_graph import ShardedGraph
-from sixhop.sharding import shard
+from sixhop.sources.sharded_graph import ShardedGraph
+from sixhop.sources.sharding import shard
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 
@@ -356,8 +357,8 @@ def test_a_worker_killed_during_a_batch(client, folder, monkeypatch):
 
 def test_losing_every_worker_and_then_the_scheduler(folder, monkeypatch):
     with ExitStack() as outer, running(1, processes=False, protocol="tcp://") as client:
-        sharded, executor = ShardedGraph(folder, client), tasks.ClusterExecutor(client)
-        monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 1)
+        sharded, executor = ShardedGraph(folder, client), workers.ClusterExecutor(client)
+        monkeypatch.setattr(workers, "PATIENCE_SECONDS", 1)
         outer.enter_context(dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}))
         cluster = client.cluster
         cluster.sync(cluster.workers[0].close)

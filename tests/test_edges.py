@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sixhop.errors import InputError
-from sixhop.graph import Graph
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+from sixhop.sources.graph import Graph
 
 
 def build(*paths, directed=True, **options):

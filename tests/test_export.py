@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sixhop import Graph, InputError, export_graph
 from sixhop.export.tables import save_table, write_json
-from sixhop.importers.tables import PAIRS, as_list, read_records
+from sixhop.tables import PAIRS, as_list, read_records
 
 AWKWARD = [
     "a,b",

@@ -6,9 +6,10 @@ import signal
 import pytest
 from clusters import running
 
-from sixhop import Graph, progress, tasks
-from sixhop.sharded_graph import ShardedGraph
-from sixhop.sharding import shard
+from sixhop import Graph
+from sixhop.base import progress, workers
+from sixhop.sources.sharded_graph import ShardedGraph
+from sixhop.sources.sharding import shard
 
 
 @pytest.mark.parametrize("work", ["tasks", "shards"])
@@ -19,12 +20,12 @@ def test_a_frozen_worker_is_reported_and_its_work_goes_to_another(tmp_path, monk
         sharded = ShardedGraph(tmp_path, client)
         worker, pid = min(client.run(os.getpid).items())
         monkeypatch.setattr(progress, "say", said.append)
-        monkeypatch.setattr(tasks, "SILENT_SECONDS", 1)
-        monkeypatch.setattr(tasks, "FROZEN_SECONDS", 4)
+        monkeypatch.setattr(workers, "SILENT_SECONDS", 1)
+        monkeypatch.setattr(workers, "FROZEN_SECONDS", 4)
         os.kill(pid, signal.SIGSTOP)
         try:
             if work == "tasks":
-                assert [*tasks.map_on_cluster(client, abs, range(-9, 0))] == [*range(9, 0, -1)]
+                assert [*workers.map_on_cluster(client, abs, range(-9, 0))] == [*range(9, 0, -1)]
             else:
                 assert sharded.distance("Murder", "Zebra") == sample.distance("Murder", "Zebra")
         finally:

@@ -9,8 +9,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sixhop import FunctionGraph, Graph, InputError, Rules, Wiki, score_route, score_table
-from sixhop.race.game import Game, Hint
-from sixhop.race.moves import Move
+from sixhop.race.play.game import Game, Hint
+from sixhop.race.play.moves import Move
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 

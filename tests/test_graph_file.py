@@ -15,7 +15,7 @@ import pytest
 from sixhop import Graph, GraphFileError, InputError, Rules, export_graph, shard
 from sixhop.mediawiki.site import Site
 from sixhop.store import atomic, checked
-from sixhop.store.columns import read_column, write_column
+from sixhop.store.columns.values import read_column, write_column
 from sixhop.store.container import Container, ContainerWriter
 from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.info import Column, Values

@@ -10,9 +10,9 @@ from wikis import wiki
 
 from sixhop import Graph, InputError, UnknownNameError
 from sixhop.kernels.spans import Spans
-from sixhop.store.name_writer import alphabetical_order
-from sixhop.store.names import AMBIGUOUS, UNKNOWN
-from sixhop.store.strings import fold
+from sixhop.store.names.index import AMBIGUOUS
+from sixhop.store.names.name_writer import alphabetical_order
+from sixhop.store.names.strings import UNKNOWN, fold
 
 AWKWARD = ["AC/DC", "C++", "Star Trek: Voyager", '"Heroes"', "O'Brien", "100% Love", "😀", "What?"]
 

@@ -10,7 +10,7 @@ import pytest
 
 from sixhop import Graph, InputError, Rules
 from sixhop.analysis.pairs import measure_pairs
-from sixhop.importers.tables import TableOptions
+from sixhop.tables import TableOptions
 
 CAST = "actor_id,film_id\n1,1\n2,1\n2,2\n3,2\n4,9\n"
 

@@ -8,9 +8,9 @@ import pytest
 from libzim import writer
 
 from sixhop import Graph
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.importer import ImportOptions, import_graph
-from sixhop.store.texts import Texts
+from sixhop.store.columns.texts import Texts
 
 
 def page(title, content):

@@ -11,7 +11,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sixhop import Game, Graph, InputError, Rules, new_races, score_route, score_table
-from sixhop.race.draw import new_tasks
+from sixhop.race.draw.races import new_tasks
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 

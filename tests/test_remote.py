@@ -12,19 +12,10 @@ from graphs import random_graphs, shortest_paths
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixhop import (
-    Budget,
-    BudgetError,
-    Graph,
-    InputError,
-    Rules,
-    Searchable,
-    budget,
-    connect,
-    connect_async,
-)
+from sixhop import Budget, BudgetError, Graph, InputError, Rules, Searchable, connect, connect_async
 from sixhop.backends.functions import FunctionBackend
 from sixhop.backends.link_source import LinkSource, Reply
+from sixhop.base import budget
 
 
 class Erratic(LinkSource):

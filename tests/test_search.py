@@ -11,7 +11,7 @@ from hypothesis import given
 from sixhop import Graph, InputError, Rules
 from sixhop.backends import compiled_search
 from sixhop.query import whole_graph
-from sixhop.store import link_writer
+from sixhop.store.links import link_writer
 
 
 @given(random_graphs())

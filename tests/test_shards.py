@@ -19,9 +19,10 @@ from sixhop.cluster.shard import Expansion, Shard
 from sixhop.cluster.shard_writer import summarise, write_shard
 from sixhop.kernels.search.shard_links import Questions, Rows
 from sixhop.kernels.spans import Spans
-from sixhop.sharding import shard
-from sixhop.store import catalog, name_writer
-from sixhop.store.interner import Interner
+from sixhop.sources.sharding import shard
+from sixhop.store import catalog
+from sixhop.store.names import name_writer
+from sixhop.store.names.interner import Interner
 
 SAMPLE = Graph.open("sample")
 SAMPLE_FILE = catalog.installed_path("sample")
@@ -123,7 +124,7 @@ def test_a_build_that_fails_half_way_spares_the_earlier_shards(tmp_path, monkeyp
 
     shard(Graph.open("sample"), tmp_path, 2)
     before = contents()
-    monkeypatch.setattr("sixhop.sharding.summarise", fail)
+    monkeypatch.setattr("sixhop.sources.sharding.summarise", fail)
     with pytest.raises(OSError, match="No space"):
         shard(Graph.open("sample"), tmp_path, 3)
     assert contents() == before
@@ -138,7 +139,7 @@ def test_a_second_build_in_the_same_folder_does_no_harm(tmp_path, tmp_path_facto
             shard(SAMPLE, tmp_path, 3, directed=False)
         return summarise(*arguments)
 
-    monkeypatch.setattr("sixhop.sharding.summarise", build_again)
+    monkeypatch.setattr("sixhop.sources.sharding.summarise", build_again)
     shard(SAMPLE, tmp_path, 2)
     assert names_in(tmp_path) == ["0000.shard", "0001.shard", "manifest"]
 

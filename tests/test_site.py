@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.mediawiki.bulk_titles import article_titles, category_names
 from sixhop.mediawiki.site import Site
 

@@ -9,9 +9,9 @@ import py7zr
 import pytest
 from libzim import writer
 
-from sixhop import Graph, Rules, progress
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop import Graph, Rules
+from sixhop.base import progress, streams
+from sixhop.base.errors import InputError
 from sixhop.mediawiki.markup.article import Article
 from sixhop.mediawiki.markup.html import read_page
 from sixhop.mediawiki.site import Site

@@ -8,19 +8,19 @@ import shutil
 import pytest
 from sql_writer import dump_text
 
-from sixhop.errors import InputError
-from sixhop.graph import Graph
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
 from sixhop.importers.sql import SqlDump, read_sql, recognises
 from sixhop.importers.sql.table import Table
 from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
 from sixhop.mediawiki.site import Site
+from sixhop.sources.graph import Graph
 from sixhop.store.builder import Builder
-from sixhop.store.columns import read_column
+from sixhop.store.columns.tags import Tags
+from sixhop.store.columns.values import read_column
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION
-from sixhop.store.names import UNKNOWN
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.store.tags import Tags
 
 
 def files(folder):

@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sql_writer import dump_text, literal
 
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
 from sixhop.importers.sql import table as sql_table
 from sixhop.importers.sql.id_map import IdMap
 from sixhop.importers.sql.table import Table

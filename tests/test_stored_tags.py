@@ -14,12 +14,13 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.columns import read_column
+from sixhop.store.columns.tags import Tags
+from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, TAGS
-from sixhop.store.names import UNKNOWN, Names
+from sixhop.store.names.index import Names
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.store.tags import Tags
 
 RANDOM = random.Random(1)
 PAGES = [f"Page {number}" for number in range(60)]

@@ -15,9 +15,9 @@ import pandas as pd
 import pytest
 
 from sixhop import Graph, InputError, export_graph
-from sixhop.importers.tables import sample
-from sixhop.importers.tables.name_lists import read_names
-from sixhop.race.route_files import score_table
+from sixhop.race.play.route_files import score_table
+from sixhop.tables import sample
+from sixhop.tables.name_lists import read_names
 
 CHAIN = "ann>bob bob>cy cy>di"
 FORK = "10>20 20>30 30>40 10>50"

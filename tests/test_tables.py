@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from sixhop.errors import InputError
-from sixhop.importers import streams, tables
-from sixhop.importers.tables import LINKS, TableOptions, read_columns, read_rows
-from sixhop.importers.tables import blocks as table_blocks
+from sixhop import tables
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+from sixhop.tables import LINKS, TableOptions, read_columns, read_rows
+from sixhop.tables import blocks as table_blocks
 
 NAMES = [("ann", "bob"), ("bob", "007"), ("NA", "ann")]
 IDS = [("1", "2"), ("2", "30"), ("30", "1")]

@@ -16,9 +16,9 @@ from wikis import wiki
 
 from benchmarks.wiki_edits import contents
 from sixhop import Graph, Rules
-from sixhop.errors import GraphFileError, InputError, UnknownNameError
-from sixhop.store.updating import lists, writer
-from sixhop.update.difference import diff, diff_distances, diff_rows
+from sixhop.base.errors import GraphFileError, InputError, UnknownNameError
+from sixhop.compare.difference import diff, diff_distances, diff_rows
+from sixhop.edit import lists, writer
 
 
 @pytest.fixture(params=["patched", "renumbered"])

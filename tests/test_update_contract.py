@@ -7,7 +7,7 @@ from test_contract import *  # noqa: F403
 from test_contract import SAMPLE
 
 from benchmarks.wiki_edits import contents
-from sixhop.store.updating import writer
+from sixhop.edit import writer
 
 
 @pytest.fixture(scope="module", params=["patched", "renumbered"])

@@ -10,12 +10,13 @@ from servers import local_wiki
 
 import sixhop
 from benchmarks.wiki_edits import Editor, contents, make_edits
-from sixhop import Budget, BudgetError, Graph, InputError, Wiki, progress
+from sixhop import Budget, BudgetError, Graph, InputError, Wiki
+from sixhop.base import progress
 from sixhop.cli import progress_display, updates
-from sixhop.store.updating import writer
-from sixhop.store.updating.edits import Edits
-from sixhop.update import live
-from sixhop.update.live import follow_wiki, update_from_wiki
+from sixhop.edit import writer
+from sixhop.edit.edits import Edits
+from sixhop.sync import live
+from sixhop.sync.live import follow_wiki, update_from_wiki
 
 SAMPLE = Path(sixhop.__file__).parent / "sample" / "sample.xml"
 SOURCES = {

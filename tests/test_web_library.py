@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop import Game, Graph, Rules
-from sixhop.race import play
-from sixhop.store.strings import fold
+from sixhop.race.draw.races import random_pair
+from sixhop.race.play import position
+from sixhop.store.names.strings import fold
 from sixhop.web.pools import Pool
 
 edge_lists = st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=12, max_size=40)
@@ -78,23 +79,23 @@ def test_a_name_typed_in_full_is_suggested_first():
 def test_a_turn_offers_what_the_rules_allow():
     graph = Graph.open("sample")
     rules, linked = Rules(avoid=["Internet"]), graph.links_from("Chuck Norris")
-    turn = play.turn(Game(graph, "Chuck Norris", "Computer", rules=rules))
+    turn = position.turn(Game(graph, "Chuck Norris", "Computer", rules=rules))
     assert turn.links == [name for name in linked if name != "Internet"]
     assert ("Internet", None) in [run for _, runs in turn.text for run in runs]
     assert "".join(words for words, _ in turn.text[0][1]) in graph.article("Chuck Norris").text
-    assert play.turn(Game(graph, "Chuck Norris", "Internet", rules=rules)).links == linked
+    assert position.turn(Game(graph, "Chuck Norris", "Internet", rules=rules)).links == linked
 
 
 def test_a_turn_on_a_hub_is_cut_short_but_keeps_the_goal():
-    friends = range(1, play.MAX_LINKS + 100)
+    friends = range(1, position.MAX_LINKS + 100)
     graph = Graph.from_edges([0] * len(friends), list(friends))
-    turn = play.turn(Game(graph, 0, goal := graph.links_from(0)[-1]))
-    assert (len(turn.links), turn.open_links) == (play.MAX_LINKS + 1, len(friends))
+    turn = position.turn(Game(graph, 0, goal := graph.links_from(0)[-1]))
+    assert (len(turn.links), turn.open_links) == (position.MAX_LINKS + 1, len(friends))
     assert str(goal) in turn.links
 
 
 def test_a_random_pair_of_a_tiny_graph():
-    assert play.random_pair(Graph.from_edges(["a"], ["b"])) == ("a", "b")
+    assert random_pair(Graph.from_edges(["a"], ["b"])) == ("a", "b")
 
 
 def test_work_that_raises_stop_iteration_fails_and_does_not_hang():

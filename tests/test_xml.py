@@ -9,18 +9,18 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pytest
 
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
 from sixhop.importers.sql import SqlDump, read_sql
 from sixhop.importers.xml import XmlDump, read_xml, recognises
 from sixhop.importers.xml import pages as xml_pages
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
+from sixhop.store.columns.texts import Texts
 from sixhop.store.info import DISAMBIGUATION
-from sixhop.store.link_set import LinkSet
-from sixhop.store.names import Names
+from sixhop.store.links.link_set import LinkSet
+from sixhop.store.names.index import Names
 from sixhop.store.origin import Origin
-from sixhop.store.texts import Texts
 
 LATGALIAN = "sql/ltgwiki/ltgwiki-20270101-pages-articles.xml.bz2"
 

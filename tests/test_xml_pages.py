@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.xml.pages import page_blocks, parse_pages
 from sixhop.mediawiki.site import Site
 

@@ -27,15 +27,20 @@ INTERNAL = (
 )
 # Each task with the modules of its names, in the order in which they are listed.
 TASKS = {
-    "Open or build a graph": ("graph", "wiki", "friends", "sharded_graph"),
-    "Ask how nodes are connected": ("query.searchable", "query.rules", "budget"),
+    "Open or build a graph": (
+        "sources.graph",
+        "sources.wiki",
+        "sources.friends",
+        "sources.sharded_graph",
+    ),
+    "Ask how nodes are connected": ("query.searchable", "query.rules", "base.budget"),
     "Read the results": ("query", "mediawiki"),
     "Race": ("race",),
     "Measure a whole graph": ("analysis",),
-    "Keep a graph current": ("update",),
+    "Keep a graph current": ("compare", "sync"),
     "Draw the map": ("atlas", "web"),
-    "Crawl, export and shard": ("crawl", "export", "sharding"),
-    "Handle errors": ("errors",),
+    "Crawl, export and shard": ("crawl", "export", "sources.sharding"),
+    "Handle errors": ("base.errors",),
 }
 
 

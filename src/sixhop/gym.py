@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
-from sixhop import extras
-from sixhop.errors import InputError
-from sixhop.graph import Graph
+from sixhop.base import extras
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
-from sixhop.race.agents import View, move_of
-from sixhop.race.draw import WELL_KNOWN, NoMoreRacesError, Pages, Race, new_races
-from sixhop.race.game import Game
-from sixhop.race.moves import Back, Step
-from sixhop.race.task_files import Tasks, task_pairs
-from sixhop.typedefs import FilePath, Json, Name
+from sixhop.race.agents.agent import View, move_of
+from sixhop.race.draw.races import WELL_KNOWN, NoMoreRacesError, Pages, Race, new_races
+from sixhop.race.draw.task_files import Tasks, task_pairs
+from sixhop.race.play.game import Game
+from sixhop.race.play.moves import Back, Step
+from sixhop.sources.graph import Graph
 
 extras.require("gymnasium", "gym", "The Gymnasium environment")
 import gymnasium  # noqa: E402

@@ -17,9 +17,9 @@ from crawls import START, assert_equals_dump, command, fetched, pages_in
 from servers import Reply, free_port
 
 from sixhop import Graph
+from sixhop.base.errors import InputError, OutsideError
 from sixhop.crawl import fetcher, worker
 from sixhop.crawl.coordinator import USUAL_AT_ONCE
-from sixhop.errors import InputError, OutsideError
 
 
 def launch(folder, *arguments):

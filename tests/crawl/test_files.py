@@ -9,10 +9,10 @@ import pytest
 from crawls import START, levels_of
 
 from sixhop import Graph, Rules
+from sixhop.base.errors import InputError
 from sixhop.crawl.outputs import Outputs
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits
-from sixhop.errors import InputError
 from sixhop.store.info import LEVEL
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -5,7 +5,7 @@ from crawls import FAST, START, fetched
 from servers import Reply
 
 from sixhop import Wiki
-from sixhop.errors import OutsideError
+from sixhop.base.errors import OutsideError
 from sixhop.mediawiki.network.live_pages import PageFetcher
 
 

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.sides import FORWARD
+from sixhop.base.threads import CORES, ordered_map
 from sixhop.kernels.analysis import betweenness as kernels
-from sixhop.kernels.search.links import FORWARD
 from sixhop.query.backend import NumberedSearch
-from sixhop.store.link_set import LinkSet
-from sixhop.threads import CORES, ordered_map
+from sixhop.store.links.link_set import LinkSet
 
 EXACT_WORK = 2 * 10**10  # Nodes times links, at about a nanosecond each on two cores.
 LINKS_PER_TASK = 1 << 25

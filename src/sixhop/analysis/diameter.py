@@ -11,12 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sixhop import progress
 from sixhop.analysis.survey import Span, Survey
+from sixhop.base import progress
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.search.frontier import NO_PATH
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.whole_graph import distances_from
-from sixhop.store.link_set import LinkSet
+from sixhop.store.links.link_set import LinkSet
 
 SINGLE_SEARCHES_UP_TO = 64
 

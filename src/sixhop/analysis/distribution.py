@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop import progress
 from sixhop.analysis.survey import Batch, Sample, Span, Survey
+from sixhop.base import progress
+from sixhop.base.sides import BACKWARD
 from sixhop.kernels.analysis.multi_bfs import GROUP_BITS, PAIRS, SOURCES, TOTAL_DISTANCE
-from sixhop.kernels.search.links import BACKWARD
-from sixhop.store.link_set import LinkSet
+from sixhop.store.links.link_set import LinkSet
 
 # Work is counted in links read, about 2 ns each, so that the choice is the same on any machine.
 EXACT_WORK, SAMPLE_WORK = 2 * 10**10, 4 * 10**9

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sixhop.graph import Graph, require_file
+from sixhop.base.top import top
+from sixhop.base.typedefs import Name
 from sixhop.kernels.analysis.chains import Chains, follow_chains
 from sixhop.query.chains import ARRIVED, DEAD_END, LOOP, MISSING_PAGE, chain_goal
 from sixhop.query.results import Result
-from sixhop.store.first_links import NO_FIRST_LINK
-from sixhop.store.names import UNKNOWN
+from sixhop.sources.graph import Graph, require_file
+from sixhop.store.links.first_links import NO_FIRST_LINK
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.store.ranking import top
-from sixhop.typedefs import Name
 
 MAX_LISTED_MEMBERS = 50
 

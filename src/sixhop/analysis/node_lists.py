@@ -7,15 +7,14 @@ import pyarrow as pa
 
 from sixhop.analysis.betweenness import betweenness
 from sixhop.analysis.structure import pagerank
-from sixhop.errors import InputError
-from sixhop.graph import Graph, require_file
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.errors import InputError
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.top import top
+from sixhop.base.typedefs import Json, Name
 from sixhop.query.rules import Rules, checked, whole_number
-from sixhop.store.conversions import node_names
+from sixhop.sources.graph import Graph, require_file
 from sixhop.store.info import LABEL
 from sixhop.store.origin import Origin
-from sixhop.store.ranking import top
-from sixhop.typedefs import Json, Name
 
 SORTS = ("links", "pagerank", "betweenness")
 
@@ -108,7 +107,7 @@ def list_nodes(
     nodes = np.flatnonzero(kept)
     listed = nodes[top(ranking.scores[nodes] + 1, limit)] if limit < len(nodes) else nodes
     listed = listed[np.argsort(-ranking.scores[listed], kind="stable")]
-    columns = {"name": node_names(graph.numbered.names).take(listed)}
+    columns = {"name": graph.numbered.names.as_arrow().take(listed)}
     if LABEL in graph.info.columns:
         columns["label"] = graph.numbered.column(LABEL, listed)
     columns |= {"links_in": incoming[listed], "links_out": outgoing[listed]}

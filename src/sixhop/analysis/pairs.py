@@ -8,17 +8,18 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from sixhop import progress
-from sixhop.errors import InputError
-from sixhop.importers.tables import PAIRS, TableOptions, of_titles, open_table, records_of
-from sixhop.importers.tables.words import same_thing
+from sixhop.base import progress
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.query.backend import Backend
 from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
-from sixhop.store.names import AMBIGUOUS, UNKNOWN
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
+from sixhop.store.names.index import AMBIGUOUS
+from sixhop.store.names.strings import UNKNOWN
+from sixhop.tables import PAIRS, TableOptions, of_titles, open_table, records_of
+from sixhop.tables.words import same_thing
 
 
 def measure_pairs(

@@ -5,21 +5,21 @@ from typing import Self
 
 import numpy as np
 
-from sixhop import progress
 from sixhop.analysis import distribution, structure
 from sixhop.analysis.diameter import bound_diameter
 from sixhop.analysis.distribution import Distribution
 from sixhop.analysis.structure import Components
 from sixhop.analysis.survey import ClusterSurvey
-from sixhop.graph import Graph, require_file
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base import progress
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.top import top
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.query.results import Result
 from sixhop.query.rules import Rules
 from sixhop.query.whole_graph import distances_from
+from sixhop.sources.graph import Graph, require_file
 from sixhop.store.origin import Origin
-from sixhop.store.ranking import top
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
 
 DIAMETER_SECONDS = 60
 

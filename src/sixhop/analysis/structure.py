@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.threads import CORES, ordered_map
 from sixhop.kernels.analysis import components
 from sixhop.kernels.analysis.pagerank import sum_over_neighbours
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.query.whole_graph import distances_from
-from sixhop.store.link_set import LinkSet
-from sixhop.threads import CORES, ordered_map
+from sixhop.store.links.link_set import LinkSet
 
 DAMPING = 0.85
 # Rounds end when the ranks, which sum to 1, change by less than the larger of these in all.

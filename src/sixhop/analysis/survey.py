@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.base.sides import FORWARD
+from sixhop.base.threads import CORES, ordered_map
+from sixhop.base.workers import DaskClient
 from sixhop.kernels.analysis import multi_bfs
 from sixhop.kernels.analysis.multi_bfs import SOURCES, Bitsets, Totals
-from sixhop.kernels.search.links import FORWARD
 from sixhop.kernels.spans import indices
 from sixhop.query.replicas import map_on_replicas
 from sixhop.query.whole_graph import distances_from
-from sixhop.store.link_set import LinkSet
-from sixhop.tasks import DaskClient
-from sixhop.threads import CORES, ordered_map
+from sixhop.store.links.link_set import LinkSet
 
 MEMORY_BYTES = 2 << 30
 ONE_BY_ONE_FROM = 2_000_000  # Nodes.

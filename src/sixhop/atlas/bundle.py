@@ -6,10 +6,9 @@ import numpy as np
 
 from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
-from sixhop.graph import Graph
-from sixhop.kernels.search.links import BACKWARD, FORWARD
-from sixhop.store.conversions import node_strings
-from sixhop.typedefs import Json, Name
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.typedefs import Json, Name
+from sixhop.sources.graph import Graph
 
 MAX_OFFLINE_CARDS, MAX_OFFLINE_LINKS = 50_000, 5_000_000
 MAX_NODES_WITH_ALIASES = 50_000
@@ -82,7 +81,7 @@ def _details(drawn: Map) -> Arrays:
 def _titles(drawn: Map) -> Arrays:
     """A node's line has its name and then, if it is well known, its redirects."""
     index = drawn.graph.numbered.names
-    names, nodes = node_strings(index)[: len(drawn)].to_pylist(), index.alias_nodes
+    names, nodes = index.as_text()[: len(drawn)].to_pylist(), index.alias_nodes
     for alias in np.flatnonzero(nodes < min(len(drawn), MAX_NODES_WITH_ALIASES)).tolist():
         names[nodes[alias]] += BEFORE_ALIAS + index.strings[len(drawn.graph) + alias]
     arrays = {"names": _lines(names)}

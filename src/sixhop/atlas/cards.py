@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop import progress
-from sixhop.graph import Graph
+from sixhop.base import progress
 from sixhop.kernels.parse import marks
 from sixhop.mediawiki.markup.article import Article, lead_image
 from sixhop.mediawiki.site import Site
 from sixhop.query.features import Feature
+from sixhop.sources.graph import Graph
 
 OPENING_PARAGRAPHS, MAX_OPENING_LENGTH = 8, 400
 MAX_TAGS = 6

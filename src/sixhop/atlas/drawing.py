@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from sixhop.atlas import cards, features, layouts, regions, vectors
 from sixhop.atlas.maps import Map, Settings
-from sixhop.graph import Graph
+from sixhop.sources.graph import Graph
 
 MIN_TSNE_NODES = 4
 

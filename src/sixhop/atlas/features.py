@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from sixhop import progress
-from sixhop.graph import Graph
+from sixhop.base import progress
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.threads import ordered_map
+from sixhop.base.top import top
 from sixhop.kernels.analysis import map_terms
 from sixhop.kernels.analysis.map_terms import BUCKET_BITS, NO_COLUMN, UNSPACED, Rows
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.spans import Spans, indices
 from sixhop.mediawiki.markup import marked
-from sixhop.store.link_set import LinkSet
-from sixhop.store.ranking import top
-from sixhop.store.texts import Texts
-from sixhop.threads import ordered_map
+from sixhop.sources.graph import Graph
+from sixhop.store.columns.texts import Texts
+from sixhop.store.links.link_set import LinkSet
 
 MAX_TERMS = 200  # For each article. Fewer when the budget of all articles calls for it.
 MAX_LINKS = 200  # Likewise, in each direction.

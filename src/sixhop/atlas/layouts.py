@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.threads import CORES, ordered_map
 from sixhop.kernels.analysis import map_layout
 from sixhop.kernels.analysis.map_layout import Springs
-from sixhop.threads import CORES, ordered_map
 
 NEIGHBOURS = 10
 RANK_DECAY = 0.8  # Each neighbour pulls this much as hard as the one before.

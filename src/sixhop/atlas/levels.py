@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.graph import Graph
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.top import top
+from sixhop.base.typedefs import Name
 from sixhop.kernels.analysis.map_layout import find_parents
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.mediawiki.philosophy import philosophy
 from sixhop.query.whole_graph import distances_from
+from sixhop.sources.graph import Graph
 from sixhop.store.info import LEVEL
-from sixhop.store.names import UNKNOWN
-from sixhop.store.ranking import top
-from sixhop.typedefs import Name
+from sixhop.store.names.strings import UNKNOWN
 
 CENTRE_CANDIDATES = 5
 

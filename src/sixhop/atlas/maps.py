@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sixhop.errors import InputError
-from sixhop.graph import Graph
-from sixhop.store.conversions import node_names
-from sixhop.typedefs import Json
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Json
+from sixhop.sources.graph import Graph
 
 LAYOUTS = ("neighbours", "pca", "tsne")
 MAX_NODES, MAX_TSNE_NODES = 1_000_000, 20_000
@@ -50,9 +49,7 @@ class Map:
         """Return a table with the columns title, x, y and z."""
         self.check_layout(layout)
         axes = dict(zip("xyz", self.layouts[layout].T, strict=True))
-        return pa.record_batch(
-            {"title": node_names(self.graph.numbered.names)[: len(self)], **axes}
-        )
+        return pa.record_batch({"title": self.graph.numbered.names.as_arrow()[: len(self)], **axes})
 
     def to_json(self) -> Json:
         names = self.graph.numbered.names

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, AreaNames
 from sixhop.atlas.vectors import cluster_centres, nearest
-from sixhop.kernels.search.links import FORWARD
-from sixhop.store.link_set import LinkSet
-from sixhop.store.ranking import top
+from sixhop.base.sides import FORWARD
+from sixhop.base.top import top
+from sixhop.store.links.link_set import LinkSet
 
 MAX_REGIONS = 14  # With their districts, they can be numbered in a byte.
 MIN_REGION_NODES, MIN_DISTRICT_NODES = 12, 50

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sixhop import extras, home, progress
 from sixhop.atlas.maps import LAYOUTS, MAX_NODES, MAX_SEED, MAX_TSNE_NODES, Map, Settings
-from sixhop.errors import GraphFileError, InputError
-from sixhop.graph import Graph, require_file
+from sixhop.base import extras, home, progress
+from sixhop.base.errors import GraphFileError, InputError
+from sixhop.sources.graph import Graph, require_file
 from sixhop.store import catalog
 from sixhop.store.atomic import replacing
 from sixhop.store.container import Container, ContainerWriter

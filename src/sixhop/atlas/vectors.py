@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from sixhop import progress
 from sixhop.atlas.features import Matrix
+from sixhop.base import progress
+from sixhop.base.threads import ordered_map
 from sixhop.kernels.analysis import map_layout
-from sixhop.threads import ordered_map
 
 DIMENSIONS = 96
 SVD_ROUNDS = 3

@@ -12,8 +12,8 @@ from itertools import groupby
 from typing import Generic, NamedTuple
 
 from sixhop.backends.link_source import Group, Link, LinkSource, Node, Replies, Reply
-from sixhop.errors import BudgetError
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.errors import BudgetError
+from sixhop.base.sides import BACKWARD, FORWARD
 
 PROBE_SHARE = 0.5  # A probe may fail, so it must cost less than this much of a level.
 

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.threads import CORES, ordered_map
+from sixhop.base.workers import DaskClient
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.search.all_paths_search import find_all_paths, new_dag_memory
 from sixhop.kernels.search.batch_search import find_distances
@@ -20,7 +23,6 @@ from sixhop.kernels.search.frontier import (
     new_marks,
     new_workspace,
 )
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.search.neighbourhood import find_levels
 from sixhop.kernels.search.path_search import find_path, find_path_from_any
 from sixhop.kernels.spans import indices
@@ -28,9 +30,7 @@ from sixhop.query.bans import Listed
 from sixhop.query.paths import Dag
 from sixhop.query.replicas import map_on_replicas
 from sixhop.query.rules import NO_LIMIT
-from sixhop.store.link_set import NO_NODES, LinkSet
-from sixhop.tasks import DaskClient
-from sixhop.threads import CORES, ordered_map
+from sixhop.store.links.link_set import NO_NODES, LinkSet
 
 FIRST_DAG_LINKS = 1 << 20
 PAIRS_PER_WORKER = 1 << 13

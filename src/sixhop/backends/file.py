@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sixhop.backends.compiled_search import CompiledSearch, Memory, marks_of
-from sixhop.errors import InputError, UnknownNameError
-from sixhop.kernels.search.links import BACKWARD
+from sixhop.base.errors import InputError, UnknownNameError
+from sixhop.base.sides import BACKWARD
+from sixhop.base.typedefs import Name
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki import kinds
 from sixhop.query.backend import MissingPageError, Pages
@@ -24,21 +25,20 @@ from sixhop.query.bans import (
 from sixhop.query.features import Feature, lacks_by_language, require
 from sixhop.query.neighbours import details_of
 from sixhop.query.rules import NO_RULES, Rules
-from sixhop.store.first_links import FirstLinks
+from sixhop.store.columns.tags import Tags
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS, Column
-from sixhop.store.link_set import NO_NODES, LinkSet
-from sixhop.store.names import AMBIGUOUS, UNKNOWN, Names, Suggestion, as_text
+from sixhop.store.links.first_links import FirstLinks
+from sixhop.store.links.link_set import NO_NODES, LinkSet
+from sixhop.store.names.index import AMBIGUOUS, Names, Suggestion, as_text
+from sixhop.store.names.strings import UNKNOWN, Strings
 from sixhop.store.origin import Kind
-from sixhop.store.strings import Strings
-from sixhop.store.tags import Tags
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from sixhop.mediawiki.markup.article import Article
-    from sixhop.store.texts import Texts
+    from sixhop.store.columns.texts import Texts
 
 
 MAX_CHOICES = 200  # Described, for a name that matches several nodes.
@@ -83,7 +83,7 @@ class FileBackend:
 
     @cached_property
     def texts(self) -> "Texts":
-        from sixhop.store.texts import Texts  # It needs PyArrow, which searches do not.
+        from sixhop.store.columns.texts import Texts
 
         require(self, Feature.WHY)
         return Texts(self.file)
@@ -133,7 +133,7 @@ class FileBackend:
         return LinkSet(self.file, self.link_set(name))
 
     def column(self, column: Column, nodes: np.ndarray | None = None) -> "pa.Array":
-        from sixhop.store.columns import read_column
+        from sixhop.store.columns.values import read_column
 
         return read_column(self.file, column, nodes)
 

@@ -5,15 +5,15 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from sixhop import budget
 from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
 from sixhop.backends.link_source import Group, LinkSource, Replies, Reply, Restrictions
-from sixhop.errors import InputError
+from sixhop.base import budget
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Name
 from sixhop.query.backend import Search
 from sixhop.query.features import Feature, require
 from sixhop.query.rules import Rules
 from sixhop.store.origin import Kind, Origin
-from sixhop.typedefs import Name
 
 Function = Callable[[Any], object]
 # Applies a function to each argument, perhaps many at once, and yields the results in order.

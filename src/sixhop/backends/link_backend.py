@@ -20,19 +20,20 @@ from sixhop.backends.link_source import (
     RuledSource,
 )
 from sixhop.backends.many_targets import lists_of, routes_to_each
-from sixhop.budget import Meter
-from sixhop.errors import BudgetError
-from sixhop.kernels.search.links import FORWARD
+from sixhop.base.budget import Meter
+from sixhop.base.errors import BudgetError
+from sixhop.base.sides import FORWARD
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.query.backend import Pages, Search
 from sixhop.query.bans import Selector, matching
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.paths import Dag, UnfinishedError
 from sixhop.query.rules import Rules
 from sixhop.store.info import check_link_set_name
-from sixhop.store.names import UNKNOWN, Suggestion
+from sixhop.store.names.index import Suggestion
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     import pyarrow as pa

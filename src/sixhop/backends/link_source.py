@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from sixhop.kernels.search.links import FORWARD
+from sixhop.base.sides import FORWARD
 from sixhop.query.rules import NO_LIMIT
 
 Node = TypeVar("Node", bound=Hashable)

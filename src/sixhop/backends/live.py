@@ -10,12 +10,13 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from sixhop import budget, progress
 from sixhop.backends.file import FileBackend
 from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
 from sixhop.backends.link_source import Ban, LinkSource, Replies, Reply, Restrictions
 from sixhop.backends.live_pages import LivePages
-from sixhop.kernels.search.links import FORWARD
+from sixhop.base import budget, progress
+from sixhop.base.sides import FORWARD
+from sixhop.base.typedefs import Name
 from sixhop.mediawiki.network import live_links, live_tags, live_titles
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
 from sixhop.mediawiki.network.cache import Cache
@@ -25,9 +26,9 @@ from sixhop.query.backend import Search
 from sixhop.query.bans import unknown_tag
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
-from sixhop.store.names import UNKNOWN, Suggestion
+from sixhop.store.names.index import Suggestion
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Kind, Origin
-from sixhop.typedefs import Name
 
 LINKS_PER_REQUEST = 500
 ASSUMED_DEGREE, ASSUMED_ALIASES = 100, 1.5

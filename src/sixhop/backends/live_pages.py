@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from sixhop.base.typedefs import Name
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.markup.article import Article
@@ -10,7 +11,6 @@ from sixhop.mediawiki.network.api import Api
 from sixhop.mediawiki.network.client import NotFoundError
 from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.query.backend import MissingPageError
-from sixhop.typedefs import Name
 
 CANDIDATES_AT_ONCE = 10
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import Generic
 
 from sixhop.backends.link_source import LinkSource, Node
-from sixhop.errors import BudgetError
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.errors import BudgetError
+from sixhop.base.sides import BACKWARD, FORWARD
 
 
 class _Ball(Generic[Node]):

@@ -12,13 +12,13 @@ from sixhop.backends.link_backend import OF_FILES, LinkSearch
 from sixhop.backends.link_source import Ban, Link, LinkSource, Replies, Reply, Restrictions
 from sixhop.backends.live import LiveBackend
 from sixhop.backends.live_pages import LivePages
-from sixhop.kernels.search.links import FORWARD
+from sixhop.base.sides import FORWARD
 from sixhop.mediawiki.network.api import Api
 from sixhop.query.backend import MissingPageError, Search
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
-from sixhop.store.link_set import LinkSet
-from sixhop.store.names import UNKNOWN
+from sixhop.store.links.link_set import LinkSet
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
 
 NODES_PER_REPLY = 64

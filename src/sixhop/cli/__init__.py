@@ -10,7 +10,9 @@ from typing import NoReturn
 
 import click
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.errors import BudgetError, InputError, OutsideError
+from sixhop.base.version import __version__
 from sixhop.cli import (
     articles,
     crawls,
@@ -30,8 +32,6 @@ from sixhop.cli import (
 )
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, PIPE_CLOSED, tell
-from sixhop.errors import BudgetError, InputError, OutsideError
-from sixhop.version import __version__
 
 COLLECT_AFTER = 200_000, 20, 100
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from sixhop.base.typedefs import Name
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     from sixhop.query.answer import Answer

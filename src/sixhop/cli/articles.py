@@ -33,7 +33,7 @@ def first_link(start: str | None, place: Place, until: str | None, as_json: bool
     Example:
       sixhop first-link Zebra -g sample
     """
-    from sixhop.graph import Graph
+    from sixhop.sources.graph import Graph
 
     if start is not None:
         terminal.show_result(place.open().first_link(start, until), _chain_lines, as_json)
@@ -102,7 +102,7 @@ def export(
       sixhop export articles.parquet --articles --text -g sample
     """
     from sixhop.export.files import export_graph
-    from sixhop.graph import Graph
+    from sixhop.sources.graph import Graph
 
     opened = Graph.open(graph)
     export_graph(opened, file, links=links, articles=articles, text=text, overwrite=force)

@@ -66,10 +66,10 @@ def crawl(
     Example:
       sixhop crawl Philosophy --live en --depth 2 -o philosophy.hop
     """
+    from sixhop.base.workers import ClusterExecutor
     from sixhop.crawl.coordinator import USUAL_AT_ONCE, crawl_wiki
     from sixhop.mediawiki.network.api import wiki_url
-    from sixhop.tasks import ClusterExecutor
-    from sixhop.wiki import Wiki
+    from sixhop.sources.wiki import Wiki
 
     contact = contact_for(wiki_url(live), contact)
     executor = ClusterExecutor(join(cluster)) if cluster else None

@@ -17,8 +17,8 @@ from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.updates import count_rows
 
 if TYPE_CHECKING:
-    from sixhop.importers.tables import TableOptions
-    from sixhop.update.difference import Difference
+    from sixhop.compare.difference import Difference
+    from sixhop.tables import TableOptions
 
 
 @click.command()
@@ -50,8 +50,8 @@ def diff(
       sixhop diff march.hop april.hop -o changes.parquet
       sixhop diff march.hop april.hop --pairs pairs.csv
     """
-    from sixhop.graph import Graph
-    from sixhop.update import difference
+    from sixhop.compare import difference
+    from sixhop.sources.graph import Graph
 
     before, after, tally = Graph.open(old), Graph.open(new), Counter[str]()
     origins = f"{before.origin} to {after.origin}"

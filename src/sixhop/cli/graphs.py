@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from sixhop import progress
+from sixhop.base import progress
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, json_option
 from sixhop.cli.tables import adjacency_option, directed_option, mode_option, table_options
 
 if TYPE_CHECKING:
     from sixhop.importers.links import Reading
-    from sixhop.importers.tables import TableOptions
     from sixhop.store.graph_file import GraphFile
     from sixhop.store.info import Info
+    from sixhop.tables import TableOptions
 
 
 @click.command("import")

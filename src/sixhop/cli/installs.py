@@ -2,7 +2,7 @@
 
 import click
 
-from sixhop import progress
+from sixhop.base import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import show_info
 from sixhop.cli.options import contact_option, json_option
@@ -54,7 +54,7 @@ def list_(as_json: bool) -> None:
     Example:
       sixhop list
     """
-    from sixhop.errors import GraphFileError
+    from sixhop.base.errors import GraphFileError
     from sixhop.store import catalog
     from sixhop.store.graph_file import GraphFile
 

@@ -62,7 +62,7 @@ def map_(
     """
     from sixhop.atlas import stored
     from sixhop.export import tables
-    from sixhop.graph import Graph
+    from sixhop.sources.graph import Graph
     from sixhop.web import map_page
 
     opened = Graph.open(graph)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sixhop import extras
+from sixhop.base import extras
 from sixhop.cli.options import FILE, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.race_options import distance_option, terms_options
@@ -15,7 +15,7 @@ from sixhop.cli.terminal import tell
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
-    from sixhop.race.run import Terms
+    from sixhop.race.agents.run import Terms
 
 RACING = "Call new_game, then click one link at a time until you reach the goal. Fewer is better."
 
@@ -51,10 +51,10 @@ def mcp(
       sixhop mcp -g sample --evaluate --tasks tasks.csv -o runs.csv
     """
     extras.require("mcp", "mcp", "An MCP server")
-    from sixhop.importers.tables import TableOptions
     from sixhop.mcp.games import Evaluation, Practice
     from sixhop.mcp.questions import Questions
     from sixhop.mcp.server import new_server
+    from sixhop.tables import TableOptions
 
     if output and not tasks:
         raise click.UsageError("-o goes with --tasks")

@@ -158,7 +158,7 @@ def nodes(
       sixhop nodes -g sample --only-tag Countries --sort pagerank -o countries.csv
     """
     from sixhop.analysis.node_lists import list_nodes
-    from sixhop.graph import Graph
+    from sixhop.sources.graph import Graph
 
     if output.destination:
         from sixhop.export.tables import check_table

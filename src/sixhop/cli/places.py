@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.errors import InputError
 from sixhop.cli.options import contact_option, gathered, graph_option
-from sixhop.errors import InputError
 
 if TYPE_CHECKING:
-    from sixhop.budget import Budget
+    from sixhop.base.budget import Budget
+    from sixhop.base.workers import DaskClient
     from sixhop.query.searchable import Searchable
-    from sixhop.tasks import DaskClient
-    from sixhop.wiki import Wiki
+    from sixhop.sources.wiki import Wiki
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class WikiAccess:
 
     @property
     def budget(self) -> "Budget":
-        from sixhop.budget import Budget
+        from sixhop.base.budget import Budget
 
         return Budget(requests=self.max_requests or None, seconds=self.max_seconds)
 
     def wiki(self, cache: str | None, cache_hours: float = 0, graph: str | None = None) -> "Wiki":
-        from sixhop.graph import Graph
         from sixhop.mediawiki.network.api import wiki_url
-        from sixhop.wiki import Wiki
+        from sixhop.sources.graph import Graph
+        from sixhop.sources.wiki import Wiki
 
         return Wiki(
             str(self.live),
@@ -92,10 +92,10 @@ def open_graph(
     graph: str | None, client: "DaskClient", budget: "Budget | None" = None
 ) -> "Searchable":
     if client and is_sharded(graph):
-        from sixhop.sharded_graph import ShardedGraph
+        from sixhop.sources.sharded_graph import ShardedGraph
 
         return ShardedGraph(_chosen(graph), client, budget)
-    from sixhop.graph import Graph
+    from sixhop.sources.graph import Graph
     from sixhop.store.catalog import SEARCHING_SHARDS
 
     if "://" in _chosen(graph):

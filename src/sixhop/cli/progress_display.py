@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from threading import Lock, Timer
 from typing import TYPE_CHECKING
 
+from sixhop.base.progress import Advance
 from sixhop.cli.terminal import plain, tell
-from sixhop.progress import Advance
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -8,7 +8,7 @@ import click
 from sixhop.cli.options import gathered
 
 if TYPE_CHECKING:
-    from sixhop.race.moves import Back
+    from sixhop.race.play.moves import Back
 
 MAX_DISTANCES = 100
 
@@ -42,7 +42,7 @@ back_option = click.option(
 def _terms(
     back: "Back", max_clicks: int, time_limit: float | None, max_links: int | None
 ) -> object:
-    from sixhop.race.run import Terms
+    from sixhop.race.agents.run import Terms
 
     return Terms(back=back, max_clicks=max_clicks, max_seconds=time_limit, max_links=max_links)
 

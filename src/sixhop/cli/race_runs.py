@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.errors import OutsideError
+from sixhop.base.typedefs import Json
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options
 from sixhop.cli.race_options import terms_options
 from sixhop.cli.tables import table_options
-from sixhop.errors import OutsideError
-from sixhop.typedefs import Json
 
 if TYPE_CHECKING:
-    from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
     from sixhop.query.searchable import Searchable
-    from sixhop.race.report import Estimate, Group, Report
-    from sixhop.race.run import Run, Terms
+    from sixhop.race.agents.report import Estimate, Group, Report
+    from sixhop.race.agents.run import Run, Terms
+    from sixhop.tables import TableOptions
 
 KEY_VARIABLE = "SIXHOP_API_KEY"
 JOURNAL_SUFFIX = ".steps.jsonl"
@@ -104,10 +104,10 @@ def run(
       sixhop race run tasks.csv -g sample --agent greedy -o runs.csv
       sixhop race run tasks.csv -g sample --agent http://localhost:8080/v1 --model NAME -o runs.csv
     """
-    from sixhop.graph import Graph
-    from sixhop.race.agents import Agent, find_agent
-    from sixhop.race.chat import ChatAgent
-    from sixhop.race.runner import play_all
+    from sixhop.race.agents.agent import Agent, find_agent
+    from sixhop.race.agents.chat import ChatAgent
+    from sixhop.race.agents.runner import play_all
+    from sixhop.sources.graph import Graph
 
     if ("://" in agent) != bool(model) or (not model and (text_length or parameters)):
         raise click.UsageError("A URL needs --model. That, --text and --parameters need a URL")
@@ -143,8 +143,8 @@ def recorded(
 ) -> Iterator["Run"]:
     """Give a run, and then write the games that have ended, even after an error or Ctrl-C."""
     from sixhop.export.tables import check_table, save_table
-    from sixhop.race.run import Run
-    from sixhop.race.task_files import read_tasks
+    from sixhop.race.agents.run import Run
+    from sixhop.race.draw.task_files import read_tasks
 
     journal = Path(f"{output}{JOURNAL_SUFFIX}") if output else None
     if output and journal:  # A table with a journal is written anew from that.

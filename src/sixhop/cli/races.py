@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.errors import UnknownNameError
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, rule_options
 from sixhop.cli.race_options import back_option, distance_option
 from sixhop.cli.race_runs import run
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
-from sixhop.errors import UnknownNameError
 
 if TYPE_CHECKING:
-    from sixhop.graph import Graph
-    from sixhop.importers.tables import TableOptions
     from sixhop.query.rules import Rules
-    from sixhop.race.draw import Pages, Race
-    from sixhop.race.moves import Back
-    from sixhop.race.score import Score
+    from sixhop.race.draw.races import Pages, Race
+    from sixhop.race.play.moves import Back
+    from sixhop.race.play.score import Score
+    from sixhop.sources.graph import Graph
+    from sixhop.tables import TableOptions
 
 COLOURS = {"closer": "green", "wasted": "yellow", "back": "yellow"}
 
@@ -93,9 +93,9 @@ def new(
       sixhop race new -g sample --distance 3-4 --count 100 --splits train=80,test=20 -o tasks.csv
     """
     from sixhop.export.tables import check_table
-    from sixhop.graph import Graph
-    from sixhop.race.draw import DIFFICULTIES, new_tasks
-    from sixhop.race.task_files import task_rows
+    from sixhop.race.draw.races import DIFFICULTIES, new_tasks
+    from sixhop.race.draw.task_files import task_rows
+    from sixhop.sources.graph import Graph
 
     if date and seed:
         raise click.UsageError("Give --seed or --date, not both")
@@ -122,9 +122,9 @@ def new(
 
 
 def _pool(text: str, rules: "Rules") -> "Pages":
-    from sixhop.importers.tables.name_lists import read_names
     from sixhop.query.rules import Rules
-    from sixhop.race.draw import ALL, WELL_KNOWN
+    from sixhop.race.draw.races import ALL, WELL_KNOWN
+    from sixhop.tables.name_lists import read_names
 
     if text in (ALL, WELL_KNOWN):
         return text
@@ -181,9 +181,9 @@ def score(
       sixhop race score Venus Earth Mars Neptune -g sample
       sixhop race score --file games.tsv -g sample -o scores.csv
     """
-    from sixhop.graph import Graph
-    from sixhop.race.route_files import score_batches
-    from sixhop.race.score import score_route
+    from sixhop.race.play.route_files import score_batches
+    from sixhop.race.play.score import score_route
+    from sixhop.sources.graph import Graph
 
     if len(pages) == 1 and not (goal or file) and os.path.isfile(pages[0]):  # noqa: PTH113
         file, pages = Path(pages[0]), ()

@@ -13,9 +13,9 @@ from sixhop.cli.places import Place, cluster_option, join, open_graph, place_opt
 from sixhop.cli.tables import TableOutput, table_options, table_output
 
 if TYPE_CHECKING:
-    from sixhop.importers.tables import TableOptions
     from sixhop.query.answer import Answer
     from sixhop.query.rules import Rules
+    from sixhop.tables import TableOptions
 
 LISTED_PATHS = 100
 why_option = click.option(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sixhop import progress
+from sixhop.base import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import count_rows
 from sixhop.cli.options import graph_option, json_option
@@ -13,7 +13,7 @@ from sixhop.cli.places import cluster_option, join
 from sixhop.cli.tables import directed_option, table_options
 
 if TYPE_CHECKING:
-    from sixhop.importers.tables import TableOptions
+    from sixhop.tables import TableOptions
 
 
 @click.command()
@@ -51,8 +51,8 @@ def shard(
       sixhop shard friends/ --undirected --parts 64 -o shards --cluster tcp://10.0.0.1:8786
       sixhop path Rome Philosophy -g shards --cluster local
     """
-    from sixhop import sharding
-    from sixhop.graph import Graph
+    from sixhop.sources import sharding
+    from sixhop.sources.graph import Graph
 
     if sources and graph:
         raise click.UsageError("Give SOURCE or -g, not both")

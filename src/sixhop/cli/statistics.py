@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.typedefs import Name
 from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, links_option
 from sixhop.cli.places import cluster_option, is_sharded, join
 from sixhop.cli.terminal import heading, labelled, source_note
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     from sixhop.analysis.distribution import Distribution
@@ -57,7 +57,7 @@ def stats(
       sixhop stats Philosophy -g sample
     """
     from sixhop.analysis.statistics import page_statistics, statistics
-    from sixhop.graph import Graph
+    from sixhop.sources.graph import Graph
 
     if cluster and is_sharded(graph):
         raise click.UsageError("Statistics need a graph file, of which each worker has a copy")

@@ -53,10 +53,10 @@ def subgraph(
       sixhop subgraph -g sample --around Moon --within 2 -o moon.hop
       sixhop subgraph -g frwiki --tag Peintre --tag-depth 3 -o painters.hop
     """
-    from sixhop.graph import Graph
-    from sixhop.importers.tables.name_lists import read_names
+    from sixhop.sources.graph import Graph
+    from sixhop.sources.subgraphs import select
     from sixhop.store.graph_file import GraphFile
-    from sixhop.update.subgraphs import select
+    from sixhop.tables.name_lists import read_names
 
     if (within or incoming) and not around:
         raise click.UsageError("--within and --in go with --around")

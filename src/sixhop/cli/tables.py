@@ -12,7 +12,7 @@ from sixhop.cli.options import FILE, comma_separated, force_option, gathered, js
 
 if TYPE_CHECKING:
     from sixhop.export.tables import Batches
-    from sixhop.importers.tables import TableOptions
+    from sixhop.tables import TableOptions
 
 
 directed_option = click.option(
@@ -28,7 +28,7 @@ def _table(
     header: bool | None,
     sheet: str | None,
 ) -> "TableOptions":
-    from sixhop.importers.tables import TableOptions
+    from sixhop.tables import TableOptions
 
     wanted: dict[str | int, list[str]] = {}
     for column, equals, value in (condition.partition("=") for condition in where):

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import click
 
-from sixhop.typedefs import Json, Name
+from sixhop.base.typedefs import Json, Name
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -21,11 +21,11 @@ from sixhop.cli.places import WikiAccess, wiki_options
 from sixhop.cli.tables import adjacency_option, table_options
 
 if TYPE_CHECKING:
-    from sixhop.importers.edit_tables import Outcome
-    from sixhop.importers.tables import TableOptions
-    from sixhop.store.updating.writer import Changes
-    from sixhop.update.difference import Difference
-    from sixhop.update.live import WikiUpdate
+    from sixhop.compare.difference import Difference
+    from sixhop.edit.edit_tables import Outcome
+    from sixhop.edit.writer import Changes
+    from sixhop.sync.live import WikiUpdate
+    from sixhop.tables import TableOptions
 
 EDIT_TABLES = {
     "add": "Links to add. New names become nodes.",
@@ -46,8 +46,8 @@ class Live(WikiAccess):
     every: float
 
     def updates(self, path: Path, output: Path | None) -> Iterator["WikiUpdate"]:
-        from sixhop.graph import Graph
-        from sixhop.update.live import follow_wiki
+        from sixhop.sources.graph import Graph
+        from sixhop.sync.live import follow_wiki
 
         with self.wiki(cache="off") as wiki:
             updates = follow_wiki(
@@ -107,7 +107,7 @@ def update(
       sixhop update -g friends.hop --add new.csv --remove ended.csv
       sixhop update -g mtwiki --live mt --follow
     """
-    from sixhop.importers.edit_tables import EditTables, update_graph
+    from sixhop.edit.edit_tables import EditTables, update_graph
     from sixhop.store import catalog
     from sixhop.store.graph_file import GraphFile
 

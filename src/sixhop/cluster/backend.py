@@ -12,7 +12,9 @@ from rapidfuzz import fuzz
 
 from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch
 from sixhop.backends.link_source import Ban, Restrictions
-from sixhop.budget import Meter
+from sixhop.base.budget import Meter
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.cluster import batch
 from sixhop.cluster.dispatch import Dispatcher, Result
 from sixhop.cluster.manifest import Manifest
@@ -23,10 +25,8 @@ from sixhop.query.bans import REMEMBERED_RULES, Listed, ListSelector
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.rules import Rules
 from sixhop.store.info import DISAMBIGUATION, TAGS
-from sixhop.store.names import SUGGESTIONS, UNKNOWN, Suggestion, as_text, unknown_name
-from sixhop.store.strings import fold
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
+from sixhop.store.names.index import Suggestion, as_text, unknown_name
+from sixhop.store.names.strings import SUGGESTIONS, UNKNOWN, fold
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from sixhop import progress
 from sixhop.backends.bidirectional import BidirectionalSearch, Request
 from sixhop.backends.link_source import Reply, RuledSource
+from sixhop.base import progress
 from sixhop.cluster.source import Question, ShardSource
 from sixhop.kernels.search.frontier import NO_PATH
 

@@ -7,12 +7,12 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from sixhop import progress
-from sixhop.errors import InputError, OutsideError
-from sixhop.extras import require
-from sixhop.tasks import PATIENCE_SECONDS, ClusterError, DaskClient
-from sixhop.threads import CORES
-from sixhop.version import __version__
+from sixhop.base import progress
+from sixhop.base.errors import InputError, OutsideError
+from sixhop.base.extras import require
+from sixhop.base.threads import CORES
+from sixhop.base.version import __version__
+from sixhop.base.workers import PATIENCE_SECONDS, ClusterError, DaskClient
 
 LOCAL = "local"
 LOOPBACK = "127.0.0.1"

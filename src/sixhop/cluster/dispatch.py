@@ -13,11 +13,11 @@ from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import CancelledError
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sixhop import budget
+from sixhop.base import budget
+from sixhop.base.workers import POLL_SECONDS, ClusterError, DaskClient, awaited, live_workers
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard import Shard
 from sixhop.cluster.worker import serve
-from sixhop.tasks import POLL_SECONDS, ClusterError, DaskClient, awaited, live_workers
 
 ATTEMPTS = 5
 

@@ -17,19 +17,19 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
+from sixhop.base.errors import InputError
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.cluster import storage
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
-from sixhop.errors import InputError
 from sixhop.importers.link_files import EDGE_LIST, EMPTY, open_links
-from sixhop.importers.tables import TableOptions
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.search.shard_links import find_owners
 from sixhop.kernels.spans import Spans
-from sixhop.store import name_writer
 from sixhop.store.container import ContainerWriter
 from sixhop.store.info import Info
-from sixhop.store.interner import Interner
+from sixhop.store.names import name_writer
+from sixhop.store.names.interner import Interner
+from sixhop.tables import TableOptions
 
 # Every shard reads a piece of every chunk, so more shards call for larger chunks.
 MIN_CHUNK_LINKS, MAX_CHUNK_LINKS, CHUNK_LINKS_PER_SQUARED_PART = 1 << 18, 1 << 24, 16

@@ -11,13 +11,13 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from sixhop.base.errors import GraphFileError, InputError
+from sixhop.base.typedefs import Json
 from sixhop.cluster import storage
-from sixhop.errors import GraphFileError, InputError
 from sixhop.store.container import MAGIC, ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Info
-from sixhop.typedefs import Json
 
 VERSION = 1
 MANIFEST = "manifest"

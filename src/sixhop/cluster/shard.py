@@ -8,20 +8,21 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from sixhop.base.errors import GraphFileError
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.typedefs import Name
 from sixhop.cluster.manifest import ShardLayout, stamp_of
 from sixhop.cluster.shard_writer import section
-from sixhop.errors import GraphFileError
 from sixhop.kernels.search import shard_links
-from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, count_neighbours
+from sixhop.kernels.search.links import Directions, count_neighbours
 from sixhop.kernels.search.shard_links import Questions, Rows
 from sixhop.query.bans import biggest_hubs, scan_names, tagged_nodes
+from sixhop.store.columns.tags import Tags
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, Column
-from sixhop.store.link_set import packed_lists
-from sixhop.store.names import UNKNOWN, Names, Suggestion
-from sixhop.store.strings import Strings
-from sixhop.store.tags import Tags
-from sixhop.typedefs import Name
+from sixhop.store.links.link_set import packed_lists
+from sixhop.store.names.index import Names, Suggestion
+from sixhop.store.names.strings import UNKNOWN, Strings
 
 EXACT, NORMAL_FORM, LABEL, ANY_CASE = range(4)
 Numbers = TypeVar("Numbers", int, np.ndarray)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.cluster import storage
 from sixhop.cluster.manifest import Manifest, ShardLayout
-from sixhop.kernels.search.links import BACKWARD, FORWARD, Links, count_neighbours
+from sixhop.kernels.search.links import Links, count_neighbours
 from sixhop.store.container import ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.info import Info
-from sixhop.store.link_writer import Packer, keys_of
+from sixhop.store.links.link_writer import Packer, keys_of
 
 ID_LENGTHS = 64
 # For a link set and a side: blocks of the shard's own node numbers, and of their neighbours' ids.

@@ -12,10 +12,10 @@ import numpy as np
 
 from sixhop.backends.bidirectional import Request
 from sixhop.backends.link_source import Group, LinkSource, Replies, Reply
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.cluster.dispatch import Dispatcher
 from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.shard import Expansion, Shard
-from sixhop.kernels.search.links import BACKWARD, FORWARD
 from sixhop.kernels.search.shard_links import Questions, Rows
 
 PROBE_COST = 100  # For asking at all.

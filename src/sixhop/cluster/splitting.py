@@ -7,12 +7,12 @@ import numpy as np
 
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
-from sixhop.store import name_writer
-from sixhop.store.columns import copy_column
+from sixhop.store.columns.values import copy_column
 from sixhop.store.container import ContainerWriter
-from sixhop.store.interner import Interner
-from sixhop.store.link_set import LinkSet
-from sixhop.store.strings import Strings
+from sixhop.store.links.link_set import LinkSet
+from sixhop.store.names import name_writer
+from sixhop.store.names.interner import Interner
+from sixhop.store.names.strings import Strings
 
 BLOCK_NODES = 1 << 14
 

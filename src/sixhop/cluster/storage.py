@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from sixhop.errors import InputError, OutsideError, SixhopError
-from sixhop.extras import require
+from sixhop.base.errors import InputError, OutsideError, SixhopError
+from sixhop.base.extras import require
 from sixhop.store.atomic import replacing
 
 

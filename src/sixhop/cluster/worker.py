@@ -6,11 +6,11 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from sixhop import home
+from sixhop.base import home
+from sixhop.base.errors import GraphFileError, OutsideError
 from sixhop.cluster import storage
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard import Shard
-from sixhop.errors import GraphFileError, OutsideError
 
 if TYPE_CHECKING:
     from distributed import Worker

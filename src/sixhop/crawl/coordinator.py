@@ -4,15 +4,15 @@ from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.errors import InputError, OutsideError, SixhopError
+from sixhop.base.typedefs import FilePath
 from sixhop.crawl.fetcher import Fetcher, WorkersError
 from sixhop.crawl.outputs import Outputs
 from sixhop.crawl.result import Crawl
 from sixhop.crawl.state import State
 from sixhop.crawl.titles import Titles
 from sixhop.crawl.walk import Limits, Walk
-from sixhop.errors import InputError, OutsideError, SixhopError
-from sixhop.graph import Graph
 from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.network.api import MAX_TITLES
 from sixhop.mediawiki.network.client import (
@@ -24,9 +24,9 @@ from sixhop.mediawiki.network.client import (
 from sixhop.mediawiki.network.contact import is_wikimedia
 from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.query.rules import NO_RULES, Rules
+from sixhop.sources.graph import Graph
+from sixhop.sources.wiki import ADVICE, Wiki
 from sixhop.store.graph_file import check_replaceable
-from sixhop.typedefs import FilePath
-from sixhop.wiki import ADVICE, Wiki
 
 USUAL_MAX_PAGES = 1000
 USUAL_AT_ONCE = 3

@@ -13,9 +13,9 @@ from threading import Thread
 
 import httpx2
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.errors import OutsideError, SixhopError
 from sixhop.crawl.worker import Fetched, Job, work
-from sixhop.errors import OutsideError, SixhopError
 from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.network.api import Api
 from sixhop.mediawiki.network.client import Throttle, TryAgainError

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.store.atomic import check_folder, replacing
 
 WIDTH, HEIGHT = 720, 440

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sixhop.base.typedefs import Json
 from sixhop.crawl.walk import Visit
-from sixhop.graph import Graph
-from sixhop.typedefs import Json
+from sixhop.sources.graph import Graph
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from sixhop.errors import InputError, OutsideError
+from sixhop.base.errors import InputError, OutsideError
 from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.site import Site
 from sixhop.store.origin import Kind, Origin

@@ -4,7 +4,7 @@ from sixhop.crawl.state import Lead, Plan, State
 from sixhop.mediawiki.network import live_titles
 from sixhop.query.bans import split_avoided
 from sixhop.query.rules import Header, Rules
-from sixhop.wiki import Wiki
+from sixhop.sources.wiki import Wiki
 
 
 class Titles:

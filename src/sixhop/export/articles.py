@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from sixhop.graph import Graph
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.markup.article import lead_image
-from sixhop.store.conversions import node_names
+from sixhop.sources.graph import Graph
 from sixhop.store.info import Values
-from sixhop.store.link_set import LinkSet
+from sixhop.store.links.link_set import LinkSet
 
 BATCH_ROWS = 1 << 16
 
@@ -20,7 +19,7 @@ Columns = dict[str, "pa.Array | np.ndarray"]
 
 def article_batches(graph: Graph, links: LinkSet, *, text: bool) -> Iterator[pa.RecordBatch]:
     """Columns that a graph has nothing for are left out."""
-    info, names = graph.info, node_names(graph.numbered.names)
+    info, names = graph.info, graph.numbered.names.as_arrow()
     by_text = text or info.has_text
     groups = graph.numbered.texts.groups(np.arange(len(graph))) if by_text else node_groups(graph)
     for group in groups:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.typedefs import FilePath
 from sixhop.export import tables
 from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
-from sixhop.graph import Graph, require_file
-from sixhop.store.conversions import link_batches, node_names
-from sixhop.typedefs import FilePath
+from sixhop.sources.graph import Graph, require_file
+from sixhop.store.links.conversions import link_batches
 
 GRAPHML = ".graphml"
 
@@ -43,7 +43,7 @@ def export_graph(
     if articles or text:
         batches, rows = article_batches(graph, link_set, text=text), len(graph)
     else:
-        names = tables.as_written(node_names(graph.numbered.names), path)
+        names = tables.as_written(graph.numbered.names.as_arrow(), path)
         batches = link_batches(link_set, names)
         rows = graph.info.link_sets[link_set.name]
     with progress.task(f"Writing {path.name}", rows) as advance:

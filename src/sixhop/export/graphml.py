@@ -7,15 +7,15 @@ from xml.sax.saxutils import escape, quoteattr
 
 import pyarrow as pa
 
-from sixhop import progress
-from sixhop.errors import InputError
+from sixhop.base import progress
+from sixhop.base.errors import InputError
 from sixhop.export.articles import node_groups, stored_columns
 from sixhop.export.tables import write_joined
-from sixhop.graph import Graph
-from sixhop.importers.tables.cells import as_text
-from sixhop.store.conversions import link_blocks, node_names
+from sixhop.sources.graph import Graph
 from sixhop.store.info import LABEL, Values
-from sixhop.store.link_set import LinkSet
+from sixhop.store.links.conversions import link_blocks
+from sixhop.store.links.link_set import LinkSet
+from sixhop.tables.cells import as_text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _OPENING = """\
@@ -59,7 +59,7 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
 
 
 def _nodes(graph: Graph) -> Iterator[tuple[str, dict[str, str]]]:
-    names = node_names(graph.numbered.names)
+    names = graph.numbered.names.as_arrow()
     for group in node_groups(graph):
         columns = stored_columns(graph, names, group)
         texts = {key: as_text(values).to_pylist() for key, values in columns.items()}

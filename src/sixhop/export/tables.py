@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from xopen import xopen
 
-from sixhop.errors import InputError
-from sixhop.importers.tables.cells import as_text
-from sixhop.importers.tables.formulas import protect
+from sixhop.base.errors import InputError
 from sixhop.query.results import NAME_FIELDS
 from sixhop.store.atomic import check_folder, replacing
+from sixhop.tables.cells import as_text
+from sixhop.tables.formulas import protect
 
 Batches = Iterable[pa.RecordBatch]
 WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.

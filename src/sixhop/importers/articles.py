@@ -5,8 +5,8 @@ from typing import NamedTuple
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
-from sixhop.store import texts
 from sixhop.store.builder import Builder
+from sixhop.store.columns import texts
 
 
 class Articles(NamedTuple):

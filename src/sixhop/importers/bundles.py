@@ -10,9 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sixhop import progress
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import progress, streams
+from sixhop.base.errors import InputError
 
 BATCH_BYTES = 4 << 20
 BATCH_FILES = 1024

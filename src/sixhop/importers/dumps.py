@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
 from sixhop.mediawiki import siteinfo
 from sixhop.mediawiki.site import Site
 

@@ -8,17 +8,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
+from sixhop.base.threads import ordered_map
 from sixhop.importers.link_files import open_links
 from sixhop.importers.links import Links, Reading
-from sixhop.importers.tables import Batch, TableOptions
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.info import LABEL
-from sixhop.store.interner import Interner
-from sixhop.threads import ordered_map
+from sixhop.store.names.interner import Interner
+from sixhop.tables import Batch, TableOptions
 
 # A name of the second side waits behind this until all those of the first are known.
 _PENDING = "\0"

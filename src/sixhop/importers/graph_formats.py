@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from sixhop import extras
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import extras, streams
+from sixhop.base.errors import InputError
 from sixhop.importers.links import MATRIX_SIDES, Links, Reading
-from sixhop.importers.tables import TableOptions
-from sixhop.importers.tables.cells import composed, value_as_text
-from sixhop.importers.tables.typed import parse_json
-from sixhop.store.interner import MAX_NAMES
+from sixhop.store.names.interner import MAX_NAMES
+from sixhop.tables import TableOptions
+from sixhop.tables.cells import composed, value_as_text
+from sixhop.tables.typed import parse_json
 
 if TYPE_CHECKING:
     import networkx

@@ -7,20 +7,21 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sixhop.errors import InputError
-from sixhop.importers import bundles, graph_formats, pages, plain_texts, sql, streams, xml
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+from sixhop.importers import bundles, graph_formats, pages, plain_texts, sql, xml
 from sixhop.importers.dumps import agreed, with_namespaces
 from sixhop.importers.edges import Edges
 from sixhop.importers.links import Reading
 from sixhop.importers.node_tables import NodeTable, read_node_tables
-from sixhop.importers.tables import TableOptions, rereadable
-from sixhop.importers.tables.copies import is_spreadsheet
 from sixhop.mediawiki import siteinfo
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.container import MAGIC
 from sixhop.store.graph_file import GraphFile, check_replaceable
 from sixhop.store.origin import Kind, Origin
+from sixhop.tables import TableOptions, rereadable
+from sixhop.tables.copies import is_spreadsheet
 
 SQL, XML, TABLE = "SQL dump", "XML dump", "edge list"
 PAGES, ZIM = "saved pages", "ZIM file"

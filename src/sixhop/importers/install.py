@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from sixhop import home, progress
-from sixhop.errors import GraphFileError, InputError, OutsideError
+from sixhop.base import home, progress
+from sixhop.base.errors import GraphFileError, InputError, OutsideError
 from sixhop.importers.importer import ImportOptions, import_graph
 from sixhop.mediawiki.network import downloads
 from sixhop.mediawiki.network.client import Client
-from sixhop.mediawiki.network.dump_runs import Run, choose_run
+from sixhop.mediawiki.network.dump_runs import DumpRun, choose_run
 from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
 from sixhop.store.atomic import alone
@@ -108,13 +108,13 @@ def _installed(path: Path, origin: Origin) -> GraphFile | None:
     return None
 
 
-def _drop_other_downloads(folder: Path, run: Run) -> None:
+def _drop_other_downloads(folder: Path, run: DumpRun) -> None:
     for path in folder.iterdir():
         if run.date not in path.name.replace("-", ""):
             path.unlink()
 
 
-def _check_space(name: str, run: Run, folder: Path) -> None:
+def _check_space(name: str, run: DumpRun, folder: Path) -> None:
     to_go = downloads.bytes_to_go(run.files, folder)
     needed = to_go + DISK_PER_DUMP_BYTE * sum(file.size for file in run.files)
     free = shutil.disk_usage(folder).free

@@ -12,29 +12,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.errors import InputError
-from sixhop.importers import graph_formats, streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+from sixhop.importers import graph_formats
 from sixhop.importers.links import MATRIX_SIDES, UNNAMED_SIDES, Links, Reading
-from sixhop.importers.tables import (
-    LINKS,
-    Batch,
-    Table,
-    TableOptions,
-    as_file,
-    of_titles,
-    open_table,
-    shapes,
-)
-from sixhop.importers.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
-from sixhop.importers.tables.cells import NameCleaner
-from sixhop.importers.tables.sample import ANY_SEPARATOR, Sample, take_sample
-from sixhop.importers.tables.table import TextTable
-from sixhop.importers.tables.text import Row
-from sixhop.importers.tables.typed import is_typed
-from sixhop.importers.tables.words import kind_of
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
-from sixhop.store.interner import Interner
+from sixhop.store.names.interner import Interner
+from sixhop.tables import LINKS, Batch, Table, TableOptions, as_file, of_titles, open_table, shapes
+from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
+from sixhop.tables.cells import NameCleaner
+from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
+from sixhop.tables.table import TextTable
+from sixhop.tables.text import Row
+from sixhop.tables.typed import is_typed
+from sixhop.tables.words import kind_of
 
 EDGE_LIST, EMPTY = "an edge list", "an empty table"
 _LISTS_PER_BATCH = 1 << 12

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from sixhop.importers.tables import Batch
+from sixhop.tables import Batch
 
 UNNAMED_SIDES = ("left", "right")
 NODE_TABLE = "a node table"

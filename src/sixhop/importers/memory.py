@@ -11,15 +11,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.edges import Edges
 from sixhop.importers.links import MATRIX_SIDES, Links, Reading
 from sixhop.importers.node_tables import NodeTable, node_tables, read_node_tables
-from sixhop.importers.tables.cells import as_text, value_as_text
 from sixhop.kernels.spans import Spans
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Kind, Origin
+from sixhop.tables.cells import as_text, value_as_text
 
 BATCH = 1 << 20
 

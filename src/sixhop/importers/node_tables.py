@@ -10,25 +10,17 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.edges import Edges
 from sixhop.importers.links import NODE_TABLE, Reading
-from sixhop.importers.tables import (
-    Table,
-    TableOptions,
-    as_list,
-    find_columns,
-    open_table,
-    rereadable,
-    words,
-)
-from sixhop.importers.tables.cells import MISSING_WORDS, as_text, composed
-from sixhop.importers.tables.columns import Column, Preview, Purpose
-from sixhop.importers.tables.table import TypedTable
-from sixhop.importers.tables.typed import in_memory
-from sixhop.importers.tables.values import Holds, Values
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
+from sixhop.tables import Table, TableOptions, as_list, find_columns, open_table, rereadable, words
+from sixhop.tables.cells import MISSING_WORDS, as_text, composed
+from sixhop.tables.columns import Column, Preview, Purpose
+from sixhop.tables.table import TypedTable
+from sixhop.tables.typed import in_memory
+from sixhop.tables.values import Holds, Values
 
 _LABEL_OPTION, _TAG_OPTION = "--label-columns ID,LABEL", "--tag-columns A,B"
 Columns = Sequence[Column]

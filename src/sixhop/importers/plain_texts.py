@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers import bundles
 from sixhop.importers.bundles import File
 from sixhop.kernels.arrays import UInt32s
@@ -14,8 +14,8 @@ from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
-from sixhop.store import texts
 from sixhop.store.builder import Builder
+from sixhop.store.columns import texts
 
 MAX_TEXT_BYTES = 32 << 20
 

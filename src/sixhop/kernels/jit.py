@@ -21,7 +21,7 @@ from numba.core import event
 from numba.core.dispatcher import Dispatcher
 from numba.extending import register_jitable
 
-from sixhop import home, progress
+from sixhop.base import home, progress
 
 Function = TypeVar("Function", bound=Callable[..., object])
 

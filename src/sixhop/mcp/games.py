@@ -8,15 +8,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Json
 from sixhop.mcp.questions import Title
 from sixhop.mcp.server import Tool
 from sixhop.query.searchable import Searchable
-from sixhop.race.draw import new_races
-from sixhop.race.game import Game
-from sixhop.race.moves import Move
-from sixhop.race.run import Run, Terms
-from sixhop.typedefs import Json
+from sixhop.race.agents.run import Run, Terms
+from sixhop.race.draw.races import new_races
+from sixhop.race.play.game import Game
+from sixhop.race.play.moves import Move
 
 Ending = Callable[[Game], object]  # What to do with a game once it is over.
 

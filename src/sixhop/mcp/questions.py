@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
-from sixhop.typedefs import Json
 
 MAX_NAME_LENGTH, MAX_NAMES, MAX_PATHS, MAX_NODES = 1000, 200, 100, 1000
 Title = Annotated[str, Field(max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)]

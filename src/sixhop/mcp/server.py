@@ -8,9 +8,9 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from sixhop.errors import SixhopError
-from sixhop.typedefs import Json
-from sixhop.version import __version__
+from sixhop.base.errors import SixhopError
+from sixhop.base.typedefs import Json
+from sixhop.base.version import __version__
 
 Tool = Callable[..., Json]
 

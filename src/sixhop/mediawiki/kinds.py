@@ -5,8 +5,8 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
-from sixhop.typedefs import Json
 
 LISTS, DATES, DISAMBIGUATION, MAIN_PAGE = KINDS = ("lists", "dates", "disambiguation", "main-page")
 _YEAR = r"(?:1\d{3}|20\d\d|[3-9]\d\d)"

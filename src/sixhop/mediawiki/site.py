@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Self
 from urllib.parse import quote, unquote, unquote_plus
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki import site_names
 from sixhop.mediawiki.titles import decoded, is_legal, prefix_of, tidy
-from sixhop.typedefs import Json
 
 _DOTTED_I_LANGUAGES = ("az", "kaa", "tr")
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE, FILE_NAMESPACE
-from sixhop.typedefs import Json
 
 _OPENING = re.compile(rb'\s*\{.{0,500}"query"\s*:\s*\{.*"namespaces"\s*:\s*\{', re.DOTALL)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from sixhop import extras
+from sixhop.base import extras
 
 LANGUAGES = frozenset(
     ("ban", "crh", "gan", "iu", "kk", "ku", "sh", "shi", "sr", "tg", "uz", "wuu", "zh")

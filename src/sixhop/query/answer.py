@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
 
-from sixhop.errors import BudgetError, InputError
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.errors import BudgetError, InputError
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
 from sixhop.query.features import Feature
@@ -15,7 +16,6 @@ from sixhop.query.routes import paths_through, route_through, routes_by_length, 
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.query.why import Hop, explain_found
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Name
 
 MAX_LINKS_SKIPPED = 1_200_000  # Reaching an offset means working out all the paths before it.
 NO_CHAIN = "no chain of links leads there"

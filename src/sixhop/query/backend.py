@@ -10,23 +10,24 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from sixhop.errors import OutsideError
+from sixhop.base.errors import OutsideError
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.query.features import Feature
 from sixhop.query.paths import Dag
 from sixhop.query.rules import Rules
 from sixhop.store.info import Column
-from sixhop.store.link_set import LinkSet
-from sixhop.store.names import UNKNOWN, Names, Suggestion
+from sixhop.store.links.link_set import LinkSet
+from sixhop.store.names.index import Names, Suggestion
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from sixhop.mediawiki.markup.article import Article
-    from sixhop.store.first_links import FirstLinks
-    from sixhop.store.texts import Texts
+    from sixhop.store.columns.texts import Texts
+    from sixhop.store.links.first_links import FirstLinks
 
 
 class MissingPageError(OutsideError):

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from sixhop.errors import InputError, UnknownNameError, did_you_mean
+from sixhop.base.errors import InputError, UnknownNameError, did_you_mean
+from sixhop.base.threads import CORES, ordered_map
+from sixhop.base.top import top
+from sixhop.base.typedefs import Name
 from sixhop.mediawiki import kinds
 from sixhop.query.features import Feature, Limited, require
 from sixhop.query.rules import Header, Rules
-from sixhop.store.names import UNKNOWN, Names
+from sixhop.store.columns.tags import Tags
+from sixhop.store.names.index import Names
+from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.store.ranking import top
-from sixhop.store.tags import Tags
-from sixhop.threads import CORES, ordered_map
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -226,8 +227,6 @@ def scan_names(names: Names, pattern: str, typed: bool) -> np.ndarray:
     """Do `ListSelector.scan` on the names of a file or of one shard."""
     import pyarrow.compute as pc
 
-    from sixhop.store.conversions import node_strings
-
     def search(titles: "pa.Array") -> np.ndarray:
         starts = range(0, len(titles) or 1, MATCH_BATCH)  # A shard may have no nodes.
         batches = (titles[start : start + MATCH_BATCH] for start in starts)
@@ -235,7 +234,7 @@ def scan_names(names: Names, pattern: str, typed: bool) -> np.ndarray:
             [*ordered_map(partial(matching, pattern=pattern, typed=typed), batches, CORES)]
         )
 
-    found = search(node_strings(names))
+    found = search(names.as_text())
     if typed and names.label_strings:
         texts = names.label_strings.as_arrow()
         found |= search(texts) & (pc.binary_length(texts).to_numpy() > 0)

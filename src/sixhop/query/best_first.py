@@ -13,10 +13,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from itertools import count, pairwise
 
-from sixhop.kernels.search.links import FORWARD
+from sixhop.base.sides import FORWARD
+from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend, Search
 from sixhop.query.rules import Rules
-from sixhop.typedefs import Name
 
 PER_SHARED_WORD = 0.02
 LIKENESS_POWER, LIKENESS_FLOOR = 2.0, 0.02

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from sixhop.base.typedefs import Name
 from sixhop.mediawiki.philosophy import philosophy
 from sixhop.query.backend import Backend, MissingPageError
 from sixhop.query.results import Result
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Name
 
 ARRIVED, LOOP, DEAD_END, MISSING_PAGE = "arrived", "loop", "dead end", "missing page"
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Protocol
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.mediawiki import kinds
 from sixhop.store.info import LINK_SETS
 from sixhop.store.origin import Origin

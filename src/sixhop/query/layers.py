@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.paths import Dag, Paths
 from sixhop.query.results import Result
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Name
 
 PATHS_CONSIDERED = 500
 

@@ -7,13 +7,13 @@ from itertools import chain, islice
 
 import numpy as np
 
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend
 from sixhop.query.features import Feature
 from sixhop.query.results import Result
 from sixhop.query.rules import NO_RULES, whole_number
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Name
 
 NEIGHBOURS_READ, NEIGHBOURS_SHOWN, TAGS_SHOWN = 50, 3, 5
 MAX_DESCRIPTION_LENGTH = 200

@@ -10,12 +10,12 @@ from typing import overload
 
 import numpy as np
 
-from sixhop.errors import BudgetError, InputError
+from sixhop.base.errors import BudgetError, InputError
+from sixhop.base.typedefs import Name
 from sixhop.kernels.search.all_paths_search import count_ways
 from sixhop.query.ranking import natural_routes
-from sixhop.store.link_set import LinkSet
+from sixhop.store.links.link_set import LinkSet
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Name
 
 LARGEST_EXACT_FLOAT = 2**53
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from sixhop.kernels.jit import unchecked
 from sixhop.kernels.search.ranking import COLUMNS, HEAD, LOSS, ONWARD, TAIL, new_samples, rank_links
-from sixhop.store.link_set import LinkSet
+from sixhop.store.links.link_set import LinkSet
 
 if TYPE_CHECKING:
     from sixhop.query.paths import Dag

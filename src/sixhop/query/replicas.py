@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
+from sixhop.base.workers import DaskClient, map_on_cluster
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.link_set import LinkSet
-from sixhop.tasks import DaskClient, map_on_cluster
+from sixhop.store.links.link_set import LinkSet
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

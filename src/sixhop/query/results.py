@@ -4,8 +4,8 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import ClassVar
 
+from sixhop.base.typedefs import Json
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Json
 
 NAME_FIELDS = {
     *("source", "target", "name", "title", "parent", "best", "longest"),

@@ -9,14 +9,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from sixhop.errors import BudgetError, InputError
+from sixhop.base.errors import BudgetError, InputError
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.kernels.search.frontier import NO_PATH
 from sixhop.query.backend import Backend, Search
 from sixhop.query.paths import Dag, Paths, UnfinishedError, join
 from sixhop.query.rules import Rules
-from sixhop.store.names import UNKNOWN
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
+from sixhop.store.names.strings import UNKNOWN
 
 FEW_NAMES = 200  # Making an array of so few takes longer than finding them one by one.
 Leg = TypeVar("Leg")

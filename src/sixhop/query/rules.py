@@ -8,7 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.mediawiki.kinds import KINDS
 
 NO_LIMIT = 2**31  # More links than any path has.
@@ -121,7 +121,7 @@ def _unpacked(avoided: object) -> Iterator[Avoided]:
 
 
 def _listed_in(path: Path) -> list[Avoided]:
-    from sixhop.importers.tables.name_lists import read_names
+    from sixhop.tables.name_lists import read_names
 
     doubtful, names = read_names(path)
     if not names:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from sixhop.kernels.search.links import BACKWARD, FORWARD
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.typedefs import Name
+from sixhop.base.workers import DaskClient
 from sixhop.query import routes
 from sixhop.query.answer import Answer, answer
 from sixhop.query.backend import Backend
@@ -28,10 +30,8 @@ from sixhop.query.paths import Path, Paths
 from sixhop.query.rules import Rules, as_tuple, checked, whole_number
 from sixhop.query.why import Hop, explain_path
 from sixhop.store.info import Info
-from sixhop.store.names import Suggestion
+from sixhop.store.names.index import Suggestion
 from sixhop.store.origin import Origin
-from sixhop.tasks import DaskClient
-from sixhop.typedefs import Name
 
 if TYPE_CHECKING:
     from sixhop.mediawiki.markup.article import Article

@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from sixhop.base.threads import CORES, ordered_map
+from sixhop.base.typedefs import Name
 from sixhop.kernels.search import bfs as kernels
 from sixhop.kernels.search.bfs import Traversal
 from sixhop.kernels.search.frontier import NO_PATH
 from sixhop.query.rules import NO_LIMIT
-from sixhop.store.link_set import NO_NODES, LinkSet
-from sixhop.store.names import UNKNOWN, Names
-from sixhop.threads import CORES, ordered_map
-from sixhop.typedefs import Name
+from sixhop.store.links.link_set import NO_NODES, LinkSet
+from sixhop.store.names.index import Names
+from sixhop.store.names.strings import UNKNOWN
 
 PUSHED_BITS_PER_NODE = 2  # A frontier with more to read is worth a pass over the bitmaps.
 SCATTER_BELOW = 16  # While so many times more nodes are unreached than in the frontier.

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 from urllib.parse import quote
 
-from sixhop.errors import OutsideError
+from sixhop.base.errors import OutsideError
 from sixhop.kernels.parse import marks
 from sixhop.mediawiki.markup.article import PLACES, Article, Link
 from sixhop.mediawiki.site import Site

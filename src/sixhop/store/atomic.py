@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from sixhop.errors import InputError, OutsideError
+from sixhop.base.errors import InputError, OutsideError
 
 ABANDONED_SECONDS = 60
 WRITE_BITS = 0o222

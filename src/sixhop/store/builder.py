@@ -14,22 +14,23 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from sixhop import progress
-from sixhop.errors import InputError
+from sixhop.base import progress
+from sixhop.base.errors import InputError
 from sixhop.kernels.spans import Spans
-from sixhop.store import name_writer, numbering
-from sixhop.store.columns import ColumnWriter
+from sixhop.store import numbering
+from sixhop.store.columns.tag_writer import TagWriter
+from sixhop.store.columns.texts import PackedTexts, TextWriter
+from sixhop.store.columns.values import ColumnWriter
 from sixhop.store.container import ContainerWriter
 from sixhop.store.description import describe
-from sixhop.store.first_links import write_first_links
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
-from sixhop.store.interner import Interner
-from sixhop.store.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
+from sixhop.store.links.first_links import write_first_links
+from sixhop.store.links.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
+from sixhop.store.names import name_writer
+from sixhop.store.names.interner import Interner
 from sixhop.store.origin import Origin
 from sixhop.store.spill import Spill
-from sixhop.store.tag_writer import TagWriter
-from sixhop.store.texts import PackedTexts, TextWriter
 
 NO_ROLE, NODE, ABSENT, ALIAS, SPELLING = range(5)
 ENTRY = np.dtype([("leads_to", np.uint32), ("role", np.uint8)])

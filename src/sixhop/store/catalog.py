@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from sixhop import home
-from sixhop.errors import InputError
+from sixhop.base import home
+from sixhop.base.errors import InputError
 from sixhop.mediawiki.site import Site
 
 SAMPLE = "sample"

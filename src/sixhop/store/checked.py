@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from sixhop import home
+from sixhop.base import home
 
 MIN_REMEMBERED_BYTES = 1 << 20  # Checking a smaller file takes under a millisecond.
 CLOCK_TICK = 0.02  # Two writes within so many seconds may leave the same time on a file.

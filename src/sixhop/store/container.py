@@ -13,9 +13,9 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from sixhop import progress
-from sixhop.errors import GraphFileError
-from sixhop.typedefs import Json
+from sixhop.base import progress
+from sixhop.base.errors import GraphFileError
+from sixhop.base.typedefs import Json
 
 MAGIC = b"\x89sixhop\n"
 VERSION = 2

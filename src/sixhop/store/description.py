@@ -8,11 +8,11 @@ a default for those that are missing. Only a change of meaning takes a new versi
 from collections.abc import Collection
 from dataclasses import fields
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
 from sixhop.store.container import Container
 from sixhop.store.info import DISAMBIGUATION, LABEL, LEVEL, PARENT, Column, Info, Values
 from sixhop.store.origin import Kind, Origin
-from sixhop.typedefs import Json
 
 _AS_THEY_ARE = ("directed", "integer_names", "nodes", "aliases", "link_sets", "dropped", "edited")
 

@@ -8,8 +8,8 @@ from typing import IO, BinaryIO, Self
 
 import numpy as np
 
-from sixhop import progress
-from sixhop.errors import GraphFileError, InputError
+from sixhop.base import progress
+from sixhop.base.errors import GraphFileError, InputError
 from sixhop.store import checked
 from sixhop.store.atomic import check_folder, replacing
 from sixhop.store.container import CHUNK_BYTES, Container, is_container

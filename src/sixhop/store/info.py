@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Json
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Json
 
 LINK_SETS = {
     "all": "every link a reader can click, from SQL dumps or HTML",

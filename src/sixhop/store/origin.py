@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
-from sixhop.typedefs import Json
 
 
 class Kind(StrEnum):

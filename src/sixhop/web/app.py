@@ -13,11 +13,11 @@ from fastapi.responses import FileResponse
 from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 
-from sixhop import home
+from sixhop.base import home
+from sixhop.base.version import __version__
 from sixhop.query.features import Feature
 from sixhop.race.rooms.house import House
 from sixhop.race.rooms.store import Store
-from sixhop.version import __version__
 from sixhop.web import (
     graph_routes,
     map_routes,

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
 
-from sixhop.errors import BudgetError, InputError, SixhopError, UnknownNameError
+from sixhop.base.errors import BudgetError, InputError, SixhopError, UnknownNameError
 from sixhop.web.replies import json_response
 
 # For each type of pydantic's errors. The page shows these to people who never saw the API.

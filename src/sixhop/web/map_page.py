@@ -7,13 +7,13 @@ from base64 import b64encode
 from importlib.util import find_spec
 from pathlib import Path
 
-from sixhop import extras
 from sixhop.atlas.bundle import points_bundle
 from sixhop.atlas.cards import image_origins
 from sixhop.atlas.maps import LAYOUTS, Map
+from sixhop.base import extras
+from sixhop.base.typedefs import FilePath, Name
 from sixhop.export.tables import creating
 from sixhop.mediawiki.site import Site
-from sixhop.typedefs import FilePath, Name
 
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"

@@ -12,11 +12,11 @@ from pydantic import Field
 
 from sixhop.atlas import bundle, cards, stored
 from sixhop.atlas.maps import LAYOUTS, MAX_NODES, Map
-from sixhop.errors import InputError
-from sixhop.graph import Graph
-from sixhop.kernels.search.links import FORWARD
+from sixhop.base.errors import InputError
+from sixhop.base.sides import FORWARD
+from sixhop.base.typedefs import Json
 from sixhop.query.features import Feature
-from sixhop.typedefs import Json
+from sixhop.sources.graph import Graph
 from sixhop.web import map_page
 from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY

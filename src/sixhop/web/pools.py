@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from fastapi import Request
 
-from sixhop.threads import CORES
+from sixhop.base.threads import CORES
 from sixhop.web.errors import RefusalError
 
 Result = TypeVar("Result")

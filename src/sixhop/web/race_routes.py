@@ -8,11 +8,12 @@ from pydantic import Field
 
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
-from sixhop.race import play
-from sixhop.race.draw import Race, new_races
-from sixhop.race.game import Game
-from sixhop.race.moves import BACK_MARK, Back, Move
-from sixhop.race.score import Score, score_route
+from sixhop.race.draw import races
+from sixhop.race.draw.races import Race, new_races
+from sixhop.race.play import position
+from sixhop.race.play.game import Game
+from sixhop.race.play.moves import BACK_MARK, Back, Move
+from sixhop.race.play.score import Score, score_route
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools
@@ -81,30 +82,30 @@ async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Respons
     return json_response(drawn.to_json())
 
 
-@router.get("/race/game", responses=replies.of(play.Position))
+@router.get("/race/game", responses=replies.of(position.Position))
 async def game(request: Request, ask: Annotated[GameSoFar, Query()]) -> Response:
     """What a player sees after some moves, and at the end the score. Illegal moves are outcomes."""
     shelved = served(request, ask.graph)
 
-    def replay() -> play.Position:
+    def replay() -> position.Position:
         graph = shelved.searchable
         limits = ask.model_dump(include={"back", "max_clicks", "max_hints"})
         game = Game(graph, ask.source, ask.target, rules=ask.rules(graph), **limits)
         if ask.version not in (None, game.version):
             message = "The graph has changed since this race began. Start it again"
             raise RefusalError(HTTPStatus.CONFLICT, "graph-changed", message)
-        return play.position(game.replay(map(Move.parse, ask.move)))
+        return position.position(game.replay(map(Move.parse, ask.move)))
 
     pool = pools(request).scan if shelved.file is not None else pools(request).remote
     return json_response((await pool.run(replay)).to_json())
 
 
-@router.get("/race/turn", responses=replies.of(play.Turn))
+@router.get("/race/turn", responses=replies.of(position.Turn))
 async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) -> Response:
     """The links that a player may click on a page, and the prose around them."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
     seen = await pools(request).scan.run(
-        lambda: play.turn(Game(graph, ask.page, ask.goal, rules=ask.rules(graph)))
+        lambda: position.turn(Game(graph, ask.page, ask.goal, rules=ask.rules(graph)))
     )
     return json_response(seen.to_json())
 
@@ -126,5 +127,5 @@ async def score(request: Request, ask: Annotated[questions.RaceRoute, Query()]) 
 async def random_pair(request: Request, ask: Annotated[questions.OfGraph, Query()]) -> Response:
     """Two well-known pages that a path joins, or any two articles of a live wiki."""
     chosen = served(request, ask.graph).able_to(Feature.RANDOM)
-    source, target = await pools(request).scan.run(lambda: play.random_pair(chosen))
+    source, target = await pools(request).scan.run(lambda: races.random_pair(chosen))
     return json_response({"source": source, "target": target})

@@ -14,9 +14,9 @@ from fastapi import Response
 from pydantic import create_model
 from pydantic_core import to_json
 
+from sixhop.base.typedefs import Json
 from sixhop.query.paths import Path
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Json
 
 
 def json_response(content: object, status: int = HTTPStatus.OK) -> Response:

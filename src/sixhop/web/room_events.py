@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from sixhop.errors import SixhopError
+from sixhop.base.errors import SixhopError
+from sixhop.base.threads import CORES
 from sixhop.race.rooms.house import House
 from sixhop.race.rooms.room import Room, RoomError
 from sixhop.race.rooms.views import view
-from sixhop.threads import CORES
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import Pool, Result
 

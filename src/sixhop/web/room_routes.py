@@ -9,15 +9,15 @@ from fastapi import APIRouter, Header, Path, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from sixhop.errors import InputError
-from sixhop.graph import Graph
+from sixhop.base.errors import InputError
 from sixhop.query.features import Feature
-from sixhop.race.draw import new_races
-from sixhop.race.moves import Back, Move
-from sixhop.race.play import Position
+from sixhop.race.draw.races import new_races
+from sixhop.race.play.moves import Back, Move
+from sixhop.race.play.position import Position
 from sixhop.race.rooms.room import Room, digest
 from sixhop.race.rooms.round import MAX_CLICKS, Card, Terms, Winner
 from sixhop.race.rooms.views import View, view
+from sixhop.sources.graph import Graph
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools

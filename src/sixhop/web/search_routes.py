@@ -9,14 +9,14 @@ from typing import Annotated, TypedDict
 
 from fastapi import Query, Request, Response
 
-from sixhop.budget import awaited
+from sixhop.base.budget import awaited
+from sixhop.base.typedefs import Json
 from sixhop.query.answer import Answer
 from sixhop.query.chains import Chain
 from sixhop.query.features import Feature
 from sixhop.query.layers import Layers
-from sixhop.store.names import Suggestion
+from sixhop.store.names.index import Suggestion
 from sixhop.store.origin import Origin
-from sixhop.typedefs import Json
 from sixhop.web import questions, replies
 from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response

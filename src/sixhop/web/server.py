@@ -13,8 +13,8 @@ from urllib.parse import quote
 
 import uvicorn
 
-from sixhop import progress
-from sixhop.errors import InputError
+from sixhop.base import progress
+from sixhop.base.errors import InputError
 from sixhop.query.features import Feature
 from sixhop.race.rooms.room import new_secret
 from sixhop.web.app import create_app

@@ -8,11 +8,11 @@ from typing import Annotated, Self, cast
 
 from fastapi import Query, Request
 
-from sixhop import progress
-from sixhop.errors import InputError
-from sixhop.graph import Graph
+from sixhop.base import progress
+from sixhop.base.errors import InputError
 from sixhop.query.features import Feature
 from sixhop.query.searchable import Searchable
+from sixhop.sources.graph import Graph
 from sixhop.store import catalog
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import Pool, Result, pools

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from sixhop.update.difference import Difference, diff
+from sixhop.compare.difference import Difference, diff
 from sixhop.web import replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import pools

@@ -6,8 +6,8 @@ from threading import Thread
 
 from sixhop.analysis.first_links import roads
 from sixhop.analysis.statistics import statistics
-from sixhop.graph import Graph
-from sixhop.race.score import score_route
+from sixhop.race.play.score import score_route
+from sixhop.sources.graph import Graph
 from sixhop.store import catalog
 from sixhop.web.questions import USUAL_SUGGESTIONS
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
+from sixhop.base.threads import ordered_map
 from sixhop.importers import articles
 from sixhop.importers.bundles import File, batches
 from sixhop.kernels.arrays import Int64s
@@ -17,8 +18,7 @@ from sixhop.mediawiki.markup.html import Page, PageError, PageLimitError
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.store.builder import Builder
 from sixhop.store.info import DESCRIPTION
-from sixhop.store.interner import Interner
-from sixhop.threads import ordered_map
+from sixhop.store.names.interner import Interner
 
 Outcome = Page | str  # A page, or the kind of page as which it is dropped.
 

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers import bundles
 from sixhop.importers.bundles import File
 from sixhop.importers.pages.collector import Collector, Outcome

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from sixhop import extras, progress
-from sixhop.errors import InputError
+from sixhop.base import extras, progress
+from sixhop.base.errors import InputError
 from sixhop.importers.bundles import File
 from sixhop.importers.pages.collector import Collector, Outcome
 from sixhop.kernels.parse import marks

@@ -10,7 +10,7 @@ from sixhop.kernels.parse.sql_links import FIRST_CATEGORY, FIRST_CODE
 from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
-from sixhop.store.tag_writer import TagWriter
+from sixhop.store.columns.tag_writer import TagWriter
 
 
 def read_categories(table: Table, tags: TagWriter, pages: IdMap, titles: Titles) -> None:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.dumps import agreed
 from sixhop.importers.sql.table import Table
 

@@ -10,12 +10,12 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+from sixhop.base.threads import ordered_map
 from sixhop.kernels.arrays import Int64s
 from sixhop.kernels.parse.sql_rows import INTEGER, SKIP, TEXT, VERBATIM, scan_rows
 from sixhop.kernels.spans import Spans
-from sixhop.threads import ordered_map
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.sql.id_map import IdMap
 from sixhop.importers.sql.table import Rows, Table
 from sixhop.kernels.arrays import Bools, Int64s, UInt32s

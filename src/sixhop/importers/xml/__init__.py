@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop import progress
+from sixhop.base import progress
+from sixhop.base.threads import ordered_map
 from sixhop.importers import articles
 from sixhop.importers.xml.copies import Copies
 from sixhop.importers.xml.coverage import Coverage, Survey
@@ -23,7 +24,6 @@ from sixhop.mediawiki import variants
 from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.threads import ordered_map
 
 __all__ = ["Coverage", "XmlDump", "read_xml", "recognises"]
 

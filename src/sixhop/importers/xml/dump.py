@@ -9,7 +9,7 @@ from typing import Self
 
 from lxml import etree
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.importers.dumps import agreed
 from sixhop.importers.xml.pages import read_header
 from sixhop.mediawiki.site import Site

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from lxml import etree
 
-from sixhop.errors import InputError
-from sixhop.importers import streams
+from sixhop.base import streams
+from sixhop.base.errors import InputError
 from sixhop.kernels.arrays import Bools, Int64s, Integers
 from sixhop.kernels.parse.xml_pages import FIELDS, MALFORMED, MAX_DEPTH, SHORTEST_PAGE, split_pages
 from sixhop.kernels.spans import Spans

@@ -14,8 +14,8 @@ from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.info import DESCRIPTION
-from sixhop.store.interner import Interner
-from sixhop.store.name_writer import as_arrow
+from sixhop.store.names.interner import Interner
+from sixhop.store.names.name_writer import as_arrow
 
 _TEXTS_AT_ONCE = 1 << 16
 

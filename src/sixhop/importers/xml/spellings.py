@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow.compute as pc
 
-from sixhop import progress
+from sixhop.base import progress
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
@@ -13,8 +13,8 @@ from sixhop.mediawiki import variants
 from sixhop.mediawiki.bulk_titles import article_titles
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.interner import Interner
-from sixhop.store.name_writer import as_arrow
+from sixhop.store.names.interner import Interner
+from sixhop.store.names.name_writer import as_arrow
 
 _SPELLINGS_AT_ONCE = 1 << 16
 _OR = "|"  # Between two readings of one link. No title holds it.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Bytes, Float64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
@@ -27,7 +28,7 @@ from sixhop.kernels.search.frontier import (
     set_marks,
 )
 from sixhop.kernels.search.join import WANTED, Scratch, join, new_scratch
-from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions
+from sixhop.kernels.search.links import Directions
 
 TAIL, HEAD = FORWARD, BACKWARD  # The columns of a link.
 

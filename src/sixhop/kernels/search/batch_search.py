@@ -4,13 +4,14 @@ A group first grows one ball around its source, as large as the group's size can
 inside the ball is a lookup; any other has only to be searched until it touches the ball.
 """
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch
 from sixhop.kernels.search.frontier import (
+    ANY_WEIGHT,
     DEPTH,
     LENGTH,
-    NO_LIMIT,
     WEIGHT_SAMPLES,
     Workspace,
     begin,
@@ -21,7 +22,7 @@ from sixhop.kernels.search.frontier import (
     set_mark,
     weigh,
 )
-from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions, Links, prefetch_list
+from sixhop.kernels.search.links import Directions, Links, prefetch_list
 from sixhop.kernels.search.probe import meet_once
 
 BALL_BITS_PER_PAIR = 16_000
@@ -33,7 +34,7 @@ def _grow_ball(links: Links, work: Workspace, budget: int, limit: int, depth_of:
         nodes = frontier(work, FORWARD)
         for node in nodes:
             depth_of[node] = work.extents[FORWARD, DEPTH]
-        budget -= weigh(links, nodes, len(nodes) // WEIGHT_SAMPLES + 1, NO_LIMIT)
+        budget -= weigh(links, nodes, len(nodes) // WEIGHT_SAMPLES + 1, ANY_WEIGHT)
         if budget < 0 or not len(nodes) or work.extents[FORWARD, DEPTH] + 1 >= limit:
             return
         expand(links, work, FORWARD)

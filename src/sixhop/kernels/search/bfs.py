@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sixhop.kernels.arrays import Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, signed, trailing_zeros, unsigned
-from sixhop.kernels.search.frontier import NO_LIMIT, WEIGHT_SAMPLES, weigh
+from sixhop.kernels.search.frontier import ANY_WEIGHT, WEIGHT_SAMPLES, weigh
 from sixhop.kernels.search.links import Links, follow, locate, prefetch_ahead, prefetch_list
 
 PULL_LOOKAHEAD, SCATTER_LOOKAHEAD = 12, 4
@@ -44,7 +44,7 @@ def push(
     first, length = 0, size
     while first < length:
         nodes = queue[first:length]
-        if weigh(links, nodes, len(nodes) // (32 * WEIGHT_SAMPLES) + 1, NO_LIMIT) > max_weight:
+        if weigh(links, nodes, len(nodes) // (32 * WEIGHT_SAMPLES) + 1, ANY_WEIGHT) > max_weight:
             break
         first, depth = length, depth + 1
         for position in range(len(nodes)):

@@ -10,25 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Bytes, Int64s, UInt16s, UInt32s
 from sixhop.kernels.jit import kernel, step, view
 from sixhop.kernels.machine import signed, unsigned
-from sixhop.kernels.search.links import (
-    BACKWARD,
-    FORWARD,
-    Directions,
-    Links,
-    follow,
-    locate,
-    prefetch_ahead,
-)
+from sixhop.kernels.search.links import Directions, Links, follow, locate, prefetch_ahead
 
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
 NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
 WEIGHT_SAMPLES = 12
 TABLE_BITS = 14
-NO_LIMIT = 1 << 62
+ANY_WEIGHT = 1 << 62
 Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.
 
 
@@ -132,7 +125,7 @@ def lighter_side(graph: Directions, ends: Ends, samples: int) -> tuple[int, int]
     """Return the side whose nodes in `ends` have fewer links to read, and its weight."""
     few = FORWARD if len(ends[FORWARD]) <= len(ends[BACKWARD]) else BACKWARD
     many = 1 - few
-    limit = weigh(graph[few], ends[few], len(ends[few]) // samples + 1, NO_LIMIT)
+    limit = weigh(graph[few], ends[few], len(ends[few]) // samples + 1, ANY_WEIGHT)
     weight = weigh(graph[many], ends[many], len(ends[many]) // samples + 1, limit)
     return (many, weight) if weight < limit else (few, limit)
 

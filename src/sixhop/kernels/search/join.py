@@ -13,7 +13,7 @@ from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import step
 from sixhop.kernels.machine import leading_zeros, signed, unsigned
 from sixhop.kernels.search.frontier import (
-    NO_LIMIT,
+    ANY_WEIGHT,
     NODE_COST_BITS,
     UNSEEN,
     Ends,
@@ -100,7 +100,7 @@ def _weigh_classes(links: Links, nodes: UInt32s, weights: Int64s) -> None:
 @step
 def _plan(graph: Directions, ends: Ends, weights: Int64s) -> tuple[int, int]:
     """Return the side to read, and the number below which its nodes are left to the other side."""
-    side, cost = lighter_side(graph, ends, NO_LIMIT)
+    side, cost = lighter_side(graph, ends, ANY_WEIGHT)
     hub_limit, nodes = 0, len(graph[0].starts) - 1
     if cost < WORTH_SPLITTING * NODE_COST_BITS * (len(ends[0]) + len(ends[1])):
         return side, hub_limit

@@ -21,7 +21,6 @@ WIDTH_BITS = 5
 POSITION_MASK = (1 << 58) - 1
 SPARE_BYTES = 8  # After the last list, so that a whole word can be loaded anywhere.
 LISTS_AHEAD, BYTES_AHEAD = 4, 768
-FORWARD, BACKWARD = 0, 1
 
 
 class Links(NamedTuple):

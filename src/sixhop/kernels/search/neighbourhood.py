@@ -1,5 +1,6 @@
 """List the nodes within some links of one, at a cost that grows only with what is found."""
 
+from sixhop.base.sides import FORWARD
 from sixhop.kernels.jit import kernel
 from sixhop.kernels.search.frontier import (
     DEPTH,
@@ -10,7 +11,7 @@ from sixhop.kernels.search.frontier import (
     retreat,
     set_mark,
 )
-from sixhop.kernels.search.links import FORWARD, Links
+from sixhop.kernels.search.links import Links
 
 
 @kernel

@@ -4,6 +4,7 @@ No parent is stored per node. Children enter the queue in the order of their par
 per expanded node, the length of the queue afterwards, lets a binary search find any parent.
 """
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
@@ -18,7 +19,7 @@ from sixhop.kernels.search.frontier import (
     retreat,
     set_mark,
 )
-from sixhop.kernels.search.links import BACKWARD, FORWARD, Directions
+from sixhop.kernels.search.links import Directions
 from sixhop.kernels.search.probe import meet_once, place_after
 
 

@@ -6,6 +6,7 @@ a small table. Any link from the other frontier to one of those then ends a shor
 turns up soon, the level is expanded after all.
 """
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.jit import step
 from sixhop.kernels.machine import signed, unsigned
@@ -21,16 +22,7 @@ from sixhop.kernels.search.frontier import (
     mark_of,
     next_side,
 )
-from sixhop.kernels.search.links import (
-    BACKWARD,
-    FORWARD,
-    Directions,
-    Links,
-    gap,
-    has_link,
-    locate,
-    prefetch_ahead,
-)
+from sixhop.kernels.search.links import Directions, Links, gap, has_link, locate, prefetch_ahead
 
 SLOT = (1 << TABLE_BITS) - 1
 MIN_WEIGHT = 12_000  # Bits. A lighter level is marked sooner than the tables are cleared.

@@ -9,12 +9,11 @@ import math
 
 import numpy as np
 
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, signed, unsigned
 from sixhop.kernels.search.links import (
-    BACKWARD,
-    FORWARD,
     Directions,
     Links,
     degree,

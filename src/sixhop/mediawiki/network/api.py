@@ -14,7 +14,8 @@ from urllib.parse import quote, urljoin, urlsplit
 
 import httpx2
 
-from sixhop.errors import InputError, OutsideError
+from sixhop.base.errors import InputError, OutsideError
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.client import (
     Client,
@@ -27,7 +28,6 @@ from sixhop.mediawiki.network.client import (
 from sixhop.mediawiki.network.contact import is_wikimedia
 from sixhop.mediawiki.network.status import ASK_STATUS, Status
 from sixhop.mediawiki.site import Site
-from sixhop.typedefs import Json
 
 MAX_TITLES = 50
 MAX_TITLES_BYTES = 3400  # Encoded. Two such lists still fit the usual 8 kB limit on a URL.

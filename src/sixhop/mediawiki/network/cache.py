@@ -14,9 +14,9 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, Self
 
-from sixhop import extras, home
-from sixhop.errors import InputError, OutsideError
-from sixhop.typedefs import Json
+from sixhop.base import extras, home
+from sixhop.base.errors import InputError, OutsideError
+from sixhop.base.typedefs import Json
 
 DAY = 24 * 60 * 60
 KEY_VERSION = 2  # Raise it when the meaning of a stored value changes.

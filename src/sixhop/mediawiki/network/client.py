@@ -13,10 +13,10 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from sixhop import budget, progress
-from sixhop.errors import InputError, OutsideError
+from sixhop.base import budget, progress
+from sixhop.base.errors import InputError, OutsideError
+from sixhop.base.version import __version__
 from sixhop.mediawiki.network.contact import given_contact, is_wikimedia, wikimedia_contact
-from sixhop.version import __version__
 
 Result = TypeVar("Result")
 

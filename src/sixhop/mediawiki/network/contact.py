@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from sixhop import home
-from sixhop.errors import InputError
+from sixhop.base import home
+from sixhop.base.errors import InputError
 from sixhop.mediawiki.site_names import PROJECTS
 
 _WIKIMEDIA_DOMAINS = {*PROJECTS.values(), "wikimedia", "wikidata", "mediawiki"}

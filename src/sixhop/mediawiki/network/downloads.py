@@ -7,11 +7,11 @@ from threading import Event
 
 import httpx2
 
-from sixhop import progress
-from sixhop.errors import OutsideError
+from sixhop.base import progress
+from sixhop.base.errors import OutsideError
+from sixhop.base.threads import for_each
 from sixhop.mediawiki.network.client import Client, TryAgainError
 from sixhop.mediawiki.network.dump_runs import UNCOMPRESSED, RemoteFile
-from sixhop.threads import for_each
 
 CONNECTIONS = 2  # Wikimedia allows three, and may still count one that has just been dropped.
 BYTES_PER_SECOND = 5e6  # What Wikimedia gives each of them.

@@ -8,9 +8,9 @@ import json
 import re
 from typing import NamedTuple
 
-from sixhop.errors import InputError, OutsideError
+from sixhop.base.errors import InputError, OutsideError
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.network.client import Client, NotFoundError, whole_body
-from sixhop.typedefs import Json
 
 WIKIMEDIA_DUMPS = "https://dumps.wikimedia.org"
 UNCOMPRESSED = {"Accept-Encoding": "identity"}  # So that sizes and ranges are the file's own.
@@ -33,7 +33,7 @@ class RemoteFile(NamedTuple):
     checksum: str
 
 
-class Run(NamedTuple):
+class DumpRun(NamedTuple):
     date: str  # As YYYYMMDD.
     files: list[RemoteFile]
 
@@ -46,7 +46,7 @@ class _UnfinishedError(Exception):
     pass
 
 
-def choose_run(client: Client, mirror: str, wiki: str, date: str | None, text: bool) -> Run:
+def choose_run(client: Client, mirror: str, wiki: str, date: str | None, text: bool) -> DumpRun:
     """Return the run of `date`, or else the newest in which every file needed is done."""
     folder = f"{mirror.rstrip('/')}/{wiki}"
     dates = _dates(client, folder, wiki)
@@ -76,7 +76,7 @@ def _dates(client: Client, folder: str, wiki: str) -> list[str]:
     return sorted(dates, reverse=True)
 
 
-def _read_run(client: Client, mirror: str, wiki: str, date: str, text: bool) -> Run:
+def _read_run(client: Client, mirror: str, wiki: str, date: str, text: bool) -> DumpRun:
     folder, prefix = f"{mirror}/{wiki}/{date}", f"{wiki}-{date}-"
     try:
         jobs = json.loads(client.fetch(f"{folder}/dumpstatus.json", whole_body))["jobs"]
@@ -111,7 +111,7 @@ def _read_run(client: Client, mirror: str, wiki: str, date: str, text: bool) -> 
             files += pick("the articles", *ARTICLE_FILES)
         except _UnfinishedError:
             files += _content_export(client, mirror, wiki, date)
-    return Run(date, files)
+    return DumpRun(date, files)
 
 
 def _content_export(client: Client, mirror: str, wiki: str, date: str) -> list[RemoteFile]:

@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from protego import Protego
 
-from sixhop.errors import OutsideError
+from sixhop.base.errors import OutsideError
 from sixhop.mediawiki.markup.article import sentence_around
 from sixhop.mediawiki.markup.html import Page, read_page
 from sixhop.mediawiki.network.api import Api

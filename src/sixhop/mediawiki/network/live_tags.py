@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.network.api import Api
 from sixhop.mediawiki.network.live_titles import cached_batches, closest
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
-from sixhop.typedefs import Json
 
 PREFIX = "Category:"  # It works in every language.
 MEMBERS_PER_REQUEST = 500

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from rapidfuzz import process, utils
 
-from sixhop.errors import UnknownNameError, did_you_mean
+from sixhop.base.errors import UnknownNameError, did_you_mean
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.network.api import Api, title_batches
 from sixhop.mediawiki.titles import MAX_TITLE_BYTES
-from sixhop.typedefs import Json
 
 SUGGESTIONS = 10
 LEAST_LIKENESS = 70

@@ -13,9 +13,9 @@ from datetime import datetime
 from typing import Self
 from urllib.parse import urljoin, urlsplit
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
 from sixhop.mediawiki.siteinfo import with_namespaces
-from sixhop.typedefs import Json
 
 ASK_STATUS = {
     "meta": "siteinfo",

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
 
-from sixhop.graph import Graph
 from sixhop.race.rooms.room import MAX_IDLE_SECONDS, Record, Room, RoomError, digest, new_secret
 from sixhop.race.rooms.round import Clock
 from sixhop.race.rooms.store import Store
+from sixhop.sources.graph import Graph
 
 MAX_ROOMS = 200
 CODE_LETTERS, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 6  # No words, and no 0 beside O.

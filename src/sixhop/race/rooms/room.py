@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from sixhop.errors import InputError
-from sixhop.graph import Graph
-from sixhop.race.game import version_of
-from sixhop.race.moves import Move
-from sixhop.race.play import Position, position
+from sixhop.base.errors import InputError
+from sixhop.race.play.game import version_of
+from sixhop.race.play.moves import Move
+from sixhop.race.play.position import Position, position
 from sixhop.race.rooms.round import COUNTDOWN_SECONDS, Card, Clock, Heat, Round
+from sixhop.sources.graph import Graph
 
 MAX_PLAYERS, MAX_ROUNDS, MAX_NAME_LENGTH = 50, 100, 24
 MAX_IDLE_SECONDS = 24 * 3600

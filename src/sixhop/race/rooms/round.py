@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Literal, Self
 
-from sixhop.errors import InputError
-from sixhop.graph import Graph
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import Json
 from sixhop.query.rules import Rules
-from sixhop.race.game import Game
-from sixhop.race.moves import Back
-from sixhop.race.play import position
-from sixhop.typedefs import Json
+from sixhop.race.play.game import Game
+from sixhop.race.play.moves import Back
+from sixhop.race.play.position import position
+from sixhop.sources.graph import Graph
 
 COUNTDOWN_SECONDS = 5
 MAX_CLICKS = 200  # This bounds the other moves too.
@@ -67,7 +67,7 @@ class Stop:
 
 
 @dataclass(frozen=True)
-class Run:
+class Attempt:
     """How one player's round went."""
 
     player: int
@@ -84,7 +84,7 @@ class Outcome:
     """The `runs` of a round, the winner's first, beside the best route."""
 
     best_path: list[str]
-    runs: list[Run]
+    runs: list[Attempt]
     labels: dict[str, str]
 
 
@@ -135,7 +135,7 @@ class Heat:
             labels |= game.labels(game.visited)
             stops = [Stop(str(s.target), s.left, s.verdict) for s in game.steps if s.legal]
             figures = game.clicks, game.hints, game.seconds, points.get(player, 0)
-            runs.append(Run(player, game.status, *figures, stops))
+            runs.append(Attempt(player, game.status, *figures, stops))
         named = {str(page): label for page, label in labels.items()}
         return Outcome([*map(str, ideal.best_path or ())], runs, named)
 

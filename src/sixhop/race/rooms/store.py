@@ -8,7 +8,7 @@ from threading import Lock
 
 from pydantic import TypeAdapter
 
-from sixhop.race.moves import Move
+from sixhop.race.play.moves import Move
 from sixhop.race.rooms.room import Played, Record, RoomError
 
 FORMAT = 1

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from sixhop.race.game import Game
-from sixhop.race.moves import FINISHED
+from sixhop.race.play.game import Game
+from sixhop.race.play.moves import FINISHED
 from sixhop.race.rooms.room import Room
 from sixhop.race.rooms.round import Round
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
-from sixhop.errors import InputError
+from sixhop.base.errors import InputError
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.parse import html_output, html_tags, html_text
 from sixhop.kernels.parse.cursor import word

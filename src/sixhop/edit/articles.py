@@ -1,0 +1,132 @@
+"""Write the texts and first links of a graph's articles after edits."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from sixhop.edit.edits import Edits, Places
+from sixhop.edit.links import LinkChanges
+from sixhop.kernels.spans import Spans
+from sixhop.mediawiki import variants
+from sixhop.mediawiki.markup import marked
+from sixhop.store.columns import texts
+from sixhop.store.columns.texts import BLOCK, END, NO_BLOCK, START, Texts
+from sixhop.store.container import ContainerWriter
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
+from sixhop.store.links.link_writer import ends_of, keys_of
+from sixhop.store.names.name_writer import write_strings
+from sixhop.store.names.strings import UNKNOWN
+
+
+def write_texts(output: ContainerWriter, edits: Edits, places: Places) -> None:
+    """New texts follow the old blocks. Those that they replace stay until the next renumbering."""
+    file, data, blocks = edits.file, np.empty(0, np.uint8), np.empty(0, np.int64)
+    text_places = np.full((len(places.place), 3), NO_BLOCK, np.uint32)
+    if file.info.has_text:
+        data, blocks = file.array("text.data", np.uint8), file.array("text.blocks", np.int64)
+        text_places[: file.info.nodes] = _text_places(file)
+    packed = texts.pack(Spans.of(edits.texts.values()))
+    packed.places[:, BLOCK] += len(blocks) // 3
+    text_places[[*edits.texts]] = packed.places
+    lengths = np.array([*map(len, packed.blocks)], np.int64)
+    starts = len(data) + lengths.cumsum() - lengths
+    output.add("text.data", data, *packed.blocks)
+    new_blocks = np.array([starts, lengths, packed.sizes], np.int64).T
+    output.add("text.blocks", blocks, new_blocks.ravel())
+    output.add("text.places", text_places[places.source].ravel())
+
+
+def unused_share_of_text(file: GraphFile) -> float:
+    if not file.info.has_text:
+        return 0
+    places = _text_places(file)
+    stored = file.array("text.blocks", np.int64)[2::3].sum()
+    return float(1 - (places[:, END] - places[:, START]).sum() / stored) if stored else 0
+
+
+def _text_places(file: GraphFile) -> np.ndarray:
+    return file.array("text.places", np.uint32, 3 * file.info.nodes).reshape(-1, 3)
+
+
+def write_first_links(
+    output: ContainerWriter, edits: Edits, places: Places, changes: LinkChanges
+) -> None:
+    """Choose again for each article whose text or links have changed so as to matter."""
+    old, nodes = FirstLinks(edits.file), len(places.place) - 1
+    first = np.full(nodes, NO_FIRST_LINK)
+    first[: old.nodes] = old.targets()
+    outside = np.flatnonzero(first >= old.nodes)
+    absent = {node: str(old.title(first[node])) for node in outside.tolist()}
+    first[outside] = NO_FIRST_LINK
+    lost = np.isin(keys_of(np.arange(nodes), first), changes.removed)
+    arrived = outside[edits.nodes([*absent.values()]) >= 0]
+    gainers = ends_of(changes.added)[0].tolist() if edits.file.info.has_text else []
+    stale = np.array(sorted({*np.flatnonzero(lost), *arrived, *gainers, *edits.relinked}), np.int64)
+    stale = stale[stale < old.nodes]
+    first[stale] = NO_FIRST_LINK
+    known_absent = {title: title for title in absent.values()} | edits.absent
+    for sources, pages in _texts_of(edits, np.setdiff1d(stale, [*edits.texts])):
+        first[sources] = NO_FIRST_LINK
+        for source in sources.tolist():
+            absent.pop(source, None)
+        for source, target in _choose(edits, sources, pages, changes, known_absent).items():
+            if isinstance(target, str):
+                absent[source] = target
+            else:
+                first[source] = target
+    first = places.place[first]
+    titles, numbers = np.unique(np.array([*absent.values()], object), return_inverse=True)
+    first[[*absent]] = len(places.source) + numbers
+    output.add("first.links", first[places.source])
+    write_strings(output, "first.absent", pa.array(titles, pa.large_string()), ordered=False)
+
+
+def stored_texts(file: GraphFile, nodes: np.ndarray) -> Iterator[tuple[np.ndarray, Spans]]:
+    """Yield some of the nodes at a time, with their marked texts."""
+    if file.info.has_text and len(nodes):
+        stored = Texts(file)
+        yield from ((group, stored.read(group)) for group in stored.groups(nodes))
+
+
+def link_targets(edits: Edits, sources: np.ndarray, written: list[str]) -> np.ndarray:
+    """Return the node that each link means, or UNKNOWN. Few are not spelt as a title is."""
+    targets = edits.nodes(written)
+    if not (site := edits.origin.site):
+        return targets
+    rows, readings = [], []
+    for row in np.flatnonzero(targets == UNKNOWN).tolist():
+        subpage = not site.is_wikipedia and site.subpage_title(
+            written[row], edits.name(sources[row])
+        )
+        titles = [*filter(None, map(site.article_title, (subpage or "", written[row])))]
+        titles += [convert(t) for convert in variants.converters(site.language) for t in titles]
+        rows += [row] * len(titles)
+        readings += titles
+    for row, node in zip(rows, edits.nodes(readings).tolist(), strict=True):
+        targets[row] = node if targets[row] == UNKNOWN else targets[row]
+    return targets
+
+
+def _texts_of(edits: Edits, unedited: np.ndarray) -> Iterator[tuple[np.ndarray, Spans]]:
+    edited = np.array([*edits.texts], np.int64), Spans.of(edits.texts.values())
+    return chain([edited], stored_texts(edits.file, unedited))
+
+
+def _choose(
+    edits: Edits, nodes: np.ndarray, pages: Spans, changes: LinkChanges, absent: dict[str, str]
+) -> dict[int, int | str]:
+    """Return each article's first link, as a node or as the title of a page that is absent."""
+    links = marked.links_in(pages)
+    sources = nodes[links.articles[links.candidates]]
+    written = links.targets.take(links.candidates).strings()
+    targets, site = link_targets(edits, sources, written), edits.origin.site
+    titles = [(site and site.article_title(target)) or target for target in written]
+    linked = changes.are_there(keys_of(sources, targets))
+    chosen: dict[int, int | str] = {}
+    for source, title, target, is_link in zip(sources, titles, targets, linked, strict=True):
+        if is_link or (target < 0 and title in absent):
+            chosen.setdefault(int(source), int(target) if is_link else absent[title])
+    return chosen

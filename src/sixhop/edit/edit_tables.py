@@ -1,0 +1,278 @@
+"""Apply tables of edits to a graph."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import compress
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sixhop.base.errors import InputError
+from sixhop.base.typedefs import FilePath, Json, Name
+from sixhop.edit import edit_rows
+from sixhop.edit.edit_rows import NodeRows, RowReader, Shape, is_path
+from sixhop.edit.edits import Edits
+from sixhop.edit.modes import Modes
+from sixhop.edit.parts import with_note
+from sixhop.edit.writer import Changes, Update, locked
+from sixhop.importers.links import Reading
+from sixhop.importers.plain_texts import mark
+from sixhop.store.columns.values import read_column
+from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.info import DESCRIPTION, LABEL, TAGS, Column
+from sixhop.store.names.index import unknown_name
+from sixhop.store.names.name_writer import CANONICAL_INTEGER
+from sixhop.store.names.strings import UNKNOWN
+from sixhop.store.origin import Kind
+from sixhop.tables import TableOptions
+
+Pairs = FilePath | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
+NameList = FilePath | Iterable[Name]
+EDITED = "edited"
+
+
+@dataclass(frozen=True)
+class EditTables:
+    """Each is a table's path, a data frame or rows. `Graph.updated` says what they mean."""
+
+    add: Pairs = ()
+    remove: Pairs = ()
+    add_nodes: NameList = ()
+    remove_nodes: NameList = ()
+    rename: Pairs = ()
+    aliases: Pairs = ()
+    labels: Pairs = ()
+    descriptions: Pairs = ()
+    tags: Pairs = ()
+    texts: Pairs = ()
+    table: TableOptions = field(default_factory=TableOptions)
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """Take the tables and the options for reading them from one set of keywords."""
+        given = {key: value for key, value in given.items() if value is not None}
+        options = {each.name for each in fields(TableOptions)} & given.keys()
+        if unknown := sorted(given.keys() - options - {each.name for each in fields(cls)}):
+            raise TypeError(f"updated() got an unexpected keyword argument {unknown[0]!r}")
+        return cls(table=TableOptions(**{key: given.pop(key) for key in options}), **given)
+
+
+class Outcome(NamedTuple):
+    """`counts` has the other changes, and the edits that changed nothing.
+
+    `unknown` has the names that the graph lacks, of those to remove or to describe.
+    """
+
+    file: GraphFile
+    changes: Changes
+    counts: dict[str, int]
+    unknown: list[str]
+    readings: list[Reading]
+    dropped: dict[str, int]
+    renumbered: bool
+
+    def to_json(self) -> Json:
+        facts = {"origin": str(self.file.info.origin), "file": str(self.file.path)}
+        read = {"read": [*map(asdict, self.readings)], "dropped": self.dropped}
+        outcome = {"unknown_names": len(self.unknown), "renumbered": self.renumbered}
+        return asdict(self.changes) | self.counts | outcome | read | facts
+
+
+def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | None) -> Outcome:
+    """Apply edits, and save the result as `destination` if that is given.
+
+    If that is the graph's own file, they go to its latest version, whoever has written that.
+    """
+    output = Path(destination) if destination else None
+    in_place = output and file.path and output.resolve() == file.given_path.resolve()
+    if output:
+        check_replaceable(output)
+    with locked(output) if output and in_place else nullcontext():
+        latest = GraphFile.open(output) if output and in_place else file
+        editor = _Editor(latest, tables)
+        update = Update(editor.edits())
+        if not update.is_empty:
+            latest = update.save(output) if output else update.build()
+        elif output and not in_place:
+            latest.save(output)
+            latest = GraphFile.open(output)
+    counts, rows = editor.counts, editor.rows
+    counts["links_already_there"] += update.already_there
+    counts["links_already_absent"] += update.already_absent
+    renumbered = update.renumbers and not update.is_empty
+    unknown = [*editor.unknown]
+    return Outcome(
+        latest, update.changes, counts, unknown, rows.readings, +rows.dropped, renumbered
+    )
+
+
+class _Editor:
+    """Names are taken exactly, as an import takes them: `Ann` is not `ann`."""
+
+    def __init__(self, file: GraphFile, tables: EditTables) -> None:
+        self._info, self._tables, self._edits = file.info, tables, Edits(file)
+        self._modes = Modes(self._edits) if file.info.modes else None
+        self.rows = RowReader(file.info, lambda names: self._edits.nodes(names) != UNKNOWN)
+        self.counts = Counter[str]()
+        self.unknown: dict[str, None] = {}
+
+    def edits(self) -> Edits:
+        edits, tables = self._edits, self._tables
+        edits.origin = with_note(edits.origin, EDITED)
+        self._remove_nodes(self._rows(tables.remove_nodes, edit_rows.NODES))
+        self._rename(self._rows(tables.rename, edit_rows.RENAMES))
+        for ends in self._links(tables.remove):
+            self._remove_links(ends)
+        self._add_nodes(self._rows(tables.add_nodes, edit_rows.NODES))
+        for ends in self._links(tables.add):
+            self._add_links(ends)
+        self._set_aliases(self._rows(tables.aliases, edit_rows.ALIASES))
+        self._describe_nodes()
+        return edits
+
+    def _remove_nodes(self, rows: NodeRows) -> None:
+        """An alias goes without its node."""
+        edits, nodes = self._edits, self._found(rows.names, rows.side)
+        is_alias = (nodes != UNKNOWN) & (edits.own_nodes(rows.names) == UNKNOWN)
+        is_alias &= nodes == edits.nodes(rows.names)
+        edits.remove_nodes(nodes[(nodes != UNKNOWN) & ~is_alias])
+        aliases = [*{*compress(rows.names, is_alias)}]
+        edits.set_aliases(aliases, np.full(len(aliases), UNKNOWN))
+        self.counts["aliases_changed"] += len(aliases)
+        self.counts["nodes_already_absent"] += int((nodes == UNKNOWN).sum())
+
+    def _rename(self, rows: NodeRows) -> None:
+        names: dict[int, str] = {}
+        for node, name in zip(self._known(rows).tolist(), self._spelt(rows.values), strict=True):
+            if names.setdefault(node, name) != name:
+                old = self._edits.name(node)
+                raise InputError(f"{old!r} cannot become both {names[node]!r} and {name!r}")
+        changed = {node: name for node, name in names.items() if name != self._edits.name(node)}
+        old_names = [*map(self._edits.name, changed)]
+        self._edits.rename(changed)
+        if self._info.origin.site:  # As after a move, since texts link to the old titles.
+            if reused := sorted({*old_names} & {*changed.values()}):
+                raise InputError(f"{reused[0]!r} stays as a redirect, so no other page can take it")
+            self._edits.set_aliases(old_names, np.array([*changed]))
+        self._count("names", len(changed), len(names))
+
+    def _remove_links(self, ends: list[list[str]]) -> None:
+        sources, targets = (self._found(names, side) for side, names in enumerate(ends))
+        self.counts["links_already_absent"] += int((np.minimum(sources, targets) < 0).sum())
+        for link_set in self._info.link_sets:
+            self._edits.remove_links(link_set, sources, targets)
+
+    def _add_nodes(self, rows: NodeRows) -> None:
+        if self._modes and rows.names and rows.side is None:
+            sides = " or ".join(self._info.modes or ())
+            raise InputError(f"This graph has two sides. Call the column of new nodes {sides}")
+        nodes = (
+            self._nodes(rows.names, rows.side) if self._modes else self._edits.own_nodes(rows.names)
+        )
+        self.counts["nodes_already_there"] += int((nodes != UNKNOWN).sum())
+        self._add([*compress(rows.names, nodes == UNKNOWN)], rows.side or 0)
+
+    def _add(self, names: list[str], side: int) -> None:
+        if self._modes:
+            self._modes.add(names, side)
+        else:
+            self._edits.add_nodes(names)
+
+    def _add_links(self, ends: list[list[str]]) -> None:
+        for side, names in enumerate(ends):
+            self._add([*compress(names, self._nodes(names, side) == UNKNOWN)], side)
+        sources, targets = (self._nodes(names, side) for side, names in enumerate(ends))
+        self.rows.dropped["self-links"] += int((sources == targets).sum())
+        for link_set in self._info.link_sets:
+            self._edits.add_links(link_set, sources, targets)
+
+    def _set_aliases(self, rows: NodeRows) -> None:
+        edits, aliases, nodes = self._edits, self._spelt(rows.values), self._known(rows)
+        differs = (edits.nodes(aliases) != nodes) | (edits.own_nodes(aliases) != UNKNOWN)
+        edits.set_aliases([*compress(aliases, differs)], nodes[differs])
+        self._count("aliases", int(differs.sum()), len(aliases))
+
+    def _describe_nodes(self) -> None:
+        edits, tables = self._edits, self._tables
+        self._set(LABEL, "labels", dict(self._by_node(tables.labels, edit_rows.LABELS)))
+        descriptions = dict(self._by_node(tables.descriptions, edit_rows.DESCRIPTIONS))
+        self._set(DESCRIPTION, "descriptions", descriptions)
+        tags: dict[int, set[str]] = {}
+        for node, tag in self._by_node(tables.tags, edit_rows.TAGS):
+            tags.setdefault(node, {self._modes.tag_of(node)} if self._modes else set()).add(tag)
+        self._set(TAGS, "tags", {node: sorted(each - {""}) for node, each in tags.items()})
+        texts = self._by_node(tables.texts, edit_rows.TEXTS)
+        edits.texts |= {node: mark(text) for node, text in texts}
+        if edits.texts and self._info.origin.kind not in (Kind.TABLE, Kind.PYTHON):
+            raise InputError("The text of a wiki's articles is updated from the wiki, with --live")
+
+    def _set(self, column: Column, what: str, values: Mapping[int, str | list[str]]) -> None:
+        """Leave out the values that are already so."""
+        stored, old = {}, [node for node in values if node < self._info.nodes]
+        if old and column in self._info.columns:
+            found = read_column(self._edits.file, column, np.array(old)).to_pylist()
+            stored = dict(zip(old, map(sorted, found) if column == TAGS else found, strict=True))
+        changed = {n: new for n, new in values.items() if (new or None) != (stored.get(n) or None)}
+        self._edits.values[column] |= changed
+        self._count(what, len(changed), len(values))
+
+    def _count(self, what: str, changed: int, given: int) -> None:
+        self.counts[f"{what}_changed"] += changed
+        self.counts[f"{what}_already_so"] += given - changed
+
+    def _by_node(self, table: Pairs, shape: Shape) -> Iterator[tuple[int, str]]:
+        """A file may tell of nodes that the graph lacks, as it may in an import."""
+        rows = self._rows(table, shape)
+        nodes = self._found(rows.names, rows.side)
+        if not is_path(table) or (nodes == UNKNOWN).all():
+            self._known(rows)
+        return compress(zip(nodes.tolist(), rows.values, strict=True), nodes != UNKNOWN)
+
+    def _nodes(self, names: list[str], side: int | None) -> np.ndarray:
+        if self._modes and side is not None:
+            return self._modes.nodes(names, side)
+        return self._edits.nodes(names)
+
+    def _found(self, names: list[str], side: int | None) -> np.ndarray:
+        nodes = self._nodes(names, side)
+        self.unknown |= dict.fromkeys(compress(names, nodes == UNKNOWN))
+        return nodes
+
+    def _known(self, rows: NodeRows) -> np.ndarray:
+        nodes = self._nodes(rows.names, rows.side)
+        if (nodes == UNKNOWN).any():
+            name = rows.names[nodes.argmin()]
+            raise unknown_name(self._info.origin, name, [], self._edits.names.similar)
+        return nodes
+
+    def _spelt(self, names: list[str]) -> list[str]:
+        """On a wiki, a name that the graph lacks is brought into the form of a title."""
+        origin, names = self._info.origin, names.copy()
+        for row in np.flatnonzero(self._edits.nodes(names) == UNKNOWN):
+            name = names[row] = origin.site.typed_title(names[row]) if origin.site else names[row]
+            if not name:
+                raise InputError("A name cannot be empty")
+            if self._edits.integer_names and not re.fullmatch(CANONICAL_INTEGER, name):
+                raise InputError(
+                    f"The names in {origin.name} are integers, and {name!r} is not one"
+                )
+        return names
+
+    def _links(self, table: Pairs) -> Iterator[list[list[str]]]:
+        return ([*map(self._spelt, ends)] for ends in self.rows.links(table, self._tables.table))
+
+    def _rows(self, table: Pairs | NameList, shape: Shape) -> NodeRows:
+        """The user's choice of columns is for the tables of links, if there are any."""
+        tables, options = self._tables, self._tables.table
+        if isinstance(table, str) and not Path(table).exists() and self._edits.nodes([table]) >= 0:
+            raise InputError(
+                f"There is no file {table}. In Python, names go in a list: [{table!r}]"
+            )
+        if is_path(tables.add) or is_path(tables.remove):
+            options = replace(options, columns=())
+        rows = self.rows.nodes(table, shape, options)
+        return rows._replace(names=self._spelt(rows.names))

@@ -1,0 +1,69 @@
+"""Work out which links of a set really change, and write its lists with those changes."""
+
+import numpy as np
+
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.edit.edits import Edits, Places, links_of
+from sixhop.edit.lists import reversed_keys, write_patched
+from sixhop.store.container import ContainerWriter
+from sixhop.store.links.link_set import NO_NODES, LinkSet
+from sixhop.store.links.link_writer import ends_of, keys_of
+
+
+class LinkChanges:
+    """`added` has the keys of the links that were not there, and `removed` of those that were."""
+
+    def __init__(self, edits: Edits, name: str) -> None:
+        self.links = LinkSet(edits.file, name)
+        self._directed = edits.file.info.directed
+        wanted = np.unique(np.concatenate([NO_NODES, *edits.added[name]]))
+        unwanted = np.unique(np.concatenate([NO_NODES, *edits.removed[name]]))
+        unwanted = np.setdiff1d(unwanted, wanted, assume_unique=True)
+        self.added = wanted[~self._were_there(wanted)]
+        cut = unwanted[self._were_there(unwanted)]
+        self.removed = np.union1d(cut, self._touching(np.flatnonzero(edits.gone)))
+        self.already_there = len(wanted) - len(self.added)
+        self.already_absent = len(unwanted) - len(cut)
+
+    def __len__(self) -> int:
+        return len(self.added) + len(self.removed)
+
+    @property
+    def total(self) -> int:
+        """The links of the set afterwards."""
+        return self.links.file.info.link_sets[self.links.name] + len(self.added) - len(self.removed)
+
+    def are_there(self, keys: np.ndarray) -> np.ndarray:
+        """Tell which links are there afterwards."""
+        return (self._were_there(keys) & ~np.isin(keys, self.removed)) | np.isin(keys, self.added)
+
+    def write(self, output: ContainerWriter, places: Places) -> None:
+        """A node that moves loses its links under its old number, and gains them under its new."""
+        moving = self._touching(places.moved[places.moved < self.links.nodes])
+        drop = np.union1d(self.removed, moving)
+        sources, targets = ends_of(np.union1d(self.added, np.setdiff1d(moving, self.removed)))
+        put = keys_of(places.place[sources], places.place[targets])
+        if self._directed:
+            sides = [
+                ("out", FORWARD, drop, put),
+                ("in", BACKWARD, reversed_keys(drop), reversed_keys(put)),
+            ]
+        else:
+            drop, put = np.append(drop, reversed_keys(drop)), np.append(put, reversed_keys(put))
+            sides = [("out", FORWARD, drop, put)]
+        for word, side, dropping, putting in sides:
+            prefix = f"links.{self.links.name}.{word}"
+            lists, nodes = self.links.directions[side], len(places.source)
+            write_patched(output, prefix, lists, nodes, dropping, putting)
+
+    def _were_there(self, keys: np.ndarray) -> np.ndarray:
+        pairs = np.column_stack(ends_of(keys))
+        found = np.maximum(*ends_of(keys)) < self.links.nodes
+        found[found] = self.links.has_links(pairs[found])
+        return found
+
+    def _touching(self, nodes: np.ndarray) -> np.ndarray:
+        """Return the keys of the links with one of these nodes at either end."""
+        found = [keys_of(*links_of(self.links, side, nodes)) for side in (FORWARD, BACKWARD)]
+        keys = np.union1d(*found)
+        return keys if self._directed else keys[np.greater(*ends_of(keys))]

@@ -1,0 +1,153 @@
+"""Write the graph that results from edits, re-coding what they change and copying the rest.
+
+New nodes take the last numbers, and a node keeps its number however many links it gains. Searches
+are quickest with the hubs first, so once enough links have changed the nodes are numbered afresh.
+"""
+
+import errno
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from sixhop.base import progress
+from sixhop.base.errors import InputError
+from sixhop.edit import articles
+from sixhop.edit.columns import copy_sections, write_columns
+from sixhop.edit.edits import Edits, Places
+from sixhop.edit.links import LinkChanges
+from sixhop.edit.names import write_names
+from sixhop.edit.parts import renumbered
+from sixhop.store import catalog
+from sixhop.store.atomic import check_folder
+from sixhop.store.container import ContainerWriter, Section
+from sixhop.store.description import describe
+from sixhop.store.graph_file import GraphFile, writing
+
+RENUMBER_AFTER = 0.05  # This share of the links has changed.
+MAX_UNUSED_TEXT = 0.5
+_NO_ROOM = errno.ENOSPC, errno.EFBIG, errno.EDQUOT
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What came and went. Links are those of the default set."""
+
+    nodes_added: int = 0
+    nodes_removed: int = 0
+    links_added: int = 0
+    links_removed: int = 0
+
+
+class Update:
+    """Edits, set against the file that they were made for."""
+
+    def __init__(self, edits: Edits) -> None:
+        self._edits, self._file = edits, edits.file
+        self._places = Places.after(edits)
+        self._links = {name: LinkChanges(edits, name) for name in self._file.info.link_sets}
+        links = next(iter(self._links.values()))
+        self.changes = Changes(
+            len(edits.new_nodes), int(edits.gone.sum()), len(links.added), len(links.removed)
+        )
+        self.already_there, self.already_absent = links.already_there, links.already_absent
+        self._edited = self._file.info.edited + len(links)
+        self.renumbers = (
+            self._edited > RENUMBER_AFTER * links.total
+            or articles.unused_share_of_text(self._file) > MAX_UNUSED_TEXT
+            or edits.integer_names != self._file.info.integer_names  # Words need more indexes.
+        )
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether all but the origin would stay as it is."""
+        edits = self._edits
+        others = edits.aliases, edits.texts, *edits.values.values(), *self._links.values()
+        return not edits.changes_nodes and not any(others)
+
+    def build(self, scratch_folder: Path | None = None) -> GraphFile:
+        """Write a temporary file, which lasts as long as the result."""
+        with tempfile.TemporaryFile(dir=scratch_folder) as file:
+            self._write(file, scratch_folder)
+            built = GraphFile(file, self._edits.origin.name)
+        if not self.renumbers:
+            return built
+        return renumbered(built, self._edits.integer_names, scratch_folder)
+
+    def save(self, path: Path) -> GraphFile:
+        try:
+            if self.renumbers:
+                self.build(path.resolve().parent).save(path)
+            else:
+                with writing(path) as file:
+                    self._write(file, path.resolve().parent)
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            size = progress.size(self._file.size)
+            problem = (
+                f"{error.strerror}. Nothing has changed. The new {path.name} takes about {size}"
+            )
+            raise OSError(error.errno, problem) from error
+        return GraphFile.open(path)
+
+    def _write(self, file: IO[bytes], scratch_folder: Path | None) -> None:
+        edits, info, places = self._edits, self._file.info, self._places
+        output, aliases = ContainerWriter(file), info.aliases
+        if info.has_text or (edits.texts and not info.origin.rendered):
+            articles.write_texts(output, edits, places)
+        if info.has_first_links:
+            in_text = self._links["text" if "text" in self._links else info.link_set(None)]
+            articles.write_first_links(output, edits, places, in_text)
+        if edits.changes_nodes or edits.aliases:
+            aliases = write_names(output, edits, places)
+        else:
+            copy_sections(output, self._file, "aliases")
+            copy_sections(output, self._file, "names")
+        for name, links in self._links.items():
+            if edits.changes_nodes or links:
+                links.write(output, places)
+            else:
+                copy_sections(output, self._file, f"links.{name}")
+        # These come last, as Arrow keeps the memory that it has used.
+        columns = write_columns(output, edits, places, scratch_folder)
+        new = replace(
+            info,
+            origin=edits.origin,
+            nodes=len(places.source),
+            aliases=aliases,
+            link_sets={name: links.total for name, links in self._links.items()},
+            columns=columns,
+            edited=self._edited,
+        )
+        old = self._file.container
+        is_same = _checksums(output.sections) == _checksums(old.sections)
+        output.finish(describe(new) | ({"same_as": old.fingerprint} if is_same else {}))
+
+
+def _checksums(sections: dict[str, Section]) -> dict[str, tuple[int, int]]:
+    return {name: (section.size, section.checksum) for name, section in sections.items()}
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other updates of a file waiting until the block ends. Open its latest version inside.
+
+    The system frees the lock however the process ends.
+    """
+    from filelock import FileLock, Timeout
+
+    real = path.resolve()
+    if real == catalog.installed_path(catalog.SAMPLE).resolve():
+        raise InputError("The built-in sample cannot be changed. Write the result to another file")
+    check_folder(real)
+    lock = FileLock(real.with_name(f".{real.name}.lock"))
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        with progress.task(f"Waiting for another update of {path.name}"):
+            held = lock.acquire()
+    with held:
+        yield

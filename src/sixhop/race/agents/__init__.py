@@ -1,0 +1,1 @@
+"""Have agents play tasks, and report how they did."""

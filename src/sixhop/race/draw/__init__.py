@@ -1,0 +1,1 @@
+"""Draw races, and keep them as tables of tasks."""

@@ -1,0 +1,1 @@
+"""Play one race, and judge the route."""

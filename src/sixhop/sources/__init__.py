@@ -1,0 +1,1 @@
+"""What users open: constructors, and what only that source can do."""

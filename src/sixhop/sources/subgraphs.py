@@ -1,0 +1,36 @@
+"""Choose the nodes of a subgraph: by name, by their distance from a node, or by tag."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sixhop.edit.parts import part_of
+from sixhop.query.rules import Rules
+from sixhop.sources.graph import Graph
+from sixhop.store.graph_file import GraphFile
+
+
+def select(
+    graph: Graph,
+    names: Sequence[str],
+    around: Sequence[str],
+    within: int,
+    incoming: bool,
+    tags: Sequence[str],
+    rules: Rules,
+) -> GraphFile:
+    """Return the part with all that is chosen. The rules limit what is near, and what is tagged."""
+    numbered, everyone = graph.numbered, np.arange(len(graph))
+    near = [
+        name
+        for centre in around
+        for name in graph.within(centre, within, incoming=incoming, rules=rules)
+    ]
+    chosen = np.array(numbered.resolve([*names, *around, *near]), int)
+    if tags:
+        others = numbered.search(Rules(only_tags=tags, tag_depth=rules.tag_depth)).banned
+        allowed = np.setdiff1d(everyone, np.union1d(others, numbered.search(rules).banned))
+        chosen = np.union1d(chosen, allowed)
+    words = [f"around {centre}" for centre in around]
+    words += (f"tagged {tag}" for tag in tags)
+    return part_of(numbered.links().file, chosen, None if names else " or ".join(words))

@@ -1,0 +1,1 @@
+"""What a graph file holds for each node: values, tags and text."""

@@ -1,0 +1,195 @@
+"""Write the lists of one link set, in memory that does not grow with the number of links."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from sixhop.base import progress
+from sixhop.base.errors import InputError
+from sixhop.base.threads import ordered_map
+from sixhop.kernels.search.links import SPARE_BYTES, WIDTH_BITS
+from sixhop.kernels.store import packing
+from sixhop.store.container import ContainerWriter
+from sixhop.store.spill import Extent, Spill
+
+BLOCK_KEYS = 1 << 21
+BUCKET_KEYS = 1 << 19
+MAX_BUCKETS = 1 << 12  # More would cut each block into pieces too small to read back quickly.
+DROPPED = {
+    packing.FROM_NO_NODE: "links from redirects or unknown pages",
+    packing.TO_NO_NODE: "links that lead to no article",
+    packing.TO_ITSELF: "self-links",
+}
+
+
+class LinkCounts(NamedTuple):
+    """Degrees count duplicates too, as those are found only when a list is sorted."""
+
+    outgoing: np.ndarray
+    incoming: np.ndarray
+    citers: np.ndarray  # Like `incoming`, less the repeats within one page.
+    dropped: np.ndarray
+
+    def reordered(self, order: np.ndarray) -> "LinkCounts":
+        return LinkCounts(
+            self.outgoing[order], self.incoming[order], self.citers[order], self.dropped
+        )
+
+
+def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    halves = np.empty((len(nodes), 2), np.uint32)
+    halves[:, 0], halves[:, 1] = neighbours, nodes
+    return halves.view(np.int64).ravel()
+
+
+def ends_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Undo `keys_of`."""
+    halves = keys.view(np.uint32)
+    return halves[1::2], halves[::2]
+
+
+def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
+    outgoing, incoming = np.zeros(nodes, np.int64), np.zeros((nodes, 3), np.int64)
+    all_dropped = np.zeros(3, np.int64)
+    with progress.task("Counting links", links.length) as advance:
+        for keys, dropped in ordered_map(lambda b: _resolve(b, node_of), links.blocks(BLOCK_KEYS)):
+            packing.add_degrees(keys, outgoing, incoming)
+            all_dropped += dropped
+            advance(len(keys) + int(dropped.sum()))
+    degrees, citers = incoming[:, packing.LINKS].copy(), incoming[:, packing.CITERS].copy()
+    return LinkCounts(outgoing, degrees, citers, all_dropped)
+
+
+def _resolve(keys: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    dropped = np.zeros(3, np.int64)
+    return keys[: packing.resolve(keys, node_of, dropped)], dropped
+
+
+@dataclass
+class LinkSetWriter:
+    output: ContainerWriter
+    scratch_folder: Path | None
+    links: Spill
+    node_of: np.ndarray
+
+    def write(
+        self, name: str, counts: LinkCounts, directed: bool | None
+    ) -> tuple[int, dict[str, int]]:
+        """Return the number of links, and how many were dropped for each reason."""
+        outward, inward = f"links.{name}.out", f"links.{name}.in"
+        if directed is False:
+            degrees = counts.outgoing + counts.incoming
+            links = self._write_lists(outward, degrees, forward=True, backward=True) // 2
+        else:
+            links = self._write_lists(outward, counts.outgoing, forward=True, backward=False)
+            self._write_lists(inward, counts.incoming, forward=False, backward=True)
+        dropped = {what: counts.dropped[reason] for reason, what in DROPPED.items()}
+        dropped["repeated links"] = counts.outgoing.sum() - links
+        if directed is None:
+            self._drop_mirror_image(outward, inward)
+            links //= 2
+        return links, dropped
+
+    def _drop_mirror_image(self, outward: str, inward: str) -> None:
+        """Remove the incoming lists, which equal the outgoing if every link has its reverse."""
+        sections = self.output.sections
+        for part in ("index", "bits"):
+            if sections[f"{outward}.{part}"][1:] != sections[f"{inward}.{part}"][1:]:
+                raise InputError(
+                    "The file cannot say whether its links are mutual. Give --undirected if they"
+                    " are, like friendships, or --directed if not, like follows"
+                )
+            self.output.remove_last()
+
+    def _write_lists(
+        self, prefix: str, degrees: np.ndarray, *, forward: bool, backward: bool
+    ) -> int:
+        """Write each node's targets, sources or both. Return the total length of the lists."""
+
+        def keys(block: np.ndarray) -> np.ndarray:
+            keys, _ = _resolve(block, self.node_of)
+            if not backward:
+                return keys
+            reverse = keys_of(*reversed(ends_of(keys)))
+            return np.concatenate((keys, reverse)) if forward else reverse
+
+        blocks = self.links.blocks(BLOCK_KEYS)
+        task = f"Packing {'outgoing' if forward else 'incoming'} links"
+        return write_lists(self.output, prefix, degrees, blocks, keys, self.scratch_folder, task)
+
+
+def write_lists(
+    output: ContainerWriter,
+    prefix: str,
+    lengths: np.ndarray,
+    blocks: Iterable[np.ndarray],
+    keys: Callable[[np.ndarray], np.ndarray],
+    scratch_folder: Path | None,
+    task: str,
+) -> int:
+    """Sort and pack the `keys` of all blocks, which make lists of these `lengths` with repeats.
+
+    Return the total length of the lists without them.
+    """
+    total = int(lengths.sum())
+    bounds = _bucket_bounds(lengths, max(BUCKET_KEYS, total // MAX_BUCKETS))
+    bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
+    packer = Packer(len(lengths))
+
+    def deal(block: np.ndarray) -> list[np.ndarray]:
+        mixed = keys(block)
+        ends, dealt = np.zeros(len(bounds) - 1, np.int64), np.empty_like(mixed)
+        packing.deal(mixed, bucket_of, ends, dealt)
+        return np.split(dealt, ends[:-1])
+
+    with Spill(scratch_folder, np.int64) as spill, progress.task(task, 2 * total) as advance:
+        buckets: list[list[Extent]] = [[] for _ in bounds[1:]]
+        for groups in ordered_map(deal, blocks):
+            for extents, group in zip(buckets, groups, strict=True):
+                if len(group):
+                    extents.append(spill.append(group))
+            advance(sum(map(len, groups)))
+        sorted_buckets = ordered_map(_sorted, map(spill.read, buckets))
+        output.add_stream(f"{prefix}.bits", packer.words(sorted_buckets, bounds, advance))
+    output.add(f"{prefix}.index", packer.index)
+    return packer.distinct
+
+
+def _sorted(keys: np.ndarray) -> np.ndarray:
+    spare = np.empty_like(keys)
+    return spare if packing.radix_sort(keys, spare, np.empty(packing.DIGITS, np.int64)) else keys
+
+
+def _bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
+    """Cut the nodes into ranges with about `bucket_keys` links each."""
+    ends = np.cumsum(degrees)
+    cuts = np.searchsorted(ends, np.arange(bucket_keys, degrees.sum(), bucket_keys))
+    return np.concatenate(([0], np.unique(cuts), [len(degrees)]))
+
+
+class Packer:
+    """Packs buckets into one unbroken run of bits."""
+
+    def __init__(self, nodes: int) -> None:
+        self.index = np.empty(nodes + 1, np.int64)
+        self.distinct = 0
+
+    def words(
+        self, buckets: Iterator[np.ndarray], bounds: np.ndarray, advance: progress.Advance
+    ) -> Iterator[np.ndarray | bytes]:
+        position, unfinished = 0, np.zeros(1, np.uint32)
+        for keys, first, last in zip(buckets, bounds[:-1], bounds[1:], strict=True):
+            words = np.empty(len(keys) + 2, np.uint32)
+            words[:1] = unfinished
+            end, distinct = packing.pack(keys, first, position, self.index[first:last], words)
+            whole = end // 32 - position // 32
+            yield words[:whole]
+            position, unfinished = end, words[whole : whole + 1]
+            self.distinct += distinct
+            advance(len(keys))
+        self.index[-1] = position << WIDTH_BITS
+        yield unfinished
+        yield bytes(SPARE_BYTES)

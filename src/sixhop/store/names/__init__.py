@@ -1,0 +1,1 @@
+"""The names of nodes: stored, looked up, completed and corrected."""

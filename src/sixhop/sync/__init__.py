@@ -1,0 +1,1 @@
+"""Keep a graph in step with its wiki."""

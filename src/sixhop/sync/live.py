@@ -1,0 +1,211 @@
+"""Bring a graph file up to date with its wiki, once or again and again."""
+
+import gc
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from sixhop.base import progress
+from sixhop.base.budget import Meter, metered
+from sixhop.base.errors import BudgetError, InputError, OutsideError
+from sixhop.base.typedefs import FilePath
+from sixhop.edit.edits import Edits
+from sixhop.edit.writer import Update, locked
+from sixhop.mediawiki.network.api import MAX_TITLES
+from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
+from sixhop.query.results import Result
+from sixhop.sources.graph import Graph
+from sixhop.sources.wiki import Wiki
+from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.origin import Origin
+from sixhop.sync import history
+from sixhop.sync.history import Change
+from sixhop.sync.pages import PageReader
+from sixhop.sync.revision import Revision, is_selection
+
+OVERLAP = timedelta(hours=1)  # A wiki's link tables follow its edits, by way of a queue of jobs.
+FIRST_WAIT, BACKOFF = timedelta(seconds=15), 4  # When `follow_wiki` looks at a change again.
+TITLES_PER_SAVE, HTML_PAGES_PER_SAVE = 1000, 100
+USUAL_SECONDS = 120
+_FIRST_WIKI = datetime(2001, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class WikiUpdate(Result):
+    """What an update did. `titles` counts those that had changed, or took in one that had."""
+
+    origin: Origin
+    as_of: str
+    titles: int
+    requests: int
+    nodes_added: int = 0
+    nodes_removed: int = 0
+    links_added: int = 0
+    links_removed: int = 0
+
+
+def update_from_wiki(
+    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None, output: FilePath | None = None
+) -> WikiUpdate:
+    """Bring a graph's file up to date, as `sixhop update --live` does. Open it again to see that.
+
+    - `graph`: a graph of the wiki.
+    - `wiki`: its `budget` limits the update, which changes nothing if it is estimated to pass it.
+    - `since`: when the graph was made, in UTC, if it does not record that.
+    - `output`: the file to write, if the graph's own is to stay as it is.
+    """
+    return _Updater(graph, wiki, output).update(since)
+
+
+def follow_wiki(
+    graph: Graph,
+    wiki: Wiki,
+    *,
+    since: str | datetime | None = None,
+    output: FilePath | None = None,
+    every: float = USUAL_SECONDS,
+) -> Iterator[WikiUpdate]:
+    """Like `update_from_wiki`, again and again, with a pause of `every` seconds between.
+
+    Once it has begun, a wiki that cannot be reached is tried again at the next turn.
+    """
+    updater = _Updater(graph, wiki, output)
+    del graph  # A version stays on disk for as long as it is open.
+    yield updater.update(since)
+    progress.say(f"Updating again every {progress.duration(every)}. Ctrl-C stops.")
+    while True:
+        time.sleep(every)
+        try:
+            update = updater.update(None)
+        except BudgetError:
+            raise
+        except OutsideError as error:
+            progress.say(f"Not updated this time: {error}")
+        else:
+            yield update
+
+
+class _Updater:
+    def __init__(self, graph: Graph, wiki: Wiki, output: FilePath | None) -> None:
+        if not (path := output or graph.file):
+            raise InputError("This graph has no file to update. Give an output")
+        check_replaceable(path := Path(path))
+        wiki.check_same_wiki(graph)
+        if not graph.info.directed:
+            raise InputError(
+                f"A wiki's links are one-way, and those of {graph.origin.name} are not"
+            )
+        self._path, self._wiki, self._api = path, wiki, wiki.api
+        # Until there is an output, the graph stands in for it.
+        self._first = None if graph.file == path.resolve() else graph.numbered.links().file
+        self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
+
+    def update(self, since: str | datetime | None) -> WikiUpdate:
+        with locked(self._path), metered(self._wiki.budget, "Requests to the wiki") as meter:
+            file = self._first or GraphFile.open(self._path)
+            start = _start(file.info.origin, since)
+            now = _moment(self._api.check().now)
+            if start > now + OVERLAP:
+                raise InputError(f"{_iso(start)} is in the future: the wiki's time is {_iso(now)}")
+            reader = PageReader(self._api, file.info)
+            namespaces = self._api.namespaces + [CATEGORY_NAMESPACE] * reader.reads_categories
+            plan = _Plan(file, reader, meter, namespaces)
+            ages: dict[Change, timedelta] = {}
+            for changes in history.changes_since(self._api, _iso(start - OVERLAP)):
+                ages |= {change: now - _moment(change.time) for change in changes}
+                plan.add(change for change in changes if self._is_due(change, ages[change]))
+            if reader.reads_tables or reader.reads_html:
+                for changes in history.spread_by_templates(self._api, plan.changes, namespaces):
+                    plan.add(changes)
+            counts = Counter[str]()
+            for titles, reached in plan.steps(start, now):
+                gc.collect()  # An earlier version is in a reference cycle, and so stays on disk.
+                edits = Revision(self._api, file, reader, plan.afford).edits_for(titles)
+                edits.origin = replace(edits.origin, as_of=_iso(reached), wiki_state=None)
+                update = Update(edits)
+                file, self._first = update.save(self._path), None
+                counts.update(asdict(update.changes))
+        self._ages = {
+            change: age if self._is_due(change, age) else self._ages[change]
+            for change, age in ages.items()
+        }
+        return WikiUpdate(file.info.origin, _iso(now), len(plan.times), meter.requests, **counts)
+
+    def _is_due(self, change: Change, age: timedelta) -> bool:
+        """A change is applied at once, at growing intervals, and as it leaves the overlap."""
+        last = self._ages.get(change)
+        return last is None or age >= min(BACKOFF * max(last, FIRST_WAIT), OVERLAP) > last
+
+
+class _Plan:
+    """The titles to look at. It refuses to grow past what the budget allows."""
+
+    def __init__(
+        self, file: GraphFile, reader: PageReader, meter: Meter, namespaces: list[int]
+    ) -> None:
+        self._reader, self._meter, self._namespaces = reader, meter, namespaces
+        self._selection = Edits(file) if is_selection(file.info.origin) else None
+        self._pages = 0
+        self.changes: list[Change] = []
+        self.times: dict[str, str] = {}  # When each title first changed.
+
+    def add(self, changes: Iterable[Change]) -> None:
+        new = []
+        for change in changes:
+            self.changes.append(change)
+            if change.namespace in self._namespaces:
+                if change.title not in self.times:
+                    new.append(change.title)
+                self.times[change.title] = min(change.time, self.times.get(change.title, "~"))
+        self._pages += int((self._selection.nodes(new) >= 0).sum()) if self._selection else len(new)
+        self.afford(self._estimate)
+
+    @property
+    def _estimate(self) -> int:
+        return math.ceil(len(self.times) / MAX_TITLES) + self._reader.requests_for(self._pages)
+
+    def afford(self, requests: int) -> None:
+        needed, limit = self._meter.requests + requests, self._meter.budget.requests
+        if limit is not None and needed > limit:
+            raise BudgetError(
+                f"At least {len(self.times):,} pages have changed, which takes {needed:,} requests"
+                f" or more, and the budget is {limit:,}. If the wiki is large or the graph is old,"
+                " a new dump is quicker (`sixhop get`)"
+            )
+
+    def steps(self, start: datetime, now: datetime) -> Iterator[tuple[list[str], datetime]]:
+        """Yield titles, the earliest changed first, and how current the graph is after them."""
+        titles = sorted(self.times, key=self.times.__getitem__)
+        if titles:
+            progress.say(f"Changed titles: {len(titles):,}. Requests: {self._estimate:,} or more.")
+        step = HTML_PAGES_PER_SAVE if self._reader.reads_html else TITLES_PER_SAVE
+        while len(titles) > step:
+            some, titles = titles[:step], titles[step:]
+            yield some, max(start, _moment(self.times[titles[0]]))
+        yield titles, now
+
+
+def _start(origin: Origin, since: str | datetime | None) -> datetime:
+    """Take the earlier time, so that no change is passed over."""
+    if not (known := [_moment(each) for each in (origin.as_of or origin.date, since) if each]):
+        raise InputError(
+            f"{origin.name} does not record when it was made. Give that time or an earlier one"
+            " with --since, such as 2026-03-01"
+        )
+    return min(known)
+
+
+def _moment(given: str | datetime) -> datetime:
+    try:
+        moment = given if isinstance(given, datetime) else datetime.fromisoformat(given)
+    except (ValueError, TypeError):
+        raise InputError(f"{given!r} is not a time like 2026-03-01 or 2026-03-01T08:15") from None
+    return max(moment if moment.tzinfo else moment.replace(tzinfo=UTC), _FIRST_WIKI).astimezone(UTC)
+
+
+def _iso(moment: datetime) -> str:
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,128 @@
+"""What a caller wants from a table, what the user says about it, and what its first rows show."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from sixhop.base.errors import InputError
+from sixhop.tables.words import is_index
+
+SHOWN_COLUMNS, SHOWN_CHARACTERS = 12, 30
+Column = str | int  # A header name in any letter case, or a number from 1.
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What the user says about a table. What is left out is taken from its content."""
+
+    columns: Sequence[Column] = ()
+    encoding: str = "utf-8"
+    separator: str | None = None
+    header: bool | None = None
+    # Keeps the rows that have the value, or one of the values, in each of these columns.
+    where: Mapping[Column, str | int | Collection[str | int]] = field(default_factory=dict)
+    sheet: str | None = None
+    adjacency: Literal["list", "matrix"] | None = None
+    two_mode: bool | None = None  # Whether the two columns hold different kinds of node.
+    also: Sequence[Column] = ()  # More columns that the user has named, so the header has them.
+
+    def __post_init__(self) -> None:
+        if isinstance(self.columns, str):
+            raise InputError(f"Give columns as a list, such as {self.columns.split(',')}")
+        if not isinstance(self.where, Mapping):
+            raise InputError("Give where as a mapping, such as {'status': 'active'}")
+
+    @property
+    def column_names(self) -> set[str]:
+        names = (
+            str(column).strip().casefold() for column in [*self.columns, *self.where, *self.also]
+        )
+        return {name for name in names if not name.isdecimal()}
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The first rows of a table as text, by column. A column without a name has ""."""
+
+    path: Path
+    names: Sequence[str]
+    values: Sequence[Sequence[str]]
+    is_whole: bool = True  # No rows follow.
+    by_blanks: bool = False  # Blanks divide the cells, so a cell may be half a name.
+
+    @property
+    def has_header(self) -> bool:
+        return any(self.names)
+
+    @property
+    def usable(self) -> list[int]:
+        """The columns that are neither empty nor a data frame's index."""
+        return [
+            at
+            for at, (name, cells) in enumerate(zip(self.names, self.values, strict=True))
+            if (name or any(cells)) and not self._is_index(at)
+        ]
+
+    def _is_index(self, at: int) -> bool:
+        name, cells = self.names[at], self.values[at]
+        unnamed = at == 0 and self.has_header and not name and all(map(str.isdecimal, cells))
+        return unnamed or (is_index(name) and len(self.names) > 2)
+
+    def title(self, at: int) -> str:
+        return self.names[at] or f"column {at + 1}"
+
+    def position(self, column: Column, option: str) -> int:
+        """Find a column that the user named in `option`."""
+        column = str(column).strip()
+        known = [name.strip().casefold() for name in self.names]
+        for at in range(len(self.names)):
+            if column == str(at + 1):
+                return at
+        if column and column.casefold() in known:
+            exact = column in self.names
+            return self.names.index(column) if exact else known.index(column.casefold())
+        listed = f": {', '.join(self.names)}" if self.has_header else ""
+        raise InputError(
+            f"{self.path} has no column {column!r}. Give {option} by name or by number, "
+            f"from its {len(self.names)} column(s){listed}"
+        )
+
+    def ask(self, problem: str, remedy: str) -> InputError:
+        """Show the columns and a row, and say what settles the matter."""
+        lines = [f"{self.path}: {problem}. Its columns, with a sample row:"]
+        for at, cells in enumerate(self.values[:SHOWN_COLUMNS]):
+            name = f"{self.names[at]!r}: " if self.names[at] else ""
+            cell = cells[0] if cells else ""
+            shown = cell[:SHOWN_CHARACTERS] + "…" * (len(cell) > SHOWN_CHARACTERS)
+            lines.append(f"  {at + 1}. {name}{shown!r}")
+        if len(self.names) > SHOWN_COLUMNS:
+            lines.append(f"  and {len(self.names) - SHOWN_COLUMNS:,} more")
+        return InputError("\n".join([*lines, remedy]))
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What a table is read for."""
+
+    count: int
+    by_name: Callable[[Sequence[str]], tuple[int, ...]]  # Tells a header from a row of data.
+    choose: Callable[[Preview], tuple[int, ...]]  # Asks, where the evidence is not clear.
+    option: str  # How the user picks other columns.
+    is_graph: bool = False  # Its names recur, and a line of counts may come first.
+
+    def pick(self, preview: Preview, options: TableOptions) -> tuple[int, ...]:
+        """Take the columns that the user chose, or else those that the evidence points to."""
+        if options.columns:
+            picked = tuple(preview.position(column, self.option) for column in options.columns)
+            if not len(picked) == len(set(picked)) == self.count:
+                raise InputError(
+                    f"{preview.path}: choose {self.count} different column(s), as in {self.option}"
+                )
+            return picked
+        if (found := len(preview.usable)) < self.count:
+            raise InputError(
+                f"{preview.path} has {found} column(s) of names, and {self.count} are needed. "
+                "If its cells are divided by something unusual, name that with --separator"
+            )
+        return self.choose(preview)

@@ -1,0 +1,167 @@
+"""An open table: which of its columns are taken, and its rows in batches."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sixhop.base.errors import InputError
+from sixhop.tables.blocks import Batch, read_blocks
+from sixhop.tables.cells import NameCleaner, as_text, clean_together
+from sixhop.tables.columns import Preview, Purpose, TableOptions
+from sixhop.tables.layout import MIN_ROWS_TO_DOUBT, LayoutPicker, unsure
+from sixhop.tables.sample import Sample
+from sixhop.tables.text import Row
+from sixhop.tables.typed import Typed
+
+PREVIEW_ROWS = 1 << 16
+MAX_TYPES = 5  # A column of so few words may be one to choose rows by.
+
+
+class Table(ABC):
+    """`columns` are the positions of the columns taken. `dropped` counts what is set aside."""
+
+    preview: Preview
+    columns: tuple[int, ...]
+
+    def __init__(self, options: TableOptions, dropped: Counter[str]) -> None:
+        self.options, self.dropped = options, dropped
+
+    @property
+    def others(self) -> list[int]:
+        return [at for at in self.preview.usable if at not in self.columns]
+
+    def titles(self, extra: Sequence[int] = ()) -> tuple[list[str], list[str]]:
+        """Describe the columns taken, and those left: with their values, if they have few."""
+        preview, taken = self.preview, dict.fromkeys([*self.columns, *extra])
+        left = []
+        for at, cells in enumerate(preview.values):
+            if at not in taken and (preview.names[at] or any(cells)):
+                values = sorted(set(cells) - {""})
+                are_types = 1 < len(values) <= MAX_TYPES and all(map(str.isidentifier, values))
+                left.append(preview.title(at) + f" ({', '.join(values)})" * are_types)
+        return [*map(preview.title, taken)], left
+
+    def batches(self, extra: Sequence[int] = ()) -> Iterator[Batch]:
+        """Yield the names in the columns taken, followed by the `extra` columns as they are."""
+        preview, count = self.preview, len(self.columns)
+        cleaners = [NameCleaner(f"{preview.path}: {preview.title(at)}") for at in self.columns]
+        where = {
+            preview.position(column, "--where COLUMN=VALUE"): _as_strings(values)
+            for column, values in self.options.where.items()
+        }
+        kept = passed = 0
+        for batch in self._read([*extra, *where]):
+            if where:
+                batch, tested = batch[: -len(where)], batch[-len(where) :]
+                keep = reduce(pc.and_, map(_is_among, tested, where.values()))
+                kept, passed = kept + keep.true_count, passed + keep.false_count
+                batch = tuple(column.filter(keep) for column in batch)
+            if len(batch[0]):
+                yield (*clean_together(cleaners, batch[:count]), *batch[count:])
+        if passed and not kept:
+            raise preview.ask("no row has the values that --where asks for", "Give other values")
+        if passed:
+            self.dropped["rows that --where leaves out"] += passed
+
+    @abstractmethod
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]: ...
+
+
+def _as_strings(values: str | int | Collection[str | int]) -> list[str]:
+    return [*map(str, [values] if isinstance(values, str | int) else values)]
+
+
+def _is_among(column: pa.Array, values: list[str]) -> pa.Array:
+    """Compare in any letter case, and take `1.0` for `1`: tools write flags in all these ways."""
+    cells = pc.utf8_lower(as_text(column))
+    wanted = [value.lower() for value in values] + [f"{v}.0" for v in values if v.isdecimal()]
+    return pc.is_in(cells, pa.array(wanted, cells.type))
+
+
+class TextTable(Table):
+    def __init__(
+        self, sample: Sample, purpose: Purpose, options: TableOptions, dropped: Counter[str]
+    ) -> None:
+        super().__init__(options, dropped)
+        self._layout = LayoutPicker(sample, purpose, options).pick()
+        self.preview, self.columns = self._layout.preview, self._layout.columns
+
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+        layout = replace(self._layout, extra=tuple(extra))
+        self.dropped.update(layout.set_aside)
+        with layout.sample.blocks() as blocks:
+            batches = read_blocks(layout, blocks, self.dropped)
+            yield from self._settle(layout.doubtful, batches) if layout.doubtful else batches
+
+    def _settle(self, doubtful: Row, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """Pass batches on, and stop at the end if no other row shares a name with this one."""
+        names = pa.array(doubtful.pick(self.columns))
+        rows = uses = 0
+        for batch in batches:
+            yield batch
+            rows += len(batch[0])
+            uses += sum(pc.is_in(column, names).true_count for column in batch[: len(names)])
+            if uses > len(names):
+                break
+        if uses <= len(names) and rows >= MIN_ROWS_TO_DOUBT:
+            raise unsure(self.preview.path, doubtful)
+        yield from batches
+
+
+class TypedTable(Table):
+    def __init__(
+        self,
+        path: Path,
+        source: Typed,
+        purpose: Purpose,
+        options: TableOptions,
+        dropped: Counter[str],
+    ) -> None:
+        super().__init__(options, dropped)
+        self._source = source
+        with closing(source.read(range(len(source.names)), False)) as batches:
+            first = next(batches, [pa.nulls(0)] * len(source.names))
+            is_whole = len(first[0]) <= PREVIEW_ROWS and next(batches, None) is None
+        rows = min(PREVIEW_ROWS, 8 * PREVIEW_ROWS // len(first))
+        values = [_shown(column[:rows]) for column in first]
+        self.preview = Preview(path, source.names, values, is_whole)
+        self.columns = purpose.pick(self.preview, options)
+        for at in self.columns:
+            if pa.types.is_floating(first[at].type) and any(
+                c.count(".") and "e" not in c for c in values[at]
+            ):
+                raise InputError(
+                    f"{path}: column {self.preview.title(at)!r} holds fractions, which are not "
+                    f"names. Pick other columns with {purpose.option}"
+                )
+
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+        count = len(self.columns)
+        for batch in self._source.read(
+            [*self.columns, *extra], len(extra) > len(self.options.where)
+        ):
+            batch = [*map(as_text, batch[:count]), *map(_without_views, batch[count:])]
+            filled = reduce(pc.or_, (pc.not_equal(column, "") for column in batch[:count]))
+            if filled.false_count:
+                self.dropped["rows without names"] += filled.false_count
+                batch = [column.filter(filled) for column in batch]
+            yield tuple(batch)
+
+
+def _without_views(column: pa.Array) -> pa.Array:
+    """Polars hands over strings in a form that Arrow cannot filter."""
+    return column.cast(pa.large_string()) if column.type == pa.string_view() else column
+
+
+def _shown(column: pa.Array) -> list[str]:
+    try:
+        return as_text(column).to_pylist()
+    except pa.ArrowException:  # Bytes, say. That matters only if the column is taken.
+        return [""] * len(column)

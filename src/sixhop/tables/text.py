@@ -1,0 +1,158 @@
+"""Turn a text table into blocks, lines and rows of cells."""
+
+import codecs
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, Self, cast
+
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+
+MAX_LINE_BYTES = 16 << 20
+SHOWN_CHARACTERS = 60
+BLANKS = " "  # As a separator: any run of spaces and tabs.
+LINE_END = re.compile(rb"\r{0,2}\n|\r")
+# What database clients draw around a table, and write below it.
+RULE = r"[-+|=:,;\t ]*---[-+|=:,;\t ]*|\(\d+ rows?(?: affected)?\)|\\\."
+COMMENT = re.compile(rf" *[#%](?:[ #%]|\s*$)|(?>{RULE})$")
+# A comment or a hashtag, depending on the table. Percent-encoded text is neither.
+MARKED = re.compile(r" *(?:#|%(?![0-9A-F]{2}))")
+# Quotes that a program added: doubled, or around a cell with a comma or a blank at an end.
+ADDED_QUOTES = r'""|(?:^|[\t\r\n])"(?:[^"\t\n]*,[^"\t\n]*| [^"\t\n]*|[^"\t\n]* )"(?:[\t\r\n]|$)'
+# NetworkX ends each line with the link's attributes, as Python prints a dict.
+ATTRIBUTES = r"(?m)[ \t,;|]\{(?:'.*)?\}(?=\r*$)"
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+class Dialect(NamedTuple):
+    separator: str
+    # Most tab-separated files have no quoting, and `"Weird Al" Yankovic` is a name in them.
+    quoted: bool = True
+    has_attributes: bool = False
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+    cells: list[str]
+
+    def __str__(self) -> str:
+        text = self.text.strip()
+        shown = text[:SHOWN_CHARACTERS] + "…" * (len(text) > SHOWN_CHARACTERS)
+        return f"line {self.line}, {shown!r}"
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def pick(self, columns: Iterable[int]) -> list[str]:
+        return [self.cells[at] if at < len(self.cells) else "" for at in columns]
+
+
+def utf8_blocks(path: Path, stream: BinaryIO, encoding: str) -> Iterator[bytes]:
+    """Read an open file as UTF-8, in blocks of whole lines."""
+    start = streams.head(path)
+    mark = next((mark for mark in _BYTE_ORDER_MARKS if start.startswith(mark)), b"")
+    encoding = _BYTE_ORDER_MARKS.get(mark, encoding)
+    stream.read(len(mark))
+    line_end = b"\r" if b"\r" in start and b"\n" not in start else b"\n"
+    too_long = f"{path} is not a table: it has a line of more than {MAX_LINE_BYTES >> 20} MB"
+    try:
+        "".encode(encoding)  # Refuses codecs that are not for text.
+        if codecs.lookup(encoding).name != "utf-8":
+            stream = cast(BinaryIO, codecs.EncodedFile(stream, "utf-8", encoding))
+        yield from streams.blocks(stream, line_end, MAX_LINE_BYTES, too_long)
+    except LookupError:
+        raise InputError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16") from None
+    except UnicodeError as error:
+        raise InputError(f"{path} is not {encoding}. Name its encoding with --encoding") from error
+
+
+def _trimmed(cells: list[str], text: str) -> list[str]:
+    """Take the blanks from around each cell, unless they are inside its quotes."""
+    if '"' not in text:
+        return [cell.strip() for cell in cells]
+    quoted = ('"' + cell.replace('"', '""') + '"' in text for cell in cells)
+    return [
+        cell if keep and not cell.isspace() else cell.strip()
+        for cell, keep in zip(cells, quoted, strict=True)
+    ]
+
+
+class Lines:
+    """The numbered lines of the blocks that are loaded.
+
+    A quoted cell that is still open at the end of a block goes on in `following`.
+    """
+
+    def __init__(self, path: Path, following: Iterable[bytes] = (), number: int = 0) -> None:
+        self.number = number
+        self._path, self._following = path, iter(following)
+        self._pending: deque[bytes] = deque()
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        if not self._pending:
+            self.load(next(self._following))
+        self.number += 1
+        try:
+            return self._pending.popleft().decode()
+        except UnicodeDecodeError as error:
+            raise InputError(
+                f"{self._path}, line {self.number} is not UTF-8 text. "
+                "Name the file's encoding, as in --encoding cp1252"
+            ) from error
+
+    def load(self, block: bytes) -> Self:
+        self._pending.extend(LINE_END.split(block))
+        if block.endswith((b"\n", b"\r")):
+            self._pending.pop()
+        return self
+
+    def rows(self, dialect: Dialect, dropped: Counter[str]) -> Iterator[Row]:
+        """Use up the loaded lines. Comments and empty rows are left out."""
+        while self._pending:
+            text = next(self)
+            if COMMENT.match(text):
+                dropped["comment lines"] += 1
+                continue
+            if dialect.has_attributes:
+                text = re.sub(ATTRIBUTES, "", text)
+            row = Row(self.number, text, _trimmed(self._split(text, dialect), text))
+            if any(row.cells):
+                yield row
+
+    def _split(self, text: str, dialect: Dialect) -> list[str]:
+        separator, first_line = dialect.separator, self.number
+        if separator == BLANKS:
+            text = text.replace("\t", " ").lstrip(" ")
+        if text.count('"') % 2 == 0:  # Otherwise the blanks are inside a quoted cell.
+            text = text.rstrip(" ")
+        if '"' in text and (dialect.quoted or re.search(ADDED_QUOTES, text)):
+            lines = chain([text], self if dialect.quoted else ())
+            ended = (line + "\n" for line in lines)
+            try:
+                return next(
+                    csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+                )
+            except csv.Error as error:
+                if dialect.quoted:
+                    raise InputError(
+                        f"{self._path}, {Row(first_line, text, [])} has a quote that does not "
+                        f"close its cell ({error}). Quote the whole cell and double the quotes "
+                        "inside it"
+                    ) from error
+        cells = text.split(separator)
+        return [cell for cell in cells if cell] if separator == BLANKS else cells
