@@ -132,3 +132,21 @@ def test_every_kind_of_edit_is_counted(graphs, tmp_path):
         *("labels_changed", "labels_already_so", "tags_already_so"),
         *("names_changed", "aliases_changed", "unknown_names"),
     }
+
+
+def test_several_tables_of_one_kind_add_up(graphs, tmp_path):
+    def files(edit, *rows):
+        paths = [tmp_path / f"{edit}{at}.csv" for at in range(len(rows))]
+        for path, row in zip(paths, rows, strict=True):
+            path.write_text(row)
+        return {edit: paths}
+
+    graph = graphs["names"].updated(
+        **files("remove_nodes", "José\n", "Lee, Bo\n"),
+        **files("rename", "ann,bob\n", "bob,ann\n"),
+        **files("add", "cy,di\n", "di,ed\n"),
+        **files("tags", "cy,cook\n", "cy,poet\n"),
+    )
+    assert sorted(graph) == ["ann", "bob", "cy", "di", "ed", "user"]
+    assert graph.path("bob", "ed") == ["bob", "ann", "cy", "di", "ed"]
+    assert graph.tags("cy") == ["cook", "poet"]

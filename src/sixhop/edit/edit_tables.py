@@ -1,8 +1,9 @@
 """Apply tables of edits to a graph."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import compress
@@ -30,14 +31,15 @@ from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Kind
 from sixhop.tables import TableOptions
 
-Pairs = FilePath | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
-NameList = FilePath | Iterable[Name]
+Files = FilePath | Sequence[os.PathLike[str]]
+Pairs = Files | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
+NameList = Files | Iterable[Name]
 EDITED = "edited"
 
 
 @dataclass(frozen=True)
 class EditTables:
-    """Each is a table's path, a data frame or rows. `Graph.updated` says what they mean."""
+    """Each is a path, a list of `Path`s, a data frame or rows. `Graph.updated` explains them."""
 
     add: Pairs = ()
     remove: Pairs = ()
@@ -123,14 +125,17 @@ class _Editor:
     def edits(self) -> Edits:
         edits, tables = self._edits, self._tables
         edits.origin = with_note(edits.origin, EDITED)
-        self._remove_nodes(self._rows(tables.remove_nodes, edit_rows.NODES))
+        for rows in self._rows(tables.remove_nodes, edit_rows.NODES):
+            self._remove_nodes(rows)
         self._rename(self._rows(tables.rename, edit_rows.RENAMES))
         for ends in self._links(tables.remove):
             self._remove_links(ends)
-        self._add_nodes(self._rows(tables.add_nodes, edit_rows.NODES))
+        for rows in self._rows(tables.add_nodes, edit_rows.NODES):
+            self._add_nodes(rows)
         for ends in self._links(tables.add):
             self._add_links(ends)
-        self._set_aliases(self._rows(tables.aliases, edit_rows.ALIASES))
+        for rows in self._rows(tables.aliases, edit_rows.ALIASES):
+            self._set_aliases(rows)
         self._describe_nodes()
         return edits
 
@@ -145,12 +150,14 @@ class _Editor:
         self.counts["aliases_changed"] += len(aliases)
         self.counts["nodes_already_absent"] += int((nodes == UNKNOWN).sum())
 
-    def _rename(self, rows: NodeRows) -> None:
+    def _rename(self, tables: list[NodeRows]) -> None:
         names: dict[int, str] = {}
-        for node, name in zip(self._known(rows).tolist(), self._spelt(rows.values), strict=True):
-            if names.setdefault(node, name) != name:
-                old = self._edits.name(node)
-                raise InputError(f"{old!r} cannot become both {names[node]!r} and {name!r}")
+        for rows in tables:
+            new_names = self._spelt(rows.values)
+            for node, name in zip(self._known(rows).tolist(), new_names, strict=True):
+                if names.setdefault(node, name) != name:
+                    old = self._edits.name(node)
+                    raise InputError(f"{old!r} cannot become both {names[node]!r} and {name!r}")
         changed = {node: name for node, name in names.items() if name != self._edits.name(node)}
         old_names = [*map(self._edits.name, changed)]
         self._edits.rename(changed)
@@ -226,11 +233,11 @@ class _Editor:
 
     def _by_node(self, table: Pairs, shape: Shape) -> Iterator[tuple[int, str]]:
         """A file may tell of nodes that the graph lacks, as it may in an import."""
-        rows = self._rows(table, shape)
-        nodes = self._found(rows.names, rows.side)
-        if not is_path(table) or (nodes == UNKNOWN).all():
-            self._known(rows)
-        return compress(zip(nodes.tolist(), rows.values, strict=True), nodes != UNKNOWN)
+        for source, rows in zip(_each(table), self._rows(table, shape), strict=True):
+            nodes = self._found(rows.names, rows.side)
+            if not is_path(source) or (nodes == UNKNOWN).all():
+                self._known(rows)
+            yield from compress(zip(nodes.tolist(), rows.values, strict=True), nodes != UNKNOWN)
 
     def _nodes(self, names: list[str], side: int | None) -> np.ndarray:
         if self._modes and side is not None:
@@ -263,16 +270,24 @@ class _Editor:
         return names
 
     def _links(self, table: Pairs) -> Iterator[list[list[str]]]:
-        return ([*map(self._spelt, ends)] for ends in self.rows.links(table, self._tables.table))
+        for source in _each(table):
+            for ends in self.rows.links(source, self._tables.table):
+                yield [*map(self._spelt, ends)]
 
-    def _rows(self, table: Pairs | NameList, shape: Shape) -> NodeRows:
+    def _rows(self, table: Pairs | NameList, shape: Shape) -> list[NodeRows]:
         """The user's choice of columns is for the tables of links, if there are any."""
         tables, options = self._tables, self._tables.table
         if isinstance(table, str) and not Path(table).exists() and self._edits.nodes([table]) >= 0:
             raise InputError(
                 f"There is no file {table}. In Python, names go in a list: [{table!r}]"
             )
-        if is_path(tables.add) or is_path(tables.remove):
+        if any(map(is_path, [*_each(tables.add), *_each(tables.remove)])):
             options = replace(options, columns=())
-        rows = self.rows.nodes(table, shape, options)
-        return rows._replace(names=self._spelt(rows.names))
+        read = [self.rows.nodes(source, shape, options) for source in _each(table)]
+        return [rows._replace(names=self._spelt(rows.names)) for rows in read]
+
+
+def _each(given: Any) -> Sequence[Any]:
+    """A list of paths is several tables. A list of strings is one table of names."""
+    is_list = isinstance(given, list | tuple)
+    return given if is_list and all(isinstance(each, os.PathLike) for each in given) else [given]
