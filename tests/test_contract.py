@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 import networkx as nx
+import numpy as np
 import pytest
 from clusters import running
 from graphs import shortest_paths
@@ -28,25 +29,73 @@ BANNED = {"Rome", "United States", "United Kingdom"}
 RULES = Rules(avoid=["Rome", "United S*", "United K*"])
 
 
-@pytest.fixture(scope="module", params=["file", "wiki", "wiki and file", "function", "shards"])
-def graph(request, tmp_path_factory):
-    if request.param == "file":
+OF_FILES = {"map", "race", "roads", "statistics"}
+OF_LINK_SOURCES = OF_FILES | {"natural"}
+WITHOUT_PAGES = OF_LINK_SOURCES | {"why", "first-link", "random"}
+LACKS = {
+    "file": set(),
+    "wiki": OF_LINK_SOURCES | {"hubs"},
+    "wiki and file": OF_FILES,
+    "function": WITHOUT_PAGES
+    | {"suggest", "text", "hubs", "tags", "lists", "dates", "disambiguation"},
+    "shards": WITHOUT_PAGES,
+}
+
+
+@pytest.fixture(scope="module", params=LACKS)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def graph(kind, request, tmp_path_factory):
+    if kind == "file":
         yield SAMPLE
-    elif request.param == "function":
+    elif kind == "function":
         yield FunctionGraph(ORACLE.successors, incoming=ORACLE.predecessors)
-    elif request.param == "shards":
+    elif kind == "shards":
         shard(SAMPLE, folder := tmp_path_factory.mktemp("shards"), 3)
         with running(1, processes=False, protocol="tcp://") as client:
             yield ShardedGraph(folder, client)
     else:
         site = request.getfixturevalue("sample_wiki")
-        file = Graph.from_files(*site.dump.glob("*.sql.gz")) if "file" in request.param else None
+        file = Graph.from_files(*site.dump.glob("*.sql.gz")) if "file" in kind else None
         with Wiki(site.url, graph=file, per_minute=6e5, cache="off") as wiki:
             yield wiki
 
 
 def without_banned(*stops):
     return nx.restricted_view(ORACLE, BANNED - set(stops), [])
+
+
+def test_a_source_lacks_just_what_it_should(graph, kind):
+    assert set(graph.lacks) == LACKS[kind]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_ends_of_a_search_are_sets(graph, seed):
+    names = random.Random(seed).sample(sorted(SAMPLE), 6)
+    sources, targets = [*names[:3], "Rome"], names[3 - seed // 3 :]
+    lengths = nx.multi_source_dijkstra_path_length(without_banned(*sources, *targets), sources)
+    with graph.question() as backend:
+        search = backend.search(RULES)
+        route = [*map(backend.name, search.route(*map(backend.resolve, (sources, targets))))]
+        assert search.bans(np.array(backend.resolve(["Rome", "Venus"]))).tolist() == [True, False]
+    assert (route[0] in sources, route[-1] in targets) == (True, True)
+    assert nx.is_path(without_banned(*sources, *targets), route)
+    assert len(route) - 1 == min(lengths[target] for target in targets if target in lengths)
+
+
+def test_nodes_are_selected_by_pattern_and_by_tag(graph):
+    with graph.question() as backend:
+        nodes = np.array(backend.resolve(["Italy", "United States", "Venus"]))
+        assert backend.matching("united *").holds(nodes).tolist() == [False, True, False]
+        if "tags" not in graph.lacks:
+            countries = backend.tagged(["Countries"])
+            expected = sorted(name for name in SAMPLE if "Countries" in SAMPLE.tags(name))
+            assert sorted(backend.names_of(countries.nodes)) == expected
+            assert countries.size == len(expected)
+            assert countries.holds(nodes).tolist() == [True, True, False]
 
 
 @pytest.mark.parametrize("ruled", [False, True])

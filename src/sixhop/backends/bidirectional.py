@@ -65,17 +65,26 @@ class _Side(Generic[Node]):
 
 
 class BidirectionalSearch(Generic[Node]):
-    """With `every_path`, it goes on until all links of all shortest paths have been listed."""
+    """From any of the `starts` to any of the `goals`.
+
+    With `every_path`, it goes on until all links of all shortest paths have been listed.
+    """
 
     def __init__(
-        self, source: LinkSource[Node], start: Node, goal: Node, *, every_path: bool, limit: int
+        self,
+        source: LinkSource[Node],
+        starts: Sequence[Node],
+        goals: Sequence[Node],
+        *,
+        every_path: bool,
+        limit: int,
     ) -> None:
         self._source, self._every_path, self._limit = source, every_path, limit
-        self._sides = [_Side([node], {node: 0}) for node in (start, goal)]
+        self._sides = [_Side([*nodes], dict.fromkeys(nodes, 0)) for nodes in (starts, goals)]
         self._probe: Request[Node] | None = None
         self._probed_at = -1  # The sum of the depths at which a probe last ran to its end.
-        self._shortest: float = 0 if start == goal else math.inf
-        self._middle = {start: None} if start == goal else {}
+        self._middle = dict.fromkeys(filter(self._sides[BACKWARD].depth_of.__contains__, starts))
+        self._shortest: float = 0 if self._middle else math.inf
 
     @property
     def distance(self) -> int | None:

@@ -24,8 +24,9 @@ from sixhop.kernels.search.frontier import (
     new_workspace,
 )
 from sixhop.kernels.search.neighbourhood import find_levels
-from sixhop.kernels.search.path_search import find_path, find_path_from_any
+from sixhop.kernels.search.path_search import find_path
 from sixhop.kernels.spans import indices
+from sixhop.query.backend import End
 from sixhop.query.bans import Listed
 from sixhop.query.paths import Dag
 from sixhop.query.replicas import map_on_replicas
@@ -44,6 +45,15 @@ class Memory:
         self.work = new_workspace(nodes)
         self.per_node = np.empty(nodes + 1, np.uint32)
         self.dag = new_dag_memory(nodes, FIRST_DAG_LINKS)
+        self._queues = [queue.data for queue in self.work.queues]
+
+    def start(self, side: int, end: End) -> int:
+        """Put an end's nodes into a side's queue, and return how many they are."""
+        if isinstance(end, int):
+            self._queues[side][0] = end
+            return 1
+        self.work.queues[side, : np.size(end)] = end
+        return np.size(end)
 
 
 class _Groups(NamedTuple):
@@ -112,10 +122,11 @@ class CompiledSearch:
         example = Memory(0)
         return entry_point(find_all_paths, self._graph, example.work, 0, 0, 0, example.dag)
 
-    def route(self, source: int, target: int, spent: int = 0) -> list[int] | None:
+    def route(self, source: End, target: End, spent: int = 0) -> list[int] | None:
         memory, work = self._take_memory()
+        sources, targets = memory.start(FORWARD, source), memory.start(BACKWARD, target)
         distance = self._find_path(
-            self._graph, work, source, target, self._limit - spent, memory.per_node
+            self._graph, work, sources, targets, self._limit - spent, memory.per_node
         )
         route = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
@@ -139,7 +150,7 @@ class CompiledSearch:
     def bans(self, nodes: np.ndarray) -> np.ndarray:
         if self._marks is None:
             return np.zeros(len(nodes), bool)
-        return self._marks[nodes >> 2] >> 2 * (nodes & 3) & BANNED != 0
+        return _banned_in(self._marks, nodes)
 
     def neighbours(self, side: int, node: int) -> list[int]:
         nodes = self.links.neighbours(side, [node])
@@ -160,9 +171,9 @@ class CompiledSearch:
             return [*start, target]
         (memory, work), behind = self._take_memory(), np.array(start)
         mark_all(work.marks, behind, BANNED)
-        distance = find_path_from_any(
-            self._graph, work, seeds, target, self._limit - fork - 1, memory.per_node
-        )
+        sources = memory.start(FORWARD, seeds[~_banned_in(work.marks, seeds)])
+        targets, limit = memory.start(BACKWARD, target), self._limit - fork - 1
+        distance = self._find_path(self._graph, work, sources, targets, limit, memory.per_node)
         mark_all(work.marks, behind[int(self.bans(behind[:1])[0]) :], UNSEEN)
         rest = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
@@ -245,6 +256,10 @@ def marks_of(selections: Iterable[Listed], nodes: int) -> np.ndarray:
         else:
             mark_all(marks, indices(listed), BANNED)
     return marks
+
+
+def _banned_in(marks: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    return marks[nodes >> 2] >> 2 * (nodes & 3) & BANNED != 0
 
 
 def _distances_on_worker(

@@ -62,6 +62,7 @@ class FileBackend:
         self._idle: list[Memory] = []
         self._unruled = CompiledSearch(self.links(), self._idle)
         self._ruled = lru_cache(REMEMBERED_RULES)(self._new_search)
+        self._tagged = lru_cache(REMEMBERED_RULES)(self._selector.with_tags)
 
     def __enter__(self) -> Self:
         if self._is_first:
@@ -166,6 +167,12 @@ class FileBackend:
 
     def suggest(self, prefix: str, limit: int, typed_first: bool) -> list[Suggestion]:
         return [found for _, found in self.names.suggest(prefix, limit, typed_first)]
+
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Listed:
+        return self._tagged(tuple(tags), depth)
+
+    def matching(self, pattern: str) -> Listed:
+        return self._selector.like(pattern)
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> CompiledSearch:
         if rules is NO_RULES:

@@ -5,12 +5,19 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
+from sixhop.backends.link_backend import (
+    OF_FILES,
+    Leg,
+    LinkBackend,
+    LinkSearch,
+    NameSelector,
+    SubsetSelection,
+)
 from sixhop.backends.link_source import Group, LinkSource, Replies, Reply, Restrictions
 from sixhop.base import budget
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
-from sixhop.query.backend import Search
+from sixhop.query.backend import Search, Selection
 from sixhop.query.features import Feature, require
 from sixhop.query.rules import Rules
 from sixhop.store.origin import Kind, Origin
@@ -29,6 +36,7 @@ class FunctionBackend(LinkBackend[Name]):
     def __init__(self, source: "FunctionSource", meter: budget.Meter) -> None:
         super().__init__(Origin(source.name, kind=Kind.FUNCTION), meter)
         self._source = source
+        self._selector = NameSelector(self, lambda _name: False, _either_type)
         self.lacking = LACKING if source.has_incoming else LACKING | {Feature.INCOMING}
 
     def nodes_named(self, names: Sequence[Name]) -> list[Name]:
@@ -38,10 +46,16 @@ class FunctionBackend(LinkBackend[Name]):
     def describe(self, nodes: Sequence[Name]) -> list[tuple[Name, str | None]]:
         return [(node, None) for node in nodes]
 
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
+        return SubsetSelection(self._selector.with_tags(tags, depth), self)
+
+    def matching(self, pattern: str) -> Selection:
+        return SubsetSelection(self._selector.like(pattern), self)
+
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         if self.link_set(rules.links) == "text":
             require(self, Feature.TEXT_LINKS)
-        bans = NameSelector(self, lambda _name: False, _either_type).selections(rules)
+        bans = self._selector.selections(rules)
         self._source.lookalikes = _lookalikes([*self._source.asked])
         return _FunctionSearch(self._source, self, Restrictions([*bans], limit=rules.limit), stops)
 
@@ -56,9 +70,9 @@ class _FunctionSearch(LinkSearch[Name]):
         return routes
 
     def _shortest(
-        self, start: Name, goal: Name, limit: int, *, every_path: bool
+        self, starts: list[Name], goals: list[Name], limit: int, *, every_path: bool
     ) -> Leg[Name] | None:
-        if (leg := super()._shortest(start, goal, limit, every_path=every_path)) is None:
+        if (leg := super()._shortest(starts, goals, limit, every_path=every_path)) is None:
             self._source.check_types()
         return leg
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from sixhop.backends.bidirectional import BidirectionalSearch, run
 from sixhop.backends.link_source import (
-    Ban,
     Group,
     Link,
     LinkSource,
     Node,
     Restrictions,
     RuledSource,
+    Subset,
 )
 from sixhop.backends.many_targets import lists_of, routes_to_each
 from sixhop.base.budget import Meter
@@ -25,7 +25,7 @@ from sixhop.base.errors import BudgetError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
-from sixhop.query.backend import Pages, Search
+from sixhop.query.backend import End, Pages, Search, Selection
 from sixhop.query.bans import Selector, matching
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.paths import Dag, UnfinishedError
@@ -73,11 +73,12 @@ class LinkSearch(Generic[Node]):
         self._numbers, self._node = numbering.numbers, numbering.node
         self._stops = [*map(numbering.node, stops)]
 
-    def route(self, source: int, target: int, spent: int = 0) -> list[int] | None:
-        leg = self._shortest(
-            self._node(source), self._node(target), self._limit - spent, every_path=False
-        )
-        return leg and [source, *self._numbers([head for _, head in leg.links])]
+    def route(self, source: End, target: End, spent: int = 0) -> list[int] | None:
+        starts, goals = self._nodes(source), self._nodes(target)
+        if shared := [*filter(set(goals).__contains__, starts)]:
+            return self._numbers(shared[:1])
+        leg = self._shortest(starts, goals, self._limit - spent, every_path=False)
+        return leg and self._numbers([leg.links[0][0], *(head for _, head in leg.links)])
 
     def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
         if len(set(targets)) < 2:  # A single search can stop in the middle of a level.
@@ -104,7 +105,7 @@ class LinkSearch(Generic[Node]):
 
         try:
             leg = self._shortest(
-                self._node(source), self._node(target), self._limit - spent, every_path=True
+                self._nodes(source), self._nodes(target), self._limit - spent, every_path=True
             )
         except UnfinishedError as error:
             error.legs = [as_dag(self._unfinished)]
@@ -115,7 +116,7 @@ class LinkSearch(Generic[Node]):
         *behind, start = map(self._node, route[: fork + 1])
         goal, taken = self._node(route[-1]), [(start, self._node(node)) for node in avoided]
         ruled = RuledSource(self._source, self._restrictions, (start, goal), behind, taken)
-        leg = self._find(ruled, start, goal, self._limit - fork, every_path=False)
+        leg = self._find(ruled, [start], [goal], self._limit - fork, every_path=False)
         return leg and route[: fork + 1] + self._numbers([head for _, head in leg.links])
 
     def distances(self, sources: np.ndarray, targets: np.ndarray, client: DaskClient) -> np.ndarray:
@@ -154,19 +155,28 @@ class LinkSearch(Generic[Node]):
         banned = set[Node]().union(*(ban.among(own) for ban in self._restrictions.bans))
         return np.array([node in banned and node not in self._stops for node in own], bool)
 
+    def _nodes(self, end: End) -> list[Node]:
+        return [*map(self._node, np.atleast_1d(end).tolist())]
+
     def _ruled(self, *ends: Node) -> RuledSource[Node]:
         return RuledSource(self._source, self._restrictions, (*self._stops, *ends))
 
     def _shortest(
-        self, start: Node, goal: Node, limit: int, *, every_path: bool
+        self, starts: list[Node], goals: list[Node], limit: int, *, every_path: bool
     ) -> Leg[Node] | None:
-        return self._find(self._ruled(start, goal), start, goal, limit, every_path=every_path)
+        return self._find(self._ruled(*starts, *goals), starts, goals, limit, every_path=every_path)
 
     def _find(
-        self, ruled: RuledSource[Node], start: Node, goal: Node, limit: int, *, every_path: bool
+        self,
+        ruled: RuledSource[Node],
+        starts: list[Node],
+        goals: list[Node],
+        limit: int,
+        *,
+        every_path: bool,
     ) -> Leg[Node] | None:
         while True:
-            search = BidirectionalSearch(ruled, start, goal, every_path=every_path, limit=limit)
+            search = BidirectionalSearch(ruled, starts, goals, every_path=every_path, limit=limit)
             try:
                 run(search, ruled)
             except BudgetError as error:
@@ -186,6 +196,21 @@ def _links(side: int, groups: Sequence[Group[Node]]) -> list[Link[Node]]:
     return [(node, n) if side == FORWARD else (n, node) for node, near in groups for n in near]
 
 
+class SubsetSelection(Generic[Node]):
+    def __init__(self, subset: Subset[Node], numbering: Numbering[Node]) -> None:
+        self._subset, self._numbering = subset, numbering
+        self.size = None if subset.members is None else len(subset.members)
+
+    @property
+    def nodes(self) -> np.ndarray:
+        members = sorted(self._subset.members or (), key=str)  # A set's order varies between runs.
+        return np.array(self._numbering.numbers(members), np.int64)
+
+    def holds(self, nodes: np.ndarray) -> np.ndarray:
+        own = [*map(self._numbering.node, nodes.tolist())]
+        return np.array([*map(set(self._subset.among(own)).__contains__, own)], bool)
+
+
 class LinkBackend(ABC, Generic[Node]):
     """Numbers and names the nodes that a question returns, and none that it only passes."""
 
@@ -201,6 +226,12 @@ class LinkBackend(ABC, Generic[Node]):
 
     @abstractmethod
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search: ...
+
+    @abstractmethod
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection: ...
+
+    @abstractmethod
+    def matching(self, pattern: str) -> Selection: ...
 
     @abstractmethod
     def nodes_named(self, names: Sequence[Name]) -> list[Node]:
@@ -269,7 +300,7 @@ class LinkBackend(ABC, Generic[Node]):
         return [*map(self._numbers.__getitem__, nodes)]
 
 
-class NameSelector(Selector[Ban[Node]]):
+class NameSelector(Selector[Subset[Node]]):
     """For a backend whose nodes are their names, and become known only as they are met."""
 
     def __init__(
@@ -284,17 +315,17 @@ class NameSelector(Selector[Ban[Node]]):
     def exists(self, name: str) -> bool:
         return self._exists(name)
 
-    def named(self, names: Sequence[Name]) -> Ban[Node]:
-        return Ban(set(self._nodes_named(names)).intersection)
+    def named(self, names: Sequence[Name]) -> Subset[Node]:
+        return Subset.of(self._nodes_named(names))
 
-    def titled(self, pattern: str) -> Ban[Node]:
-        return Ban(partial(_found_in, pattern, False))
+    def titled(self, pattern: str) -> Subset[Node]:
+        return Subset(partial(_found_in, pattern, False))
 
-    def matching(self, pattern: str, typed: str) -> Ban[Node]:
-        return Ban(partial(_found_in, pattern, True))
+    def matching(self, pattern: str, typed: str) -> Subset[Node]:
+        return Subset(partial(_found_in, pattern, True))
 
-    def all_but(self, selection: Ban[Node]) -> Ban[Node]:
-        return Ban(lambda nodes: set(nodes).difference(selection.among(nodes)), selection.costly)
+    def all_but(self, selection: Subset[Node]) -> Subset[Node]:
+        return selection.complement()
 
 
 def _found_in(pattern: str, typed: bool, nodes: list[Node]) -> list[Node]:

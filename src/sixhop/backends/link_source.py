@@ -47,11 +47,20 @@ class LinkSource(ABC, Generic[Node]):
         return math.inf
 
 
-class Ban(NamedTuple, Generic[Node]):
-    """Picks out the banned among some nodes. A `costly` one is tried only on paths found."""
+class Subset(NamedTuple, Generic[Node]):
+    """Picks out its members among some nodes. A `costly` ban is tried only on paths found."""
 
     among: Callable[[list[Node]], Collection[Node]]
     costly: bool = False
+    members: Collection[Node] | None = None  # If all are known.
+
+    @staticmethod
+    def of(nodes: Iterable[Node]) -> "Subset[Node]":
+        members = frozenset(nodes)
+        return Subset(members.intersection, members=members)
+
+    def complement(self) -> "Subset[Node]":
+        return Subset(lambda nodes: set(nodes).difference(self.among(nodes)), self.costly)
 
 
 @dataclass
@@ -61,7 +70,7 @@ class Restrictions(Generic[Node]):
     `links_of` gives the only links that a node may have, at the cost of a request or two.
     """
 
-    bans: Sequence[Ban[Node]] = ()
+    bans: Sequence[Subset[Node]] = ()
     links_of: Callable[[Node], Collection[Node]] | None = None
     limit: int = NO_LIMIT
     banned: set[Node] = field(default_factory=set)

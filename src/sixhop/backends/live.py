@@ -11,8 +11,15 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from sixhop.backends.file import FileBackend
-from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
-from sixhop.backends.link_source import Ban, LinkSource, Replies, Reply, Restrictions
+from sixhop.backends.link_backend import (
+    OF_FILES,
+    Leg,
+    LinkBackend,
+    LinkSearch,
+    NameSelector,
+    SubsetSelection,
+)
+from sixhop.backends.link_source import LinkSource, Replies, Reply, Restrictions, Subset
 from sixhop.backends.live_pages import LivePages
 from sixhop.base import budget, progress
 from sixhop.base.sides import FORWARD
@@ -22,7 +29,7 @@ from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
 from sixhop.mediawiki.network.cache import Cache
 from sixhop.mediawiki.network.live_links import Found
 from sixhop.mediawiki.network.live_pages import EXTRACTS_PER_REQUEST, descriptions
-from sixhop.query.backend import Search
+from sixhop.query.backend import Search, Selection
 from sixhop.query.bans import unknown_tag
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
@@ -87,8 +94,14 @@ class LiveBackend(LinkBackend[str]):
         found = live_tags.starting_with(self.api, prefix)[:limit]
         return [(category.name, category.pages) for category in found]
 
-    def bans(self, rules: Rules) -> list[Ban[str]]:
+    def bans(self, rules: Rules) -> list[Subset[str]]:
         return [*_LiveSelector(self).selections(rules)]
+
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
+        return SubsetSelection(_LiveSelector(self).with_tags(tags, depth), self)
+
+    def matching(self, pattern: str) -> Selection:
+        return SubsetSelection(_LiveSelector(self).like(pattern), self)
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         in_text = self.pages.text_links if self.link_set(rules.links) == "text" else None
@@ -130,16 +143,16 @@ class _LiveSelector(NameSelector[str]):
         )
         self._api = backend.api
 
-    def disambiguation_pages(self) -> Ban[str]:
-        return Ban(partial(live_titles.disambiguation_pages, self._api), costly=True)
+    def disambiguation_pages(self) -> Subset[str]:
+        return Subset(partial(live_titles.disambiguation_pages, self._api), costly=True)
 
-    def tagged(self, tags: Sequence[str], depth: int) -> Ban[str]:
+    def tagged(self, tags: Sequence[str], depth: int) -> Subset[str]:
         categories = [*map(self._category, tags, live_tags.find(self._api, tags))]
         if (members := live_tags.members(self._api, categories, depth)) is not None:
-            return Ban(set(members).intersection)
-        return Ban(partial(live_tags.in_any, self._api, categories, depth), costly=True)
+            return Subset.of(members)
+        return Subset(partial(live_tags.in_any, self._api, categories, depth), costly=True)
 
-    def all_but(self, selection: Ban[str]) -> Ban[str]:
+    def all_but(self, selection: Subset[str]) -> Subset[str]:
         """Nearly every path found would fail this ban, so it cannot wait for them."""
         return super().all_but(selection)._replace(costly=False)
 
@@ -167,9 +180,11 @@ class _CachedSearch(LinkSearch[str]):
         asked = [[*map(self._node, route)], fork, sorted(map(self._node, avoided))]
         return self._numbers(titles) if (titles := self._cached(asked, find)) else None
 
-    def _shortest(self, start: str, goal: str, limit: int, *, every_path: bool) -> Leg[str] | None:
-        find = partial(super()._shortest, start, goal, limit, every_path=every_path)
-        leg = self._cached([start, goal, limit, every_path], find)
+    def _shortest(
+        self, starts: list[str], goals: list[str], limit: int, *, every_path: bool
+    ) -> Leg[str] | None:
+        find = partial(super()._shortest, starts, goals, limit, every_path=every_path)
+        leg = self._cached([starts, goals, limit, every_path], find)
         return Leg(*leg) if leg else None
 
     def _cached(self, asked: list[object], find: Callable[[], Result]) -> Result:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sixhop.backends.file import FileBackend
 from sixhop.backends.link_backend import OF_FILES, LinkSearch
-from sixhop.backends.link_source import Ban, Link, LinkSource, Replies, Reply, Restrictions
+from sixhop.backends.link_source import Link, LinkSource, Replies, Reply, Restrictions, Subset
 from sixhop.backends.live import LiveBackend
 from sixhop.backends.live_pages import LivePages
 from sixhop.base.sides import FORWARD
@@ -38,6 +38,7 @@ class WikiAndFileBackend:
         self.resolve, self.look_up, self.suggest = file.resolve, file.look_up, file.suggest
         self.description, self.tags = file.description, file.tags
         self.suggest_tags, self.names_of = file.suggest_tags, file.names_of
+        self.tagged, self.matching = file.tagged, file.matching
 
     @property
     def requests(self) -> int:
@@ -70,7 +71,7 @@ class WikiAndFileBackend:
         def banned(nodes: list[int]) -> list[int]:
             return np.compress(compiled.bans(np.array(nodes, np.int64)), nodes).tolist()
 
-        bans, changed = [Ban(banned)] * rules.bans, self.pages.changed
+        bans, changed = [Subset(banned)] * rules.bans, self.pages.changed
         restrictions = (
             _InText(bans, self.pages, rules.limit)
             if live_text
@@ -125,7 +126,7 @@ class _PagesOfFile(LivePages):
 class _InText(Restrictions[int]):
     """A link that is gone stays until a path takes it, since only then does it matter."""
 
-    def __init__(self, bans: Sequence[Ban[int]], pages: _PagesOfFile, limit: int) -> None:
+    def __init__(self, bans: Sequence[Subset[int]], pages: _PagesOfFile, limit: int) -> None:
         super().__init__(
             bans, lambda node: pages.linked(node, in_text=True) | pages.gone(node), limit
         )

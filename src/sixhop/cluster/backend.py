@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from heapq import nsmallest
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from rapidfuzz import fuzz
 
-from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch
-from sixhop.backends.link_source import Ban, Restrictions
+from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, SubsetSelection
+from sixhop.backends.link_source import Restrictions, Subset
 from sixhop.base.budget import Meter
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
@@ -20,7 +20,7 @@ from sixhop.cluster.dispatch import Dispatcher, Result
 from sixhop.cluster.manifest import Manifest
 from sixhop.cluster.shard import Match, Shard
 from sixhop.cluster.source import ShardSource
-from sixhop.query.backend import Search
+from sixhop.query.backend import Search, Selection
 from sixhop.query.bans import REMEMBERED_RULES, Listed, ListSelector
 from sixhop.query.features import Feature, lacks_by_language
 from sixhop.query.rules import Rules
@@ -95,9 +95,8 @@ class ShardSelector(ListSelector):
         super().__init__(self)
         self.bans = lru_cache(REMEMBERED_RULES)(self._bans)
 
-    def _bans(self, rules: Rules) -> list[Ban[int]]:
-        sets = [(frozenset(nodes.tolist()), but) for nodes, but in self.selections(rules)]
-        return [Ban(partial(_outside, ids) if but else ids.intersection) for ids, but in sets]
+    def _bans(self, rules: Rules) -> list[Subset[int]]:
+        return [*map(_subset, self.selections(rules))]
 
     def lacks(self, feature: Feature) -> bool:
         info = self._manifest.info
@@ -131,8 +130,9 @@ class ShardSelector(ListSelector):
         return Listed(np.concatenate(self._dispatcher.ask_all(Shard.tagged, tags, depth)))
 
 
-def _outside(ids: frozenset[int], nodes: list[int]) -> set[int]:
-    return set(nodes) - ids
+def _subset(listed: Listed) -> Subset[int]:
+    subset = Subset.of(listed.nodes.tolist())
+    return subset.complement() if listed.but else subset
 
 
 class ShardBackend(LinkBackend[int]):
@@ -199,6 +199,12 @@ class ShardBackend(LinkBackend[int]):
             suggestion for _, suggestion in nsmallest(limit, found, key=lambda ranked: ranked[0])
         ]
 
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
+        return SubsetSelection(_subset(self._selector.with_tags(tags, depth)), self)
+
+    def matching(self, pattern: str) -> Selection:
+        return SubsetSelection(_subset(self._selector.like(pattern)), self)
+
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         source = ShardSource(self._dispatcher, self._manifest, self.link_set(rules.links))
         bans = self._selector.bans(rules)
@@ -221,6 +227,8 @@ class _ShardSearch(LinkSearch[int]):
         self._source.distinct = False  # The one link that a shard names might be a closed one.
         return super().detour(route, fork, avoided)
 
-    def _shortest(self, start: int, goal: int, limit: int, *, every_path: bool) -> Leg[int] | None:
+    def _shortest(
+        self, starts: list[int], goals: list[int], limit: int, *, every_path: bool
+    ) -> Leg[int] | None:
         self._source.distinct = not every_path
-        return super()._shortest(start, goal, limit, every_path=every_path)
+        return super()._shortest(starts, goals, limit, every_path=every_path)

@@ -29,7 +29,7 @@ class _Leg:
         limit: int,
     ) -> None:
         self.row, self._source, self._ruled = row, source, ruled
-        self.search = BidirectionalSearch(source, start, goal, every_path=False, limit=limit)
+        self.search = BidirectionalSearch(source, [start], [goal], every_path=False, limit=limit)
         self._unasked: dict[tuple[int, bool], list[Question]] = {}
 
     def next_question(self) -> tuple[Request, Question] | None:

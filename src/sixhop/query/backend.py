@@ -30,8 +30,26 @@ if TYPE_CHECKING:
     from sixhop.store.links.first_links import FirstLinks
 
 
+End = int | Sequence[int] | np.ndarray  # Where a search starts or ends: a node, or distinct nodes.
+
+
 class MissingPageError(OutsideError):
     """The page should exist, but the backend lacks it."""
+
+
+class Selection(Protocol):
+    """The nodes with some tag, or whose names match a pattern."""
+
+    @property
+    def size(self) -> int | None:
+        """How many they are, or None if the backend can only test the nodes that it meets."""
+
+    @property
+    def nodes(self) -> np.ndarray:
+        """All of them, if their size is known."""
+
+    def holds(self, nodes: np.ndarray) -> np.ndarray:
+        """Tell for each node whether it is one of them."""
 
 
 class Search(Protocol):
@@ -41,8 +59,11 @@ class Search(Protocol):
     def links(self) -> LinkSet | None:
         """All links, if they are at hand. Then counting and ranking paths cost little."""
 
-    def route(self, source: int, target: int, spent: int = 0) -> list[int] | None:
-        """Return the nodes of one shortest path. `spent` links of the limit are used already."""
+    def route(self, source: End, target: End, spent: int = 0) -> list[int] | None:
+        """Return the nodes of one shortest path from any source to any target.
+
+        `spent` links of the limit are used already.
+        """
 
     def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
         """Return a shortest path to each of many targets."""
@@ -151,6 +172,12 @@ class Backend(Protocol):
 
         With `typed_first`, one whose whole name is the prefix goes before them.
         """
+
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
+        """Select the nodes with any of the tags, or with one up to `depth` levels below."""
+
+    def matching(self, pattern: str) -> Selection:
+        """Select the nodes whose name or label matches a pattern with `*`."""
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search: ...
 

@@ -1,4 +1,4 @@
-"""Work out which nodes a set of rules bans, over any backend's way of selecting nodes."""
+"""Select nodes by name, pattern, kind or tag on any backend, and so work out what rules ban."""
 
 import re
 from abc import ABC, abstractmethod
@@ -29,16 +29,16 @@ REMEMBERED_RULES = 16
 _UNICODE_CLASS = re.compile(r"\\[bBdDsSwW]")
 FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s", re.VERBOSE: "x"}
 
-Selection = TypeVar("Selection")
+Picked = TypeVar("Picked")
 
 
-class Selector(ABC, Generic[Selection]):
+class Selector(ABC, Generic[Picked]):
     """Picks out nodes: as a list where all are known, and otherwise as a test for those met."""
 
     def __init__(self, backend: Limited) -> None:
         self._backend = backend
 
-    def selections(self, rules: Rules) -> Iterator[Selection]:
+    def selections(self, rules: Rules) -> Iterator[Picked]:
         """Yield what each of the rules bans."""
         names, patterns = split_avoided(rules, self.exists)
         if names:
@@ -52,15 +52,22 @@ class Selector(ABC, Generic[Selection]):
         if rules.hubs:
             require(self._backend, Feature.HUBS)
             yield self.hubs(rules.links, rules.hubs)
-        if rules.avoid_tags or rules.only_tags:
-            require(self._backend, Feature.TAGS)
-            self.check_tags([*rules.avoid_tags, *rules.only_tags], rules.tag_depth)
         if rules.avoid_tags:
-            yield self.tagged(rules.avoid_tags, rules.tag_depth)
+            yield self.with_tags(rules.avoid_tags, rules.tag_depth)
         if rules.only_tags:
-            yield self.all_but(self.tagged(rules.only_tags, rules.tag_depth))
+            yield self.all_but(self.with_tags(rules.only_tags, rules.tag_depth))
 
-    def of_kind(self, kind: str) -> Selection:
+    def with_tags(self, tags: Sequence[str], depth: int) -> Picked:
+        """Like `tagged`, for tags that a user gave."""
+        require(self._backend, Feature.TAGS)
+        self.check_tags(tags, depth)
+        return self.tagged(tags, depth)
+
+    def like(self, pattern: str) -> Picked:
+        """Like `matching`, for a pattern with `*`."""
+        return self.matching(_as_expression(pattern), pattern)
+
+    def of_kind(self, kind: str) -> Picked:
         if kind == kinds.DISAMBIGUATION:
             return self.disambiguation_pages()
         return self.titled(kinds.pattern(kind, self._backend.origin.site))
@@ -69,20 +76,20 @@ class Selector(ABC, Generic[Selection]):
     def exists(self, name: str) -> bool: ...
 
     @abstractmethod
-    def named(self, names: Sequence[Name]) -> Selection: ...
+    def named(self, names: Sequence[Name]) -> Picked: ...
 
     @abstractmethod
-    def titled(self, pattern: str) -> Selection:
+    def titled(self, pattern: str) -> Picked:
         """Select the nodes in whose name the pattern is found."""
 
     @abstractmethod
-    def matching(self, pattern: str, typed: str) -> Selection:
+    def matching(self, pattern: str, typed: str) -> Picked:
         """Select the nodes in whose name or label a user's pattern is found."""
 
     @abstractmethod
-    def all_but(self, selection: Selection) -> Selection: ...
+    def all_but(self, selection: Picked) -> Picked: ...
 
-    def tagged(self, tags: Sequence[str], depth: int) -> Selection:
+    def tagged(self, tags: Sequence[str], depth: int) -> Picked:
         """Select the nodes with any of the tags or their subtags. An unknown tag is an error."""
         raise NotImplementedError
 
@@ -90,10 +97,10 @@ class Selector(ABC, Generic[Selection]):
         """Refuse a tag that selects nothing, if finding that out costs little."""
         return
 
-    def disambiguation_pages(self) -> Selection:
+    def disambiguation_pages(self) -> Picked:
         raise NotImplementedError
 
-    def hubs(self, link_set: str | None, count: int) -> Selection:
+    def hubs(self, link_set: str | None, count: int) -> Picked:
         raise NotImplementedError
 
 
@@ -102,6 +109,13 @@ class Listed(NamedTuple):
 
     nodes: np.ndarray
     but: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.nodes)
+
+    def holds(self, nodes: np.ndarray) -> np.ndarray:
+        return np.isin(nodes, self.nodes, invert=self.but)
 
 
 class ListSelector(Selector[Listed]):

@@ -20,7 +20,7 @@ def select(
     rules: Rules,
 ) -> GraphFile:
     """Return the part with all that is chosen. The rules limit what is near, and what is tagged."""
-    numbered, everyone = graph.numbered, np.arange(len(graph))
+    numbered = graph.numbered
     near = [
         name
         for centre in around
@@ -28,9 +28,8 @@ def select(
     ]
     chosen = np.array(numbered.resolve([*names, *around, *near]), int)
     if tags:
-        others = numbered.search(Rules(only_tags=tags, tag_depth=rules.tag_depth)).banned
-        allowed = np.setdiff1d(everyone, np.union1d(others, numbered.search(rules).banned))
-        chosen = np.union1d(chosen, allowed)
+        tagged = numbered.tagged(tags, rules.tag_depth).nodes
+        chosen = np.append(chosen, tagged[~numbered.search(rules).bans(tagged)])
     words = [f"around {centre}" for centre in around]
     words += (f"tagged {tag}" for tag in tags)
     return part_of(numbered.links().file, chosen, None if names else " or ".join(words))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Self
 from urllib.parse import urlsplit
 
-from sixhop.backends.link_source import Ban
+from sixhop.backends.link_source import Subset
 from sixhop.backends.live import LiveBackend
 from sixhop.backends.wiki_and_file import WikiAndFileBackend
 from sixhop.base.budget import Budget, metered
@@ -85,7 +85,7 @@ class Wiki(Searchable):
                 live = LiveBackend(api, meter, None if is_whole else file)
                 yield WikiAndFileBackend(file, live) if is_whole else live
 
-    def bans(self, rules: Rules) -> list[Ban[str]]:
+    def bans(self, rules: Rules) -> list[Subset[str]]:
         """Return the tests by which a crawl applies rules to the titles that it meets."""
         with metered(None) as meter:
             backend = LiveBackend(self.api, meter)

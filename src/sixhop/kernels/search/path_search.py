@@ -1,4 +1,4 @@
-"""Find one shortest path.
+"""Find one shortest path from any of some nodes to any of some others.
 
 No parent is stored per node. Children enter the queue in the order of their parents, so one number
 per expanded node, the length of the queue afterwards, lets a binary search find any parent.
@@ -9,15 +9,15 @@ from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
 from sixhop.kernels.search.frontier import (
+    BANNED,
     DEPTH,
     NO_PATH,
-    UNSEEN,
     Workspace,
-    begin,
     mark_of,
     open_queue,
     retreat,
     set_mark,
+    set_marks,
 )
 from sixhop.kernels.search.links import Directions
 from sixhop.kernels.search.probe import meet_once, place_after
@@ -46,45 +46,47 @@ def _trace(work: Workspace, side: int, in_frontier: int, distance: int, route: U
 
 
 @step
-def _finish(graph: Directions, work: Workspace, target: int, limit: int, route: UInt32s) -> int:
-    target_mark = begin(work, BACKWARD, target)
-    distance, contact, position, node = meet_once(graph, work, limit)
-    if distance != NO_PATH:
-        beyond = work.extents[contact, DEPTH] + 1
-        route[beyond if contact == FORWARD else distance - beyond] = node
-    for side in range(2):
-        if distance != NO_PATH:
-            last = position if side == contact else place_after(graph, work, side, node)
-            _trace(work, side, last, distance, route)
-        retreat(work, side, 0)
-    set_mark(work.marks, target, target_mark)
-    return distance
+def _open(work: Workspace, side: int, count: int) -> tuple[int, int]:
+    """Start a side at the first nodes of its queue, and move the banned among them to the front.
+
+    Return how many those are, and a node that the other side starts at too, or NO_PATH.
+    """
+    queue, banned, shared = work.queues[side], 0, NO_PATH
+    for position in range(count):
+        node = signed(queue[position])
+        mark = mark_of(work.marks, node)
+        set_mark(work.marks, node, side + 1)
+        if mark == BANNED:
+            queue[position], queue[banned] = queue[banned], node
+            banned += 1
+        elif mark == 2 - side and shared == NO_PATH:
+            shared = node
+    open_queue(work, side, count)
+    return banned, shared
 
 
 @kernel
 def find_path(
-    graph: Directions, work: Workspace, source: int, target: int, limit: int, route: UInt32s
+    graph: Directions, work: Workspace, sources: int, targets: int, limit: int, route: UInt32s
 ) -> int:
-    """Return the distance or NO_PATH, and write the path's nodes to the start of `route`."""
-    if source == target:
-        route[0] = source
-        return 0
-    source_mark = begin(work, FORWARD, source)
-    distance = _finish(graph, work, target, limit, route)
-    set_mark(work.marks, source, source_mark)
+    """Return the distance or NO_PATH, and write the path's nodes to the start of `route`.
+
+    The queues start with so many `sources` and `targets`, which may be banned.
+    """
+    banned_sources, _ = _open(work, FORWARD, sources)
+    banned_targets, shared = _open(work, BACKWARD, targets)
+    if shared != NO_PATH:
+        route[0], distance = shared, 0
+    else:
+        distance, contact, position, node = meet_once(graph, work, limit)
+        if distance != NO_PATH:
+            beyond = work.extents[contact, DEPTH] + 1
+            route[beyond if contact == FORWARD else distance - beyond] = node
+            for side in range(2):
+                last = position if side == contact else place_after(graph, work, side, node)
+                _trace(work, side, last, distance, route)
+    for side in range(2):
+        retreat(work, side, 0)
+    set_marks(work.marks, work.queues[FORWARD][:banned_sources], BANNED)
+    set_marks(work.marks, work.queues[BACKWARD][:banned_targets], BANNED)
     return distance
-
-
-@kernel
-def find_path_from_any(
-    graph: Directions, work: Workspace, sources: UInt32s, target: int, limit: int, route: UInt32s
-) -> int:
-    """Like `find_path`, from the nearest of the sources that is not banned. None is the target."""
-    count = 0
-    for source in sources:
-        if mark_of(work.marks, signed(source)) == UNSEEN:
-            set_mark(work.marks, signed(source), FORWARD + 1)
-            work.queues[FORWARD, count] = source
-            count += 1
-    open_queue(work, FORWARD, count)
-    return _finish(graph, work, target, limit, route)
