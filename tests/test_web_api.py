@@ -48,6 +48,20 @@ def ask(api, route, status=200, /, **parameters):
     return response.json()
 
 
+def test_a_parameter_of_one_value_is_refused_twice(api):
+    routes = ask(api, "openapi.json")["paths"]
+    singles = [
+        (path.removeprefix("/api/"), each["name"])
+        for path, methods in routes.items()
+        for each in methods.get("get", {}).get("parameters", ())
+        if each["in"] == "query" and each["schema"].get("type") != "array"
+    ]
+    assert {("path", "target"), ("diff", "old")} <= {*singles}
+    for route, name in singles:
+        refusal = ask(api, route, 422, **{name: ["1", "2"]})
+        assert refusal["message"] == f"`{name}` can be given only once"
+
+
 @pytest.mark.parametrize(
     ("route", "parameters", "command"),
     [

@@ -32,6 +32,7 @@ from sixhop.cli import (
 )
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, PIPE_CLOSED, tell
+from sixhop.cli.usage import Commands
 
 COLLECT_AFTER = 200_000, 20, 100
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
@@ -55,7 +56,7 @@ MODULES = (
 COMMANDS = [command for module in MODULES for command in module.COMMANDS]
 
 
-class _Commands(click.Group):
+class _Sixhop(Commands):
     def invoke(self, context: click.Context) -> object:
         try:
             return super().invoke(context)
@@ -65,7 +66,7 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands,
+    cls=_Sixhop,
     commands=COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -37,13 +37,14 @@ def first_link(start: str | None, place: Place, until: str | None, as_json: bool
 
     if start is not None:
         terminal.show_result(place.open().first_link(start, until), _chain_lines, as_json)
-    elif place.live:
+    elif place.live or place.cluster:
         raise click.UsageError(
-            "A whole wiki is too much to ask of --live. Give an article to start from"
+            "A whole wiki is too much to ask of --live or --cluster. Give an article to start from"
         )
     else:
         from sixhop.analysis.first_links import roads
 
+        place.check([place.graph])
         terminal.show_result(roads(Graph.open(place.graph), until), _roads_lines, as_json)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from sixhop.cli.options import (
 )
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.updates import count_rows
+from sixhop.cli.usage import not_with, only_with
 
 if TYPE_CHECKING:
     from sixhop.compare.difference import Difference
@@ -29,7 +30,13 @@ if TYPE_CHECKING:
     "--limit", type=click.IntRange(0), default=10, help="Examples of each kind. Default: 10."
 )
 @click.option("--all", "everything", is_flag=True, help="List every change as a table, as -o does.")
-@click.option("--pairs", type=FILE, metavar="TABLE", help="List the pairs whose distance changed.")
+@click.option(
+    "--pairs",
+    type=FILE,
+    multiple=True,
+    metavar="TABLE",
+    help="List the pairs whose distance changed.",
+)
 @table_options
 @table_output
 def diff(
@@ -38,7 +45,7 @@ def diff(
     links: str | None,
     limit: int,
     everything: bool,
-    pairs: Path | None,
+    pairs: tuple[Path, ...],
     table: "TableOptions",
     output: TableOutput,
 ) -> None:
@@ -53,12 +60,16 @@ def diff(
     from sixhop.compare import difference
     from sixhop.sources.graph import Graph
 
+    only_with("--pairs", pairs, table_options)
+    not_with("--pairs", pairs, "--all")
+    not_with("--all, --pairs or -o", everything or pairs or output.destination, "--limit")
     before, after, tally = Graph.open(old), Graph.open(new), Counter[str]()
     origins = f"{before.origin} to {after.origin}"
     if pairs:
-        output.write(
-            difference.diff_pairs(before, after, pairs, table, links, tally), tally, origins
+        changed = (
+            difference.diff_pairs(before, after, path, table, links, tally) for path in pairs
         )
+        output.write(chain.from_iterable(changed), tally, origins)
     elif everything or output.destination:
         rows = difference.diff_rows(before, after, links=links)
         output.write(difference.tallied(rows, tally), tally, origins)

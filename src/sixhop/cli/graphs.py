@@ -11,6 +11,7 @@ from sixhop.base import progress
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, json_option
 from sixhop.cli.tables import adjacency_option, directed_option, mode_option, table_options
+from sixhop.cli.usage import not_with
 
 if TYPE_CHECKING:
     from sixhop.importers.links import Reading
@@ -107,7 +108,7 @@ def info(name: str | None, graph: str | None, as_json: bool) -> None:
     Example:
       sixhop info -g sample
     """
-    show_info(_open(name or graph), as_json)
+    show_info(_open(name, graph), as_json)
 
 
 @click.command()
@@ -121,7 +122,7 @@ def verify(name: str | None, graph: str | None, as_json: bool) -> None:
     Example:
       sixhop verify -g sample
     """
-    file = _open(name or graph, check=False)
+    file = _open(name, graph, check=False)
     file.verify()
     if as_json:
         terminal.show_json({"origin": str(file.info.origin), "intact": True})
@@ -129,11 +130,12 @@ def verify(name: str | None, graph: str | None, as_json: bool) -> None:
         terminal.show(f"{file.info.origin} is intact")
 
 
-def _open(graph: str | None, *, check: bool = True) -> "GraphFile":
+def _open(name: str | None, graph: str | None, *, check: bool = True) -> "GraphFile":
     from sixhop.store import catalog
     from sixhop.store.graph_file import GraphFile
 
-    return GraphFile.open(catalog.locate(graph), check=check)
+    not_with("GRAPH", name, "-g")
+    return GraphFile.open(catalog.locate(name or graph), check=check)
 
 
 def show_info(file: "GraphFile", as_json: bool, readings: Sequence["Reading"] = ()) -> None:

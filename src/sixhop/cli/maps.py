@@ -7,6 +7,7 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, force_option, graph_option, json_option
+from sixhop.cli.usage import not_with, only_with
 
 
 @click.command("map")
@@ -65,6 +66,9 @@ def map_(
     from sixhop.sources.graph import Graph
     from sixhop.web import map_page
 
+    only_with("-o or --coordinates", output or coordinates, "--force")
+    not_with("-o or --coordinates", output or coordinates, "--port")
+    not_with("--coordinates alone", coordinates and not output, "--root")
     opened = Graph.open(graph)
     # What can be refused is refused before the long work.
     start = None if root is None else opened.resolve(root)

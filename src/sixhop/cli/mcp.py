@@ -12,6 +12,7 @@ from sixhop.cli.places import Place, place_options
 from sixhop.cli.race_options import distance_option, terms_options
 from sixhop.cli.race_runs import recorded, report_lines, restart_option
 from sixhop.cli.terminal import tell
+from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
@@ -25,7 +26,9 @@ RACING = "Call new_game, then click one link at a time until you reach the goal.
 @click.option(
     "--evaluate", is_flag=True, help="Offer only the moves of games: no paths and no hints."
 )
-@click.option("--tasks", type=FILE, help="Evaluate on the races in this table, in order.")
+@click.option(
+    "--tasks", type=FILE, multiple=True, help="Evaluate on the races in this table, in order."
+)
 @click.option("-o", "--output", type=FILE, help="Record those games, as `race run` does.")
 @restart_option
 @distance_option
@@ -35,7 +38,7 @@ RACING = "Call new_game, then click one link at a time until you reach the goal.
 def mcp(
     place: Place,
     evaluate: bool,
-    tasks: Path | None,
+    tasks: tuple[Path, ...],
     output: Path | None,
     force: bool,
     distance: range | None,
@@ -56,10 +59,9 @@ def mcp(
     from sixhop.mcp.server import new_server
     from sixhop.tables import TableOptions
 
-    if output and not tasks:
-        raise click.UsageError("-o goes with --tasks")
-    if (distance or seed) and (tasks or not evaluate):
-        raise click.UsageError("--distance and --seed go with --evaluate, in place of --tasks")
+    only_with("--tasks", tasks, "-o")
+    only_with("-o", output, "--force")
+    only_with("--evaluate, in place of --tasks", evaluate and not tasks, "--distance", "--seed")
     graph, terms = place.open(), replace(terms, rules=rules)
     if tasks:
         with recorded(graph, tasks, TableOptions(), terms, {"agent": "mcp"}, output, force) as run:

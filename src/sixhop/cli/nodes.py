@@ -12,6 +12,7 @@ from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.tables import TableOutput, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.query.neighbours import Details, Listing
@@ -160,6 +161,7 @@ def nodes(
     from sixhop.analysis.node_lists import list_nodes
     from sixhop.sources.graph import Graph
 
+    only_with("--sort betweenness", sort == "betweenness", "--exact")
     if output.destination:
         from sixhop.export.tables import check_table
 

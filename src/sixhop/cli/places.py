@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -10,12 +11,15 @@ import click
 
 from sixhop.base.errors import InputError
 from sixhop.cli.options import contact_option, gathered, graph_option
+from sixhop.cli.usage import not_with, only_with
 
 if TYPE_CHECKING:
     from sixhop.base.budget import Budget
     from sixhop.base.workers import DaskClient
     from sixhop.query.searchable import Searchable
     from sixhop.sources.wiki import Wiki
+
+BUDGET_FLAGS = "--max-requests", "--max-seconds"
 
 
 @dataclass(frozen=True)
@@ -53,20 +57,38 @@ class WikiAccess:
 
 
 @dataclass(frozen=True)
-class Place(WikiAccess):
-    graph: str | None
+class Access(WikiAccess):
+    """How graphs are reached, from `access_options`."""
+
     cache: str | None
     cache_hours: float
     cluster: str | None
 
-    def open(self) -> "Searchable":
-        if self.live and not self.cluster:
-            return self.wiki(self.cache, self.cache_hours, self.graph)
-        if self.cluster and (self.live or not is_sharded(self.graph)):
+    def check(self, graphs: Sequence[str | None]) -> None:
+        only_with("--live", self.live, "--contact", "--rate", "--cache", "--cache-hours")
+        only_with("--live and -g", self.live and any(graphs), "--same-wiki")
+        only_with("--live or --cluster", self.live or self.cluster, *BUDGET_FLAGS)
+        not_with("--cache off", self.cache == "off", "--cache-hours")
+        not_with("more than one -g", graphs[1:], "--live")
+        if self.cluster and (self.live or not all(map(is_sharded, graphs))):
             raise click.UsageError(
                 "Here --cluster needs -g with a folder of shards, which `sixhop shard` makes"
             )
-        return open_graph(self.graph, join(self.cluster), self.budget)
+
+    def open_all(self, graphs: Sequence[str | None]) -> list["Searchable"]:
+        self.check(graphs)
+        if self.live:
+            return [self.wiki(self.cache, self.cache_hours, graphs[0])]
+        client = join(self.cluster)
+        return [open_graph(graph, client, self.budget) for graph in graphs]
+
+
+@dataclass(frozen=True)
+class Place(Access):
+    graph: str | None
+
+    def open(self) -> "Searchable":
+        return self.open_all([self.graph])[0]
 
 
 def join(cluster: str | None) -> "DaskClient":
@@ -148,10 +170,7 @@ wiki_options = (
     ),
     rate_option,
 )
-place_options = gathered(
-    "place",
-    Place,
-    graph_option,
+_access = (
     click.option(
         "--live",
         metavar="LANG|URL",
@@ -172,3 +191,5 @@ place_options = gathered(
     ),
     cluster_option,
 )
+access_options = gathered("access", Access, *_access)
+place_options = gathered("place", Place, graph_option, *_access)

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from sixhop.cli import terminal
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options
 from sixhop.cli.race_options import terms_options
 from sixhop.cli.tables import table_options
+from sixhop.cli.usage import not_with, only_with
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
@@ -111,6 +112,8 @@ def run(
 
     if ("://" in agent) != bool(model) or (not model and (text_length or parameters)):
         raise click.UsageError("A URL needs --model. That, --text and --parameters need a URL")
+    not_with("--model", model, "--seed")
+    only_with("-o", output, "--force")
     player: Agent
     aside = redirect_stdout(sys.stderr)  # What an agent prints must not spoil the report.
     if model:
@@ -123,7 +126,7 @@ def run(
         with aside:
             player, who = find_agent(agent), {"agent": agent, "seed": seed}
     terms = replace(terms, rules=rules)
-    with recorded(Graph.open(graph), tasks, table, terms, who, output, force) as played, aside:
+    with recorded(Graph.open(graph), [tasks], table, terms, who, output, force) as played, aside:
         play_all(played, player, jobs, seed)
     terminal.show_result(report := played.report(), report_lines, as_json)
     if report.errors:
@@ -134,7 +137,7 @@ def run(
 @contextmanager
 def recorded(
     graph: "Searchable",
-    tasks: Path,
+    tasks: Sequence[Path],
     options: "TableOptions",
     terms: "Terms",
     player: Json,
@@ -149,7 +152,7 @@ def recorded(
     journal = Path(f"{output}{JOURNAL_SUFFIX}") if output else None
     if output and journal:  # A table with a journal is written anew from that.
         check_table(output, overwrite=force or journal.is_file())
-        if output.resolve() == tasks.resolve():
+        if output.resolve() in map(Path.resolve, tasks):
             raise click.UsageError("The output would replace the tasks. Choose another")
     played = Run(graph, read_tasks(graph, tasks, options), terms, player, journal, force)
     try:

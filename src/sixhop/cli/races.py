@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from sixhop.cli.race_options import back_option, distance_option
 from sixhop.cli.race_runs import run
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+from sixhop.cli.usage import Commands, not_with, only_with
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 COLOURS = {"closer": "green", "wasted": "yellow", "back": "yellow"}
 
 
-@click.group()
+@click.group(cls=Commands)
 def race() -> None:
     """Draw wikiraces, have agents play them, and score routes. The main page is always banned."""
 
@@ -56,9 +58,10 @@ def _splits(_context: object, _option: object, text: str | None) -> dict[str, fl
 @click.option("--count", type=click.IntRange(1, 1_000_000), metavar="N", help="Draw N races.")
 @click.option(
     "--pool",
-    default="well-known",
+    "pools",
+    multiple=True,
     metavar="POOL",
-    help="The starts and goals: well-known (the default), all, tag:NAME, or a file of titles.",
+    help="The starts and goals: well-known (the default), all, tag:NAME, or files of titles.",
 )
 @click.option("--start", metavar="TITLE", help="Start every race here.")
 @click.option("--goal", metavar="TITLE", help="End every race here.")
@@ -78,7 +81,7 @@ def new(
     seed: str | None,
     date: str | None,
     count: int | None,
-    pool: str,
+    pools: tuple[str, ...],
     start: str | None,
     goal: str | None,
     splits: dict[str, float],
@@ -97,8 +100,9 @@ def new(
     from sixhop.race.draw.task_files import task_rows
     from sixhop.sources.graph import Graph
 
-    if date and seed:
-        raise click.UsageError("Give --seed or --date, not both")
+    not_with("--date", date, "--seed")
+    not_with("--distance", distance, "--difficulty")
+    not_with("both --start and --goal", start and goal, "--pool")
     if output.destination:
         check_table(output.destination, overwrite=output.force)
     races = new_tasks(
@@ -108,7 +112,7 @@ def new(
         splits=splits,
         seed=_day(date) if date else seed,
         rules=rules,
-        pool=_pool(pool, rules),
+        pool=_pool(pools, rules),
         start=start,
         goal=goal,
     )
@@ -121,19 +125,23 @@ def new(
         terminal.show(*_race_lines(races))
 
 
-def _pool(text: str, rules: "Rules") -> "Pages":
+def _pool(texts: tuple[str, ...], rules: "Rules") -> "Pages":
     from sixhop.query.rules import Rules
     from sixhop.race.draw.races import ALL, WELL_KNOWN
     from sixhop.tables.name_lists import read_names
 
-    if text in (ALL, WELL_KNOWN):
-        return text
-    if text.startswith("tag:"):
-        return Rules(only_tags=text.removeprefix("tag:"), tag_depth=rules.tag_depth)
-    if not os.path.exists(text):  # noqa: PTH110
-        problem = f"{text!r} is not {WELL_KNOWN}, {ALL}, tag:NAME or a file"
-        raise click.BadParameter(problem, param_hint="--pool")
-    return read_names(Path(text))[1]
+    if texts in ((), (ALL,), (WELL_KNOWN,)):
+        return texts[0] if texts else WELL_KNOWN
+    if all(text.startswith("tag:") for text in texts):
+        tags = [text.removeprefix("tag:") for text in texts]
+        return Rules(only_tags=tags, tag_depth=rules.tag_depth)
+    for text in texts:
+        if text in (ALL, WELL_KNOWN) or text.startswith("tag:"):
+            raise click.UsageError("--pool can be repeated only with files, or only with tags")
+        if not os.path.exists(text):  # noqa: PTH110
+            problem = f"{text!r} is not {WELL_KNOWN}, {ALL}, tag:NAME or a file"
+            raise click.BadParameter(problem, param_hint="--pool")
+    return [name for text in texts for name in read_names(Path(text))[1]]
 
 
 def _race_lines(races: "list[Race]") -> Iterator[str]:
@@ -157,7 +165,13 @@ def _day(date: str) -> str:
 @click.argument("pages", nargs=-1)
 @graph_option
 @click.option("--goal", metavar="TITLE", help="The goal, if the route did not reach it.")
-@click.option("--file", type=FILE, help="A table of routes: one to a row, or in a column `path`.")
+@click.option(
+    "--file",
+    "files",
+    type=FILE,
+    multiple=True,
+    help="A table of routes: one to a row, or in a column `path`.",
+)
 @table_options
 @back_option
 @rule_options
@@ -166,7 +180,7 @@ def score(
     pages: tuple[str, ...],
     graph: str | None,
     goal: str | None,
-    file: Path | None,
+    files: tuple[Path, ...],
     table: "TableOptions",
     back: "Back",
     rules: "Rules",
@@ -183,20 +197,21 @@ def score(
     """
     from sixhop.race.play.route_files import score_batches
     from sixhop.race.play.score import score_route
+    from sixhop.race.union import with_same_columns
     from sixhop.sources.graph import Graph
 
-    if len(pages) == 1 and not (goal or file) and os.path.isfile(pages[0]):  # noqa: PTH113
-        file, pages = Path(pages[0]), ()
-    if file and (pages or goal):
+    if len(pages) == 1 and not (goal or files) and os.path.isfile(pages[0]):  # noqa: PTH113
+        files, pages = (Path(pages[0]),), ()
+    if files and (pages or goal):
         raise click.UsageError("Give the pages of one route, or else a --file of routes")
-    if not file and len(pages) + bool(goal) < 2:
+    if not files and len(pages) + bool(goal) < 2:
         raise click.UsageError("Give a file of routes, or two pages, or a page and --goal")
-    if not file and output.destination:
-        raise click.UsageError("-o goes with a file of routes")
+    only_with("a file of routes", files, "-o", table_options)
     opened, tally = Graph.open(graph), Counter[str]()
-    if file:
-        rows = score_batches(opened, file, table, rules, back, tally)
-        output.write(rows, tally, opened.info.origin)
+    if files:
+        scores = (score_batches(opened, file, table, rules, back, tally) for file in files)
+        rows = chain.from_iterable(scores)
+        output.write(with_same_columns(rows) if files[1:] else rows, tally, opened.info.origin)
     else:
         scored = score_route(opened, pages, goal, rules=rules, back=back)
         terminal.show_result(scored, _score_lines, output.as_json)

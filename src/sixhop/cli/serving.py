@@ -5,10 +5,19 @@ from pathlib import Path
 
 import click
 
-from sixhop.cli.places import Place, place_options
+from sixhop.cli.places import Access, access_options
 
 
 @click.command()
+@click.option(
+    "-g",
+    "--graph",
+    "graphs",
+    metavar="FILE|NAME",
+    multiple=True,
+    help="A graph file, an installed name or `sample`. Repeat it for several. Default:"
+    " SIXHOP_GRAPH, else all installed graphs.",
+)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -41,17 +50,18 @@ from sixhop.cli.places import Place, place_options
     metavar="FILE",
     help="Where rooms are kept. Default: rooms.sqlite in the data folder.",
 )
-@place_options
+@access_options
 def serve(
+    graphs: tuple[str, ...],
     port: int,
     host: str,
     allowed_hosts: tuple[str, ...],
     browse: bool,
     rooms_only: bool,
     rooms_file: Path | None,
-    place: Place,
+    access: Access,
 ) -> None:
-    """Serve the web app and the HTTP API: for one graph, a live wiki, or all installed graphs.
+    """Serve the web app and the HTTP API: for some graphs, a live wiki, or all that are installed.
 
     \b
     Examples:
@@ -61,8 +71,11 @@ def serve(
     from sixhop.web import server
     from sixhop.web.shelf import Shelf
 
-    chosen = place.graph or place.live or place.cluster or os.environ.get("SIXHOP_GRAPH")
-    shelf = Shelf.of(place.open()) if chosen else Shelf.installed()
+    if graphs or access.live or access.cluster or os.environ.get("SIXHOP_GRAPH"):
+        shelf = Shelf.of(*access.open_all(graphs or [None]))
+    else:
+        access.check([])
+        shelf = Shelf.installed()
     server.serve(
         shelf,
         host=host,

@@ -11,6 +11,7 @@ from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, links_option
 from sixhop.cli.places import cluster_option, is_sharded, join
 from sixhop.cli.terminal import heading, labelled, source_note
+from sixhop.cli.usage import not_with
 
 if TYPE_CHECKING:
     from sixhop.analysis.distribution import Distribution
@@ -59,6 +60,7 @@ def stats(
     from sixhop.analysis.statistics import page_statistics, statistics
     from sixhop.sources.graph import Graph
 
+    not_with("PAGE", page is not None, "--cluster", "--seconds", "--top")
     if cluster and is_sharded(graph):
         raise click.UsageError("Statistics need a graph file, of which each worker has a copy")
     opened = Graph.open(graph)

@@ -14,6 +14,7 @@ from sixhop.cli.options import (
     rule_options,
 )
 from sixhop.cli.updates import check_output
+from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
 @click.option("--within", type=click.IntRange(1), metavar="N", help="How near. Default: 1 link.")
 @click.option("--in", "incoming", is_flag=True, help="Go against the links from --around.")
 @click.option("--tag", "tags", metavar="T", multiple=True, help="Take the nodes with this tag.")
-@click.option("--names", "name_file", type=FILE, help="Take the names in this file.")
+@click.option(
+    "--names", "name_files", type=FILE, multiple=True, help="Take the names in this file."
+)
 @rule_options
 @force_option
 @json_option
@@ -39,7 +42,7 @@ def subgraph(
     within: int | None,
     incoming: bool,
     tags: tuple[str, ...],
-    name_file: Path | None,
+    name_files: tuple[Path, ...],
     rules: "Rules",
     force: bool,
     as_json: bool,
@@ -58,14 +61,13 @@ def subgraph(
     from sixhop.store.graph_file import GraphFile
     from sixhop.tables.name_lists import read_names
 
-    if (within or incoming) and not around:
-        raise click.UsageError("--within and --in go with --around")
-    if not (names or around or name_file):
+    only_with("--around", around, "--within", "--in")
+    if not (names or around or name_files):
         tags = tags or tuple(rules.only_tags)
         if not tags:
             raise click.UsageError("Choose the nodes: by name, or with --around, --tag or --names")
     check_output(output, force)
-    listed = [*names, *(read_names(name_file)[1] if name_file else ())]
+    listed = [*names, *(name for file in name_files for name in read_names(file)[1])]
     part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)
     part.save(output)
     show_info(GraphFile.open(output), as_json)

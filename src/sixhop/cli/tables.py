@@ -9,6 +9,7 @@ import click
 
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, force_option, gathered, json_option
+from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.export.tables import Batches
@@ -73,12 +74,18 @@ class TableOutput:
     force: bool
     as_json: bool
 
+    def __post_init__(self) -> None:
+        only_with("-o", self.destination, "--force")
+
     def write(self, rows: "Batches", tally: Counter[str], origin: object) -> None:
         """Write the rows, which fill `tally` as they are made, and then sum it up."""
         from sixhop.export import tables
 
         if self.destination:
             tables.save_table(rows, self.destination, overwrite=self.force)
+            if self.as_json:
+                written = {"file": str(self.destination), "origin": str(origin), "counts": tally}
+                terminal.show_json(written)
         else:
             (tables.write_json if self.as_json else tables.write_delimited)(
                 rows, terminal.results()

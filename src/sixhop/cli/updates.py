@@ -19,6 +19,7 @@ from sixhop.cli.options import (
 )
 from sixhop.cli.places import WikiAccess, wiki_options
 from sixhop.cli.tables import adjacency_option, table_options
+from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.compare.difference import Difference
@@ -75,7 +76,8 @@ live_options = gathered(
 
 def _edit_options(command: Command) -> Command:
     for name, meaning in reversed(EDIT_TABLES.items()):
-        command = click.option(f"--{name}", type=FILE, metavar="TABLE", help=meaning)(command)
+        option = click.option(f"--{name}", type=FILE, multiple=True, metavar="TABLE", help=meaning)
+        command = option(command)
     return command
 
 
@@ -96,11 +98,12 @@ def update(
     output: Path | None,
     force: bool,
     as_json: bool,
-    **paths: Path | None,
+    **paths: tuple[Path, ...],
 ) -> None:
     """Change a graph without importing it again, by tables of edits or from its wiki.
 
-    The file is replaced whole, so searches and a running server go on meanwhile.
+    The file is replaced whole, so searches and a running server go on meanwhile. Repeat an option
+    to give several tables.
 
     \b
     Examples:
@@ -111,11 +114,14 @@ def update(
     from sixhop.store import catalog
     from sixhop.store.graph_file import GraphFile
 
-    tables = {name: path for name, path in paths.items() if path}
+    tables = {name: [*files] for name, files in paths.items() if files}
     if bool(tables) == bool(live.live):
         raise click.UsageError("Give either tables of edits, such as --add and --remove, or --live")
-    if not live.live and (live.since or live.follow):
-        raise click.UsageError("--since and --follow go with --live")
+    only_with("--live", live.live, live_options)
+    only_with("--follow", live.follow, "--every")
+    only_with("tables of edits", tables, table_options)
+    only_with("--add or --remove", tables.keys() & {"add", "remove"}, "--adjacency")
+    only_with("-o", output, "--force")
     path = catalog.locate(graph)
     if output and output.resolve() != path.resolve():
         check_output(output, force)

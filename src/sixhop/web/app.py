@@ -26,7 +26,6 @@ from sixhop.web import (
     replies,
     room_routes,
     search_routes,
-    update_routes,
 )
 from sixhop.web.errors import Problem, RefusalError, handle_errors
 from sixhop.web.guard import LOOPBACK_NAMES, Guard
@@ -41,7 +40,6 @@ ROUTERS = [
     node_routes.router,
     race_routes.router,
     graph_routes.router,
-    update_routes.router,
     map_routes.router,
 ]
 # All of those that `--rooms-only` leaves on. They tell names, and never a link or a distance.

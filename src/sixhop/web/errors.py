@@ -16,6 +16,7 @@ from sixhop.web.replies import json_response
 _COMPLAINTS = {
     "missing": "The request needs `{parameter}`",
     "extra_forbidden": "There is no parameter `{parameter}`",
+    "repeated": "`{parameter}` can be given only once",
     "too_long": "There can be at most {max_length:,} {things}",
     "too_short": "There must be {min_length:,} or more {things}",
     "string_too_short": "`{parameter}` cannot be empty",

@@ -1,17 +1,20 @@
-"""Questions about a graph: what it is, what a name means in it, and its statistics."""
+"""Questions about a graph: what it is, what a name means in it, its statistics and what changed."""
 
 from functools import partial
+from http import HTTPStatus
 from typing import Annotated, TypedDict
 
 from fastapi import Query, Request, Response
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from sixhop.analysis import first_links
 from sixhop.analysis.statistics import PageStatistics, Statistics, page_statistics
 from sixhop.analysis.statistics import statistics as measure
+from sixhop.compare.difference import Difference, diff
 from sixhop.query.backend import labels_of
 from sixhop.query.features import Feature
 from sixhop.web import questions, replies
+from sixhop.web.errors import RefusalError
 from sixhop.web.map_routes import has_map
 from sixhop.web.pools import pools
 from sixhop.web.replies import json_response
@@ -40,6 +43,12 @@ class Meaning(TypedDict):
 
 class Goal(questions.OfGraph):
     until: questions.Title | None = Field(None, description="Default: the article on philosophy.")
+
+
+class Versions(BaseModel, extra="forbid"):
+    old: questions.Text = Field(description="A served graph.")
+    new: questions.Text = Field(description="A served graph.")
+    limit: int = Field(10, ge=0, le=1000, description="Examples of each kind.")
 
 
 @router.get("/info", responses=replies.of(About))
@@ -97,4 +106,14 @@ async def roads(request: Request, ask: Annotated[Goal, Query()]) -> Response:
     follow = partial(first_links.roads, chosen.graph_for(Feature.ROADS), ask.until)
     # Only the usual goal is remembered: every title might be asked for.
     found = await (pool.run(follow) if ask.until else chosen.remembered("roads", pool, follow))
+    return json_response(found.to_json())
+
+
+@router.get("/diff", responses=replies.of(Difference))
+async def difference(request: Request, ask: Annotated[Versions, Query()]) -> Response:
+    """The nodes and links that came and went, as `sixhop diff --json` prints them."""
+    before, after = (served(request, name).file for name in (ask.old, ask.new))
+    if before is None or after is None:
+        raise RefusalError(HTTPStatus.CONFLICT, "unavailable", "Only graph files can be compared")
+    found = await pools(request).survey.run(lambda: diff(before, after, limit=ask.limit))
     return json_response(found.to_json())

@@ -29,9 +29,12 @@ class _Route(APIRoute):
 
         async def handle(request: Request) -> Response:
             given = parse_qs(request.scope["query_string"].decode("latin-1"), True)
+            for key, each in given.items():
+                if len(each) > 1 and key in fields and key not in lists:
+                    raise RequestValidationError([{"type": "repeated", "loc": [key], "msg": ""}])
             try:
                 ask = validate(
-                    {key: each if key in lists else each[-1] for key, each in given.items()}
+                    {key: each if key in lists else each[0] for key, each in given.items()}
                 )
             except ValidationError as error:
                 raise RequestValidationError(error.errors()) from None

@@ -66,20 +66,22 @@ class Served:
 class Shelf:
     """Make one with `of` or `installed`. The first on it is the default."""
 
-    def __init__(self, files: Callable[[], list[Path]]) -> None:
-        self._files = files
+    def __init__(self, contents: Callable[[], Sequence[Path | Served]]) -> None:
+        self._contents = contents
         self._stamps: dict[Path, tuple[int, int, int]] = {}
         self._replaced = False
         self.served: dict[str, Served] = {}
 
     @classmethod
-    def of(cls, searchable: Searchable) -> Self:
-        """Offer one graph, wiki or other source. A graph's file is watched."""
-        if isinstance(searchable, Graph) and (path := searchable.numbered.path):
-            return cls(lambda: [path]).refresh()
-        shelf, name = cls(list), searchable.origin.name
-        shelf.served = {name: Served(name, searchable)}
-        return shelf
+    def of(cls, searchable: Searchable, *more: Searchable) -> Self:
+        """Offer graphs, wikis or other sources. A graph's file is watched."""
+        contents: dict[str, Path | Served] = {}
+        for each in (searchable, *more):
+            path = each.numbered.path if isinstance(each, Graph) else None
+            if (name := _name(path) if path else each.origin.name) in contents:
+                raise InputError(f"Two graphs would be served as {name!r}. Rename or leave out one")
+            contents[name] = path or Served(name, each)
+        return cls(lambda: [*contents.values()]).refresh()
 
     @classmethod
     def installed(cls) -> Self:
@@ -100,14 +102,14 @@ class Shelf:
         if self._replaced:
             self._replaced = False
             gc.collect()  # A graph is in a reference cycle, and keeps its deleted file on disk.
-        if files := self._files():
-            self._stamps = {path: self._stamps[path] for path in files if path in self._stamps}
-            found = (self._latest(path) for path in files)
-            self.served = {served.name: served for served in found if served}
+        contents = self._contents()
+        self._stamps = {path: stamp for path, stamp in self._stamps.items() if path in contents}
+        found = (self._latest(each) if isinstance(each, Path) else each for each in contents)
+        self.served = {served.name: served for served in found if served}
         return self
 
     def _latest(self, path: Path) -> Served | None:
-        name = path.name.removesuffix(catalog.SUFFIX)
+        name = _name(path)
         try:
             status = path.stat()
             stamp = status.st_ino, status.st_mtime_ns, status.st_size
@@ -121,6 +123,10 @@ class Shelf:
         except (InputError, OSError) as error:
             progress.say(f"Skipped a graph: {error}")
         return self.served.get(name)
+
+
+def _name(path: Path) -> str:
+    return path.name.removesuffix(catalog.SUFFIX)
 
 
 def served(request: Request, graph: str | None) -> Served:

@@ -12,9 +12,11 @@ from sixhop.base.typedefs import FilePath, Name
 from sixhop.query.rules import as_tuple
 from sixhop.query.searchable import Searchable
 from sixhop.race.draw.races import Race
+from sixhop.race.union import with_same_columns
 from sixhop.tables import PAIRS, Records, TableOptions, of_titles, read_records
 
 Tasks = FilePath | Sequence[Race | tuple[Name, Name]]
+ENDS = "source", "target"
 
 
 def task_rows(races: Sequence[Race]) -> pa.RecordBatch:
@@ -26,12 +28,10 @@ def task_rows(races: Sequence[Race]) -> pa.RecordBatch:
 
 def task_records(graph: Searchable, tasks: Tasks) -> list[Records]:
     if isinstance(tasks, str | PathLike):
-        return read_tasks(graph, Path(tasks), TableOptions())
+        return read_tasks(graph, [Path(tasks)], TableOptions())
     tasks = [*tasks]
     if tasks and len(races := [task for task in tasks if isinstance(task, Race)]) == len(tasks):
-        rows = task_rows(races)
-        others = {name: rows[name] for name in rows.column_names}
-        return [Records((others.pop("source"), others.pop("target")), others)]
+        return [_records(task_rows(races))]
     ends = zip(*task_pairs(graph, tasks), strict=True)
     return [Records(tuple(map(_column, ends)), {})]
 
@@ -51,11 +51,20 @@ def pairs_in(batches: Sequence[Records]) -> list[tuple[Name, Name]]:
     return [pair for sources, targets in columns for pair in zip(sources, targets, strict=True)]
 
 
-def read_tasks(graph: Searchable, path: Path, options: TableOptions) -> list[Records]:
-    records = [*read_records(path, of_titles(PAIRS) if graph.origin.site else PAIRS, options)]
-    if not any(len(batch.columns[0]) for batch in records):
-        raise InputError(f"{path} holds no tasks")
-    return records
+def read_tasks(graph: Searchable, paths: Sequence[Path], options: TableOptions) -> list[Records]:
+    purpose, batches = of_titles(PAIRS) if graph.origin.site else PAIRS, []
+    for path in paths:
+        records = read_records(path, purpose, options)
+        own = [each.beside(dict(zip(ENDS, each.columns, strict=True))) for each in records]
+        if not any(map(len, own)):
+            raise InputError(f"{path} holds no tasks")
+        batches += own
+    return [*map(_records, with_same_columns(batches))]
+
+
+def _records(rows: pa.RecordBatch) -> Records:
+    others = {name: rows[name] for name in rows.column_names}
+    return Records(tuple(map(others.pop, ENDS)), others)
 
 
 def _column(names: Sequence[Name]) -> pa.Array:

@@ -102,12 +102,13 @@ def score_batches(
     tally: Counter[str],
 ) -> Iterator[pa.RecordBatch]:
     """Yield a row for each route in a file. `tally` counts the statuses."""
+    before = tally.total()
     for routes, records in read_routes(path, options):
         rows = [*_score(graph, routes, checked(rules), check_back(back))]
         tally.update(row["status"] for row in rows)
         scores = pa.RecordBatch.from_pylist(rows, _SCHEMA)
         yield records.beside(dict(zip(_SCHEMA.names, scores.columns, strict=True)))
-    if not tally:
+    if tally.total() == before:
         raise InputError(f"{path} holds no routes")
 
 
