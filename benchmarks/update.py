@@ -15,8 +15,8 @@ from benchmarks.wiki_edits import LOCAL_WIKI, Editor, contents, make_edits
 from sixhop import Graph, Wiki
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.compare.difference import diff
-from sixhop.edit import writer
 from sixhop.edit.parts import renumbered
+from sixhop.edit.update import RENUMBER_AFTER
 from sixhop.sync.live import update_from_wiki
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -94,7 +94,7 @@ def update(graph: Path, edits: int, source: Path | None, folder: Path | None) ->
 def update_drift(graph: Path) -> None:
     """Time searches just before GRAPH would be renumbered, beside the same graph renumbered."""
     opened = Graph.open(graph)
-    add, remove = random_edits(opened, int(0.98 * writer.RENUMBER_AFTER * opened.info.links))
+    add, remove = random_edits(opened, int(0.98 * RENUMBER_AFTER * opened.info.links))
     # Newcomers are last in the order, and a tenth of the new links go to the 1,000 of them.
     add[::10] = [(source, str(10**12 + row % 1000)) for row, (source, _) in enumerate(add[::10])]
     patched = opened.updated(add, remove)

@@ -17,9 +17,10 @@ from sixhop.mediawiki.site import Site
 from sixhop.store import atomic, checked
 from sixhop.store.columns.values import read_column, write_column
 from sixhop.store.container import Container, ContainerWriter
-from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Column, Values
 from sixhop.store.origin import Kind
+from sixhop.store.writer import check_replaceable
 
 
 @pytest.fixture

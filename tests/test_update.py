@@ -18,12 +18,12 @@ from benchmarks.wiki_edits import contents
 from sixhop import Graph, Rules
 from sixhop.base.errors import GraphFileError, InputError, UnknownNameError
 from sixhop.compare.difference import diff, diff_distances, diff_rows
-from sixhop.edit import lists, writer
+from sixhop.edit import lists, update
 
 
 @pytest.fixture(params=["patched", "renumbered"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(writer, "RENUMBER_AFTER", 1e9 if request.param == "patched" else 0)
+    monkeypatch.setattr(update, "RENUMBER_AFTER", 1e9 if request.param == "patched" else 0)
 
 
 def friends():

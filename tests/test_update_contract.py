@@ -7,7 +7,7 @@ from test_contract import *  # noqa: F403
 from test_contract import SAMPLE
 
 from benchmarks.wiki_edits import contents
-from sixhop.edit import writer
+from sixhop.edit import update
 
 
 @pytest.fixture(scope="module", params=["patched", "renumbered"])
@@ -18,7 +18,7 @@ def graph(request):
     # Strangers take the hubs' numbers, so that other nodes must move when they go.
     graph = SAMPLE.updated([(name, each) for each in strangers for name in rng.sample(names, 40)])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writer, "RENUMBER_AFTER", 1e9 if request.param == "patched" else 0)
+        patch.setattr(update, "RENUMBER_AFTER", 1e9 if request.param == "patched" else 0)
         for leaving in (strangers[:1], strangers[1:12], strangers[12:]):
             cut, renamed = rng.sample(links, 40), rng.sample(names, 5)
             graph = graph.updated(remove=cut, remove_nodes=leaving).updated(add=cut)

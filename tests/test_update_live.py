@@ -13,8 +13,9 @@ from benchmarks.wiki_edits import Editor, contents, make_edits
 from sixhop import Budget, BudgetError, Graph, InputError, Wiki
 from sixhop.base import progress
 from sixhop.cli import progress_display, updates
-from sixhop.edit import writer
 from sixhop.edit.edits import Edits
+from sixhop.edit.update import Update
+from sixhop.store.writer import writing
 from sixhop.sync import live
 from sixhop.sync.live import follow_wiki, update_from_wiki
 
@@ -51,7 +52,7 @@ def edited(start_wiki, tmp_path_factory):
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_an_updated_graph_equals_the_import_of_a_fresh_dump(edited, source, tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "RENUMBER_AFTER", 1e9)
+    monkeypatch.setattr("sixhop.edit.update.RENUMBER_AFTER", 1e9)
     wiki, before, after = edited
     graph, fresh = imported(before, source, tmp_path / "wiki.hop"), imported(after, source)
     with connect(wiki) as connected:
@@ -93,18 +94,18 @@ def test_an_update_past_the_budget_changes_nothing(edited, tmp_path):
 
 def test_finished_steps_survive_an_interruption(edited, tmp_path, monkeypatch):
     wiki, before, after = edited
-    graph, save = imported(before, "both", tmp_path / "wiki.hop"), writer.Update.save
+    graph, save = imported(before, "both", tmp_path / "wiki.hop"), Update.save
 
-    def save_and_stop(update, path):
-        save(update, path)
+    def save_and_stop(update, writer):
+        save(update, writer)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(live, "TITLES_PER_SAVE", 20)
     with connect(wiki) as connected:
-        monkeypatch.setattr(writer.Update, "save", save_and_stop)
+        monkeypatch.setattr(Update, "save", save_and_stop)
         with pytest.raises(KeyboardInterrupt):
             update_from_wiki(graph, connected)
-        monkeypatch.setattr(writer.Update, "save", save)
+        monkeypatch.setattr(Update, "save", save)
         halfway = Graph.open(graph.file)
         assert halfway.origin.as_of > graph.origin.as_of
         update_from_wiki(graph, connected)
@@ -117,7 +118,8 @@ def test_a_graph_without_a_time_needs_since(edited, tmp_path):
     wiki, before, after = edited
     edits = Edits(imported(before, "sql").numbered.links().file)
     edits.origin = replace(edits.origin, date=None, as_of=None)
-    graph = Graph(writer.Update(edits).save(tmp_path / "wiki.hop"))
+    with writing(tmp_path / "wiki.hop") as writer:
+        graph = Graph(Update(edits).save(writer))
     with connect(wiki) as connected:
         for since, message in ((None, "--since"), ("May", "not a time"), ("2999-01-01", "future")):
             with pytest.raises(InputError, match=message):

@@ -12,7 +12,7 @@ from sixhop.base import extras, home, progress
 from sixhop.base.errors import GraphFileError, InputError
 from sixhop.sources.graph import Graph, require_file
 from sixhop.store import catalog
-from sixhop.store.atomic import replacing
+from sixhop.store.atomic import open_shared, replacing
 from sixhop.store.container import Container, ContainerWriter
 
 VERSION = 1
@@ -123,7 +123,7 @@ def _cache() -> Path:
 
 
 def _container(path: Path) -> Container:
-    with path.open("rb") as file:
+    with open_shared(path) as file:
         container = Container(file, str(path))
     if "map" not in container.description:
         raise GraphFileError(f"{path} is not a map")
@@ -160,7 +160,7 @@ def _store(drawn: Map, places: list[Path]) -> None:
 
 
 def _write(drawn: Map, path: Path) -> None:
-    with replacing(path) as file:
+    with replacing(path, permissions=drawn.graph.numbered.links().file.permissions) as file:
         output = ContainerWriter(file)
         for name, places in drawn.layouts.items():
             output.add(f"layout.{name}", places.ravel())

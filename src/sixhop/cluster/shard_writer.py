@@ -10,6 +10,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.cluster import storage
 from sixhop.cluster.manifest import Manifest, ShardLayout
 from sixhop.kernels.search.links import Links, count_neighbours
+from sixhop.store.atomic import Permissions
 from sixhop.store.container import ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.info import Info
@@ -40,11 +41,12 @@ def write_shard(
     last_id: int,
     write_names: Callable[[ContainerWriter], None],
     lists: Lists,
+    permissions: Permissions = (),
 ) -> Written:
     """`info` counts this shard's own nodes and aliases. No id in the graph is above `last_id`."""
     id_lengths = np.frexp(np.arange(info.nodes) * layout.parts + number)[1]
     links, bands = {}, (last_id >> layout.band_bits) + 1
-    with storage.writing(layout.shard(number)) as file:
+    with storage.writing(layout.shard(number), permissions) as file:
         output = ContainerWriter(file)
         write_names(output)
         for name in info.link_sets:

@@ -7,6 +7,7 @@ import numpy as np
 
 from sixhop.cluster.manifest import ShardLayout
 from sixhop.cluster.shard_writer import Written, write_shard
+from sixhop.store.atomic import Permissions
 from sixhop.store.columns.values import copy_column
 from sixhop.store.container import ContainerWriter
 from sixhop.store.links.link_set import LinkSet
@@ -17,7 +18,9 @@ from sixhop.store.names.strings import Strings
 BLOCK_NODES = 1 << 14
 
 
-def split_off(layout: ShardLayout, whole: LinkSet, number: int) -> Written:
+def split_off(
+    layout: ShardLayout, permissions: Permissions, whole: LinkSet, number: int
+) -> Written:
     file, info = whole.file, whole.file.info
     ids = np.arange(number, info.nodes, layout.parts)
     alias_ids = file.array("aliases", np.uint32, info.aliases)
@@ -39,4 +42,4 @@ def split_off(layout: ShardLayout, whole: LinkSet, number: int) -> Written:
             yield nodes, links.neighbours(side, some).astype(np.int64)
 
     own_info = replace(info, nodes=len(ids), aliases=len(aliases))
-    return write_shard(layout, number, own_info, info.nodes - 1, write_names, lists)
+    return write_shard(layout, number, own_info, info.nodes - 1, write_names, lists, permissions)

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from sixhop.base.errors import InputError, OutsideError, SixhopError
 from sixhop.base.extras import require
-from sixhop.store.atomic import replacing
+from sixhop.store.atomic import Permissions, replacing
 
 
 def is_url(location: str) -> bool:
@@ -78,11 +78,11 @@ def as_local(location: str) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(location: str) -> Iterator[IO[bytes]]:
+def writing(location: str, permissions: Permissions = ()) -> Iterator[IO[bytes]]:
     """Give a seekable file, which appears at `location` once it is whole."""
     if not is_url(location):
         Path(location).parent.mkdir(parents=True, exist_ok=True)
-        with replacing(Path(location)) as file:
+        with replacing(Path(location), permissions=permissions) as file:
             yield file
         return
     with tempfile.TemporaryDirectory() as folder:

@@ -26,7 +26,7 @@ from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.sources.graph import Graph
 from sixhop.sources.wiki import ADVICE, Wiki
-from sixhop.store.graph_file import check_replaceable
+from sixhop.store.writer import check_replaceable
 
 USUAL_MAX_PAGES = 1000
 USUAL_AT_ONCE = 3
@@ -62,7 +62,8 @@ def crawl_wiki(
     _check_at_least(1, max_pages=max_pages, at_once=at_once)
     rules = rules or NO_RULES
     depth = min((most for most in (depth, rules.max_distance) if most is not None), default=None)
-    outputs = Outputs(Path(output), Path(plot) if plot else None, Limits(depth, max_pages))
+    limits = Limits(depth, max_pages)
+    outputs = Outputs(Path(output), Path(plot) if plot else None, limits, force=force)
     titles = Titles(wiki, start, rules)
     check_replaceable(outputs.graph, titles.plan.origin(partial=True), force=force)
     pages = PageFetcher(wiki.api)
@@ -191,8 +192,9 @@ class _Coordinator:
             raise OutsideError(f"Cannot crawl from {start!r}. {failures[start]}. {ADVICE}")
         walk = self._outputs.write(self._state)
         pending = walk.pending
+        assert self._outputs.written
         return Crawl(
-            graph=Graph.open(self._outputs.graph.resolve()),
+            graph=Graph(self._outputs.written),
             state=self._outputs.state,
             fetched=self._stored - self._stored_before,
             failed={title: failures[title] for title, _, _ in pending if title in failures},

@@ -15,8 +15,9 @@ from sixhop.importers.pages.collector import add_pages
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
-from sixhop.store.graph_file import check_replaceable
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import LEVEL, PARENT
+from sixhop.store.writer import check_replaceable, save
 
 PAGES_AT_ONCE = 200
 TITLES_AT_ONCE = 100_000
@@ -24,35 +25,39 @@ Item = TypeVar("Item")
 
 
 class Outputs:
-    def __init__(self, graph: Path, plot: Path | None, limits: Limits) -> None:
+    def __init__(self, graph: Path, plot: Path | None, limits: Limits, *, force: bool) -> None:
         check_replaceable(graph)
         if plot:
             check_plot_path(plot)
         self.graph, self._plot, self.limits = graph, plot, limits
         self.state = graph.with_name(f"{graph.name}.crawl")
+        self._force = force
+        self.written: GraphFile | None = None
 
     def write(self, state: State) -> Walk:
         """Write all that is stored within the limits, wherever the running walk has got to."""
         walk = Walk.over_stored_pages(state, self.limits)
-        _write_graph(state, walk, self.graph)
+        built = _build_graph(state, walk, self.graph.parent)
+        built.basis = self.written and self.written.basis  # Another writer's graph stops the crawl.
+        self.written = save(built, self.graph, built.info.origin, force=self._force)
         if self._plot:
             title = f"Crawl of {walk.plan.site.name} from {walk.plan.start}"
             write_plot(title, walk.growth, self._plot)
         return walk
 
 
-def _write_graph(state: State, walk: Walk, output: Path) -> None:
+def _build_graph(state: State, walk: Walk, scratch_folder: Path) -> GraphFile:
     """The graph is partial unless every link of every page leads to a stored page or to none.
 
     Then no path from one of its nodes can leave it, so its distances are those of the whole wiki.
     """
-    with Builder(output.parent) as builder:
+    with Builder(scratch_folder) as builder:
         for titles in _batches(walk.processed, PAGES_AT_ONCE):
             add_pages(builder, [*filter(None, map(state.page, titles))], keep_text=True)
         _add_leads(builder, state, walk)
         _add_levels(builder, walk)
         builder.add_absent(absent := builder.without_role())
-        builder.finish(walk.plan.origin(partial=len(absent) > 0)).save(output)
+        return builder.finish(walk.plan.origin(partial=len(absent) > 0))
 
 
 def _add_leads(builder: Builder, state: State, walk: Walk) -> None:

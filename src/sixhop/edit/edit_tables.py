@@ -19,16 +19,17 @@ from sixhop.edit.edit_rows import NodeRows, RowReader, Shape, is_path
 from sixhop.edit.edits import Edits
 from sixhop.edit.modes import Modes
 from sixhop.edit.parts import with_note
-from sixhop.edit.writer import Changes, Update, locked
+from sixhop.edit.update import Changes, Update
 from sixhop.importers.links import Reading
 from sixhop.importers.plain_texts import mark
 from sixhop.store.columns.values import read_column
-from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, LABEL, TAGS, Column
 from sixhop.store.names.index import unknown_name
 from sixhop.store.names.name_writer import CANONICAL_INTEGER
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Kind
+from sixhop.store.writer import writing
 from sixhop.tables import TableOptions
 
 Files = FilePath | Sequence[os.PathLike[str]]
@@ -89,19 +90,14 @@ def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | No
 
     If that is the graph's own file, they go to its latest version, whoever has written that.
     """
-    output = Path(destination) if destination else None
-    in_place = output and file.path and output.resolve() == file.given_path.resolve()
-    if output:
-        check_replaceable(output)
-    with locked(output) if output and in_place else nullcontext():
-        latest = GraphFile.open(output) if output and in_place else file
+    with writing(Path(destination)) if destination else nullcontext() as writer:
+        latest = writer.latest(file) if writer else file
         editor = _Editor(latest, tables)
         update = Update(editor.edits())
         if not update.is_empty:
-            latest = update.save(output) if output else update.build()
-        elif output and not in_place:
-            latest.save(output)
-            latest = GraphFile.open(output)
+            latest = update.save(writer) if writer else update.build()
+        elif writer and not writer.replaces(latest):
+            latest = writer.copy(latest)
     counts, rows = editor.counts, editor.rows
     counts["links_already_there"] += update.already_there
     counts["links_already_absent"] += update.already_absent

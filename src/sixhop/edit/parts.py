@@ -72,9 +72,11 @@ def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, info: Info) -> 
         builder.add_texts(entry_of[group], texts.pack(Spans.of(pages.strings())))
     if info.has_first_links:
         _add_first_links(builder, FirstLinks(file), nodes, entry_of)
-    return builder.finish(
+    built = builder.finish(
         info.origin, directed=info.directed, integer_names=info.integer_names, modes=info.modes
     )
+    built.basis = file.basis
+    return built
 
 
 def _add_names(builder: Builder, file: GraphFile, entries: np.ndarray) -> np.ndarray:

@@ -18,8 +18,9 @@ from sixhop.mediawiki import siteinfo
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.container import MAGIC
-from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Kind, Origin
+from sixhop.store.writer import check_replaceable, save
 from sixhop.tables import TableOptions, rereadable
 from sixhop.tables.copies import is_spreadsheet
 
@@ -94,10 +95,7 @@ def import_graph(
         raise InputError(f"No links are left among the {built.info.nodes:,} nodes read{dropped}")
     if readings is not None:
         readings += edges.readings
-    if not output:
-        return built
-    built.save(output)
-    return GraphFile.open(output)
+    return save(built, output, origin, force=options.force) if output else built
 
 
 def _check_options(options: ImportOptions, *, are_tables: bool) -> None:

@@ -15,9 +15,10 @@ from sixhop.mediawiki.network.dump_runs import DumpRun, choose_run
 from sixhop.mediawiki.site import Site
 from sixhop.store import catalog
 from sixhop.store.atomic import alone
-from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import TAGS
 from sixhop.store.origin import Kind, Origin
+from sixhop.store.writer import check_replaceable
 
 # Scratch files and the graph together, per byte of compressed dump.
 DISK_PER_DUMP_BYTE = 2
@@ -54,7 +55,7 @@ def install(
             if is_same or (old_date > run.date and not date):
                 progress.say(f"{old.info.origin} is up to date")
                 return old
-        del old  # Windows cannot replace a file that is mapped.
+        del old  # A version stays on disk for as long as it is open.
         _drop_other_downloads(folder, run)
         _check_space(name, run, folder)
         downloads.download(client, run.files, folder)

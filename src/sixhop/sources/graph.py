@@ -16,7 +16,7 @@ from sixhop.query.backend import Numbered
 from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.query.whole_graph import DistanceMap, distances_from
-from sixhop.store import catalog
+from sixhop.store import catalog, writer
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Info
 from sixhop.store.names.strings import UNKNOWN
@@ -231,8 +231,11 @@ class Graph(Searchable):
         return cls(build_from_matrix(matrix, UNNAMED, directed=directed, two_mode=two_mode))
 
     def save(self, path: FilePath) -> None:
-        """Write the graph atomically. It replaces another graph, but no other kind of file."""
-        self._file.save(pathlib.Path(path))
+        """Write the graph atomically. It replaces another graph, but no other kind of file.
+
+        It fails on the file that this graph was opened or made from, if that has changed since.
+        """
+        writer.save(self._file, pathlib.Path(path))
 
     def updated(
         self,

@@ -91,7 +91,8 @@ def _write_shards(
 
 
 def _split(graph: Graph, layout: ShardLayout, client: DaskClient) -> Manifest:
-    links, work, shards = graph.numbered.links(), partial(split_off, layout), range(layout.parts)
+    links, shards = graph.numbered.links(), range(layout.parts)
+    work = partial(split_off, layout, links.file.permissions)
     graph.verify()  # The shards' own checksums would vouch for any damage.
     results = (
         map_on_replicas(client, links, work, shards) if client else (work(links, n) for n in shards)

@@ -16,6 +16,7 @@ import numpy as np
 from sixhop.base import progress
 from sixhop.base.errors import GraphFileError
 from sixhop.base.typedefs import Json
+from sixhop.store.atomic import open_shared
 
 MAGIC = b"\x89sixhop\n"
 VERSION = 2
@@ -27,7 +28,7 @@ CHUNK_BYTES = 16 << 20
 def is_container(path: Path) -> bool:
     if not path.is_file():
         return False
-    with path.open("rb") as file:
+    with open_shared(path) as file:
         return file.read(len(MAGIC)) == MAGIC
 
 
@@ -97,6 +98,7 @@ class Container:
         if not intact or zlib.crc32(self.data[start:]) != checksum:
             raise self.damaged("its table of contents fails its checksum")
         self.version: int = version
+        self.header = header  # With its checksum, it tells this graph from any other.
         contents = json.loads(self.data[start:])
         self.description: Json = contents["graph"]
         # The checksum covers those of all sections. An update that changes none passes it on.

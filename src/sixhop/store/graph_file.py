@@ -4,25 +4,32 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, BinaryIO, Self
+from typing import IO, NamedTuple, Self
 
 import numpy as np
 
-from sixhop.base import progress
 from sixhop.base.errors import GraphFileError, InputError
 from sixhop.store import checked
-from sixhop.store.atomic import check_folder, replacing
-from sixhop.store.container import CHUNK_BYTES, Container, is_container
+from sixhop.store.atomic import Permissions, open_shared
+from sixhop.store.container import Container
 from sixhop.store.description import read_info
 from sixhop.store.info import Column, Values
-from sixhop.store.origin import Origin
 
 NO_VALUE = -1  # In a column of numbers or nodes, and as a first link.
+
+
+class Basis(NamedTuple):
+    """The file that a graph was opened or made from, as it was then."""
+
+    path: Path
+    header: bytes
+    status: os.stat_result
 
 
 class GraphFile:
     def __init__(self, file: IO[bytes], label: str, path: Path | None = None) -> None:
         self.path = path
+        self.basis: Basis | None = None
         self.given_path = Path(label).absolute()  # Through any symbolic link, which may move.
         with _well_formed(label):
             self.container = Container(file, label)
@@ -35,12 +42,22 @@ class GraphFile:
 
         Do without the `check` only to read `info`.
         """
-        with path.open("rb") as file:
+        with open_shared(path) as file:
             opened = os.fstat(file.fileno())
-            graph = cls(file, str(path), path.resolve())
+            graph = cls(file, str(path), real := path.resolve())
+        graph.basis = Basis(real, graph.container.header, opened)
         if check:
             checked.check_once(path, opened, graph.verify)
         return graph
+
+    @property
+    def permissions(self) -> Permissions:
+        """What limits a copy: the permissions that its basis had when opened, and has now."""
+        if not self.basis:
+            return ()
+        with suppress(OSError):
+            return self.basis.status, self.basis.path.stat()
+        return (self.basis.status,)
 
     def verify(self) -> None:
         """Check every byte now. A disk can lose data without the file seeming to have changed."""
@@ -72,24 +89,15 @@ class GraphFile:
         return np.flatnonzero(self.numbers(column) if column in self.info.columns else ())
 
     def save(self, path: Path) -> None:
-        check_replaceable(path)
-        data = memoryview(self.container.data)
-        with writing(path) as file, progress.task(f"Writing {path.name}", len(data)) as advance:
-            for start in range(0, len(data), CHUNK_BYTES):
-                advance(file.write(data[start : start + CHUNK_BYTES]))
+        from sixhop.store.writer import save
+
+        save(self, path)
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """Give a file that will replace `path` as a graph, which then needs no check.
+def check_replaceable(path: Path) -> None:
+    from sixhop.store import writer
 
-    It is read-only, because writing into a mapped file ends the programs that have it open.
-    """
-    with replacing(path, read_only=True) as file:
-        yield file
-        draft = os.fstat(file.fileno())
-    if os.path.samestat(draft, written := path.stat()):
-        checked.remember(path, written)
+    writer.check_replaceable(path)
 
 
 def _reopen(path: Path, fingerprint: int) -> GraphFile:
@@ -97,32 +105,6 @@ def _reopen(path: Path, fingerprint: int) -> GraphFile:
     if file.container.fingerprint != fingerprint:
         raise InputError(f"{path} has been replaced by another graph since it was opened")
     return file
-
-
-def check_replaceable(path: Path, origin: Origin | None = None, *, force: bool = False) -> None:
-    """Refuse to write a graph where it cannot go, or over anything but another graph.
-
-    Given the new graph's `origin`, refuse also to replace one of another wiki or kind of source,
-    unless `force` is set.
-    """
-    check_folder(path)
-    if not path.exists() or (path.is_file() and not path.stat().st_size):
-        return
-    if not is_container(path):
-        raise InputError(
-            f"{path} exists and is not a sixhop graph; choose another name or remove it"
-        )
-    if origin and not force and (old := _origin_of(path)) and not origin.succeeds(old):
-        raise InputError(
-            f"{path} holds another graph, {old}. Choose another name, or give --force to replace it"
-        )
-
-
-def _origin_of(path: Path) -> Origin | None:
-    """Return None for a damaged file, of which nothing can be lost."""
-    with suppress(GraphFileError):
-        return GraphFile.open(path, check=False).info.origin
-    return None
 
 
 @contextmanager

@@ -14,14 +14,15 @@ from sixhop.base.budget import Meter, metered
 from sixhop.base.errors import BudgetError, InputError, OutsideError
 from sixhop.base.typedefs import FilePath
 from sixhop.edit.edits import Edits
-from sixhop.edit.writer import Update, locked
+from sixhop.edit.update import Update
 from sixhop.mediawiki.network.api import MAX_TITLES
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.query.results import Result
 from sixhop.sources.graph import Graph
 from sixhop.sources.wiki import Wiki
-from sixhop.store.graph_file import GraphFile, check_replaceable
+from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
+from sixhop.store.writer import Writer, check_replaceable, writing
 from sixhop.sync import history
 from sixhop.sync.history import Change
 from sixhop.sync.pages import PageReader
@@ -94,19 +95,33 @@ class _Updater:
         if not (path := output or graph.file):
             raise InputError("This graph has no file to update. Give an output")
         check_replaceable(path := Path(path))
-        wiki.check_same_wiki(graph)
+        self._path, self._wiki, self._api = path, wiki, wiki.api
+        self._check(graph)
+        # Until there is an output, the graph stands in for it.
+        self._first: GraphFile | None = graph.numbered.links().file
+        self._header = self._first.container.header  # Of the version that was last seen.
+        self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
+
+    def _check(self, graph: Graph) -> None:
+        self._wiki.check_same_wiki(graph)
         if not graph.info.directed:
             raise InputError(
                 f"A wiki's links are one-way, and those of {graph.origin.name} are not"
             )
-        self._path, self._wiki, self._api = path, wiki, wiki.api
-        # Until there is an output, the graph stands in for it.
-        self._first = None if graph.file == path.resolve() else graph.numbered.links().file
-        self._ages: dict[Change, timedelta] = {}  # How old each was when it was last applied.
+
+    def _latest(self, writer: Writer) -> GraphFile:
+        file = writer.latest(self._first) if self._first else GraphFile.open(self._path)
+        if file.container.header != self._header:  # Another writer's may lack what was applied.
+            self._check(Graph(file))
+            self._ages = {}
+        return file
 
     def update(self, since: str | datetime | None) -> WikiUpdate:
-        with locked(self._path), metered(self._wiki.budget, "Requests to the wiki") as meter:
-            file = self._first or GraphFile.open(self._path)
+        with (
+            writing(self._path) as writer,
+            metered(self._wiki.budget, "Requests to the wiki") as meter,
+        ):
+            file = self._latest(writer)
             start = _start(file.info.origin, since)
             now = _moment(self._api.check().now)
             if start > now + OVERLAP:
@@ -127,7 +142,8 @@ class _Updater:
                 edits = Revision(self._api, file, reader, plan.afford).edits_for(titles)
                 edits.origin = replace(edits.origin, as_of=_iso(reached), wiki_state=None)
                 update = Update(edits)
-                file, self._first = update.save(self._path), None
+                file, self._first = update.save(writer), None
+                self._header = file.container.header
                 counts.update(asdict(update.changes))
         self._ages = {
             change: age if self._is_due(change, age) else self._ages[change]

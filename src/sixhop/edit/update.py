@@ -6,25 +6,21 @@ are quickest with the hubs first, so once enough links have changed the nodes ar
 
 import errno
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 from sixhop.base import progress
-from sixhop.base.errors import InputError
 from sixhop.edit import articles
 from sixhop.edit.columns import copy_sections, write_columns
 from sixhop.edit.edits import Edits, Places
 from sixhop.edit.links import LinkChanges
 from sixhop.edit.names import write_names
 from sixhop.edit.parts import renumbered
-from sixhop.store import catalog
-from sixhop.store.atomic import check_folder
 from sixhop.store.container import ContainerWriter, Section
 from sixhop.store.description import describe
-from sixhop.store.graph_file import GraphFile, writing
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.writer import Writer
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.
 MAX_UNUSED_TEXT = 0.5
@@ -72,26 +68,21 @@ class Update:
         with tempfile.TemporaryFile(dir=scratch_folder) as file:
             self._write(file, scratch_folder)
             built = GraphFile(file, self._edits.origin.name)
+        built.basis = self._file.basis
         if not self.renumbers:
             return built
         return renumbered(built, self._edits.integer_names, scratch_folder)
 
-    def save(self, path: Path) -> GraphFile:
+    def save(self, writer: Writer) -> GraphFile:
         try:
             if self.renumbers:
-                self.build(path.resolve().parent).save(path)
-            else:
-                with writing(path) as file:
-                    self._write(file, path.resolve().parent)
+                return writer.copy(self.build(writer.folder))
+            return writer.write(lambda file: self._write(file, writer.folder), self._file)
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise
-            size = progress.size(self._file.size)
-            problem = (
-                f"{error.strerror}. Nothing has changed. The new {path.name} takes about {size}"
-            )
-            raise OSError(error.errno, problem) from error
-        return GraphFile.open(path)
+            need = f"The new {writer.path.name} takes about {progress.size(self._file.size)}"
+            raise OSError(error.errno, f"{error.strerror}. Nothing has changed. {need}") from error
 
     def _write(self, file: IO[bytes], scratch_folder: Path | None) -> None:
         edits, info, places = self._edits, self._file.info, self._places
@@ -129,25 +120,3 @@ class Update:
 
 def _checksums(sections: dict[str, Section]) -> dict[str, tuple[int, int]]:
     return {name: (section.size, section.checksum) for name, section in sections.items()}
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keep other updates of a file waiting until the block ends. Open its latest version inside.
-
-    The system frees the lock however the process ends.
-    """
-    from filelock import FileLock, Timeout
-
-    real = path.resolve()
-    if real == catalog.installed_path(catalog.SAMPLE).resolve():
-        raise InputError("The built-in sample cannot be changed. Write the result to another file")
-    check_folder(real)
-    lock = FileLock(real.with_name(f".{real.name}.lock"))
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        with progress.task(f"Waiting for another update of {path.name}"):
-            held = lock.acquire()
-    with held:
-        yield
