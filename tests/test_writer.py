@@ -233,9 +233,9 @@ def test_on_windows_a_graph_that_is_open_can_be_replaced(path, either_way, windo
 
 def test_on_windows_a_server_moves_to_the_new_version(path, windows):
     shelf = Shelf(lambda: [path]).refresh()
-    before = shelf.get("g").source
+    before = shelf.get("g").file
     Graph.open(path).updated(add=[("a", "c")], output=path)
-    assert (before.distance("a", "c"), shelf.refresh().get("g").source.distance("a", "c")) == (2, 1)
+    assert (before.distance("a", "c"), shelf.refresh().get("g").file.distance("a", "c")) == (2, 1)
 
 
 def test_on_windows_a_graph_that_was_moved_aside_in_vain_is_put_back(path, windows, monkeypatch):

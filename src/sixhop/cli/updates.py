@@ -24,7 +24,7 @@ from sixhop.cli.usage import only_with
 if TYPE_CHECKING:
     from sixhop.compare.difference import Difference
     from sixhop.edit.edit_tables import Outcome
-    from sixhop.edit.writer import Changes
+    from sixhop.edit.update import Changes
     from sixhop.sync.live import WikiUpdate
     from sixhop.tables import TableOptions
 
@@ -179,7 +179,7 @@ def count_rows(counts: "Changes | WikiUpdate | Difference") -> list[tuple[object
 
 def check_output(output: Path, force: bool) -> None:
     from sixhop.export.tables import check_creatable
-    from sixhop.store.graph_file import check_replaceable
+    from sixhop.store.writer import check_replaceable
 
     check_replaceable(output)
     check_creatable(output, overwrite=force)
