@@ -31,9 +31,10 @@ class Server(NamedTuple):
 
 @contextmanager
 def serving(home, *arguments, command="serve"):
+    port = () if "--port" in arguments else ("--port", "0")
     """Run the command on a free port, with a home of its own. It may log no traceback."""
     with subprocess.Popen(
-        [sys.executable, "-m", "sixhop", command, "--port", "0", *map(str, arguments)],
+        [sys.executable, "-m", "sixhop", command, *port, *map(str, arguments)],
         env=os.environ | {"SIXHOP_HOME": str(home)},
         stdin=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
