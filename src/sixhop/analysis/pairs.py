@@ -12,6 +12,7 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
+from sixhop.query.answer import too_far
 from sixhop.query.backend import Backend
 from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules
@@ -73,9 +74,7 @@ def _statuses(graph: Searchable, rules: Rules) -> pa.Array:
     faults = [f"{what} {end}" for end in ("source", "target") for what in ("unknown", "ambiguous")]
     if graph.origin.partial:
         return pa.array([*faults, "no path found", "upper bound"])
-    limit = rules.max_distance
-    too_far = "no path" if limit is None else f"more than {limit} link{'s' * (limit != 1)}"
-    return pa.array([*faults, too_far, "ok"])
+    return pa.array([*faults, too_far(rules) or "no path", "ok"])
 
 
 def _look_up(

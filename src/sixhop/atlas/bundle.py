@@ -1,11 +1,13 @@
-"""A map as the viewer reads it: a length, a JSON header, and then the arrays that it lists."""
+"""What the viewer reads. A bundle is a length, a JSON header, and the arrays that it lists."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 
 from sixhop.atlas import cards, levels
 from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
+from sixhop.base.errors import InputError
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Json, Name
 from sixhop.sources.graph import Graph
@@ -47,6 +49,26 @@ def points_bundle(drawn: Map, layout: str, root: Name | None, *, offline: bool) 
 
 def levels_bundle(graph: Graph, size: int, root: Name) -> bytes:
     return _packed(*_levels(graph, size, root))
+
+
+def card(graph: Graph, name: Name) -> Json:
+    names = graph.numbered.names
+    node = names.node(name)
+    found = cards.cards(graph, np.array([node])).get(node, cards.Card())
+    return {"label": names.label(node), "card": found, "version": version(graph)}
+
+
+def checked_path(graph: Graph, path: list[str]) -> Json:
+    """Return the nodes that these names mean, if each links to the next."""
+    names = graph.numbered.names
+    nodes = [*map(names.node, path)]
+    link_sets = [*map(graph.numbered.links, graph.info.link_sets)]
+    for pair in pairwise(nodes):
+        if not any(pair[1] in each.neighbours(FORWARD, np.array(pair[:1])) for each in link_sets):
+            source, target = (names.label(node) or names.name(node) for node in pair)
+            raise InputError(f"That is not a path: {source} does not link to {target}")
+    found = [*map(names.name, nodes)]
+    return {"path": found, "labels": names.labels(found), "version": version(graph)}
 
 
 def version(graph: Graph) -> str:

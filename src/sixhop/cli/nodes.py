@@ -118,11 +118,13 @@ def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
     Example:
       sixhop tags -g sample
     """
-    found = place.open().complete_tags(prefix, limit)
+    from sixhop.query.lookups import TagList
+
+    found = TagList.of(place.open(), prefix, limit)
     if as_json:
-        terminal.show_json({"tags": [{"name": tag, "nodes": size} for tag, size in found.items()]})
-    elif found:
-        terminal.show(*terminal.table([(f"{size:,}", tag) for tag, size in found.items()]))
+        terminal.show_json(found.to_json())
+    elif found.tags:
+        terminal.show(*terminal.table([(f"{tag.nodes:,}", tag.name) for tag in found.tags]))
     else:
         terminal.tell(f"No tag starts with {prefix!r}.")
 

@@ -1,7 +1,6 @@
 """The tools that play games, one at a time. Their docstrings are what the model reads."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict
 from functools import partial
 from threading import RLock
 from typing import Annotated
@@ -14,7 +13,7 @@ from sixhop.mcp.questions import Title
 from sixhop.mcp.server import Tool
 from sixhop.query.searchable import Searchable
 from sixhop.race.agents.run import Run, Terms
-from sixhop.race.draw.races import new_races
+from sixhop.race.draw.races import both_ends, new_races
 from sixhop.race.play.game import Game
 from sixhop.race.play.moves import Move
 
@@ -103,18 +102,15 @@ class Practice(Moves):
     ) -> Json:
         """Begin a wikirace: get from source to target in few clicks. An end that is not given is
         drawn at random, `distance` links from the other."""
-        if source is None or target is None:
-            ask: Json = {"start": source, "goal": target, "rules": self._terms.rules}
-            race = next(new_races(self._graph, distance=distance, **ask))
-            source, target = str(race.source), str(race.target)
-        return self._begin(Game(self._graph, source, target, **vars(self._terms)))
+        ends = both_ends(self._graph, source, target, distance=distance, rules=self._terms.rules)
+        return self._begin(Game(self._graph, *ends, **vars(self._terms)))
 
     def hint(self) -> Json:
         """Tell how many clicks are left to the goal, and the best one to make."""
         with self._lock:
             if not (hint := self._current().hint()):
                 raise InputError("The game is over")
-            return asdict(hint) | {"best": None if hint.best is None else str(hint.best)}
+            return hint.to_json()
 
     def _ended(self, game: Game) -> Json:
         return super()._ended(game) | {"score": game.score().to_json()}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
+from typing import Self
 
 from sixhop.base.errors import BudgetError, InputError
 from sixhop.base.sides import BACKWARD, FORWARD
@@ -44,6 +45,35 @@ class Answer(Result):
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)
     why: list[list[Hop]] | None = None  # The hops of each path, if they were asked for.
+
+
+@dataclass(frozen=True)
+class Distance(Result):
+    """The least of an `Answer`, which needs no count of paths."""
+
+    distance: int | None
+    at_least: int | None
+    origin: Origin
+    exact: bool
+
+    @classmethod
+    def of(cls, distance: int | None, rules: Rules, origin: Origin) -> Self:
+        bound = _past_limit(rules) if distance is None else None
+        return cls(distance, bound, origin, not origin.partial)
+
+
+@dataclass(frozen=True)
+class Distances(Result):
+    """For each pair: -1 if the rules leave no path, and -2 if a name is unknown."""
+
+    distances: list[int]
+    origin: Origin
+
+    derived = ("exact",)
+
+    @property
+    def exact(self) -> bool:
+        return not self.origin.partial
 
 
 @dataclass
@@ -179,11 +209,18 @@ def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, lon
 
 
 def _blocked(backend: Backend, stops: list[int], rules: Rules) -> Found:
-    exact, limit = not backend.origin.partial, rules.max_distance
-    if limit is None:
-        return Found(exact=exact, reason=_obstacle(backend, stops, rules))
-    reason = f"more than {limit:,} link{'s' * (limit != 1)}"
-    return Found(exact=exact, reason=reason, at_least=limit + 1)
+    exact, reason = not backend.origin.partial, too_far(rules) or _obstacle(backend, stops, rules)
+    return Found(exact=exact, reason=reason, at_least=_past_limit(rules))
+
+
+def too_far(rules: Rules) -> str | None:
+    """Word what it means to find no path, if the rules have a greatest distance."""
+    limit = rules.max_distance
+    return None if limit is None else f"more than {limit:,} link{'s' * (limit != 1)}"
+
+
+def _past_limit(rules: Rules) -> int | None:
+    return None if rules.max_distance is None else rules.max_distance + 1
 
 
 def _obstacle(backend: Backend, stops: list[int], rules: Rules) -> str:

@@ -44,8 +44,8 @@ def _as_json(value: object, holds_names: bool) -> object:
     if isinstance(value, _SCALARS):
         return str(value) if holds_names else value
     if isinstance(value, _LISTS):
-        if holds_names and value and isinstance(value[0], _SCALARS):
-            return [*map(str, value)]
+        if value and isinstance(value[0], _SCALARS):
+            return [*map(str, value)] if holds_names else [*value]
         return [_as_json(item, holds_names) for item in value]
     if isinstance(value, dict):
         return {str(key): _as_json(item, False) for key, item in value.items()}

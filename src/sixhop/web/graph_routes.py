@@ -11,8 +11,8 @@ from sixhop.analysis import first_links
 from sixhop.analysis.statistics import PageStatistics, Statistics, page_statistics
 from sixhop.analysis.statistics import statistics as measure
 from sixhop.compare.difference import Difference, diff
-from sixhop.query.backend import labels_of
 from sixhop.query.features import Feature
+from sixhop.query.lookups import Meaning
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.map_routes import has_map
@@ -34,11 +34,6 @@ class About(TypedDict):
     lacks: dict[str, str]
     map: bool
     rooms_only: bool
-
-
-class Meaning(TypedDict):
-    name: str
-    labels: dict[str, str]
 
 
 class Goal(questions.OfGraph):
@@ -66,15 +61,9 @@ async def info(request: Request, ask: Annotated[questions.OfGraph, Query()]) -> 
 async def meaning(request: Request, ask: Annotated[questions.Typed, Query()]) -> Response:
     """The exact name of the node that a name, a label, a redirect or a pasted URL means."""
     chosen = served(request, ask.graph)
-
-    def resolve() -> Response:
-        with chosen.searchable.question() as backend:
-            nodes = backend.resolve([ask.name])
-            name = str(backend.name(nodes[0]))
-            return json_response({"name": name, "labels": labels_of(backend, nodes)})
-
     pool = chosen.pool(request, [ask.name]) if chosen.file else pools(request).lookup
-    return await pool.run(resolve)
+    found = await pool.run(lambda: Meaning.of(chosen.searchable, ask.name))
+    return json_response(found.to_json())
 
 
 @router.get("/statistics", responses=replies.of(Statistics))

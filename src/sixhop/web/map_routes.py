@@ -2,19 +2,14 @@
 
 from http import HTTPStatus
 from importlib.util import find_spec
-from itertools import pairwise
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from sixhop.atlas import bundle, cards, stored
+from sixhop.atlas import bundle, stored
 from sixhop.atlas.maps import LAYOUTS, MAX_NODES, Map
-from sixhop.base.errors import InputError
-from sixhop.base.sides import FORWARD
-from sixhop.base.typedefs import Json
 from sixhop.query.features import Feature
 from sixhop.sources.graph import Graph
 from sixhop.web import map_page
@@ -85,14 +80,8 @@ async def levels(request: Request, ask: Annotated[Levels, Query()]) -> Response:
 async def card(request: Request, ask: Annotated[Typed, Query()]) -> Response:
     chosen = served(request, ask.graph)
     opened = chosen.graph_for(Feature.MAP)
-
-    def read() -> Json:
-        names = opened.numbered.names
-        node = names.node(ask.name)
-        found = cards.cards(opened, np.array([node])).get(node, cards.Card())
-        return {"label": names.label(node), "card": found, "version": bundle.version(opened)}
-
-    return json_response(await chosen.pool(request, [ask.name]).run(read))
+    found = await chosen.pool(request, [ask.name]).run(lambda: bundle.card(opened, ask.name))
+    return json_response(found)
 
 
 @router.get("/map/path")
@@ -100,7 +89,7 @@ async def checked_path(request: Request, ask: Annotated[Stops, Query()]) -> Resp
     """The nodes that these names mean, if each links to the next."""
     chosen = served(request, ask.graph)
     opened = chosen.graph_for(Feature.MAP)
-    found = await chosen.pool(request, ask.path).run(lambda: _checked(opened, ask.path))
+    found = await chosen.pool(request, ask.path).run(lambda: bundle.checked_path(opened, ask.path))
     return json_response(found)
 
 
@@ -108,18 +97,6 @@ def has_map(graph: Graph | None) -> bool:
     if graph is None or not find_spec("pydeck"):
         return False
     return len(graph) <= MAX_DRAWN_ON_REQUEST or stored.may_be_stored(graph)
-
-
-def _checked(graph: Graph, path: list[str]) -> Json:
-    names = graph.numbered.names
-    nodes = [*map(names.node, path)]
-    link_sets = [*map(graph.numbered.links, graph.info.link_sets)]
-    for pair in pairwise(nodes):
-        if not any(pair[1] in each.neighbours(FORWARD, np.array(pair[:1])) for each in link_sets):
-            source, target = (names.label(node) or names.name(node) for node in pair)
-            raise InputError(f"That is not a path: {source} does not link to {target}")
-    found = [*map(names.name, nodes)]
-    return {"path": found, "labels": names.labels(found), "version": bundle.version(graph)}
 
 
 async def _map(request: Request, name: str | None, limit: int | None) -> Map:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from sixhop.analysis.node_lists import list_nodes, rank_nodes
 from sixhop.query.features import Feature
+from sixhop.query.lookups import TagList
 from sixhop.query.neighbours import Details, Listing
 from sixhop.query.searchable import Searchable
 from sixhop.web import replies
@@ -46,7 +47,7 @@ class Listed(WithRules):
     limit: int = Field(USUAL_LISTED, ge=0, le=MAX_LISTED, description="How many to list.")
 
 
-class NodeList(TypedDict):
+class RankedNodes(TypedDict):
     """A node has `name`, `links_in` and `links_out`, and any `label` and score."""
 
     origin: str
@@ -62,15 +63,6 @@ class Named(OfGraph):
 
 class Nodes(TypedDict):
     nodes: list[Details]
-
-
-class Tag(TypedDict):
-    name: str
-    nodes: int
-
-
-class Tags(TypedDict):
-    tags: list[Tag]
 
 
 @router.get("/links", responses=replies.of(Listing))
@@ -102,7 +94,7 @@ async def node(request: Request, ask: Annotated[Named, Query()]) -> Response:
     return json_response({"nodes": found})
 
 
-@router.get("/nodes", responses=replies.of(NodeList))
+@router.get("/nodes", responses=replies.of(RankedNodes))
 async def nodes(request: Request, ask: Annotated[Listed, Query()]) -> Response:
     """The nodes that the rules allow, as `sixhop nodes --json` prints them."""
     chosen = served(request, ask.graph)
@@ -124,13 +116,13 @@ async def nodes(request: Request, ask: Annotated[Listed, Query()]) -> Response:
     return json_response(found)
 
 
-@router.get("/tags", responses=replies.of(Tags))
+@router.get("/tags", responses=replies.of(TagList))
 async def tags(request: Request, ask: Annotated[Prefix, Query()]) -> Response:
     """The tags that start so, those of the most nodes first."""
     chosen = served(request, ask.graph)
     graph = chosen.able_to(Feature.TAGS)
-    found = await chosen.pool(request, []).run(lambda: graph.complete_tags(ask.prefix, ask.limit))
-    return json_response({"tags": [{"name": tag, "nodes": size} for tag, size in found.items()]})
+    found = await chosen.pool(request, []).run(lambda: TagList.of(graph, ask.prefix, ask.limit))
+    return json_response(found.to_json())
 
 
 async def _listed(

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from sixhop.base.errors import InputError
 from sixhop.query.features import Feature
-from sixhop.race.draw.races import new_races
+from sixhop.race.draw.races import both_ends
 from sixhop.race.play.moves import Back, Move
 from sixhop.race.play.position import Position
 from sixhop.race.rooms.room import Room, digest
@@ -54,14 +54,10 @@ class NewRound(questions.WithRules):
     winner: Winner = Field(USUAL.winner, description="The fewest clicks, or the least time.")
 
     def card(self, graph: Graph) -> Card:
-        rules, source, target = self.rules(graph), self.source, self.target
-        if source is None or target is None:
-            race = next(
-                new_races(graph, difficulty=self.difficulty, rules=rules, start=source, goal=target)
-            )
-            source, target = str(race.source), str(race.target)
+        rules = self.rules(graph)
+        ends = both_ends(graph, self.source, self.target, difficulty=self.difficulty, rules=rules)
         terms = Terms(self.seconds, self.hints, self.back, self.winner)
-        return Card.on(graph, source, target, rules, terms)
+        return Card.on(graph, *ends, rules, terms)
 
 
 class NewMove(Body):

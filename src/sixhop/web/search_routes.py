@@ -5,18 +5,17 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from fastapi import Query, Request, Response
 
 from sixhop.base.budget import awaited
 from sixhop.base.typedefs import Json
-from sixhop.query.answer import Answer
+from sixhop.query.answer import Answer, Distance, Distances
 from sixhop.query.chains import Chain
 from sixhop.query.features import Feature
 from sixhop.query.layers import Layers
-from sixhop.store.names.index import Suggestion
-from sixhop.store.origin import Origin
+from sixhop.query.lookups import Suggestions
 from sixhop.web import questions, replies
 from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response
@@ -24,23 +23,6 @@ from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
 
 router = api_router("search")
-
-
-class Suggestions(TypedDict):
-    suggestions: list[Suggestion]
-
-
-class Distance(TypedDict):
-    distance: int | None
-    at_least: int | None
-    origin: str
-    exact: bool
-
-
-class Distances(TypedDict):
-    distances: list[int]
-    origin: str
-    exact: bool
 
 
 @router.get("/path", responses=replies.of(Answer))
@@ -74,9 +56,9 @@ async def distance(request: Request, ask: Annotated[questions.Search, Query()]) 
     graph = chosen.searchable
 
     def search() -> Json:
-        found = graph.distance(ask.source, ask.target, via=ask.via, rules=ask.rules(graph))
-        at_least = ask.max_distance + 1 if found is None and ask.max_distance is not None else None
-        return {"distance": found, "at_least": at_least, **_citation(chosen.origin)}
+        rules = ask.rules(graph)
+        found = graph.distance(ask.source, ask.target, via=ask.via, rules=rules)
+        return Distance.of(found, rules, chosen.origin).to_json()
 
     return await _timed(request, chosen.pool(request, ask.stops, ask), search)
 
@@ -85,9 +67,9 @@ async def distance(request: Request, ask: Annotated[questions.Search, Query()]) 
 async def suggest(request: Request, ask: Annotated[questions.Prefix, Query()]) -> Response:
     """Pages with a word of their name, redirect or label that starts so, whatever its accents."""
     chosen = served(request, ask.graph)
-    find = partial(chosen.able_to(Feature.SUGGEST).suggest, ask.prefix, ask.limit)
+    find = partial(Suggestions.of, chosen.able_to(Feature.SUGGEST), ask.prefix, ask.limit)
     found = find() if chosen.file else await pools(request).lookup.run(find)
-    return json_response({"suggestions": [each | {"name": str(each["name"])} for each in found]})
+    return json_response(found.to_json())
 
 
 @router.get("/layers", responses=replies.of(Layers))
@@ -112,7 +94,7 @@ async def batch(request: Request, ask: questions.Batch) -> Response:
 
     def measure() -> Json:
         found = graph.distances(sources, targets, via=ask.via, rules=ask.rules(graph))
-        return {"distances": found.tolist(), **_citation(chosen.origin)}
+        return Distances(found.tolist(), chosen.origin).to_json()
 
     return await _timed(request, pools(request).bulk, measure)
 
@@ -127,10 +109,6 @@ async def first_link(request: Request, ask: Annotated[questions.FirstLink, Query
         chosen.pool(request, names),
         lambda: graph.first_link(ask.start, ask.until).to_json(),
     )
-
-
-def _citation(origin: Origin) -> Json:
-    return {"origin": str(origin), "exact": not origin.partial}
 
 
 async def _timed(request: Request, pool: Pool, work: Callable[[], Json]) -> Response:

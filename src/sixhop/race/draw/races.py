@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
@@ -132,6 +133,16 @@ def new_tasks(
     return tasks
 
 
+def both_ends(
+    graph: Searchable, start: str | None, goal: str | None, **drawing: Any
+) -> tuple[str, str]:
+    """Draw the ends that are not given. `drawing` has the other arguments of `new_races`."""
+    if start is not None and goal is not None:
+        return start, goal
+    race = next(new_races(graph, start=start, goal=goal, **drawing))
+    return str(race.source), str(race.target)
+
+
 def _streams(
     graph: Searchable,
     distances: int | Iterable[int],
@@ -240,6 +251,5 @@ def random_pair(searchable: Searchable) -> tuple[str, str]:
     elif isinstance(searchable, Graph):
         for distance in PAIR_DISTANCES:
             with suppress(InputError):
-                race = next(new_races(searchable, distance=distance))
-                return str(race.source), str(race.target)
+                return both_ends(searchable, None, None, distance=distance)
     raise InputError("Found no two pages that a path joins")

@@ -8,6 +8,7 @@ from typing import Self, cast
 
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
+from sixhop.query.results import Result
 from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.race.play.course import Course, Phrase, Prose
@@ -34,7 +35,7 @@ BLOCK_MARKS = {"paragraph": "", "heading": "## ", "item": "- "}
 
 
 @dataclass(frozen=True)
-class Hint:
+class Hint(Result):
     """The distance `left`, and the `best` page to click. Both are None if no route leads on."""
 
     left: int | None
