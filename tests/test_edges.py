@@ -33,7 +33,7 @@ def test_percent_encoded_titles_give_the_known_paths(data):
 
 def test_spellings_of_a_title_are_one_node(tmp_path):
     (tmp_path / "one").write_text("%C3%89ire\tnew_York\n", encoding="utf-8")
-    (tmp_path / "two").write_text("New York\téire\nÉire\t_\n", encoding="utf-8")
+    (tmp_path / "two").write_text("New York\téire\néire\t_\n", encoding="utf-8")
     built = build(tmp_path / "one", tmp_path / "two", wiki="en")
     assert (built.info.links, built.info.aliases) == (2, 0)
     assert sorted(built) == ["New York", "Éire"]

@@ -23,6 +23,14 @@ CHAIN = "ann>bob bob>cy cy>di"
 FORK = "10>20 20>30 30>40 10>50"
 LISTS = "1>2 1>3 1>4 2>5 3>5 3>6 4>7"
 ANN, BOB = (str(uuid.UUID(int=n << 120)) for n in (161, 178))
+KEYWORDS = {
+    "--header": {"header": True},
+    "--no-header": {"header": False},
+    "--one-mode": {"two_mode": False},
+    "--two-mode": {"two_mode": True},
+    "--adjacency list": {"adjacency": "list"},
+    "--where 3=link": {"where": {3: "link"}},
+}
 
 
 @pytest.fixture
@@ -43,9 +51,7 @@ def links(graph):
     [
         ("id,user_id,friend_id,at / 1,10,20,2020-01-01 / 2,20,30, / 3,30,40, / 4,10,50,", FORK),
         ("Unnamed: 0,u,v / 0,10,20 / 1,20,30 / 2,30,40 / 3,10,50", FORK),
-        ("nr,wer,wen / 1,10,20 / 2,20,30 / 3,30,40 / 4,10,50", FORK),
         ("friend_id,user_id / 20,10 / 30,20 / 40,30 / 50,10", FORK),
-        ("0.5 10 20 / 0.7 20 30 / 0.1 30 40 / 0.9 10 50", FORK),
         (
             "10 20 1 1300000000 / 20 30 1 1300000007 / 30 40 -1 1300000002 / 10 50 1 1300000009",
             FORK,
@@ -54,7 +60,6 @@ def links(graph):
         ("person1,person2,from,to / ann,bob,2001,2005 / bob,cy,2003,2009 / cy,di,2005,2010", CHAIN),
         ("user_id,user_name,friend_id,friend_name / 1,Ann,2,Ann / 2,Ann,3,Cy", "1>2 2>3"),
         ("ann -> bob / bob -> cy / cy -> di", CHAIN),
-        ("ann\tknows\tbob / bob\tlikes\tcy / cy\tknows\tdi", CHAIN),
         ("ann bob {'w': 1, 'kind': 'x'} / bob cy {} / cy di {'w': 2, 'kind': 'y'}", CHAIN),
         ("(0, 0)\t(0, 1) / (0, 1)\t(1, 1)", "(0,_0)>(0,_1) (0,_1)>(1,_1)"),
         ("Paris\tParis, Texas / Paris, Texas\tUSA", "Paris>Paris,_Texas Paris,_Texas>USA"),
@@ -99,6 +104,20 @@ def links(graph):
         (",ANN,BOB / Ann,0,1 / Bob,0,0", "Ann>Bob"),
         (",A,B,C, / A,0,1,0, / B,0,0,1, / C,0,0,0,", "A>B B>C"),
         ("alter,ego / bob,ann / cy,bob / di,cy", CHAIN),
+        ("recipient,sender / bob,ann / cy,bob / di,cy", CHAIN),
+        ("TARGET_X,SOURCE_X / bob,ann / cy,bob / di,cy", CHAIN),
+        ("SOURCE_X,TARGET_X / ann,bob", "ann>bob"),
+        ("child,parent / ann,bob / bob,cy / cy,di", CHAIN),
+        ("node2,node1,weight / ann,bob,1 / bob,cy,2 / cy,di,3", CHAIN),
+        ("v,u / ann,bob / bob,cy / cy,di", CHAIN),
+        ("tail,head / ann,bob / bob,cy / cy,di", CHAIN),
+        ("Source,Destination,Type,Source Label,Target Label / s1,s2,x,a,b", "s1>s2"),
+        ("~id,~from,~to,~label,dist:int / 7,1,2,route,809 / 8,2,3,route,214", "1>2 2>3"),
+        ("protein1 protein2 fusion cooccurence / p q 0 1 / q r 3 4", "p>q q>r"),
+        ("V1,V2,V3 / 1,2,5 / 2,3,7 / 3,4,9", "1>2 2>3 3>4"),
+        ("0 1 / 1 2", "0>1 1>2"),
+        ("0\t1 / 2\t3", "0>1 2>3"),
+        ("employee_id,dept_id,manager_id / 1,1,2 / 2,1,3", "1>2 2>3"),
     ],
 )
 def test_read_as_meant(read, text, expected):
@@ -132,7 +151,6 @@ def test_read_as_meant(read, text, expected):
         ("1.23457e+06 5 / 5 6", "rounded"),
         ("1234567890123450000,1 / 1234567890123460000,2", "rounded"),
         ("actor_id,film_id / 1,1 / 2,1", "--two-mode.*--one-mode"),
-        ("other-search\tCat\texternal\t5 / Cat\tDog\tlink\t5 / Dog\tFox\tlink\t2", "3=link"),
         ("3 2 1 / 2 5 / 1 5 3 7 / 2 7", "METIS"),
         ("digraph G { / a -> b; / }", "DOT.*gv2gml"),
         ("c a comment / p edge 3 2 / e 1 2 / e 2 3", "DIMACS"),
@@ -175,6 +193,81 @@ def test_adjacency_lists(read, text):
     assert (links(graph), len(graph)) == (set(LISTS.split()), 8)
 
 
+@pytest.mark.parametrize(
+    ("text", "answers", "expected"),
+    [
+        ("von,nach / ann,bob / bob,cy / cy,di", ["--header"], CHAIN),
+        ("von,nach / ann,bob", ["--header"], "ann>bob"),
+        ("ann,bob / cy,di", ["--no-header"], "ann>bob cy>di"),
+        ("0,1 / 10,20 / 20,30 / 30,40 / 10,50", ["--header"], FORK),
+        ("0;1;2 / 10;20;1 / 20;30;1 / 30;40;2 / 10;50;1", ["--header"], FORK),
+        ("0,1 / 1,2", ["--no-header"], "0>1 1>2"),
+        ("1 2 3 / 2 3 / 3 4", ["--adjacency list"], "1>2 1>3 2>3 3>4"),
+        ("0.5 10 20 / 0.7 20 30 / 0.1 30 40 / 0.9 10 50", ["--columns 2,3"], FORK),
+        ("1 10 20 / 2 20 30 / 1 30 40 / 1 10 50", ["--columns 2,3"], FORK),
+        ("ann\tknows\tbob / bob\tlikes\tcy / cy\tknows\tdi", ["--columns 1,3"], CHAIN),
+        ("wer,wen,wie oft / ann,bob,1 / bob,cy,1 / cy,di,3", ["--columns 1,2"], CHAIN),
+        (
+            "nr,wer,wen / 1,10,20 / 2,20,30 / 3,30,40 / 4,10,50",
+            ["--columns 2,3", "--one-mode"],
+            FORK,
+        ),
+        (
+            "other-search\tCat\texternal\t5 / Cat\tDog\tlink\t5 / Dog\tFox\tlink\t2",
+            ["--columns 1,2", "--where 3=link"],
+            "Cat>Dog Dog>Fox",
+        ),
+        ("Organisation.id|Place.id / 1|2 / 2|3", ["--two-mode"], "1>Place.id:2 2>3"),
+        ("department_id,manager_id / 1,2 / 2,3", ["--one-mode"], "1>2 2>3"),
+        ("id,film_id / 1,2 / 2,3", ["--one-mode"], "1>2 2>3"),
+        ("actor,film / Ann,Ed / Ed,Up", ["--two-mode"], "Ann>film:Ed Ed>Up"),
+    ],
+)
+def test_the_option_that_a_question_names_settles_it(read, text, answers, expected):
+    options = {"directed": None if "--two-mode" in answers else True}
+    for answer in answers:
+        with pytest.raises(InputError, match=answer):
+            read(text, **options)
+        option, _, value = answer.partition(" ")
+        options |= {"columns": value.split(",")} if option == "--columns" else KEYWORDS[answer]
+    found = read(text, **options).to_networkx()
+    assert nx.utils.edges_equal(
+        nx.relabel_nodes(found, str).edges, [link.split(">") for link in expected.split()]
+    )
+    assert not found.is_directed() or links(read(text, **options)) == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *["user_id,friend_id", "employee_id,manager_id", "follower_id,followee_id", "id1,id2"],
+        *["Person.id,Person.id", "id,parent_id", "paper_id,cited_paper_id", "FromNodeId,ToNodeId"],
+        *["x,y", "src_ip,dst_ip", "userid,friendid", "from_page,to"],
+    ],
+)
+def test_ids_of_one_kind_do_not_ask(read, header):
+    assert links(read(f"{header} / 1,2 / 2,3")) == {"1>2", "2>3"}
+
+
+def test_adjacency_lists_under_numbered_columns_ask(read):
+    with pytest.raises(InputError, match="--header"):
+        read(text := "0,1,2 / 1,2,3 / 2,3,", adjacency="list")
+    assert links(read(text, adjacency="list", header=True)) == {"1>2", "1>3", "2>3"}
+
+
+def test_an_update_takes_no_header_for_a_link(tmp_path):
+    graph, path = Graph.from_edges([("ann", "bob")]), tmp_path / "new.csv"
+    path.write_text("SOURCE_X,TARGET_X\nbob,cy\n")
+    assert links(graph.updated(add=path)) == {"ann>bob", "bob>cy"}
+    path.write_text("von,nach\nbob,cy\n")
+    with pytest.raises(InputError, match="--header"):
+        graph.updated(add=path)
+    assert links(graph.updated(add=path, header=True)) == {"ann>bob", "bob>cy"}
+    path.write_text("0,1\n1,2\n")
+    with pytest.raises(InputError, match="--header"):
+        Graph.from_edges([(0, 2)]).updated(add=path)
+
+
 def test_a_stacked_matrix_asks_for_the_rows_that_are_links(read):
     rows = [f"{a},{b},{int(b == a + 1)}" for a in range(3) for b in range(3)]
     text = " / ".join(["from,to,tie", *rows])
@@ -192,7 +285,7 @@ def test_two_ratings_are_not_the_ends_of_a_star(read):
 @pytest.mark.parametrize(
     ("header", "row"),
     [
-        ("employee_id,dept_id,manager_id", "{n},{dept},{boss}"),
+        ("id,dept_id,manager_id", "{n},{dept},{boss}"),
         ("am,wer,wen,hier,dort", "0.5,{n},{boss},c{dept},c{boss}"),
         ("0,1,0", "{n},{next},{boss}"),
     ],
@@ -331,7 +424,7 @@ def test_the_start_of_a_long_sorted_file_does_not_make_weights_an_end(tmp_path, 
 
 def test_facebook_as_a_database_saves_it(data, tmp_path):
     frame = pd.read_csv(
-        data / "social/facebook_combined.txt.gz", sep=" ", names=["wer", "wen"], comment="#"
+        data / "social/facebook_combined.txt.gz", sep=" ", names=["u", "v"], comment="#"
     )
     frame.assign(am="2020-01-01").to_csv(path := tmp_path / "friends.csv", index_label="nr")
     info = Graph.from_files(path, directed=False).info

@@ -52,7 +52,7 @@ def test_dialects(write, rows, separator, line_end, header):
         (",0,1\n0,ann,bob\n1,bob,007\n2,NA,ann\n", NAMES),
         ('"from" "to"\n"1" "ann" "bob"\n"2" "bob" "007"\n"3" "NA" "ann"\n', NAMES),
         ("from,to\nann,bob\nfrom,to\nbob,007\nNA,ann\n", NAMES),
-        ("wer,wen,wie oft\nann,bob,1\nbob,007,2\nNA,ann,3\n", NAMES),
+        ("wer,wen,wie stark\nann,bob,1.5\nbob,007,2\nNA,ann,3\n", NAMES),
         ("My little network\nwer wen\n1 2\n2 30\n30 1\n", IDS),
         ("% a comment\n#another one\n1 2\n#5 6\n2\t30\n30 1 {'a': 1}\n", IDS),
         ("3 3\n1 2\n2 30\n30 1\n", IDS),

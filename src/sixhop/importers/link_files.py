@@ -26,7 +26,6 @@ from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.tables.table import TextTable
 from sixhop.tables.text import Row
 from sixhop.tables.typed import is_typed
-from sixhop.tables.words import kind_of
 
 EDGE_LIST, EMPTY = "an edge list", "an empty table"
 _LISTS_PER_BATCH = 1 << 12
@@ -102,10 +101,9 @@ def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
     if preview.is_whole and {"undirected"} in said:
         links.directed = False  # Gephi says so in each row.
     first, second = (preview.names[at] for at in table.columns)
-    kinds = {kind_of(first), kind_of(second)}
     if options.two_mode:
         links.modes = (first, second) if first and second and first != second else UNNAMED_SIDES
-    elif options.two_mode is None and len(kinds - {None}) == 2:
+    elif options.two_mode is None and shapes.may_be_two_kinds(table):
         links.batches = _while_apart(table, iter(links.batches))
     return links
 
@@ -166,7 +164,7 @@ def _while_apart(table: Table, batches: Iterator[Batch]) -> Iterator[Batch]:
             if (shared := names.take(seen[1 - side].find(names) != MISSING)).size:
                 first, second = table.titles()[0]
                 raise table.preview.ask(
-                    f"{first} and {second} are two kinds of thing, and both have "
+                    f"{first} and {second} may be two kinds of thing, and both have "
                     f"{shared.take(slice(1)).strings()[0]!r}",
                     _WHICH_MODE,
                 )

@@ -17,10 +17,9 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.tables import Table, TableOptions, as_list, find_columns, open_table, rereadable, words
 from sixhop.tables.cells import MISSING_WORDS, as_text, composed
-from sixhop.tables.columns import Column, Preview, Purpose
+from sixhop.tables.columns import Column, Holds, Preview, Purpose, Values
 from sixhop.tables.table import TypedTable
 from sixhop.tables.typed import in_memory
-from sixhop.tables.values import Holds, Values
 
 _LABEL_OPTION, _TAG_OPTION = "--label-columns ID,LABEL", "--tag-columns A,B"
 Columns = Sequence[Column]

@@ -10,7 +10,7 @@ import numpy as np
 
 from sixhop.base.errors import InputError
 from sixhop.tables.cells import LIST_SEPARATORS, as_list
-from sixhop.tables.layout import is_header, is_over_index
+from sixhop.tables.layout import check_numbered, is_header, is_over_index
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import MARKED, Row
 from sixhop.tables.words import link_columns
@@ -27,6 +27,8 @@ def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Ite
     if below and MARKED.match(first.text) and not any("#" in row.text for row in below):
         dropped["comment lines"] += 1
         first, *below = below
+    if header is None:
+        check_numbered(sample, first)
     has_index = header is not False and is_over_index(first, below)
     if has_header := (has_index or is_header(first, below)) if header is None else header:
         dropped[f"header line ({sample.path.name}, {first})"] += 1

@@ -1,15 +1,25 @@
 """What a caller wants from a table, what the user says about it, and what its first rows show."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from sixhop.base.errors import InputError
+from sixhop.tables.cells import MISSING_NUMBERS, NUMBER
 from sixhop.tables.words import is_index
 
 SHOWN_COLUMNS, SHOWN_CHARACTERS = 12, 30
 Column = str | int  # A header name in any letter case, or a number from 1.
+YEARS, UNIX_SECONDS = range(1800, 2101), range(8 * 10**8, 21 * 10**8)
+_MEASURE = re.compile(
+    r"\d{4}-\d\d-\d\d(?:[T ].*)?|\d{1,4}[/.]\d\d?[/.]\d{2,4}(?: .*)?|\d\d?:\d\d(?::[\d.]+)?"
+    r"|true|false|t|f|-?inf|\{.*\}",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,52 @@ class TableOptions:
         return {name for name in names if not name.isdecimal()}
 
 
+class Holds(Enum):
+    WORDS = auto()
+    INTEGERS = auto()
+    MEASURES = auto()  # Fractions, dates, times of day or flags: never the names of nodes.
+
+
+class Values:
+    """What the first cells of one column hold. Among numbers, `2.0` is 2."""
+
+    def __init__(self, cells: Sequence[str]) -> None:
+        self.cells = cells
+        filled = set(cells) - MISSING_NUMBERS
+        numbers = [_number(cell) for cell in filled if NUMBER.fullmatch(cell)]
+        self.distinct: set[object] = {*filled}
+        self.holds = Holds.WORDS
+        self._integers = sorted({number for number in numbers if isinstance(number, int)})
+        if numbers and len(numbers) >= 0.9 * len(filled):
+            self.distinct = {*numbers}
+            are_whole = len(self._integers) == len(self.distinct)
+            self.holds = Holds.INTEGERS if are_whole else Holds.MEASURES
+        elif cells and all(map(_MEASURE.fullmatch, filled)):
+            self.holds = Holds.MEASURES
+
+    @property
+    def numbers_rows(self) -> bool:
+        """Whether it is like a row's id: never twice, and with few gaps."""
+        ids = self._integers
+        return len(ids) == len(self.cells) > 1 and ids[-1] - ids[0] < 5 * len(ids)
+
+    @cached_property
+    def are_times(self) -> bool:
+        """Whether it holds years, or Unix times in seconds or milliseconds."""
+        if self.holds != Holds.INTEGERS:
+            return False
+        least, most = self._integers[0], self._integers[-1]
+        spans = (YEARS, 1), (UNIX_SECONDS, 1), (UNIX_SECONDS, 1000)
+        return any(least // unit in span and most // unit in span for span, unit in spans)
+
+
+def _number(cell: str) -> float:
+    if cell.isdecimal() and len(cell) < 100:
+        return int(cell)
+    number = float(cell.replace(",", "."))
+    return int(number) if number.is_integer() else number
+
+
 @dataclass(frozen=True)
 class Preview:
     """The first rows of a table as text, by column. A column without a name has ""."""
@@ -57,7 +113,7 @@ class Preview:
 
     @property
     def usable(self) -> list[int]:
-        """The columns that are neither empty nor a data frame's index."""
+        """The columns that may be chosen: those that are neither empty nor a frame's index."""
         return [
             at
             for at, (name, cells) in enumerate(zip(self.names, self.values, strict=True))

@@ -21,8 +21,8 @@ from sixhop.tables.words import are_column_names
 MAX_TITLE_ROWS = 20
 # From this many rows on, a first line that gives their number is no coincidence.
 SURE_ROW_COUNT = 20
-# In a graph of fewer links, a first row that touches no other is nothing odd.
-MIN_ROWS_TO_DOUBT = 5
+MIN_ROWS_TO_DOUBT = 2  # A row that is alone has no other to share a name with.
+_MANY_ROWS = 5
 _LOWER_CASE = re.compile(r"[a-z_]+")
 _COUNT = re.compile(r"[0-9]{1,18}")
 
@@ -37,6 +37,14 @@ def unsure(path: Path, row: Row, what: str = "a header") -> InputError:
 def is_header(row: Row, below: Sequence[Row]) -> bool:
     """Tell whether a row has the words of a header, and not as the likes of `user1,user2` do."""
     return are_column_names(row.cells) and not _resembles(row, below)
+
+
+def check_numbered(sample: Sample, row: Row) -> None:
+    """Ask about pandas' header `0,1`. Between blanks, that is how published graphs begin."""
+    width = max(len(each.cells) for each in sample.rows)
+    is_numbered = width > 1 and row.cells == [*map(str, range(width))]
+    if is_numbered and not sample.dialect.separator.isspace():
+        raise unsure(sample.path, row, "the numbers of the columns")
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,7 @@ class LayoutPicker:
             return self._layout(start)
         if self.options.header or self.options.column_names:
             return self._below_header(start)
+        check_numbered(self.sample, rows[start])
         if self._is_count_line(start):
             return self._layout(start + 1, f"line of counts ({self._where(rows[start])})")
         return self._judge_first_row(start)
@@ -281,7 +290,7 @@ def _stands_out(row: Row, below: Sequence[Row], columns: Sequence[int]) -> bool:
     """Tell whether only this row of many is in `lower_case`, as `mentor,mentee` over `Ann Lee`."""
     return (
         len(columns) > 1
-        and len(below) >= MIN_ROWS_TO_DOUBT
+        and len(below) >= _MANY_ROWS
         and all(map(_LOWER_CASE.fullmatch, row.pick(columns)))
         and not any(_LOWER_CASE.fullmatch(cell) for other in below for cell in other.pick(columns))
     )

@@ -7,10 +7,10 @@ from itertools import chain
 from sixhop.base.errors import InputError
 from sixhop.tables import words
 from sixhop.tables.cells import LIST_SEPARATORS
+from sixhop.tables.columns import Holds, Values
 from sixhop.tables.sample import Sample
 from sixhop.tables.table import Table
 from sixhop.tables.text import MARKED, Row
-from sixhop.tables.values import Holds, Values
 
 _GLANCE = 2000  # Rows.
 _KNOWN_BY_CHANCE = {" ": 0.5, ",": 0.25}  # The share of the parts of names like `Paris, Texas`.
@@ -45,6 +45,16 @@ def check_table(table: Table, rows: Sequence[Row], titles: bool) -> None:
     doubts = _of_ends(table, rows, titles) if not options.columns else ()
     for problem, remedy in chain(doubts, _of_others(table) if not options.where else ()):
         raise table.preview.ask(problem, remedy)
+
+
+def may_be_two_kinds(table: Table) -> bool:
+    """Tell whether a name that is in both of the columns taken could mean two things."""
+    names = [table.preview.names[at] for at in table.columns]
+    if len({*map(words.kind_of, names)} - {None}) == 2:
+        return True
+    return not words.are_one_kind(*names) and all(
+        Values(table.preview.values[at]).holds == Holds.INTEGERS for at in table.columns
+    )
 
 
 def _of_ends(table: Table, rows: Sequence[Row], titles: bool) -> Iterator[Doubt]:

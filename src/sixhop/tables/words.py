@@ -1,7 +1,7 @@
 """What the names of columns say about them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations
 
 # Words that say what a column holds, and not which end of a link it is.
@@ -17,31 +17,37 @@ ATTRIBUTE_WORDS = frozenset(
         *["weight", "count", "score", "rating", "amount", "cost", "distance", "length", "value"],
         *["time", "timestamp", "date", "year", "created", "updated", "since", "duration", "age"],
         *["type", "kind", "status", "relation", "sign", "lat", "lon", "lng", "port"],
+        *["text", "body", "note", "description"],
     ]
 )
-SURE_ENDS = ({"source", "src"}, {"target", "tgt", "dst", "dest", "destination"})
-FOLLOWED = {"followed", "followee", "following"}
-# The column that has one of these is the target, whatever the other is called.
-TARGET_WORDS = SURE_ENDS[1] | FOLLOWED | {"to", "friend", "contact", "neighbor"}
-# Beside a row's id, a column of these may point to another row, or only describe this one.
-POINTER_WORDS = frozenset({"parent", "manager", "boss", "mgr", "supervisor", "reply", "referrer"})
-PLACE_WORDS = frozenset("012ab")  # Other columns are numbered too: `address_1`, `address_2`.
-PERIOD_WORDS = frozenset({"from", "to", "start", "end"})  # They may just as well bound a period.
-END_WORDS = (
-    (SURE_ENDS[0] | {"from"}, SURE_ENDS[1] | {"to"}),
+_SYNONYMS = {"src": "source"} | dict.fromkeys(["tgt", "dst", "dest", "destination"], "target")
+_FOLLOWED = {"followed", "followee", "following"}
+_Ends = Sequence[tuple[set[str], set[str]]]
+# The words for a source, and for its target.
+_DIRECTED = (
+    ({"source", "from"}, {"target", "to"}),
+    ({"start", "origin"}, {"end", "goal", "target"}),
     ({"sender"}, {"receiver", "recipient"}),
-    ({"follower"}, FOLLOWED),
+    ({"follower"}, _FOLLOWED),
     ({"citing"}, {"cited"}),
     ({"caller"}, {"callee"}),
     ({"ego"}, {"alter"}),
-    ({"0"}, {"1"}),
-    ({"1"}, {"2"}),
-    ({"a"}, {"b"}),
-    ({"u"}, {"v"}),
-    ({"start", "origin"}, {"end", "goal", "target", "dest", "destination"}),
-    ({"parent"}, {"child"}),
-    ({"head", "subject"}, {"tail", "object"}),
+    ({"subject"}, {"object"}),
 )
+# These name two ends too, but do not say which is the source.
+_PAIRED = (
+    *(({first}, {second}) for first, second in ("01", "12", "ab", "uv")),
+    ({"parent"}, {"child"}),
+    ({"head"}, {"tail"}),
+)
+_END_WORDS = frozenset().union(*(first | second for first, second in _DIRECTED + _PAIRED))
+_NEIGHBOURS = _FOLLOWED | {"friend", "contact", "neighbor", "neighbour"}
+# What one person is to another, or one row to another.
+_RELATIONS = _NEIGHBOURS.union(
+    ["follower", "parent", "manager", "boss", "mgr", "supervisor", "mentor", "referrer", "reply"]
+)
+_PLACES = frozenset("012ab")
+_MAX_COMPARED = 40  # Cells of a row.
 # Columns named for two of these hold two kinds of node. The user docs list them.
 KINDS = (
     PEOPLE | {"people", "actor", "author", "customer", "student", "employee", "player", "director"},
@@ -54,6 +60,7 @@ KINDS = (
     {"project", "repo"},
     {"tag", "category"},
 )
+_BEFORE_ID = NODE_WORDS.union(_END_WORDS, _RELATIONS, _SYNONYMS, *KINDS) - set("abuv")
 # As R, Spark, logs of games and surveys number their columns.
 _UNNAMED = re.compile(r"(?:V|X|Var|_c|(?i:step|click|hop|choice)[ _]?)\d\d?")
 _INDEX = re.compile(r"Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0|\.\.\.1")
@@ -74,7 +81,16 @@ def role(name: str) -> tuple[str, ...]:
     >>> role("page_id_from") == role("page_title_from") == ("page", "from")
     True
     """
-    return tuple(word for word in words(name) if word not in ID_WORDS and word not in LABEL_WORDS)
+    return tuple(word for word in _said(name) if word not in ID_WORDS and word not in LABEL_WORDS)
+
+
+def _said(name: str) -> list[str]:
+    """Return the words with one spelling for each end. `srcid` is `source` and `id`."""
+    said = []
+    for word in words(name):
+        stem = word.removesuffix("id")
+        said += [stem, "id"] if stem != word and stem in _BEFORE_ID else [word]
+    return [_SYNONYMS.get(word, word) for word in said]
 
 
 def is_label(name: str) -> bool:
@@ -106,25 +122,96 @@ def is_attribute(name: str) -> bool:
 
 def kind_of(name: str) -> int | None:
     """Return the place in KINDS of the thing that a column is named for."""
-    stems = {word.removesuffix("id").removesuffix("s") for word in words(name)}
+    stems = {word.removesuffix("s") for word in _said(name)}
     kinds = [at for at, kind in enumerate(KINDS) if stems & kind]
     return kinds[0] if len(kinds) == 1 else None
 
 
-def named_ends(names: Sequence[str]) -> list[tuple[int, int]]:
-    """Return the pairs of columns that are named like the two ends of a link.
+def named_ends(names: Mapping[int, str]) -> list[tuple[int, int]]:
+    """Return the pairs of columns that are named like the two ends of a link, in file order.
 
-    >>> named_ends(["dst_ip", "src_ip", "id", "user_id", "friend_id"])
-    [(1, 0), (3, 4)]
+    >>> named_ends(dict(enumerate(["dst_ip", "src_ip", "id", "user_id", "friend_id"])))
+    [(0, 1), (3, 4)]
     """
-    split = [set(words(name)) for name in names]
-    pairs = [
-        (first, second)
-        for first, second in permutations(range(len(names)), 2)
-        if _are_ends(split[first] - split[second], split[second] - split[first])
+    said = {at: set(_said(name)) for at, name in names.items()}
+    people = {at for at, name in names.items() if len(role(name)) == 1 and kind_of(name) == 0}
+    relations = {at for at, name in names.items() if is_relation(name) and len(role(name)) < 3}
+    relations = {at for at in relations if kind_of(names[at]) == 0 or not _thing(names[at])}
+    return [
+        (a, b)
+        for a, b in combinations(names, 2)
+        if _are_ends(said[a] - said[b], said[b] - said[a])
+        or _are_ends(said[b] - said[a], said[a] - said[b])
+        or ({a, b} <= people and role(names[a]) == role(names[b]))
+        or (a in people and b in relations)
+        or (b in people and a in relations)
     ]
-    people = [at for at, name in enumerate(names) if role(name) and PEOPLE.issuperset(role(name))]
-    return [*pairs, *combinations(people, 2)]
+
+
+def _are_ends(first: set[str], second: set[str], ends: _Ends = _DIRECTED + _PAIRED) -> bool:
+    first, second = first - NODE_WORDS, second - NODE_WORDS
+    return bool(first and second) and any(
+        first <= sources and second <= targets for sources, targets in ends
+    )
+
+
+def are_source_and_target(*names: str) -> bool:
+    said = [set(_said(name)) - NODE_WORDS for name in names]
+    return {"source"} in said and {"target"} in said
+
+
+def are_plain_ends(*names: str) -> bool:
+    """Tell whether two named ends say nothing else, as `phone_1,phone_2` do."""
+    return bool(link_columns(names)) or all(kind_of(n) == 0 or is_relation(n) for n in names)
+
+
+def may_be_period(*names: str) -> bool:
+    """Tell whether two named ends could as well bound a time or a journey."""
+    return all(len(words(name)) == 1 for name in names) and any(
+        words(name)[0] in ("from", "start", "origin") for name in names
+    )
+
+
+def are_reversed(first: str, second: str) -> bool:
+    """Tell whether the words say that the first of two columns is the target.
+
+    >>> are_reversed("to", "from"), are_reversed("friend", "user"), are_reversed("child", "parent")
+    (True, True, False)
+    """
+    one, other = set(_said(first)), set(_said(second))
+    targets = {"target", "to"} | (_NEIGHBOURS if are_one_kind(first, second) else _FOLLOWED)
+    is_target = bool(one & targets) and not other & targets and not one & {"source", "from"}
+    return is_target or _are_ends(other - one, one - other, _DIRECTED)
+
+
+def are_one_kind(first: str, second: str) -> bool:
+    """Tell whether the names of two columns show that an id means the same in both.
+
+    >>> are_one_kind("employee_id", "manager_id"), are_one_kind("department_id", "manager_id")
+    (True, False)
+    """
+    one, other = _thing(first), _thing(second)
+    if one == other or (one and other):
+        return one == other
+    thing, bare = (first, second) if one else (second, first)
+    says_end = [not (_END_WORDS | _RELATIONS).isdisjoint(role(name)) for name in (bare, thing)]
+    return says_end[0] and (says_end[1] or kind_of(thing) == 0)
+
+
+def _thing(name: str) -> set[str]:
+    """Return the words that say what kind of node a column holds, and not which end it is."""
+    said = {word for word in role(name) if not word.isdecimal()}
+    said -= _END_WORDS | _RELATIONS | {"other"}
+    return {word for word in said if len(word) > 1 and word.removesuffix("s") not in _RELATIONS}
+
+
+def is_relation(name: str) -> bool:
+    return not _RELATIONS.isdisjoint(_said(name))
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    """Tell whether names are missing or differ only in their numbers, as `V1,V2,V3` do."""
+    return len({re.sub(r"\d+", "", name) for name in names}) == 1
 
 
 def list_neighbours(names: Sequence[str]) -> bool:
@@ -132,20 +219,8 @@ def list_neighbours(names: Sequence[str]) -> bool:
     >>> list_neighbours(["id", "friend_1", "friend_2"]), list_neighbours(["user_1", "user_2"])
     (True, False)
     """
-    split = [set(words(name)) for name in names]
-    return sum(bool(each & TARGET_WORDS and each & PLACE_WORDS) for each in split) > 1
-
-
-def are_source_and_target(*names: str) -> bool:
-    roles = [set(words(name)) - NODE_WORDS for name in names]
-    return all(each and each <= end for each, end in zip(roles, SURE_ENDS, strict=True))
-
-
-def _are_ends(first: set[str], second: set[str]) -> bool:
-    first, second = first - NODE_WORDS, second - NODE_WORDS
-    return bool(first and second) and any(
-        first <= sources and second <= targets for sources, targets in END_WORDS
-    )
+    targets = _NEIGHBOURS | {"target", "to"}
+    return sum(bool(said & targets and said & _PLACES) for said in map(set, map(_said, names))) > 1
 
 
 def link_columns(names: Sequence[str]) -> tuple[int, ...]:
@@ -154,7 +229,7 @@ def link_columns(names: Sequence[str]) -> tuple[int, ...]:
     >>> link_columns(["weight", "ToNodeId", "FromNodeId"]), link_columns(["a", "b"])
     ((2, 1), ())
     """
-    rest = [set(words(name)) - NODE_WORDS for name in names]
+    rest = [set(_said(name)) - NODE_WORDS for name in names]
     if len(names) > 1 and {"u", "v"} <= set(names):
         return names.index("u"), names.index("v")
     bare = [
@@ -193,5 +268,7 @@ def are_column_names(cells: Sequence[str]) -> bool:
     """Tell whether a row is made of words that headers use."""
     filled = [cell for cell in cells if cell]
     known = [c for c in filled if is_node_column(c) or is_index(c) or _UNNAMED.fullmatch(c)]
+    said = [set(_said(cell)) for cell in filled[:_MAX_COMPARED]]
+    are_ends = any(_are_ends(a - b, b - a, _DIRECTED[:1]) for a, b in permutations(said, 2))
     # Beside two telling names, the other columns may be called anything.
-    return bool(link_columns(cells)) or len(known) >= min(2, len(filled))
+    return are_ends or bool(link_columns(cells)) or len(known) >= min(2, len(filled))
