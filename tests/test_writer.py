@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from sixhop import Graph, InputError, OutsideError, open_map, shard
+from sixhop import Graph, InputError, OutsideError, export_graph, open_map, shard, write_map
 from sixhop.edit import update
 from sixhop.store import atomic
 from sixhop.store.writer import writing
@@ -177,9 +177,12 @@ def test_a_copy_is_as_private_as_its_source(usual_umask, path, either_way, copy,
 def test_what_is_made_of_a_graph_is_as_private(usual_umask, path, source, expected):
     path.chmod(source)
     graph, folder = Graph.open(path), path.parent
-    open_map(graph)
+    write_map(open_map(graph), folder / "map.html")
+    for name in ("links.csv.gz", "links.graphml"):
+        export_graph(graph, folder / name)
     layout = shard(graph, folder / "shards", 2).layout
-    made = [folder / "g.hop.map", Path(layout.shard(0)), Path(layout.shard(1))]
+    made = [*folder.glob("*map*"), *folder.glob("links.*"), *Path(layout.build).glob("*.shard")]
+    assert len(made) == 6
     assert {file.name: mode(file) for file in made} == {file.name: expected for file in made}
 
 

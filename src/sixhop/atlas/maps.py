@@ -9,6 +9,7 @@ import pyarrow as pa
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
 from sixhop.sources.graph import Graph
+from sixhop.store.atomic import Permissions
 
 LAYOUTS = ("neighbours", "pca", "tsne")
 MAX_NODES, MAX_TSNE_NODES = 1_000_000, 20_000
@@ -36,6 +37,11 @@ class Map:
 
     def __len__(self) -> int:
         return self.settings.size
+
+    @property
+    def permissions(self) -> Permissions:
+        """Those of the graph's file, which limit who may read a file of the map."""
+        return self.graph.numbered.links().file.permissions
 
     @property
     def coverage(self) -> str:

@@ -160,7 +160,7 @@ def _store(drawn: Map, places: list[Path]) -> None:
 
 
 def _write(drawn: Map, path: Path) -> None:
-    with replacing(path, permissions=drawn.graph.numbered.links().file.permissions) as file:
+    with replacing(path, permissions=drawn.permissions) as file:
         output = ContainerWriter(file)
         for name, places in drawn.layouts.items():
             output.add(f"layout.{name}", places.ravel())

@@ -82,7 +82,9 @@ def map_(
     drawn = stored.open_map(opened, layout, seed=seed, limit=limit)
     terminal.tell(f"Mapped {drawn.coverage}, from {opened.info.origin}.")
     if coordinates:
-        tables.save_table([drawn.coordinates(layout)], coordinates, overwrite=force)
+        tables.save_table(
+            [drawn.coordinates(layout)], coordinates, overwrite=force, permissions=drawn.permissions
+        )
         terminal.tell(f"Wrote {coordinates}.")
     if output:
         map_page.write_map(drawn, output, layout, root=start, overwrite=force)

@@ -36,8 +36,9 @@ def export_graph(
     require_file(graph, "export_graph")
     path, link_set = Path(file), graph.numbered.links(links)
     tables.check_table(path, overwrite=overwrite, also=[] if articles or text else [GRAPHML])
+    permissions = link_set.file.permissions
     if tables.format_of(path) == GRAPHML:
-        with tables.creating(path, overwrite=overwrite) as output:
+        with tables.creating(path, overwrite=overwrite, permissions=permissions) as output:
             write_graphml(graph, link_set, output)
         return
     if articles or text:
@@ -47,7 +48,9 @@ def export_graph(
         batches = link_batches(link_set, names)
         rows = graph.info.link_sets[link_set.name]
     with progress.task(f"Writing {path.name}", rows) as advance:
-        tables.save_table(_counted(batches, advance), path, overwrite=overwrite)
+        tables.save_table(
+            _counted(batches, advance), path, overwrite=overwrite, permissions=permissions
+        )
 
 
 def _counted(

@@ -14,7 +14,7 @@ from xopen import xopen
 
 from sixhop.base.errors import InputError
 from sixhop.query.results import NAME_FIELDS
-from sixhop.store.atomic import check_folder, replacing
+from sixhop.store.atomic import Permissions, check_folder, replacing
 from sixhop.tables.cells import as_text
 from sixhop.tables.formulas import protect
 
@@ -151,11 +151,11 @@ def _taken(path: Path) -> InputError:
 
 
 @contextmanager
-def creating(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
+def creating(path: Path, *, overwrite: bool, permissions: Permissions = ()) -> Iterator[IO[bytes]]:
     """Write a file whole or not at all, compressed if its name says so."""
     check_creatable(path, overwrite=overwrite)
     try:
-        with replacing(path, overwrite=overwrite) as file:
+        with replacing(path, overwrite=overwrite, permissions=permissions) as file:
             if compression := COMPRESSIONS.get(path.suffix.lower()):
                 with xopen(file, "wb", format=compression, threads=0) as compressed:
                     yield compressed
@@ -172,7 +172,9 @@ def check_table(path: Path, *, overwrite: bool, also: Iterable[str] = ()) -> Non
     check_creatable(path, overwrite=overwrite)
 
 
-def save_table(batches: Batches, path: Path, *, overwrite: bool = False) -> None:
+def save_table(
+    batches: Batches, path: Path, *, overwrite: bool = False, permissions: Permissions = ()
+) -> None:
     check_table(path, overwrite=overwrite)
-    with creating(path, overwrite=overwrite) as output:
+    with creating(path, overwrite=overwrite, permissions=permissions) as output:
         WRITERS[format_of(path)](batches, output)

@@ -94,12 +94,6 @@ class GraphFile:
         save(self, path)
 
 
-def check_replaceable(path: Path) -> None:
-    from sixhop.store import writer
-
-    writer.check_replaceable(path)
-
-
 def _reopen(path: Path, fingerprint: int) -> GraphFile:
     file = GraphFile.open(path)
     if file.container.fingerprint != fingerprint:

@@ -49,7 +49,7 @@ def write_map(
     - `root`: the node from which it counts levels.
     - `overwrite`: replace a file that exists.
     """
-    with creating(Path(file), overwrite=overwrite) as output:
+    with creating(Path(file), overwrite=overwrite, permissions=drawn.permissions) as output:
         output.write(offline_page(drawn, layout, root).encode())
 
 
