@@ -125,7 +125,7 @@ def test_json_beside_an_output_file_says_what_was_written(call):
     assert (said["file"], said["counts"]["ok"]) == ("out.csv", 1)
 
 
-TABLE = ["--columns 1,2", "--where a=b", "--encoding utf-8", "--separator ,", "--no-header"]
+TABLE = ["--columns 1,2", "--where a=b", "--encoding cp1252", "--separator ,", "--no-header"]
 TABLE += ["--sheet s"]
 WIKI = ["--same-wiki", "--contact me", "--max-requests 5", "--max-seconds 5", "--rate 5"]
 LIVE = [*WIKI, "--cache off", "--cache-hours 1"]
@@ -148,7 +148,6 @@ IDLE = {
     "diff a b --pairs a.csv": ["--all", "--limit 1"],
     "map": ["--force"],
     "map --coordinates a.csv": ["--port 1", "--root Moon"],
-    "shard --parts 2 -o shards": [*TABLE, "--one-mode"],
     "subgraph Moon -o a.hop": ["--within 2", "--in"],
     "update --add a.csv": [*WIKI, "--since 2027", "--follow", "--every 5", "--force"],
     "update --rename a.csv": ["--adjacency list"],
@@ -165,3 +164,13 @@ IDLE = {
 def test_an_option_with_nothing_to_do_is_refused(call, line):
     for option in IDLE[line]:
         assert option.split()[0] in call(f"{line} {option}", status=2).split("Error:")[1]
+
+
+def test_options_for_tables_are_refused_with_other_sources(call, tmp_path):
+    (tmp_path / "page.html").write_text("<!DOCTYPE html><html><body><p>A page</p></body></html>")
+    for option in [*TABLE, "--one-mode"]:
+        for line in ("import page.html -o a.hop", "shard --parts 2 -o shards"):
+            with pytest.raises(InputError, match=r"goes with tables|go with edge lists"):
+                call(f"{line} {option}")
+    with pytest.raises(InputError, match="--namespace goes with --wiki"):
+        call("import a.csv --namespace Quest -o a.hop", a="source,target\na,b\n")

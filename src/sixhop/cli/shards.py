@@ -11,7 +11,6 @@ from sixhop.cli.graphs import count_rows
 from sixhop.cli.options import graph_option, json_option
 from sixhop.cli.places import cluster_option, join
 from sixhop.cli.tables import directed_option, table_options
-from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.tables import TableOptions
@@ -57,7 +56,6 @@ def shard(
 
     if sources and graph:
         raise click.UsageError("Give SOURCE or -g, not both")
-    only_with("edge lists", sources, table_options, "--one-mode")
     source = sources or Graph.open(graph)
     table = replace(table, two_mode=False) if one_mode else table
     made = sharding.shard(

@@ -101,8 +101,13 @@ def import_graph(
 def _check_options(options: ImportOptions, *, are_tables: bool) -> None:
     if options.texts and not (are_tables and options.text):
         raise InputError("--texts goes with an edge list, and not with --no-text")
-    if not are_tables and (options.table.where or options.table.two_mode):
-        raise InputError("--where and --two-mode go with tables")
+    if are_tables and options.namespaces and not options.wiki:
+        raise InputError("With tables, --namespace goes with --wiki")
+    for name, unset in () if are_tables else vars(TableOptions()).items():
+        value = getattr(options.table, name)
+        is_for_labels = name == "encoding" and options.labels
+        if value not in (unset, []) and not is_for_labels:
+            raise InputError(f"The option {name.replace('_', '-')} goes with tables")
 
 
 def _origin_of_tables(paths: list[Path], site: Site | None, options: ImportOptions) -> Origin:

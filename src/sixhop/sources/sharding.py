@@ -87,6 +87,8 @@ def _write_shards(
         source = Graph.open(graphs[0])
     if directed not in (None, source.info.directed):
         raise InputError("A graph file says itself whether its links are one-way")
+    if table != DEFAULTS:
+        raise InputError("The options for reading tables go with edge lists, not a graph file")
     return _split(source, layout, client)
 
 
