@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.analysis.survey import Batch, Sample, Span, Survey
+from sixhop.analysis.survey import SampledSurvey, SourceBatch, Span, Survey
 from sixhop.base import progress
 from sixhop.base.sides import BACKWARD
 from sixhop.kernels.analysis.multi_bfs import GROUP_BITS, PAIRS, SOURCES, TOTAL_DISTANCE
@@ -35,16 +35,16 @@ class Distribution:
     connected_share: float
 
 
-class Findings(NamedTuple):
+class Measurement(NamedTuple):
     distribution: Distribution
     longest: Span
     nearness: np.ndarray  # For each node, the sum of 1 / distance to the samples.
 
 
-def measure(links: LinkSet, exact: bool, seed: int, survey: Survey | None = None) -> Findings:
+def measure(links: LinkSet, exact: bool, seed: int, survey: Survey | None = None) -> Measurement:
     """Search backwards, so that each node learns how near the others are from it."""
     survey, order = (
-        survey or Sample(links, BACKWARD),
+        survey or SampledSurvey(links, BACKWARD),
         np.random.default_rng(seed).permutation(links.nodes),
     )
     with progress.task("Sampling distances"):
@@ -65,11 +65,11 @@ def measure(links: LinkSet, exact: bool, seed: int, survey: Survey | None = None
     distribution = _summarise(survey.pairs_at(), batches, samples, links.nodes)
     # Rounded, because the order of the additions depends on the threads.
     nearness = survey.nearness().round(6)
-    return Findings(distribution, max(batch.longest for batch in batches), nearness)
+    return Measurement(distribution, max(batch.longest for batch in batches), nearness)
 
 
 def _summarise(
-    pairs_at: np.ndarray, batches: list[Batch], samples: int, nodes: int
+    pairs_at: np.ndarray, batches: list[SourceBatch], samples: int, nodes: int
 ) -> Distribution:
     exact, pairs = samples == nodes, int(pairs_at.sum())
     if not pairs:
@@ -89,7 +89,7 @@ def _summarise(
     )
 
 
-def _margin(batches: list[Batch], mean: float, samples: int) -> float:
+def _margin(batches: list[SourceBatch], mean: float, samples: int) -> float:
     """The mean is a ratio of two sums over independent groups of sources."""
     groups = np.concatenate([batch.groups for batch in batches])[: samples // GROUP_BITS]
     residuals = groups[:, TOTAL_DISTANCE] - mean * groups[:, PAIRS]

@@ -34,7 +34,7 @@ class Span(NamedTuple):
         return cls(distance, start, end) if side == FORWARD else cls(distance, end, start)
 
 
-class Batch(NamedTuple):
+class SourceBatch(NamedTuple):
     longest: Span
     work: int
     groups: np.ndarray
@@ -46,7 +46,7 @@ class Survey:
         self._threads = int(np.clip(MEMORY_BYTES // (BYTES_PER_NODE * links.nodes), 1, CORES))
         self._idle: list[tuple[Bitsets, Totals]] = []
 
-    def batches(self, sources: np.ndarray) -> Iterator[Batch]:
+    def batches(self, sources: np.ndarray) -> Iterator[SourceBatch]:
         return ordered_map(self._search, _parts(sources), self._threads)
 
     def pairs_at(self) -> np.ndarray:
@@ -64,22 +64,24 @@ class Survey:
         totals.groups[:] = 0
         return bitsets, totals
 
-    def _search(self, sources: np.ndarray) -> Batch:
+    def _search(self, sources: np.ndarray) -> SourceBatch:
         bitsets, totals = self._take(self._links.nodes)
         links = self._links.directions[self._side]
         distance, start, end, work = multi_bfs.search_from(links, indices(sources), bitsets, totals)
-        batch = Batch(Span.along(self._side, distance, start, end), work, totals.groups.copy())
+        batch = SourceBatch(
+            Span.along(self._side, distance, start, end), work, totals.groups.copy()
+        )
         self._idle.append((bitsets, totals))
         return batch
 
 
-class Sample(Survey):
+class SampledSurvey(Survey):
     """For sources that reach most of a graph.
 
     Where a row of bits for each node is too large for the caches, single searches are quicker.
     """
 
-    def _search(self, sources: np.ndarray) -> Batch:
+    def _search(self, sources: np.ndarray) -> SourceBatch:
         links, side = self._links, self._side
         if links.nodes < ONE_BY_ONE_FROM:
             return super()._search(sources)
@@ -90,7 +92,7 @@ class Sample(Survey):
             end = multi_bfs.add_search(distances, index, totals)
             spans.append(Span.along(side, int(distances[end]), source, end))
         work = PASSES_PER_BATCH * (links.file.info.link_sets[links.name] + links.nodes)
-        batch = Batch(max(spans), work, totals.groups.copy())
+        batch = SourceBatch(max(spans), work, totals.groups.copy())
         self._idle.append((bitsets, totals))
         return batch
 
@@ -102,7 +104,7 @@ class ClusterSurvey(Survey):
         self._map = partial(map_on_replicas, client, links, partial(_survey, side))
         self._pairs_at, self._nearness = np.zeros(links.nodes + 1, np.int64), np.zeros(links.nodes)
 
-    def batches(self, sources: np.ndarray) -> Iterator[Batch]:
+    def batches(self, sources: np.ndarray) -> Iterator[SourceBatch]:
         for batch, pairs_at, nearness in self._map(_parts(sources)):
             self._pairs_at[: len(pairs_at)] += pairs_at
             self._nearness += nearness
@@ -115,8 +117,10 @@ class ClusterSurvey(Survey):
         return self._nearness
 
 
-def _survey(side: int, links: LinkSet, sources: np.ndarray) -> tuple[Batch, np.ndarray, np.ndarray]:
-    survey = Sample(links, side)
+def _survey(
+    side: int, links: LinkSet, sources: np.ndarray
+) -> tuple[SourceBatch, np.ndarray, np.ndarray]:
+    survey = SampledSurvey(links, side)
     (batch,) = survey.batches(sources)
     return batch, survey.pairs_at(), survey.nearness()
 

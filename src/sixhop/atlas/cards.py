@@ -15,7 +15,7 @@ from sixhop.query.features import Feature
 from sixhop.sources.graph import Graph
 
 OPENING_PARAGRAPHS, MAX_OPENING_LENGTH = 8, 400
-MAX_TAGS = 6
+TAGS_SHOWN = 6
 THUMBNAIL_WIDTH = 330  # One of the few widths that Wikimedia serves.
 WIKIMEDIA_IMAGES = ("https://thumb.wikimedia.org", "https://upload.wikimedia.org")
 _PARAGRAPH = re.compile(f"(?m)^{marks.PARAGRAPH:c}.*")
@@ -43,7 +43,7 @@ def cards(graph: Graph, nodes: np.ndarray) -> dict[int, Card]:
         opening, image, _ = found.get(node, Card())
         opening, tags = opening or numbered.description(node) or "", tags_of(node)
         if opening or tags:
-            found[node] = Card(opening, image, tags[:MAX_TAGS])
+            found[node] = Card(opening, image, tags[:TAGS_SHOWN])
     return found
 
 

@@ -21,7 +21,7 @@ from sixhop.store.columns.texts import Texts
 from sixhop.store.links.link_set import LinkSet
 
 MAX_TERMS = 200  # For each article. Fewer when the budget of all articles calls for it.
-MAX_LINKS = 200  # Likewise, in each direction.
+LINKS_DESCRIBED = 200  # Likewise, in each direction.
 TERM_BUDGET, LINK_BUDGET = 128_000_000, 32_000_000
 VOCABULARY, LINK_COLUMNS = 1 << 15, 1 << 17
 VOCABULARY_SAMPLE, MAX_SURVEYED_TERMS = 100_000, 1000  # Articles, and terms of each.
@@ -44,7 +44,7 @@ def describe(graph: Graph, size: int) -> Features:
     nodes = np.arange(size)
     parts = np.array_split(nodes, np.clip(size // MIN_BLOCK_ROWS, 1, BLOCKS))
     with progress.task("Reading links"):
-        limit = min(MAX_LINKS, LINK_BUDGET // size)
+        limit = min(LINKS_DESCRIBED, LINK_BUDGET // size)
         blocks = tf_idf([*ordered_map(partial(_links, topical_links(graph), limit), parts)])
     if not graph.info.has_text:
         return Features(blocks, {})

@@ -17,7 +17,7 @@ from sixhop.store.names.strings import UNKNOWN
 CENTRE_CANDIDATES = 5
 
 
-class Tree(NamedTuple):
+class LevelTree(NamedTuple):
     """For each node on the map, its level and the node before it on its route, or -1."""
 
     root: int
@@ -25,13 +25,13 @@ class Tree(NamedTuple):
     parents: np.ndarray
 
 
-def tree(graph: Graph, size: int, root: Name | None = None) -> Tree:
+def tree(graph: Graph, size: int, root: Name | None = None) -> LevelTree:
     """Routes go through the whole graph, and so may pass through nodes that are not mapped."""
     links = graph.numbered.links()
     start = default_root(graph, size) if root is None else graph.numbered.names.node(root)
     distances, parents = distances_from(links, FORWARD, start), np.empty(size, np.int32)
     find_parents(links.directions[BACKWARD], distances, parents)
-    return Tree(start, distances[:size], parents)
+    return LevelTree(start, distances[:size], parents)
 
 
 def default_root(graph: Graph, size: int) -> int:

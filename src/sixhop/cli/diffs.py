@@ -14,7 +14,7 @@ from sixhop.cli.options import (
     links_option,
 )
 from sixhop.cli.tables import TableOutput, table_options, table_output
-from sixhop.cli.updates import count_rows
+from sixhop.cli.updates import change_rows
 from sixhop.cli.usage import not_with, only_with
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def diff(
 
 
 def _difference_lines(found: "Difference") -> Iterator[str]:
-    yield from terminal.table([("Old", found.old), ("New", found.new), *count_rows(found)])
+    yield from terminal.table([("Old", found.old), ("New", found.new), *change_rows(found)])
     for change, rows in groupby(found.examples, lambda row: row.change):
         yield from terminal.heading(change.replace(" ", "s ").capitalize())
         yield from (" → ".join(filter(None, (row.source, row.target))) for row in rows)

@@ -141,7 +141,7 @@ def _edit_lines(done: "Outcome") -> list[terminal.Styled]:
         columns = f" ({between.join(each.taken)})" * bool(each.taken)
         first = f", starting with {between.join(each.first)}" * bool(each.first)
         rows.append(("Read", each.file + columns + first))
-    rows += count_rows(done.changes)
+    rows += change_rows(done.changes)
     for kind in ("names", "aliases", "labels", "tags"):
         changed, same = (done.counts.get(f"{kind}_{how}", 0) for how in ("changed", "already_so"))
         if changed or same:
@@ -162,15 +162,15 @@ def _wiki_update_lines(done: "WikiUpdate") -> list[terminal.Styled]:
         terminal.counted(done.requests, "request"),
     )
     rows = [("Read", f"{titles} in {requests}"), ("Origin", done.origin)]
-    return terminal.table([*count_rows(done), *rows])
+    return terminal.table([*change_rows(done), *rows])
 
 
 def _turn_lines(done: "WikiUpdate") -> list[str]:
-    counts = "; ".join(f"{what} {count}".lower() for what, count in count_rows(done))
+    counts = "; ".join(f"{what} {count}".lower() for what, count in change_rows(done))
     return [f"{done.as_of}  {counts}"]
 
 
-def count_rows(counts: "Changes | WikiUpdate | Difference") -> list[tuple[object, object]]:
+def change_rows(counts: "Changes | WikiUpdate | Difference") -> list[tuple[object, object]]:
     return [
         ("Nodes", f"{counts.nodes_added:,} added, {counts.nodes_removed:,} removed"),
         ("Links", f"{counts.links_added:,} added, {counts.links_removed:,} removed"),

@@ -33,7 +33,7 @@ USUAL_AT_ONCE = 3
 # Writing the graph whenever it has grown by a share keeps the cost of all writes linear.
 GROWTH_BETWEEN_WRITES = 1.25
 FAILURES_IN_A_ROW = 5  # With this many, the fault is not in the pages.
-FORBIDDEN = "The wiki's robots.txt forbids fetching it"
+ROBOTS_FORBID = "The wiki's robots.txt forbids fetching it"
 
 
 def crawl_wiki(
@@ -141,7 +141,7 @@ class _Coordinator:
             if self._pages.may_fetch(article):
                 allowed.append(article)
             else:
-                self._state.add_failure(article, FORBIDDEN)
+                self._state.add_failure(article, ROBOTS_FORBID)
         self._titles.add_aliases(self._state, allowed)
         allowed.sort(key=lambda article: article in self._failed_before)
         for article, outcome in self._fetcher.fetch(allowed):

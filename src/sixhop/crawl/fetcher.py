@@ -23,7 +23,7 @@ from sixhop.mediawiki.network.live_pages import PageFetcher
 from sixhop.mediawiki.site import Site
 
 LONG_WAIT_SECONDS = 5
-Outcome = tuple[str, Page | Exception]
+PageOrError = tuple[str, Page | Exception]
 
 
 class WorkersError(OutsideError):
@@ -67,9 +67,9 @@ class Fetcher:
     def close(self) -> None:
         self._client.close()
 
-    def fetch(self, titles: Sequence[str]) -> Iterator[Outcome]:
+    def fetch(self, titles: Sequence[str]) -> Iterator[PageOrError]:
         """Yield each title with its page or its error, in the order of the replies."""
-        waiting, outcomes = iter(titles), SimpleQueue[Outcome]()
+        waiting, outcomes = iter(titles), SimpleQueue[PageOrError]()
 
         def start(count: int) -> None:
             for title in islice(waiting, count):
@@ -81,7 +81,7 @@ class Fetcher:
             yield _next(outcomes)
             start(1)
 
-    def _fetch(self, title: str, outcomes: SimpleQueue[Outcome]) -> None:
+    def _fetch(self, title: str, outcomes: SimpleQueue[PageOrError]) -> None:
         try:
             if self._spacing:
                 self._spacing.wait()
@@ -93,7 +93,7 @@ class Fetcher:
         return self._client.fetch(url, lambda reply: reply.extensions["page"])
 
 
-def _next(outcomes: SimpleQueue[Outcome]) -> Outcome:
+def _next(outcomes: SimpleQueue[PageOrError]) -> PageOrError:
     with suppress(Empty):
         return outcomes.get(timeout=LONG_WAIT_SECONDS)
     with progress.task("Waiting for the wiki"):

@@ -21,7 +21,7 @@ from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
 
-DIAMETER_SECONDS = 20
+SERVED_DIAMETER_SECONDS = 20
 router = api_router("graph")
 
 
@@ -75,7 +75,7 @@ async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()
     measured = await chosen.remembered(
         ("statistics", links),
         pools(request).survey,
-        lambda: measure(graph, links=links, seconds=DIAMETER_SECONDS),
+        lambda: measure(graph, links=links, seconds=SERVED_DIAMETER_SECONDS),
     )
     return json_response(measured.to_json())
 

@@ -7,7 +7,7 @@ from threading import Lock
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
 
-FORMAT = 1
+VERSION = 1
 
 
 class Journal:
@@ -18,7 +18,7 @@ class Journal:
 
     def __init__(self, path: Path, settings: Json, restart: bool) -> None:
         self.path, self._lock = path, Lock()
-        self._head = json.loads(json.dumps({"format": FORMAT, **settings}))
+        self._head = json.loads(json.dumps({"format": VERSION, **settings}))
         self.games: list[Json] = []
         self._size = 0  # Of the whole lines. A crash may have left part of one more.
         self._end = path.stat().st_size if path.exists() else 0  # As this run last saw it.

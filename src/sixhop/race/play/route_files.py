@@ -1,4 +1,4 @@
-"""Read played routes from a table, and score them all."""
+"""Read played routes from a table, and score them with all their searches made at once."""
 
 import re
 from collections import Counter
@@ -8,16 +8,17 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from sixhop.base.errors import InputError
-from sixhop.base.typedefs import FilePath, Json
+from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.kernels.spans import Spans
+from sixhop.query.backend import NumberedSearch
 from sixhop.query.rules import Rules, checked
-from sixhop.race.play.bulk import BACK, judge_all
 from sixhop.race.play.course import race_rules
-from sixhop.race.play.moves import BACK_MARK, MISSES, Back, check_back, walk
-from sixhop.race.play.score import route_status
+from sixhop.race.play.moves import BACK_MARK, MISSES, Back, Step, check_back, click_fault, walk
+from sixhop.race.play.score import route_status, written_steps
 from sixhop.sources.graph import Graph
 from sixhop.tables import (
     NAMES,
@@ -33,6 +34,7 @@ from sixhop.tables import (
 from sixhop.tables.cells import NameCleaner
 
 ROUTES_PER_BATCH = 1 << 15
+BACK = -100  # A back click, among the nodes of a route.
 ROUTE_COLUMNS, GOAL_COLUMNS = ("path", "route"), ("goal", "target")
 _BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
 _SCHEMA = pa.schema(
@@ -121,7 +123,7 @@ def _score(graph: Graph, routes: list[Played], rules: Rules, back: Back) -> Iter
             if names[at] == BACK_MARK:
                 nodes[at] = BACK
     known = [nodes for nodes in resolved if MISSES.keys().isdisjoint(nodes)]
-    judged = judge_all(graph.numbered.search(race_rules(graph, rules)), known, back)
+    judged = _judge_all(graph.numbered.search(race_rules(graph, rules)), known, back)
     for names, nodes in zip(typed, resolved, strict=True):
         row: Json = {"source": names[0], "target": names[-1], "clicks": len(names) - 2}
         if back == "free":
@@ -136,3 +138,43 @@ def _score(graph: Graph, routes: list[Played], rules: Rules, back: Back) -> Iter
             source, target = (names[nodes.index(int(end))] for end in (step.source, step.target))
             row["fault"] = f"{source} → {BACK_MARK if step.is_back else target}: {step.fault}"
         yield row | {"wasted": sum(step.waste(back) for step in steps)}
+
+
+def _judge_all(
+    search: NumberedSearch, routes: list[list[int]], back: Back
+) -> Iterator[tuple[list[Step], int | None]]:
+    """Yield the steps and the distance of each route, which has its goal added at the end."""
+    walks = [[*walk(route[:-1], BACK, back)] for route in routes]
+    rows = [
+        (a, b, route[0], route[-1])
+        for route, pairs in zip(routes, walks, strict=True)
+        for a, b, _ in ((route[0], route[0], None), *pairs)
+    ]
+    table = np.array(rows, np.int64).reshape(-1, 4)
+    _, pages, starts, goals = table.T
+    faults = map(
+        click_fault,
+        search.links.has_links(table[:, :2]).tolist(),
+        search.bans(pages).tolist(),
+        ((pages == starts) | (pages == goals)).tolist(),
+    )
+    facts = zip(rows, faults, _distances_left(search, pages, starts, goals), strict=True)
+    for route, pairs in zip(routes, walks, strict=True):
+        fault: dict[tuple[Name, Name], str | None] = {}
+        left: dict[Name, int | None] = {}
+        for (a, b, *_), its_fault, distance in islice(facts, len(pairs) + 1):
+            fault[a, b], left[b] = its_fault, None if distance < 0 else distance
+        yield written_steps(pairs, fault.__getitem__, left.__getitem__), left[route[0]]
+
+
+def _distances_left(
+    search: NumberedSearch, pages: np.ndarray, starts: np.ndarray, goals: np.ndarray
+) -> list[int]:
+    """Do `Course.left` for arrays, with its way through a banned start."""
+    left = search.distances(pages, goals, None)
+    rows = np.flatnonzero(search.bans(starts))
+    home = search.distances(pages[rows], starts[rows], None)
+    onward = search.distances(starts[rows], goals[rows], None)
+    shorter = (home >= 0) & (onward >= 0) & ((left[rows] < 0) | (home + onward < left[rows]))
+    left[rows[shorter]] = (home + onward)[shorter]
+    return left.tolist()

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from sixhop.race.play.moves import Move
 from sixhop.race.rooms.room import Played, Record, RoomError
 
-FORMAT = 1
+VERSION = 1
 # The lock keeps a second server from holding its own idea of the same rooms.
 SETTINGS = """
 PRAGMA locking_mode = EXCLUSIVE;
@@ -27,7 +27,7 @@ CREATE TABLE moves (
     player INTEGER NOT NULL, action TEXT NOT NULL, page TEXT, seconds REAL NOT NULL
 );
 CREATE INDEX moves_by_room ON moves (room);
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = {VERSION};
 COMMIT;
 """
 _RECORD = TypeAdapter(Record)
@@ -97,7 +97,7 @@ class Store:
         database = sqlite3.connect(self._path, timeout=0, check_same_thread=False)
         try:
             is_empty = not database.execute("SELECT 1 FROM sqlite_master").fetchall()
-            if not is_empty and database.execute("PRAGMA user_version").fetchall() != [(FORMAT,)]:
+            if not is_empty and database.execute("PRAGMA user_version").fetchall() != [(VERSION,)]:
                 raise sqlite3.DatabaseError("another program or a later version wrote it")
             database.executescript(SETTINGS + SCHEMA * is_empty)
         except sqlite3.Error:
