@@ -150,3 +150,8 @@ def test_several_tables_of_one_kind_add_up(graphs, tmp_path):
     assert sorted(graph) == ["ann", "bob", "cy", "di", "ed", "user"]
     assert graph.path("bob", "ed") == ["bob", "ann", "cy", "di", "ed"]
     assert graph.tags("cy") == ["cook", "poet"]
+
+
+def test_an_alias_leads_to_one_node(graphs):
+    with pytest.raises(InputError, match="both 'ann' and 'bob'"):
+        graphs["names"].updated(aliases=[("x", "ann"), ("x", "bob")])

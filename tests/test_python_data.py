@@ -1,4 +1,6 @@
 import sys
+import unicodedata
+from functools import partial
 from uuid import UUID
 
 import duckdb
@@ -9,10 +11,12 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from graphs import random_graphs
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sixhop import Graph, InputError
+
+composed = partial(unicodedata.normalize, "NFC")
 
 
 @given(random_graphs())
@@ -32,9 +36,11 @@ def test_networkx_scipy_and_frames_round_trip(oracle):
     assert nx.utils.edges_equal(from_frame.to_networkx().edges, oracle.edges)
 
 
-@given(st.lists(st.text(), min_size=2, max_size=30, unique=True))
+@given(st.lists(st.text(), min_size=2, max_size=30, unique_by=composed))
+@example(["", "\u2000"])
 def test_any_text_is_a_name(names):
-    assert Graph.from_edges(names[:-1], names[1:]).path(names[0], names[-1]) == names
+    path = Graph.from_edges(names[:-1], names[1:]).path(names[0], names[-1])
+    assert path == [*map(composed, names)]
 
 
 @given(st.lists(st.integers(-(2**100), 2**100), min_size=2, max_size=30, unique=True))

@@ -159,7 +159,7 @@ class FileBackend:
         if isinstance(names, list | tuple):
             nodes = self.names.identify(Spans.of(map(as_text, names)))
         else:
-            from sixhop.importers.memory import as_spans
+            from sixhop.tables import as_spans
 
             nodes = np.concatenate([NO_NODES, *map(self.names.identify, as_spans(names))])
         nodes[nodes == AMBIGUOUS] = ambiguous

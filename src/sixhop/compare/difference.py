@@ -15,7 +15,6 @@ from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.edit.edits import exact_entries
 from sixhop.edit.lists import block_bounds
-from sixhop.importers.memory import name_column
 from sixhop.kernels.store.patching import find_unmatched
 from sixhop.query.results import Result
 from sixhop.query.routes import distances_through
@@ -25,7 +24,7 @@ from sixhop.store.links.link_writer import ends_of
 from sixhop.store.names.interner import BATCH
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
-from sixhop.tables import PAIRS, TableOptions, of_titles, read_columns
+from sixhop.tables import PAIRS, TableOptions, name_column, of_titles, read_columns
 
 ROWS = pa.schema({name: pa.large_string() for name in ("change", "source", "target")})
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
@@ -14,13 +15,12 @@ import numpy as np
 
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import FilePath, Json, Name
-from sixhop.edit import edit_rows
-from sixhop.edit.edit_rows import NodeRows, RowReader, Shape, is_path
 from sixhop.edit.edits import Edits
 from sixhop.edit.modes import Modes
 from sixhop.edit.parts import with_note
 from sixhop.edit.update import Changes, Update
-from sixhop.importers.links import Reading
+from sixhop.importers.link_files import open_links
+from sixhop.importers.links import NODE_TABLE, Reading
 from sixhop.importers.plain_texts import mark
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
@@ -30,7 +30,9 @@ from sixhop.store.names.name_writer import CANONICAL_INTEGER
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Kind
 from sixhop.store.writer import writing
-from sixhop.tables import TableOptions
+from sixhop.tables import Batch, TableOptions, as_file, as_source, find_columns, words
+from sixhop.tables import nodes as node_tables
+from sixhop.tables.nodes import Contents, Known, first_rows, open_nodes, side_named, split_tags
 
 Files = FilePath | Sequence[os.PathLike[str]]
 Pairs = Files | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
@@ -98,14 +100,22 @@ def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | No
             latest = update.save(writer) if writer else update.build()
         elif writer and not writer.replaces(latest):
             latest = writer.copy(latest)
-    counts, rows = editor.counts, editor.rows
+    counts = editor.counts
     counts["links_already_there"] += update.already_there
     counts["links_already_absent"] += update.already_absent
     renumbered = update.renumbers and not update.is_empty
     unknown = [*editor.unknown]
     return Outcome(
-        latest, update.changes, counts, unknown, rows.readings, +rows.dropped, renumbered
+        latest, update.changes, counts, unknown, editor.readings, +editor.dropped, renumbered
     )
+
+
+class NodeRows(NamedTuple):
+    """`side` is the one that the table is about, if it tells and the graph has two."""
+
+    names: list[str]
+    values: list[str]
+    side: int | None
 
 
 class _Editor:
@@ -114,23 +124,27 @@ class _Editor:
     def __init__(self, file: GraphFile, tables: EditTables) -> None:
         self._info, self._tables, self._edits = file.info, tables, Edits(file)
         self._modes = Modes(self._edits) if file.info.modes else None
-        self.rows = RowReader(file.info, lambda names: self._edits.nodes(names) != UNKNOWN)
-        self.counts = Counter[str]()
+        site = file.info.origin.site
+        self._graph = Known(
+            self._count_nodes, file.info.integer_names, spell=site.typed_title if site else str
+        )
+        self.counts, self.dropped = Counter[str](), Counter[str]()
+        self.readings: list[Reading] = []
         self.unknown: dict[str, None] = {}
 
     def edits(self) -> Edits:
         edits, tables = self._edits, self._tables
         edits.origin = with_note(edits.origin, EDITED)
-        for rows in self._rows(tables.remove_nodes, edit_rows.NODES):
+        for rows in self._rows(tables.remove_nodes, node_tables.NODES):
             self._remove_nodes(rows)
-        self._rename(self._rows(tables.rename, edit_rows.RENAMES))
+        self._rename(self._rows(tables.rename, node_tables.RENAMES))
         for ends in self._links(tables.remove):
             self._remove_links(ends)
-        for rows in self._rows(tables.add_nodes, edit_rows.NODES):
+        for rows in self._rows(tables.add_nodes, node_tables.NODES):
             self._add_nodes(rows)
         for ends in self._links(tables.add):
             self._add_links(ends)
-        for rows in self._rows(tables.aliases, edit_rows.ALIASES):
+        for rows in self._rows(tables.aliases, node_tables.ALIASES):
             self._set_aliases(rows)
         self._describe_nodes()
         return edits
@@ -189,27 +203,32 @@ class _Editor:
         for side, names in enumerate(ends):
             self._add([*compress(names, self._nodes(names, side) == UNKNOWN)], side)
         sources, targets = (self._nodes(names, side) for side, names in enumerate(ends))
-        self.rows.dropped["self-links"] += int((sources == targets).sum())
+        self.dropped["self-links"] += int((sources == targets).sum())
         for link_set in self._info.link_sets:
             self._edits.add_links(link_set, sources, targets)
 
     def _set_aliases(self, rows: NodeRows) -> None:
         edits, aliases, nodes = self._edits, self._spelt(rows.values), self._known(rows)
+        meant: dict[str, int] = {}
+        for alias, node in zip(aliases, nodes.tolist(), strict=True):
+            if meant.setdefault(alias, node) != node:
+                first, second = edits.name(meant[alias]), edits.name(node)
+                raise InputError(f"{alias!r} cannot lead to both {first!r} and {second!r}")
         differs = (edits.nodes(aliases) != nodes) | (edits.own_nodes(aliases) != UNKNOWN)
         edits.set_aliases([*compress(aliases, differs)], nodes[differs])
         self._count("aliases", int(differs.sum()), len(aliases))
 
     def _describe_nodes(self) -> None:
         edits, tables = self._edits, self._tables
-        self._set(LABEL, "labels", dict(self._by_node(tables.labels, edit_rows.LABELS)))
-        descriptions = dict(self._by_node(tables.descriptions, edit_rows.DESCRIPTIONS))
+        self._set(LABEL, "labels", self._firsts(tables.labels, node_tables.LABELS, "labels"))
+        descriptions = self._firsts(tables.descriptions, node_tables.DESCRIPTIONS, "descriptions")
         self._set(DESCRIPTION, "descriptions", descriptions)
         tags: dict[int, set[str]] = {}
-        for node, tag in self._by_node(tables.tags, edit_rows.TAGS):
+        for node, tag in self._by_node(tables.tags, node_tables.TAGS):
             tags.setdefault(node, {self._modes.tag_of(node)} if self._modes else set()).add(tag)
         self._set(TAGS, "tags", {node: sorted(each - {""}) for node, each in tags.items()})
-        texts = self._by_node(tables.texts, edit_rows.TEXTS)
-        edits.texts |= {node: mark(text) for node, text in texts}
+        texts = self._firsts(tables.texts, node_tables.TEXTS, "texts")
+        edits.texts |= {node: mark(text) for node, text in texts.items()}
         if edits.texts and self._info.origin.kind not in (Kind.TABLE, Kind.PYTHON):
             raise InputError("The text of a wiki's articles is updated from the wiki, with --live")
 
@@ -227,11 +246,19 @@ class _Editor:
         self.counts[f"{what}_changed"] += changed
         self.counts[f"{what}_already_so"] += given - changed
 
-    def _by_node(self, table: Pairs, shape: Shape) -> Iterator[tuple[int, str]]:
+    def _firsts(self, table: Pairs, contents: Contents, what: str) -> dict[int, str]:
+        """A node keeps the first value that it is given, as in an import."""
+        values: dict[int, str] = {}
+        for node, value in self._by_node(table, contents):
+            self.dropped[f"second {what} of ids"] += bool(value and values.get(node))
+            values[node] = values.get(node) or value
+        return values
+
+    def _by_node(self, table: Pairs, contents: Contents) -> Iterator[tuple[int, str]]:
         """A file may tell of nodes that the graph lacks, as it may in an import."""
-        for source, rows in zip(_each(table), self._rows(table, shape), strict=True):
+        for source, rows in zip(_each(table), self._rows(table, contents), strict=True):
             nodes = self._found(rows.names, rows.side)
-            if not is_path(source) or (nodes == UNKNOWN).all():
+            if not _is_path(source) or (nodes == UNKNOWN).all():
                 self._known(rows)
             yield from compress(zip(nodes.tolist(), rows.values, strict=True), nodes != UNKNOWN)
 
@@ -257,6 +284,9 @@ class _Editor:
         origin, names = self._info.origin, names.copy()
         for row in np.flatnonzero(self._edits.nodes(names) == UNKNOWN):
             name = names[row] = origin.site.typed_title(names[row]) if origin.site else names[row]
+            if not name.isascii() and not origin.site:  # Older files may hold decomposed names.
+                decomposed = unicodedata.normalize("NFD", name)
+                names[row] = decomposed if self._edits.nodes([decomposed]) >= 0 else name
             if not name:
                 raise InputError("A name cannot be empty")
             if self._edits.integer_names and not re.fullmatch(CANONICAL_INTEGER, name):
@@ -265,22 +295,75 @@ class _Editor:
                 )
         return names
 
-    def _links(self, table: Pairs) -> Iterator[list[list[str]]]:
-        for source in _each(table):
-            for ends in self.rows.links(source, self._tables.table):
-                yield [*map(self._spelt, ends)]
+    def _count_nodes(self, names: list[str]) -> int:
+        return int((self._edits.nodes(names) != UNKNOWN).sum())
 
-    def _rows(self, table: Pairs | NameList, shape: Shape) -> list[NodeRows]:
+    def _links(self, tables: Pairs) -> Iterator[list[list[str]]]:
+        for table in _each(tables):
+            for batch in self._read_links(table):
+                yield [self._spelt(names.to_pylist()) for names in batch[:2]]
+
+    def _read_links(self, table: Any) -> Iterator[Batch]:
+        """Yield sources and targets, which in a two-mode graph are of its first and second side."""
+        info, modes = self._info, self._info.modes or ()
+        source = as_source(table, 2, self._graph.has_any)
+        options = replace(self._tables.table, two_mode=bool(modes))
+        with as_file(source, options, 2) as (source, options):
+            if modes and not options.columns:  # The sides' own columns, among any others.
+                named = find_columns(source, options, *([tag.casefold()] for tag in modes))
+                options = replace(options, columns=named if len(named) == len(modes) else ())
+            is_open = options.header is None and not (info.integer_names or options.column_names)
+            for row in first_rows(source, options)[:1] if is_open and _is_path(source) else ():
+                if self._graph.has_any(row.cells) and not words.are_column_names(row.cells):
+                    options = replace(options, header=False)
+            with open_links(source, options, self.dropped, titles=bool(info.origin.site)) as links:
+                self.readings.append(reading := links.reading)
+                sides = [side_named(modes, title) for title in reading.taken]
+                is_swapped = sides in ([1, 0], [1, None], [None, 0])
+                for batch in filter(lambda batch: len(batch[0]), links.batches):
+                    reading.first = reading.first or [names[0].as_py() for names in batch[:2]]
+                    swapped = (batch[1], batch[0], *batch[2:])
+                    yield swapped if is_swapped else batch
+                    if info.directed and links.directed is False:
+                        yield swapped
+
+    def _rows(self, table: Pairs | NameList, contents: Contents) -> list[NodeRows]:
         """The user's choice of columns is for the tables of links, if there are any."""
         tables, options = self._tables, self._tables.table
         if isinstance(table, str) and not Path(table).exists() and self._edits.nodes([table]) >= 0:
             raise InputError(
                 f"There is no file {table}. In Python, names go in a list: [{table!r}]"
             )
-        if any(map(is_path, [*_each(tables.add), *_each(tables.remove)])):
+        if any(map(_is_path, [*_each(tables.add), *_each(tables.remove)])):
             options = replace(options, columns=())
-        read = [self.rows.nodes(source, shape, options) for source in _each(table)]
-        return [rows._replace(names=self._spelt(rows.names)) for rows in read]
+        return [self._read_nodes(each, contents, options) for each in _each(table)]
+
+    def _read_nodes(self, given: Any, contents: Contents, options: TableOptions) -> NodeRows:
+        """A row with a list of tags comes once for each, and once more in case it has none."""
+        known, are_tags = self._graph, contents == node_tables.TAGS
+        source = as_source(given, contents.width, known.has_any if are_tags else None)
+        option = "--columns A,B" if contents.titles else "--columns NAME"
+        with open_nodes(source, contents, options, known, self.dropped, option) as table:
+            if not table:
+                return NodeRows([], [], None)
+            preview, names, values = table.preview, [], []
+            reading = Reading(preview.path.name, NODE_TABLE, *table.titles())
+            for batch in table.batches(table.columns[1:] * are_tags):
+                reading.first = reading.first or [c[0].as_py() for c in batch[: contents.width]]
+                names += batch[0].to_pylist()
+                if are_tags:
+                    rows, tags = split_tags(batch[2])
+                    names += batch[0].take(rows).to_pylist()
+                    values += [""] * len(batch[0]) + tags.to_pylist()
+                elif contents.titles:
+                    values += batch[1].to_pylist()
+        self.readings.append(reading)
+        titles = preview.names[table.columns[0]], preview.path.name
+        return NodeRows(self._spelt(names), values, side_named(self._info.modes or (), *titles))
+
+
+def _is_path(table: object) -> bool:
+    return isinstance(table, str | os.PathLike)
 
 
 def _each(given: Any) -> Sequence[Any]:

@@ -1,4 +1,7 @@
-"""Open a file of links: an edge list, adjacency lists, a matrix, or a format made for graphs."""
+"""Open links: an edge list, adjacency lists, a matrix, a format made for graphs, or Python's rows.
+
+A batch has sources and targets, and after them any more columns that were asked of the table.
+"""
 
 import re
 from collections import Counter
@@ -22,8 +25,9 @@ from sixhop.store.names.interner import Interner
 from sixhop.tables import LINKS, Batch, Table, TableOptions, as_file, of_titles, open_table, shapes
 from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
 from sixhop.tables.cells import NameCleaner
+from sixhop.tables.objects import Source, name_column, unnamed
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
-from sixhop.tables.table import TextTable
+from sixhop.tables.table import MemoryTable, TextTable
 from sixhop.tables.text import Row
 from sixhop.tables.typed import is_typed
 
@@ -42,10 +46,14 @@ _WHICH_MODE = (
 
 @contextmanager
 def open_links(
-    path: Path, options: TableOptions, tally: Counter[str], *, titles: bool = False
+    source: Source, options: TableOptions, tally: Counter[str], *, titles: bool = False
 ) -> Iterator[Links]:
     """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
-    with as_file(path, options, LINKS.count) as (path, options):
+    with as_file(source, options, LINKS.count) as (path, options):
+        if not isinstance(path, Path):
+            purpose = of_titles(LINKS, titles, options.two_mode)
+            yield _of_memory(MemoryTable(_one_target_a_row(path), purpose, options, tally))
+            return
         head, empty = streams.head(path), Links(Reading(path.name, EMPTY), ())
         if form := graph_formats.recognise(head):
             yield graph_formats.read(path, form, options)
@@ -57,6 +65,19 @@ def open_links(
         else:
             sample = take_sample(path, options, ANY_SEPARATOR)
             yield _of_text(sample, options, tally, titles) if sample.rows else empty
+
+
+def _one_target_a_row(data: pa.Table) -> pa.Table:
+    """A mapping may give each source a list of targets."""
+    if any(data.column_names) or not pa.types.is_large_list(data[1].type):
+        return data
+    return unnamed(data[0].take(pc.list_parent_indices(data[1])), pc.list_flatten(data[1]))
+
+
+def _of_memory(table: MemoryTable) -> Links:
+    for at, role in zip(table.columns, ("sources", "targets"), strict=True):
+        name_column(table.data[at], role)
+    return Links(Reading(table.preview.path.name, EDGE_LIST, *table.titles()), table.batches())
 
 
 def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles: bool) -> Links:
@@ -147,9 +168,9 @@ def _of_lists(path: Path, form: str, lists: Iterator[Neighbours], tally: Counter
 
 
 def _complete(batch: Batch, tally: Counter[str]) -> Batch:
-    if all(pc.min(pc.binary_length(column)).as_py() != 0 for column in batch):
+    if all(pc.min(pc.binary_length(column)).as_py() != 0 for column in batch[:2]):
         return batch
-    complete = pc.and_(*(pc.not_equal(column, "") for column in batch))
+    complete = pc.and_(*(pc.not_equal(column, "") for column in batch[:2]))
     tally["rows without a source or a target"] += complete.false_count
     return tuple(column.filter(complete) for column in batch)
 
@@ -158,7 +179,7 @@ def _while_apart(table: Table, batches: Iterator[Batch]) -> Iterator[Batch]:
     """Pass on the links of two kinds of thing, unless a name turns up in both columns."""
     seen = Interner(), Interner()
     for batch in batches:
-        distinct = [Spans.from_arrow(column.unique()) for column in batch]
+        distinct = [Spans.from_arrow(column.unique()) for column in batch[:2]]
         for side, names in enumerate(distinct):
             seen[side].intern(names)
             if (shared := names.take(seen[1 - side].find(names) != MISSING)).size:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,13 +15,18 @@ from sixhop.importers.edges import Edges
 from sixhop.importers.links import NODE_TABLE, Reading
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
-from sixhop.tables import Table, TableOptions, as_list, find_columns, open_table, rereadable, words
-from sixhop.tables.cells import MISSING_WORDS, as_text, composed
-from sixhop.tables.columns import Column, Holds, Preview, Purpose, Values
-from sixhop.tables.table import TypedTable
-from sixhop.tables.typed import in_memory
+from sixhop.tables import Source, Table, TableOptions, as_file, as_source, find_columns, words
+from sixhop.tables.columns import Column, Holds, Values
+from sixhop.tables.nodes import (
+    LABELS,
+    TAG_OPTION,
+    Known,
+    open_nodes,
+    side_named,
+    split_tags,
+)
 
-_LABEL_OPTION, _TAG_OPTION = "--label-columns ID,LABEL", "--tag-columns A,B"
+_LABEL_OPTION = "--label-columns ID,LABEL"
 Columns = Sequence[Column]
 
 
@@ -29,17 +34,19 @@ Columns = Sequence[Column]
 class NodeTable:
     """A table with a node in each row. `columns` are those of its id and its label."""
 
-    source: Path | pa.Table
+    source: Source
     columns: Columns = ()
     tag_columns: Columns = ()
 
 
 def node_tables(
-    sources: Sequence[Path | pa.Table],
-    columns: Columns | Sequence[Columns],
-    tag_columns: Columns | Sequence[Columns],
+    given: Any,
+    columns: Columns | Sequence[Columns] = (),
+    tag_columns: Columns | Sequence[Columns] = (),
 ) -> list[NodeTable]:
-    """Pair tables with their columns, which are given once for all or once for each."""
+    """Pair one table or a list with their columns, which are given once for all or for each."""
+    is_list = isinstance(given, list | tuple) and not any(isinstance(t, tuple) for t in given)
+    sources = [*map(as_source, given if is_list else [] if given is None else [given])]
     pairs = _for_each(columns, len(sources), "--label-columns")
     tags = _for_each(tag_columns, len(sources), "--tag-columns")
     return [*map(NodeTable, sources, pairs, tags)]
@@ -64,39 +71,33 @@ def read_node_tables(tables: Sequence[NodeTable], edges: Edges, encoding: str = 
         for table, (first, _) in zip(tables, opened, strict=True):
             if missing := [tag for tag in map(str, table.tag_columns) if tag not in found]:
                 raise first.preview.ask(
-                    f"it has no column {missing[0]!r}", f"Give {_TAG_OPTION} by name or by number"
+                    f"it has no column {missing[0]!r}", f"Give {TAG_OPTION} by name or by number"
                 )
         sides = _sides([table for table, _ in opened], edges)
         for (opened_table, tags), side in zip(opened, sides, strict=True):
-            _read(opened_table, _positions(opened_table.preview, tags), side, edges)
+            positions = [opened_table.preview.position(tag, TAG_OPTION) for tag in tags]
+            _read(opened_table, positions, side, edges)
 
 
 @contextmanager
 def _opened(table: NodeTable, edges: Edges, encoding: str) -> Iterator[tuple[Table, Columns]]:
     """Give the open table, and those of the tag columns that it has."""
-    options, tally = TableOptions(table.columns, encoding), edges.builder.tally
-    tags = table.tag_columns
-    if not isinstance(table.source, Path):
-        source = in_memory(table.source)
-        yield TypedTable(Path("labels"), source, _purpose(edges, tags), options, tally), tags
-        return
-    with rereadable(table.source) as path:
-        named = [tag for tag in map(str, tags) if not tag.isdecimal()]
-        present = [tag for tag in named if find_columns(path, options, [tag.casefold()], ())]
-        tags = [tag for tag in tags if str(tag) in present or str(tag) not in named]
-        options = replace(options, also=present)
-        with open_table(path, _purpose(edges, tags), options, tally) as opened:
+    linked = {title for reading in edges.readings for title in reading.taken}
+    sides = range(2 if edges.modes else 1)
+    known = Known(lambda names: max(_count(edges, side, names) for side in sides), titles=linked)
+    with as_file(table.source, TableOptions(table.columns, encoding), 2) as (source, options):
+        named = [tag for tag in map(str, table.tag_columns) if not tag.isdecimal()]
+        present = [tag for tag in named if find_columns(source, options, [tag.casefold()], ())]
+        tags = [tag for tag in table.tag_columns if str(tag) in present or str(tag) not in named]
+        options, tally = replace(options, also=present), edges.builder.tally
+        with open_nodes(source, LABELS, options, known, tally, _LABEL_OPTION, tags) as opened:
             if not opened:
-                raise InputError(f"{path} is empty")
+                raise InputError(f"{source} is empty")
             yield opened, tags
 
 
-def _purpose(edges: Edges, tags: Columns) -> Purpose:
-    return Purpose(2, words.label_columns, partial(_choose, edges, tags), _LABEL_OPTION)
-
-
-def _positions(preview: Preview, tags: Columns) -> list[int]:
-    return [preview.position(tag, _TAG_OPTION) for tag in tags]
+def _count(edges: Edges, side: int, names: list[str]) -> int:
+    return int(np.count_nonzero(edges.find(pa.array(names, pa.large_string()), side) != MISSING))
 
 
 def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
@@ -116,66 +117,14 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
             counts["rows without an id or a label"] += len(known) - first - second
             counts["second labels of ids"] += 0 if tags else second  # Tags take a row each.
         for cells in tag_cells:
-            _add_tags(edges, entries[known], composed(as_text(cells).take(known)))
+            rows, names = split_tags(cells.take(known))
+            edges.builder.add_tags(entries[known][rows], Spans.from_arrow(names))
     if not matched:
         raise preview.ask(
             "it labels no node of the graph", f"Pick its columns with {_LABEL_OPTION}"
         )
     table.dropped.update(counts)
     edges.readings.append(reading)
-
-
-def _add_tags(edges: Edges, entries: np.ndarray, cells: pa.Array) -> None:
-    encoded = cells.dictionary_encode()
-    lists = [
-        [] if cell in MISSING_WORDS else [cell] if (listed := as_list(cell)) is None else listed
-        for cell in encoded.dictionary.to_pylist()
-    ]
-    tags = pa.array(lists, pa.list_(pa.large_string())).take(encoded.indices)
-    rows = np.repeat(entries, tags.value_lengths().to_numpy())
-    edges.builder.add_tags(rows, Spans.from_arrow(tags.flatten()))
-
-
-def _choose(edges: Edges, tag_columns: Columns, preview: Preview) -> tuple[int, int]:
-    """The ids are the column whose values are nodes, and the label is named like one."""
-    tags = _positions(preview, tag_columns)
-    free = [at for at in preview.usable if at not in tags]
-    ids = _id_columns(preview, free, edges)
-    rest = [at for at in free if at not in ids[:1]]
-    named = [at for at in preview.usable if at not in ids[:1] and words.is_label(preview.names[at])]
-    named.sort(key=lambda at: (words.label_rank(preview.names[at]), -len({*preview.values[at]})))
-    labels = named[:1] or tags[:1]
-    if not labels and len(rest) > 1:
-        rest = [at for at in rest if Values(preview.values[at]).holds == Holds.WORDS]
-    if len(ids) == len(labels := labels or rest) == 1:
-        # Where an id has many labels it is a department's, say, and the nodes are elsewhere.
-        rows = {*zip(preview.values[ids[0]], preview.values[labels[0]], strict=True)}
-        if tags or len(preview.names) == 2 or not len(rows) >= 2 * len(dict(rows)) > 0:
-            return ids[0], labels[0]
-    problem = "cannot tell which columns are the id and the label"
-    raise preview.ask(problem, f"Pick them with {_LABEL_OPTION}")
-
-
-def _id_columns(preview: Preview, columns: list[int], edges: Edges) -> list[int]:
-    known = {at: max(_known(preview.values[at], edges)) for at in columns}
-    most = max(known.values(), default=0)
-    ids = [at for at in columns if 2 * known[at] >= most]
-    linked = {title for reading in edges.readings for title in reading.taken}
-    for is_likelier in (
-        lambda at: preview.names[at] in linked,
-        lambda at: len(set(preview.values[at])) == len(preview.values[at]),  # No foreign key.
-        lambda at: not words.ID_WORDS.isdisjoint(words.words(preview.names[at])),
-        lambda at: at == columns[0] and (len(columns) == 2 or not most),
-    ):
-        ids = [*filter(is_likelier, ids)] or ids
-    return ids
-
-
-def _known(cells: Sequence[str], edges: Edges) -> list[int]:
-    """Count the distinct cells that are nodes, on each side."""
-    names = pa.array({cell.removesuffix(".0") for cell in cells}, pa.large_string())
-    sides = range(2 if edges.modes else 1)
-    return [int(np.count_nonzero(edges.find(names, side) != MISSING)) for side in sides]
 
 
 def _sides(tables: Sequence[Table], edges: Edges) -> list[int]:
@@ -196,11 +145,9 @@ def _sides(tables: Sequence[Table], edges: Edges) -> list[int]:
 
 def _side(table: Table, modes: tuple[str, str], edges: Edges) -> int | None:
     preview, at = table.preview, table.columns[0]
-    for name in (preview.names[at], preview.path.name):
-        alike = [words.same_thing(name, mode) for mode in modes]
-        if sum(alike) == 1:
-            return alike.index(True)
-    known = _known(preview.values[at], edges)
+    if (side := side_named(modes, preview.names[at], preview.path.name)) is not None:
+        return side
+    known = [Known(partial(_count, edges, side)).among(preview.values[at]) for side in (0, 1)]
     # Both sides may be numbered from 1. Only names that the other side mostly lacks are evidence.
     is_clear = 2 * min(known) < max(known) and Values(preview.values[at]).holds == Holds.WORDS
     return known.index(max(known)) if is_clear or not min(known) else None

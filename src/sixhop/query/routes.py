@@ -93,7 +93,7 @@ def pair_up(
             return backend.look_up([names]).squeeze()
         if isinstance(names, list | tuple) and len(names) <= FEW_NAMES:
             return backend.look_up(names)
-        from sixhop.importers.memory import name_column
+        from sixhop.tables import name_column
 
         return backend.look_up(name_column(names, role))
 

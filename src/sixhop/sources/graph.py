@@ -122,7 +122,7 @@ class Graph(Searchable):
           `where`, a mapping from a column to the value or values of the rows to keep.
         """
         from sixhop.importers.importer import ImportOptions, import_graph
-        from sixhop.importers.memory import label_tables
+        from sixhop.importers.node_tables import node_tables
         from sixhop.tables import TableOptions
 
         output, texts = (pathlib.Path(path) if path else None for path in (output, texts))
@@ -130,7 +130,7 @@ class Graph(Searchable):
             wiki,
             directed,
             TableOptions(two_mode=two_mode, **table),
-            label_tables(labels, label_columns, tag_columns),
+            node_tables(labels, label_columns, tag_columns),
             texts,
             text,
             namespaces,
@@ -167,14 +167,16 @@ class Graph(Searchable):
         [1, 2, 3]
         """
         from sixhop.importers import memory
+        from sixhop.importers.node_tables import node_tables
+        from sixhop.tables.objects import split_pairs
 
         file = memory.build_from_edges(
-            memory.pair_edges(sources) if targets is None else (sources, targets),
+            split_pairs(sources) if targets is None else (sources, targets),
             name,
             directed=directed,
             nodes=[nodes],
             modes=memory.sides(two_mode, ("source", "target")),
-            labels=memory.label_tables(labels, label_columns, tag_columns),
+            labels=node_tables(labels, label_columns, tag_columns),
         )
         return cls(file)
 
@@ -199,9 +201,12 @@ class Graph(Searchable):
         - `directed`, `labels`, `label_columns`, `tag_columns`: as in `from_edges`.
         """
         from sixhop.importers import memory
+        from sixhop.tables.objects import frame_columns
 
+        sources, targets = frame_columns(frame, [source, target])
         return cls.from_edges(
-            *memory.frame_edges(frame, source, target),
+            sources,
+            targets,
             directed,
             two_mode=memory.sides(two_mode, (str(source), str(target))) or False,
             labels=labels,
@@ -267,7 +272,7 @@ class Graph(Searchable):
         Its origin says that it is a part, and `note` may say which.
         """
         from sixhop.edit.parts import part_of
-        from sixhop.importers.memory import name_column
+        from sixhop.tables import name_column
 
         nodes = self._backend.resolve(name_column(names, "nodes").to_pylist())
         return type(self)(part_of(self._file, nodes, note))

@@ -1,8 +1,9 @@
 """The one reader of tables: edge lists, labels, pairs, lists of names and routes.
 
 A table is Parquet, Arrow, JSON, JSON Lines, a spreadsheet, or text divided by tabs, commas,
-semicolons, pipes or blanks, compressed or not. It is read as it was meant, or the error says which
-option settles it. Each reader takes a counter, `dropped`, in which it describes what it sets aside.
+semicolons, pipes or blanks, compressed or not, or what `as_source` makes of a Python value. It is
+read as it was meant, or the error says which option settles it. Each reader takes a counter,
+`dropped`, in which it describes what it sets aside.
 """
 
 from collections import Counter
@@ -22,10 +23,11 @@ from sixhop.tables.cells import as_list, as_text
 from sixhop.tables.columns import Purpose, TableOptions
 from sixhop.tables.copies import is_spreadsheet, rereadable, sheet_as_text
 from sixhop.tables.layout import MAX_TITLE_ROWS
+from sixhop.tables.objects import Source, as_source, as_spans, name_column
 from sixhop.tables.purposes import LINKS, NAMES, PAIRS, of_titles
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
-from sixhop.tables.table import Table, TextTable, TypedTable
-from sixhop.tables.typed import Typed, is_typed, open_typed
+from sixhop.tables.table import MemoryTable, Table, TextTable, TypedTable
+from sixhop.tables.typed import Typed, in_memory, is_typed, open_typed
 
 __all__ = [
     "LINKS",
@@ -33,11 +35,15 @@ __all__ = [
     "PAIRS",
     "Batch",
     "Records",
+    "Source",
     "Table",
     "TableOptions",
     "as_file",
     "as_list",
+    "as_source",
+    "as_spans",
     "find_columns",
+    "name_column",
     "of_titles",
     "open_table",
     "read_columns",
@@ -65,7 +71,7 @@ class Records(NamedTuple):
 
 
 def read_columns(
-    path: Path,
+    source: Source,
     purpose: Purpose,
     options: TableOptions = DEFAULTS,
     dropped: Counter[str] | None = None,
@@ -75,18 +81,18 @@ def read_columns(
     In a list of NAMES only a tab ends a name, unless the options pick a column: `Paris, Texas`
     stays whole. A cell that holds a list comes as JSON, for `as_list`.
     """
-    with open_table(path, purpose, options, dropped) as table:
+    with open_table(source, purpose, options, dropped) as table:
         yield from table.batches() if table else ()
 
 
 def read_records(
-    path: Path,
+    source: Source,
     purpose: Purpose,
     options: TableOptions = DEFAULTS,
     dropped: Counter[str] | None = None,
 ) -> Iterator[Records]:
     """Yield what `read_columns` does, with all other columns. Those keep any types they have."""
-    with open_table(path, purpose, options, dropped) as table:
+    with open_table(source, purpose, options, dropped) as table:
         if table:
             yield from records_of(table)
 
@@ -102,7 +108,7 @@ def records_of(table: Table) -> Iterator[Records]:
 
 @contextmanager
 def open_table(
-    path: Path,
+    source: Source,
     purpose: Purpose,
     options: TableOptions = DEFAULTS,
     dropped: Counter[str] | None = None,
@@ -110,18 +116,22 @@ def open_table(
     """Open a table and choose its columns. An empty file gives None."""
     dropped = Counter() if dropped is None else dropped
     marks = "\t" if purpose.count == 1 and not options.columns else ANY_SEPARATOR
-    with _source(path, options, marks, purpose.count) as (path, source):
-        if isinstance(source, Typed):
-            yield TypedTable(path, source, purpose, options, dropped) if source.names else None
-        else:
-            yield TextTable(source, purpose, options, dropped) if source.rows else None
+    with as_file(source, options, purpose.count) as (source, options):
+        if not isinstance(source, Path):
+            yield MemoryTable(source, purpose, options, dropped) if source.num_columns else None
+            return
+        with _start(source, options, marks) as start:
+            if isinstance(start, Typed):
+                yield TypedTable(source, start, purpose, options, dropped) if start.names else None
+            else:
+                yield TextTable(start, purpose, options, dropped) if start.rows else None
 
 
 def find_columns(
-    path: Path, options: TableOptions, required: Collection[str], optional: Collection[str]
+    table: Source, options: TableOptions, required: Collection[str], optional: Collection[str]
 ) -> list[str]:
     """Return a header with a `required` name, and any with an `optional` one. Or else nothing."""
-    with _source(path, options) as (_, source):
+    with as_file(table, options) as (table, options), _start(table, options) as source:
         headers = (
             [row.filled for row in source.rows[:MAX_TITLE_ROWS]]
             if isinstance(source, Sample)
@@ -144,7 +154,7 @@ def read_rows(
 
     Blanks divide cells only if the options say so.
     """
-    with _source(path, options) as (_, source):
+    with as_file(path, options) as (file, options), _start(file, options) as source:
         if isinstance(source, Typed):
             for batch in source.read(range(len(source.names)), False):
                 columns = (as_text(column).to_pylist() for column in batch)
@@ -154,23 +164,29 @@ def read_rows(
 
 
 @contextmanager
-def _source(
-    path: Path, options: TableOptions, separators: str = ",;|\t", width: int = 1
-) -> Iterator[tuple[Path, Typed | Sample]]:
-    with as_file(path, options, width) as (path, options):
-        if is_typed(streams.head(path)):
-            with open_typed(path) as source:
-                yield path, source
-        else:
-            yield path, take_sample(path, options, separators)
+def _start(
+    source: Source, options: TableOptions, separators: str = ",;|\t"
+) -> Iterator[Typed | Sample]:
+    if not isinstance(source, Path):
+        yield in_memory(source)
+    elif is_typed(streams.head(source)):
+        with open_typed(source) as typed:
+            yield typed
+    else:
+        yield take_sample(source, options, separators)
 
 
 @contextmanager
 def as_file(
-    path: Path, options: TableOptions, width: int = 1
-) -> Iterator[tuple[Path, TableOptions]]:
-    """Give a file that can be read several times and is no spreadsheet, and how to read it."""
-    with rereadable(path) as path:
+    source: Source, options: TableOptions, width: int = 1
+) -> Iterator[tuple[Source, TableOptions]]:
+    """Give a table that can be read several times and is no spreadsheet, and how to read it."""
+    if not isinstance(source, Path):
+        if not any(source.column_names):  # Python's rows have their values in the usual order.
+            options = TableOptions(range(1, width + 1))
+        yield source, options
+        return
+    with rereadable(source) as path:
         if not path.exists():
             raise InputError(f"{path} does not exist")
         if not path.is_file():

@@ -29,6 +29,7 @@ _WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once o
 _UUID_OR_EMAIL = r"^(?:[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}|\S+@\S+\.\w+)$"
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
+_FIRST_MARK = 0xCC  # In UTF-8 this starts U+0300, below which nothing combines.
 _GLANCE = 1000  # So many cells tell a column of words from one of integers.
 
 
@@ -75,7 +76,8 @@ def as_list(cell: str) -> list[str] | None:
 def composed(column: pa.Array) -> pa.Array:
     """Return names in Unicode's composed form, which most are in already."""
     data = _bytes(column)
-    if data.max(initial=0) < 128 or unicodedata.is_normalized("NFC", data.tobytes().decode()):
+    is_latin = data.max(initial=0) < _FIRST_MARK
+    if is_latin or unicodedata.is_normalized("NFC", data.tobytes().decode()):
         return column
     return pa.array(
         [unicodedata.normalize("NFC", name) for name in column.to_pylist()], column.type

@@ -101,7 +101,7 @@ class LayoutPicker:
         """Pass the titles: rows with too few cells, or with words above a header of numbers."""
         rows = self.sample.rows
         for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
-            if len(row.filled) < self.purpose.count:
+            if len(row.cells if self.options.header is False else row.filled) < self.purpose.count:
                 continue
             if MARKED.match(row.text) and at + 1 < len(rows):
                 below = [other for other in rows[at + 1 :] if not MARKED.match(other.text)]

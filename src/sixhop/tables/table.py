@@ -13,14 +13,16 @@ import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
 from sixhop.tables.blocks import Batch, read_blocks
-from sixhop.tables.cells import NameCleaner, as_text, clean_together
+from sixhop.tables.cells import NameCleaner, as_text, clean_together, composed
 from sixhop.tables.columns import Preview, Purpose, TableOptions
 from sixhop.tables.layout import MIN_ROWS_TO_DOUBT, LayoutPicker, unsure
+from sixhop.tables.objects import name_column
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import Row
-from sixhop.tables.typed import Typed
+from sixhop.tables.typed import Typed, in_memory
 
 PREVIEW_ROWS = 1 << 16
+GLANCE_ROWS = 1 << 10  # Enough where the columns are already chosen.
 MAX_TYPES = 5  # A column of so few words may be one to choose rows by.
 
 
@@ -64,11 +66,14 @@ class Table(ABC):
                 kept, passed = kept + keep.true_count, passed + keep.false_count
                 batch = tuple(column.filter(keep) for column in batch)
             if len(batch[0]):
-                yield (*clean_together(cleaners, batch[:count]), *batch[count:])
+                yield (*self._clean(cleaners, batch[:count]), *batch[count:])
         if passed and not kept:
             raise preview.ask("no row has the values that --where asks for", "Give other values")
         if passed:
             self.dropped["rows that --where leaves out"] += passed
+
+    def _clean(self, cleaners: Sequence[NameCleaner], names: Batch) -> Sequence[pa.Array]:
+        return clean_together(cleaners, names)
 
     @abstractmethod
     def _read(self, extra: Sequence[int]) -> Iterator[Batch]: ...
@@ -116,6 +121,8 @@ class TextTable(Table):
 
 
 class TypedTable(Table):
+    _preview_rows = PREVIEW_ROWS
+
     def __init__(
         self,
         path: Path,
@@ -128,18 +135,21 @@ class TypedTable(Table):
         self._source = source
         with closing(source.read(range(len(source.names)), False)) as batches:
             first = next(batches, [pa.nulls(0)] * len(source.names))
-            is_whole = len(first[0]) <= PREVIEW_ROWS and next(batches, None) is None
-        rows = min(PREVIEW_ROWS, 8 * PREVIEW_ROWS // len(first))
+            is_whole = len(first[0]) <= self._preview_rows and next(batches, None) is None
+        rows = min(self._preview_rows, 8 * PREVIEW_ROWS // len(first))
         values = [_shown(column[:rows]) for column in first]
         self.preview = Preview(path, source.names, values, is_whole)
         self.columns = purpose.pick(self.preview, options)
+        self._check(first, purpose)
+
+    def _check(self, first: Sequence[pa.Array], purpose: Purpose) -> None:
         for at in self.columns:
             if pa.types.is_floating(first[at].type) and any(
-                c.count(".") and "e" not in c for c in values[at]
+                c.count(".") and "e" not in c for c in self.preview.values[at]
             ):
                 raise InputError(
-                    f"{path}: column {self.preview.title(at)!r} holds fractions, which are not "
-                    f"names. Pick other columns with {purpose.option}"
+                    f"{self.preview.path}: column {self.preview.title(at)!r} holds fractions, "
+                    f"which are not names. Pick other columns with {purpose.option}"
                 )
 
     def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
@@ -153,6 +163,32 @@ class TypedTable(Table):
                 self.dropped["rows without names"] += filled.false_count
                 batch = [column.filter(filled) for column in batch]
             yield tuple(batch)
+
+
+class MemoryTable(TypedTable):
+    """A table from Python. A string there is meant as it is, so names are only composed."""
+
+    def __init__(
+        self, data: pa.Table, purpose: Purpose, options: TableOptions, dropped: Counter[str]
+    ) -> None:
+        self.data = data
+        if options.columns:
+            self._preview_rows = GLANCE_ROWS
+        name = Path("The data frame" if any(data.column_names) else "The list")
+        super().__init__(name, in_memory(data), purpose, options, dropped)
+
+    def _check(self, first: Sequence[pa.Array], purpose: Purpose) -> None:
+        nodes = self.data[self.columns[0]]
+        if not purpose.is_graph:  # A link's ends are checked whole, as they may not be missing.
+            name_column(nodes.drop_null() if nodes.null_count else nodes, "nodes")
+
+    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+        count = len(self.columns)
+        for batch in self._source.read([*self.columns, *extra], True):
+            yield (*map(as_text, batch[:count]), *map(_without_views, batch[count:]))
+
+    def _clean(self, cleaners: Sequence[NameCleaner], names: Batch) -> Sequence[pa.Array]:
+        return [*map(composed, names)]
 
 
 def _without_views(column: pa.Array) -> pa.Array:

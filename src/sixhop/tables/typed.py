@@ -54,7 +54,8 @@ def open_typed(path: Path) -> Iterator[Typed]:
 
 def in_memory(table: pa.Table) -> Typed:
     def read(positions: Sequence[int], _keep_types: bool) -> Batches:
-        yield from (rows.columns for rows in table.select(positions).to_batches(BATCH_ROWS))
+        for start in range(0, len(table), BATCH_ROWS):
+            yield [table[at][start : start + BATCH_ROWS].combine_chunks() for at in positions]
 
     return Typed(table.column_names, read)
 

@@ -200,7 +200,7 @@ class Names:
     def _matches(self, text: str) -> list[int]:
         """Return one entry for each node that matches at the first step where any does."""
         normal = self._normal_form(text)
-        for spelling in (text, normal):
+        for spelling in (text, unicodedata.normalize("NFC", text), normal):
             entry = self._find_one(self._table, spelling.encode("utf-8", "surrogatepass"))
             if entry != MISSING:
                 return [entry]
