@@ -29,6 +29,7 @@ KEYWORDS = {
     "--one-mode": {"two_mode": False},
     "--two-mode": {"two_mode": True},
     "--adjacency list": {"adjacency": "list"},
+    "--backslash-escapes": {"backslash_escapes": True},
     "--where 3=link": {"where": {3: "link"}},
 }
 
@@ -220,6 +221,11 @@ def test_adjacency_lists(read, text):
         ("Organisation.id|Place.id / 1|2 / 2|3", ["--two-mode"], "1>Place.id:2 2>3"),
         ("department_id,manager_id / 1,2 / 2,3", ["--one-mode"], "1>2 2>3"),
         ("id,film_id / 1,2 / 2,3", ["--one-mode"], "1>2 2>3"),
+        (
+            r'u,v / "A\"1\"","B\\" / "B\\",C\,D / "E",\N',
+            ["--backslash-escapes"],
+            r'A"1">B\ B\>C,D',
+        ),
         ("actor,film / Ann,Ed / Ed,Up", ["--two-mode"], "Ann>film:Ed Ed>Up"),
     ],
 )

@@ -28,6 +28,7 @@ def _table(
     separator: str | None,
     header: bool | None,
     sheet: str | None,
+    backslash_escapes: bool,
 ) -> "TableOptions":
     from sixhop.tables import TableOptions
 
@@ -36,7 +37,15 @@ def _table(
         if not equals:
             raise click.UsageError(f"--where takes COLUMN=VALUE, not {column!r}")
         wanted.setdefault(column.strip(), []).append(value.strip())
-    return TableOptions(comma_separated(columns), encoding, separator, header, wanted, sheet)
+    return TableOptions(
+        comma_separated(columns),
+        encoding,
+        separator,
+        header,
+        wanted,
+        sheet,
+        backslash_escapes=backslash_escapes,
+    )
 
 
 table_options = gathered(
@@ -55,6 +64,7 @@ table_options = gathered(
         "--header/--no-header", default=None, help="Whether a row names the columns, if unclear."
     ),
     click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several."),
+    click.option("--backslash-escapes", is_flag=True, help='Read \\" as a quote within a name.'),
 )
 adjacency_option = click.option(
     "--adjacency",

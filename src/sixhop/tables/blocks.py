@@ -165,9 +165,11 @@ def _is_plain(block: bytes, layout: Layout) -> bool:
             return False
     if _matches(block[-_FOOTER_BYTES:], rf"(?m)^(?:{RULE})\r?$"):
         return False
+    separator, quoted, _, backslash_escapes = layout.sample.dialect
+    if backslash_escapes and b"\\" in block:
+        return False
     if b'"' not in block:
         return True
-    separator, quoted, _ = layout.sample.dialect
     if not quoted:
         return not _matches(block, ADDED_QUOTES)
     mark, padding = (" ", "") if separator == BLANKS else (re.escape(separator), " *")

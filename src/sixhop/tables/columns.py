@@ -36,6 +36,7 @@ class TableOptions:
     adjacency: Literal["list", "matrix"] | None = None
     two_mode: bool | None = None  # Whether the two columns hold different kinds of node.
     also: Sequence[Column] = ()  # More columns that the user has named, so the header has them.
+    backslash_escapes: bool = False  # Whether `\"` is a quote within a name.
 
     def __post_init__(self) -> None:
         if isinstance(self.columns, str):

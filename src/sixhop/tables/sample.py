@@ -87,9 +87,8 @@ def take_sample(path: Path, options: TableOptions, candidates: str) -> Sample:
     else:
         separator = excel[1] if excel else _likeliest_separator(path, lines, candidates)
     mostly_quoted = 2 * sum('"' in line for line in lines) > len(lines)
-    dialect = Dialect(
-        separator, quoted=separator != "\t" or mostly_quoted, has_attributes=has_attributes
-    )
+    is_quoted = separator != "\t" or mostly_quoted
+    dialect = Dialect(separator, is_quoted, has_attributes, options.backslash_escapes)
     rows, error = _split(path, start, dialect)
     if error and separator == "\t" and len(rows) * 2 < len(lines):
         dialect = dialect._replace(quoted=False)

@@ -52,9 +52,11 @@ def may_be_two_kinds(table: Table) -> bool:
     names = [table.preview.names[at] for at in table.columns]
     if len({*map(words.kind_of, names)} - {None}) == 2:
         return True
-    return not words.are_one_kind(*names) and all(
-        Values(table.preview.values[at]).holds == Holds.INTEGERS for at in table.columns
-    )
+    if words.are_one_kind(*names):
+        return False
+    sources, targets = ends = [table.preview.values[at] for at in table.columns]
+    share_one = any(map(str.isdecimal, {*sources} & {*targets}))
+    return share_one or all(Values(cells[:_GLANCE]).holds == Holds.INTEGERS for cells in ends)
 
 
 def _of_ends(table: Table, rows: Sequence[Row], titles: bool) -> Iterator[Doubt]:

@@ -39,6 +39,7 @@ class Dialect(NamedTuple):
     # Most tab-separated files have no quoting, and `"Weird Al" Yankovic` is a name in them.
     quoted: bool = True
     has_attributes: bool = False
+    backslash_escapes: bool = False
 
 
 class Row(NamedTuple):
@@ -87,6 +88,11 @@ def _trimmed(cells: list[str], text: str) -> list[str]:
         cell if keep and not cell.isspace() else cell.strip()
         for cell, keep in zip(cells, quoted, strict=True)
     ]
+
+
+def _with_plain_backslashes(line: str, separator: str) -> str:
+    """Double the backslashes that escape nothing, so that MySQL's `\\N` is not read as `N`."""
+    return re.sub(r"\\(.)", lambda m: m[0] if m[1] in '"\\' + separator else "\\" + m[0], line)
 
 
 class Lines:
@@ -140,19 +146,26 @@ class Lines:
             text = text.replace("\t", " ").lstrip(" ")
         if text.count('"') % 2 == 0:  # Otherwise the blanks are inside a quoted cell.
             text = text.rstrip(" ")
-        if '"' in text and (dialect.quoted or re.search(ADDED_QUOTES, text)):
-            lines = chain([text], self if dialect.quoted else ())
-            ended = (line + "\n" for line in lines)
+        is_escaped = dialect.backslash_escapes and "\\" in text
+        if is_escaped or ('"' in text and (dialect.quoted or re.search(ADDED_QUOTES, text))):
+            lines: Iterable[str] = chain([text], self if dialect.quoted else ())
+            if escape := "\\" if dialect.backslash_escapes else None:
+                lines = (_with_plain_backslashes(line, separator) for line in lines)
+            reader = csv.reader(
+                (line + "\n" for line in lines),
+                delimiter=separator,
+                escapechar=escape,
+                skipinitialspace=True,
+                strict=True,
+            )
             try:
-                return next(
-                    csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
-                )
+                return next(reader)
             except csv.Error as error:
                 if dialect.quoted:
                     raise InputError(
                         f"{self._path}, {Row(first_line, text, [])} has a quote that does not "
                         f"close its cell ({error}). Quote the whole cell and double the quotes "
-                        "inside it"
+                        'inside it, or give --backslash-escapes if they are written as \\"'
                     ) from error
         cells = text.split(separator)
         return [cell for cell in cells if cell] if separator == BLANKS else cells
