@@ -72,9 +72,11 @@ def api(name: str) -> Iterator[str]:
     yield f"### `{name}{made_by}`\n\n{description(public)}\n"
     if fields := getattr(public, "__dataclass_fields__", None):
         yield f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n"
-    for attribute, member in vars(public).items():
+    derived = {each: getattr(public, each) for each in getattr(public, "derived", ())}
+    for attribute, member in {**vars(public), **derived}.items():
         function = getattr(member, "__func__", member)
-        inherited = any(attribute in vars(base) for base in public.__mro__[1:])
+        bases = () if attribute in derived else public.__mro__[1:]
+        inherited = any(attribute in vars(base) for base in bases)
         if inherited or attribute.startswith("_") or attribute in (*(fields or ()), *INTERNAL):
             continue
         if isinstance(member, property | cached_property):

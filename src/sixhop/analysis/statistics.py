@@ -15,7 +15,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.top import top
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
-from sixhop.query.results import Result
+from sixhop.query.results import Cited, Result
 from sixhop.query.rules import Rules
 from sixhop.query.whole_graph import distances_from
 from sixhop.sources.graph import Graph, require_file
@@ -193,7 +193,7 @@ def _within_bounds(found: Distribution, strong: np.ndarray, weak: np.ndarray) ->
 
 
 @dataclass(frozen=True)
-class PageStatistics(Result):
+class PageStatistics(Cited):
     """`outward` and `inward` have the `histogram`, `nodes` and `mean` of the others in reach."""
 
     origin: Origin
@@ -203,13 +203,6 @@ class PageStatistics(Result):
     outward: Reach
     inward: Reach
     labels: dict[Name, str]
-
-    derived = ("exact",)
-
-    @property
-    def exact(self) -> bool:
-        """Whether the graph has all its pages."""
-        return not self.origin.partial
 
 
 def page_statistics(graph: Graph, name: Name, *, links: str | None = None) -> PageStatistics:

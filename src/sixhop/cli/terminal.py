@@ -25,7 +25,7 @@ class _HasJson(Protocol):
     def to_json(self) -> Json: ...
 
 
-Result = TypeVar("Result", bound=_HasJson)
+Shown = TypeVar("Shown", bound=_HasJson)
 
 
 class Styled(str):
@@ -66,7 +66,7 @@ def show_json(result: object) -> None:
     click.echo(_CONTROL_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
-def show_result(result: Result, lines: Callable[[Result], Iterable[str]], as_json: bool) -> None:
+def show_result(result: Shown, lines: Callable[[Shown], Iterable[str]], as_json: bool) -> None:
     if as_json:
         show_json(result.to_json())
     else:

@@ -12,7 +12,7 @@ from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
 from sixhop.query.features import Feature
 from sixhop.query.paths import Path, Paths, UnfinishedError
-from sixhop.query.results import Result
+from sixhop.query.results import Cited, Result
 from sixhop.query.routes import paths_through, route_through, routes_by_length, search_through
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.query.why import Hop, explain_found
@@ -63,17 +63,11 @@ class Distance(Result):
 
 
 @dataclass(frozen=True)
-class Distances(Result):
+class Distances(Cited):
     """For each pair: -1 if the rules leave no path, and -2 if a name is unknown."""
 
     distances: list[int]
     origin: Origin
-
-    derived = ("exact",)
-
-    @property
-    def exact(self) -> bool:
-        return not self.origin.partial
 
 
 @dataclass

@@ -11,7 +11,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend
 from sixhop.query.features import Feature
-from sixhop.query.results import Result
+from sixhop.query.results import Cited, Result
 from sixhop.query.rules import NO_RULES, whole_number
 from sixhop.store.origin import Origin
 
@@ -27,7 +27,7 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
-class Listing(Result):
+class Listing(Cited):
     """What `sixhop links` and `sixhop common` show: some of the nodes around those in `around`.
 
     `counts[n]` is the number of nodes n + 1 links away, and `count` their sum.
@@ -39,13 +39,6 @@ class Listing(Result):
     counts: list[int]
     nodes: list[Neighbour]
     labels: dict[Name, str]
-
-    derived = ("exact",)
-
-    @property
-    def exact(self) -> bool:
-        """Whether the graph has all its pages."""
-        return not self.origin.partial
 
 
 class Neighbourhood(Mapping[Name, int]):

@@ -24,6 +24,18 @@ class Result:
         return _fields(self)
 
 
+class Cited(Result):
+    """A result that is exact whenever its source is whole."""
+
+    origin: Origin
+    derived: ClassVar[tuple[str, ...]] = ("exact",)
+
+    @property
+    def exact(self) -> bool:
+        """Whether the graph has all its pages."""
+        return not self.origin.partial
+
+
 @cache
 def _keys(kind: type) -> list[tuple[str, bool]]:
     """Return the keys of a dataclass, and whether each holds names."""

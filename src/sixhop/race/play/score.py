@@ -7,7 +7,7 @@ from itertools import chain
 
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
-from sixhop.query.results import Result
+from sixhop.query.results import Cited
 from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.race.play.course import Course
@@ -42,7 +42,7 @@ class Click:
 
 
 @dataclass(frozen=True)
-class Score(Result):
+class Score(Cited):
     """`status` is "perfect", "finished" or "unfinished".
 
     It may also be "out of clicks", a route's "invalid", or a game's "gave up" or "out of time".
@@ -61,13 +61,6 @@ class Score(Result):
     counted: int
     illegal: int
     hints: int
-
-    derived = ("exact",)
-
-    @property
-    def exact(self) -> bool:
-        """Whether the graph has all its pages."""
-        return not self.origin.partial
 
 
 def score_route(
