@@ -18,7 +18,8 @@ from benchmarks.wiki_edits import contents
 from sixhop import Graph, Rules
 from sixhop.base.errors import GraphFileError, InputError, UnknownNameError
 from sixhop.compare.difference import diff, diff_distances, diff_rows
-from sixhop.edit import lists, update
+from sixhop.edit import update
+from sixhop.store.links import link_set
 
 
 @pytest.fixture(params=["patched", "renumbered"])
@@ -109,7 +110,7 @@ def assert_difference(old, new, before, after):
 @settings(max_examples=15)
 @given(random_graphs(), st.integers(0, 2**32))
 def test_random_edits_give_the_answers_of_a_fresh_build(either_way, monkeypatch, start, seed):
-    monkeypatch.setattr(lists, "BLOCK_LINKS", 7)
+    monkeypatch.setattr(link_set, "BLOCK_LINKS", 7)
     oracle, rng = nx.relabel_nodes(start, "n{}".format), random.Random(seed)
     graph = Graph.from_networkx(oracle)
     for _ in range(3):

@@ -13,13 +13,12 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
-from sixhop.edit.edits import exact_entries
-from sixhop.edit.lists import block_bounds
 from sixhop.kernels.store.patching import find_unmatched
 from sixhop.query.results import Result
 from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules, checked
 from sixhop.sources.graph import Graph, require_file
+from sixhop.store.links.link_set import block_bounds
 from sixhop.store.links.link_writer import ends_of
 from sixhop.store.names.interner import BATCH
 from sixhop.store.names.strings import UNKNOWN
@@ -119,7 +118,7 @@ class _Side:
         self._twins = np.empty(len(ours), np.int32)
         for start in range(0, len(ours), BATCH):
             names = self._names.spans(np.arange(start, min(start + BATCH, len(ours))))
-            entries = exact_entries(self._theirs.file, theirs.numbered.names, names)
+            entries = theirs.numbered.names.exact_entries(names)
             is_node = (entries != UNKNOWN) & (entries < len(theirs))
             self._twins[start : start + BATCH] = np.where(is_node, entries, -1)
         self.nodes = np.flatnonzero(self._twins < 0)

@@ -25,7 +25,9 @@ Item = TypeVar("Item")
 
 
 class Outputs:
-    def __init__(self, graph: Path, plot: Path | None, limits: Limits, *, force: bool) -> None:
+    def __init__(
+        self, graph: Path, plot: Path | None, limits: Limits, *, force: bool = False
+    ) -> None:
         check_replaceable(graph)
         if plot:
             check_plot_path(plot)

@@ -21,7 +21,7 @@ from sixhop.store.names.name_writer import write_strings
 from sixhop.store.names.strings import UNKNOWN
 
 
-def write_texts(output: ContainerWriter, edits: Edits, places: Places) -> None:
+def patch_texts(output: ContainerWriter, edits: Edits, places: Places) -> None:
     """New texts follow the old blocks. Those that they replace stay until the next renumbering."""
     file, data, blocks = edits.file, np.empty(0, np.uint8), np.empty(0, np.int64)
     text_places = np.full((len(places.place), 3), NO_BLOCK, np.uint32)
@@ -51,7 +51,7 @@ def _text_places(file: GraphFile) -> np.ndarray:
     return file.array("text.places", np.uint32, 3 * file.info.nodes).reshape(-1, 3)
 
 
-def write_first_links(
+def patch_first_links(
     output: ContainerWriter, edits: Edits, places: Places, changes: LinkChanges
 ) -> None:
     """Choose again for each article whose text or links have changed so as to matter."""

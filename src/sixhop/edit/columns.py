@@ -7,28 +7,18 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.edit.edits import Edits, Places
-from sixhop.edit.lists import reversed_keys, write_patched
+from sixhop.edit.links import patch_lists
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.packing import NOWHERE
 from sixhop.store.columns.tags import Tags
 from sixhop.store.columns.values import ColumnWriter, read_column, write_column
-from sixhop.store.container import CHUNK_BYTES, ContainerWriter
-from sixhop.store.graph_file import GraphFile
+from sixhop.store.container import ContainerWriter
 from sixhop.store.info import Column, Values
 from sixhop.store.links.link_set import map_lists
-from sixhop.store.links.link_writer import keys_of
+from sixhop.store.links.link_writer import keys_of, reversed_keys
 
 
-def copy_sections(output: ContainerWriter, file: GraphFile, prefix: str) -> None:
-    """Copy the section with this name, and those whose names go on from it."""
-    for name in file.container.sections:
-        if f"{name}.".startswith(f"{prefix}.") and name not in output.sections:
-            data = file.array(name, np.uint8)
-            starts = range(0, len(data), CHUNK_BYTES)
-            output.add_stream(name, (data[start : start + CHUNK_BYTES] for start in starts))
-
-
-def write_columns(
+def patch_columns(
     output: ContainerWriter, edits: Edits, places: Places, scratch_folder: Path | None
 ) -> tuple[Column, ...]:
     columns = (*dict.fromkeys([*edits.file.info.columns, *filter(edits.values.get, edits.values)]),)
@@ -37,7 +27,7 @@ def write_columns(
         if are_tags and (edits.values[column] or edits.tag_parents):
             _write_tags(output, edits, places, column, scratch_folder)
         elif not (edits.changes_nodes or edits.values[column]):
-            copy_sections(output, edits.file, column.section)
+            output.copy(edits.file.container, column.section)
         elif are_tags:
             _move_tags(output, edits, places, column)
         else:
@@ -68,12 +58,10 @@ def _move_tags(output: ContainerWriter, edits: Edits, places: Places, column: Co
     nodes, numbers = leaving.repeat(tags.by_node.lengths(leaving)), tags.by_node.of(leaving)
     drop, put = keys_of(nodes, numbers), keys_of(places.place[nodes], numbers)[~edits.gone[nodes]]
     by_node, by_tag = f"{column.section}.of", f"{column.section}.members"
-    write_patched(
-        output, by_node, map_lists(file, by_node, old_nodes), len(places.source), drop, put
-    )
+    patch_lists(output, by_node, map_lists(file, by_node, old_nodes), len(places.source), drop, put)
     drop, put = reversed_keys(drop), reversed_keys(put)
-    write_patched(output, by_tag, map_lists(file, by_tag, len(tags)), len(tags), drop, put)
-    copy_sections(output, file, column.section)
+    patch_lists(output, by_tag, map_lists(file, by_tag, len(tags)), len(tags), drop, put)
+    output.copy(file.container, column.section)
 
 
 def _write_tags(

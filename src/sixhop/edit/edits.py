@@ -13,8 +13,6 @@ import numpy as np
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.kernels.spans import Spans
-from sixhop.kernels.store import names as kernels
-from sixhop.kernels.store.names import MISSING, NameTable
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Column
 from sixhop.store.links.link_set import LinkSet
@@ -49,10 +47,7 @@ class Edits:
 
     def nodes(self, names: Sequence[str]) -> np.ndarray:
         """Return the node that each exact name or alias now stands for, or UNKNOWN."""
-        entries, old_nodes = (
-            exact_entries(self.file, self.names, Spans.of(names)),
-            self.file.info.nodes,
-        )
+        entries, old_nodes = self.names.exact_entries(Spans.of(names)), self.file.info.nodes
         nodes, is_alias = entries.copy(), entries >= old_nodes
         nodes[is_alias] = self.names.alias_nodes[entries[is_alias] - old_nodes]
         nodes[(nodes >= 0) & self.gone.take(nodes, mode="clip")] = UNKNOWN
@@ -116,7 +111,7 @@ class Edits:
     def clear_links(self, link_set: str, sources: np.ndarray) -> None:
         """Remove all the links that these nodes had."""
         links, sources = LinkSet(self.file, link_set), sources[sources < self.file.info.nodes]
-        self.remove_links(link_set, *links_of(links, FORWARD, sources))
+        self.remove_links(link_set, *links.ends(FORWARD, sources))
 
     def _keys(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Leave out self-links and links to no node. A mutual link starts at its higher number."""
@@ -148,17 +143,3 @@ class Places(NamedTuple):
         place = np.full(total + 1, -1, np.int32)
         place[source] = np.arange(len(source), dtype=np.int32)
         return cls(source, place, moved)
-
-
-def exact_entries(file: GraphFile, known: Names, names: Spans) -> np.ndarray:
-    """Return the entry that is spelt just so, or UNKNOWN."""
-    strings, entries = known.strings, np.empty(names.size, np.uint32)
-    table = NameTable(strings.text, strings.offsets, file.array("names.slots", np.uint32))
-    kernels.find(table, names, entries)
-    return np.where(entries == MISSING, UNKNOWN, entries.astype(np.int64))
-
-
-def links_of(links: LinkSet, side: int, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the sources and targets of the links that leave (FORWARD) or reach these nodes."""
-    ends = np.repeat(nodes, links.degrees(side, nodes)), links.neighbours(side, nodes)
-    return ends if side == FORWARD else (ends[1], ends[0])

@@ -1,13 +1,17 @@
 """Work out which links of a set really change, and write its lists with those changes."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from sixhop.base import progress
 from sixhop.base.sides import BACKWARD, FORWARD
-from sixhop.edit.edits import Edits, Places, links_of
-from sixhop.edit.lists import reversed_keys, write_patched
+from sixhop.edit.edits import Edits, Places
+from sixhop.kernels.search.links import Links, count_neighbours
+from sixhop.kernels.store import patching
 from sixhop.store.container import ContainerWriter
-from sixhop.store.links.link_set import NO_NODES, LinkSet
-from sixhop.store.links.link_writer import ends_of, keys_of
+from sixhop.store.links.link_set import NO_NODES, LinkSet, block_bounds
+from sixhop.store.links.link_writer import Packer, ends_of, keys_of, reversed_keys
 
 
 class LinkChanges:
@@ -37,7 +41,7 @@ class LinkChanges:
         """Tell which links are there afterwards."""
         return (self._were_there(keys) & ~np.isin(keys, self.removed)) | np.isin(keys, self.added)
 
-    def write(self, output: ContainerWriter, places: Places) -> None:
+    def patch(self, output: ContainerWriter, places: Places) -> None:
         """A node that moves loses its links under its old number, and gains them under its new."""
         moving = self._touching(places.moved[places.moved < self.links.nodes])
         drop = np.union1d(self.removed, moving)
@@ -54,7 +58,7 @@ class LinkChanges:
         for word, side, dropping, putting in sides:
             prefix = f"links.{self.links.name}.{word}"
             lists, nodes = self.links.directions[side], len(places.source)
-            write_patched(output, prefix, lists, nodes, dropping, putting)
+            patch_lists(output, prefix, lists, nodes, dropping, putting)
 
     def _were_there(self, keys: np.ndarray) -> np.ndarray:
         pairs = np.column_stack(ends_of(keys))
@@ -64,6 +68,34 @@ class LinkChanges:
 
     def _touching(self, nodes: np.ndarray) -> np.ndarray:
         """Return the keys of the links with one of these nodes at either end."""
-        found = [keys_of(*links_of(self.links, side, nodes)) for side in (FORWARD, BACKWARD)]
+        found = [keys_of(*self.links.ends(side, nodes)) for side in (FORWARD, BACKWARD)]
         keys = np.union1d(*found)
         return keys if self._directed else keys[np.greater(*ends_of(keys))]
+
+
+def patch_lists(
+    output: ContainerWriter, prefix: str, old: Links, lists: int, drop: np.ndarray, put: np.ndarray
+) -> None:
+    """Write so many lists, which may be more or fewer than before. `drop` and `put` are keys."""
+    room, kept = np.zeros(lists, np.int64), min(lists, len(old.starts) - 1)
+    count_neighbours(old, np.arange(kept), room[:kept])
+    np.add.at(room, put >> 32, 1)
+    drop, put, packer = np.sort(drop), np.sort(put), Packer(lists)
+    scratch = np.empty(room.max(initial=0) + 1, np.int64)
+
+    def patched(advance: progress.Advance) -> Iterator[np.ndarray | bytes]:
+        for first, last in block_bounds(room):
+            count, limits = int(room[first:last].sum()), [first << 32, last << 32]
+            dropping, putting = (keys[slice(*keys.searchsorted(limits))] for keys in (drop, put))
+            index, words = packer.index[first:last], packer.room_for(count)
+            yield packer.whole_words(
+                patching.patch(
+                    old, first, dropping, putting, packer.position, index, words, scratch
+                )
+            )
+            advance(count)
+        yield packer.finish()
+
+    with progress.task(f"Updating {prefix.partition('.')[0]}", int(room.sum())) as advance:
+        output.add_stream(f"{prefix}.bits", patched(advance))
+    output.add(f"{prefix}.index", packer.index)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sixhop.base import progress
-from sixhop.edit.edits import Edits, Places, exact_entries
+from sixhop.edit.edits import Edits, Places
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.container import ContainerWriter
@@ -13,12 +13,12 @@ from sixhop.store.names.resemblance import signatures
 from sixhop.store.names.strings import NO_SKIPS, UNKNOWN, Order, concatenated, fold
 
 
-def write_names(output: ContainerWriter, edits: Edits, places: Places) -> int:
+def patch_names(output: ContainerWriter, edits: Edits, places: Places) -> int:
     """Return the number of aliases."""
     info, old = edits.file.info, edits.names.strings
     aliases = {name: node for name, node in edits.aliases.items() if node != UNKNOWN}
     is_kept = ~edits.gone.take(edits.names.alias_nodes, mode="clip")
-    edited = exact_entries(edits.file, edits.names, Spans.of(edits.aliases))
+    edited = edits.names.exact_entries(Spans.of(edits.aliases))
     is_kept[edited[edited >= info.nodes] - info.nodes] = False
     targets = np.append(edits.names.alias_nodes[is_kept], np.array([*aliases.values()], np.uint32))
     output.add("aliases", places.place.take(targets, mode="clip").view(np.uint32))

@@ -10,8 +10,6 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.edit.articles import stored_texts
-from sixhop.edit.edits import links_of
-from sixhop.edit.lists import block_bounds
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
@@ -19,7 +17,7 @@ from sixhop.store.columns import texts
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Info
 from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
-from sixhop.store.links.link_set import LinkSet
+from sixhop.store.links.link_set import LinkSet, block_bounds
 from sixhop.store.names.index import Names
 from sixhop.store.names.interner import BATCH
 from sixhop.store.origin import Origin
@@ -88,9 +86,7 @@ def _add_links(builder: Builder, links: LinkSet, nodes: np.ndarray, entry_of: np
     degrees = links.degrees(FORWARD, nodes)
     with progress.task("Reading links", int(degrees.sum())) as advance:
         for first, last in block_bounds(degrees):
-            sources, targets = (
-                entry_of[end] for end in links_of(links, FORWARD, nodes[first:last])
-            )
+            sources, targets = (entry_of[end] for end in links.ends(FORWARD, nodes[first:last]))
             kept = targets != MISSING if links.file.info.directed else targets < sources
             builder.add_links(links.name, sources[kept], targets[kept])
             advance(len(targets))

@@ -12,14 +12,14 @@ from typing import IO
 
 from sixhop.base import progress
 from sixhop.edit import articles
-from sixhop.edit.columns import copy_sections, write_columns
+from sixhop.edit.columns import patch_columns
 from sixhop.edit.edits import Edits, Places
 from sixhop.edit.links import LinkChanges
-from sixhop.edit.names import write_names
+from sixhop.edit.names import patch_names
 from sixhop.edit.parts import renumbered
 from sixhop.store.container import ContainerWriter, Section
-from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import describe
 from sixhop.store.writer import Writer
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.
@@ -86,24 +86,24 @@ class Update:
 
     def _write(self, file: IO[bytes], scratch_folder: Path | None) -> None:
         edits, info, places = self._edits, self._file.info, self._places
-        output, aliases = ContainerWriter(file), info.aliases
+        old, output, aliases = self._file.container, ContainerWriter(file), info.aliases
         if info.has_text or (edits.texts and not info.origin.rendered):
-            articles.write_texts(output, edits, places)
+            articles.patch_texts(output, edits, places)
         if info.has_first_links:
             in_text = self._links["text" if "text" in self._links else info.link_set(None)]
-            articles.write_first_links(output, edits, places, in_text)
+            articles.patch_first_links(output, edits, places, in_text)
         if edits.changes_nodes or edits.aliases:
-            aliases = write_names(output, edits, places)
+            aliases = patch_names(output, edits, places)
         else:
-            copy_sections(output, self._file, "aliases")
-            copy_sections(output, self._file, "names")
+            output.copy(old, "aliases")
+            output.copy(old, "names")
         for name, links in self._links.items():
             if edits.changes_nodes or links:
-                links.write(output, places)
+                links.patch(output, places)
             else:
-                copy_sections(output, self._file, f"links.{name}")
+                output.copy(old, f"links.{name}")
         # These come last, as Arrow keeps the memory that it has used.
-        columns = write_columns(output, edits, places, scratch_folder)
+        columns = patch_columns(output, edits, places, scratch_folder)
         new = replace(
             info,
             origin=edits.origin,
@@ -113,7 +113,6 @@ class Update:
             columns=columns,
             edited=self._edited,
         )
-        old = self._file.container
         is_same = _checksums(output.sections) == _checksums(old.sections)
         output.finish(describe(new) | ({"same_as": old.fingerprint} if is_same else {}))
 

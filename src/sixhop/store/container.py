@@ -58,6 +58,13 @@ class ContainerWriter:
         self._file.write(padding)
         self.sections[name] = Section(start, size, zlib.crc32(padding, checksum))
 
+    def copy(self, source: "Container", prefix: str) -> None:
+        """Copy the section with this name and those whose names go on from it, unless written."""
+        for name in source.sections:
+            if f"{name}.".startswith(f"{prefix}.") and name not in self.sections:
+                data = source.array(name, np.uint8)
+                self.add(name, *np.split(data, range(CHUNK_BYTES, len(data), CHUNK_BYTES)))
+
     def remove_last(self) -> None:
         _, section = self.sections.popitem()
         self._file.seek(section.start)

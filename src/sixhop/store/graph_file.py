@@ -12,8 +12,7 @@ from sixhop.base.errors import GraphFileError, InputError
 from sixhop.store import checked
 from sixhop.store.atomic import Permissions, open_shared
 from sixhop.store.container import Container
-from sixhop.store.description import read_info
-from sixhop.store.info import Column, Values
+from sixhop.store.info import Column, Values, read_info
 
 NO_VALUE = -1  # In a column of numbers or nodes, and as a first link.
 

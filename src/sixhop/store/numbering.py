@@ -5,7 +5,7 @@ import numpy as np
 from sixhop.kernels.store.packing import NOWHERE
 
 
-def follow_chains(leading_on: np.ndarray, targets: np.ndarray, entries: int) -> np.ndarray:
+def follow_redirects(leading_on: np.ndarray, targets: np.ndarray, entries: int) -> np.ndarray:
     """Return where each entry's redirects end. An extra, last entry stands for nowhere."""
     ends = np.arange(entries + 1, dtype=np.uint32)
     ends[leading_on] = np.minimum(targets, entries)

@@ -18,7 +18,7 @@ from sixhop.store.numbering import look_up
 from sixhop.store.spill import Spill
 
 COPIED_NODES = 1 << 17
-NONE = np.empty(0, np.uint32)
+NO_ENTRIES = np.empty(0, np.uint32)
 
 
 class TagWriter:
@@ -28,8 +28,8 @@ class TagWriter:
         self.names = Interner()
         self._scratch_folder = scratch_folder
         self._rows = Spill(scratch_folder, np.int64)
-        self._subtags = [keys_of(NONE, NONE)]
-        self._hidden = [NONE]
+        self._subtags = [keys_of(NO_ENTRIES, NO_ENTRIES)]
+        self._hidden = [NO_ENTRIES]
 
     def close(self) -> None:
         self._rows.close()

@@ -16,7 +16,7 @@ from sixhop.store.spill import Spill
 BLOCK_BYTES = 256 << 10
 MAX_BLOCK_BYTES = 1 << 29
 BLOCKS_PER_GROUP = 32
-LEVEL = 1
+ZSTD_LEVEL = 1
 NO_BLOCK = 0xFFFFFFFF
 BLOCK, START, END = range(3)  # The columns of a text's place.
 
@@ -29,7 +29,7 @@ class PackedTexts(NamedTuple):
 
 def pack(texts: Spans) -> PackedTexts:
     """Compress texts that lie in order in their buffer. Safe on many threads, and frees the GIL."""
-    codec = pa.Codec("zstd", LEVEL)
+    codec = pa.Codec("zstd", ZSTD_LEVEL)
     opens_block = np.diff(texts.starts // BLOCK_BYTES, prepend=-1) != 0
     packed = PackedTexts([], [], np.empty((texts.size, 3), np.uint32))
     for first, last in pairwise([*np.flatnonzero(opens_block), texts.size]):

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.kernels.store.packing import NOWHERE
-from sixhop.store.columns.tag_writer import NONE, TagWriter
+from sixhop.store.columns.tag_writer import NO_ENTRIES, TagWriter
 from sixhop.store.columns.tags import Tags
 from sixhop.store.container import ContainerWriter
 from sixhop.store.graph_file import NO_VALUE, GraphFile
@@ -130,7 +130,11 @@ class ColumnWriter:
         self.add(column, entry_of[nodes], values)
 
     def write(
-        self, output: ContainerWriter, node_of: np.ndarray, nodes: int, redirects: np.ndarray = NONE
+        self,
+        output: ContainerWriter,
+        node_of: np.ndarray,
+        nodes: int,
+        redirects: np.ndarray = NO_ENTRIES,
     ) -> tuple[Column, ...]:
         """Write for each node the last value that it was given. Return the columns.
 

@@ -1,6 +1,7 @@
 """One link set of a graph file, as the kernels and as NumPy see it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,12 @@ from sixhop.store.graph_file import GraphFile
 
 BLOCK_LINKS = 1 << 20
 NO_NODES = np.empty(0, np.int64)
+
+
+def block_bounds(lengths: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Cut a row of lists into ranges with about BLOCK_LINKS links each."""
+    cuts = np.searchsorted(lengths.cumsum(), np.arange(BLOCK_LINKS, lengths.sum(), BLOCK_LINKS))
+    return pairwise([0, *cuts.tolist(), len(lengths)])
 
 
 def map_lists(file: GraphFile, prefix: str, count: int) -> Links:
@@ -50,6 +57,11 @@ class LinkSet:
         kernels.list_neighbours(self.directions[side], nodes, neighbours)
         return neighbours
 
+    def ends(self, side: int, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the sources and targets of the links that leave (FORWARD) or reach these nodes."""
+        ends = np.repeat(nodes, self.degrees(side, nodes)), self.neighbours(side, nodes)
+        return ends if side == FORWARD else (ends[1], ends[0])
+
     def has_links(self, pairs: np.ndarray) -> np.ndarray:
         """Tell for each row whether its first node links to its second."""
         linked = np.empty(len(pairs), bool)
@@ -58,7 +70,5 @@ class LinkSet:
 
     def blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the sources and targets of all links. A mutual link comes in both directions."""
-        degrees = self.degrees(FORWARD)
-        cuts = np.searchsorted(degrees.cumsum(), np.arange(BLOCK_LINKS, degrees.sum(), BLOCK_LINKS))
-        for nodes in np.split(np.arange(self.nodes, dtype=np.uint32), cuts):
-            yield np.repeat(nodes, degrees[nodes]), self.neighbours(FORWARD, nodes)
+        for first, last in block_bounds(self.degrees(FORWARD)):
+            yield self.ends(FORWARD, np.arange(first, last, dtype=np.uint32))

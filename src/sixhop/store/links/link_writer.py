@@ -51,6 +51,10 @@ def ends_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return halves[1::2], halves[::2]
 
 
+def reversed_keys(keys: np.ndarray) -> np.ndarray:
+    return keys_of(*reversed(ends_of(keys)))
+
+
 def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
     outgoing, incoming = np.zeros(nodes, np.int64), np.zeros((nodes, 3), np.int64)
     all_dropped = np.zeros(3, np.int64)
@@ -113,7 +117,7 @@ class LinkSetWriter:
             keys, _ = _resolve(block, self.node_of)
             if not backward:
                 return keys
-            reverse = keys_of(*reversed(ends_of(keys)))
+            reverse = reversed_keys(keys)
             return np.concatenate((keys, reverse)) if forward else reverse
 
         blocks = self.links.blocks(BLOCK_KEYS)
@@ -171,25 +175,36 @@ def _bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
 
 
 class Packer:
-    """Packs buckets into one unbroken run of bits."""
+    """Packs lists, a range of them at a time, into one unbroken run of bits."""
 
-    def __init__(self, nodes: int) -> None:
-        self.index = np.empty(nodes + 1, np.int64)
-        self.distinct = 0
+    def __init__(self, lists: int) -> None:
+        self.index = np.empty(lists + 1, np.int64)
+        self.position = self.distinct = 0
+        self._words = np.zeros(1, np.uint32)  # The first is the one that `position` is in.
 
     def words(
         self, buckets: Iterator[np.ndarray], bounds: np.ndarray, advance: progress.Advance
     ) -> Iterator[np.ndarray | bytes]:
-        position, unfinished = 0, np.zeros(1, np.uint32)
         for keys, first, last in zip(buckets, bounds[:-1], bounds[1:], strict=True):
-            words = np.empty(len(keys) + 2, np.uint32)
-            words[:1] = unfinished
-            end, distinct = packing.pack(keys, first, position, self.index[first:last], words)
-            whole = end // 32 - position // 32
-            yield words[:whole]
-            position, unfinished = end, words[whole : whole + 1]
+            index, words = self.index[first:last], self.room_for(len(keys))
+            end, distinct = packing.pack(keys, first, self.position, index, words)
+            yield self.whole_words(end)
             self.distinct += distinct
             advance(len(keys))
-        self.index[-1] = position << WIDTH_BITS
-        yield unfinished
-        yield bytes(SPARE_BYTES)
+        yield self.finish()
+
+    def room_for(self, members: int) -> np.ndarray:
+        """Return the words for a kernel to fill, from `position` on."""
+        unfinished, self._words = self._words[0], np.empty(members + 2, np.uint32)
+        self._words[0] = unfinished
+        return self._words
+
+    def whole_words(self, end: int) -> np.ndarray:
+        """Move on to the bit at which the kernel stopped, and return the words that it finished."""
+        whole, self._words = np.split(self._words, [end // 32 - self.position // 32])
+        self.position = end
+        return whole
+
+    def finish(self) -> bytes:
+        self.index[-1] = self.position << WIDTH_BITS
+        return self._words[:1].tobytes() + bytes(SPARE_BYTES)

@@ -121,6 +121,12 @@ class Names:
         entry = self._find_one(self._table, name.encode("utf-8", "surrogatepass"))
         return UNKNOWN if entry == MISSING else self._node_of(entry)
 
+    def exact_entries(self, names: Spans) -> np.ndarray:
+        """Return the entry that is spelt just like each name, or UNKNOWN."""
+        entries = np.empty(names.size, np.uint32)
+        kernels.find(self._table, names, entries)
+        return np.where(entries == MISSING, UNKNOWN, entries.astype(np.int64))
+
     def known_node(self, name: str) -> int:
         """Return the node that a name means, or UNKNOWN, without working out suggestions."""
         return max(self._identify(name), UNKNOWN)
