@@ -156,3 +156,13 @@ def test_following_reads_only_what_is_new(edited, tmp_path):
         )
     assert (first.titles > 30, second.titles, second.requests) == (True, 0, 2)
     assert contents(Graph.open(tmp_path / "new.hop")) == contents(imported(edited[2], "sql"))
+
+
+def test_following_starts_again_from_a_graph_that_was_imported_meanwhile(edited, tmp_path):
+    wiki, before, after = edited
+    with connect(wiki) as connected:
+        turns = follow_wiki(imported(before, "sql", path := tmp_path / "g.hop"), connected, every=0)
+        next(turns)
+        imported(before, "sql", path)
+        next(turns)
+    assert contents(Graph.open(path)) == contents(imported(after, "sql"))

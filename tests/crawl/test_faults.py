@@ -170,3 +170,17 @@ def test_lost_workers_stop_the_crawl(crawl):
     pool.shutdown()
     with pytest.raises(OutsideError, match="workers failed"):
         crawl(executor=pool)
+
+
+def test_a_crawl_stops_rather_than_undo_an_update_of_its_file(proxy, crawl, tmp_path):
+    path, edited = tmp_path / "out.hop", []
+
+    def edit_once(_path, reply):
+        if path.exists() and not edited:
+            edited.append(Graph.open(path).updated(add_nodes=["Mine"], output=path))
+        return reply
+
+    proxy.fault = edit_once
+    with pytest.raises(OutsideError, match="has changed since it was read"):
+        crawl(depth=2, at_once=1)
+    assert "Mine" in Graph.open(path)
