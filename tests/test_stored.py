@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 from sixhop import Graph, Rules, ShardedGraph, open_map, run_tasks
 from sixhop.crawl.outputs import Outputs
 from sixhop.crawl.state import State
+from sixhop.crawl.titles import plan_keys
 from sixhop.crawl.walk import Limits
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
@@ -113,3 +114,17 @@ def test_rooms_with_a_finished_and_an_open_round(stored):
                 assert holds(view.json()[key], room["view"][key])
         seat = client.get(f"{room['path']}/game", headers={"Sixhop-Secret": room["secrets"]["cy"]})
         assert seat.json()["position"]["path"] == ["start", "far"]
+
+
+def test_a_crawl_under_every_rule_keeps_its_key(stored):
+    rules = Rules(
+        avoid=["Cheese", "Ki*i", re.compile("^Phil")],
+        no="lists,main-page",
+        avoid_tags="Birds",
+        only_tags=["Nature", "Food"],
+        tag_depth=1,
+        links="text",
+        max_distance=5,
+    )
+    with State(stored / "crawl-2.sqlite") as state:
+        assert (state.plan.links, state.plan.bans) == (rules.links, plan_keys(rules))

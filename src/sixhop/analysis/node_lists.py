@@ -8,6 +8,7 @@ import pyarrow as pa
 from sixhop.analysis.betweenness import betweenness
 from sixhop.analysis.structure import pagerank
 from sixhop.base.errors import InputError
+from sixhop.base.rule_table import NODE_LIST
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.top import top
 from sixhop.base.typedefs import Json, Name
@@ -87,13 +88,14 @@ def list_nodes(
     - `sort`: "links" that come in, "pagerank" or "betweenness", the highest first.
     - `limit`: how many to list, by default all.
     - `rules`: the banned are left out, so `Rules(only_tags=...)` lists a tag's members.
+      A rule about paths, such as `max_distance`, is an error.
     - `exact`: follow all paths for betweenness even on a large graph, however long that takes.
 
     >>> list_nodes(Graph.from_edges(["ann", "bob"], ["bob", "cy"]), orphans=True).names
     ['ann']
     """
     require_file(graph, "list_nodes")
-    rules = checked(rules)
+    rules = checked(rules, NODE_LIST)
     search, kept = graph.numbered.search(rules), np.ones(len(graph), bool)
     limit = len(graph) if limit is None else whole_number(limit, "limit")
     kept[search.banned] = False

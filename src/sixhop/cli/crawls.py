@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.rule_table import CRAWL
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, contact_option, json_option, rule_options
 from sixhop.cli.places import cluster_option, contact_for, join, rate_option
@@ -35,7 +36,7 @@ FAILURES_SHOWN = 10
     metavar="N",
     help="Default: 1000, earlier runs included. 0 is no limit.",
 )
-@rule_options
+@rule_options(CRAWL)
 @rate_option
 @contact_option
 @cluster_option

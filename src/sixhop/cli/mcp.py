@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.base import extras
+from sixhop.base.rule_table import SEARCH
 from sixhop.cli.options import FILE, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.race_options import distance_option, terms_options
@@ -34,7 +35,7 @@ RACING = "Call new_game, then click one link at a time until you reach the goal.
 @distance_option
 @click.option("--seed", help="Any text. Without --tasks, it decides the races of an evaluation.")
 @terms_options
-@rule_options
+@rule_options(SEARCH)
 def mcp(
     place: Place,
     evaluate: bool,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.rule_table import NEIGHBOURHOOD, NODE_LIST
 from sixhop.cli import terminal
 from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
@@ -36,7 +37,7 @@ limit_option = click.option(
     "--within", type=click.IntRange(0), default=1, metavar="N", help="Go up to N links away."
 )
 @limit_option
-@rule_options
+@rule_options(NEIGHBOURHOOD)
 @place_options
 @json_option
 def links(
@@ -66,7 +67,7 @@ def links(
 @click.argument("second")
 @in_option
 @limit_option
-@rule_options
+@rule_options(NEIGHBOURHOOD)
 @place_options
 @json_option
 def common(
@@ -141,7 +142,7 @@ def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
 )
 @click.option("--exact", is_flag=True, help="Never sample betweenness, however long that takes.")
 @limit_option
-@rule_options
+@rule_options(NODE_LIST)
 @table_output
 def nodes(
     graph: str | None,

@@ -3,12 +3,14 @@
 import inspect
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+
+from sixhop.base.rule_table import LINK_SET, RULES, Rule, Takes, Work
 
 Command = Callable[..., Any]
 FILE = click.Path(path_type=Path)
@@ -26,11 +28,6 @@ force_option = click.option("--force", is_flag=True, help="Replace the output fi
 contact_option = click.option(
     "--contact", help="Your email address or URL, for Wikimedia. Default: SIXHOP_CONTACT."
 )
-links_option = click.option(
-    "--links",
-    type=click.Choice(["all", "text"], case_sensitive=False),
-    help="`text` leaves out navigation boxes and footnotes. Default: `all`, if the graph has it.",
-)
 
 
 def comma_separated(text: str | None) -> tuple[str, ...]:
@@ -39,12 +36,16 @@ def comma_separated(text: str | None) -> tuple[str, ...]:
 
 def gathered(into: str, build: Callable[..., object], *options: Command) -> Command:
     """Add options that reach the command as one argument, which `build` makes from them."""
-    names = list(inspect.signature(build).parameters)
+    return _gathered(into, build, [*inspect.signature(build).parameters], options)
 
+
+def _gathered(
+    into: str, build: Callable[..., object], names: Sequence[str], options: Sequence[Command]
+) -> Command:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(**arguments: Any) -> Any:
-            built = build(*map(arguments.pop, names))
+            built = build(**{name: arguments.pop(name) for name in names})
             return command(**arguments, **{into: built})
 
         decorated: Command = run
@@ -60,86 +61,53 @@ def _avoided(text: str) -> str | Path:
     return Path(text) if _TABLE_FILE.search(text) and os.path.isfile(text) else text  # noqa: PTH113
 
 
-def _expression(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise click.BadParameter(f"{text!r}: {error}", param_hint="--avoid-regex") from None
+def _expressions(_context: object, _option: object, texts: Sequence[str]) -> list[re.Pattern[str]]:
+    expressions = []
+    for text in texts:
+        try:
+            expressions.append(re.compile(text))
+        except (re.error, OverflowError, RecursionError) as error:
+            raise click.BadParameter(f"{text!r}: {error}") from None
+    return expressions
 
 
-def _rules(
-    avoid: tuple[str, ...],
-    avoid_file: tuple[Path, ...],
-    avoid_regex: tuple[str, ...],
-    no: tuple[str, ...],
-    hubs: int,
-    links: str | None,
-    max_distance: int | None,
-    avoid_tag: tuple[str, ...],
-    only_tag: tuple[str, ...],
-    tag_depth: int,
-) -> object:
-    from sixhop.query.rules import Rules
+def _options(rule: Rule, hidden: bool = False) -> Iterator[tuple[str, Command]]:
+    """Yield the options that set a rule, each with the name of its argument."""
 
-    avoided = [*map(_avoided, avoid), *avoid_file, *map(_expression, avoid_regex)]
-    return Rules(
-        avoid=avoided,
-        no=no,
-        hubs=hubs,
-        links=links,
-        max_distance=max_distance,
-        avoid_tags=avoid_tag,
-        only_tags=only_tag,
-        tag_depth=tag_depth,
-    )
+    def option(suffix: str = "", **own: Any) -> tuple[str, Command]:
+        name = rule.name + suffix.replace("-", "_")
+        usual = {"metavar": rule.metavar, "help": rule.help, "multiple": rule.is_list}
+        return name, click.option(rule.option + suffix, name, hidden=hidden, **usual | own)
+
+    if rule.takes is Takes.NODES:  # Only a command may read files, or match every name.
+        yield option(help="Ban a title, a pattern with *, or those in a .txt or .csv file.")
+        yield option("-file", metavar=None, type=FILE, help="Ban the titles in any file.")
+        found = "Ban the titles in which this is found."
+        yield option("-regex", metavar="REGEX", callback=_expressions, help=found)
+    elif rule.takes is Takes.NUMBER:
+        yield option(type=click.IntRange(0), default=rule.default)
+    elif rule.takes is Takes.CHOICE:
+        yield option(type=click.Choice(rule.values, case_sensitive=False))
+    else:
+        yield option(is_flag=rule.takes is Takes.FLAG)
 
 
-rule_options = gathered(
-    "rules",
-    _rules,
-    click.option(
-        "--avoid",
-        metavar="X",
-        multiple=True,
-        help="Ban a title, a pattern with *, or those in a .txt or .csv file.",
-    ),
-    click.option("--avoid-file", type=FILE, multiple=True, help="Ban the titles in any file."),
-    click.option(
-        "--avoid-regex",
-        metavar="REGEX",
-        multiple=True,
-        help="Ban the titles in which this is found.",
-    ),
-    click.option(
-        "--no",
-        metavar="KINDS",
-        multiple=True,
-        help="Ban any of lists,dates,disambiguation,main-page.",
-    ),
-    click.option(
-        "--no-hubs",
-        "hubs",
-        metavar="N",
-        type=click.IntRange(0),
-        default=0,
-        help="Ban the N most linked pages.",
-    ),
-    click.option("--avoid-tag", metavar="TAG", multiple=True, help="Ban the pages with this tag."),
-    click.option(
-        "--only-tag", metavar="TAG", multiple=True, help="Ban the pages with none of these tags."
-    ),
-    click.option(
-        "--tag-depth",
-        metavar="N",
-        type=click.IntRange(0),
-        default=0,
-        help="Take in N levels of subcategories.",
-    ),
-    click.option(
-        "--max-distance", metavar="N", type=click.IntRange(0), help="Allow paths of up to N links."
-    ),
-    links_option,
-)
+def rule_options(work: Work) -> Command:
+    """Give a command `rules`. One that its work cannot obey is not in the help, and is refused."""
+
+    def build(**given: Any) -> object:
+        from sixhop.query.rules import Rules, checked
+
+        for name in (rule.name for rule in RULES if rule.takes is Takes.NODES):
+            files, expressions = given.pop(f"{name}_file"), given.pop(f"{name}_regex")
+            given[name] = [*map(_avoided, given[name]), *files, *expressions]
+        return checked(Rules(**given), work)
+
+    options = dict(each for rule in RULES for each in _options(rule, hidden=not work.obeys(rule)))
+    return _gathered("rules", build, [*options], [*options.values()])
+
+
+((_, links_option),) = _options(LINK_SET)
 via_option = click.option(
     "--via", metavar="X", multiple=True, help="A required stop. Repeat it for several, in order."
 )

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.base.errors import OutsideError
+from sixhop.base.rule_table import RACE
 from sixhop.base.typedefs import Json
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options
@@ -75,7 +76,7 @@ def _parameters(_context: object, _option: object, text: str) -> Json:
 @click.option("--seed", default="0", help="Any text, for an agent that plays by chance.")
 @terms_options
 @table_options
-@rule_options
+@rule_options(RACE)
 @click.option("-o", "--output", type=FILE, help="A table to write, with a row for each game.")
 @restart_option
 @json_option

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.base.errors import UnknownNameError
+from sixhop.base.rule_table import RACE
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, rule_options
 from sixhop.cli.race_options import back_option, distance_option
@@ -72,7 +73,7 @@ def _splits(_context: object, _option: object, text: str | None) -> dict[str, fl
     callback=_splits,
     help="Divide the races into sets that share no goal, such as train=80,test=20.",
 )
-@rule_options
+@rule_options(RACE)
 @table_output
 def new(
     graph: str | None,
@@ -174,7 +175,7 @@ def _day(date: str) -> str:
 )
 @table_options
 @back_option
-@rule_options
+@rule_options(RACE)
 @table_output
 def score(
     pages: tuple[str, ...],

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.rule_table import SEARCH
 from sixhop.cli import terminal
 from sixhop.cli.answers import answer_lines
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options, via_option
@@ -38,7 +39,7 @@ why_option = click.option(
 @click.option("--longer", is_flag=True, help="Go on past the shortest paths to the next-shortest.")
 @via_option
 @why_option
-@rule_options
+@rule_options(SEARCH)
 @place_options
 @json_option
 def path(
@@ -73,7 +74,7 @@ def path(
 @click.argument("source")
 @click.argument("target")
 @why_option
-@rule_options
+@rule_options(SEARCH)
 @place_options
 @json_option
 def relate(source: str, target: str, why: bool, rules: "Rules", place: Place, as_json: bool) -> int:
@@ -103,7 +104,7 @@ def _show(answer: "Answer", as_json: bool) -> int:
 @cluster_option
 @table_options
 @via_option
-@rule_options
+@rule_options(SEARCH)
 @table_output
 def batch(
     pairs: Path,

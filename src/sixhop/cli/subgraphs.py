@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.rule_table import NEIGHBOURHOOD
 from sixhop.cli.graphs import show_info
 from sixhop.cli.options import (
     FILE,
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 @click.option(
     "--names", "name_files", type=FILE, multiple=True, help="Take the names in this file."
 )
-@rule_options
+@rule_options(NEIGHBOURHOOD)
 @force_option
 @json_option
 def subgraph(

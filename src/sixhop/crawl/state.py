@@ -61,7 +61,7 @@ class Plan(NamedTuple):
         if self.start != other.start:
             return f"from {self.start!r}"
         if (self.links, self.bans) != (other.links, other.bans):
-            return "with other --links, --no, --avoid or tag rules"
+            return "with other rules"
         return None
 
 

@@ -1,28 +1,34 @@
 """Ask the wiki where titles lead, and decide which articles the rules ban."""
 
+from dataclasses import replace
+
+from sixhop.base.rule_table import CRAWL
 from sixhop.crawl.state import Lead, Plan, State
 from sixhop.mediawiki.network import live_titles
 from sixhop.query.bans import split_avoided
-from sixhop.query.rules import Header, Rules
+from sixhop.query.rules import Header, Rules, as_tuple, checked, in_force
 from sixhop.sources.wiki import Wiki
+
+
+def plan_keys(rules: Rules) -> list[str]:
+    """Return the rules that must stay the same for a crawl to be resumed, as its plan has them."""
+    listed = Rules(avoid=[item for item in rules.avoid if not isinstance(item, Header)])
+    names, patterns = split_avoided(listed, lambda _name: True)
+    keys = {f"regex {pattern}" for pattern in patterns.values()}
+    for rule, values in in_force(replace(rules, avoid=names)):
+        if key := rule.crawl_key:
+            keys |= {key.format(name=rule.name, value=v, rules=rules) for v in as_tuple(values)}
+    return sorted(keys)
 
 
 class Titles:
     def __init__(self, wiki: Wiki, start: str, rules: Rules) -> None:
+        rules = checked(rules, CRAWL)
         asking = wiki.api.for_one_question()
         status, ((_, start),) = asking.status, live_titles.resolve(asking, [start])
         self._api, self._bans = wiki.api, wiki.bans(rules)
-        listed = Rules(avoid=[item for item in rules.avoid if not isinstance(item, Header)])
-        names, patterns = split_avoided(listed, lambda _name: True)
-        bans = [
-            *(f"avoid {name}" for name in names),
-            *(f"regex {pattern}" for pattern in patterns.values()),
-            *(f"no {kind}" for kind in rules.no),
-            *(f"avoid tag {tag} to depth {rules.tag_depth}" for tag in rules.avoid_tags),
-            *(f"only tag {tag} to depth {rules.tag_depth}" for tag in rules.only_tags),
-        ]
         self.plan = Plan(
-            wiki.api.site, start, rules.links or "all", sorted({*bans}), status.now, status.state
+            wiki.api.site, start, rules.links or "all", plan_keys(rules), status.now, status.state
         )
 
     def resolve(self, state: State, titles: list[str]) -> None:

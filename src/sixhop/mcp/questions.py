@@ -1,17 +1,22 @@
 """The tools that answer questions. Their docstrings are what the model reads."""
 
+import inspect
 from dataclasses import asdict, replace
-from typing import Annotated
+from functools import wraps
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from sixhop.base.errors import InputError
+from sixhop.base.rule_fields import field_of
+from sixhop.base.rule_table import MAX_NAME_LENGTH, NEIGHBOURHOOD, RULES, SEARCH, Work
 from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
 from sixhop.query.features import Feature
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
 
-MAX_NAME_LENGTH, MAX_NAMES, MAX_PATHS, MAX_NODES = 1000, 200, 100, 1000
+MAX_NAMES, MAX_PATHS, MAX_NODES = 200, 100, 1000
 Title = Annotated[str, Field(max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)]
 Titles = Annotated[tuple[Title, ...], Field(max_length=MAX_NAMES)]
 
@@ -24,7 +29,36 @@ class Questions:
         """Leave out those that this source could never answer."""
         needing: dict[Feature, Tool] = {Feature.WHY: self.explain, Feature.SUGGEST: self.search}
         offered = [tool for need, tool in needing.items() if need not in self._graph.lacks]
-        return [self.path, self.neighbours, self.describe, *offered]
+        ruled = self._ruled(self.path, SEARCH), self._ruled(self.neighbours, NEIGHBOURHOOD)
+        return [*ruled, self.describe, *offered]
+
+    def _ruled(self, tool: Tool, work: Work) -> Tool:
+        """In place of a tool's `rules`, give it a parameter for each rule that it obeys."""
+        fields = {rule.name: field_of(rule) for rule in RULES if work.obeys(rule)}
+
+        @wraps(tool)
+        def call(**arguments: Any) -> Json:
+            asked = Rules(**{name: arguments.pop(name) for name in fields if name in arguments})
+            return tool(**arguments, rules=checked(self._with(asked), work))
+
+        signature = inspect.signature(tool)
+        *own, rules = signature.parameters.values()
+        own += (
+            rules.replace(name=name, annotation=kind, default=default)
+            for name, (kind, default) in fields.items()
+        )
+        vars(call)["__signature__"] = signature.replace(parameters=own)
+        return call
+
+    def _with(self, asked: Rules) -> Rules:
+        """Add a call's rules to the server's, which it may not change."""
+        changes = {}
+        for rule, value in in_force(asked):
+            fixed = getattr(self._rules, rule.name)
+            if not rule.narrows and fixed not in (rule.unset, value):
+                raise InputError(f"This server has set {rule.name} to {fixed!r}. Leave it out")
+            changes[rule.name] = fixed + value if rule.narrows else value
+        return replace(self._rules, **changes) if changes else self._rules
 
     def path(
         self,
@@ -32,11 +66,11 @@ class Questions:
         target: Title,
         limit: Annotated[int, Field(ge=1, le=MAX_PATHS)] = 1,
         via: Titles = (),
-        avoid: Titles = (),
+        *,
+        rules: Rules,
     ) -> Json:
         """Find the shortest paths from source to target: their length, their count, and the first
-        `limit` of them. `via` lists required stops, and `avoid` pages to go around."""
-        rules = replace(self._rules, avoid=(*self._rules.avoid, *avoid))
+        `limit` of them. `via` lists required stops, and the other parameters are rules."""
         return self._graph.answer(source, target, limit=limit, via=via, rules=rules).to_json()
 
     def explain(self, path: Annotated[Titles, Field(min_length=2)]) -> Json:
@@ -49,10 +83,12 @@ class Questions:
         incoming: bool = False,
         limit: Annotated[int, Field(ge=1, le=MAX_NODES)] = 100,
         offset: Annotated[int, Field(ge=0)] = 0,
+        *,
+        rules: Rules,
     ) -> Json:
         """List the pages that a page links to, or with `incoming` those that link to it."""
         return self._graph.list_within(
-            name, incoming=incoming, rules=self._rules, offset=offset, limit=limit
+            name, incoming=incoming, rules=rules, offset=offset, limit=limit
         ).to_json()
 
     def describe(self, name: Title) -> Json:

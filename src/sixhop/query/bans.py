@@ -15,7 +15,7 @@ from sixhop.base.top import top
 from sixhop.base.typedefs import Name
 from sixhop.mediawiki import kinds
 from sixhop.query.features import Feature, Limited, require
-from sixhop.query.rules import Header, Rules
+from sixhop.query.rules import Header, Rules, needs
 from sixhop.store.columns.tags import Tags
 from sixhop.store.names.index import Names
 from sixhop.store.names.strings import UNKNOWN
@@ -39,18 +39,17 @@ class Selector(ABC, Generic[Picked]):
         self._backend = backend
 
     def selections(self, rules: Rules) -> Iterator[Picked]:
-        """Yield what each of the rules bans."""
+        """Yield what each of the rules bans. Refuse one that needs what the backend lacks."""
+        for feature in needs(rules):
+            require(self._backend, Feature(feature))
         names, patterns = split_avoided(rules, self.exists)
         if names:
             yield self.named(names)
         for typed, pattern in patterns.items():
             yield self.matching(pattern, typed)
         for kind in rules.no:
-            if kind != kinds.MAIN_PAGE:
-                require(self._backend, Feature(kind))
             yield self.of_kind(kind)
         if rules.hubs:
-            require(self._backend, Feature.HUBS)
             yield self.hubs(rules.links, rules.hubs)
         if rules.avoid_tags:
             yield self.with_tags(rules.avoid_tags, rules.tag_depth)

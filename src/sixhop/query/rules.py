@@ -1,5 +1,6 @@
 """Which links a search may follow, and which pages it may pass through."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sixhop.base.errors import InputError
-from sixhop.mediawiki.kinds import KINDS
+from sixhop.base.rule_table import RULES, SEARCH, Effect, Rule, Takes, Work
 
 NO_LIMIT = 2**31  # More links than any path has.
 
@@ -62,20 +63,8 @@ class Rules:
         only_tags: Iterable[str] | str = (),
         tag_depth: int = 0,
     ) -> None:
-        typed = ",".join(map(str, as_tuple(no))).split(",")
-        kinds = tuple(sorted({_kind(kind) for kind in typed if kind.strip()}))
-        values = {
-            "avoid": tuple(item for given in as_tuple(avoid) for item in _unpacked(given)),
-            "no": kinds,
-            "hubs": whole_number(hubs, "number of hubs to ban"),
-            "links": links,
-            "max_distance": None
-            if max_distance is None
-            else whole_number(max_distance, "greatest distance"),
-            "avoid_tags": tuple(map(str, as_tuple(avoid_tags))),
-            "only_tags": tuple(map(str, as_tuple(only_tags))),
-            "tag_depth": whole_number(tag_depth, "depth of tags"),
-        }
+        given = locals()
+        values = {rule.name: _tidied(rule, given[rule.name]) for rule in RULES}
         # Each query looks its rules up, and a long list of names is slow to hash.
         vars(self).update(values, _hash=hash(tuple(values.values())))
 
@@ -85,7 +74,7 @@ class Rules:
     @property
     def bans(self) -> bool:
         """Whether any page may be banned."""
-        return bool(self.avoid or self.no or self.hubs or self.avoid_tags or self.only_tags)
+        return any(rule.effect is Effect.BANS and not rule.qualifies for rule, _ in in_force(self))
 
     @property
     def limit(self) -> int:
@@ -94,6 +83,42 @@ class Rules:
     def along(self, links: str | None) -> "Rules":
         """Return these rules for another link set. None changes nothing."""
         return self if links is None else replace(self, links=links)
+
+
+def in_force(rules: Rules) -> list[tuple[Rule, Any]]:
+    """Return the rules that are set, each with its value."""
+    return [(rule, value) for rule in RULES if (value := vars(rules)[rule.name]) != rule.unset]
+
+
+def needs(rules: Rules) -> list[str]:
+    """Return the features that a source must have for these rules."""
+    features = []
+    for rule, value in in_force(rules):
+        features.append(None if rule.qualifies else rule.needs)
+        features += (choice.needs for choice in rule.choices if choice.value in as_tuple(value))
+    return [*filter(None, features)]
+
+
+def digest(rules: Rules) -> str:
+    """Only the rules that are set count, so that a new rule leaves stored digests valid."""
+    text = repr(sorted((rule.name, value) for rule, value in in_force(rules)))
+    for item in rules.avoid:  # A long expression's repr is cut short.
+        if isinstance(item, re.Pattern) and repr(item.pattern) not in repr(item):
+            text += repr(item.pattern)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _tidied(rule: Rule, given: Any) -> object:
+    if rule.takes is Takes.NODES:
+        return tuple(item for each in as_tuple(given) for item in _unpacked(each))
+    if rule.takes is Takes.CHOICES:
+        typed = ",".join(map(str, as_tuple(given))).split(",")
+        return tuple(sorted({_kind(kind, rule.values) for kind in typed if kind.strip()}))
+    if rule.is_list:
+        return tuple(map(str, as_tuple(given)))
+    if rule.takes is Takes.NUMBER and given is not rule.unset:
+        return whole_number(given, rule.noun)
+    return bool(given) if rule.takes is Takes.FLAG else given
 
 
 def whole_number(number: int, what: str) -> int:
@@ -129,19 +154,24 @@ def _listed_in(path: Path) -> list[Avoided]:
     return [Header(doubtful, str(path)), *names] if doubtful else [*names]
 
 
-def _kind(typed: str) -> str:
-    for kind in KINDS:
+def _kind(typed: str, kinds: tuple[str, ...]) -> str:
+    for kind in kinds:
         if typed.strip().lower().replace(" ", "-").removesuffix("s") == kind.removesuffix("s"):
             return kind
-    raise InputError(f"There is no kind of page {typed!r}. Choose among {', '.join(KINDS)}")
+    raise InputError(f"There is no kind of page {typed!r}. Choose among {', '.join(kinds)}")
 
 
 NO_RULES = Rules()
 
 
-def checked(rules: Rules | None) -> Rules:
+def checked(rules: Rules | None, work: Work = SEARCH) -> Rules:
+    """Refuse what is not `Rules`, and any rule that the work cannot obey."""
     if rules is None:
         return NO_RULES
     if not isinstance(rules, Rules):
         raise InputError(f"Rules are given as sixhop.Rules(...), not as {rules!r}")
+    if work is not SEARCH and rules is not NO_RULES:
+        for rule, _ in in_force(rules):
+            if not work.obeys(rule):
+                raise InputError(work.refusal(rule))
     return rules

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from sixhop.base.rule_table import NEIGHBOURHOOD
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
@@ -374,7 +375,8 @@ def _within(
 ) -> Neighbourhood:
     if incoming:
         require(backend, Feature.INCOMING)
-    search, depth = backend.search(checked(rules)), whole_number(distance, "distance")
+    search = backend.search(checked(rules, NEIGHBOURHOOD))
+    depth = whole_number(distance, "distance")
     return Neighbourhood(
         search.levels(BACKWARD if incoming else FORWARD, node, depth), backend.names_of
     )

@@ -1,13 +1,18 @@
 """Choose the nodes of a subgraph: by name, by their distance from a node, or by tag."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from sixhop.base.rule_table import Effect, Work
 from sixhop.edit.parts import part_of
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked
 from sixhop.sources.graph import Graph
 from sixhop.store.graph_file import GraphFile
+
+_NAMED = Work("A subgraph of names", reason="rules limit only --around and --tag")
+_TAGGED = Work("A subgraph by tag", Effect.BANS, reason="it follows no links. --around does")
 
 
 def select(
@@ -20,6 +25,8 @@ def select(
     rules: Rules,
 ) -> GraphFile:
     """Return the part with all that is chosen. The rules limit what is near, and what is tagged."""
+    if not around:  # Hubs are counted in the link set.
+        checked(replace(rules, links=None) if rules.hubs else rules, _TAGGED if tags else _NAMED)
     numbered = graph.numbered
     near = [
         name

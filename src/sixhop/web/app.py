@@ -25,6 +25,7 @@ from sixhop.web import (
     race_routes,
     replies,
     room_routes,
+    rule_script,
     search_routes,
 )
 from sixhop.web.errors import Problem, RefusalError, handle_errors
@@ -81,6 +82,7 @@ def create_app(
     app.include_router(map_routes.pages)
     app.add_api_route("/", _page, include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.
+    app.add_api_route(f"/{rule_script.PATH}", _rule_table, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, hosts=hosts)
     handle_errors(app)
@@ -113,6 +115,10 @@ async def health() -> Response:
 
 async def _page() -> FileResponse:
     return FileResponse(STATIC / "index.html")
+
+
+async def _rule_table() -> Response:
+    return Response(rule_script.SOURCE, media_type="text/javascript")
 
 
 @asynccontextmanager

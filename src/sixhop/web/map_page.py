@@ -14,6 +14,7 @@ from sixhop.base import extras
 from sixhop.base.typedefs import FilePath, Name
 from sixhop.export.tables import creating
 from sixhop.mediawiki.site import Site
+from sixhop.web import rule_script
 
 VIEWER = Path(__file__).with_name("static") / "map"
 PAGE = VIEWER / "page.html"
@@ -82,7 +83,7 @@ def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:
         return f"const {statement[1].replace(' as ', ': ')} = {_variable(imported)};"
 
     if path not in found:
-        source = _IMPORT.sub(bound, _text(path))
+        source = _IMPORT.sub(bound, rule_script.SOURCE if path == rule_script.FILE else _text(path))
         body = f"{_EXPORT.sub('', source)}return {{ {', '.join(_EXPORT.findall(source))} }};"
         found[path] = f"const {_variable(path)} = (() => {{\n{body}\n}})();\n"
     return found

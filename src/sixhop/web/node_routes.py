@@ -8,13 +8,14 @@ from fastapi import Query, Request, Response
 from pydantic import Field
 
 from sixhop.analysis.node_lists import list_nodes, rank_nodes
+from sixhop.base.rule_table import MAX_DISTANCE
 from sixhop.query.features import Feature
 from sixhop.query.lookups import TagList
 from sixhop.query.neighbours import Details, Listing
 from sixhop.query.searchable import Searchable
 from sixhop.web import replies
 from sixhop.web.pools import Pool, pools
-from sixhop.web.questions import MAX_DISTANCE, OfGraph, Prefix, Title, WithRules
+from sixhop.web.questions import OfGraph, Prefix, Title, WithRules
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import served

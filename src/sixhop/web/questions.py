@@ -1,23 +1,20 @@
 """The parameters of requests, with their limits. A name is only ever a name."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
+from sixhop.base.rule_fields import field_of
+from sixhop.base.rule_table import LINK_SET, MAX_DISTANCE, MAX_NAME_LENGTH, RULES, Effect, Takes
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.query.searchable import Searchable
 
 USUAL_SUGGESTIONS = 10
-MAX_NAME_LENGTH = 1000
-MAX_STOPS, MAX_BANS, MAX_HUBS = 10, 200, 100_000
-MAX_TAGS, MAX_TAG_DEPTH = 50, 100
-MAX_PAGE_LENGTH, MAX_OFFSET = 100, 100_000
-MAX_LONGER_OFFSET, MAX_DISTANCE = 1000, 1_000_000
+MAX_STOPS, MAX_PAGE_LENGTH, MAX_OFFSET, MAX_LONGER_OFFSET = 10, 100, 100_000, 1000
 MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
 Title = Annotated[Text, Field(examples=["Zebra", "Philosophy"])]
-Kind = Literal["lists", "dates", "disambiguation", "main-page"]
 
 
 class OfGraph(BaseModel):
@@ -28,52 +25,37 @@ class OfGraph(BaseModel):
 
 
 class OfLinks(OfGraph):
-    links: Literal["all", "text"] | None = Field(
-        None, description="`text` has no navigation boxes."
-    )
+    links: Literal["all", "text"] | None = Field(None, description=LINK_SET.help)
 
 
-class WithRules(OfLinks):
-    avoid: list[Title] = Field(
-        default_factory=list, max_length=MAX_BANS, description="Pages to ban, by name."
-    )
-    no: list[Kind] = Field(default_factory=list, max_length=4, description="Kinds of page to ban.")
-    hubs: int = Field(0, ge=0, le=MAX_HUBS, description="Ban this many of the most linked pages.")
-    avoid_tags: list[Text] = Field(
-        default_factory=list, max_length=MAX_TAGS, description="Ban the pages with any."
-    )
-    only_tags: list[Text] = Field(
-        default_factory=list, max_length=MAX_TAGS, description="Ban the pages with none."
-    )
-    tag_depth: int = Field(0, ge=0, le=MAX_TAG_DEPTH, description="Levels of subcategories.")
-    max_distance: int | None = Field(
-        None, ge=0, le=MAX_DISTANCE, description="The most links that a path may have."
-    )
+_FIELDS: dict[str, Any] = {rule.name: field_of(rule) for rule in RULES}
+_NAMING = [rule.name for rule in RULES if rule.takes is Takes.NODES]
+_BANNING = [rule.name for rule in RULES if rule.effect is Effect.BANS and not rule.qualifies]
+if TYPE_CHECKING:
+    _RuleFields = OfLinks
+else:
+    _RuleFields = create_model("RuleFields", __base__=OfGraph, **_FIELDS)
+
+
+class WithRules(_RuleFields):
+    @property
+    def named(self) -> list[str]:
+        """The nodes that the rules name."""
+        return [node for name in _NAMING for node in getattr(self, name)]
 
     @property
     def bans(self) -> bool:
-        return bool(self.avoid or self.no or self.hubs or self.avoid_tags or self.only_tags)
+        return any(getattr(self, name) for name in _BANNING)
 
     def rules(self, searchable: Searchable) -> Rules:
-        if self.model_fields_set.isdisjoint(_RULE_FIELDS):
+        given = {name: getattr(self, name) for name in self.model_fields_set if name in _FIELDS}
+        if not given:
             return NO_RULES
-        avoided = []
-        if self.avoid:  # Rules never take the name of a node that exists for a pattern.
+        for name in filter(given.get, _NAMING):
+            # Rules never take the name of a node that exists for a pattern.
             with searchable.question() as backend:
-                avoided = sorted({*map(backend.name, backend.resolve(self.avoid))}, key=str)
-        return Rules(
-            avoid=avoided,
-            no=self.no,
-            hubs=self.hubs,
-            links=self.links,
-            max_distance=self.max_distance,
-            avoid_tags=self.avoid_tags,
-            only_tags=self.only_tags,
-            tag_depth=self.tag_depth,
-        )
-
-
-_RULE_FIELDS = WithRules.model_fields.keys() - OfGraph.model_fields.keys()
+                given[name] = sorted({*map(backend.name, backend.resolve(given[name]))}, key=str)
+        return Rules(**given)
 
 
 class WithStops(WithRules):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypedDict
 from fastapi import Query, Request, Response
 from pydantic import Field
 
+from sixhop.base.rule_table import MAX_NAME_LENGTH
 from sixhop.query.features import Feature
 from sixhop.query.rules import Rules
 from sixhop.race.draw import races
@@ -27,7 +28,7 @@ MoveText = Annotated[
     str,
     Field(
         pattern=r"^(click:[\s\S]+|back|distance|hint|give-up)$",
-        max_length=len("click:") + questions.MAX_NAME_LENGTH,
+        max_length=len("click:") + MAX_NAME_LENGTH,
     ),
 ]
 
@@ -64,22 +65,24 @@ class Pair(TypedDict):
 async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Response:
     """A solvable race, by default between well-known pages. A seed makes it repeatable."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
-    pool = Rules(only_tags=ask.pool_tag, tag_depth=ask.tag_depth) if ask.pool_tag else ask.pool
-    drawn = await pools(request).scan.run(
-        lambda: next(
+
+    def draw() -> Race:
+        rules = ask.rules(graph)
+        tagged = ask.pool_tag and Rules(only_tags=ask.pool_tag, tag_depth=rules.tag_depth)
+        return next(
             new_races(
                 graph,
                 difficulty=ask.difficulty,
                 distance=ask.distance,
                 seed=ask.seed,
-                rules=ask.rules(graph),
-                pool=pool,
+                rules=rules,
+                pool=tagged or ask.pool,
                 start=ask.start,
                 goal=ask.goal,
             )
         )
-    )
-    return json_response(drawn.to_json())
+
+    return json_response((await pools(request).scan.run(draw)).to_json())
 
 
 @router.get("/race/game", responses=replies.of(position.Position))

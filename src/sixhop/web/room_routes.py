@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse, StreamingResponse
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from sixhop.base.errors import InputError
+from sixhop.base.rule_table import MAX_NAME_LENGTH
 from sixhop.query.features import Feature
 from sixhop.race.draw.races import both_ends
 from sixhop.race.play.moves import Back, Move
@@ -31,7 +32,7 @@ MIN_SECONDS, MAX_SECONDS = 5, 3600
 USUAL = Terms()
 router, invitations = api_router("room"), APIRouter(include_in_schema=False)
 Code = Annotated[str, Path(max_length=32), AfterValidator(str.upper)]
-Secret = Annotated[str, Header(alias="Sixhop-Secret", max_length=questions.MAX_NAME_LENGTH)]
+Secret = Annotated[str, Header(alias="Sixhop-Secret", max_length=MAX_NAME_LENGTH)]
 
 
 class Body(BaseModel):

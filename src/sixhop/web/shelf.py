@@ -35,7 +35,7 @@ class Served:
         """Choose where a search waits. A misspelt name and a ban may each read all names."""
         if self.file is None:
             return pools(request).remote
-        if any(name not in self.file for name in (*names, *(ruled.avoid if ruled else ()))):
+        if any(name not in self.file for name in (*names, *(ruled.named if ruled else ()))):
             return pools(request).typos
         return pools(request).scan if ruled and ruled.bans else pools(request).search
 

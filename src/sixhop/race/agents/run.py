@@ -1,9 +1,8 @@
 """A table of tasks, the games played on it so far, and the table of their results."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ import pyarrow as pa
 
 from sixhop.base import progress
 from sixhop.base.typedefs import Json, Name
-from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.rules import NO_RULES, Rules, digest
 from sixhop.query.searchable import Searchable
 from sixhop.race.agents.journal import Journal
 from sixhop.race.agents.report import Report, report
@@ -68,7 +67,7 @@ class Run:
         self._check()
         self._journal = None
         if journal:
-            setting = {"rules": _digest(terms.rules), "graph": version_of(graph)}
+            setting = {"rules": digest(terms.rules), "graph": version_of(graph)}
             self._journal = Journal(journal, vars(terms) | player | setting, restart)
         played = self._journal.games if self._journal else []
         self._results = {Task(*game["task"]): _without_steps(game) for game in played}
@@ -144,13 +143,6 @@ class Run:
                 f"In {count:,} of the tasks, the stated distance is not that of this graph under"
                 " these rules. The report goes by the true one, in the column `shortest`."
             )
-
-
-def _digest(rules: Rules) -> str:
-    """Only the rules that are set count, so that a new kind of rule leaves old journals valid."""
-    given = {field.name: getattr(rules, field.name) for field in fields(rules)}
-    in_use = sorted(item for item in given.items() if item[1] != getattr(NO_RULES, item[0]))
-    return hashlib.sha256(repr(in_use).encode()).hexdigest()[:16]
 
 
 def _tasks(batches: list[Records]) -> list[Task]:

@@ -14,6 +14,7 @@ import numpy as np
 
 from sixhop.base import progress
 from sixhop.base.errors import InputError
+from sixhop.base.rule_table import NODE_LIST
 from sixhop.base.typedefs import Name
 from sixhop.mediawiki import kinds
 from sixhop.query.features import Feature, reason
@@ -190,7 +191,7 @@ def _eligible(graph: Graph, pages: Pages, banned: np.ndarray) -> tuple[np.ndarra
     if isinstance(pages, str | Rules):
         eligible[_dull_pages(graph)] = False
         if isinstance(pages, Rules):
-            eligible[graph.numbered.search(pages).banned] = False
+            eligible[graph.numbered.search(checked(pages, NODE_LIST)).banned] = False
         elif pages == WELL_KNOWN:
             size = int(np.clip(WELL_KNOWN_SHARE * len(graph), MIN_WELL_KNOWN, MAX_WELL_KNOWN))
         elif pages != ALL:

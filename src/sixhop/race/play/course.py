@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sixhop.base.errors import InputError
+from sixhop.base.rule_table import RACE
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.kernels.parse import marks
@@ -45,7 +46,7 @@ def race_rules(graph: Searchable, rules: Rules | None) -> Rules:
 
     `max_distance` limits a player's clicks, and not the search for how far the goal still is.
     """
-    return _for_searches(checked(rules), bool(graph.origin.site))
+    return _for_searches(checked(rules, RACE), bool(graph.origin.site))
 
 
 @lru_cache(REMEMBERED_RULES)

@@ -1,12 +1,18 @@
 // The whole state of the page is its query string, so that any state can be shared and Back works.
 // A view keeps no copy: it calls `change`, and is then given the new state to show.
 
-const LIST_PARAMETERS = ["via", "avoid", "no", "avoid_tags", "only_tags", "route", "path", "hide"];
+import { RULES } from "./rule_table.js"; // The server writes it from base/rule_table.py.
+
+const namesOf = (rules) => rules.map(({ name }) => name);
+const LIST_PARAMETERS = ["via", "route", "path", "hide", ...namesOf(RULES.filter((rule) => rule.is_list))];
 
 /** The state in which no rule is set. */
-export const NO_RULES = {
-  avoid: [], no: [], links: null, hubs: null, max_distance: null, avoid_tags: [], only_tags: [], tag_depth: null,
-};
+export const NO_RULES = Object.fromEntries(RULES.map((rule) => [rule.name, rule.is_list ? [] : null]));
+
+/** The rules that the page sets or reads outside their controls, by what they do. */
+export const BANNED = RULES.find(({ takes, effect }) => takes === "nodes" && effect === "bans").name;
+export const LIMIT = RULES.find(({ effect }) => effect === "length").name;
+export const TAG_LISTS = namesOf(RULES.filter(({ takes }) => takes === "tags"));
 
 let visitUnderWay = new AbortController();
 

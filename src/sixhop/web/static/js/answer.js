@@ -1,6 +1,6 @@
 // The answer to a search: its figures, its picture and a page of its paths.
 
-import { change, current, queryOf, rulesOf, untilChange } from "./address.js";
+import { BANNED, LIMIT, change, current, queryOf, rulesOf, untilChange } from "./address.js";
 import { ask } from "./api.js";
 import { announce, h, put } from "./dom.js";
 import { shownName } from "./labels.js";
@@ -27,7 +27,7 @@ export function answerBuilder(info) {
     if (answer.distance === null) return noPath(info, answer, state);
 
     const isStop = (name) => [state.source, state.target, ...state.via].includes(String(name));
-    const banning = (name) => !isStop(name) && (() => change({ avoid: including(current().avoid, String(name)) }));
+    const banning = (name) => !isStop(name) && (() => change({ [BANNED]: including(current()[BANNED], String(name)) }));
     const isWhole = all && !answer.budget_spent;
     const layersFor = (width, signal) => (isWhole ? ask("layers", { ...question, width }, signal) : firstPath(answer));
     const key = [queryOf(question), isWhole, answer.origin, answer.count].join();
@@ -120,7 +120,7 @@ function noPath(info, answer, state) {
   if (answer.at_least !== null) {
     return notice(`More than ${counted(answer.at_least - 1, "link")} ${ends}`,
       `${answer.exact ? "No path is" : "No path was found"} within the limit. There may be a longer one. ${source}`,
-      action("Lift the limit", () => change({ max_distance: null })));
+      action("Lift the limit", () => change({ [LIMIT]: null })));
   }
   return notice(`${answer.exact ? "No path" : "Found no path"} ${ends}`, `The reason: ${answer.reason}. ${source}`,
     clearRulesAction(), info.directed !== false && swap);

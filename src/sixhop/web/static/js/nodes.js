@@ -1,7 +1,7 @@
 // From what was typed to a node, and how a node is shown wherever one must be chosen.
 // A row is {name, label, description, redirect, links, neighbours}, of which only `name` is needed.
 
-import { change, current, respell } from "./address.js";
+import { BANNED, change, current, respell } from "./address.js";
 import { ask } from "./api.js";
 import { h } from "./dom.js";
 import { learnLabels, shownName } from "./labels.js";
@@ -9,7 +9,7 @@ import { counted } from "./words.js";
 
 const DESCRIBED_AT_ONCE = 100; // The limit of the API.
 const MOST_DESCRIBED = 1000;
-const ROLES = { source: "start", target: "end", via: "stop", avoid: "ban", start: "start", until: "goal", root: "root" };
+const ROLES = { source: "start", target: "end", via: "stop", [BANNED]: "ban", start: "start", until: "goal", root: "root" };
 const meanings = new Map();
 
 /** Return the exact name of the node that some text means, and learn its label. */

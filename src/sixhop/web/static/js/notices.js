@@ -1,6 +1,6 @@
 // The states that are not a result: waiting, failed, and not available.
 
-import { NO_RULES, change, current, hasRules } from "./address.js";
+import { NO_RULES, TAG_LISTS, change, current, hasRules } from "./address.js";
 import { problem } from "./api.js";
 import { announce, h, put } from "./dom.js";
 import { nodeChooser } from "./nodes.js";
@@ -39,8 +39,8 @@ export const clearRulesAction = () =>
 
 /** For a name that did not go through `resolved`, such as a tag: mend the first place that has it. */
 function mendFirst(wrong, right) {
-  const { graph, view, only_tags, avoid_tags, ...rest } = current();
-  const places = Object.entries({ only_tags, avoid_tags, ...rest });
+  const { graph, view, ...rest } = current();
+  const places = [...TAG_LISTS.map((list) => [list, rest[list]]), ...Object.entries(rest)];
   const [field, value] = places.find(([, value]) => [value].flat().includes(wrong)) ?? [];
   if (field) change({ [field]: Array.isArray(value) ? value.with(value.indexOf(wrong), right) : right });
 }

@@ -1,6 +1,6 @@
 // Set a race: its ends, if they are not to be drawn, its difficulty and its rules.
 
-import { change, current, respell, rulesOf } from "./address.js";
+import { BANNED, change, current, respell, rulesOf } from "./address.js";
 import { combobox } from "./combobox.js";
 import { h, put } from "./dom.js";
 import { described, resolved } from "./nodes.js";
@@ -11,7 +11,7 @@ const DIFFICULTIES = { easy: "Easy · 2 links", medium: "Medium · 3 links", har
 
 /** The rules and the difficulty are in the address. The ends are not, as a host keeps them secret. */
 export function raceForm(info, placeholder, submit) {
-  const rules = rulesPanel(info, ["avoid"], (changes) => change(changes, { replace: true }));
+  const rules = rulesPanel(info, (changes) => change(changes, { replace: true }), { race: true });
   const boxes = [["source", "From"], ["target", "To"]].map(([id, label]) =>
     combobox(info, { id, label, placeholder, onchoose: () => after(id).focus() }));
   const after = (id) => (id === "source" ? boxes[1].input : boxes[1].input.form.querySelector("button.primary"));
@@ -32,7 +32,7 @@ export function raceForm(info, placeholder, submit) {
   async function attempt(work) {
     respell(rules.pending());
     try {
-      const state = await resolved(current(), ["avoid"], new AbortController().signal);
+      const state = await resolved(current(), [BANNED], new AbortController().signal);
       put(trouble);
       await work({ source: boxes[0].value(), target: boxes[1].value(), difficulty: state.difficulty, ...rulesOf(state) });
     } catch (error) {
@@ -45,7 +45,7 @@ export function raceForm(info, placeholder, submit) {
   function update(state, signal) {
     rules.update(state);
     for (const level of levels) level.checked = level.value === (state.difficulty ?? "medium");
-    resolved(state, ["avoid"], signal).then(
+    resolved(state, [BANNED], signal).then(
       (exact) => (rules.update(exact), put(trouble)),
       (error) => signal.aborted || complain(error));
   }

@@ -1,6 +1,6 @@
 // A room, as a player or the big screen sees it: the lobby, a countdown, the race and its replay.
 
-import { change, current, linkTo, visit } from "./address.js";
+import { LIMIT, change, current, linkTo, visit } from "./address.js";
 import { announce, h, put, retitle } from "./dom.js";
 import { learnLabels, shownName } from "./labels.js";
 import { action, notice } from "./notices.js";
@@ -159,7 +159,7 @@ export function roomPage(info, area, state, signal) {
     const draw = (position, play) => (position.done ? h("h1", {}, "One moment…") : turnPage(info, position, play, {
       hints: card.terms.hints,
       canGoBack: card.terms.back !== "forbidden",
-      limited: card.rules.max_distance !== null,
+      limited: card.rules[LIMIT] !== null,
       gauges: gauge("Time", clock),
       beneath: [others.element, termsOf(card)],
       actions: endButton("End the round"),

@@ -1,72 +1,64 @@
 // The controls for the rules. Each change goes straight into the address, and each rule that is
 // set shows as a switch that is on or as a chip.
 
-import { change, current, untilChange } from "./address.js";
+import { BANNED, change, current, untilChange } from "./address.js";
 import { ask } from "./api.js";
 import { combobox } from "./combobox.js";
 import { h, put } from "./dom.js";
 import { shownName } from "./labels.js";
 import { prose } from "./notices.js";
-import { counted, nounOf } from "./words.js";
+import { RULES } from "./rule_table.js";
+import { capitalised, counted, nounOf, number } from "./words.js";
 
 const without = (list, item) => list.filter((other) => other !== item);
 export const including = (list, item) => [...without(list, item), item];
 
-const noKind = (kind, label, lack) => ({
-  needs: kind, label, lack,
-  isOn: (state) => state.no.includes(kind),
-  set: (state, on) => ({ no: (on ? including : without)(state.no, kind) }),
-});
-const TEXT_LINKS = {
-  needs: "text",
-  label: "No navigation boxes",
-  lack: "This graph does not tell their links from others. One from a wiki's XML dump or HTML does",
-  isOn: (state) => state.links === "text",
-  set: (_state, on) => ({ links: on ? "text" : null }),
-};
-// The server's reasons advise banning by a pattern, which a web page may not do.
-const SWITCHES = [
-  noKind("lists", "No lists", "Lists are told by their titles, on wikis in some languages"),
-  noKind("dates", "No dates", "Dates are told by their titles, on wikis in some languages"),
-  noKind("disambiguation", "No disambiguation", "This graph marks no disambiguation pages"),
-  TEXT_LINKS,
-];
-const NODE_LISTS = {
-  via: { label: "Add a required stop", placeholder: "+ Go through…", chip: "via" },
-  avoid: { label: "Ban a page", placeholder: "+ Ban a page…", chip: "not" },
-};
-const TAG_LISTS = {
-  only_tags: { label: "Only through the tag", placeholder: "Any tag", chip: "only tag" },
-  avoid_tags: { label: "Avoid the tag", placeholder: "None", chip: "not tag" },
-};
-const NUMBERS = {
-  tag_depth: { needs: "tags", label: "Levels of subcategories", placeholder: "0", chip: "with", text: (n) => `${counted(n, "level")} of subcategories` },
-  max_distance: { label: "Most links in a path", placeholder: "No limit", chip: "at most", text: (n) => counted(n, "link") },
-  hubs: { needs: "hubs", label: "Biggest hubs to ban", placeholder: "0", chip: "not", text: (n) => `the ${n === 1 ? "biggest hub" : counted(n, "biggest hub")}` },
-};
+const STOPS = { name: "via", takes: "nodes", is_list: true, wording: { word: "via", label: "Add a required stop", placeholder: "+ Go through…" } };
 
-/** `lists` names those of `via` and `avoid` to offer. `apply` is given the changes to the state. */
-export function rulesPanel(info, lists, apply) {
-  const has = (rule) => !(rule.needs in info.lacks);
+const isSwitched = (rule) => rule.takes === "flag" || rule.choices.length > 0;
+const isTrue = (value) => Boolean(value) && !/^(0|f|false|n|no|off)$/i.test(value); // As the server reads it.
+
+/** A flag is one switch, and so is each choice. One without a `label` shows only as a chip. */
+function switchesOf(rule) {
+  const { name, needs, wording } = rule;
+  if (rule.takes === "flag") {
+    const isOn = (state) => isTrue(state[name]), set = (_state, on) => ({ [name]: on || null });
+    return [{ rule, needs, label: wording.label, text: wording.text, isOn, set }];
+  }
+  return rule.choices.filter(({ label }) => label || rule.is_list).map(({ value, ...choice }) => ({
+    ...choice, rule, text: choice.text ?? value,
+    isOn: (state) => [state[name]].flat().includes(value),
+    set: (state, on) => ({ [name]: rule.is_list ? (on ? including : without)(state[name], value) : on ? value : null }),
+  }));
+}
+
+const SWITCHES = RULES.filter(isSwitched).flatMap(switchesOf);
+const TYPED = RULES.filter((rule) => !isSwitched(rule));
+
+/** A `race` has no stops, and only the rules that it obeys. `apply` is given the changes to the state. */
+export function rulesPanel(info, apply, { race = false } = {}) {
+  const has = ({ needs }) => !(needs in info.lacks), obeyed = (rule) => !race || rule.in_races;
   const enter = (changes) => apply({ ...pending(), ...changes });
-  const switches = SWITCHES.map((rule) => ruleSwitch(info, rule, enter));
-  const tagLists = info.lacks.tags ? [] : Object.keys(TAG_LISTS);
-  const boxes = Object.fromEntries([...lists, ...tagLists].map((list) => [list, adder(info, list, () => enter({}))]));
-  const numbers = Object.keys(NUMBERS)
-    .filter((name) => has(NUMBERS[name]) && (name !== "tag_depth" || info.origin.site))
-    .map((name) => numberBox(name, enter));
+  const switches = SWITCHES.filter(({ rule, label }) => label && obeyed(rule)).map((setting) => ruleSwitch(info, setting, enter));
+  const inSight = switches.filter(({ setting }) => has(setting));
+  const typed = [...(race ? [] : [STOPS]), ...TYPED.filter(obeyed)];
+  const offered = typed.filter((rule) => has(rule) && (!rule.wording.wikis_only || info.origin.site));
+  const boxes = Object.fromEntries(offered.filter((rule) => rule.is_list).map((rule) => [rule.name, adder(info, rule, () => enter({}))]));
+  const fields = Object.fromEntries(offered.filter((rule) => !rule.is_list).map((rule) => [rule.name, valueBox(rule, enter)]));
+  const elements = (ofNodes) => offered.filter(({ takes }) => (takes === "nodes") === ofNodes).map(({ name }) => (boxes[name] ?? fields[name]).element);
   const chips = h("div.row.chips"), summary = h("summary", {}, "More rules");
   const lacks = [
-    ...switches.filter(({ rule }) => !has(rule)).map(({ element, rule }) => [element, rule.lack]),
-    ...[["tags", "Tags"], ["hubs", "Hubs"]].map(([feature, name]) => [h("span", {}, name), info.lacks[feature]]),
+    ...switches.filter(({ setting }) => !has(setting)).map(({ element, setting }) => [element, setting.lack ?? info.lacks[setting.needs]]),
+    ...[...new Set(typed.map(({ needs }) => needs).filter(Boolean))].map((feature) =>
+      [h("span", {}, capitalised(feature.replaceAll("-", " "))), info.lacks[feature]]),
   ].filter(([, reason]) => reason);
 
   const element = h("div.rules", { role: "group", "aria-label": "Rules" },
     h("div.row", {},
-      switches.filter(({ rule }) => has(rule)).map(({ element }) => element),
-      h("div.adders", {}, lists.map((list) => boxes[list].element))),
+      inSight.map(({ element }) => element),
+      h("div.adders", {}, elements(true))),
     h("details", {}, summary,
-      h("div.fields", {}, tagLists.map((list) => boxes[list].element), numbers.map(({ element }) => element)),
+      h("div.fields", {}, elements(false)),
       lacks.length > 0 && h("dl.lacks", {}, lacks.map(([rule, reason]) => [h("dt", {}, rule), h("dd", {}, prose(reason))]))),
     chips);
 
@@ -79,9 +71,8 @@ export function rulesPanel(info, lists, apply) {
   }
 
   function update(state) {
-    for (const control of [...switches, ...numbers]) control.update(state);
-    const inSight = switches.filter(({ rule }) => has(rule)).map(({ rule }) => rule.needs);
-    put(chips, chipsOf(state, lists, inSight).map(({ kind, word, text, removal }) => h(`button.chip.${kind}`, {
+    for (const control of [...switches, ...Object.values(fields)]) control.update(state);
+    put(chips, chipsOf(state, !race, inSight.map(({ setting }) => setting)).map(({ kind, word, text, removal }) => h(`button.chip.${kind}`, {
       type: "button", "aria-label": `Remove: ${word} ${text}`,
       onclick: () => (summary.focus({ preventScroll: true }), enter(removal)),
     }, h("small", {}, word), " ", h("bdi", {}, text))));
@@ -90,58 +81,64 @@ export function rulesPanel(info, lists, apply) {
 }
 
 /** Every rule that is set, but those whose switch is `inSight`, with the changes that remove it. */
-export function chipsOf(state, lists, inSight) {
-  const stops = lists.includes("via") ? [state.source, state.target, ...state.via] : [];
-  const listed = (list, { chip }, textOf) => state[list].map((item, index) => ({
-    kind: list, word: chip, text: textOf(item), removal: { [list]: state[list].toSpliced(index, 1) },
-    ...(list === "avoid" && stops.includes(item) && { kind: "idle", word: "cannot ban a stop:" }),
+export function chipsOf(state, withStops = false, inSight = []) {
+  const stops = withStops ? [state.source, state.target, ...state.via] : [];
+  const chip = (rule, text, removal) => ({ kind: rule.effect === "bans" ? "bans" : "plain", word: rule.wording.word, text, removal });
+  const listed = (rule) => state[rule.name].map((item, index) => ({
+    ...chip(rule, rule.takes === "nodes" ? shownName(item) : item, { [rule.name]: state[rule.name].toSpliced(index, 1) }),
+    ...(rule.name === BANNED && stops.includes(item) && { kind: "idle", word: "cannot ban a stop:" }),
   }));
-  const kinds = state.no.filter((kind) => !inSight.includes(kind));
+  const single = (rule) => (state[rule.name] ? [chip(rule, worded(rule, String(state[rule.name])), { [rule.name]: null })] : []);
   return [
-    ...lists.flatMap((list) => listed(list, NODE_LISTS[list], shownName)),
-    ...Object.entries(TAG_LISTS).flatMap(([list, rule]) => listed(list, rule, String)),
-    ...Object.entries(NUMBERS).filter(([name]) => state[name]).map(([name, { chip, text }]) =>
-      ({ kind: name, word: chip, text: /^\d+$/.test(state[name]) ? text(Number(state[name])) : state[name], removal: { [name]: null } })),
-    ...kinds.map((kind) => ({ kind: "avoid", word: "no", text: kind, removal: { no: without(state.no, kind) } })),
+    ...[...(withStops ? [STOPS] : []), ...TYPED].flatMap((rule) => (rule.is_list ? listed : single)(rule)),
+    ...SWITCHES.filter((setting) => setting.isOn(state) && !inSight.includes(setting))
+      .map(({ rule, text, set }) => chip(rule, text, set(state, false))),
   ];
 }
 
-function ruleSwitch(info, rule, apply) {
+function worded({ takes, wording }, value) {
+  if (takes !== "number") return wording.text.replace("{}", () => value);
+  if (!/^\d+$/.test(value)) return value;
+  return (Number(value) === 1 && wording.text_of_one) || wording.text.replace("{}", number(Number(value)));
+}
+
+function ruleSwitch(info, setting, apply) {
   const input = h("input", {
-    type: "checkbox", role: "switch", onchange: () => apply(rule.set(current(), input.checked)),
+    type: "checkbox", role: "switch", onchange: () => apply(setting.set(current(), input.checked)),
   });
   function update(state) {
-    input.checked = rule.isOn(state);
-    input.disabled = rule.needs in info.lacks && !input.checked;
+    input.checked = setting.isOn(state);
+    input.disabled = setting.needs in info.lacks && !input.checked;
   }
-  return { rule, update, element: h("label.switch", {}, input, rule.label) };
+  return { setting, update, element: h("label.switch", {}, input, setting.label) };
 }
 
 /** The one rule that views without a search obey. */
 export function linkSetSwitch(info) {
-  const { element, update } = ruleSwitch(info, TEXT_LINKS, change);
+  const { element, update } = ruleSwitch(info, SWITCHES.find(({ rule }) => rule.effect === "link-set"), change);
   const isChoice = !info.lacks.text && Object.keys(info.link_sets ?? { all: 0, text: 0 }).length > 1;
   return { update, element: isChoice && h("div.row.link-set", {}, element) };
 }
 
-function adder(info, list, onchoose) {
-  if (list in NODE_LISTS) return combobox(info, { id: list, ...NODE_LISTS[list], onchoose });
-  const suggest = async (prefix, signal) => (await ask("tags", { prefix }, signal)).tags
+function adder(info, { name: id, takes, wording: { label, placeholder } }, onchoose) {
+  if (takes === "nodes") return combobox(info, { id, label, placeholder, onchoose });
+  const tags = async (prefix, signal) => (await ask("tags", { prefix }, signal)).tags
     .map(({ name, nodes }) => ({ name, description: counted(nodes, nounOf(info)) }));
-  return combobox(info, { id: list, ...TAG_LISTS[list], onchoose, suggest, textOf: String, summaryOf: tagSummary });
+  const suggest = takes === "tags" ? tags : async () => [];
+  return combobox(info, { id, label, placeholder, onchoose, suggest, textOf: String, summaryOf: tagSummary });
 }
 
 const tagSummary = ({ name, description }) => h("span.node", {}, h("bdi", {}, name), h("small", {}, description));
 
-function numberBox(name, apply) {
+function valueBox({ name, takes, wording }, apply) {
   let typing = AbortSignal.abort(); // What is typed stays until the state changes.
   const input = h("input", {
-    id: name, type: "number", min: 0, inputmode: "numeric", placeholder: NUMBERS[name].placeholder,
+    id: name, placeholder: wording.placeholder, ...(takes === "number" && { type: "number", min: 0, inputmode: "numeric" }),
     oninput: () => (typing = untilChange()),
     onchange: () => input.reportValidity() && apply({ [name]: input.value || null }),
   });
   return {
-    element: h("div", {}, h("label", { for: name }, NUMBERS[name].label), input),
+    element: h("div", {}, h("label", { for: name }, wording.label), input),
     update: (state) => typing.aborted && (input.value = state[name] ?? ""),
   };
 }

@@ -1,6 +1,6 @@
 // The search view: two boxes, the rules, and below them the answer.
 
-import { carried, change, current, linkTo, queryOf, untilChange } from "./address.js";
+import { BANNED, carried, change, current, linkTo, queryOf, untilChange } from "./address.js";
 import { answerBuilder, reversed } from "./answer.js";
 import { ask } from "./api.js";
 import { combobox } from "./combobox.js";
@@ -20,7 +20,7 @@ export function searchView(info) {
   const [source, target] = [["source", "From"], ["target", "To"]].map(([id, label]) =>
     combobox(info, { id, label, placeholder, onchoose: submit }));
   const ends = () => ({ source: source.value(), target: target.value() });
-  const rules = rulesPanel(info, ["via", "avoid"], (changes) => change({ ...ends(), ...changes }));
+  const rules = rulesPanel(info, (changes) => change({ ...ends(), ...changes }));
   const area = h("section.answer", { "aria-label": "Answer" }), answerTo = answerBuilder(info);
   let greeting, answered; // The question on show, to tell paging from a new search.
 
@@ -60,7 +60,7 @@ export function searchView(info) {
 
   async function showAnswer(typed, signal) {
     const shown = await load(area, signal, "Searching…", async (signal) => {
-      const state = await resolved(typed, ["source", "target", "via", "avoid"], signal, isLive(info));
+      const state = await resolved(typed, ["source", "target", "via", BANNED], signal, isLive(info));
       showForm(state);
       if (!isAsked(state)) return (greeting ??= welcome(info));
       retitle(titleOf(state));

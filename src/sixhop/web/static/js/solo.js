@@ -1,7 +1,7 @@
 // A race alone. The address names the race, and can be shared. The moves stay in the tab's
 // storage, where the browser's Back cannot take them away.
 
-import { change, linkTo, rulesOf } from "./address.js";
+import { BANNED, change, linkTo, rulesOf } from "./address.js";
 import { ask } from "./api.js";
 import { h, retitle } from "./dom.js";
 import { shownName } from "./labels.js";
@@ -33,7 +33,7 @@ export function soloRace(info, area, state, signal) {
     if (move) save({ moves: [...game.moves, move] });
     return async (signal) => {
       // A race has one spelling, under which its moves are kept.
-      if (raceAddress(await resolved(state, ["route", "goal", "avoid"], signal)) !== raceAddress(state)) {
+      if (raceAddress(await resolved(state, ["route", "goal", BANNED], signal)) !== raceAddress(state)) {
         change({}, { replace: true });
         return h("div");
       }

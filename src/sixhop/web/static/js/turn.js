@@ -17,8 +17,7 @@ export function rulesInForce(rules, terms = []) {
   const set = Object.fromEntries(Object.entries(rules).filter(([, value]) => value !== null));
   const all = [
     ...terms,
-    rules.links === "text" && "no navigation boxes",
-    ...chipsOf({ ...NO_RULES, ...set }, ["avoid"], []).map(({ word, text }) => `${word} ${text}`),
+    ...chipsOf({ ...NO_RULES, ...set }).map(({ word, text }) => `${word} ${text}`),
   ].filter(Boolean);
   return all.length > 0 && h("ul.terms", { "aria-label": "Rules" }, all.map((text) => h("li", { dir: "auto" }, text)));
 }
