@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.wiki_edits import contents
 from sixhop import Graph, InputError
-from sixhop.edit.edit_tables import EditTables, update_graph
+from sixhop.edit.tables import EditTables, update_graph
 
 PEOPLE = {"id": [1, 2, 3], "name": ["Ann", "Bob", "Cy"], "city": ["Rome", "Oslo", "Rome"]}
 CAST = {"person_id": [1, 2, 2, 3], "movie_id": [1, 1, 2, 2]}

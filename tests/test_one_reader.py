@@ -123,3 +123,18 @@ def test_a_decomposed_name_of_an_older_file_is_found(monkeypatch):
         patch.setattr(table_module, "composed", lambda names: names)
         graph = Graph.from_edges([("Jose\u0301", "ann")])
     assert graph.updated(add=[("ann", "Jose\u0301")]).links_from("ann") == ["Jose\u0301"]
+
+
+def test_a_node_without_links_comes_on_update_too(tmp_path):
+    (path := tmp_path / "lists.csv").write_text("ann,bob,cy\ndi\n")
+    imported = Graph.from_files(path, adjacency="list", directed=True)
+    updated = Graph.from_edges([("ann", "bob")]).updated(add=path, adjacency="list")
+    assert sorted(imported) == sorted(updated) == ["ann", "bob", "cy", "di"]
+
+
+@pytest.mark.parametrize(
+    "edit", [{"add": [("a", "c"), ("a", object())]}, {"rename": {"a": 2.5}}, {"add_nodes": [2.5]}]
+)
+def test_only_strings_and_integers_are_names(edit):
+    with pytest.raises(InputError, match="string"):
+        Graph.from_edges([("a", "b")]).updated(**edit)

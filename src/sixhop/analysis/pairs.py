@@ -20,7 +20,7 @@ from sixhop.query.searchable import Searchable
 from sixhop.store.names.index import AMBIGUOUS
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.tables import PAIRS, TableOptions, of_titles, open_table, records_of
-from sixhop.tables.words import same_thing
+from sixhop.tables.nodes import side_named
 
 
 def measure_pairs(
@@ -82,7 +82,7 @@ def _look_up(
 ) -> np.ndarray:
     """In a column called after the second side of a two-mode graph, `2` is that side's 2."""
     nodes = backend.look_up(pa.chunked_array([names]), ambiguous=AMBIGUOUS)
-    if modes and same_thing(title, modes[1]) and not same_thing(title, modes[0]):
+    if modes and side_named(modes, title) == 1:
         own = backend.look_up([f"{modes[1]}:{name}" for name in names.to_pylist()])
         return np.where(own == UNKNOWN, nodes, own)
     return nodes

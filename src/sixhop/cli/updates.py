@@ -23,7 +23,7 @@ from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.compare.difference import Difference
-    from sixhop.edit.edit_tables import Outcome
+    from sixhop.edit.tables import Outcome
     from sixhop.edit.update import Changes
     from sixhop.sync.live import WikiUpdate
     from sixhop.tables import TableOptions
@@ -110,7 +110,7 @@ def update(
       sixhop update -g friends.hop --add new.csv --remove ended.csv
       sixhop update -g mtwiki --live mt --follow
     """
-    from sixhop.edit.edit_tables import EditTables, update_graph
+    from sixhop.edit.tables import EditTables, update_graph
     from sixhop.store import catalog
     from sixhop.store.graph_file import GraphFile
 

@@ -15,8 +15,7 @@ from xopen import xopen
 from sixhop.base.errors import InputError
 from sixhop.query.results import NAME_FIELDS
 from sixhop.store.atomic import Permissions, check_folder, replacing
-from sixhop.tables.cells import as_text
-from sixhop.tables.formulas import protect
+from sixhop.tables.cells import as_text, protect
 
 Batches = Iterable[pa.RecordBatch]
 WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.

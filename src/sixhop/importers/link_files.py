@@ -25,7 +25,7 @@ from sixhop.store.names.interner import Interner
 from sixhop.tables import LINKS, Batch, Table, TableOptions, as_file, of_titles, open_table, shapes
 from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
 from sixhop.tables.cells import NameCleaner
-from sixhop.tables.objects import Source, name_column, unnamed
+from sixhop.tables.objects import Source, name_column
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.tables.table import MemoryTable, TextTable
 from sixhop.tables.text import Row
@@ -52,7 +52,7 @@ def open_links(
     with as_file(source, options, LINKS.count) as (path, options):
         if not isinstance(path, Path):
             purpose = of_titles(LINKS, titles, options.two_mode)
-            yield _of_memory(MemoryTable(_one_target_a_row(path), purpose, options, tally))
+            yield _of_memory(MemoryTable(path, purpose, options, tally))
             return
         head, empty = streams.head(path), Links(Reading(path.name, EMPTY), ())
         if form := graph_formats.recognise(head):
@@ -65,13 +65,6 @@ def open_links(
         else:
             sample = take_sample(path, options, ANY_SEPARATOR)
             yield _of_text(sample, options, tally, titles) if sample.rows else empty
-
-
-def _one_target_a_row(data: pa.Table) -> pa.Table:
-    """A mapping may give each source a list of targets."""
-    if any(data.column_names) or not pa.types.is_large_list(data[1].type):
-        return data
-    return unnamed(data[0].take(pc.list_parent_indices(data[1])), pc.list_flatten(data[1]))
 
 
 def _of_memory(table: MemoryTable) -> Links:

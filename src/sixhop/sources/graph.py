@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from scipy.sparse import csr_array, sparray
 
-    from sixhop.edit.edit_tables import Pairs
+    from sixhop.edit.tables import Pairs
 
 UNNAMED = "a graph made in Python"
 Labels = object  # A file, a data frame or a mapping, or a list of those.
@@ -261,7 +261,7 @@ class Graph(Searchable):
         >>> Graph.from_edges(["a"], ["b"]).updated(add=[("b", "c")]).path("a", "c")
         ['a', 'b', 'c']
         """
-        from sixhop.edit.edit_tables import EditTables, update_graph
+        from sixhop.edit.tables import EditTables, update_graph
 
         tables = EditTables.of(add=add, remove=remove, **more)
         return type(self)(update_graph(self._file, tables, output).file)

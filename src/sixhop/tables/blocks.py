@@ -17,8 +17,8 @@ from pyarrow import csv
 
 from sixhop.base.errors import InputError
 from sixhop.base.threads import ordered_map
+from sixhop.tables.cells import one_chunk, restore
 from sixhop.tables.columns import Preview, Purpose
-from sixhop.tables.formulas import restore
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import ADDED_QUOTES, ATTRIBUTES, BLANKS, LINE_END, MARKED, RULE, Lines, Row
 
@@ -137,7 +137,7 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         )
     except pa.ArrowInvalid:
         return None
-    cells = {at: _whole(table[names[at]]) for at in wanted}
+    cells = {at: one_chunk(table[names[at]]) for at in wanted}
     if not block.isascii() or any(blank in block for blank in _ASCII_BLANKS - {ord(separator)}):
         trimmed = {at: pc.utf8_trim_whitespace(column) for at, column in cells.items()}
         if b'"' in block and trimmed != cells:  # Blanks inside quotes are part of a name.
@@ -151,10 +151,6 @@ def _parse_regular(block: bytes, layout: Layout) -> Batch | None:
         if pc.any(pc.and_(same[0], same[-1])).as_py():
             return None
     return tuple(map(restore, batch)) if b"'" in block else batch
-
-
-def _whole(column: pa.ChunkedArray) -> pa.Array:
-    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def _is_plain(block: bytes, layout: Layout) -> bool:

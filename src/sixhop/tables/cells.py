@@ -27,6 +27,8 @@ _INTEGER = r"^-?[0-9]+$"
 _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
 _WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once one is missing.
 _UUID_OR_EMAIL = r"^(?:[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}|\S+@\S+\.\w+)$"
+_FORMULA = r"'*(?:[=+\-@\t\r]|[#%](?:[#%\s]|$))"
+_NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?$"
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
 _FIRST_MARK = 0xCC  # In UTF-8 this starts U+0300, below which nothing combines.
@@ -49,6 +51,11 @@ def as_text(column: pa.Array) -> pa.Array:
     elif pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
         column = pa.array(map(value_as_text, column.to_pylist()), pa.large_string())
     return column.cast(pa.large_string()).fill_null("")
+
+
+def one_chunk(column: pa.ChunkedArray) -> pa.Array:
+    """Arrow would copy even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def value_as_text(value: object) -> str:
@@ -82,6 +89,29 @@ def composed(column: pa.Array) -> pa.Array:
     return pa.array(
         [unicodedata.normalize("NFC", name) for name in column.to_pylist()], column.type
     )
+
+
+def protect(cells: pa.Array) -> pa.Array:
+    """Keep a spreadsheet from running a name as a formula. `restore` gets the name back.
+
+    A cell that starts with one of `= + - @` is written behind an apostrophe, which spreadsheets
+    take to mean "text". So is one that would read as a comment, and one that already has
+    apostrophes there, which makes the change reversible.
+
+    >>> protect(pa.array(["=1+1", "-5", "'Til"])).to_pylist()
+    ["'=1+1", '-5', "'Til"]
+    """
+    risky = pc.match_substring_regex(cells, f"^{_FORMULA}")
+    if not risky.true_count:
+        return cells
+    risky = pc.and_not(risky, pc.match_substring_regex(cells, _NEGATIVE_NUMBER))
+    return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
+
+
+def restore(cells: pa.Array) -> pa.Array:
+    if not pc.starts_with(cells, "'").true_count:
+        return cells
+    return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1")
 
 
 class NameCleaner:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from uuid import UUID
 
 import numpy as np
@@ -20,39 +20,52 @@ from sixhop.base.errors import InputError
 from sixhop.kernels.spans import Spans
 from sixhop.store.names.index import as_text as name_as_text
 from sixhop.tables.cells import as_text, value_as_text
+from sixhop.tables.typed import MEMORY_ROWS
 from sixhop.tables.words import are_column_names
 
-Source = Path | pa.Table  # The columns of rows and mappings have no names.
+Source: TypeAlias = Path | pa.Table  # The columns of rows and mappings have no names.
 MAX_DICT_COLUMNS = 40
-_BATCH_ROWS = 1 << 20
+_SEVERAL = (list, tuple, set)
 _NOT_ARROW = (pa.ArrowException, OverflowError, UnicodeError, TypeError, ValueError)
 
 
 def as_source(
-    value: Any, width: int = 2, has_node: Callable[[list[str]], bool] | None = None
+    value: Any,
+    width: int = 2,
+    has_node: Callable[[list[str]], bool] | None = None,
+    *,
+    are_names: bool = False,
 ) -> Source:
     """Return a path, or the table of a data frame, of `width` names a row, or of a mapping.
 
     A dict of lists is a frame. With `has_node` it may instead give nodes several values each.
+    A list of values stands for a row with each. Unless they `are_names`, they may be missing.
     """
     if isinstance(value, str | os.PathLike):
         return Path(value)
     if _is_frame(value, has_node):
         return _frame(value)
-    if not isinstance(value, Iterable):
+    if not hasattr(value, "__iter__"):
         raise InputError(f"Give a list, a data frame or the path of a table, not {value!r}")
     if width == 1:
-        return unnamed(_column([*value], name_as_text))
+        return unnamed(_column([*value]))
     is_series = hasattr(value, "iloc")
     # NetworkX's edges are a mapping from pairs.
     if is_series or (isinstance(value, Mapping) and not isinstance(next(iter(value), 0), tuple)):
-        value = (value.dropna() if is_series else value).items()  # type: ignore[attr-defined]
+        value = (value.dropna() if is_series else value).items()
     names, values = split_pairs(value)
-    if any(isinstance(each, list | tuple | set) for each in values):
-        lists = [[*each] if isinstance(each, list | tuple | set) else [each] for each in values]
-        # In a table of links an empty list is no row. Elsewhere it is a node without a value.
-        return unnamed(_column(names, name_as_text), _lists(lists))
-    return unnamed(_column(names, name_as_text), _column(values))
+    if any(isinstance(each, _SEVERAL) for each in values):
+        rows = [
+            (name, item)
+            for name, each in zip(names, values, strict=True)
+            for item in (
+                (each or [None] * (not are_names)) if isinstance(each, _SEVERAL) else [each]
+            )
+        ]
+        names, values = split_pairs(rows)
+    if are_names:
+        return unnamed(_column(names), name_column(_column(values), "second values"))
+    return unnamed(_column(names), _column(values, value_as_text))
 
 
 def unnamed(*columns: pa.Array | pa.ChunkedArray) -> pa.Table:
@@ -134,8 +147,8 @@ def holds_integers(column: pa.ChunkedArray) -> bool:
 
 
 def as_spans(column: pa.ChunkedArray) -> Iterator[Spans]:
-    for start in range(0, len(column), _BATCH_ROWS):
-        names = column[start : start + _BATCH_ROWS].cast(pa.large_string())
+    for start in range(0, len(column), MEMORY_ROWS):
+        names = column[start : start + MEMORY_ROWS].cast(pa.large_string())
         yield Spans.from_arrow(names.combine_chunks())
 
 
@@ -146,7 +159,7 @@ def _not_a_pair(row: object) -> InputError:
     )
 
 
-def _column(values: Any, text: Callable[[Any], str] = value_as_text) -> pa.Array:
+def _column(values: Any, text: Callable[[Any], str] = name_as_text) -> pa.Array:
     """Values of several types become text."""
     with suppress(*_NOT_ARROW):
         return pa.array(values, from_pandas=True)
@@ -156,11 +169,6 @@ def _column(values: Any, text: Callable[[Any], str] = value_as_text) -> pa.Array
         return pa.array(texts, pa.large_string())
     except UnicodeError as error:
         raise InputError(f"A name is not Unicode text: {error}") from None
-
-
-def _lists(lists: list[list[Any]]) -> pa.Array:
-    items = _column([item for each in lists for item in each])
-    return pa.LargeListArray.from_arrays(np.cumsum([0, *map(len, lists)]), items)
 
 
 def _is_frame(value: Any, has_node: Callable[[list[str]], bool] | None) -> bool:

@@ -15,10 +15,10 @@ from pyarrow import parquet
 
 from sixhop.base import progress, streams
 from sixhop.base.errors import InputError
-from sixhop.tables.cells import value_as_text
+from sixhop.tables.cells import one_chunk, value_as_text
 from sixhop.tables.words import are_column_names
 
-BATCH_ROWS = 1 << 18
+BATCH_ROWS, MEMORY_ROWS = 1 << 18, 1 << 20
 # A name may start like the magic, but then a separator or a letter follows, not a Thrift tag.
 _PARQUET = re.compile(rb"PAR1[\x00-\x08\x0e-\x1f]")
 _ARROW = b"ARROW1\0\0"
@@ -54,8 +54,8 @@ def open_typed(path: Path) -> Iterator[Typed]:
 
 def in_memory(table: pa.Table) -> Typed:
     def read(positions: Sequence[int], _keep_types: bool) -> Batches:
-        for start in range(0, len(table), BATCH_ROWS):
-            yield [table[at][start : start + BATCH_ROWS].combine_chunks() for at in positions]
+        for start in range(0, len(table), MEMORY_ROWS):
+            yield [one_chunk(table[at][start : start + MEMORY_ROWS]) for at in positions]
 
     return Typed(table.column_names, read)
 

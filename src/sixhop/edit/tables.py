@@ -142,7 +142,7 @@ class _Editor:
             self._remove_links(ends)
         for rows in self._rows(tables.add_nodes, node_tables.NODES):
             self._add_nodes(rows)
-        for ends in self._links(tables.add):
+        for ends in self._links(tables.add, adds=True):
             self._add_links(ends)
         for rows in self._rows(tables.aliases, node_tables.ALIASES):
             self._set_aliases(rows)
@@ -199,9 +199,12 @@ class _Editor:
         else:
             self._edits.add_nodes(names)
 
+    def _add_missing(self, names: list[str], side: int) -> None:
+        self._add([*compress(names, self._nodes(names, side) == UNKNOWN)], side)
+
     def _add_links(self, ends: list[list[str]]) -> None:
         for side, names in enumerate(ends):
-            self._add([*compress(names, self._nodes(names, side) == UNKNOWN)], side)
+            self._add_missing(names, side)
         sources, targets = (self._nodes(names, side) for side, names in enumerate(ends))
         self.dropped["self-links"] += int((sources == targets).sum())
         for link_set in self._info.link_sets:
@@ -298,15 +301,15 @@ class _Editor:
     def _count_nodes(self, names: list[str]) -> int:
         return int((self._edits.nodes(names) != UNKNOWN).sum())
 
-    def _links(self, tables: Pairs) -> Iterator[list[list[str]]]:
+    def _links(self, tables: Pairs, adds: bool = False) -> Iterator[list[list[str]]]:
         for table in _each(tables):
-            for batch in self._read_links(table):
+            for batch in self._read_links(table, adds):
                 yield [self._spelt(names.to_pylist()) for names in batch[:2]]
 
-    def _read_links(self, table: Any) -> Iterator[Batch]:
+    def _read_links(self, table: Any, adds: bool) -> Iterator[Batch]:
         """Yield sources and targets, which in a two-mode graph are of its first and second side."""
         info, modes = self._info, self._info.modes or ()
-        source = as_source(table, 2, self._graph.has_any)
+        source = as_source(table, 2, self._graph.has_any, are_names=True)
         options = replace(self._tables.table, two_mode=bool(modes))
         with as_file(source, options, 2) as (source, options):
             if modes and not options.columns:  # The sides' own columns, among any others.
@@ -326,6 +329,8 @@ class _Editor:
                     yield swapped if is_swapped else batch
                     if info.directed and links.directed is False:
                         yield swapped
+                for side, alone in links.nodes if adds else ():
+                    self._add_missing(self._spelt(alone.to_pylist()), side)
 
     def _rows(self, table: Pairs | NameList, contents: Contents) -> list[NodeRows]:
         """The user's choice of columns is for the tables of links, if there are any."""
@@ -341,7 +346,9 @@ class _Editor:
     def _read_nodes(self, given: Any, contents: Contents, options: TableOptions) -> NodeRows:
         """A row with a list of tags comes once for each, and once more in case it has none."""
         known, are_tags = self._graph, contents == node_tables.TAGS
-        source = as_source(given, contents.width, known.has_any if are_tags else None)
+        are_names = contents in (node_tables.RENAMES, node_tables.ALIASES)
+        has_node = known.has_any if are_tags else None
+        source = as_source(given, contents.width, has_node, are_names=are_names)
         option = "--columns A,B" if contents.titles else "--columns NAME"
         with open_nodes(source, contents, options, known, self.dropped, option) as table:
             if not table:
