@@ -21,6 +21,7 @@ from sixhop.store.columns.values import read_column
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
+from sixhop.store.writer import save
 
 
 def files(folder):
@@ -53,8 +54,8 @@ def test_known_paths(data):
 def test_both_column_orders_give_the_same_file(data, tmp_path):
     fresh = files(data / "sql/ltgwiki")
     others = [path for path in fresh if "-pagelinks." not in path.name]
-    build(fresh).save(tmp_path / "fresh.hop")
-    build(others + files(data / "sql/ltgwiki-wikimedia-order")).save(tmp_path / "wikimedia.hop")
+    save(build(fresh), tmp_path / "fresh.hop")
+    save(build(others + files(data / "sql/ltgwiki-wikimedia-order")), tmp_path / "wikimedia.hop")
     assert (tmp_path / "fresh.hop").read_bytes() == (tmp_path / "wikimedia.hop").read_bytes()
 
 

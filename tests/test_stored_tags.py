@@ -98,7 +98,7 @@ def test_the_largest_visible_tags_are_suggested(file):
 
 
 def test_each_shard_has_its_nodes_tags_and_all_subtags(file, tmp_path):
-    file.save(tmp_path / "tags.hop")
+    Graph(file).save(tmp_path / "tags.hop")
     layout = shard(Graph.open(tmp_path / "tags.hop"), tmp_path / "shards", 3).layout
     for number in range(3):
         part = GraphFile.open(Path(layout.shard(number)))

@@ -16,6 +16,7 @@ from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Kind, Origin
+from sixhop.store.writer import save
 
 FOLDER = Path(__file__).resolve().parents[1] / "src" / "sixhop" / "sample"
 XML, GRAPH = FOLDER / "sample.xml", FOLDER / "sample.hop"
@@ -57,4 +58,4 @@ def as_shown(source: str, sources: dict[str, str], site: Site) -> str:
 
 
 if __name__ == "__main__":
-    build().save(GRAPH)
+    save(build(), GRAPH)

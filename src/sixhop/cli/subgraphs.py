@@ -59,7 +59,7 @@ def subgraph(
     """
     from sixhop.sources.graph import Graph
     from sixhop.sources.subgraphs import select
-    from sixhop.store.graph_file import GraphFile
+    from sixhop.store.writer import save
     from sixhop.tables.name_lists import read_names
 
     only_with("--around", around, "--within", "--in")
@@ -70,8 +70,7 @@ def subgraph(
     check_output(output, force)
     listed = [*names, *(name for file in name_files for name in read_names(file)[1])]
     part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)
-    part.save(output)
-    show_info(GraphFile.open(output), as_json)
+    show_info(save(part, output), as_json)
 
 
 COMMANDS = [subgraph]

@@ -15,8 +15,9 @@ from sixhop.base.errors import GraphFileError, InputError
 from sixhop.base.typedefs import Json
 from sixhop.cluster import storage
 from sixhop.store.container import MAGIC, ContainerWriter
+from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import Info, describe
+from sixhop.store.info import Info
 
 VERSION = 1
 MANIFEST = "manifest"

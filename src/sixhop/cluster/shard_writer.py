@@ -12,7 +12,8 @@ from sixhop.cluster.manifest import Manifest, ShardLayout
 from sixhop.kernels.search.links import Links, count_neighbours
 from sixhop.store.atomic import Permissions
 from sixhop.store.container import ContainerWriter
-from sixhop.store.info import Info, describe
+from sixhop.store.description import describe
+from sixhop.store.info import Info
 from sixhop.store.links.link_writer import Packer, keys_of
 
 ID_LENGTHS = 64

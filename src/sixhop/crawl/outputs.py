@@ -40,7 +40,8 @@ class Outputs:
         """Write all that is stored within the limits, wherever the running walk has got to."""
         walk = Walk.over_stored_pages(state, self.limits)
         built = _build_graph(state, walk, self.graph.parent)
-        built.basis = self.written and self.written.basis  # Another writer's graph stops the crawl.
+        if self.written:  # If another writer has replaced that version, the crawl stops.
+            built.basis = self.written.basis
         self.written = save(built, self.graph, built.info.origin, force=self._force)
         if self._plot:
             title = f"Crawl of {walk.plan.site.name} from {walk.plan.start}"

@@ -18,8 +18,8 @@ from sixhop.edit.links import LinkChanges
 from sixhop.edit.names import patch_names
 from sixhop.edit.parts import renumbered
 from sixhop.store.container import ContainerWriter, Section
+from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import describe
 from sixhop.store.writer import Writer
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.

@@ -22,8 +22,9 @@ from sixhop.store.columns.tag_writer import TagWriter
 from sixhop.store.columns.texts import PackedTexts, TextWriter
 from sixhop.store.columns.values import ColumnWriter
 from sixhop.store.container import ContainerWriter
+from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info, describe
+from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
 from sixhop.store.links.first_links import write_first_links
 from sixhop.store.links.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
 from sixhop.store.names import name_writer

@@ -12,7 +12,8 @@ from sixhop.base.errors import GraphFileError, InputError
 from sixhop.store import checked
 from sixhop.store.atomic import Permissions, open_shared
 from sixhop.store.container import Container
-from sixhop.store.info import Column, Values, read_info
+from sixhop.store.description import read_info
+from sixhop.store.info import Column, Values
 
 NO_VALUE = -1  # In a column of numbers or nodes, and as a first link.
 
@@ -86,11 +87,6 @@ class GraphFile:
     def flagged(self, column: Column) -> np.ndarray:
         """Return the nodes that have a flag. None has if the graph lacks the column."""
         return np.flatnonzero(self.numbers(column) if column in self.info.columns else ())
-
-    def save(self, path: Path) -> None:
-        from sixhop.store.writer import save
-
-        save(self, path)
 
 
 def _reopen(path: Path, fingerprint: int) -> GraphFile:
