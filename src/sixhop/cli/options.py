@@ -76,7 +76,11 @@ def _options(rule: Rule, hidden: bool = False) -> Iterator[tuple[str, Command]]:
 
     def option(suffix: str = "", **own: Any) -> tuple[str, Command]:
         name = rule.name + suffix.replace("-", "_")
-        usual = {"metavar": rule.metavar, "help": rule.help, "multiple": rule.is_list}
+        usual: dict[str, Any] = {
+            "metavar": rule.metavar,
+            "help": rule.help,
+            "multiple": rule.is_list,
+        }
         return name, click.option(rule.option + suffix, name, hidden=hidden, **usual | own)
 
     if rule.takes is Takes.NODES:  # Only a command may read files, or match every name.

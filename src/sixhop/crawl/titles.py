@@ -15,7 +15,7 @@ def plan_keys(rules: Rules) -> list[str]:
     listed = Rules(avoid=[item for item in rules.avoid if not isinstance(item, Header)])
     names, patterns = split_avoided(listed, lambda _name: True)
     keys = {f"regex {pattern}" for pattern in patterns.values()}
-    for rule, values in in_force(replace(rules, avoid=names)):
+    for rule, values in in_force(replace(rules, avoid=tuple(names))):
         if key := rule.crawl_key:
             keys |= {key.format(name=rule.name, value=v, rules=rules) for v in as_tuple(values)}
     return sorted(keys)

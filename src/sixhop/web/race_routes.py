@@ -6,9 +6,9 @@ from typing import Annotated, Literal, TypedDict
 from fastapi import Query, Request, Response
 from pydantic import Field
 
-from sixhop.base.rule_table import MAX_NAME_LENGTH
+from sixhop.base.rule_table import MAX_NAME_LENGTH, Effect, Work
 from sixhop.query.features import Feature
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked
 from sixhop.race.draw import races
 from sixhop.race.draw.races import Race, new_races
 from sixhop.race.play import position
@@ -24,6 +24,7 @@ from sixhop.web.shelf import served
 
 router = api_router("race")
 MAX_MOVES = 1000
+TURN = Work("A turn", Effect.BANS, Effect.LINK_SET, reason="it only shows the links of one page")
 MoveText = Annotated[
     str,
     Field(
@@ -108,7 +109,9 @@ async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) ->
     """The links that a player may click on a page, and the prose around them."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
     seen = await pools(request).scan.run(
-        lambda: position.turn(Game(graph, ask.page, ask.goal, rules=ask.rules(graph)))
+        lambda: position.turn(
+            Game(graph, ask.page, ask.goal, rules=checked(ask.rules(graph), TURN))
+        )
     )
     return json_response(seen.to_json())
 
