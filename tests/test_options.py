@@ -81,6 +81,8 @@ def test_tables_of_pairs_add_up(call):
     tables = {"a": "source,target\na,b\n", "b": "source,target\na,c\n"}
     rows = json.loads(call("diff old.hop new.hop --pairs a.csv --pairs b.csv --json", **tables))
     assert [row["target"] for row in rows] == ["b", "c"]
+    with pytest.raises(InputError, match=r"b\.csv holds no pairs"):
+        call("diff old.hop new.hop --pairs a.csv --pairs b.csv", b="source,target\n")
 
 
 def test_files_of_routes_add_up_and_keep_all_their_columns(call):

@@ -35,23 +35,22 @@ from sixhop.cli.usage import Commands
 
 COLLECT_AFTER = 200_000, 20, 100
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
-MODULES = (
-    articles,
-    crawls,
-    diffs,
-    graphs,
-    maps,
-    mcp,
-    nodes,
-    races,
-    searches,
-    serving,
-    shards,
-    statistics,
-    subgraphs,
-    updates,
-)
-COMMANDS = [command for module in MODULES for command in module.COMMANDS]
+COMMANDS = [
+    *(articles.first_link, articles.export),
+    crawls.crawl,
+    diffs.diff,
+    *(graphs.import_, graphs.get, graphs.list_, graphs.remove, graphs.info, graphs.verify),
+    maps.map_,
+    mcp.mcp,
+    *(nodes.links, nodes.common, nodes.node, nodes.nodes, nodes.tags),
+    races.race,
+    *(searches.path, searches.relate, searches.batch),
+    serving.serve,
+    shards.shard,
+    statistics.stats,
+    subgraphs.subgraph,
+    updates.update,
+]
 
 
 class _Sixhop(Commands):

@@ -108,6 +108,3 @@ def export(
     opened = Graph.open(graph)
     export_graph(opened, file, links=links, articles=articles, text=text, overwrite=force)
     terminal.tell(f"Wrote {file}, from {opened.info.origin}.")
-
-
-COMMANDS = [first_link, export]

@@ -111,6 +111,3 @@ def _summary(crawl: "Crawl") -> Iterator[str]:
         yield f"Still pending after failing: {failed}. The same command tries again."
     if len(crawl.pending) > len(crawl.failed):
         yield "A limit was reached. To go on, run it again with a higher --depth or --max-pages."
-
-
-COMMANDS = [crawl]

@@ -83,6 +83,3 @@ def _difference_lines(found: "Difference") -> Iterator[str]:
     for change, rows in groupby(found.examples, lambda row: row.change):
         yield from terminal.heading(change.replace(" ", "s ").capitalize())
         yield from (" → ".join(filter(None, (row.source, row.target))) for row in rows)
-
-
-COMMANDS = [diff]

@@ -266,6 +266,3 @@ def count_rows(info: "Info") -> list[tuple[object, object]]:
         *((f"Links ({name})", f"{count:,} {kind}") for name, count in info.link_sets.items()),
         *(("Dropped", f"{count:,} {what}") for what, count in info.dropped.items()),
     ]
-
-
-COMMANDS = [import_, get, list_, remove, info, verify]

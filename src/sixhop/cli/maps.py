@@ -99,6 +99,3 @@ def map_(
         chosen = {"layout": layout, "root": start, "limit": part}
         query = urlencode({key: value for key, value in chosen.items() if value is not None})
         server.serve(Shelf.of(opened), port=port, page=f"/map?{query}", browse=True)
-
-
-COMMANDS = [map_]

@@ -73,6 +73,3 @@ def mcp(
     else:
         about = f"Exact shortest paths and wikiraces on {graph.origin}. To race: {RACING}"
         new_server(about, Questions(graph, rules).tools(), Practice(graph, terms).tools()).run()
-
-
-COMMANDS = [mcp]

@@ -228,6 +228,3 @@ def _details_lines(details: "Details") -> Iterator[str]:
     yield from terminal.table(
         [(title, value) for title, value in rows.items() if value is not None]
     )
-
-
-COMMANDS = [links, common, node, nodes, tags]

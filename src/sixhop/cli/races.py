@@ -23,7 +23,7 @@ from sixhop.cli.usage import Commands, not_with, only_with
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
-    from sixhop.race.draw.races import Pages, Race
+    from sixhop.race.draw.races import PoolPages, Race
     from sixhop.race.play.moves import Back
     from sixhop.race.play.score import Score
     from sixhop.sources.graph import Graph
@@ -126,7 +126,7 @@ def new(
         terminal.show(*_race_lines(races))
 
 
-def _pool(texts: tuple[str, ...], rules: "Rules") -> "Pages":
+def _pool(texts: tuple[str, ...], rules: "Rules") -> "PoolPages":
     from sixhop.query.rules import Rules
     from sixhop.race.draw.races import ALL, WELL_KNOWN
     from sixhop.tables.name_lists import read_names
@@ -250,6 +250,3 @@ def _score_lines(score: "Score") -> Iterator[str]:
     if score.best_path and score.status != "perfect":
         yield f"Best: {' → '.join(map(shown, score.best_path))}"
     yield source_note(score.origin)
-
-
-COMMANDS = [race]

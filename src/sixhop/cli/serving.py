@@ -85,6 +85,3 @@ def serve(
         rooms_only=rooms_only,
         rooms_file=rooms_file,
     )
-
-
-COMMANDS = [serve]

@@ -71,6 +71,3 @@ def shard(
         *count_rows(info),
     ]
     terminal.show(*terminal.table(rows))
-
-
-COMMANDS = [shard]

@@ -171,6 +171,3 @@ def _page_lines(stats: "PageStatistics") -> Iterator[str]:
         )
         yield from (*terminal.histogram(reach.histogram, 1), "")
     yield source_note(stats.origin)
-
-
-COMMANDS = [stats]

@@ -71,6 +71,3 @@ def subgraph(
     listed = [*names, *(name for file in name_files for name in read_names(file)[1])]
     part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)
     show_info(save(part, output), as_json)
-
-
-COMMANDS = [subgraph]

@@ -15,7 +15,7 @@ from sixhop.base.typedefs import Json, Name
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-NO_PATH, BAD_INPUT, OUTSIDE_FAILURE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
+NOT_CONNECTED, BAD_INPUT, OUTSIDE_FAILURE, INTERRUPTED, PIPE_CLOSED = 1, 2, 3, 130, 141
 BAR_WIDTH, MAX_BARS = 40, 40
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CONTROL_IN_JSON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -183,6 +183,3 @@ def check_output(output: Path, force: bool) -> None:
 
     check_replaceable(output)
     check_creatable(output, overwrite=force)
-
-
-COMMANDS = [update]

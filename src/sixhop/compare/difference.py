@@ -177,11 +177,12 @@ def diff_pairs(
 ) -> Iterator[pa.RecordBatch]:
     """Like `diff_distances`, for a table of pairs. `tally` counts them."""
     purpose = of_titles(PAIRS) if new.origin.site else PAIRS
+    before = tally["changed"] + tally["unchanged"]
     for sources, targets in read_columns(path, purpose, options, tally):
         changed = diff_distances(old, new, sources, targets, rules=Rules(links=links))
         tally.update(changed=len(changed), unchanged=len(sources) - len(changed))
         yield changed
-    if not tally["changed"] + tally["unchanged"]:
+    if tally["changed"] + tally["unchanged"] == before:
         raise InputError(f"{path} holds no pairs")
 
 

@@ -11,7 +11,7 @@ from sixhop.crawl.fetcher import Fetcher, WorkersError
 from sixhop.crawl.outputs import Outputs
 from sixhop.crawl.result import Crawl
 from sixhop.crawl.state import State
-from sixhop.crawl.titles import Titles
+from sixhop.crawl.titles import TitleResolver
 from sixhop.crawl.walk import Limits, Walk
 from sixhop.mediawiki.markup.html import Page
 from sixhop.mediawiki.network.api import MAX_TITLES
@@ -64,7 +64,7 @@ def crawl_wiki(
     depth = min((most for most in (depth, rules.max_distance) if most is not None), default=None)
     limits = Limits(depth, max_pages)
     outputs = Outputs(Path(output), Path(plot) if plot else None, limits, force=force)
-    titles = Titles(wiki, start, rules)
+    titles = TitleResolver(wiki, start, rules)
     check_replaceable(outputs.graph, titles.plan.origin(partial=True), force=force)
     pages = PageFetcher(wiki.api)
     with (
@@ -95,7 +95,12 @@ def _fetcher(wiki: Wiki, pages: PageFetcher, executor: Executor | None, at_once:
 
 class _Coordinator:
     def __init__(
-        self, pages: PageFetcher, titles: Titles, fetcher: Fetcher, state: State, outputs: Outputs
+        self,
+        pages: PageFetcher,
+        titles: TitleResolver,
+        fetcher: Fetcher,
+        state: State,
+        outputs: Outputs,
     ) -> None:
         self._pages, self._titles, self._fetcher = pages, titles, fetcher
         self._state, self._outputs, self._walk = state, outputs, Walk(state, outputs.limits)

@@ -21,7 +21,7 @@ def plan_keys(rules: Rules) -> list[str]:
     return sorted(keys)
 
 
-class Titles:
+class TitleResolver:
     def __init__(self, wiki: Wiki, start: str, rules: Rules) -> None:
         rules = checked(rules, CRAWL)
         asking = wiki.api.for_one_question()

@@ -17,7 +17,7 @@ from sixhop.base import home
 from sixhop.base.version import __version__
 from sixhop.query.features import Feature
 from sixhop.race.rooms.house import House
-from sixhop.race.rooms.store import Store
+from sixhop.race.rooms.store import RoomStore
 from sixhop.web import (
     graph_routes,
     map_routes,
@@ -72,7 +72,7 @@ def create_app(
     )
     app.state.shelf, app.state.pools = shelf, Pools()
     app.add_api_route("/api/health", health, responses=replies.of(Health))
-    store = Store(rooms_file or home.data_folder() / "rooms.sqlite")
+    store = RoomStore(rooms_file or home.data_folder() / "rooms.sqlite")
     app.state.rooms = Rooms(House(store, lambda name: shelf.get(name).graph_for(Feature.RACE)))
     app.state.host_key, app.state.rooms_only = host_key, host_key is not None
     for router in ROUTERS:

@@ -58,7 +58,7 @@ async def info(request: Request, ask: Annotated[questions.OfGraph, Query()]) -> 
 
 
 @router.get("/name", responses=replies.of(Meaning))
-async def meaning(request: Request, ask: Annotated[questions.Typed, Query()]) -> Response:
+async def meaning(request: Request, ask: Annotated[questions.OfName, Query()]) -> Response:
     """The exact name of the node that a name, a label, a redirect or a pasted URL means."""
     chosen = served(request, ask.graph)
     pool = chosen.pool(request, [ask.name]) if chosen.file else pools(request).lookup

@@ -16,7 +16,7 @@ from sixhop.web import map_page
 from sixhop.web.errors import RefusalError
 from sixhop.web.guard import POLICY
 from sixhop.web.pools import pools
-from sixhop.web.questions import MAX_ROUTE, OfGraph, Text, Typed
+from sixhop.web.questions import MAX_ROUTE, OfGraph, OfName, Text
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import GraphName, served
@@ -77,7 +77,7 @@ async def levels(request: Request, ask: Annotated[Levels, Query()]) -> Response:
 
 
 @router.get("/map/card")
-async def card(request: Request, ask: Annotated[Typed, Query()]) -> Response:
+async def card(request: Request, ask: Annotated[OfName, Query()]) -> Response:
     chosen = served(request, ask.graph)
     opened = chosen.graph_for(Feature.MAP)
     found = await chosen.pool(request, [ask.name]).run(lambda: bundle.card(opened, ask.name))

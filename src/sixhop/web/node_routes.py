@@ -41,7 +41,7 @@ class Shared(ListPage):
     target: Title
 
 
-class Listed(WithRules):
+class NodeQuery(WithRules):
     orphans: bool = Field(False, description="Only the nodes that nothing links to.")
     dead_ends: bool = Field(False, description="Only the nodes that link nowhere.")
     sort: Literal["links", "pagerank", "betweenness"] = "links"
@@ -96,7 +96,7 @@ async def node(request: Request, ask: Annotated[Named, Query()]) -> Response:
 
 
 @router.get("/nodes", responses=replies.of(RankedNodes))
-async def nodes(request: Request, ask: Annotated[Listed, Query()]) -> Response:
+async def nodes(request: Request, ask: Annotated[NodeQuery, Query()]) -> Response:
     """The nodes that the rules allow, as `sixhop nodes --json` prints them."""
     chosen = served(request, ask.graph)
     graph = chosen.graph_for(Feature.STATISTICS)

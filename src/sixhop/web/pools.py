@@ -16,7 +16,7 @@ from fastapi import Request
 from sixhop.base.threads import CORES
 from sixhop.web.errors import RefusalError
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 Job = tuple[Callable[[], object], asyncio.Future]
 MAX_WAITING = 256
 
@@ -31,7 +31,7 @@ class Pool:
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._unstarted, self._places = threads, threads + MAX_WAITING
 
-    async def run(self, work: Callable[[], Result]) -> Result:
+    async def run(self, work: Callable[[], Value]) -> Value:
         if not self._places:
             message = "Too many requests of this kind are waiting. Try again shortly"
             raise RefusalError(HTTPStatus.TOO_MANY_REQUESTS, "busy", message)
@@ -39,7 +39,7 @@ class Pool:
             self._unstarted -= 1
             Thread(target=_serve, args=[self._jobs], daemon=True).start()
             weakref.finalize(self, self._jobs.put, None)
-        outcome: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[Value] = asyncio.get_running_loop().create_future()
         self._jobs.put((partial(copy_context().run, work), outcome))
         self._places -= 1
         try:

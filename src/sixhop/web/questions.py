@@ -64,7 +64,7 @@ class WithStops(WithRules):
     )
 
 
-class Search(WithStops):
+class Between(WithStops):
     source: Title
     target: Title
 
@@ -73,7 +73,7 @@ class Search(WithStops):
         return [self.source, *self.via, self.target]
 
 
-class PathPage(Search):
+class PathPage(Between):
     offset: int = Field(0, ge=0, le=MAX_OFFSET, description="How many paths to skip.")
     limit: int = Field(1, ge=0, le=MAX_PAGE_LENGTH, description="How many to list.")
     why: bool = Field(False, description="Add the sentence of each link.")
@@ -86,15 +86,15 @@ class PathPage(Search):
         return self
 
 
-class Picture(Search):
+class Picture(Between):
     width: int = Field(12, ge=1, le=MAX_WIDTH, description="The most nodes kept in a layer.")
 
 
-class Batch(WithStops):
+class PairList(WithStops):
     pairs: list[tuple[Title, Title]] = Field(min_length=1, max_length=MAX_PAIRS)
 
 
-class Typed(OfGraph):
+class OfName(OfGraph):
     name: Title
 
 

@@ -15,7 +15,7 @@ from sixhop.race.rooms.house import House
 from sixhop.race.rooms.room import Room, RoomError
 from sixhop.race.rooms.views import view
 from sixhop.web.errors import RefusalError
-from sixhop.web.pools import Pool, Result
+from sixhop.web.pools import Pool, Value
 
 TICK_SECONDS, HEARTBEAT_SECONDS = 0.1, 5
 STREAM_SECONDS = 60  # An ASGI server that is told to stop waits for its streams.
@@ -59,14 +59,14 @@ class Rooms:
         self.house, self._pool = house, Pool(CORES + 2)
         self._channels: dict[str, Channel] = {}
 
-    async def run(self, work: Callable[[], Result]) -> Result:
+    async def run(self, work: Callable[[], Value]) -> Value:
         try:
             return await self._pool.run(work)
         except RoomError as error:
             status = STATUSES.get(error.code, HTTPStatus.CONFLICT)
             raise RefusalError(status, error.code, str(error)) from None
 
-    async def visit(self, code: str, work: Callable[[Room], Result]) -> Result:
+    async def visit(self, code: str, work: Callable[[Room], Value]) -> Value:
         """Do `work` in a room, store what it changed, and tell those who watch."""
         loop = asyncio.get_running_loop()
 

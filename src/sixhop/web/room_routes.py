@@ -16,8 +16,8 @@ from sixhop.race.draw.races import both_ends
 from sixhop.race.play.moves import Back, Move
 from sixhop.race.play.position import Position
 from sixhop.race.rooms.room import Room, digest
-from sixhop.race.rooms.round import MAX_CLICKS, Card, Terms, Winner
-from sixhop.race.rooms.views import View, view
+from sixhop.race.rooms.round import MAX_CLICKS, RaceCard, RoundTerms, Winner
+from sixhop.race.rooms.views import RoomView, view
 from sixhop.sources.graph import Graph
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
@@ -29,7 +29,7 @@ from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
 
 MIN_SECONDS, MAX_SECONDS = 5, 3600
-USUAL = Terms()
+USUAL = RoundTerms()
 router, invitations = api_router("room"), APIRouter(include_in_schema=False)
 Code = Annotated[str, Path(max_length=32), AfterValidator(str.upper)]
 Secret = Annotated[str, Header(alias="Sixhop-Secret", max_length=MAX_NAME_LENGTH)]
@@ -54,11 +54,11 @@ class NewRound(questions.WithRules):
     back: Back = Field(USUAL.back, description="What going back costs.")
     winner: Winner = Field(USUAL.winner, description="The fewest clicks, or the least time.")
 
-    def card(self, graph: Graph) -> Card:
+    def card(self, graph: Graph) -> RaceCard:
         rules = self.rules(graph)
         ends = both_ends(graph, self.source, self.target, difficulty=self.difficulty, rules=rules)
-        terms = Terms(self.seconds, self.hints, self.back, self.winner)
-        return Card.on(graph, *ends, rules, terms)
+        terms = RoundTerms(self.seconds, self.hints, self.back, self.winner)
+        return RaceCard.on(graph, *ends, rules, terms)
 
 
 class NewMove(Body):
@@ -96,7 +96,7 @@ async def open_room(request: Request, ask: questions.OfGraph, secret: Secret = "
     return _private({"code": code, "secret": secret})
 
 
-@router.get("/rooms/{code}", responses=replies.of(View))
+@router.get("/rooms/{code}", responses=replies.of(RoomView))
 async def look(request: Request, code: Code, secret: Secret = "") -> Response:
     """The table and the latest round. With the host's secret, also each player's distance left."""
 

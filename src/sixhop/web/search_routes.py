@@ -50,7 +50,7 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
 
 
 @router.get("/distance", responses=replies.of(Distance))
-async def distance(request: Request, ask: Annotated[questions.Search, Query()]) -> Response:
+async def distance(request: Request, ask: Annotated[questions.Between, Query()]) -> Response:
     """The number of links on a shortest path, or null. Past `max_distance`, `at_least`."""
     chosen = served(request, ask.graph)
     graph = chosen.searchable
@@ -87,7 +87,7 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
 
 
 @router.post("/batch", responses=replies.of(Distances))
-async def batch(request: Request, ask: questions.Batch) -> Response:
+async def batch(request: Request, ask: questions.PairList) -> Response:
     """The distance of each pair: -1 if the rules leave no path, -2 if a name is unknown."""
     chosen = served(request, ask.graph)
     graph, (sources, targets) = chosen.searchable, zip(*ask.pairs, strict=True)

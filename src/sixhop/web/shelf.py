@@ -15,7 +15,7 @@ from sixhop.query.searchable import Searchable
 from sixhop.sources.graph import Graph
 from sixhop.store import catalog
 from sixhop.web.errors import RefusalError
-from sixhop.web.pools import Pool, Result, pools
+from sixhop.web.pools import Pool, Value, pools
 from sixhop.web.questions import WithRules
 from sixhop.web.warming import warm_suggestions
 
@@ -50,7 +50,7 @@ class Served:
         assert self.file is not None
         return self.file
 
-    async def remembered(self, key: Hashable, pool: Pool, work: Callable[[], Result]) -> Result:
+    async def remembered(self, key: Hashable, pool: Pool, work: Callable[[], Value]) -> Value:
         """Do long work once. In a pool of one thread, those who wait get the first one's result."""
 
         def once() -> object:
@@ -59,7 +59,7 @@ class Served:
             return self._remembered[key]
 
         return cast(
-            Result, self._remembered[key] if key in self._remembered else await pool.run(once)
+            Value, self._remembered[key] if key in self._remembered else await pool.run(once)
         )
 
 

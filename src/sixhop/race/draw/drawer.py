@@ -18,7 +18,7 @@ Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Pool:
+class Candidates:
     """Races join `preferred` nodes, and other `eligible` ones only where those do not suffice."""
 
     eligible: np.ndarray  # For each node, whether it is.
@@ -33,7 +33,7 @@ class Drawer:
     Seeds are public, so the order in which random numbers are used must never change.
     """
 
-    def __init__(self, search: NumberedSearch, pool: Pool, distance: int, seed: str) -> None:
+    def __init__(self, search: NumberedSearch, pool: Candidates, distance: int, seed: str) -> None:
         self._search, self._pool, self._distance = search, pool, distance
         self._random = random.Random(seed)
         self._starts_of: defaultdict[int, set[int]] = defaultdict(set)

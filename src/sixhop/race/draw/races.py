@@ -18,10 +18,10 @@ from sixhop.base.rule_table import NODE_LIST
 from sixhop.base.typedefs import Name
 from sixhop.mediawiki import kinds
 from sixhop.query.features import Feature, reason
-from sixhop.query.results import Result
+from sixhop.query.results import Cited
 from sixhop.query.rules import Rules, as_tuple, checked
 from sixhop.query.searchable import Searchable
-from sixhop.race.draw.drawer import Drawer, Pool
+from sixhop.race.draw.drawer import Candidates, Drawer
 from sixhop.race.play.course import checked_graph, race_rules
 from sixhop.sources.graph import Graph
 from sixhop.sources.wiki import Wiki
@@ -30,7 +30,7 @@ from sixhop.store.origin import Origin
 DIFFICULTIES = {"easy": 2, "medium": 3, "hard": 4}  # The distance of each.
 WELL_KNOWN, ALL = "well-known", "all"
 WELL_KNOWN_SHARE, MIN_WELL_KNOWN, MAX_WELL_KNOWN = 0.1, 100, 10_000
-Pages = str | Iterable[Name] | Rules
+PoolPages = str | Iterable[Name] | Rules
 PAIR_DISTANCES = (3, 2, 1)  # Three links is the most telling, but a small graph may lack it.
 
 
@@ -39,7 +39,7 @@ class NoMoreRacesError(InputError):
 
 
 @dataclass(frozen=True)
-class Race(Result):
+class Race(Cited):
     """The same `seed`, graph and rules give the same race."""
 
     origin: Origin
@@ -57,11 +57,6 @@ class Race(Result):
         """The same for this start and goal, under any seed and in any version of the graph."""
         return "r" + _digest(self.source, self.target)  # No spreadsheet takes this for a number.
 
-    @property
-    def exact(self) -> bool:
-        """Whether the graph has all its pages."""
-        return not self.origin.partial
-
 
 def new_races(
     graph: Searchable,
@@ -70,7 +65,7 @@ def new_races(
     distance: int | Iterable[int] | None = None,
     seed: object = None,
     rules: Rules | None = None,
-    pool: Pages = WELL_KNOWN,
+    pool: PoolPages = WELL_KNOWN,
     start: Name | None = None,
     goal: Name | None = None,
 ) -> Iterator[Race]:
@@ -103,7 +98,7 @@ def new_tasks(
     splits: Mapping[str, float] | None = None,
     seed: object = None,
     rules: Rules | None = None,
-    pool: Pages = WELL_KNOWN,
+    pool: PoolPages = WELL_KNOWN,
     start: Name | None = None,
     goal: Name | None = None,
 ) -> list[Race]:
@@ -149,7 +144,7 @@ def _streams(
     distances: int | Iterable[int],
     seed: object,
     rules: Rules | None,
-    pages: Pages,
+    pages: PoolPages,
     start: Name | None,
     goal: Name | None,
 ) -> list[Iterator[Race]]:
@@ -167,7 +162,7 @@ def _streams(
     text = secrets.token_hex(3) if seed is None else str(seed)
     names, search = graph.numbered.names, graph.numbered.search(race_rules(graph, rules))
     first, last = (None if end is None else names.node(end) for end in (start, goal))
-    pool = Pool(*_eligible(graph, pages, search.banned), first, last)
+    pool = Candidates(*_eligible(graph, pages, search.banned), first, last)
 
     def races(distance: int) -> Iterator[Race]:
         drawer, count = Drawer(search, pool, distance, text), 0
@@ -185,7 +180,7 @@ def _streams(
     return [*map(races, wanted)]
 
 
-def _eligible(graph: Graph, pages: Pages, banned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _eligible(graph: Graph, pages: PoolPages, banned: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Mark the nodes of a pool, and list those of them that are preferred."""
     eligible, size = np.ones(len(graph), bool), len(graph)
     if isinstance(pages, str | Rules):

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from sixhop.race.rooms.room import MAX_IDLE_SECONDS, Record, Room, RoomError, digest, new_secret
 from sixhop.race.rooms.round import Clock
-from sixhop.race.rooms.store import Store
+from sixhop.race.rooms.store import RoomStore
 from sixhop.sources.graph import Graph
 
 MAX_ROOMS = 200
@@ -22,7 +22,7 @@ class House:
     """`graphs` gives the graph that now has a name. Any thread may call any method."""
 
     def __init__(
-        self, store: Store, graphs: Callable[[str], Graph], clock: Clock = time.time
+        self, store: RoomStore, graphs: Callable[[str], Graph], clock: Clock = time.time
     ) -> None:
         self.store, self.clock, self._graphs = store, clock, graphs
         self._rooms: dict[str, Room] = {}

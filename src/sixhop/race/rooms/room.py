@@ -11,7 +11,7 @@ from sixhop.base.errors import InputError
 from sixhop.race.play.game import version_of
 from sixhop.race.play.moves import Move
 from sixhop.race.play.position import Position, position
-from sixhop.race.rooms.round import COUNTDOWN_SECONDS, Card, Clock, Heat, Round
+from sixhop.race.rooms.round import COUNTDOWN_SECONDS, Clock, Heat, RaceCard, Round
 from sixhop.sources.graph import Graph
 
 MAX_PLAYERS, MAX_ROUNDS, MAX_NAME_LENGTH = 50, 100, 24
@@ -116,7 +116,7 @@ class Room:
             self.heat.games.pop(player, None)
         self._changed()
 
-    def start(self, secret: str, graph: Graph, card: Card) -> None:
+    def start(self, secret: str, graph: Graph, card: RaceCard) -> None:
         """Begin the countdown of a round."""
         self.check_host(secret)
         number = self.record.round.number + 1 if self.record.round else 1

@@ -21,7 +21,7 @@ Winner = Literal["clicks", "time"]
 
 
 @dataclass(frozen=True)
-class Terms:
+class RoundTerms:
     """A round's time limit, the hints of each player, what going back costs, and what wins."""
 
     seconds: int = 180
@@ -31,19 +31,19 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Card:
+class RaceCard:
     """A race as it is set: `rules` has the arguments of `Rules`, and `version` is the graph's."""
 
     source: str
     target: str
     description: str | None
     rules: Json
-    terms: Terms
+    terms: RoundTerms
     version: str | None
     labels: dict[str, str]
 
     @classmethod
-    def on(cls, graph: Graph, source: str, target: str, rules: Rules, terms: Terms) -> Self:
+    def on(cls, graph: Graph, source: str, target: str, rules: Rules, terms: RoundTerms) -> Self:
         """Set a race, if it can be won."""
         game = Game(graph, source, target, rules=rules, max_clicks=MAX_CLICKS)
         if game.won:
@@ -80,7 +80,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RoundOutcome:
     """The `runs` of a round, the winner's first, beside the best route."""
 
     best_path: list[str]
@@ -93,9 +93,9 @@ class Round:
     """It is open until it has an `outcome`, or the reason why it is `void`."""
 
     number: int
-    card: Card
+    card: RaceCard
     starts: float  # In Unix time.
-    outcome: Outcome | None = None
+    outcome: RoundOutcome | None = None
     void: str | None = None
 
     @property
@@ -126,7 +126,7 @@ class Heat:
     def over(self) -> bool:
         return all(game.done for game in self.games.values())
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> RoundOutcome:
         ideal = self._new_game().score()
         labels, points = dict(ideal.labels), _points(self.games, self.round.card.terms.winner)
         runs = []
@@ -137,7 +137,7 @@ class Heat:
             figures = game.clicks, game.hints, game.seconds, points.get(player, 0)
             runs.append(Attempt(player, game.status, *figures, stops))
         named = {str(page): label for page, label in labels.items()}
-        return Outcome([*map(str, ideal.best_path or ())], runs, named)
+        return RoundOutcome([*map(str, ideal.best_path or ())], runs, named)
 
     def _new_game(self) -> Game:
         card, terms = self.round.card, self.round.card.terms

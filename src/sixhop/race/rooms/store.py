@@ -33,7 +33,7 @@ COMMIT;
 _RECORD = TypeAdapter(Record)
 
 
-class Store:
+class RoomStore:
     """The file is opened, or made, only when rooms are first used."""
 
     def __init__(self, path: Path) -> None:

@@ -33,7 +33,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class View:
+class RoomView:
     """`players` are in the order of the table. Only the host is told the race's `distance`."""
 
     code: str
@@ -43,14 +43,14 @@ class View:
     distance: int | None
 
 
-def view(room: Room, for_host: bool) -> View:
+def view(room: Room, for_host: bool) -> RoomView:
     record, games = room.record, room.heat.games if room.heat else {}
     players = [
         Standing(p.id, p.name, p.points, p.wins, _progress(games.get(p.id), for_host))
         for p in sorted(record.players, key=lambda player: (-player.points, -player.wins))
     ]
     distance = next(iter(games.values())).distance if for_host and games else None
-    return View(record.code, record.graph, players, record.round, distance)
+    return RoomView(record.code, record.graph, players, record.round, distance)
 
 
 def _progress(game: Game | None, for_host: bool) -> Progress | None:
