@@ -10,7 +10,7 @@ from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
 from sixhop.race.agents.agent import View, move_of
-from sixhop.race.draw.races import WELL_KNOWN, NoMoreRacesError, Pages, Race, new_races
+from sixhop.race.draw.races import WELL_KNOWN, NoMoreRacesError, PoolPages, Race, new_races
 from sixhop.race.draw.task_files import Tasks, task_pairs
 from sixhop.race.play.game import Game
 from sixhop.race.play.moves import Back, Step
@@ -56,7 +56,7 @@ class WikiRace(gymnasium.Env[Json, str]):
         reward: Literal["sparse", "shaped"] = "sparse",
         tasks: Tasks | None = None,
         distance: int | Iterable[int] | None = None,
-        pool: Pages = WELL_KNOWN,
+        pool: PoolPages = WELL_KNOWN,
         text: bool = True,
         rules: Rules | None = None,
         back: Back = "counted",
