@@ -133,6 +133,10 @@ def test_read_as_meant(read, text, expected):
         ("user,friend1,friend2 / ann,bob,cy / bob,cy,di", "--columns"),
         ("1\tCat\t2\tDog / 2\tDog\t3\tWolf / 1\tCat\t3\tWolf", "--columns"),
         ("id,boss_id,team / 1,2,1 / 2,3,2 / 3,1,2 / 4,1,3 / 5,2,3", "--columns"),
+        ("name,phone_1,phone_2 / ann,5,6 / bob,7,8", "--columns"),
+        ("from,to,author_1,author_2 / x,y,ann,bob / y,z,bob,cy", "--columns"),
+        ("valid_from,valid_to,wer,wen / 2001,2005,ann,bob / 2003,2009,bob,cy", "--columns"),
+        ("name,from,to / ann,2001,2005 / bob,2003,2009", "--columns"),
         ("2001,10,20 / 2001,30,40 / 2002,50,60", "--columns"),
         ("7 10 20 / 7 30 40", "--columns"),
         ("Ann Lee Bo / Bo Cy Day", "names hold blanks"),
@@ -199,6 +203,7 @@ def test_adjacency_lists(read, text):
     [
         ("von,nach / ann,bob / bob,cy / cy,di", ["--header"], CHAIN),
         ("von,nach / ann,bob", ["--header"], "ann>bob"),
+        ("von,nach / ann,bob / von,nach / bob,cy / cy,di", ["--header"], CHAIN),
         ("ann,bob / cy,di", ["--no-header"], "ann>bob cy>di"),
         ("0,1 / 10,20 / 20,30 / 30,40 / 10,50", ["--header"], FORK),
         ("0;1;2 / 10;20;1 / 20;30;1 / 30;40;2 / 10;50;1", ["--header"], FORK),
@@ -269,6 +274,11 @@ def test_an_update_takes_no_header_for_a_link(tmp_path):
     with pytest.raises(InputError, match="--header"):
         graph.updated(add=path)
     assert links(graph.updated(add=path, header=True)) == {"ann>bob", "bob>cy"}
+    path.write_text("von,nach\n")
+    with pytest.raises(InputError, match="--header"):
+        graph.updated(add=path)
+    path.write_text("bob,cy\n")
+    assert links(graph.updated(add=path)) == {"ann>bob", "bob>cy"}
     path.write_text("0,1\n1,2\n")
     with pytest.raises(InputError, match="--header"):
         Graph.from_edges([(0, 2)]).updated(add=path)

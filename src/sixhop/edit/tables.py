@@ -32,6 +32,7 @@ from sixhop.store.origin import Kind
 from sixhop.store.writer import writing
 from sixhop.tables import Batch, TableOptions, as_file, as_source, find_columns, words
 from sixhop.tables import nodes as node_tables
+from sixhop.tables.layout import unsure
 from sixhop.tables.nodes import Contents, Known, first_rows, open_nodes, side_named, split_tags
 
 Files = FilePath | Sequence[os.PathLike[str]]
@@ -316,10 +317,14 @@ class _Editor:
                 named = find_columns(source, options, *([tag.casefold()] for tag in modes))
                 options = replace(options, columns=named if len(named) == len(modes) else ())
             is_open = options.header is None and not (info.integer_names or options.column_names)
-            for row in first_rows(source, options)[:1] if is_open and _is_path(source) else ():
-                if self._graph.has_any(row.cells) and not words.are_column_names(row.cells):
-                    options = replace(options, header=False)
+            rows = first_rows(source, options) if is_open and _is_path(source) else []
+            is_plain = bool(rows) and not words.are_column_names(rows[0].cells)
+            if is_plain and self._graph.has_any(rows[0].cells):
+                options = replace(options, header=False)
             with open_links(source, options, self.dropped, titles=bool(info.origin.site)) as links:
+                # A day without changes may leave an export with nothing but its header.
+                if is_plain and len(rows) == 1 and options.header is None and links.reading.taken:
+                    raise unsure(Path(links.reading.file), rows[0])
                 self.readings.append(reading := links.reading)
                 sides = [side_named(modes, title) for title in reading.taken]
                 is_swapped = sides in ([1, 0], [1, None], [None, 0])

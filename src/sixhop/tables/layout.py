@@ -21,8 +21,7 @@ from sixhop.tables.words import are_column_names
 MAX_TITLE_ROWS = 20
 # From this many rows on, a first line that gives their number is no coincidence.
 SURE_ROW_COUNT = 20
-MIN_ROWS_TO_DOUBT = 2  # A row that is alone has no other to share a name with.
-_MANY_ROWS = 5
+_MANY_ROWS = 5  # So many show how the names in a table are written.
 _LOWER_CASE = re.compile(r"[a-z_]+")
 _COUNT = re.compile(r"[0-9]{1,18}")
 

@@ -16,7 +16,7 @@ from sixhop.tables.columns import Holds, Preview, Purpose, Values
 Pair = tuple[int, int]
 MAX_COLUMNS = 400  # Of which every pair of names is compared.
 SHORT_CHAIN = 10  # Rows. In a longer table, two columns that count up are an index and an id.
-_ARROWS = {"->", "-->", "--", "<-", "→"}
+_ARROWS = [{arrow} for arrow in ("->", "-->", "--", "<-", "→")]
 
 
 def choose_ends(preview: Preview, *, titles: bool = False, shared: bool = True) -> Pair:
@@ -53,69 +53,63 @@ def _without_twins(names: Sequence[str], columns: list[int], titles: bool) -> li
 
 def _by_header(names: Sequence[str], values: Mapping[int, Values]) -> Pair | None:
     """Take the one pair that is named like ends, or the only two columns that could be."""
-
-    def titles(pair: Pair) -> list[str]:
-        return [names[at] for at in pair]
-
     named = words.named_ends({at: names[at] for at in values})
-    if len(sure := [pair for pair in named if words.are_source_and_target(*titles(pair))]) == 1:
+    sure = [(a, b) for a, b in named if words.are_source_and_target(names[a], names[b])]
+    if len(sure) == 1:
         return sure[0]
     free = _could_be_ends(names, values)
     named = [
-        pair
-        for pair in named
-        if all(at in free for at in pair)
-        and values[pair[0]].holds == values[pair[1]].holds
-        and not (words.may_be_period(*titles(pair)) and values[pair[0]].are_times)
+        (a, b)
+        for a, b in named
+        if a in free and b in free and values[a].holds == values[b].holds
+        if not (words.may_be_period(names[a], names[b]) and values[a].are_times)
     ]
-    plain = [pair for pair in named if words.are_plain_ends(*titles(pair))]
-    if len(named) > 1 and len(plain) == 1 and not words.may_be_period(*titles(plain[0])):
-        named = plain
-    if len(named) == 1:
-        pair = named[0]
-        rivals = [at for at in free if at not in pair and words.role(names[at])]
-        comes_first = all(at > pair[1] for at in rivals)
-        if words.may_be_period(*titles(pair)):  # Or two places, beside the people who are linked.
-            is_sure = len(rivals) < 2 or (comes_first and values[pair[0]].holds == Holds.WORDS)
-        else:  # Other columns are numbered too: `name,phone_1,phone_2`.
-            is_sure = pair in plain or (comes_first and len(names[pair[0]]) > 1) or not rivals
-        return pair if is_sure and not (rivals and words.list_neighbours(names)) else None
-    if named:
-        return None
-    if len(kinds := [at for at in free if words.kind_of(names[at]) is not None]) == 2:
-        has_pointer = any(words.is_relation(names[at]) for at in free if at not in kinds)
-        return None if has_pointer else (kinds[0], kinds[1])
-    # A true end may be among the columns that were ruled out, beside a row's id or a weight.
-    return (
-        (free[0], free[1])
-        if len(free) == 2 and _are_alike(*map(values.__getitem__, free))
-        else None
-    )
+    plain = [(a, b) for a, b in named if words.are_plain_ends(names[a], names[b])]
+    if len(named := plain or named) == 1:
+        others = [at for at in free if at not in named[0] and not words.is_key(names[at])]
+        return None if others and _is_doubtful(named[0], others, names, values) else named[0]
+    kinds = [at for at in free if words.kind_of(names[at]) is not None]
+    if len(kinds) == 2 and not named:
+        return kinds[0], kinds[1]
+    # A true end may have been ruled out, leaving the other beside a row's id or a weight.
+    are_ends = len(free) == 2 and _are_alike(values[free[0]], values[free[1]])
+    return (free[0], free[1]) if are_ends else None
+
+
+def _is_doubtful(
+    pair: Pair, others: list[int], names: Sequence[str], values: Mapping[int, Values]
+) -> bool:
+    """Tell whether the ends could be among the `others`, though a pair is named like them."""
+    first, second = (names[at] for at in pair)
+    comes_first = pair[1] < min(others) and not values[pair[0]].are_times
+    if words.may_be_period(first, second):  # Or two places, beside the people who are linked.
+        return len(others) > 1 and not (comes_first and values[pair[0]].holds == Holds.WORDS)
+    # Other columns come in pairs too: `name,phone_1,phone_2` and `a,b,c`.
+    is_telling = words.are_plain_ends(first, second) or (comes_first and len(first) > 1)
+    return not is_telling or words.list_neighbours(names)
 
 
 def _by_custom(values: Mapping[int, Values], shared: bool, is_whole: bool) -> Pair | None:
     """Take the first two columns if weights or times follow, none of which could be an end."""
-    columns = [
-        at for at, each in values.items() if len(each.distinct) != 1 or each.distinct - _ARROWS
-    ]
+    columns = [at for at in values if values[at].distinct not in _ARROWS]
     if len(columns) < 2:
         return None
-    pair = columns[0], columns[1]
-    source, target, *rest = map(values.__getitem__, columns)
+    source, target, *rest = (values[at] for at in columns)
     if Holds.MEASURES in (source.holds, target.holds) or any(r.holds == Holds.WORDS for r in rest):
         return None
     integers = [each for each in rest if each.holds == Holds.INTEGERS]
+    is_index = source.numbers_rows and len(source.cells) > SHORT_CHAIN
+    is_constant = is_whole and len(source.distinct) == 1 < len(source.cells)
     if not integers or source.holds == target.holds == Holds.WORDS:
-        return pair if source.holds == target.holds or not (shared and rest) else None
-    is_constant = is_whole and len(source.cells) > 1 and len(source.distinct) == 1
-    if is_constant or (source.numbers_rows and len(source.cells) > SHORT_CHAIN):
-        return None
-    if not shared:
-        return None if source.are_times and not target.are_times else pair
-    is_clear = _are_alike(source, target) and not any(
-        _is_rival(r, source, target) for r in integers
-    )
-    return pair if is_clear else None
+        is_clear = source.holds == target.holds or not (shared and rest)
+    elif is_index or is_constant:
+        is_clear = False
+    elif shared:
+        has_rival = any(_is_rival(each, source, target) for each in integers)
+        is_clear = _are_alike(source, target) and not has_rival
+    else:
+        is_clear = target.are_times or not source.are_times
+    return (columns[0], columns[1]) if is_clear else None
 
 
 def _could_be_ends(names: Sequence[str], values: Mapping[int, Values]) -> list[int]:

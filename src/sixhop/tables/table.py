@@ -15,7 +15,7 @@ from sixhop.base.errors import InputError
 from sixhop.tables.blocks import Batch, read_blocks
 from sixhop.tables.cells import NameCleaner, as_text, clean_together, composed
 from sixhop.tables.columns import Preview, Purpose, TableOptions
-from sixhop.tables.layout import MIN_ROWS_TO_DOUBT, LayoutPicker, unsure
+from sixhop.tables.layout import LayoutPicker, unsure
 from sixhop.tables.objects import name_column
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import Row
@@ -107,16 +107,17 @@ class TextTable(Table):
 
     def _settle(self, doubtful: Row, batches: Iterator[Batch]) -> Iterator[Batch]:
         """Pass batches on, and stop at the end if no other row shares a name with this one."""
-        names = pa.array(doubtful.pick(self.columns))
-        rows = uses = 0
+        names, rows = doubtful.pick(self.columns), 0
         for batch in batches:
             yield batch
             rows += len(batch[0])
-            uses += sum(pc.is_in(column, names).true_count for column in batch[: len(names)])
-            if uses > len(names):
+            shares = reduce(pc.or_, (pc.is_in(c, pa.array(names)) for c in batch[: len(names)]))
+            differs = reduce(pc.or_, map(pc.not_equal, batch, names))  # A header may be repeated.
+            if pc.and_(shares, differs).true_count:
                 break
-        if uses <= len(names) and rows >= MIN_ROWS_TO_DOUBT:
-            raise unsure(self.preview.path, doubtful)
+        else:
+            if rows > 1:
+                raise unsure(self.preview.path, doubtful)
         yield from batches
 
 

@@ -38,6 +38,7 @@ _DIRECTED = (
 _PAIRED = (
     *(({first}, {second}) for first, second in ("01", "12", "ab", "uv")),
     ({"parent"}, {"child"}),
+    ({"mentor"}, {"mentee"}),
     ({"head"}, {"tail"}),
 )
 _END_WORDS = frozenset().union(*(first | second for first, second in _DIRECTED + _PAIRED))
@@ -116,6 +117,11 @@ def is_index(name: str) -> bool:
     return bool(_INDEX.fullmatch(name))
 
 
+def is_key(name: str) -> bool:
+    """Tell whether a column is the row's own id or label."""
+    return {*words(name)} <= ID_WORDS | {"label"}
+
+
 def is_attribute(name: str) -> bool:
     return not ATTRIBUTE_WORDS.isdisjoint(words(name)) and "id" not in words(name)
 
@@ -135,7 +141,7 @@ def named_ends(names: Mapping[int, str]) -> list[tuple[int, int]]:
     """
     said = {at: set(_said(name)) for at, name in names.items()}
     people = {at for at, name in names.items() if len(role(name)) == 1 and kind_of(name) == 0}
-    relations = {at for at, name in names.items() if is_relation(name) and len(role(name)) < 3}
+    relations = {at for at, name in names.items() if _is_relation(name) and len(role(name)) < 3}
     relations = {at for at in relations if kind_of(names[at]) == 0 or not _thing(names[at])}
     return [
         (a, b)
@@ -162,7 +168,8 @@ def are_source_and_target(*names: str) -> bool:
 
 def are_plain_ends(*names: str) -> bool:
     """Tell whether two named ends say nothing else, as `phone_1,phone_2` do."""
-    return bool(link_columns(names)) or all(kind_of(n) == 0 or is_relation(n) for n in names)
+    are_people = all(kind_of(name) == 0 or _is_relation(name) for name in names)
+    return are_people or bool(link_columns(names))
 
 
 def may_be_period(*names: str) -> bool:
@@ -205,7 +212,7 @@ def _thing(name: str) -> set[str]:
     return {word for word in said if len(word) > 1 and word.removesuffix("s") not in _RELATIONS}
 
 
-def is_relation(name: str) -> bool:
+def _is_relation(name: str) -> bool:
     return not _RELATIONS.isdisjoint(_said(name))
 
 
