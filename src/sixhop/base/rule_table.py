@@ -6,6 +6,7 @@ runs all come from `RULES`. A new rule is an entry here, a parameter of `Rules`,
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 MAX_NAME_LENGTH, MAX_DISTANCE = 1000, 1_000_000
 
@@ -80,16 +81,16 @@ class Rule:
     narrows: bool = False  # A longer list never opens a path.
     crawl_key: str | None = "{name} {value}"  # Stored for each value, so it must never change.
 
-    @property
+    @cached_property
     def is_list(self) -> bool:
         return self.takes in (Takes.NODES, Takes.TAGS, Takes.TEXTS, Takes.CHOICES)
 
-    @property
+    @cached_property
     def unset(self) -> object:
         """The value at which the rule does nothing."""
         return () if self.is_list else False if self.takes is Takes.FLAG else self.default
 
-    @property
+    @cached_property
     def values(self) -> tuple[str, ...]:
         return tuple(choice.value for choice in self.choices)
 

@@ -109,6 +109,8 @@ def digest(rules: Rules) -> str:
 
 
 def _tidied(rule: Rule, given: Any) -> object:
+    if given is rule.unset:
+        return given
     if rule.takes is Takes.NODES:
         return tuple(item for each in as_tuple(given) for item in _unpacked(each))
     if rule.takes is Takes.CHOICES:
@@ -116,7 +118,7 @@ def _tidied(rule: Rule, given: Any) -> object:
         return tuple(sorted({_kind(kind, rule.values) for kind in typed if kind.strip()}))
     if rule.is_list:
         return tuple(map(str, as_tuple(given)))
-    if rule.takes is Takes.NUMBER and given is not rule.unset:
+    if rule.takes is Takes.NUMBER:
         return whole_number(given, rule.noun)
     return bool(given) if rule.takes is Takes.FLAG else given
 
