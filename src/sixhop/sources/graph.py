@@ -118,8 +118,9 @@ class Graph(Searchable):
         - `namespaces`: more namespaces whose pages are articles, by name, or for SQL tables alone
           as `"104=Anexo"`.
         - `force`: replace `output` even if it is a graph of another wiki or kind of source.
-        - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`, and
-          `where`, a mapping from a column to the value or values of the rows to keep.
+        - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`,
+          `backslash_escapes`, and `where`, a mapping from a column to the value or values of the
+          rows to keep.
         """
         from sixhop.importers.importer import ImportOptions, import_graph
         from sixhop.importers.node_tables import node_tables
