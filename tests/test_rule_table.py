@@ -18,6 +18,7 @@ from sixhop.mcp.questions import Questions
 from sixhop.mediawiki.kinds import KINDS
 from sixhop.query.features import Feature
 from sixhop.query.rules import NO_RULES, digest, in_force, needs
+from sixhop.store.writer import save
 from sixhop.web.app import STATIC, create_app
 from sixhop.web.shelf import Shelf
 from tools import build_sample
@@ -84,7 +85,7 @@ def folder(tmp_path_factory):
     dump.write_text(dump.read_text().replace(":Bad</title><ns>0", ":Bad</title><ns>14"))
     with pytest.MonkeyPatch.context() as patch:  # Built so, it has both sets of links.
         patch.setattr(build_sample, "XML", dump)
-        build_sample.build().save(folder / "wiki.hop")
+        save(build_sample.build(), folder / "wiki.hop")
     (folder / "pairs.csv").write_text("source,target\nStart,Goal\n")
     return folder
 
