@@ -10,6 +10,11 @@ from benchmarks.wiki_edits import contents
 from sixhop.edit import update
 
 
+@pytest.fixture(scope="module")
+def kind():
+    return "file"
+
+
 @pytest.fixture(scope="module", params=["patched", "renumbered"])
 def graph(request):
     rng, names = random.Random(request.param), sorted(SAMPLE)
