@@ -17,7 +17,7 @@ import pytest
 from sixhop import Graph, InputError, export_graph
 from sixhop.race.play.route_files import score_table
 from sixhop.tables import sample
-from sixhop.tables.name_lists import read_names
+from sixhop.tables.nodes import read_names
 
 CHAIN = "ann>bob bob>cy cy>di"
 FORK = "10>20 20>30 30>40 10>50"

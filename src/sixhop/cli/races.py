@@ -129,7 +129,7 @@ def new(
 def _pool(texts: tuple[str, ...], rules: "Rules") -> "PoolPages":
     from sixhop.query.rules import Rules
     from sixhop.race.draw.races import ALL, WELL_KNOWN
-    from sixhop.tables.name_lists import read_names
+    from sixhop.tables.nodes import read_names
 
     if texts in ((), (ALL,), (WELL_KNOWN,)):
         return texts[0] if texts else WELL_KNOWN

@@ -60,7 +60,7 @@ def subgraph(
     from sixhop.sources.graph import Graph
     from sixhop.sources.subgraphs import select
     from sixhop.store.writer import save
-    from sixhop.tables.name_lists import read_names
+    from sixhop.tables.nodes import read_names
 
     only_with("--around", around, "--within", "--in")
     if not (names or around or name_files):

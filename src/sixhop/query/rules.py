@@ -148,7 +148,7 @@ def _unpacked(avoided: object) -> Iterator[Avoided]:
 
 
 def _listed_in(path: Path) -> list[Avoided]:
-    from sixhop.tables.name_lists import read_names
+    from sixhop.tables.nodes import read_names
 
     doubtful, names = read_names(path)
     if not names:

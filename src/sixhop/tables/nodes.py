@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from sixhop.base import streams
 from sixhop.base.errors import InputError
-from sixhop.tables import as_file, open_table, words
+from sixhop.tables import NAMES, as_file, open_table, read_columns, rereadable, words
 from sixhop.tables.cells import MISSING_WORDS, NUMBER, as_list, as_text, composed
 from sixhop.tables.columns import Column, Holds, Preview, Purpose, TableOptions, Values
 from sixhop.tables.layout import unsure
@@ -91,6 +91,20 @@ def open_nodes(
             yield table
 
 
+def read_names(path: Path) -> tuple[str | None, list[str]]:
+    """Return any first line that reads like a header but could be a name, and the names."""
+    with rereadable(path) as path:
+        if path.is_file() and (separator := _separator_in_header(path, TableOptions())):
+            return None, _names_in(path, TableOptions(separator=separator, header=True))
+        names, lines = _names_in(path, TableOptions()), _names_in(path, TableOptions(header=False))
+    return lines[0] if names and lines[1:] == names else None, names
+
+
+def _names_in(path: Path, options: TableOptions) -> list[str]:
+    batches = read_columns(path, NAMES, options)
+    return [name for (column,) in batches for name in column.to_pylist() if name]
+
+
 def split_tags(cells: pa.Array) -> tuple[np.ndarray, pa.Array]:
     """Return the row of each tag, and the tags. A cell holds one, none or a list."""
     encoded = as_text(cells).dictionary_encode()
@@ -136,7 +150,7 @@ def _with_layout(
         return options
     if contents == NODES and options.separator is None:
         if is_list:
-            separator = separator_in_header(path, options)
+            separator = _separator_in_header(path, options)
         else:
             separator = take_sample(path, options, ANY_SEPARATOR).dialect.separator
         options = replace(options, separator=separator)
@@ -146,7 +160,7 @@ def _with_layout(
     return options
 
 
-def separator_in_header(path: Path, options: TableOptions) -> str | None:
+def _separator_in_header(path: Path, options: TableOptions) -> str | None:
     for mark in ",;|\t":
         for row in first_rows(path, replace(options, separator=mark), mark)[:1]:
             # With a blank after the mark it may be a name, like `Title, The`.
