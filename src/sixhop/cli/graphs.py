@@ -55,6 +55,9 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="Another namespace whose pages are articles. For SQL tables alone, NUMBER=NAME.",
 )
+@click.option(
+    "--whole", is_flag=True, help="The files hold the whole wiki, though nothing shows it."
+)
 @click.option("--force", is_flag=True, help="Replace a graph of another wiki or kind of source.")
 @json_option
 def import_(
@@ -71,6 +74,7 @@ def import_(
     texts: Path | None,
     no_text: bool,
     namespaces: tuple[str, ...],
+    whole: bool,
     force: bool,
     as_json: bool,
 ) -> None:
@@ -92,7 +96,15 @@ def import_(
     columns = ([*map(comma_separated, given)] for given in (label_columns, tag_columns))
     table = replace(table, adjacency=adjacency, two_mode=two_mode)
     options = ImportOptions(
-        wiki, directed, table, node_tables(labels, *columns), texts, not no_text, namespaces, force
+        wiki,
+        directed,
+        table,
+        node_tables(labels, *columns),
+        texts,
+        not no_text,
+        namespaces,
+        force,
+        whole,
     )
     readings: list[Reading] = []
     show_info(import_graph(sources, output, options, readings), as_json, readings)

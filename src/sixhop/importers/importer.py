@@ -43,7 +43,7 @@ class ImportOptions:
     text: bool = True
     namespaces: Sequence[str | int] = ()
     force: bool = False  # Replace even a graph of another wiki or kind of source.
-    all_parts: bool = False  # The sources are known to hold every part of their dump.
+    whole: bool = False  # The sources are known to hold every page of their wiki.
 
 
 def import_graph(
@@ -75,9 +75,13 @@ def import_graph(
             if options.texts:
                 plain_texts.read_texts(options.texts, builder, origin.site)
         elif PAGES in files:
-            origin = pages.read_saved(files[PAGES], builder, site, options.text, options.namespaces)
+            origin = pages.read_saved(
+                files[PAGES], builder, site, options.text, options.namespaces, whole=options.whole
+            )
         elif ZIM in files:
-            origin = pages.read_zim(files[ZIM][0], builder, site, options.text, options.namespaces)
+            origin = pages.read_zim(
+                files[ZIM][0], builder, site, options.text, options.namespaces, whole=options.whole
+            )
         else:
             origin = _read_dumps(files, builder, site, options, check)
         check(origin)
@@ -101,6 +105,8 @@ def import_graph(
 def _check_options(options: ImportOptions, *, are_tables: bool) -> None:
     if options.texts and not (are_tables and options.text):
         raise InputError("--texts goes with an edge list, and not with --no-text")
+    if are_tables and options.whole:
+        raise InputError("--whole goes with a wiki's dump, saved pages or ZIM file")
     if are_tables and options.namespaces and not options.wiki:
         raise InputError("With tables, --namespace goes with --wiki")
     for name, unset in () if are_tables else vars(TableOptions()).items():
@@ -123,7 +129,7 @@ def _read_dumps(
     check: Callable[[Origin], None],
 ) -> Origin:
     tables = sql.SqlDump.of(files[SQL]) if SQL in files else None
-    export = xml.XmlDump.of(files[XML], all_parts=options.all_parts) if XML in files else None
+    export = xml.XmlDump.of(files[XML], whole=options.whole) if XML in files else None
     dumps = [(kind, dump) for kind, dump in ((SQL, tables), (XML, export)) if dump]
     if not dumps:
         raise InputError(f"{files[SITEINFO][0]} only lists namespaces. Give the wiki's dump too")

@@ -59,7 +59,7 @@ def install(
         _drop_other_downloads(folder, run)
         _check_space(name, run, folder)
         downloads.download(client, run.files, folder)
-        options = ImportOptions(force=force, all_parts=True)
+        options = ImportOptions(force=force, whole=True)
         graph = import_graph([folder / file.name for file in run.files], path, options)
         shutil.rmtree(folder)
         return graph

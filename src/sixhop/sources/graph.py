@@ -101,6 +101,7 @@ class Graph(Searchable):
         texts: FilePath | None = None,
         text: bool = True,
         namespaces: Sequence[str | int] = (),
+        whole: bool = False,
         force: bool = False,
         **table: Any,
     ) -> Self:
@@ -117,6 +118,7 @@ class Graph(Searchable):
         - `text`: whether to keep the text of articles.
         - `namespaces`: more namespaces whose pages are articles, by name, or for SQL tables alone
           as `"104=Anexo"`.
+        - `whole`: the files hold every page of their wiki, though nothing in them shows it.
         - `force`: replace `output` even if it is a graph of another wiki or kind of source.
         - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`,
           `backslash_escapes`, and `where`, a mapping from a column to the value or values of the
@@ -136,6 +138,7 @@ class Graph(Searchable):
             text,
             namespaces,
             force,
+            whole,
         )
         return cls(import_graph([*map(pathlib.Path, sources)], output, options))
 

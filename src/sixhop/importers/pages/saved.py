@@ -54,6 +54,8 @@ def read_saved(
     given: Site | None,
     text: bool,
     namespaces: Sequence[str | int] = (),
+    *,
+    whole: bool = False,
 ) -> Origin:
     everything = (file for path in paths for file in bundles.files(path, MAX_PAGE_BYTES + 1))
     stated, files = _identify(everything, given)
@@ -62,7 +64,7 @@ def read_saved(
     static = sum(page.is_from_static_dump for page in collector.read(files, partial(_read, site)))
     collector.check_any(paths[0])
     missing = builder.without_role()
-    is_whole = 2 * static > collector.articles >= len(missing) / LOST_FROM_A_WHOLE_DUMP
+    is_whole = whole or 2 * static > collector.articles >= len(missing) / LOST_FROM_A_WHOLE_DUMP
     if not is_whole:
         builder.add_absent(missing)
     lacks_pages = collector.refused or (len(missing) and not is_whole)

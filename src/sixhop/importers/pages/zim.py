@@ -41,6 +41,8 @@ def read_zim(
     given: Site | None,
     text: bool,
     namespaces: Sequence[str | int] = (),
+    *,
+    whole: bool = False,
 ) -> Origin:
     reader = extras.require("libzim.reader", "zim", "Reading a ZIM file")
     collector = Collector(builder, keep_text=text)
@@ -57,7 +59,7 @@ def read_zim(
     collector.check_any(path)
     # Kiwix removes the links to articles that it leaves out, so only the name tells of those.
     parts = _NAME.fullmatch(name or path.stem)
-    is_whole = parts and _WHOLE.fullmatch(parts["rest"] or "") and not has_only_leads
+    is_whole = (whole or (parts and _WHOLE.fullmatch(parts["rest"] or ""))) and not has_only_leads
     if is_partial := not is_whole or bool(collector.refused):
         builder.add_absent(builder.without_role())
     return Origin(site.name, date or None, name or None, site, is_partial, Kind.ZIM)

@@ -37,7 +37,8 @@ class Survey:
         early += pages.times[: _EARLY_PAGES - len(early)].tolist()
 
     def coverage(self) -> Coverage:
-        return Coverage(self._awaited is not None or self._dump.lacks_parts, self._as_of())
+        lacks_pages = self._awaited is not None or self._dump.lacks_parts
+        return Coverage(lacks_pages and not self._dump.whole, self._as_of())
 
     def _as_of(self) -> str | None:
         """A dump takes days, and misses later edits to its first pages. So take its beginning."""

@@ -44,10 +44,10 @@ class XmlDump:
     site: Site | None
     wiki: str | None
     date: str | None
-    all_parts: bool = False  # Known, as when sixhop downloaded them.
+    whole: bool = False  # Known, as when sixhop downloaded them.
 
     @classmethod
-    def of(cls, paths: Iterable[Path], *, all_parts: bool = False) -> Self:
+    def of(cls, paths: Iterable[Path], *, whole: bool = False) -> Self:
         """Describe a dump from the heads of its files. Of several copies, one is kept."""
         paths = sorted(paths)
         sites = {path: _site(path) for path in paths if not _WITHOUT_TEXT.search(path.name)}
@@ -60,7 +60,7 @@ class XmlDump:
         wiki = agreed("wikis", wikis)
         date = agreed("dates", ((path.name, _date_in_name(path)) for path in sites))
         site = next(filter(None, sites.values()), None)
-        return cls(_one_copy(sites), site, wiki, date, all_parts)
+        return cls(_one_copy(sites), site, wiki, date, whole)
 
     @property
     def namespaces(self) -> dict[int, str]:
@@ -69,7 +69,7 @@ class XmlDump:
     @property
     def listed_parts(self) -> set[str]:
         """The parts of this dump that the checksums or the status beside it name."""
-        if self.all_parts:
+        if self.whole:
             return {name for path in self.paths for name in _PART_NAME.findall(path.name)}
         first = self.paths[0]
         listings = (file for name in _LISTINGS for file in first.parent.glob(name))
