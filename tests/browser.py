@@ -8,16 +8,17 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import pytest
 from conftest import require
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 DESKTOP = {"width": 1280, "height": 800}
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 CHROMIUM_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # It can reach nothing else.
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card.
@@ -91,3 +92,40 @@ def accessibility_faults(page):
     page.evaluate(Path(script).read_text("utf-8"))
     violations = page.evaluate("axe.run().then((found) => found.violations)")
     return [(rule["id"], node["html"]) for rule in violations for node in rule["nodes"]]
+
+
+@pytest.fixture
+def new_browser(chromium):
+    """Each has its own storage, as another person's would, and no clipboard API."""
+    faults = []
+    with ExitStack() as contexts:
+
+        def new_browser(**device):
+            tab = contexts.enter_context(chromium.new_context(**device)).new_page()
+            tab.add_init_script("delete Navigator.prototype.clipboard")
+            tab.on("pageerror", faults.append)
+            tab.on("dialog", lambda dialog: dialog.accept())
+            return tab
+
+        yield new_browser
+    assert faults == []
+
+
+def follow(tab, *names):
+    for name in names:
+        tab.fill("#filter", name)
+        tab.keyboard.press("Enter")
+        expect(
+            tab.locator("article h2").filter(has_not_text=re.compile(f"^{name}$"))
+        ).to_have_count(0)
+
+
+def copied(tab, button):
+    tab.evaluate("addEventListener('copy', ({ target }) => (window.copied = target.value))")
+    tab.get_by_role("button", name=button).click()
+    return tab.evaluate("window.copied")
+
+
+def is_sound(tab):
+    assert tab.evaluate("document.documentElement.scrollWidth") == tab.viewport_size["width"]
+    assert accessibility_faults(tab) == []
