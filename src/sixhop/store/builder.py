@@ -6,7 +6,7 @@ them in any order; only `finish` decides what each entry leads to. Links wait on
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -27,6 +27,7 @@ from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
 from sixhop.store.links.first_links import write_first_links
 from sixhop.store.links.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
+from sixhop.store.links.row_writer import RowWriter
 from sixhop.store.names import name_writer
 from sixhop.store.names.interner import Interner
 from sixhop.store.origin import Origin
@@ -47,6 +48,7 @@ class Builder:
         self._links: dict[str, Spill] = {}
         self.columns = self._resources.enter_context(ColumnWriter(scratch_folder))
         self._texts: TextWriter | None = None
+        self._rows: RowWriter | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -124,12 +126,25 @@ class Builder:
             self._links[link_set] = self._resources.enter_context(spill)
         self._links[link_set].append(keys_of(sources, targets))
 
+    def add_rows(
+        self, sources: np.ndarray, targets: np.ndarray, values: Mapping[str, pa.Array]
+    ) -> None:
+        """Add links to the set `all`, and keep a row of values for each.
+
+        The Arrow type of a column gives its kind: numbers, timestamps or strings. A null is a
+        missing value. Once any row is kept, a link that `add_links` adds is a row without values.
+        """
+        self._rows = self._rows or self._resources.enter_context(RowWriter(self._scratch_folder))
+        self.add_links("all", sources, targets)
+        self._rows.add(self._links["all"].length - len(sources), values)
+
     def add_first_link_candidates(self, sources: np.ndarray, targets: np.ndarray) -> None:
         """Add each article's candidates together, the best first."""
         self.add_links(FIRST, sources, targets)
 
     def drop_links_from(self, entries: np.ndarray, link_sets: Iterable[str]) -> None:
         """Take back the links added so far from these entries, and their first-link candidates."""
+        assert not self._rows, "the values would no longer be beside their links"
         for name in {*link_sets, FIRST} & self._links.keys():
             with self._links.pop(name) as links:
                 for sources, targets in map(ends_of, links.blocks(BLOCK_KEYS)):
@@ -173,10 +188,15 @@ class Builder:
         columns = self.columns.write(output, node_of, len(nodes), self._with_role(ALIAS))
         self._write_articles(output, nodes, node_of, ends)
         aliases, integer_names = self._write_names(output, nodes, node_of, integer_names)
-        counts = {}
+        counts, rows = {}, None
         for name, links in link_sets.items():
             writer = LinkSetWriter(output, self._scratch_folder, links, node_of)
-            counts[name], dropped = writer.write(name, counted.pop(name).reordered(order), directed)
+            degrees = counted.pop(name).reordered(order)
+            counts[name], dropped = writer.write(name, degrees, directed)
+            if self._rows and name == "all":
+                mirrored = directed is None
+                rows = self._rows.write(output, links, node_of, degrees, drop_mirrors=mirrored)
+                del dropped["repeated links"]  # They are kept, as rows.
             suffix = f" in {name}" if len(link_sets) > 1 else ""
             self.tally.update({what + suffix: count for what, count in dropped.items()})
         dropped = {what: int(count) for what, count in self.tally.items() if count}
@@ -190,6 +210,8 @@ class Builder:
             dropped,
             columns,
             modes=modes,
+            link_columns=self._rows.columns if self._rows else (),
+            rows=rows,
         )
         output.finish(describe(info))
         return GraphFile(file, origin.name)

@@ -19,7 +19,9 @@ from sixhop.base.typedefs import Json
 from sixhop.store.atomic import open_shared
 
 MAGIC = b"\x89sixhop\n"
-VERSION = 2
+VERSION = 3
+# An older reader would drop rows in an update, so only a file without them is marked as its own.
+VERSION_WITHOUT_ROWS = 2
 HEADER = struct.Struct("<8sIIQQ32s")  # Magic, version, then the contents' checksum, start and size.
 ALIGNMENT = 64
 CHUNK_BYTES = 16 << 20
@@ -75,8 +77,9 @@ class ContainerWriter:
         start = self._file.tell()
         self._file.write(contents)
         self._file.seek(0)
+        version = VERSION if "rows" in description else VERSION_WITHOUT_ROWS
         self._file.write(
-            HEADER.pack(MAGIC, VERSION, zlib.crc32(contents), start, len(contents), b"")
+            HEADER.pack(MAGIC, version, zlib.crc32(contents), start, len(contents), b"")
         )
         self._file.flush()
 

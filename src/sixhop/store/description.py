@@ -11,7 +11,17 @@ from dataclasses import fields
 from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
 from sixhop.store.container import Container
-from sixhop.store.info import DISAMBIGUATION, LABEL, LEVEL, PARENT, Column, Info, Values
+from sixhop.store.info import (
+    DISAMBIGUATION,
+    LABEL,
+    LEVEL,
+    PARENT,
+    Column,
+    Info,
+    LinkColumn,
+    LinkKind,
+    Values,
+)
 from sixhop.store.origin import Kind, Origin
 
 _AS_THEY_ARE = ("directed", "integer_names", "nodes", "aliases", "link_sets", "dropped", "edited")
@@ -19,11 +29,13 @@ _AS_THEY_ARE = ("directed", "integer_names", "nodes", "aliases", "link_sets", "d
 
 def describe(info: Info) -> Json:
     """Return what a file stores about the graph in it."""
+    rows = {"rows": info.rows, "link_columns": [column._asdict() for column in info.link_columns]}
     return {
         "origin": info.origin.to_json(),
         **{key: getattr(info, key) for key in _AS_THEY_ARE},
         "columns": [column._asdict() for column in info.columns],
         "modes": info.modes,
+        **({} if info.rows is None else rows),
     }
 
 
@@ -40,6 +52,11 @@ def read_info(container: Container) -> Info:
         has_text="text.data" in container.sections,
         has_first_links="first.links" in container.sections,
         modes=tuple(stored["modes"]) if stored.get("modes") else None,
+        link_columns=tuple(
+            LinkColumn(str(column["name"]), LinkKind(column["kind"]))
+            for column in stored.get("link_columns", ())
+        ),
+        rows=int(stored["rows"]) if "rows" in stored else None,
     )
 
 

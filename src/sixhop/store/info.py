@@ -1,4 +1,4 @@
-"""What a graph is: its origin, its counts, and the columns that its nodes have."""
+"""What a graph is: its origin, its counts, and the columns that its nodes and links have."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -32,6 +32,19 @@ class Column(NamedTuple):
     section: str
 
 
+class LinkKind(StrEnum):
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+
+
+class LinkColumn(NamedTuple):
+    """Data that any row behind a link may have. `store/links/rows.py` reads it."""
+
+    name: str
+    kind: LinkKind
+
+
 LABEL = Column("label", Values.TEXT, "labels")
 DESCRIPTION = Column("description", Values.TEXT, "descriptions")
 TAGS = Column("tags", Values.TAGS, "tags")
@@ -45,7 +58,8 @@ class Info:
     """What a graph is. `link_sets` counts the links of each set, the default one first.
 
     `modes` has the tags of the two sides of a two-mode graph. `edited` counts the links that have
-    changed since the nodes were numbered.
+    changed since the nodes were numbered. `rows` counts the rows behind the links, which hold the
+    values of the `link_columns`, and is None if they were not kept.
     """
 
     origin: Origin
@@ -60,6 +74,8 @@ class Info:
     has_first_links: bool = False
     modes: tuple[str, str] | None = None
     edited: int = 0
+    link_columns: tuple[LinkColumn, ...] = ()
+    rows: int | None = None
 
     @property
     def links(self) -> int:
@@ -81,6 +97,7 @@ class Info:
         return vars(self) | {
             "origin": self.origin.to_json(),
             "columns": columns,
+            "link_columns": [{"name": name, "kind": str(kind)} for name, kind in self.link_columns],
             "links": self.links,
         }
 

@@ -41,10 +41,13 @@ class Spill:
         items = np.empty(sum(extent.length for extent in extents), self._dtype)
         filled = 0
         for start, length in extents:
-            self._file.seek(start * self._dtype.itemsize)
-            self._file.readinto(items[filled : filled + length].data)
+            self.read_into(start, items[filled : filled + length])
             filled += length
         return items
+
+    def read_into(self, start: int, items: np.ndarray) -> None:
+        self._file.seek(start * self._dtype.itemsize)
+        self._file.readinto(items.data)
 
     def blocks(self, length: int) -> Iterator[np.ndarray]:
         for start in range(0, self.length, length):

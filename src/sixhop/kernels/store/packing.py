@@ -19,7 +19,7 @@ LINKS, CITERS, LAST_CITER = range(3)
 
 
 @step
-def _node(node_of: Int32s, entry: int) -> int:
+def look_up(node_of: Int32s, entry: int) -> int:
     return signed(node_of[min(entry, len(node_of) - 1)])
 
 
@@ -35,8 +35,8 @@ def resolve(keys: Int64s, node_of: Int32s, dropped: Int64s) -> int:
         upcoming = keys[min(position + LOOKAHEAD, len(keys) - 1)]
         prefetch(node_of, upcoming >> 32 & LOW_HALF)
         prefetch(node_of, upcoming & LOW_HALF)
-        source = _node(node_of, keys[position] >> 32 & LOW_HALF)
-        target = _node(node_of, keys[position] & LOW_HALF)
+        source = look_up(node_of, keys[position] >> 32 & LOW_HALF)
+        target = look_up(node_of, keys[position] & LOW_HALF)
         if source < 0:
             dropped[FROM_NO_NODE] += 1
         elif target == NOWHERE:
@@ -64,7 +64,7 @@ def add_degrees(keys: Int64s, outgoing: Int64s, incoming: Int64s) -> None:
 
 
 @step
-def _sizes_to_starts(sizes: Int64s) -> None:
+def sizes_to_starts(sizes: Int64s) -> None:
     start = 0
     for position, size in enumerate(sizes):
         sizes[position] = start
@@ -76,7 +76,7 @@ def deal(keys: Int64s, bucket_of: UInt16s, ends: Int64s, dealt: Int64s) -> None:
     """Group keys by their node's bucket. `ends` comes as zeros and leaves as each group's end."""
     for key in keys:
         ends[bucket_of[key >> 32]] += 1
-    _sizes_to_starts(ends)
+    sizes_to_starts(ends)
     for key in keys:
         bucket = bucket_of[key >> 32]
         dealt[ends[bucket]] = key
@@ -95,7 +95,7 @@ def radix_sort(keys: Int64s, spare: Int64s, starts: Int64s) -> bool:
         starts[:] = 0
         for key in keys:
             starts[unsigned(key >> shift & DIGITS - 1)] += 1
-        _sizes_to_starts(starts)
+        sizes_to_starts(starts)
         for key in keys:
             digit = unsigned(key >> shift & DIGITS - 1)
             spare[unsigned(starts[digit])] = key

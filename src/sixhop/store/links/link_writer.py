@@ -139,7 +139,7 @@ def write_lists(
     Return the total length of the lists without them.
     """
     total = int(lengths.sum())
-    bounds = _bucket_bounds(lengths, max(BUCKET_KEYS, total // MAX_BUCKETS))
+    bounds = bucket_bounds(lengths, max(BUCKET_KEYS, total // MAX_BUCKETS))
     bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
     packer = Packer(len(lengths))
 
@@ -167,7 +167,7 @@ def _sorted(keys: np.ndarray) -> np.ndarray:
     return spare if packing.radix_sort(keys, spare, np.empty(packing.DIGITS, np.int64)) else keys
 
 
-def _bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
+def bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
     """Cut the nodes into ranges with about `bucket_keys` links each."""
     ends = np.cumsum(degrees)
     cuts = np.searchsorted(ends, np.arange(bucket_keys, degrees.sum(), bucket_keys))

@@ -1,0 +1,77 @@
+"""Sort the rows behind links, in buckets as `packing` sorts links.
+
+A row travels as a record of 64-bit cells: the key of its link, and then its values. Every step is
+stable, so the rows of one link stay in the order in which they were written.
+"""
+
+from sixhop.kernels.arrays import Int32s, Int64s, UInt16s
+from sixhop.kernels.jit import kernel
+from sixhop.kernels.machine import prefetch, trailing_zeros, unsigned
+from sixhop.kernels.store.packing import (
+    DIGITS,
+    LOOKAHEAD,
+    LOW_HALF,
+    NOWHERE,
+    look_up,
+    sizes_to_starts,
+)
+
+NO_LINK = -1
+
+
+@kernel
+def resolve(keys: Int64s, node_of: Int32s) -> None:
+    """Like `packing.resolve`, but a key stays beside its values. One that is lost is NO_LINK."""
+    for position in range(len(keys)):
+        upcoming = keys[min(position + LOOKAHEAD, len(keys) - 1)]
+        prefetch(node_of, upcoming >> 32 & LOW_HALF)
+        prefetch(node_of, upcoming & LOW_HALF)
+        source = look_up(node_of, keys[position] >> 32 & LOW_HALF)
+        found = look_up(node_of, keys[position] & LOW_HALF)
+        target = max(found, ~found)
+        is_lost = source < 0 or found == NOWHERE or source == target
+        keys[position] = NO_LINK if is_lost else source << 32 | target
+
+
+@kernel
+def deal(columns: Int64s, bucket_of: UInt16s, ends: Int64s, records: Int64s) -> None:
+    """Like `packing.deal`, for columns of which the first has the keys."""
+    keys = columns[0]
+    for key in keys:
+        if key != NO_LINK:
+            ends[bucket_of[key >> 32]] += 1
+    sizes_to_starts(ends)
+    for position, key in enumerate(keys):
+        if key != NO_LINK:
+            bucket = bucket_of[key >> 32]
+            record = unsigned(ends[bucket])
+            ends[bucket] += 1
+            for column in range(len(columns)):
+                records[record, column] = columns[column, position]
+
+
+@kernel
+def sort(records: Int64s, pairs: Int64s, spare: Int64s, starts: Int64s, columns: Int64s) -> None:
+    """Write the records as columns, sorted by key. Only pairs of a key and a position move."""
+    varying = 0
+    for position in range(len(records)):
+        pairs[position, 0], pairs[position, 1] = records[position, 0], position
+        varying |= records[position, 0] ^ records[0, 0]
+    while varying:
+        shift = trailing_zeros(varying)
+        varying &= ~((DIGITS - 1) << shift)
+        starts[:] = 0
+        for position in range(len(pairs)):
+            starts[unsigned(pairs[position, 0] >> shift & DIGITS - 1)] += 1
+        sizes_to_starts(starts)
+        for position in range(len(pairs)):
+            key, origin = pairs[position, 0], pairs[position, 1]
+            digit = unsigned(key >> shift & DIGITS - 1)
+            place = unsigned(starts[digit])
+            starts[digit] += 1
+            spare[place, 0], spare[place, 1] = key, origin
+        pairs, spare = spare, pairs
+    for position in range(len(pairs)):
+        record = unsigned(pairs[position, 1])
+        for column in range(len(columns)):
+            columns[column, position] = records[record, column]

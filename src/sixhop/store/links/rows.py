@@ -1,0 +1,158 @@
+"""The rows behind the links of a graph file, and their values."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sixhop.base.errors import InputError
+from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import LinkKind
+from sixhop.store.names.strings import Strings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+BLOCK_ROWS = 1 << 20
+NO_TEXT = -1
+EXACT_INTEGERS = 2**53
+DATE = np.dtype("datetime64[ms]")
+FIRST_DATE, LAST_DATE = np.array([datetime.min, datetime.max], DATE)
+# The size of a column's section tells which of these it has. The last holds any value.
+TYPES: dict[LinkKind, tuple[Any, ...]] = {
+    LinkKind.NUMBER: (np.float32, np.float64),
+    LinkKind.DATE: (DATE,),
+    LinkKind.TEXT: (np.int8, np.int16, np.int32),
+}
+
+Value = int | float | datetime | str
+
+
+class Rows:
+    """Every row once, from its source to its target as it was written, and sorted so.
+
+    The whole arrays are checked when first asked for, so kernels may trust them. `between`,
+    `record` and `take` read no more than they return.
+    """
+
+    def __init__(self, file: GraphFile) -> None:
+        if file.info.rows is None:
+            raise InputError(
+                f"{file.info.origin.name} keeps no rows. Import it with --link-columns"
+            )
+        self.file, self.columns = file, file.info.link_columns
+        self._starts = file.array("rows.starts", np.int64, file.info.nodes + 1)
+        self._targets = file.array("rows.targets", np.uint32, file.info.rows)
+        self._values: dict[str, np.ndarray] = {}
+        self._strings: dict[str, Strings] = {}
+        for number, (name, kind) in enumerate(self.columns):
+            section = f"rows.{number}.values"
+            width = len(file.array(section, np.uint8)) // max(len(self), 1)
+            fitting = (each for each in TYPES[kind] if np.dtype(each).itemsize == width)
+            self._values[name] = file.array(section, next(fitting, TYPES[kind][-1]), len(self))
+            if kind == LinkKind.TEXT:
+                texts = len(file.array(f"rows.{number}.offsets", np.uint32)) - 1
+                self._strings[name] = Strings(file, f"rows.{number}", max(texts, 0))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Rows, (self.file,)
+
+    def __len__(self) -> int:
+        return len(self._targets)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """The first row of each node, and then the number of rows."""
+        starts = self._starts
+        self._check(starts[0] == 0 and starts[-1] == len(self) and all_ascend(starts))
+        return starts
+
+    @cached_property
+    def targets(self) -> np.ndarray:
+        self._check(not len(self) or self._targets.max() < self.file.info.nodes)
+        return self._targets
+
+    def values(self, name: str) -> np.ndarray:
+        """Map a column: numbers or NaN, dates in UTC or NaT, or the codes of texts or NO_TEXT."""
+        return self._checked(name, self._values[name])
+
+    def texts(self, name: str) -> list[str]:
+        """Return the text that each code of a column stands for."""
+        texts: list[str] = self.strings(name).as_arrow().to_pylist()
+        return texts
+
+    def strings(self, name: str) -> Strings:
+        return self._strings[name]
+
+    def between(self, source: int, target: int) -> range:
+        """Return the rows that were written from one node to another."""
+        first, last = self._starts[source : source + 2].clip(0, len(self)).tolist()
+        targets, wanted = self._targets[first:last], np.uint32(target)
+        start, end = targets.searchsorted(wanted), targets.searchsorted(wanted, "right")
+        return range(first + int(start), first + int(end))
+
+    def record(self, row: int) -> dict[str, Value]:
+        """Return the values that a row has."""
+        record: dict[str, Value] = {}
+        for name, kind in self.columns:
+            value = self._values[name][row]
+            if kind == LinkKind.TEXT:
+                if self._checked(name, value) != NO_TEXT:
+                    record[name] = self._strings[name][int(value)]
+            elif np.isnan(value):
+                continue
+            elif kind == LinkKind.DATE:
+                record[name] = min(max(value, FIRST_DATE), LAST_DATE).item().replace(tzinfo=UTC)
+            else:
+                record[name] = plain_number(float(value))
+        return record
+
+    def take(self, rows: np.ndarray | range | slice) -> "dict[str, pa.Array]":
+        """Return the values of some rows as `Builder.add_rows` takes them."""
+        import pyarrow as pa
+
+        taken = {}
+        for name, kind in self.columns:
+            values = self._checked(name, self._values[name][rows])
+            if kind == LinkKind.TEXT:
+                codes, places = np.unique(values, return_inverse=True)
+                texts = self._strings[name].take(codes[codes != NO_TEXT])
+                places -= len(codes) - len(texts)
+                taken[name] = texts.take(pa.array(places, mask=places < 0))
+            elif kind == LinkKind.DATE:
+                taken[name] = pa.array(values.clip(FIRST_DATE, LAST_DATE), from_pandas=True)
+            else:
+                taken[name] = pa.array(values.astype(np.float64), from_pandas=True)
+        return taken
+
+    def blocks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        """Yield all rows a range at a time, with their sources and targets."""
+        for first in range(0, len(self), BLOCK_ROWS):
+            last = min(first + BLOCK_ROWS, len(self))
+            low, high = self.starts.searchsorted([first, last - 1], "right") - 1
+            lengths = np.diff(self.starts[low : high + 2].clip(first, last))
+            sources = np.arange(low, high + 1, dtype=np.uint32).repeat(lengths)
+            yield slice(first, last), sources, self.targets[first:last]
+
+    def _checked(self, name: str, values: np.ndarray) -> np.ndarray:
+        if name in self._strings and values.size:
+            self._check(values.min() >= NO_TEXT and int(values.max()) < len(self._strings[name]))
+        return values
+
+    def _check(self, is_sound: object) -> None:
+        if not is_sound:
+            raise self.file.container.damaged("its rows are garbled")
+
+
+def all_ascend(numbers: np.ndarray) -> bool:
+    return bool((numbers[1:] >= numbers[:-1]).all())
+
+
+def plain_number(number: float) -> int | float:
+    """
+    >>> plain_number(3.0), plain_number(0.5)
+    (3, 0.5)
+    """
+    return int(number) if number.is_integer() and abs(number) <= EXACT_INTEGERS else number
