@@ -37,6 +37,11 @@ class TableOptions:
     two_mode: bool | None = None  # Whether the two columns hold different kinds of node.
     also: Sequence[Column] = ()  # More columns that the user has named, so the header has them.
     backslash_escapes: bool = False  # Whether `\"` is a quote within a name.
+    # These are for graph files: which graph, labels in which language, and nodes' attributes.
+    network: str | int | None = None
+    language: str | None = None
+    label_columns: Sequence[Column] = ()
+    tag_columns: Sequence[Column] = ()
 
     def __post_init__(self) -> None:
         if isinstance(self.columns, str):

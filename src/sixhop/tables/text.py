@@ -60,14 +60,18 @@ class Row(NamedTuple):
         return [self.cells[at] if at < len(self.cells) else "" for at in columns]
 
 
-def utf8_blocks(path: Path, stream: BinaryIO, encoding: str) -> Iterator[bytes]:
-    """Read an open file as UTF-8, in blocks of whole lines."""
+def utf8_blocks(
+    path: Path, stream: BinaryIO, encoding: str, boundary: bytes | None = None
+) -> Iterator[bytes]:
+    """Read an open file as UTF-8, in blocks that end in a line end or in `boundary`."""
     start = streams.head(path)
     mark = next((mark for mark in _BYTE_ORDER_MARKS if start.startswith(mark)), b"")
     encoding = _BYTE_ORDER_MARKS.get(mark, encoding)
     stream.read(len(mark))
     line_end = b"\r" if b"\r" in start and b"\n" not in start else b"\n"
     too_long = f"{path} is not a table: it has a line of more than {MAX_LINE_BYTES >> 20} MB"
+    if boundary:
+        line_end, too_long = boundary, f"{path} has a value of more than {MAX_LINE_BYTES >> 20} MB"
     try:
         "".encode(encoding)  # Refuses codecs that are not for text.
         if codecs.lookup(encoding).name != "utf-8":

@@ -52,7 +52,7 @@ def split_pages(xml: Bytes, output: Bytes, bounds: Int64s, stack: Int64s) -> int
     while position < len(xml):
         name = position + 1
         if at(xml, name) == _SLASH:
-            if depth == 0 or not _same_name(xml, stack[depth - 1], name + 1):
+            if depth == 0 or not same_name(xml, stack[depth - 1], name + 1):
                 return MALFORMED
             position, depth = name, depth - 1
         elif at(xml, name) == _BANG:
@@ -111,7 +111,7 @@ def _precedes(time: Bytes, other: Bytes) -> bool:
 
 
 @step
-def _same_name(xml: Bytes, opened: int, closed: int) -> bool:
+def same_name(xml: Bytes, opened: int, closed: int) -> bool:
     while not _ENDS_NAME[xml[opened]] and xml[opened] == at(xml, closed):
         opened, closed = opened + 1, closed + 1
     return _ENDS_NAME[xml[opened]] and at(xml, skip_spaces(xml, closed)) == _GREATER
@@ -154,7 +154,7 @@ def _copy_text(
             output[np.uint64(used)] = byte
             position, used = position + 1, used + 1
         elif byte == _AMPERSAND:
-            position, code_point = _entity(xml, position)
+            position, code_point = entity(xml, position)
             if not code_point:
                 return position, MALFORMED
             used = encode(code_point, output, used)
@@ -171,7 +171,7 @@ def _copy_text(
 
 
 @step
-def _entity(xml: Bytes, position: int) -> tuple[int, int]:
+def entity(xml: Bytes, position: int) -> tuple[int, int]:
     """Return where the entity at `position` ends, and its code point or 0."""
     for index in range(len(_ENTITIES)):
         if matches(xml, position, _ENTITIES[index]):
