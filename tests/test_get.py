@@ -9,7 +9,6 @@ from filelock import FileLock
 from servers import Reply, files_in, free_port, web_server
 
 from sixhop import Graph, InputError, OutsideError
-from sixhop.atlas import stored
 from sixhop.importers import install
 from sixhop.mediawiki.network import client
 from sixhop.store import catalog
@@ -132,7 +131,7 @@ def test_another_graph_of_the_same_name_is_replaced_only_by_force(site, home):
 
 def test_remove_takes_only_what_belongs_to_the_graph(home):
     (folder := home / "graphs").mkdir(parents=True)
-    own, others = ["mine.hop", f"mine.hop{stored.SUFFIX}"], {"mine.hop.bak", "mine.hop.2026.hop"}
+    own, others = ["mine.hop", "mine.hop.map"], {"mine.hop.bak", "mine.hop.2026.hop"}
     for name in [*own, *others]:
         (folder / name).touch()
     assert [path.name for path in install.remove("mine")] == own

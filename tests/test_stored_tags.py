@@ -87,7 +87,7 @@ def test_the_order_of_rows_does_not_change_the_file(file):
 
 @pytest.mark.parametrize("typed", ["TOPIC 20", " topic_20", "Category:Topic 20"])
 def test_a_tag_is_found_however_it_is_typed(file, typed):
-    assert Tags(file).names[Tags(file).find(typed)] == "Topic 20"
+    assert Tags(file).spellings(typed) == [Tags(file).find("Topic 20")]
 
 
 def test_the_largest_visible_tags_are_suggested(file):

@@ -8,15 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from sixhop.atlas.maps import LAYOUTS, MAX_NODES, MAX_SEED, MAX_TSNE_NODES, Map, Settings
-from sixhop.base import extras, home, progress
+from sixhop.base import extras, progress
 from sixhop.base.errors import GraphFileError, InputError
 from sixhop.sources.graph import Graph, require_file
-from sixhop.store import catalog
-from sixhop.store.atomic import open_shared, replacing
-from sixhop.store.container import Container, ContainerWriter
+from sixhop.store import catalog, maps
+from sixhop.store.atomic import replacing
+from sixhop.store.container import ContainerWriter
 
 VERSION = 1
-SUFFIX = ".map"
 
 
 def open_map(
@@ -63,8 +62,8 @@ def open_map(
 
 def stored_map(graph: Graph, size: int | None = None) -> Map | None:
     """Return an intact map of this very graph: one of `size` nodes, or else the largest."""
-    maps = (stored for _, stored in _stored_maps(graph))
-    return max(maps, key=lambda stored: (len(stored) == size, len(stored)), default=None)
+    found = (stored for _, stored in _stored_maps(graph))
+    return max(found, key=lambda stored: (len(stored) == size, len(stored)), default=None)
 
 
 def outdated_origin(graph: Graph) -> str | None:
@@ -85,15 +84,8 @@ def _stored_maps(graph: Graph) -> Iterator[tuple[Path, Map]]:
 
 
 def _outdated(graph: Graph) -> Iterator[tuple[Path, str]]:
-    """A map in the cache is named by its graph's contents, and so records the graph's file."""
-    if not (places := _places(graph)):
-        return
-    for path in [places[0], *_cache().glob(f"*{SUFFIX}")]:
-        with suppress(OSError, LookupError, ValueError):
-            about = _container(path).description
-            is_of_file = path == places[0] or about["file"] == str(graph.file)
-            if is_of_file and about["fingerprint"] != graph.numbered.fingerprint:
-                yield path, about["of"]
+    found = maps.outdated(graph.file, graph.numbered.fingerprint) if graph.file else ()
+    return ((path, about["of"]) for path, about in found)
 
 
 def _check(graph: Graph, layout: str, seed: int, limit: int) -> None:
@@ -112,26 +104,15 @@ def _places(graph: Graph) -> list[Path]:
     """Return where a map may lie, best first. The last is for when the others hold larger ones."""
     if (path := graph.file) is None:
         return []
-    cached = [_cache() / f"{graph.numbered.fingerprint:08x}{end}{SUFFIX}" for end in ("", "-part")]
+    stem = f"{graph.numbered.fingerprint:08x}"
+    cached = [maps.cache_folder() / f"{stem}{end}{maps.SUFFIX}" for end in ("", "-part")]
     if path == catalog.installed_path(catalog.SAMPLE).resolve():
         return cached
-    return [path.with_name(path.name + SUFFIX), *cached]
-
-
-def _cache() -> Path:
-    return home.cache_folder() / "maps"
-
-
-def _container(path: Path) -> Container:
-    with open_shared(path) as file:
-        container = Container(file, str(path))
-    if "map" not in container.description:
-        raise GraphFileError(f"{path} is not a map")
-    return container
+    return [maps.beside(path), *cached]
 
 
 def _read(path: Path, graph: Graph) -> Map:
-    container = _container(path)
+    container = maps.open_container(path)
     about = container.description
     if (about["map"], about["fingerprint"]) != (VERSION, graph.numbered.fingerprint):
         raise GraphFileError(f"{path} is of another version or another graph")
@@ -152,7 +133,7 @@ def _store(drawn: Map, places: list[Path]) -> None:
     for path in places:
         with suppress(OSError, InputError):
             if os.path.lexists(path):
-                _container(path)  # Only a map may be replaced.
+                maps.open_container(path)  # Only a map may be replaced.
             path.parent.mkdir(parents=True, exist_ok=True)
             return _write(drawn, path)
         progress.say(f"Could not store the map as {path}")
@@ -171,7 +152,7 @@ def _write(drawn: Map, path: Path) -> None:
             {
                 "map": VERSION,
                 "of": str(drawn.graph.info.origin),
-                "file": str(drawn.graph.file) if path.parent == _cache() else None,
+                "file": str(drawn.graph.file) if path.parent == maps.cache_folder() else None,
                 "fingerprint": drawn.graph.numbered.fingerprint,
                 **drawn.settings._asdict(),
                 "layouts": [*drawn.layouts],

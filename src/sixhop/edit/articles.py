@@ -1,4 +1,4 @@
-"""Write the texts and first links of a graph's articles after edits."""
+"""Write the first links of a graph's articles after edits."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -8,47 +8,15 @@ import pyarrow as pa
 
 from sixhop.edit.edits import Edits, Places
 from sixhop.edit.links import LinkChanges
+from sixhop.edit.texts import stored_texts
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki import variants
 from sixhop.mediawiki.markup import marked
-from sixhop.store.columns import texts
-from sixhop.store.columns.texts import BLOCK, END, NO_BLOCK, START, Texts
 from sixhop.store.container import ContainerWriter
-from sixhop.store.graph_file import GraphFile
 from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.links.link_writer import ends_of, keys_of
 from sixhop.store.names.name_writer import write_strings
 from sixhop.store.names.strings import UNKNOWN
-
-
-def patch_texts(output: ContainerWriter, edits: Edits, places: Places) -> None:
-    """New texts follow the old blocks. Those that they replace stay until the next renumbering."""
-    file, data, blocks = edits.file, np.empty(0, np.uint8), np.empty(0, np.int64)
-    text_places = np.full((len(places.place), 3), NO_BLOCK, np.uint32)
-    if file.info.has_text:
-        data, blocks = file.array("text.data", np.uint8), file.array("text.blocks", np.int64)
-        text_places[: file.info.nodes] = _text_places(file)
-    packed = texts.pack(Spans.of(edits.texts.values()))
-    packed.places[:, BLOCK] += len(blocks) // 3
-    text_places[[*edits.texts]] = packed.places
-    lengths = np.array([*map(len, packed.blocks)], np.int64)
-    starts = len(data) + lengths.cumsum() - lengths
-    output.add("text.data", data, *packed.blocks)
-    new_blocks = np.array([starts, lengths, packed.sizes], np.int64).T
-    output.add("text.blocks", blocks, new_blocks.ravel())
-    output.add("text.places", text_places[places.source].ravel())
-
-
-def unused_share_of_text(file: GraphFile) -> float:
-    if not file.info.has_text:
-        return 0
-    places = _text_places(file)
-    stored = file.array("text.blocks", np.int64)[2::3].sum()
-    return float(1 - (places[:, END] - places[:, START]).sum() / stored) if stored else 0
-
-
-def _text_places(file: GraphFile) -> np.ndarray:
-    return file.array("text.places", np.uint32, 3 * file.info.nodes).reshape(-1, 3)
 
 
 def patch_first_links(
@@ -61,12 +29,21 @@ def patch_first_links(
     outside = np.flatnonzero(first >= old.nodes)
     absent = {node: str(old.title(first[node])) for node in outside.tolist()}
     first[outside] = NO_FIRST_LINK
+    # Older files may keep the title of a page that has come since, and that may now be going.
+    was_there = edits.names.exact_entries(Spans.of(absent.values())) >= 0
+    leads_to = edits.nodes([*absent.values()])
+    has_come = was_there | (leads_to >= 0)
+    for node in outside[edits.gone[outside] | has_come].tolist():
+        del absent[node]
     lost = np.isin(keys_of(np.arange(nodes), first), changes.removed)
-    arrived = outside[edits.nodes([*absent.values()]) >= 0]
+    arrived = outside[has_come]
     gainers = ends_of(changes.added)[0].tolist() if edits.file.info.has_text else []
     stale = np.array(sorted({*np.flatnonzero(lost), *arrived, *gainers, *edits.relinked}), np.int64)
     stale = stale[stale < old.nodes]
+    stale = stale[~edits.gone[stale]]
     first[stale] = NO_FIRST_LINK
+    is_link = has_come & changes.are_there(keys_of(outside, leads_to))
+    first[outside[is_link]] = leads_to[is_link]  # For want of a text to choose from.
     known_absent = {title: title for title in absent.values()} | edits.absent
     for sources, pages in _texts_of(edits, np.setdiff1d(stale, [*edits.texts])):
         first[sources] = NO_FIRST_LINK
@@ -82,13 +59,6 @@ def patch_first_links(
     first[[*absent]] = len(places.source) + numbers
     output.add("first.links", first[places.source])
     write_strings(output, "first.absent", pa.array(titles, pa.large_string()), ordered=False)
-
-
-def stored_texts(file: GraphFile, nodes: np.ndarray) -> Iterator[tuple[np.ndarray, Spans]]:
-    """Yield some of the nodes at a time, with their marked texts."""
-    if file.info.has_text and len(nodes):
-        stored = Texts(file)
-        yield from ((group, stored.read(group)) for group in stored.groups(nodes))
 
 
 def link_targets(edits: Edits, sources: np.ndarray, written: list[str]) -> np.ndarray:

@@ -10,21 +10,30 @@ from sixhop.edit.edits import Edits, Places
 from sixhop.edit.links import patch_lists
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.packing import NOWHERE
+from sixhop.store.columns.tag_writer import with_ancestors
 from sixhop.store.columns.tags import Tags
 from sixhop.store.columns.values import ColumnWriter, read_column, write_column
 from sixhop.store.container import ContainerWriter
 from sixhop.store.info import Column, Values
 from sixhop.store.links.link_set import map_lists
 from sixhop.store.links.link_writer import keys_of, reversed_keys
+from sixhop.store.numbering import distinct
 
 
 def patch_columns(
-    output: ContainerWriter, edits: Edits, places: Places, scratch_folder: Path | None
+    output: ContainerWriter,
+    edits: Edits,
+    places: Places,
+    scratch_folder: Path | None,
+    *,
+    tidy: bool,
 ) -> tuple[Column, ...]:
     columns = (*dict.fromkeys([*edits.file.info.columns, *filter(edits.values.get, edits.values)]),)
     for column in columns:
         are_tags = column.values == Values.TAGS
-        if are_tags and (edits.values[column] or edits.tag_parents):
+        if are_tags and (
+            edits.values[column] or edits.tag_parents or (tidy and _has_unused_tags(edits, column))
+        ):
             _write_tags(output, edits, places, column, scratch_folder)
         elif not (edits.changes_nodes or edits.values[column]):
             output.copy(edits.file.container, column.section)
@@ -51,10 +60,21 @@ def _values(edits: Edits, places: Places, column: Column) -> pa.Array:
     return pa.array(places.place).take(values) if column.values == Values.NODE else values
 
 
+def _has_unused_tags(edits: Edits, column: Column) -> bool:
+    """Whether some tag would have no node in it or below it."""
+    tags = Tags(edits.file, column)
+    every = np.arange(len(tags))
+    leaving = np.bincount(tags.by_node.of(np.flatnonzero(edits.gone)), minlength=len(tags))
+    if (is_used := tags.by_tag.lengths(every) > leaving).all():
+        return False
+    parents = every.repeat(tags.subtags.lengths(every))
+    return not with_ancestors(is_used, parents, tags.subtags.of(every)).all()
+
+
 def _move_tags(output: ContainerWriter, edits: Edits, places: Places, column: Column) -> None:
-    """Only nodes come and go, so the tags keep their numbers, even one that is left empty."""
+    """Only nodes come and go, so the tags keep their numbers."""
     file, tags, old_nodes = edits.file, Tags(edits.file, column), edits.file.info.nodes
-    leaving = np.union1d(np.flatnonzero(edits.gone), places.moved[places.moved < old_nodes])
+    leaving = distinct(np.flatnonzero(edits.gone), places.moved[places.moved < old_nodes])
     nodes, numbers = leaving.repeat(tags.by_node.lengths(leaving)), tags.by_node.of(leaving)
     drop, put = keys_of(nodes, numbers), keys_of(places.place[nodes], numbers)[~edits.gone[nodes]]
     by_node, by_tag = f"{column.section}.of", f"{column.section}.members"

@@ -45,6 +45,12 @@ class Edits:
     def changes_nodes(self) -> bool:
         return bool(self.new_nodes or self.gone.any())
 
+    @property
+    def keeps_contents(self) -> bool:
+        """Whether nothing is asked of nodes, their names, values or texts."""
+        others = self.aliases, self.texts, self.tag_parents, *self.values.values()
+        return not self.changes_nodes and not any(others)
+
     def nodes(self, names: Sequence[str]) -> np.ndarray:
         """Return the node that each exact name or alias now stands for, or UNKNOWN."""
         entries, old_nodes = self.names.exact_entries(Spans.of(names)), self.file.info.nodes
@@ -138,7 +144,7 @@ class Places(NamedTuple):
         source = np.arange(total - len(gone), dtype=np.int32)
         if not len(source):
             raise InputError("That would leave the graph without any node")
-        moved = np.setdiff1d(np.arange(len(source), total), gone)
+        moved = np.setdiff1d(np.arange(len(source), total), gone, assume_unique=True)
         source[gone[: len(moved)]] = moved
         place = np.full(total + 1, -1, np.int32)
         place[source] = np.arange(len(source), dtype=np.int32)

@@ -12,6 +12,7 @@ from sixhop.kernels.store import patching
 from sixhop.store.container import ContainerWriter
 from sixhop.store.links.link_set import NO_NODES, LinkSet, block_bounds
 from sixhop.store.links.link_writer import Packer, ends_of, keys_of, reversed_keys
+from sixhop.store.numbering import distinct
 
 
 class LinkChanges:
@@ -20,12 +21,12 @@ class LinkChanges:
     def __init__(self, edits: Edits, name: str) -> None:
         self.links = LinkSet(edits.file, name)
         self._directed = edits.file.info.directed
-        wanted = np.unique(np.concatenate([NO_NODES, *edits.added[name]]))
-        unwanted = np.unique(np.concatenate([NO_NODES, *edits.removed[name]]))
+        wanted = distinct(NO_NODES, *edits.added[name])
+        unwanted = distinct(NO_NODES, *edits.removed[name])
         unwanted = np.setdiff1d(unwanted, wanted, assume_unique=True)
         self.added = wanted[~self._were_there(wanted)]
         cut = unwanted[self._were_there(unwanted)]
-        self.removed = np.union1d(cut, self._touching(np.flatnonzero(edits.gone)))
+        self.removed = distinct(cut, self._touching(np.flatnonzero(edits.gone)))
         self.already_there = len(wanted) - len(self.added)
         self.already_absent = len(unwanted) - len(cut)
 
@@ -44,8 +45,9 @@ class LinkChanges:
     def patch(self, output: ContainerWriter, places: Places) -> None:
         """A node that moves loses its links under its old number, and gains them under its new."""
         moving = self._touching(places.moved[places.moved < self.links.nodes])
-        drop = np.union1d(self.removed, moving)
-        sources, targets = ends_of(np.union1d(self.added, np.setdiff1d(moving, self.removed)))
+        drop = distinct(self.removed, moving)
+        staying = np.setdiff1d(moving, self.removed, assume_unique=True)
+        sources, targets = ends_of(distinct(self.added, staying))
         put = keys_of(places.place[sources], places.place[targets])
         if self._directed:
             sides = [
@@ -69,7 +71,7 @@ class LinkChanges:
     def _touching(self, nodes: np.ndarray) -> np.ndarray:
         """Return the keys of the links with one of these nodes at either end."""
         found = [keys_of(*self.links.ends(side, nodes)) for side in (FORWARD, BACKWARD)]
-        keys = np.union1d(*found)
+        keys = distinct(*found)
         return keys if self._directed else keys[np.greater(*ends_of(keys))]
 
 

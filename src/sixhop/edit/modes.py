@@ -4,9 +4,9 @@ import numpy as np
 
 from sixhop.base.errors import InputError
 from sixhop.edit.edits import Edits
-from sixhop.store.columns.tags import Tags
+from sixhop.store.columns.tags import Tags, not_a_tag
 from sixhop.store.info import TAGS
-from sixhop.store.names.strings import UNKNOWN
+from sixhop.store.names.strings import UNKNOWN, caseless
 
 
 class Modes:
@@ -19,8 +19,12 @@ class Modes:
         if (second := tags.find(self._tags[1])) != UNKNOWN:  # A side may have lost all its nodes.
             self._sides[tags.members([second])] = 1
 
-    def tag_of(self, node: int) -> str:
-        return self._tags[self._sides[node]]
+    def tags(self, node: int, given: str) -> list[str]:
+        """Return the tags of a node that is given one. It keeps that of its side."""
+        own, other = self._tags[self._sides[node]], self._tags[1 - self._sides[node]]
+        if given != own and caseless(given) == caseless(other):
+            raise not_a_tag(given, self._edits.name(node), own)
+        return [own, given]
 
     def nodes(self, names: list[str], side: int) -> np.ndarray:
         """Return the node of one side that each name stands for, or UNKNOWN."""

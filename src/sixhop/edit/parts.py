@@ -9,7 +9,8 @@ import numpy as np
 from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
-from sixhop.edit.articles import stored_texts
+from sixhop.edit.notes import PART, with_note
+from sixhop.edit.texts import stored_texts
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
@@ -20,9 +21,7 @@ from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.links.link_set import LinkSet, block_bounds
 from sixhop.store.names.index import Names
 from sixhop.store.names.interner import BATCH
-from sixhop.store.origin import Origin
-
-PART = "a part"
+from sixhop.store.numbering import distinct
 
 
 def renumbered(file: GraphFile, integer_names: bool, scratch_folder: Path | None) -> GraphFile:
@@ -43,17 +42,7 @@ def part_of(
         raise InputError("A subgraph needs at least one node")
     origin = replace(with_note(file.info.origin, f"{PART} {what}" if what else PART), partial=True)
     with Builder(scratch_folder) as builder:
-        return _build(builder, file, np.unique(nodes), replace(file.info, origin=origin))
-
-
-def is_subgraph(origin: Origin) -> bool:
-    return any(note.startswith(PART) for note in (origin.note or "").split("; "))
-
-
-def with_note(origin: Origin, note: str) -> Origin:
-    """Mark a graph that is no longer as its source was, and so cannot stand in for a wiki."""
-    notes = origin.note.split("; ") if origin.note else []
-    return replace(origin, note="; ".join(dict.fromkeys([*notes, note])), wiki_state=None)
+        return _build(builder, file, distinct(np.asarray(nodes)), replace(file.info, origin=origin))
 
 
 def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, info: Info) -> GraphFile:

@@ -17,7 +17,7 @@ from sixhop.base.errors import InputError
 from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.edit.edits import Edits
 from sixhop.edit.modes import Modes
-from sixhop.edit.parts import with_note
+from sixhop.edit.notes import EDITED, with_note
 from sixhop.edit.update import Changes, Update
 from sixhop.importers.link_files import open_links
 from sixhop.importers.links import NODE_TABLE, Reading
@@ -38,7 +38,6 @@ from sixhop.tables.nodes import Contents, Known, first_rows, open_nodes, side_na
 Files = FilePath | Sequence[os.PathLike[str]]
 Pairs = Files | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
 NameList = Files | Iterable[Name]
-EDITED = "edited"
 
 
 @dataclass(frozen=True)
@@ -88,12 +87,15 @@ class Outcome(NamedTuple):
         return asdict(self.changes) | self.counts | outcome | read | facts
 
 
-def update_graph(file: GraphFile, tables: EditTables, destination: FilePath | None) -> Outcome:
+def update_graph(
+    file: GraphFile, tables: EditTables, destination: FilePath | None, *, overwrite: bool = True
+) -> Outcome:
     """Apply edits, and save the result as `destination` if that is given.
 
     If that is the graph's own file, they go to its latest version, whoever has written that.
     """
-    with writing(Path(destination)) if destination else nullcontext() as writer:
+    turn = writing(Path(destination), overwrite=overwrite) if destination else nullcontext()
+    with turn as writer:
         latest = writer.latest(file) if writer else file
         editor = _Editor(latest, tables)
         update = Update(editor.edits())
@@ -229,7 +231,9 @@ class _Editor:
         self._set(DESCRIPTION, "descriptions", descriptions)
         tags: dict[int, set[str]] = {}
         for node, tag in self._by_node(tables.tags, node_tables.TAGS):
-            tags.setdefault(node, {self._modes.tag_of(node)} if self._modes else set()).add(tag)
+            tags.setdefault(node, set()).update(
+                self._modes.tags(node, tag) if self._modes else [tag]
+            )
         self._set(TAGS, "tags", {node: sorted(each - {""}) for node, each in tags.items()})
         texts = self._firsts(tables.texts, node_tables.TEXTS, "texts")
         edits.texts |= {node: mark(text) for node, text in texts.items()}

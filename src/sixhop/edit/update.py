@@ -2,6 +2,9 @@
 
 New nodes take the last numbers, and a node keeps its number however many links it gains. Searches
 are quickest with the hubs first, so once enough links have changed the nodes are numbered afresh.
+
+Nothing stays of what was removed or replaced. Earlier releases left such bytes behind, and those
+go too, unless the update is empty: that one keeps every section, so that maps and shards still fit.
 """
 
 import errno
@@ -16,14 +19,15 @@ from sixhop.edit.columns import patch_columns
 from sixhop.edit.edits import Edits, Places
 from sixhop.edit.links import LinkChanges
 from sixhop.edit.names import patch_names
+from sixhop.edit.notes import origin_after
 from sixhop.edit.parts import renumbered
+from sixhop.edit.texts import patch_texts
 from sixhop.store.container import ContainerWriter, Section
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.writer import Writer
 
 RENUMBER_AFTER = 0.05  # This share of the links has changed.
-MAX_UNUSED_TEXT = 0.5
 _NO_ROOM = errno.ENOSPC, errno.EFBIG, errno.EDQUOT
 
 
@@ -52,16 +56,13 @@ class Update:
         self._edited = self._file.info.edited + len(links)
         self.renumbers = (
             self._edited > RENUMBER_AFTER * links.total
-            or articles.unused_share_of_text(self._file) > MAX_UNUSED_TEXT
             or edits.integer_names != self._file.info.integer_names  # Words need more indexes.
         )
 
     @property
     def is_empty(self) -> bool:
         """Whether all but the origin would stay as it is."""
-        edits = self._edits
-        others = edits.aliases, edits.texts, *edits.values.values(), *self._links.values()
-        return not edits.changes_nodes and not any(others)
+        return self._edits.keeps_contents and not any(self._links.values())
 
     def build(self, scratch_folder: Path | None = None) -> GraphFile:
         """Write a temporary file, which lasts as long as the result."""
@@ -88,7 +89,7 @@ class Update:
         edits, info, places = self._edits, self._file.info, self._places
         old, output, aliases = self._file.container, ContainerWriter(file), info.aliases
         if info.has_text or (edits.texts and not info.origin.rendered):
-            articles.patch_texts(output, edits, places)
+            patch_texts(output, edits, places, tidy=not self.is_empty)
         if info.has_first_links:
             in_text = self._links["text" if "text" in self._links else info.link_set(None)]
             articles.patch_first_links(output, edits, places, in_text)
@@ -103,10 +104,10 @@ class Update:
             else:
                 output.copy(old, f"links.{name}")
         # These come last, as Arrow keeps the memory that it has used.
-        columns = patch_columns(output, edits, places, scratch_folder)
+        columns = patch_columns(output, edits, places, scratch_folder, tidy=not self.is_empty)
         new = replace(
             info,
-            origin=edits.origin,
+            origin=edits.origin if self.is_empty else origin_after(edits),
             nodes=len(places.source),
             aliases=aliases,
             link_sets={name: links.total for name, links in self._links.items()},

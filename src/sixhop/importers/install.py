@@ -13,16 +13,15 @@ from sixhop.mediawiki.network import downloads
 from sixhop.mediawiki.network.client import Client
 from sixhop.mediawiki.network.dump_runs import DumpRun, choose_run
 from sixhop.mediawiki.site import Site
-from sixhop.store import catalog
+from sixhop.store import catalog, maps
 from sixhop.store.atomic import alone
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import TAGS
 from sixhop.store.origin import Kind, Origin
-from sixhop.store.writer import check_replaceable
+from sixhop.store.writer import check_replaceable, turn
 
 # Scratch files and the graph together, per byte of compressed dump.
 DISK_PER_DUMP_BYTE = 2
-MAP_SUFFIX = ".map"
 ADVICE = "What was downloaded is kept: try again, or choose a --mirror"
 
 
@@ -71,9 +70,9 @@ def remove(name: str) -> list[Path]:
         if candidate in catalog.installed() or _download_folder(candidate).is_dir():
             if candidate == catalog.SAMPLE:
                 break
-            with _own_folder(candidate) as folder:
-                path = catalog.installed_path(candidate)
-                own = path, path.with_name(path.name + MAP_SUFFIX), *sorted(folder.iterdir())
+            path = catalog.installed_path(candidate)
+            with _own_folder(candidate) as folder, turn(path):  # An update would bring it back.
+                own = path, maps.beside(path), *sorted(folder.iterdir())
                 files = [file for file in own if file.is_file() or file.is_symlink()]
                 for file in files:
                     file.unlink()

@@ -15,6 +15,8 @@ from sixhop.importers.edges import Edges
 from sixhop.importers.links import NODE_TABLE, Reading
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
+from sixhop.store.columns.tags import not_a_tag
+from sixhop.store.names.strings import caseless
 from sixhop.tables import Source, Table, TableOptions, as_file, as_source, find_columns, words
 from sixhop.tables.columns import Column, Holds, Values
 from sixhop.tables.nodes import (
@@ -118,6 +120,8 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
             counts["second labels of ids"] += 0 if tags else second  # Tags take a row each.
         for cells in tag_cells:
             rows, names = split_tags(cells.take(known))
+            if edges.modes:
+                _check_tags(ids.take(known).take(rows), names, edges.modes, side)
             edges.builder.add_tags(entries[known][rows], Spans.from_arrow(names))
     if not matched:
         raise preview.ask(
@@ -125,6 +129,12 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
         )
     table.dropped.update(counts)
     edges.readings.append(reading)
+
+
+def _check_tags(ids: pa.Array, tags: pa.Array, modes: tuple[str, str], side: int) -> None:
+    for tag in tags.unique().to_pylist():
+        if tag != modes[side] and caseless(tag) == caseless(modes[1 - side]):
+            raise not_a_tag(tag, ids[tags.index(tag).as_py()].as_py(), modes[side])
 
 
 def _sides(tables: Sequence[Table], edges: Edges) -> list[int]:

@@ -18,7 +18,6 @@ from sixhop.query.features import Feature, Limited, require
 from sixhop.query.rules import Header, Rules, needs
 from sixhop.store.columns.tags import Tags
 from sixhop.store.names.index import Names
-from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
 
 if TYPE_CHECKING:
@@ -214,10 +213,10 @@ def tagged_nodes(origin: Origin, index: Tags, tags: Sequence[str], depth: int) -
             f"{origin.name} has each page's categories, but not their subcategories."
             " A dump has those, and so has the live wiki"
         )
-    numbers = []
+    numbers: list[int] = []
     for tag in tags:
-        if (number := index.find(tag)) != UNKNOWN:
-            numbers.append(number)
+        if spellings := index.spellings(tag):
+            numbers += spellings
         elif "*" in tag and len(found := _tags_matching(index, tag)):
             numbers += found.tolist()
         else:

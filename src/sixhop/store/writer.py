@@ -7,13 +7,13 @@ replaces a version that has come, by whatever way, after the one that it worked 
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from sixhop.base import progress
 from sixhop.base.errors import GraphFileError, InputError, OutsideError
-from sixhop.store import catalog, checked
+from sixhop.store import catalog, checked, maps
 from sixhop.store.atomic import alone, check_folder, open_shared, replacing
 from sixhop.store.container import CHUNK_BYTES, HEADER, is_container
 from sixhop.store.graph_file import GraphFile
@@ -21,23 +21,36 @@ from sixhop.store.origin import Origin
 
 
 def save(
-    graph: GraphFile, path: Path, origin: Origin | None = None, *, force: bool = False
+    graph: GraphFile,
+    path: Path,
+    origin: Origin | None = None,
+    *,
+    force: bool = False,
+    overwrite: bool = True,
 ) -> GraphFile:
     """Write a finished graph, and open it. `check_replaceable` explains the rest."""
-    with writing(path, origin, force=force) as writer:
+    with writing(path, origin, force=force, overwrite=overwrite) as writer:
         return writer.copy(graph)
 
 
 @contextmanager
-def writing(path: Path, origin: Origin | None = None, *, force: bool = False) -> Iterator["Writer"]:
-    """Wait for other writers of `path`, and keep them waiting until the block ends."""
+def writing(
+    path: Path, origin: Origin | None = None, *, force: bool = False, overwrite: bool = True
+) -> Iterator["Writer"]:
+    """Take a turn, and give the right to replace the file as it is by then."""
     check_folder(path)
     check_folder(real := path.resolve())
-    lock = real.with_name(f".{real.name}.lock")
-    with alone(lock, f"Waiting for another writer of {path.name}", wait=True):
+    with turn(path):
         writer = Writer(path, real)
-        check_replaceable(path, origin, force=force)
+        check_replaceable(path, origin, force=force, overwrite=overwrite)
         yield writer
+
+
+def turn(path: Path) -> AbstractContextManager[None]:
+    """Wait for other writers of `path`, and keep them waiting until the block ends."""
+    real = path.resolve()
+    lock = real.with_name(f".{real.name}.lock")
+    return alone(lock, f"Waiting for another writer of {path.name}", wait=True)
 
 
 class Writer:
@@ -80,6 +93,7 @@ class Writer:
         basis = made_from.basis
         if basis and basis.path == self._real and self._header not in (b"", basis.header):
             raise self._changed()
+        old = _origin_of(self._real) if self._header else None
         with replacing(
             self._real,
             permissions=made_from.permissions,
@@ -92,6 +106,10 @@ class Writer:
             checked.remember(self._real, status)
         written = GraphFile.open(self.path, check=False)
         self._header = written.container.header
+        note = old and old.note
+        lost_note = None if (written.info.origin.note or "").startswith(note or "") else note
+        with suppress(OSError, InputError):  # The graph is written, whatever becomes of its maps.
+            maps.empty_outdated(self._real, written.container.fingerprint, lost_note)
         return written
 
     def _check_unchanged(self) -> None:
@@ -113,11 +131,14 @@ def _header_of(path: Path) -> bytes:
         return file.read(HEADER.size)
 
 
-def check_replaceable(path: Path, origin: Origin | None = None, *, force: bool = False) -> None:
+def check_replaceable(
+    path: Path, origin: Origin | None = None, *, force: bool = False, overwrite: bool = True
+) -> None:
     """Refuse to write a graph where it cannot go, or over anything but another graph.
 
     Given the new graph's `origin`, refuse also to replace one of another wiki or kind of source,
-    unless `force` is set. Call it before long work. `writing` checks again.
+    unless `force` is set. Without `overwrite`, replace no graph at all. Call it before long work.
+    `writing` checks again.
     """
     check_folder(path)
     if not path.exists() or (path.is_file() and not path.stat().st_size):
@@ -126,6 +147,8 @@ def check_replaceable(path: Path, origin: Origin | None = None, *, force: bool =
         raise InputError(
             f"{path} exists and is not a sixhop graph; choose another name or remove it"
         )
+    if not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
     if origin and not force and (old := _origin_of(path)) and not origin.succeeds(old):
         raise InputError(
             f"{path} holds another graph, {old}. Choose another name, or give --force to replace it"

@@ -13,9 +13,10 @@ from itertools import compress, filterfalse
 import numpy as np
 
 from sixhop.base.sides import BACKWARD
-from sixhop.edit.articles import link_targets, stored_texts
+from sixhop.edit.articles import link_targets
 from sixhop.edit.edits import Edits
-from sixhop.edit.parts import is_subgraph
+from sixhop.edit.notes import is_subgraph
+from sixhop.edit.texts import stored_texts
 from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.network.api import Api
 from sixhop.mediawiki.network.live_titles import Articles, articles_of
@@ -207,7 +208,7 @@ class Revision:
         edits, tags = self._edits, Tags(self._edits.file)
 
         def is_known(name: str) -> bool:
-            return (tag := tags.find(name)) != UNKNOWN and tags.names[tag] == name
+            return tags.find(name) != UNKNOWN
 
         def new_in(contents: Iterable[Content]) -> set[str]:
             return {*filterfalse(is_known, {tag for page in contents for tag in page.tags})}

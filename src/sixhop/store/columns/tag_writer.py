@@ -77,7 +77,7 @@ class TagWriter:
         """With `prune`, leave out the tags that have no node in them or anywhere below them."""
         by_node, by_tag = self._count(node_of, nodes)
         parents, children = ends_of(np.concatenate(self._subtags))
-        kept = np.flatnonzero(_with_ancestors(by_tag > 0, parents, children) | (not prune))
+        kept = np.flatnonzero(with_ancestors(by_tag > 0, parents, children) | (not prune))
         names = name_writer.as_arrow(self.names)
         kept = kept[name_writer.alphabetical_order(names.take(kept))]
         number_of = np.full(self.names.count, MISSING, np.uint32)
@@ -124,7 +124,8 @@ def _resolve(block: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.nda
     return nodes[nodes >= 0], tags[nodes >= 0]
 
 
-def _with_ancestors(chosen: np.ndarray, parents: np.ndarray, children: np.ndarray) -> np.ndarray:
+def with_ancestors(chosen: np.ndarray, parents: np.ndarray, children: np.ndarray) -> np.ndarray:
+    """Choose also the tags above the chosen ones."""
     while (reached := chosen[children]).any():
         chosen[parents[reached]] = True
         parents, children = parents[~reached], children[~reached]

@@ -20,6 +20,14 @@ from sixhop.store.names.strings import SUGGESTIONS, UNKNOWN, Strings, caseless
 Numbers = np.ndarray | list[int]
 
 
+def not_a_tag(tag: str, node: str, side: str) -> InputError:
+    """A two-mode graph records each node's side as a tag, so no other node may have that one."""
+    return InputError(
+        f"{node!r} cannot have the tag {tag!r}. That is the name of a side of this graph, and the"
+        f" node is of the other, {side!r}. Give the tag another name"
+    )
+
+
 class Lists:
     """For each of `owners` things, a sorted list of numbers below `bound`."""
 
@@ -63,15 +71,21 @@ class Tags:
         tags = self.by_node.of([node]).tolist()
         return [self.names[tag] for tag in tags if hidden or not self.hidden[tag]]
 
-    def find(self, text: str) -> int:
-        """Return the tag with this name, else the first with it in another case, or UNKNOWN."""
-        for spelling in (text, self.normal_form(text)):
-            near = {self.names[tag]: tag for tag in self.names.folding_to(spelling)}
-            if spelling in near:
-                return near[spelling]
-            if tags := [tag for name, tag in near.items() if caseless(name) == caseless(spelling)]:
-                return min(tags)
-        return UNKNOWN
+    def find(self, name: str) -> int:
+        """Return the tag with just this name, or UNKNOWN."""
+        return next(
+            (tag for tag in self.names.folding_to(name) if self.names[tag] == name), UNKNOWN
+        )
+
+    def spellings(self, text: str) -> list[int]:
+        """Return the tags that a user means by this text: those that have it in any case."""
+        found = {
+            tag
+            for form in (text, self.normal_form(text))
+            for tag in self.names.folding_to(form)
+            if caseless(self.names[tag]) == caseless(form)
+        }
+        return sorted(found)
 
     def members(self, tags: list[int], depth: int = 0) -> np.ndarray:
         """Return in order the nodes with any of the tags, or with one up to `depth` levels down."""

@@ -70,9 +70,9 @@ class TextWriter(Spill):
 class Texts:
     def __init__(self, file: GraphFile) -> None:
         self._file = file
-        self._data = file.array("text.data", np.uint8)
-        self._blocks = file.array("text.blocks", np.int64).reshape(-1, 3)
-        self._places = file.array("text.places", np.uint32, 3 * file.info.nodes).reshape(-1, 3)
+        self.data = file.array("text.data", np.uint8)
+        self.blocks = file.array("text.blocks", np.int64).reshape(-1, 3)
+        self.places = file.array("text.places", np.uint32, 3 * file.info.nodes).reshape(-1, 3)
 
     def __getitem__(self, node: int) -> str:
         """Return a node's marked text, which is empty if it has none."""
@@ -80,12 +80,12 @@ class Texts:
 
     def groups(self, nodes: np.ndarray) -> list[np.ndarray]:
         """Split nodes into groups whose texts lie together, so that each block is opened once."""
-        nodes = nodes[np.argsort(self._places[nodes, BLOCK], kind="stable")]
-        runs = self._places[nodes, BLOCK] // BLOCKS_PER_GROUP
+        nodes = nodes[np.argsort(self.places[nodes, BLOCK], kind="stable")]
+        runs = np.unique(self.places[nodes, BLOCK], return_inverse=True)[1] // BLOCKS_PER_GROUP
         return np.split(nodes, np.flatnonzero(np.diff(runs)) + 1)
 
     def read(self, nodes: np.ndarray) -> Spans:
-        places = self._places[nodes]
+        places = self.places[nodes]
         numbers, which = np.unique(places[:, BLOCK], return_inverse=True)
         blocks = [b"" if number == NO_BLOCK else self._open(number) for number in numbers]
         sizes = np.array([len(block) for block in blocks], np.int64)
@@ -95,9 +95,9 @@ class Texts:
 
     def _open(self, block: int) -> bytes:
         try:
-            start, length, size = self._blocks[block]
+            start, length, size = self.blocks[block]
             size = np.clip(size, 0, MAX_BLOCK_BYTES)
-            compressed = self._data[start : start + length].data
+            compressed = self.data[start : start + length].data
             return pa.Codec("zstd").decompress(compressed, size, asbytes=True)
         except (IndexError, OSError, pa.ArrowException) as error:
             raise self._file.container.damaged("its article text cannot be read") from error
