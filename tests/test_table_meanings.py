@@ -385,7 +385,7 @@ def test_a_numpy_file_is_named(tmp_path):
         Graph.from_files(path)
 
 
-@pytest.mark.parametrize("options", [{"columns": "u,v"}, {"where": "u=1"}])
+@pytest.mark.parametrize("options", [{"columns": "u,v"}, {"where": "u"}])
 def test_options_written_as_for_the_command_are_refused(read, options):
     with pytest.raises(InputError, match="such as"):
         read("u,v / 1,2", **options)
@@ -495,7 +495,8 @@ def test_the_summary_shows_how_a_table_was_read(run, tmp_path):
     (tmp_path / "f.csv").write_text("id,u,v,status\n1,10,20,ok\n2,20,NULL,ok\n3,20,30,blocked\n")
     command = "import", "f.csv", "--directed", "-o", "f.hop"
     printed = " ".join(run(*command).stdout.split())
-    assert "Columns taken u → v Columns left id, status (blocked, ok) First link 10 → 20" in printed
+    assert "Columns taken u → v Columns left id, status (blocked, ok) To keep" in printed
+    assert "--link-columns A,B or all First link 10 → 20" in printed
     assert "1 rows without a source or a target" in printed
     summary = json.loads(run(*command, "--where", "status=ok", "--json").stdout)
     assert (summary["links"], summary["read"][0]["first"]) == (1, ["10", "20"])

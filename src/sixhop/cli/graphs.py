@@ -30,6 +30,11 @@ if TYPE_CHECKING:
 @table_options
 @adjacency_option
 @click.option(
+    "--link-columns",
+    metavar="A,B",
+    help="Numbers, dates or text to keep with the links: columns, NAME=COLUMN, all, or rows.",
+)
+@click.option(
     "--labels", type=FILE, multiple=True, help="A node table, with labels or tags. May be repeated."
 )
 @click.option(
@@ -68,6 +73,7 @@ def import_(
     two_mode: bool | None,
     table: "TableOptions",
     adjacency: Literal["list", "matrix"] | None,
+    link_columns: str | None,
     labels: tuple[Path, ...],
     label_columns: tuple[str, ...],
     tag_columns: tuple[str, ...],
@@ -88,13 +94,17 @@ def import_(
       sixhop import dumps/frwiki/ -o frwiki.hop
       sixhop import saved-pages.tar.xz -o pages.hop
       sixhop import friends.csv --undirected --where status=accepted -o friends.hop
+      sixhop import mails.csv --directed --link-columns sent,subject -o mails.hop
       sixhop import cast.csv --two-mode --labels actors.csv --labels films.csv -o films.hop
     """
     from sixhop.importers.importer import ImportOptions, import_graph
     from sixhop.importers.node_tables import node_tables
+    from sixhop.tables import LinkColumns
 
     columns = ([*map(comma_separated, given)] for given in (label_columns, tag_columns))
-    table = replace(table, adjacency=adjacency, two_mode=two_mode)
+    table = replace(
+        table, adjacency=adjacency, two_mode=two_mode, link_columns=LinkColumns.parse(link_columns)
+    )
     options = ImportOptions(
         wiki,
         directed,
@@ -262,7 +272,9 @@ def _reading_rows(readings: Sequence["Reading"]) -> list[tuple[object, object]]:
         what, between = ("link", " → ") if first.are_links else ("row", ", ")
         details = {
             "  Columns taken": between.join(first.taken),
+            "  Link columns": ", ".join(f"{name} ({kind})" for name, kind in first.kept.items()),
             "  Columns left": ", ".join(first.left) or (first.taken and "none"),
+            "": first.advice,
             f"  First {what}": between.join(first.first),
         }
         rows += [("Read", f"{files} as {first.form}"), *(row for row in details.items() if row[1])]

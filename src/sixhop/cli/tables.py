@@ -29,22 +29,21 @@ def _table(
     header: bool | None,
     sheet: str | None,
     backslash_escapes: bool,
+    day_first: bool | None,
+    decimal_comma: bool | None,
 ) -> "TableOptions":
     from sixhop.tables import TableOptions
 
-    wanted: dict[str | int, list[str]] = {}
-    for column, equals, value in (condition.partition("=") for condition in where):
-        if not equals:
-            raise click.UsageError(f"--where takes COLUMN=VALUE, not {column!r}")
-        wanted.setdefault(column.strip(), []).append(value.strip())
     return TableOptions(
         comma_separated(columns),
         encoding,
         separator,
         header,
-        wanted,
+        where,
         sheet,
         backslash_escapes=backslash_escapes,
+        day_first=day_first,
+        decimal_comma=decimal_comma,
     )
 
 
@@ -55,8 +54,8 @@ table_options = gathered(
     click.option(
         "--where",
         multiple=True,
-        metavar="COLUMN=VALUE",
-        help="Keep only such rows. Repeat it for more values, or for more columns.",
+        metavar="'COLUMN OP VALUE'",
+        help="Keep only such rows, as in status=active or 'miles<500'. May be repeated.",
     ),
     click.option("--encoding", default="utf-8", help="The text encoding. Default: UTF-8."),
     click.option("--separator", help="The character between columns. Default: from the file."),
@@ -65,6 +64,12 @@ table_options = gathered(
     ),
     click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several."),
     click.option("--backslash-escapes", is_flag=True, help='Read \\" as a quote within a name.'),
+    click.option(
+        "--day-first/--month-first", default=None, help="How to read 1/2/2020, if unclear."
+    ),
+    click.option(
+        "--decimal-comma/--decimal-point", default=None, help="How to read 1,500, if unclear."
+    ),
 )
 adjacency_option = click.option(
     "--adjacency",

@@ -55,7 +55,7 @@ class Build:
                 )
             if self.directed and read.directed is False:
                 raise InputError(f"{source} says that its links are mutual. Give --undirected")
-            for names, ends in _chunks(read.batches, size):
+            for names, ends in _chunks(read.one_way() if self.directed else read.batches, size):
                 chunks.append(f"{position}-{len(chunks)}")
                 kept = ends[:, ends[0] != ends[1]]
                 self._send_chunk(chunks[-1], names, kept)
@@ -148,7 +148,7 @@ def _chunks(
     """Yield the names of each chunk, and the two rows of its links' ends."""
     names, ends, links = Interner(), [], 0
     for batch in filter(lambda batch: len(batch[0]), batches):
-        ends.append([names.intern(Spans.from_arrow(column)) for column in batch])
+        ends.append([names.intern(Spans.from_arrow(column)) for column in batch[:2]])
         if (links := links + len(batch[0])) >= size:
             yield names, np.hstack(ends)
             names, ends, links = Interner(), [], 0

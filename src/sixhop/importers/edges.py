@@ -11,14 +11,15 @@ import pyarrow.compute as pc
 from sixhop.base.errors import InputError
 from sixhop.base.threads import ordered_map
 from sixhop.importers.link_files import open_links
-from sixhop.importers.links import Links, Reading
+from sixhop.importers.links import LinkBatch, Links, Reading
+from sixhop.importers.pending_rows import PendingRows
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.info import LABEL
 from sixhop.store.names.interner import Interner
-from sixhop.tables import Batch, TableOptions
+from sixhop.tables import DEFAULTS, Batch, TableOptions
 
 # A name of the second side waits behind this until all those of the first are known.
 _PENDING = "\0"
@@ -30,8 +31,10 @@ class Edges:
     With a site, the names are its titles, percent-encoded or not.
     """
 
-    def __init__(self, builder: Builder, site: Site | None = None) -> None:
-        self.builder = builder
+    def __init__(
+        self, builder: Builder, site: Site | None = None, options: TableOptions = DEFAULTS
+    ) -> None:
+        self.builder, self._options = builder, options
         self.readings: list[Reading] = []
         self.modes: tuple[str, str] | None = None
         self.has_prefixes = False
@@ -40,14 +43,18 @@ class Edges:
         names = _Respelt(builder.names, self._normal) if site else builder.names
         self._sides: list[Interner | _Respelt] = [names, names]
         self._declared: set[bool | None] = set()
+        self._mutual: set[bool] = set()  # What single links have said of themselves.
+        self._rows: PendingRows | None = None
+        self._keeps_rows = bool(options.link_columns)
+        self._headers: dict[str, str] = {}
         self._labels: list[Batch] = []
         self._node_of = np.empty(0, np.uint32)
 
-    def read(self, paths: Sequence[Path], options: TableOptions) -> None:
+    def read(self, paths: Sequence[Path]) -> None:
         """Add the links of all files, and name their nodes."""
         empty = 0
         for path in paths:
-            with open_links(path, options, self.builder.tally, titles=self._titles) as links:
+            with open_links(path, self._options, self.builder.tally, titles=self._titles) as links:
                 empty += not self.add(links)
         if empty == len(paths):
             raise InputError(f"{paths[0]} holds no links: no row has both a source and a target")
@@ -56,39 +63,74 @@ class Edges:
 
     def add(self, links: Links) -> int:
         """Add one source's links, and return their number."""
-        count, sides = 0, self._sides_for(links)
+        count, sides, is_flagged = 0, self._sides_for(links), False
 
-        def look_up(ends: Batch) -> tuple[np.ndarray, list[tuple[Spans, np.ndarray]]]:
+        def look_up(
+            ends: LinkBatch,
+        ) -> tuple[LinkBatch, np.ndarray, list[tuple[Spans, np.ndarray]]]:
             """Most files list a source's links together, so its name is looked up only once."""
             runs = pc.run_end_encode(ends[0])
             columns = [*map(Spans.from_arrow, (runs.values, ends[1]))]
             lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
-            return lengths, [(column, sides[at].find(column)) for at, column in enumerate(columns)]
+            return (
+                ends,
+                lengths,
+                [(column, sides[at].find(column)) for at, column in enumerate(columns)],
+            )
 
-        for lengths, found in ordered_map(look_up, (b for b in links.batches if len(b[0]))):
+        for batch, lengths, found in ordered_map(look_up, (b for b in links.batches if len(b[0]))):
             if not count:
                 links.reading.first = [names.take(slice(1)).strings()[0] for names, _ in found]
             sources, targets = (sides[at].add_missing(*column) for at, column in enumerate(found))
-            self.builder.add_links("all", np.repeat(sources, lengths), targets)
+            self._add_batch(batch, np.repeat(sources, lengths), targets)
+            links.reading.kept |= dict.fromkeys(batch.values, "")
+            is_flagged |= batch.mutual is not None
             count += len(targets)
         for side, names in links.nodes:
             spans = Spans.from_arrow(names)
             sides[side].add_missing(spans, sides[side].find(spans))
-        if count:
+        if count and not is_flagged:
             self._declared.add(links.directed)
+        self._headers |= links.titles
         self._labels += [links.labels] if links.labels else []
         self.readings.append(links.reading)
         return count
 
-    def direction(self, asked: bool | None) -> bool | None:
+    def finish(self, directed: bool | None) -> bool | None:
+        """Pass on the rows that wait. Return whether the graph is directed, if that is known."""
+        directed = self._direction(directed)
+        if self._rows:
+            notations = self._rows.notations(self._headers, self._options)
+            kept = notations if self._keeps_rows else None
+            self._rows.pass_on(self.builder, kept, mirrors=bool(directed))
+            for reading in self.readings:
+                reading.kept = {name: str(notations[name]) for name in reading.kept}
+        return directed
+
+    def _add_batch(self, batch: LinkBatch, sources: np.ndarray, targets: np.ndarray) -> None:
+        self._keeps_rows |= bool(batch.values)
+        if batch.mutual is not None:
+            self._mutual.update(batch.mutual.fill_null(False).unique().to_pylist())
+        if self._keeps_rows or batch.mutual is not None:
+            self._rows = self._rows or PendingRows(self.builder.scratch_file())
+            self._rows.add(sources, targets, batch.values, batch.mutual)
+        else:
+            self.builder.add_links("all", sources, targets)
+
+    def _direction(self, asked: bool | None) -> bool | None:
         """A declared symmetry is believed. Declared one-way links may be asked to be mutual."""
-        if self.modes or self._declared == {False}:
+        declared = self._declared | {not mutual for mutual in self._mutual}
+        if self.modes or declared == {False}:
             return False
         if False in self._declared and asked is not False:
             raise InputError(
                 "Only some files say that their links are mutual. Give --undirected if all are"
             )
-        return True if asked is None and self._declared == {True} else asked
+        if asked is None and self._mutual and None in declared:
+            raise InputError(
+                "Only some files say which way their links go. Give --directed or --undirected"
+            )
+        return True if asked is None and True in declared and None not in declared else asked
 
     def name_nodes(self) -> None:
         """Make a node of every name, now that all have been met."""

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from sixhop.base import extras, streams
 from sixhop.base.errors import InputError
-from sixhop.importers.links import MATRIX_SIDES, Links, Reading
+from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links, Reading
 from sixhop.store.names.interner import MAX_NAMES
 from sixhop.tables import TableOptions
 from sixhop.tables.cells import composed, value_as_text
@@ -131,7 +131,7 @@ def _matrix_market(path: Path, reading: Reading, options: TableOptions) -> Links
     rows, columns = matrix.nonzero()
     keep = slice(None) if is_general else rows >= columns  # SciPy adds the other triangle.
     sides = [pa.array(np.arange(1, size + 1)).cast(pa.large_string()) for size in matrix.shape]
-    batch = sides[0].take(rows[keep]), sides[1].take(columns[keep])
+    batch = LinkBatch(sides[0].take(rows[keep]), sides[1].take(columns[keep]))
     two_mode = len(set(matrix.shape)) > 1 if options.two_mode is None else options.two_mode
     return Links(
         reading, [batch], is_general, MATRIX_SIDES if two_mode else None, [*enumerate(sides)]
@@ -149,7 +149,7 @@ def _numbered(
     shown = [
         "" if text == name else text for name, text in zip(names, map(_text, labels), strict=True)
     ]
-    batch = tuple(map(nodes.take, np.array(ends, np.int64).reshape(-1, 2).T))
+    batch = LinkBatch(*map(nodes.take, np.array(ends, np.int64).reshape(-1, 2).T))
     labelled = (nodes, composed(pa.array(shown, pa.large_string())))
     return Links(reading, [batch], directed, nodes=[(0, nodes)], labels=labelled)
 

@@ -70,8 +70,8 @@ def import_graph(
         edges = Edges(builder)
         if TABLE in files:
             check(origin := _origin_of_tables(files[TABLE], site, options))
-            edges = Edges(builder, origin.site)
-            edges.read(files[TABLE], options.table)
+            edges = Edges(builder, origin.site, options.table)
+            edges.read(files[TABLE])
             if options.texts:
                 plain_texts.read_texts(options.texts, builder, origin.site)
         elif PAGES in files:
@@ -86,7 +86,7 @@ def import_graph(
             origin = _read_dumps(files, builder, site, options, check)
         check(origin)
         read_node_tables(options.labels, edges, options.table.encoding)
-        directed = edges.direction(options.directed)
+        directed = edges.finish(options.directed)
         built = builder.finish(
             origin,
             directed=True if origin.site and directed is None else directed,
@@ -112,7 +112,7 @@ def _check_options(options: ImportOptions, *, are_tables: bool) -> None:
     for name, unset in () if are_tables else vars(TableOptions()).items():
         value = getattr(options.table, name)
         is_for_labels = name == "encoding" and options.labels
-        if value not in (unset, []) and not is_for_labels:
+        if value not in (unset, [], ()) and not is_for_labels:
             raise InputError(f"The option {name.replace('_', '-')} goes with tables")
 
 

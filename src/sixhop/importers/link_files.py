@@ -1,7 +1,4 @@
-"""Open links: an edge list, adjacency lists, a matrix, a format made for graphs, or Python's rows.
-
-A batch has sources and targets, and after them any more columns that were asked of the table.
-"""
+"""Open links: an edge list, adjacency lists, a matrix, a graph format, or Python's rows."""
 
 import re
 from collections import Counter
@@ -16,15 +13,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.base import streams
+from sixhop.base.comparisons import folded
 from sixhop.base.errors import InputError
 from sixhop.importers import graph_formats
-from sixhop.importers.links import MATRIX_SIDES, UNNAMED_SIDES, Links, Reading
+from sixhop.importers.links import MATRIX_SIDES, UNNAMED_SIDES, LinkBatch, Links, Reading
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.names.interner import Interner
-from sixhop.tables import LINKS, Batch, Table, TableOptions, as_file, of_titles, open_table, shapes
+from sixhop.tables import LINKS, Table, TableOptions, as_file, of_titles, open_table, shapes, words
 from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
-from sixhop.tables.cells import NameCleaner
+from sixhop.tables.cells import NameCleaner, as_text
 from sixhop.tables.objects import Source, name_column
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.tables.table import MemoryTable, TextTable
@@ -39,6 +37,13 @@ _DECLARATION = re.compile(
     r"(?im)\A% *(?:MatrixMarket .* )?(sym|asym|bip)(?:metric)?\b|^# *(undirected) (?:graph|network)"
 )
 _DIRECTED = {"sym": False, "undirected": False, "asym": True}
+# Gephi writes these in its user's language.
+_ONE_WAY = {*map(folded, ["directed", "orienté", "gerichtet", "dirigida", "dirigido"])}
+_MUTUAL = {
+    *map(
+        folded, ["undirected", "mutual", "non orienté", "ungerichtet", "no dirigida", "no dirigido"]
+    )
+}
 _WHICH_MODE = (
     "Give --two-mode to keep the two apart, or --one-mode if the same name is the same node"
 )
@@ -49,6 +54,10 @@ def open_links(
     source: Source, options: TableOptions, tally: Counter[str], *, titles: bool = False
 ) -> Iterator[Links]:
     """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
+    if options.adjacency and options.link_columns.named and not options.link_columns.optional:
+        raise InputError(
+            f"--link-columns goes with edge lists, not --adjacency {options.adjacency}"
+        )
     with as_file(source, options, LINKS.count) as (path, options):
         if not isinstance(path, Path):
             purpose = of_titles(LINKS, titles, options.two_mode)
@@ -70,7 +79,51 @@ def open_links(
 def _of_memory(table: MemoryTable) -> Links:
     for at, role in zip(table.columns, ("sources", "targets"), strict=True):
         name_column(table.data[at], role)
-    return Links(Reading(table.preview.path.name, EDGE_LIST, *table.titles()), table.batches())
+    return _edge_list(table)
+
+
+def _edge_list(table: Table) -> Links:
+    preview, direction = table.preview, _direction_column(table)
+    kept = table.link_columns(direction)
+    # Only a dictionary says that `1` or `2020-01-31` is text.
+    texts = [at for at in kept.values() if words.declared_type(preview.names[at]) == "string"]
+    extra = [*kept.values(), *direction]
+
+    def batches() -> Iterator[LinkBatch]:
+        for sources, targets, *more in table.batches(extra, keep_types=False):
+            cells = dict(zip(extra, more, strict=True))
+            cells |= {at: cells[at].dictionary_encode() for at in texts}
+            mutual = _are_mutual(more[-1], table, direction[0]) if direction else None
+            yield LinkBatch(
+                sources, targets, {name: cells[at] for name, at in kept.items()}, mutual
+            )
+
+    reading = Reading(preview.path.name, EDGE_LIST, table.titles()[0], table.titles(extra)[1])
+    if reading.left:
+        reading.advice = "To keep some with the links, give --link-columns A,B or all"
+    titles = {
+        name: f"{name} ({preview.names[at]})"
+        for name, at in kept.items()
+        if preview.names[at] not in ("", name)
+    }
+    return Links(reading, batches(), titles=titles)
+
+
+def _direction_column(table: Table) -> list[int]:
+    """Find any column in which each row says if it is mutual, as Gephi's `Type` does."""
+    said = {at: {*map(folded, set(table.preview.values[at]))} - {""} for at in table.others}
+    return [at for at in said if said[at] and said[at] <= _MUTUAL | _ONE_WAY][:1]
+
+
+def _are_mutual(cells: pa.Array, table: Table, at: int) -> pa.Array:
+    encoded = as_text(cells).dictionary_encode()
+    said = [*map(folded, encoded.dictionary.to_pylist())]
+    if unknown := set(said) - _MUTUAL - _ONE_WAY - {""}:
+        raise InputError(
+            f"{table.preview.path}: {table.preview.title(at)} has {min(unknown)!r:.60} "
+            "where other rows say Directed or Undirected. Mend it, or leave it out with --where"
+        )
+    return pa.array([each in _MUTUAL for each in said]).take(encoded.indices)
 
 
 def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles: bool) -> Links:
@@ -84,7 +137,7 @@ def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles:
         rows = text_rows(sample, options.header, tally)
         links = _of_lists(sample.path, "adjacency lists", listed_neighbours(rows), tally)
         links.modes = UNNAMED_SIDES if options.two_mode else None
-    elif is_free and (options.adjacency == "matrix" or Matrix.of(sample).is_evident()):
+    elif is_free and (options.adjacency == "matrix" or _is_matrix(sample, options)):
         links = _of_matrix(Matrix.of(sample), options, tally)
     else:
         if is_free:
@@ -93,6 +146,11 @@ def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles:
         links = _of_table(table, sample.rows, titles)
     links.directed = _DIRECTED.get(declared, links.directed)
     return links
+
+
+def _is_matrix(sample: Sample, options: TableOptions) -> bool:
+    is_named = options.link_columns.named and not options.link_columns.optional
+    return not is_named and Matrix.of(sample).is_evident()
 
 
 def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
@@ -106,14 +164,11 @@ def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
             for row in zip(*(c.to_pylist() for c in batch), strict=True)
         )
         links = _of_lists(preview.path, "adjacency lists", listed_neighbours(rows), tally)
+        links.reading.taken, links.reading.left = table.titles()
     else:
         shapes.check_table(table, first_rows, titles)
-        batches = (_complete(batch, tally) for batch in table.batches())
-        links = Links(Reading(preview.path.name, EDGE_LIST), batches)
-    links.reading.taken, links.reading.left = table.titles()
-    said = ({*map(str.lower, set(preview.values[at]))} for at in table.others)
-    if preview.is_whole and {"undirected"} in said:
-        links.directed = False  # Gephi says so in each row.
+        links = _edge_list(table)
+        links.batches = (_complete(batch, tally) for batch in links.batches)
     first, second = (preview.names[at] for at in table.columns)
     if options.two_mode:
         links.modes = (first, second) if first and second and first != second else UNNAMED_SIDES
@@ -144,7 +199,7 @@ def _of_matrix(matrix: Matrix, options: TableOptions, tally: Counter[str]) -> Li
 
 
 def _of_lists(path: Path, form: str, lists: Iterator[Neighbours], tally: Counter[str]) -> Links:
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[LinkBatch]:
         cleaners = NameCleaner(str(path)), NameCleaner(str(path))
         while some := list(islice(lists, _LISTS_PER_BATCH)):
             names = [node for node, _ in some], [name for _, names in some for name in names]
@@ -154,21 +209,21 @@ def _of_lists(path: Path, form: str, lists: Iterator[Neighbours], tally: Counter
             )
             links.nodes.append((0, nodes.filter(pc.not_equal(nodes, ""))))
             rows = np.repeat(np.arange(len(some)), [len(names) for _, names in some])
-            yield _complete((nodes.take(rows), targets), tally)
+            yield _complete(LinkBatch(nodes.take(rows), targets), tally)
 
     links = Links(Reading(path.name, form), batches())
     return links
 
 
-def _complete(batch: Batch, tally: Counter[str]) -> Batch:
+def _complete(batch: LinkBatch, tally: Counter[str]) -> LinkBatch:
     if all(pc.min(pc.binary_length(column)).as_py() != 0 for column in batch[:2]):
         return batch
     complete = pc.and_(*(pc.not_equal(column, "") for column in batch[:2]))
     tally["rows without a source or a target"] += complete.false_count
-    return tuple(column.filter(complete) for column in batch)
+    return batch.filter(complete)
 
 
-def _while_apart(table: Table, batches: Iterator[Batch]) -> Iterator[Batch]:
+def _while_apart(table: Table, batches: Iterator[LinkBatch]) -> Iterator[LinkBatch]:
     """Pass on the links of two kinds of thing, unless a name turns up in both columns."""
     seen = Interner(), Interner()
     for batch in batches:

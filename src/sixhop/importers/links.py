@@ -1,7 +1,8 @@
 """The links that one file or object holds, whatever its form, and how they were read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -21,20 +22,53 @@ class Reading:
     taken: Sequence[str] = ()  # The titles of columns.
     left: Sequence[str] = ()
     first: Sequence[str] = ()  # The names in the first link, or the first id and its label.
+    kept: dict[str, str] = field(default_factory=dict)  # What each link column was taken for.
+    advice: str = ""  # How to get what was left.
 
     @property
     def are_links(self) -> bool:
         return self.form != NODE_TABLE
 
 
+class LinkBatch(NamedTuple):
+    """Some rows. `values` has link columns by name, which other batches may lack.
+
+    Cells may be plain text, as an import decides their kind once it has seen them all. A dictionary
+    of strings is text for sure. Where a file tells direction link by link, `mutual` has booleans.
+    """
+
+    sources: pa.Array
+    targets: pa.Array
+    values: Mapping[str, pa.Array] = {}
+    mutual: pa.Array | None = None
+
+    def filter(self, keep: pa.Array) -> "LinkBatch":
+        values = {name: cells.filter(keep) for name, cells in self.values.items()}
+        mutual = None if self.mutual is None else self.mutual.filter(keep)
+        return LinkBatch(self.sources.filter(keep), self.targets.filter(keep), values, mutual)
+
+    def swapped(self) -> "LinkBatch":
+        return self._replace(sources=self.targets, targets=self.sources)
+
+
 @dataclass
 class Links:
-    """`batches` has sources and targets. `nodes` is whole only once those have been read."""
+    """`nodes` and `directed` are final only once `batches` have been read."""
 
     reading: Reading
-    batches: Iterable[Batch]
+    batches: Iterable[LinkBatch]
     directed: bool | None = None  # As the file declares it.
     modes: tuple[str, str] | None = None  # What the two sides are called, if they are kept apart.
     # Nodes that need have no links, each lot with its side.
     nodes: list[tuple[int, pa.Array]] = field(default_factory=list)
     labels: Batch | None = None  # Names and their labels.
+    titles: dict[str, str] = field(default_factory=dict)  # The headers of renamed link columns.
+
+    def one_way(self) -> Iterator[LinkBatch]:
+        """Yield the batches for a directed graph, in which a mutual link is two links."""
+        for batch in self.batches:
+            yield batch
+            if batch.mutual is not None:
+                yield batch.filter(batch.mutual).swapped()
+            elif self.directed is False:
+                yield batch.swapped()

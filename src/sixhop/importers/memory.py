@@ -52,7 +52,7 @@ def build_from_edges(
         read_node_tables(labels, edges)
         return builder.finish(
             Origin(name, kind=Kind.PYTHON),
-            directed=edges.direction(bool(directed)),
+            directed=edges.finish(bool(directed)),
             integer_names=kinds == {True} and not edges.has_prefixes,
             modes=modes,
         )

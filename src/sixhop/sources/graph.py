@@ -1,7 +1,7 @@
 """The public Graph: names in, results out."""
 
 import pathlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, Self
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 UNNAMED = "a graph made in Python"
 Labels = object  # A file, a data frame or a mapping, or a list of those.
 Columns = Sequence[str | int] | Sequence[Sequence[str | int]]
+LinkColumnNames = str | Sequence[str | int] | Mapping[str, str | int]
 
 
 class Graph(Searchable):
@@ -95,6 +96,7 @@ class Graph(Searchable):
         wiki: str | None = None,
         directed: bool | None = None,
         two_mode: bool | None = None,
+        link_columns: LinkColumnNames = (),
         labels: Labels = None,
         label_columns: Columns = (),
         tag_columns: Columns = (),
@@ -111,6 +113,8 @@ class Graph(Searchable):
         - `wiki`: the language or URL of the wiki whose titles the names are.
         - `directed`: whether the links are one-way, where the file does not say.
         - `two_mode`: whether a table's two columns hold different kinds of node.
+        - `link_columns`: the columns to keep with the links: names or numbers, `"NAME=COLUMN"`
+          or a mapping to rename them, `"all"`, or `"rows"` for only the number of rows.
         - `labels`: a node table or a list of them, as in `from_edges`.
         - `label_columns`, `tag_columns`: its columns of the id and the label, and of tags. For
           several tables, one list for all or a list for each.
@@ -121,18 +125,18 @@ class Graph(Searchable):
         - `whole`: the files hold every page of their wiki, though nothing in them shows it.
         - `force`: replace `output` even if it is a graph of another wiki or kind of source.
         - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`,
-          `backslash_escapes`, and `where`, a mapping from a column to the value or values of the
-          rows to keep.
+          `backslash_escapes`, `day_first`, `decimal_comma`, and `where`. That has comparisons, such
+          as `["miles<500"]`, or maps a column to the value or values of the rows to keep.
         """
         from sixhop.importers.importer import ImportOptions, import_graph
         from sixhop.importers.node_tables import node_tables
-        from sixhop.tables import TableOptions
+        from sixhop.tables import LinkColumns, TableOptions
 
         output, texts = (pathlib.Path(path) if path else None for path in (output, texts))
         options = ImportOptions(
             wiki,
             directed,
-            TableOptions(two_mode=two_mode, **table),
+            TableOptions(two_mode=two_mode, link_columns=LinkColumns.parse(link_columns), **table),
             node_tables(labels, label_columns, tag_columns),
             texts,
             text,

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 import pyarrow as pa
@@ -63,6 +63,10 @@ class Builder:
             grown[: len(self._entry_store)] = self._entry_store
             self._entry_store = grown
         return self._entry_store[: self.names.count]
+
+    def scratch_file(self) -> BinaryIO:
+        """Return a temporary file beside the output, which is closed with the builder."""
+        return self._resources.enter_context(tempfile.TemporaryFile(dir=self._scratch_folder))
 
     def add_nodes(self, entries: np.ndarray) -> None:
         self._entries["role"][entries] = NODE
@@ -183,7 +187,7 @@ class Builder:
         nodes = nodes[order]
         node_of = numbering.number(nodes, ends)
 
-        file = self._resources.enter_context(tempfile.TemporaryFile(dir=self._scratch_folder))  # noqa: SIM115
+        file = self.scratch_file()
         output = ContainerWriter(file)
         columns = self.columns.write(output, node_of, len(nodes), self._with_role(ALIAS))
         self._write_articles(output, nodes, node_of, ends)

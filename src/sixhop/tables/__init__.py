@@ -23,6 +23,7 @@ from sixhop.tables.cells import as_list, as_text
 from sixhop.tables.columns import Purpose, TableOptions
 from sixhop.tables.copies import is_spreadsheet, rereadable, sheet_as_text
 from sixhop.tables.layout import MAX_TITLE_ROWS
+from sixhop.tables.link_columns import LinkColumns
 from sixhop.tables.objects import Source, as_source, as_spans, name_column
 from sixhop.tables.purposes import LINKS, NAMES, PAIRS, of_titles
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
@@ -34,6 +35,7 @@ __all__ = [
     "NAMES",
     "PAIRS",
     "Batch",
+    "LinkColumns",
     "Records",
     "Source",
     "Table",

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from sixhop.base.comparisons import Comparison
 from sixhop.base.errors import InputError
 from sixhop.tables.cells import MISSING_NUMBERS, NUMBER
-from sixhop.tables.words import is_index
+from sixhop.tables.link_columns import OPTION, LinkColumns
+from sixhop.tables.words import declared_type, is_index, plain_name
 
 SHOWN_COLUMNS, SHOWN_CHARACTERS = 12, 30
 Column = str | int  # A header name in any letter case, or a number from 1.
+Where = str | Sequence[str] | Mapping[Column, str | int | Collection[str | int]]
 YEARS, UNIX_SECONDS = range(1800, 2101), range(8 * 10**8, 21 * 10**8)
 _MEASURE = re.compile(
     r"\d{4}-\d\d-\d\d(?:[T ].*)?|\d{1,4}[/.]\d\d?[/.]\d{2,4}(?: .*)?|\d\d?:\d\d(?::[\d.]+)?"
@@ -30,13 +33,16 @@ class TableOptions:
     encoding: str = "utf-8"
     separator: str | None = None
     header: bool | None = None
-    # Keeps the rows that have the value, or one of the values, in each of these columns.
-    where: Mapping[Column, str | int | Collection[str | int]] = field(default_factory=dict)
+    # Keeps the rows that pass comparisons, or have one of the values in each of these columns.
+    where: Where = field(default_factory=dict)
     sheet: str | None = None
     adjacency: Literal["list", "matrix"] | None = None
     two_mode: bool | None = None  # Whether the two columns hold different kinds of node.
     also: Sequence[Column] = ()  # More columns that the user has named, so the header has them.
     backslash_escapes: bool = False  # Whether `\"` is a quote within a name.
+    link_columns: LinkColumns = field(default_factory=LinkColumns)
+    day_first: bool | None = None  # Whether 1/2/2020 is in February.
+    decimal_comma: bool | None = None  # Whether 1,500 is less than 2.
     # These are for graph files: which graph, labels in which language, and nodes' attributes.
     network: str | int | None = None
     language: str | None = None
@@ -46,14 +52,38 @@ class TableOptions:
     def __post_init__(self) -> None:
         if isinstance(self.columns, str):
             raise InputError(f"Give columns as a list, such as {self.columns.split(',')}")
-        if not isinstance(self.where, Mapping):
-            raise InputError("Give where as a mapping, such as {'status': 'active'}")
+        if not isinstance(self.where, Mapping) and not (
+            isinstance(self.where, Sequence) and all(isinstance(each, str) for each in self.where)
+        ):
+            raise InputError("Give where as ['miles<500'], or as a mapping: {'status': 'active'}")
+        self.comparisons()
+
+    def comparisons(self, header: Collection[str] = ()) -> list[Comparison]:
+        """A `header` tells if `age>18=yes` is about a column that is called `age>18`."""
+        if isinstance(self.where, Mapping):
+            return [
+                Comparison(str(column), "=", str(value))
+                for column, values in self.where.items()
+                for value in ([values] if isinstance(values, str | int | float) else values)
+            ]
+        found, titles = [], {title.casefold() for title in header}
+        for text in [self.where] if isinstance(self.where, str) else self.where:
+            column, equals, value = map(str.strip, text.partition("="))
+            # After a plain `=` comes any value, even none.
+            is_plain = column and not re.search(r"[<>]|!$", column) and not re.match(r"=\w", value)
+            if equals and (is_plain or column.casefold() in titles):
+                found.append(Comparison(column, "=", value))
+            elif column.endswith("!") and equals and not value:
+                found.append(Comparison(column[:-1].strip(), "!=", ""))
+            else:
+                found.append(Comparison.parse(text))
+        return found
 
     @property
     def column_names(self) -> set[str]:
-        names = (
-            str(column).strip().casefold() for column in [*self.columns, *self.where, *self.also]
-        )
+        named = [*self.columns, *(each.column for each in self.comparisons()), *self.also]
+        named += [] if self.link_columns.optional else self.link_columns.columns
+        names = (str(column).strip().casefold() for column in named)
         return {name for name in names if not name.isdecimal()}
 
 
@@ -112,6 +142,7 @@ class Preview:
     values: Sequence[Sequence[str]]
     is_whole: bool = True  # No rows follow.
     by_blanks: bool = False  # Blanks divide the cells, so a cell may be half a name.
+    of_links: Collection[int] = ()  # The link columns, none of which is an end.
 
     @property
     def has_header(self) -> bool:
@@ -123,7 +154,7 @@ class Preview:
         return [
             at
             for at, (name, cells) in enumerate(zip(self.names, self.values, strict=True))
-            if (name or any(cells)) and not self._is_index(at)
+            if (name or any(cells)) and not self._is_index(at) and at not in self.of_links
         ]
 
     def _is_index(self, at: int) -> bool:
@@ -134,16 +165,25 @@ class Preview:
     def title(self, at: int) -> str:
         return self.names[at] or f"column {at + 1}"
 
-    def position(self, column: Column, option: str) -> int:
-        """Find a column that the user named in `option`."""
+    def find(self, column: Column) -> int | None:
+        """Find a column by its number, its header, or that without its type."""
         column = str(column).strip()
-        known = [name.strip().casefold() for name in self.names]
         for at in range(len(self.names)):
             if column == str(at + 1):
                 return at
-        if column and column.casefold() in known:
-            exact = column in self.names
-            return self.names.index(column) if exact else known.index(column.casefold())
+        if column and column in self.names:
+            return self.names.index(column)
+        for spelling in (str.strip, plain_name, _as_type):
+            known = [spelling(name).casefold() for name in self.names]
+            if column and column.casefold() in known:
+                return known.index(column.casefold())
+        return None
+
+    def position(self, column: Column, option: str) -> int:
+        """Find a column that the user named in `option`."""
+        if (at := self.find(column)) is not None:
+            return at
+        column = str(column).strip()
         listed = f": {', '.join(self.names)}" if self.has_header else ""
         raise InputError(
             f"{self.path} has no column {column!r}. Give {option} by name or by number, "
@@ -163,6 +203,11 @@ class Preview:
         return InputError("\n".join([*lines, remedy]))
 
 
+def _as_type(name: str) -> str:
+    """What Neptune calls a label is the type of a link, or of a node."""
+    return "type" if declared_type(name) == "label" else ""
+
+
 @dataclass(frozen=True)
 class Purpose:
     """What a table is read for."""
@@ -175,16 +220,31 @@ class Purpose:
 
     def pick(self, preview: Preview, options: TableOptions) -> tuple[int, ...]:
         """Take the columns that the user chose, or else those that the evidence points to."""
+        kept = options.link_columns
+        of_links = [
+            preview.find(column) if kept.optional else preview.position(column, OPTION)
+            for column in kept.columns
+        ]
+        preview = replace(preview, of_links={at for at in of_links if at is not None})
         if options.columns:
             picked = tuple(preview.position(column, self.option) for column in options.columns)
             if not len(picked) == len(set(picked)) == self.count:
                 raise InputError(
                     f"{preview.path}: choose {self.count} different column(s), as in {self.option}"
                 )
+            if both := [at for at in picked if at in preview.of_links and not kept.optional]:
+                raise InputError(
+                    f"{preview.path}: {preview.title(both[0])} is an end of the links, "
+                    "so it cannot be a link column"
+                )
             return picked
         if (found := len(preview.usable)) < self.count:
             raise InputError(
                 f"{preview.path} has {found} column(s) of names, and {self.count} are needed. "
-                "If its cells are divided by something unusual, name that with --separator"
+                + (
+                    "A link column cannot be an end of the links"
+                    if preview.of_links
+                    else "If its cells are divided by something unusual, name that with --separator"
+                )
             )
         return self.choose(preview)

@@ -16,7 +16,7 @@ from sixhop.tables.cells import MISSING_NUMBERS, NUMBER
 from sixhop.tables.columns import Preview, Purpose, TableOptions
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import BLANKS, MARKED, Row
-from sixhop.tables.words import are_column_names
+from sixhop.tables.words import are_column_names, plain_name
 
 MAX_TITLE_ROWS = 20
 # From this many rows on, a first line that gives their number is no coincidence.
@@ -76,7 +76,7 @@ class LayoutPicker:
         if self.options.header is False:
             return None
         for at, row in enumerate(rows[: MAX_TITLE_ROWS if self.purpose.count > 1 or wanted else 1]):
-            if wanted and wanted <= {cell.casefold() for cell in row.cells}:
+            if wanted and wanted <= {n.casefold() for c in row.cells for n in (c, plain_name(c))}:
                 return at
             others = rows[:at] + rows[at + 1 :]
             if not wanted and self.purpose.by_name(row.cells) and is_header(row, others):

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sixhop.base.comparisons import Comparison
 from sixhop.base.errors import InputError
 from sixhop.tables.blocks import Batch, read_blocks
 from sixhop.tables.cells import NameCleaner, as_text, clean_together, composed
@@ -20,6 +22,7 @@ from sixhop.tables.objects import name_column
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import Row
 from sixhop.tables.typed import Typed, in_memory
+from sixhop.tables.where import ColumnTest
 
 PREVIEW_ROWS = 1 << 16
 GLANCE_ROWS = 1 << 10  # Enough where the columns are already chosen.
@@ -39,6 +42,22 @@ class Table(ABC):
     def others(self) -> list[int]:
         return [at for at in self.preview.usable if at not in self.columns]
 
+    def link_columns(self, apart: Sequence[int] = ()) -> dict[str, int]:
+        """Return the position of each link column by its name. `all` leaves out those `apart`."""
+        preview, asked = self.preview, self.options.link_columns
+        named = [*map(preview.find, asked.columns)]
+        others = [at for at in self.others if asked.everything and at not in (*named, *apart)]
+
+        def title(at: int) -> str:
+            return preview.names[at] or f"column{at + 1}"
+
+        titles = [
+            column if at is None or column.casefold() == "type" else title(at)
+            for at, column in zip(named, asked.columns, strict=True)
+        ]
+        found = zip(asked.names(titles, [*map(title, others)]), [*named, *others], strict=True)
+        return {name: at for name, at in found if at is not None and at not in self.columns}
+
     def titles(self, extra: Sequence[int] = ()) -> tuple[list[str], list[str]]:
         """Describe the columns taken, and those left: with their values, if they have few."""
         preview, taken = self.preview, dict.fromkeys([*self.columns, *extra])
@@ -50,19 +69,21 @@ class Table(ABC):
                 left.append(preview.title(at) + f" ({', '.join(values)})" * are_types)
         return [*map(preview.title, taken)], left
 
-    def batches(self, extra: Sequence[int] = ()) -> Iterator[Batch]:
-        """Yield the names in the columns taken, followed by the `extra` columns as they are."""
+    def batches(self, extra: Sequence[int] = (), *, keep_types: bool = True) -> Iterator[Batch]:
+        """Yield the names in the columns taken, followed by the `extra` columns as they are.
+
+        With `keep_types` each has one type in all batches, for which JSON is read whole.
+        """
         preview, count = self.preview, len(self.columns)
         cleaners = [NameCleaner(f"{preview.path}: {preview.title(at)}") for at in self.columns]
-        where = {
-            preview.position(column, "--where COLUMN=VALUE"): _as_strings(values)
-            for column, values in self.options.where.items()
-        }
+        where = self._tests()
         kept = passed = 0
-        for batch in self._read([*extra, *where]):
+        for batch in self._read(
+            [*extra, *where], self.dropped, keep_types=keep_types and bool(extra)
+        ):
             if where:
                 batch, tested = batch[: -len(where)], batch[-len(where) :]
-                keep = reduce(pc.and_, map(_is_among, tested, where.values()))
+                keep = pa.array(np.all([*map(ColumnTest.passing, where.values(), tested)], axis=0))
                 kept, passed = kept + keep.true_count, passed + keep.false_count
                 batch = tuple(column.filter(keep) for column in batch)
             if len(batch[0]):
@@ -72,22 +93,25 @@ class Table(ABC):
         if passed:
             self.dropped["rows that --where leaves out"] += passed
 
+    def _tests(self) -> dict[int, ColumnTest]:
+        def parts(at: int) -> Iterator[pa.Array]:
+            return (batch[-1] for batch in self._read([at], Counter(), keep_types=False))
+
+        preview, by_column = self.preview, dict[int, list[Comparison]]()
+        for each in self.options.comparisons(preview.names):
+            by_column.setdefault(preview.position(each.column, "--where"), []).append(each)
+        return {
+            at: ColumnTest(some, preview.title(at), partial(parts, at), self.options)
+            for at, some in by_column.items()
+        }
+
     def _clean(self, cleaners: Sequence[NameCleaner], names: Batch) -> Sequence[pa.Array]:
         return clean_together(cleaners, names)
 
     @abstractmethod
-    def _read(self, extra: Sequence[int]) -> Iterator[Batch]: ...
-
-
-def _as_strings(values: str | int | Collection[str | int]) -> list[str]:
-    return [*map(str, [values] if isinstance(values, str | int) else values)]
-
-
-def _is_among(column: pa.Array, values: list[str]) -> pa.Array:
-    """Compare in any letter case, and take `1.0` for `1`: tools write flags in all these ways."""
-    cells = pc.utf8_lower(as_text(column))
-    wanted = [value.lower() for value in values] + [f"{v}.0" for v in values if v.isdecimal()]
-    return pc.is_in(cells, pa.array(wanted, cells.type))
+    def _read(
+        self, extra: Sequence[int], dropped: Counter[str], *, keep_types: bool
+    ) -> Iterator[Batch]: ...
 
 
 class TextTable(Table):
@@ -98,11 +122,13 @@ class TextTable(Table):
         self._layout = LayoutPicker(sample, purpose, options).pick()
         self.preview, self.columns = self._layout.preview, self._layout.columns
 
-    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+    def _read(
+        self, extra: Sequence[int], dropped: Counter[str], *, keep_types: bool
+    ) -> Iterator[Batch]:
         layout = replace(self._layout, extra=tuple(extra))
-        self.dropped.update(layout.set_aside)
+        dropped.update(layout.set_aside)
         with layout.sample.blocks() as blocks:
-            batches = read_blocks(layout, blocks, self.dropped)
+            batches = read_blocks(layout, blocks, dropped)
             yield from self._settle(layout.doubtful, batches) if layout.doubtful else batches
 
     def _settle(self, doubtful: Row, batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -153,15 +179,15 @@ class TypedTable(Table):
                     f"which are not names. Pick other columns with {purpose.option}"
                 )
 
-    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+    def _read(
+        self, extra: Sequence[int], dropped: Counter[str], *, keep_types: bool
+    ) -> Iterator[Batch]:
         count = len(self.columns)
-        for batch in self._source.read(
-            [*self.columns, *extra], len(extra) > len(self.options.where)
-        ):
+        for batch in self._source.read([*self.columns, *extra], keep_types):
             batch = [*map(as_text, batch[:count]), *map(_without_views, batch[count:])]
             filled = reduce(pc.or_, (pc.not_equal(column, "") for column in batch[:count]))
             if filled.false_count:
-                self.dropped["rows without names"] += filled.false_count
+                dropped["rows without names"] += filled.false_count
                 batch = [column.filter(filled) for column in batch]
             yield tuple(batch)
 
@@ -183,7 +209,9 @@ class MemoryTable(TypedTable):
         if not purpose.is_graph:  # A link's ends are checked whole, as they may not be missing.
             name_column(nodes.drop_null() if nodes.null_count else nodes, "nodes")
 
-    def _read(self, extra: Sequence[int]) -> Iterator[Batch]:
+    def _read(
+        self, extra: Sequence[int], dropped: Counter[str], *, keep_types: bool
+    ) -> Iterator[Batch]:
         count = len(self.columns)
         for batch in self._source.read([*self.columns, *extra], True):
             yield (*map(as_text, batch[:count]), *map(_without_views, batch[count:]))

@@ -65,6 +65,51 @@ _BEFORE_ID = NODE_WORDS.union(_END_WORDS, _RELATIONS, _SYNONYMS, *KINDS) - set("
 # As R, Spark, logs of games and surveys number their columns.
 _UNNAMED = re.compile(r"(?:V|X|Var|_c|(?i:step|click|hop|choice)[ _]?)\d\d?")
 _INDEX = re.compile(r"Unnamed: 0(?:\.\d+)?|__index_level_\d+__|index|level_0|\.\.\.1")
+# Neo4j's and Neptune's headers: `dist:int`, `tags:string[]`, `~from`, `:START_ID(Actor)`.
+_TYPED = re.compile(
+    r"~(?P<own>id|from|to|label)|(?P<name>.*?):(?P<type>(?:start_|end_)?id|label|type|ignore|"
+    r"bool(?:ean)?|byte|short|int|long|float|double|char|string|point|duration|"
+    r"(?:local)?(?:date|time|datetime))(?:\((?P<space>[^()]*)\))?(?:\[\])?(?:\{.*\})?",
+    re.IGNORECASE,
+)
+_TIME_WORDS = frozenset(
+    [
+        *["time", "timestamp", "ts", "date", "datetime", "day", "when", "since", "until", "at"],
+        *["created", "updated", "modified", "sent", "seen", "born", "birthday", "joined"],
+        *["epoch", "unix", "unixtime", "utc", "start", "end", "started", "ended", "last", "first"],
+    ]
+)
+_NOT_TIME_WORDS = frozenset(
+    ["id", "duration", "elapsed", "latency", "amount", "price", "count", "bytes", "size", "phone"]
+)
+
+
+def plain_name(name: str) -> str:
+    """Return a header without its type.
+
+    >>> [*map(plain_name, ["dist:int", "~label", ":TYPE", ":END_ID(Film)", "a:b"])]
+    ['dist', 'label', 'type', 'Film', 'a:b']
+    """
+    if not (typed := _TYPED.fullmatch(name)):
+        return name
+    return typed["own"] or typed["name"] or typed["space"] or typed["type"].lower()
+
+
+def declared_type(name: str) -> str:
+    """
+    >>> [*map(declared_type, ["dist:Int", "~label", ":END_ID(Film)", "dist"])]
+    ['int', 'label', 'end_id', '']
+    """
+    return (typed["own"] or typed["type"]).lower() if (typed := _TYPED.fullmatch(name)) else ""
+
+
+def is_time(name: str) -> bool:
+    """
+    >>> is_time("creationDate"), is_time("sent_at"), is_time("miles"), is_time("amount_sent")
+    (True, True, False, False)
+    """
+    said = words(name)
+    return not _TIME_WORDS.isdisjoint(said) and _NOT_TIME_WORDS.isdisjoint(said)
 
 
 def words(name: str) -> list[str]:

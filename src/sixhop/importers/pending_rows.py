@@ -1,0 +1,86 @@
+"""Rows wait on disk until the last is read, since only then is it known what their columns hold."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from sixhop.base import progress
+from sixhop.base.threads import ordered_map
+from sixhop.store.builder import Builder
+from sixhop.tables import TableOptions
+from sixhop.tables.link_values import Notation, notation_of
+
+
+class _Lot(NamedTuple):
+    """Where the arrays of one batch start in the file."""
+
+    sources: int
+    targets: int
+    mutual: int | None
+    values: dict[str, int]
+
+
+class PendingRows:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._lots: list[_Lot] = []
+
+    def add(
+        self,
+        sources: np.ndarray,
+        targets: np.ndarray,
+        values: Mapping[str, pa.Array],
+        mutual: pa.Array | None,
+    ) -> None:
+        flags = None if mutual is None else self._write(mutual.fill_null(False))
+        columns = {name: self._write(cells) for name, cells in values.items()}
+        self._lots.append(_Lot(self._write(sources), self._write(targets), flags, columns))
+
+    def notations(self, titles: Mapping[str, str], options: TableOptions) -> dict[str, Notation]:
+        """Tell how each column is written. `titles` has what some were called in their tables."""
+        names = dict.fromkeys(name for lot in self._lots for name in lot.values)
+        with progress.task("Reading link columns"):
+            return {
+                name: notation_of(partial(self._parts, name), titles.get(name, name), None, options)
+                for name in names
+            }
+
+    def pass_on(
+        self, builder: Builder, notations: Mapping[str, Notation] | None, *, mirrors: bool
+    ) -> None:
+        """Without `notations`, no rows are kept. With `mirrors`, a mutual link is two links."""
+
+        def read(cells: dict[str, pa.Array]) -> dict[str, pa.Array]:
+            return {name: (notations or {})[name].read(each) for name, each in cells.items()}
+
+        cells = ({name: self._read(at) for name, at in lot.values.items()} for lot in self._lots)
+        for lot, values in zip(self._lots, ordered_map(read, cells), strict=True):
+            sources, targets = (self._read(at).to_numpy() for at in lot[:2])
+            if notations is None:
+                builder.add_links("all", sources, targets)
+            else:
+                builder.add_rows(sources, targets, values)
+            if mirrors and lot.mutual is not None:
+                is_mutual = self._read(lot.mutual).to_numpy(zero_copy_only=False)
+                back = np.flatnonzero(is_mutual & (sources != targets))
+                if notations is None:
+                    builder.add_links("all", targets[back], sources[back])
+                else:
+                    values = {name: each.take(back) for name, each in values.items()}
+                    builder.add_rows(targets[back], sources[back], values)
+
+    def _parts(self, name: str) -> Iterator[pa.Array]:
+        return (self._read(lot.values[name]) for lot in self._lots if name in lot.values)
+
+    def _write(self, array: np.ndarray | pa.Array) -> int:
+        start, batch = self._file.seek(0, 2), pa.record_batch([array], [""])
+        with pa.ipc.new_stream(self._file, batch.schema) as writer:
+            writer.write(batch)
+        return start
+
+    def _read(self, start: int | None) -> pa.Array:
+        self._file.seek(start or 0)
+        return pa.ipc.open_stream(self._file).read_next_batch().column(0)
