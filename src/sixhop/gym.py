@@ -1,7 +1,12 @@
 """Wikiraces for Gymnasium: `gymnasium.make("sixhop.gym:WikiRace-v0", graph=graph)`."""
 
-from collections.abc import Iterable, Iterator
+import pickle
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from multiprocessing.util import Finalize
+from pathlib import Path
 from typing import Any, Literal
 
 from sixhop.base import extras
@@ -19,8 +24,10 @@ from sixhop.sources.graph import Graph
 extras.require("gymnasium", "gym", "The Gymnasium environment")
 import gymnasium  # noqa: E402
 from gymnasium import spaces  # noqa: E402
+from gymnasium.vector import utils as vectors  # noqa: E402
 
 SAMPLED_LENGTH = 20
+NO_PATH = -1  # A vector environment keeps `left` in an array of integers.
 
 
 class AnyText(spaces.Text):
@@ -33,11 +40,60 @@ class AnyText(spaces.Text):
         return isinstance(x, str)
 
 
+class Titles(spaces.Sequence):
+    """Any number of titles."""
+
+    def __init__(self) -> None:
+        super().__init__(AnyText())
+
+
+class _Latest(Sequence[object]):
+    """What each worker of an async vector environment last wrote. A copy is a plain tuple.
+
+    Gymnasium's shared memory has a fixed size, which texts and links have not. So they pass through
+    a private folder, with a file for each worker.
+    """
+
+    def __init__(self, folder: str, n: int) -> None:
+        self._files = [Path(folder, str(worker)) for worker in range(n)]
+        Finalize(self, shutil.rmtree, (folder, True), exitpriority=0)  # Not in a forked worker.
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __getitem__(self, worker: Any) -> Any:
+        if isinstance(worker, slice):
+            return tuple(self)[worker]
+        return pickle.loads(self._files[worker].read_bytes())
+
+    def __deepcopy__(self, _memo: object) -> tuple[object, ...]:
+        return tuple(self)
+
+
+def _new_folder(_space: object, n: int = 1, ctx: object = None) -> Any:
+    return tempfile.mkdtemp(prefix="sixhop-gym-")
+
+
+def _read(_space: object, folder: str, n: int = 1) -> Any:
+    return _Latest(folder, n)
+
+
+def _write(_space: object, worker: int, value: object, folder: str) -> None:
+    Path(folder, str(worker)).write_bytes(pickle.dumps(value))
+
+
+for _kind in AnyText, Titles:
+    vectors.create_shared_memory.register(_kind, _new_folder)
+    vectors.read_from_shared_memory.register(_kind, _read)
+    vectors.write_to_shared_memory.register(_kind, _write)
+
+
 class WikiRace(gymnasium.Env[Json, str]):
     """An action is a title to click, or "<" to go back. An episode is one `Game`, kept as `game`.
 
     An observation has `page`, `goal`, `description`, `links` and `text`. The info has `left`,
-    `status` and, after a step, `verdict`. `reset` takes the options `source` and `target`.
+    `status` and, after a step, `verdict`. `left` is -1 where no path leads to the goal. `reset`
+    takes the options `source` and `target`.
 
     - `graph`: a `Graph`, its name or file, or with `tasks` any other source.
     - `reward`: "sparse" is 1 on arrival. "shaped" adds the distance gained by each step.
@@ -74,7 +130,7 @@ class WikiRace(gymnasium.Env[Json, str]):
         self._races: Iterator[Race] = iter(())
         self.action_space = AnyText()
         texts = {key: AnyText() for key in ("page", "goal", "description", "text")}
-        self.observation_space = spaces.Dict({**texts, "links": spaces.Sequence(AnyText())})
+        self.observation_space = spaces.Dict({**texts, "links": Titles()})
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Json, Json]:
         super().reset(seed=seed)
@@ -85,7 +141,7 @@ class WikiRace(gymnasium.Env[Json, str]):
         start, goal = (options["source"], options["target"]) if options else self._next_pair()
         self.game = Game(self._graph, start, goal, rules=self._drawing["rules"], **self._playing)
         self._left = self.game.left or 0
-        return self._observation(), {"left": self.game.left, "status": self.game.status}
+        return self._observation(), self._info(self.game.left)
 
     def step(self, action: str) -> tuple[Json, float, bool, bool, Json]:
         game = self.game
@@ -93,11 +149,14 @@ class WikiRace(gymnasium.Env[Json, str]):
         assert isinstance(step, Step)
         before, self._left = self._left, self._distance_after(step)
         reward = (game.won and step.legal) + self._is_shaped * (before - self._left)
-        info = {"left": step.left, "status": game.status, "verdict": step.verdict}
+        info = self._info(step.left) | {"verdict": step.verdict}
         return self._observation(), float(reward), game.won, game.done and not game.won, info
 
     def render(self) -> Any:
         return str(View(self.game)) if self.render_mode else None
+
+    def _info(self, left: int | None) -> Json:
+        return {"left": NO_PATH if left is None else left, "status": self.game.status}
 
     def _distance_after(self, step: Step) -> int:
         """Where no link leads on, the way to the goal begins with going back."""
