@@ -96,8 +96,11 @@ def _options(rule: Rule, hidden: bool = False) -> Iterator[tuple[str, Command]]:
         yield option(is_flag=rule.takes is Takes.FLAG)
 
 
-def rule_options(work: Work) -> Command:
-    """Give a command `rules`. One that its work cannot obey is not in the help, and is refused."""
+def rule_options(work: Work, has_tags: Callable[[dict[str, Any]], object] | None = None) -> Command:
+    """Give a command `rules`. One that its work cannot obey is not in the help, and is refused.
+
+    `has_tags` tells from the command's arguments whether it has tags of its own for --tag-depth.
+    """
 
     def build(**given: Any) -> object:
         from sixhop.query.rules import Rules, checked
@@ -105,7 +108,11 @@ def rule_options(work: Work) -> Command:
         for name in (rule.name for rule in RULES if rule.takes is Takes.NODES):
             files, expressions = given.pop(f"{name}_file"), given.pop(f"{name}_regex")
             given[name] = [*map(_avoided, given[name]), *files, *expressions]
-        return checked(Rules(**given), work)
+        rules = checked(Rules(**given), work)
+        has_own = has_tags and has_tags(click.get_current_context().params)
+        if rules.tag_depth and not (rules.avoid_tags or rules.only_tags or has_own):
+            raise click.UsageError("--tag-depth goes with a tag, as in --avoid-tag or --only-tag")
+        return rules
 
     options = dict(each for rule in RULES for each in _options(rule, hidden=not work.obeys(rule)))
     return _gathered("rules", build, [*options], [*options.values()])

@@ -73,7 +73,7 @@ def _splits(_context: object, _option: object, text: str | None) -> dict[str, fl
     callback=_splits,
     help="Divide the races into sets that share no goal, such as train=80,test=20.",
 )
-@rule_options(RACE)
+@rule_options(RACE, has_tags=lambda given: any(p.startswith("tag:") for p in given["pools"]))
 @table_output
 def new(
     graph: str | None,
@@ -127,15 +127,13 @@ def new(
 
 
 def _pool(texts: tuple[str, ...], rules: "Rules") -> "PoolPages":
-    from sixhop.query.rules import Rules
-    from sixhop.race.draw.races import ALL, WELL_KNOWN
+    from sixhop.race.draw.races import ALL, WELL_KNOWN, tag_pool
     from sixhop.tables.nodes import read_names
 
     if texts in ((), (ALL,), (WELL_KNOWN,)):
         return texts[0] if texts else WELL_KNOWN
     if all(text.startswith("tag:") for text in texts):
-        tags = [text.removeprefix("tag:") for text in texts]
-        return Rules(only_tags=tags, tag_depth=rules.tag_depth)
+        return tag_pool([text.removeprefix("tag:") for text in texts], rules)
     for text in texts:
         if text in (ALL, WELL_KNOWN) or text.startswith("tag:"):
             raise click.UsageError("--pool can be repeated only with files, or only with tags")

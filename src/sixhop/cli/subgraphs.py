@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 @click.option(
     "--names", "name_files", type=FILE, multiple=True, help="Take the names in this file."
 )
-@rule_options(NEIGHBOURHOOD)
+@rule_options(NEIGHBOURHOOD, has_tags=lambda given: given["tags"])
 @force_option
 @json_option
 def subgraph(

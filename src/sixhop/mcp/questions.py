@@ -13,6 +13,7 @@ from sixhop.base.rule_table import MAX_NAME_LENGTH, NEIGHBOURHOOD, RULES, SEARCH
 from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
 from sixhop.query.features import Feature
+from sixhop.query.lookups import Suggestions
 from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
 
@@ -97,5 +98,4 @@ class Questions:
 
     def search(self, prefix: Title) -> Json:
         """Find the best-known pages whose title, redirect or label starts with `prefix`."""
-        found = self._graph.suggest(prefix)
-        return {"suggestions": [{**each, "name": str(each["name"])} for each in found]}
+        return Suggestions.of(self._graph, prefix).to_json()

@@ -6,11 +6,12 @@ from typing import Annotated, Literal, TypedDict
 from fastapi import Query, Request, Response
 from pydantic import Field
 
+from sixhop.base.errors import InputError
 from sixhop.base.rule_table import MAX_NAME_LENGTH, Effect, Work
 from sixhop.query.features import Feature
-from sixhop.query.rules import Rules, checked
+from sixhop.query.rules import checked
 from sixhop.race.draw import races
-from sixhop.race.draw.races import Race, new_races
+from sixhop.race.draw.races import Race, new_races, tag_pool
 from sixhop.race.play import position
 from sixhop.race.play.game import Game
 from sixhop.race.play.moves import BACK_MARK, Back, Move
@@ -65,11 +66,14 @@ class Pair(TypedDict):
 @router.get("/race", responses=replies.of(Race))
 async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Response:
     """A solvable race, by default between well-known pages. A seed makes it repeatable."""
+    for one, other in ("difficulty", "distance"), ("pool", "pool_tag"):
+        if one in request.query_params and other in request.query_params:
+            raise InputError(f"Give {one} or {other}, not both")
     graph = served(request, ask.graph).graph_for(Feature.RACE)
 
     def draw() -> Race:
         rules = ask.rules(graph)
-        tagged = ask.pool_tag and Rules(only_tags=ask.pool_tag, tag_depth=rules.tag_depth)
+        tagged = ask.pool_tag and tag_pool([ask.pool_tag], rules)
         return next(
             new_races(
                 graph,

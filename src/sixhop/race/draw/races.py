@@ -129,6 +129,11 @@ def new_tasks(
     return tasks
 
 
+def tag_pool(tags: Iterable[str], rules: Rules) -> Rules:
+    """Return the pool of pages with any of these tags, as deep as the race's `rules` take tags."""
+    return Rules(only_tags=tags, tag_depth=rules.tag_depth)
+
+
 def both_ends(
     graph: Searchable, start: str | None, goal: str | None, **drawing: Any
 ) -> tuple[str, str]:
