@@ -15,12 +15,13 @@ import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
 from mcp import Client, StdioServerParameters
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 
 from sixhop import FunctionGraph, Game, Graph, InputError, OutsideError, Rules, score_table
 from sixhop.race.agents.agent import AGENTS, View
-from sixhop.race.agents.chat import ChatAgent, chosen_title
-from sixhop.race.agents.report import share
+from sixhop.race.agents.chat import ChatAgent
+from sixhop.race.agents.replies import chosen_title
+from sixhop.race.agents.report import mean, share
 from sixhop.race.agents.runner import run_tasks
 from sixhop.race.draw.races import new_tasks
 
@@ -69,12 +70,12 @@ def test_a_run_goes_on_after_failures_and_a_torn_line(tasks, tmp_path):
 
     journal, asked, is_mended = tmp_path / "steps.jsonl", set(), False
     with pytest.raises(OutsideError, match="5 games in a row"):
-        played(tasks, agent, jobs=1, journal=journal)
+        played(tasks, agent, jobs=1, journal=journal, name="mine")
     assert "ZeroDivisionError" in journal.read_text()
     with journal.open("a") as file:
         file.write('{"task": ["Ven')
     asked, is_mended = set(), True
-    assert played(tasks, agent, journal=journal).report().overall.games == 12
+    assert played(tasks, agent, journal=journal, name="mine").report().overall.games == 12
     assert asked == {(task.source, task.target) for task in TASKS if task.target != TASKS[0].target}
     games = [*map(json.loads, journal.read_text().splitlines())][1:]
     assert sum(len(game["steps"]) for game in games) == sum(task.distance for task in TASKS)
@@ -86,7 +87,7 @@ def test_two_runs_cannot_erase_the_games_of_one_journal(tmp_path):
     def overtaken(view):
         played(TASKS, "optimal", journal=journal)
 
-    journal, overtaken.__name__ = tmp_path / "steps.jsonl", "optimal"
+    journal = tmp_path / "steps.jsonl"
     with pytest.raises(InputError, match="Another run is writing"):
         played(TASKS[:1], overtaken, journal=journal)
     assert len(journal.read_text().splitlines()) == 1 + len(TASKS)
@@ -146,6 +147,13 @@ def test_a_stored_journal_is_taken_up(tmp_path):
 def test_intervals_agree_with_scipy(hits, trials):
     found, expected = share(hits, trials), binomtest(hits, trials).proportion_ci(method="wilson")
     assert (found.low, found.high) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("games", [2, 3, 20, 5000])
+def test_the_interval_of_a_mean_is_students(games):
+    found = mean(counts := [50 + game % 3 for game in range(games)])
+    expected = ttest_1samp(counts, 0).confidence_interval()
+    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=1e-3)
 
 
 def test_the_command_runs_a_function_and_its_rows_can_be_scored(run, tasks, tmp_path):
@@ -234,6 +242,11 @@ def test_a_reply_that_is_no_completion_is_an_error():
         ('Either "Mars" or "Io" will do', 'Either "Mars" or "Io" will do'),
         ("*NSYNC", "*NSYNC"),
         ("`<`", "<"),
+        ("Here:\n```text\nMars\n```\n", "Mars"),
+        ("```Mars```", "Mars"),
+        ('<think>Is it "Io"?\nNo.</think>Mars', "Mars"),
+        ("[THINK]Hmm[/THINK]<answer>Mars</answer>", "Mars"),
+        ("<think>Perhaps\nMars", ""),
         ("", ""),
     ],
 )

@@ -11,7 +11,7 @@ from sixhop.base.rule_table import SEARCH
 from sixhop.cli.options import FILE, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.race_options import distance_option, terms_options
-from sixhop.cli.race_runs import recorded, report_lines, restart_option
+from sixhop.cli.race_runs import name_option, recorded, report_lines, restart_option
 from sixhop.cli.terminal import tell
 from sixhop.cli.usage import only_with
 
@@ -31,16 +31,18 @@ RACING = "Call new_game, then click one link at a time until you reach the goal.
     "--tasks", type=FILE, multiple=True, help="Evaluate on the races in this table, in order."
 )
 @click.option("-o", "--output", type=FILE, help="Record those games, as `race run` does.")
+@name_option
 @restart_option
 @distance_option
 @click.option("--seed", help="Any text. Without --tasks, it decides the races of an evaluation.")
 @terms_options
-@rule_options(SEARCH)
+@rule_options(SEARCH, has_tags=lambda given: not (given["evaluate"] or given["tasks"]))
 def mcp(
     place: Place,
     evaluate: bool,
     tasks: tuple[Path, ...],
     output: Path | None,
+    name: str | None,
     force: bool,
     distance: range | None,
     seed: str | None,
@@ -58,14 +60,16 @@ def mcp(
     from sixhop.mcp.games import Evaluation, Practice
     from sixhop.mcp.questions import Questions
     from sixhop.mcp.server import new_server
+    from sixhop.race.agents.journal import Player
     from sixhop.tables import TableOptions
 
     only_with("--tasks", tasks, "-o")
-    only_with("-o", output, "--force")
+    only_with("-o", output, "--force", "--name")
     only_with("--evaluate, in place of --tasks", evaluate and not tasks, "--distance", "--seed")
     graph, terms = place.open(), replace(terms, rules=rules)
     if tasks:
-        with recorded(graph, tasks, TableOptions(), terms, {"agent": "mcp"}, output, force) as run:
+        player = Player(name or "mcp", None, bool(name))  # No client says which model it runs.
+        with recorded(graph, tasks, TableOptions(), terms, player, output, force) as run:
             new_server(RACING, [], Evaluation.of_tasks(run).tools()).run()
         tell(*report_lines(run.report()))
     elif evaluate:

@@ -23,6 +23,7 @@ from sixhop.cli.usage import not_with, only_with
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
     from sixhop.query.searchable import Searchable
+    from sixhop.race.agents.journal import Player
     from sixhop.race.agents.report import Estimate, Group, Report
     from sixhop.race.agents.run import Run, Terms
     from sixhop.tables import TableOptions
@@ -31,6 +32,9 @@ KEY_VARIABLE = "SIXHOP_API_KEY"
 JOURNAL_SUFFIX = ".steps.jsonl"
 restart_option = click.option(
     "--force", is_flag=True, help="Start again, and replace the output if it exists."
+)
+name_option = click.option(
+    "--name", help="The agent's name in the output's journal. It goes on with games of that name."
 )
 
 
@@ -78,6 +82,7 @@ def _parameters(_context: object, _option: object, text: str) -> Json:
 @table_options
 @rule_options(RACE)
 @click.option("-o", "--output", type=FILE, help="A table to write, with a row for each game.")
+@name_option
 @restart_option
 @json_option
 def run(
@@ -93,13 +98,14 @@ def run(
     table: "TableOptions",
     rules: "Rules",
     output: Path | None,
+    name: str | None,
     force: bool,
     as_json: bool,
 ) -> None:
     """Have an agent play the races in the table TASKS, and report how it did by distance.
 
     Every step is kept beside the output, in OUTPUT.steps.jsonl. From that, the same command goes on
-    where it stopped.
+    where it stopped, if the agent is the same.
 
     \b
     Examples:
@@ -108,24 +114,26 @@ def run(
     """
     from sixhop.race.agents.agent import Agent, find_agent
     from sixhop.race.agents.chat import ChatAgent
+    from sixhop.race.agents.identity import identity
+    from sixhop.race.agents.journal import Player
     from sixhop.race.agents.runner import play_all
     from sixhop.sources.graph import Graph
 
     if ("://" in agent) != bool(model) or (not model and (text_length or parameters)):
         raise click.UsageError("A URL needs --model. That, --text and --parameters need a URL")
     not_with("--model", model, "--seed")
-    only_with("-o", output, "--force")
+    only_with("-o", output, "--force", "--name")
     player: Agent
     aside = redirect_stdout(sys.stderr)  # What an agent prints must not spoil the report.
     if model:
         key = os.environ.get(KEY_VARIABLE)
         chat = ChatAgent(agent, model, key=key, text_length=text_length, parameters=parameters)
         player = click.get_current_context().with_resource(chat)
-        # The URL may hold a secret, and a local server's port may change between sittings.
-        who = {"agent": "chat", "model": model, "text": text_length, "parameters": parameters}
+        own, settings = "chat", {"model": model, "text": text_length, "parameters": parameters}
     else:
         with aside:
-            player, who = find_agent(agent), {"agent": agent, "seed": seed}
+            player, own, settings = find_agent(agent), agent, {"seed": seed}
+    who = Player(name or own, identity(player) if output else None, bool(name), settings)
     terms = replace(terms, rules=rules)
     with recorded(Graph.open(graph), [tasks], table, terms, who, output, force) as played, aside:
         play_all(played, player, jobs, seed)
@@ -141,12 +149,13 @@ def recorded(
     tasks: Sequence[Path],
     options: "TableOptions",
     terms: "Terms",
-    player: Json,
+    player: "Player",
     output: Path | None,
     force: bool,
 ) -> Iterator["Run"]:
     """Give a run, and then write the games that have ended, even after an error or Ctrl-C."""
     from sixhop.export.tables import check_table, save_table
+    from sixhop.race.agents.outputs import check_rewritable
     from sixhop.race.agents.run import Run
     from sixhop.race.draw.task_files import read_tasks
 
@@ -156,11 +165,14 @@ def recorded(
         if output.resolve() in map(Path.resolve, tasks):
             raise click.UsageError("The output would replace the tasks. Choose another")
     played = Run(graph, read_tasks(graph, tasks, options), terms, player, journal, force)
+    is_replaced = bool(output and output.exists())
+    if output and is_replaced and not force:
+        check_rewritable(output, played.table())
     try:
         yield played
     finally:
         if output and len(table := played.table()):
-            save_table(table.to_batches(), output, overwrite=True)
+            save_table(table.to_batches(), output, overwrite=force or is_replaced)
 
 
 def report_lines(report: "Report") -> Iterator[str]:

@@ -22,7 +22,7 @@ class View:
     `page`, `goal`, `description`, `links`, `text`, `path`, `clicks_left` and `can_go_back` are
     those of the `Game`, and `labels` has those of its pages. `fault` says why the last move was
     illegal, if it was. `random` is seeded for the task. What an agent puts in `notes` is kept with
-    the step.
+    the step. Seconds that it adds to `waited`, as for a busy server, are taken off the clock.
     """
 
     def __init__(self, game: Game, chance: random.Random | None = None) -> None:
@@ -31,6 +31,7 @@ class View:
         self.clicks_left, self.can_go_back = game.clicks_left, game.can_go_back
         self.fault = game.steps[-1].fault if game.steps else None
         self.notes: dict[str, object] = {}
+        self.waited = 0.0
 
     @cached_property
     def links(self) -> list[Name]:

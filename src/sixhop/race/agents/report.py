@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from sixhop.base.typedefs import Json
 from sixhop.query.results import Result
 from sixhop.race.play.moves import FINISHED, PERFECT
@@ -68,9 +70,17 @@ def share(hits: int, trials: int) -> Estimate:
 
 
 def mean(counts: Sequence[int]) -> Estimate:
-    """The normal interval."""
+    """Student's interval, since a distance may have few games."""
     value = statistics.fmean(counts)
     if len(counts) < 2:
         return Estimate(value, None, None)
-    reach = Z * statistics.stdev(counts) / math.sqrt(len(counts))
+    reach = _student(len(counts) - 1) * statistics.stdev(counts) / math.sqrt(len(counts))
     return Estimate(value, max(value - reach, 0.0), value + reach)
+
+
+def _student(freedom: int) -> float:
+    """Return the 97.5th percentile of t, by way of the angle whose tangent is t / √freedom."""
+    angles = np.linspace(0, min(math.pi / 2, 10 / math.sqrt(freedom)), 2001)
+    density = np.cos(angles) ** (freedom - 1)
+    area = np.append(0, np.cumsum(density[1:] + density[:-1]))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * area[-1], area, angles))

@@ -1,7 +1,8 @@
 """A table of tasks, the games played on it so far, and the table of their results."""
 
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,14 +13,13 @@ from sixhop.base import progress
 from sixhop.base.typedefs import Json, Name
 from sixhop.query.rules import NO_RULES, Rules, digest
 from sixhop.query.searchable import Searchable
-from sixhop.race.agents.journal import Journal
+from sixhop.race.agents.journal import ERROR, Journal, Player
 from sixhop.race.agents.report import Report, report
 from sixhop.race.draw.task_files import pairs_in
 from sixhop.race.play.game import Game, version_of
 from sixhop.race.play.moves import Back
 from sixhop.tables import Records
 
-ERROR = "error"  # The status of a game in which the agent itself failed.
 RESULTS = pa.schema(
     dict.fromkeys(("source", "target"), pa.string())
     | {"path": pa.list_(pa.string()), "status": pa.string()}
@@ -48,17 +48,14 @@ class Task(NamedTuple):
 
 
 class Run:
-    """Safe to share between threads. With a `journal`, it takes up the games that are in it.
-
-    `player` describes who plays, for the journal.
-    """
+    """Safe to share between threads. With a `journal`, it takes up the games that are in it."""
 
     def __init__(
         self,
         graph: Searchable,
         records: list[Records],
         terms: Terms,
-        player: Json,
+        player: Player,
         journal: Path | None = None,
         restart: bool = False,
     ) -> None:
@@ -68,7 +65,7 @@ class Run:
         self._journal = None
         if journal:
             setting = {"rules": digest(terms.rules), "graph": version_of(graph)}
-            self._journal = Journal(journal, vars(terms) | player | setting, restart)
+            self._journal = Journal(journal, player, vars(terms) | setting, restart)
         played = self._journal.games if self._journal else []
         self._results = {Task(*game["task"]): _without_steps(game) for game in played}
 
@@ -78,8 +75,8 @@ class Run:
         done = {task for task, result in self._results.items() if result["status"] != ERROR}
         return [task for task in self.tasks if task not in done]
 
-    def new_game(self, task: Task) -> Game:
-        return Game(self._graph, task.source, task.target, **vars(self._terms))
+    def new_game(self, task: Task, clock: Callable[[], float] = time.monotonic) -> Game:
+        return Game(self._graph, task.source, task.target, clock=clock, **vars(self._terms))
 
     def add(
         self, task: Task, game: Game, notes: Sequence[Json] = (), error: str | None = None

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 import traceback
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -15,6 +16,8 @@ from sixhop.base.typedefs import FilePath, Name
 from sixhop.query.rules import Rules, checked
 from sixhop.query.searchable import Searchable
 from sixhop.race.agents.agent import Agent, View, find_agent, move_of
+from sixhop.race.agents.identity import identity, playing
+from sixhop.race.agents.journal import Player
 from sixhop.race.agents.run import Run, Task, Terms
 from sixhop.race.draw.task_files import Tasks, task_records
 from sixhop.race.play.course import checked_graph
@@ -31,6 +34,7 @@ def run_tasks(
     jobs: int = 4,
     seed: object = 0,
     journal: FilePath | None = None,
+    name: str | None = None,
     **terms: Any,
 ) -> Run:
     """Have an agent play, as `sixhop race run` does. The result has `table()` and `report()`.
@@ -41,16 +45,19 @@ def run_tasks(
     - `jobs`: how many games to play at a time, each on a thread.
     - `seed`: decides `View.random`.
     - `journal`: a file that keeps every step. The games that it has already are not played again.
+      They must be those of the same agent, with the same code and parameters.
+    - `name`: the agent's name in the journal. With it, you vouch that the agent is the same.
     - `terms`: any of `back`, `max_clicks` (by default 30), `max_seconds` and `max_links`.
     """
     if not isinstance(jobs, int) or jobs < 1:
         raise InputError(f"jobs is a number from 1 up, not {jobs!r}")
     records = task_records(checked_graph(graph), tasks)
-    name = agent if isinstance(agent, str) else getattr(agent, "__name__", type(agent).__name__)
-    player = {"agent": name, "seed": str(seed)}
-    kept = Path(journal) if journal else None
+    own = agent if isinstance(agent, str) else getattr(agent, "__name__", type(agent).__name__)
+    found, kept = find_agent(agent), Path(journal) if journal else None
+    player = Player(name or own, identity(found) if kept else None, bool(name), {"seed": str(seed)})
     run = Run(graph, records, Terms(checked(rules), **terms), player, kept)
-    play_all(run, find_agent(agent), jobs, str(seed))
+    with playing(found, player.identity):
+        play_all(run, found, jobs, str(seed))
     return run
 
 
@@ -88,7 +95,8 @@ def _play(
     run: Run, task: Task, ask: Callable[[View], Name | None], chance: random.Random, stop: Event
 ) -> str | None:
     """Play one game, and return the agent's error if it had one."""
-    game, notes, error = run.new_game(task), [], None
+    waited = 0.0
+    game, notes, error = run.new_game(task, lambda: time.monotonic() - waited), [], None
     while not (game.done or error):
         if stop.is_set():
             return None
@@ -98,6 +106,7 @@ def _play(
         except Exception as failure:  # The agent is the user's code.
             error = _described(failure)
         else:
+            waited += view.waited
             game.play(move_of(answer))
             notes.append(view.notes)
     run.add(task, game, notes, error)
