@@ -66,9 +66,9 @@ class Pair(TypedDict):
 @router.get("/race", responses=replies.of(Race))
 async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Response:
     """A solvable race, by default between well-known pages. A seed makes it repeatable."""
-    for one, other in ("difficulty", "distance"), ("pool", "pool_tag"):
-        if one in request.query_params and other in request.query_params:
-            raise InputError(f"Give {one} or {other}, not both")
+    given = request.query_params  # `ask` does not tell a default from a value that was given.
+    if "pool" in given and "pool_tag" in given:
+        raise InputError("Give pool or pool_tag, not both")
     graph = served(request, ask.graph).graph_for(Feature.RACE)
 
     def draw() -> Race:
@@ -77,7 +77,7 @@ async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Respons
         return next(
             new_races(
                 graph,
-                difficulty=ask.difficulty,
+                difficulty=ask.difficulty if "difficulty" in given else None,
                 distance=ask.distance,
                 seed=ask.seed,
                 rules=rules,

@@ -61,7 +61,7 @@ class Race(Cited):
 def new_races(
     graph: Searchable,
     *,
-    difficulty: str = "medium",
+    difficulty: str | None = None,
     distance: int | Iterable[int] | None = None,
     seed: object = None,
     rules: Rules | None = None,
@@ -72,8 +72,8 @@ def new_races(
     """Yield distinct races, each solvable under `rules`. After the last comes an `InputError`.
 
     - `graph`: a graph file, since drawing searches all of it.
-    - `difficulty`: "easy" is 2 links, "medium" 3 and "hard" 4.
-    - `distance`: any other number of links, or several, which take turns.
+    - `difficulty`: "easy" is 2 links, "medium" (the default) 3 and "hard" 4.
+    - `distance`: in its place, any number of links, or several, which take turns.
     - `seed`: anything with a text form, such as a date for a race of the day.
     - `pool`: where races start and end: "well-known", "all", a list of names, or the pages that
       some `Rules` allow, such as `Rules(only_tags="Countries")`.
@@ -84,9 +84,11 @@ def new_races(
     >>> graph.distance(race.source, race.target)
     4
     """
-    if difficulty not in DIFFICULTIES:
+    if difficulty is not None and distance is not None:
+        raise InputError("Give difficulty or distance, not both")
+    if difficulty not in (None, *DIFFICULTIES):
         raise InputError(f"The difficulty is one of {', '.join(DIFFICULTIES)}, not {difficulty!r}")
-    distances = DIFFICULTIES[difficulty] if distance is None else distance
+    distances = DIFFICULTIES[difficulty or "medium"] if distance is None else distance
     return map(next, cycle(_streams(graph, distances, seed, rules, pool, start, goal)))
 
 
