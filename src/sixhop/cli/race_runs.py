@@ -154,8 +154,8 @@ def recorded(
     force: bool,
 ) -> Iterator["Run"]:
     """Give a run, and then write the games that have ended, even after an error or Ctrl-C."""
+    from sixhop.cli.race_outputs import check_rewritable
     from sixhop.export.tables import check_table, save_table
-    from sixhop.race.agents.outputs import check_rewritable
     from sixhop.race.agents.run import Run
     from sixhop.race.draw.task_files import read_tasks
 

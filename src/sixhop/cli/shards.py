@@ -1,6 +1,7 @@
 """The command that shards a graph."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 @click.option(
     "--one-mode", is_flag=True, help="A name is one node, though the columns name two kinds."
 )
+@click.option("--force", is_flag=True, help="Replace shards of another wiki or kind of source.")
 @json_option
 def shard(
     sources: tuple[str, ...],
@@ -39,6 +41,7 @@ def shard(
     directed: bool | None,
     table: "TableOptions",
     one_mode: bool,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Split a graph into shards, for searching on a Dask cluster.
@@ -51,12 +54,21 @@ def shard(
       sixhop shard friends/ --undirected --parts 64 -o shards --cluster tcp://10.0.0.1:8786
       sixhop path Rome Philosophy -g shards --cluster local
     """
+    from sixhop.cluster.manifest import check_replaceable
     from sixhop.sources import sharding
     from sixhop.sources.graph import Graph
+    from sixhop.store.container import is_container
+    from sixhop.store.origin import Kind, Origin
 
     if sources and graph:
         raise click.UsageError("Give SOURCE or -g, not both")
+    if len(sources) == 1 and is_container(Path(sources[0])):
+        graph = sources[0]
+        sources = ()
     source = sources or Graph.open(graph)
+    if not force:
+        origin = source.origin if isinstance(source, Graph) else Origin("", kind=Kind.TABLE)
+        check_replaceable(output, origin)
     table = replace(table, two_mode=False) if one_mode else table
     made = sharding.shard(
         source, output, parts, client=join(cluster), directed=directed, table=table

@@ -127,7 +127,8 @@ def _graph_lines(stats: "Statistics") -> Iterator[str]:
     closeness = {
         name: f"{value:.4f} ({stats.central[name]:.3f})" for name, value in stats.closeness.items()
     }
-    yield from ranking("Most central, by harmonic closeness (and mean distance)", closeness, "")
+    central = "Most central" if stats.distances.exact else "Most central as judged from the sample"
+    yield from ranking(f"{central}, by harmonic closeness (and mean distance)", closeness, "")
     yield from ("", source_note(stats.origin))
 
 

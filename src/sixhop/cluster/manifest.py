@@ -18,6 +18,7 @@ from sixhop.store.container import MAGIC, ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Info
+from sixhop.store.origin import Origin
 
 VERSION = 1
 MANIFEST = "manifest"
@@ -119,6 +120,18 @@ def _noting_changes(info: Info, source: str, fingerprint: int) -> Info:
             notes = info.origin.note, f"older than {path.name}: run `sixhop shard` again"
             return replace(info, origin=replace(info.origin, note=", ".join(filter(None, notes))))
     return info
+
+
+def check_replaceable(output: object, origin: Origin) -> None:
+    """Refuse to replace the shards of another wiki or kind of source, as for a graph file."""
+    folder = storage.absolute(output)
+    if MANIFEST in storage.listing(folder):
+        with suppress(GraphFileError):  # Damaged shards are there to be made again.
+            if not origin.succeeds(old := Manifest.read(folder).info.origin):
+                raise InputError(
+                    f"{output} holds the shards of another graph, {old}."
+                    " Choose another folder, or give --force to replace them"
+                )
 
 
 def remove_unused_builds(layout: ShardLayout) -> None:

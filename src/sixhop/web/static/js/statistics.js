@@ -46,7 +46,7 @@ function report(info, found) {
       ranking(directed ? "Most linked to" : "Most links", top(found.incoming.top)),
       directed && ranking("Most links out", top(found.outgoing.top)),
       ranking("Highest PageRank", top(found.pagerank), percent),
-      ranking("Most central, by harmonic closeness",
+      ranking(`Most central${found.distances.exact ? "" : " as judged from the sample"}, by harmonic closeness`,
         top(found.closeness, (name) => `${found.central[name].toFixed(2)} links`), (closeness) => closeness.toFixed(3),
         "Closeness is the mean of 1 / distance to all others. Beside it is the mean distance to those in reach.")),
   ];
