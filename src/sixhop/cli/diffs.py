@@ -18,8 +18,12 @@ from sixhop.cli.updates import change_rows
 from sixhop.cli.usage import not_with, only_with
 
 if TYPE_CHECKING:
+    from sixhop.base.typedefs import Json
     from sixhop.compare.difference import Difference
     from sixhop.tables import TableOptions
+
+ROWS_SHOWN = 5
+MIDNIGHT = "T00:00:00+00:00"
 
 
 @click.command()
@@ -51,6 +55,8 @@ def diff(
 ) -> None:
     """Count and list the nodes and links that came and went between two graphs.
 
+    If both keep link columns, the links whose values changed are listed too.
+
     \b
     Examples:
       sixhop diff march.hop april.hop
@@ -79,7 +85,24 @@ def diff(
 
 
 def _difference_lines(found: "Difference") -> Iterator[str]:
-    yield from terminal.table([("Old", found.old), ("New", found.new), *change_rows(found)])
+    changed = found.links_changed
+    values = (
+        [] if changed is None else [("Values", f"changed on {terminal.counted(changed, 'link')}")]
+    )
+    yield from terminal.table(
+        [("Old", found.old), ("New", found.new), *change_rows(found), *values]
+    )
     for change, rows in groupby(found.examples, lambda row: row.change):
         yield from terminal.heading(change.replace(" ", "s ").capitalize())
-        yield from (" → ".join(filter(None, (row.source, row.target))) for row in rows)
+        for row in rows:
+            yield " → ".join(filter(None, (row.source, row.target)))
+            yield from _value_lines("-", row.old or [])
+            yield from _value_lines("+", row.new or [])
+
+
+def _value_lines(sign: str, records: list["Json"]) -> Iterator[str]:
+    for record in records[:ROWS_SHOWN]:
+        values = (f"{name} {value}".removesuffix(MIDNIGHT) for name, value in record.items())
+        yield f"  {sign} {', '.join(values) or 'a row without values'}"
+    if more := records[ROWS_SHOWN:]:
+        yield f"  {sign} {len(more):,} more"

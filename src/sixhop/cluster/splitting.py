@@ -41,5 +41,5 @@ def split_off(
             nodes = np.repeat(some // layout.parts, links.degrees(side, some))
             yield nodes, links.neighbours(side, some).astype(np.int64)
 
-    own_info = replace(info, nodes=len(ids), aliases=len(aliases))
+    own_info = replace(info.without_rows(), nodes=len(ids), aliases=len(aliases))
     return write_shard(layout, number, own_info, info.nodes - 1, write_names, lists, permissions)

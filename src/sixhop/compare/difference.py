@@ -1,8 +1,10 @@
 """What came and went between two graphs. Nodes are matched by name, a block of lists at a time."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
 
@@ -12,34 +14,49 @@ import pyarrow as pa
 from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
-from sixhop.base.typedefs import Name
+from sixhop.base.typedefs import Json, Name
+from sixhop.compare.values import changed_rows
 from sixhop.kernels.store.patching import find_unmatched
 from sixhop.query.results import Result
 from sixhop.query.routes import distances_through
 from sixhop.query.rules import Rules, checked
 from sixhop.sources.graph import Graph, require_file
+from sixhop.store.links.conversions import rows_behind
 from sixhop.store.links.link_set import block_bounds
 from sixhop.store.links.link_writer import ends_of
+from sixhop.store.links.rows import Rows
 from sixhop.store.names.interner import BATCH
 from sixhop.store.names.strings import UNKNOWN
+from sixhop.store.numbering import distinct
 from sixhop.store.origin import Origin
 from sixhop.tables import PAIRS, TableOptions, name_column, of_titles, read_columns
 
 ROWS = pa.schema({name: pa.large_string() for name in ("change", "source", "target")})
+ROWS_WITH_VALUES = pa.schema({name: pa.large_string() for name in (*ROWS.names, "old", "new")})
+LINK_CHANGED = "link changed"
 
 
 @dataclass(frozen=True)
 class Row:
-    """`change` is "node added", "node removed", "link added" or "link removed"."""
+    """`change` is "node added", "node removed", "link added", "link removed" or "link changed".
+
+    For a changed link, `old` has the values of its rows that went, and `new` of those that came.
+    """
 
     change: str
     source: str
     target: str | None
+    old: list[Json] | None = None
+    new: list[Json] | None = None
 
 
 @dataclass(frozen=True)
 class Difference(Result):
-    """`examples` has the first few of each kind of change, those of the best-known nodes."""
+    """`examples` has the first few of each kind of change, those of the best-known nodes.
+
+    `links_changed` counts the links that stayed, but with other rows or values. It is None unless
+    both graphs keep rows.
+    """
 
     old: Origin
     new: Origin
@@ -48,6 +65,7 @@ class Difference(Result):
     links_added: int
     links_removed: int
     examples: list[Row]
+    links_changed: int | None = None
 
 
 def diff(old: Graph, new: Graph, *, links: str | None = None, limit: int = 10) -> Difference:
@@ -71,15 +89,28 @@ def diff(old: Graph, new: Graph, *, links: str | None = None, limit: int = 10) -
         )
     ]
     counts = len(came.nodes), len(went.nodes), added, removed
-    return Difference(old.origin, new.origin, *counts, examples)
+    changed, room = 0 if went.has_rows else None, limit
+    for count, changes in went.changed_links():
+        examples += islice(changes, room)
+        changed, room = (changed or 0) + count, max(room - count, 0)
+    return Difference(old.origin, new.origin, *counts, examples, changed)
 
 
 def diff_rows(old: Graph, new: Graph, *, links: str | None = None) -> Iterator[pa.RecordBatch]:
-    """Yield every change, in Arrow batches with the columns change, source and target."""
+    """Yield every change, in Arrow batches with the columns change, source and target.
+
+    If both graphs keep rows, the columns old and new have those of a changed link as JSON.
+    """
     came, went = _sides(old, new, links)
-    yield pa.RecordBatch.from_pylist([], ROWS)
+    yield pa.RecordBatch.from_pylist([], went.schema)
     for rows in (came.node_rows(), went.node_rows(), came.link_rows(), went.link_rows()):
         yield from rows
+    for _, changes in went.changed_links():
+        while some := [*islice(changes, BATCH)]:
+            texts = [
+                vars(row) | {"old": _as_json(row.old), "new": _as_json(row.new)} for row in some
+            ]
+            yield pa.RecordBatch.from_pylist(texts, went.schema)
 
 
 def diff_distances(
@@ -123,6 +154,8 @@ class _Side:
             self._twins[start : start + BATCH] = np.where(is_node, entries, -1)
         self.nodes = np.flatnonzero(self._twins < 0)
         self.total = ours.info.link_sets[link_set]
+        self.has_rows = all(rows_behind(each) is not None for each in (self._ours, self._theirs))
+        self.schema = ROWS_WITH_VALUES if self.has_rows else ROWS
 
     def links(self) -> Iterator[np.ndarray]:
         """Yield keys. A mutual link comes once."""
@@ -138,6 +171,23 @@ class _Side:
                 ]
                 yield keys if self._ours.file.info.directed else keys[np.less(*ends_of(keys))]
 
+    def changed_links(self) -> Iterator[tuple[int, Iterator[Row]]]:
+        """Yield in lots the links with other rows in the other graph, each lot with its size."""
+        if not self.has_rows:
+            return
+        sides = Rows(self._ours.file), Rows(self._theirs.file)
+        for lone in changed_rows(self._ours, *sides, self._twins):
+            keys = distinct(lone[0].links, lone[1].links)
+            changes = (
+                Row(
+                    LINK_CHANGED,
+                    *(self._names[node] for node in divmod(key, 1 << 32)),
+                    *(_records(rows, each.of(key)) for rows, each in zip(sides, lone, strict=True)),
+                )
+                for key in keys.tolist()
+            )
+            yield len(keys), changes
+
     def node_rows(self) -> Iterator[pa.RecordBatch]:
         for start in range(0, len(self.nodes), BATCH):
             names = self._names.take(self.nodes[start : start + BATCH])
@@ -149,7 +199,20 @@ class _Side:
 
     def _rows(self, kind: str, *names: pa.Array) -> pa.RecordBatch:
         change = pa.scalar(f"{kind} {self._word}", pa.large_string())
-        return pa.record_batch([pa.repeat(change, len(names[0])), *names], schema=ROWS)
+        values = [pa.nulls(len(names[0]), change.type)] * (len(self.schema) - len(ROWS))
+        columns = [pa.repeat(change, len(names[0])), *names, *values]
+        return pa.record_batch(columns, schema=self.schema)
+
+
+def _records(rows: Rows, chosen: np.ndarray) -> list[Json]:
+    return [
+        {name: v.isoformat() if isinstance(v, datetime) else v for name, v in record.items()}
+        for record in rows.records(chosen)
+    ]
+
+
+def _as_json(records: list[Json] | None) -> str:
+    return json.dumps(records, ensure_ascii=False)
 
 
 def _sides(old: Graph, new: Graph, links: str | None) -> tuple[_Side, _Side]:
@@ -192,6 +255,8 @@ def tallied(rows: Iterable[pa.RecordBatch], tally: Counter[str]) -> Iterator[pa.
         {f"{kind} {word}": 0 for kind in ("nodes", "links") for word in ("added", "removed")}
     )
     for batch in rows:
+        if batch.schema == ROWS_WITH_VALUES:
+            tally["links changed"] += 0
         if len(batch):
             tally[batch["change"][0].as_py().replace(" ", "s ")] += len(batch)
         yield batch

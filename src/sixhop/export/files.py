@@ -11,7 +11,7 @@ from sixhop.export import tables
 from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
 from sixhop.sources.graph import Graph, require_file
-from sixhop.store.links.conversions import link_batches
+from sixhop.store.links.conversions import count_lines, link_batches
 
 GRAPHML = ".graphml"
 
@@ -26,6 +26,8 @@ def export_graph(
     overwrite: bool = False,
 ) -> None:
     """Write the links as an edge list or GraphML, or with `articles` a row for each node.
+
+    A graph that keeps rows is written with a line for each, and with its link columns.
 
     - `file`: ends in .csv, .tsv, .json, .jsonl, .parquet or .graphml, then perhaps .gz, .bz2, .xz
       or .zst.
@@ -45,8 +47,8 @@ def export_graph(
         batches, rows = article_batches(graph, link_set, text=text), len(graph)
     else:
         names = tables.as_written(graph.numbered.names.as_arrow(), path)
-        batches = link_batches(link_set, names)
-        rows = graph.info.link_sets[link_set.name]
+        batches = link_batches(link_set, names, dates_as_text=tables.format_of(path) != ".parquet")
+        rows = count_lines(link_set)
     with progress.task(f"Writing {path.name}", rows) as advance:
         tables.save_table(
             _counted(batches, advance), path, overwrite=overwrite, permissions=permissions

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.export.articles import node_groups, stored_columns
 from sixhop.export.tables import write_joined
 from sixhop.sources.graph import Graph
-from sixhop.store.info import LABEL, Values
-from sixhop.store.links.conversions import link_blocks
+from sixhop.store.info import LABEL, LinkKind, Values
+from sixhop.store.links.conversions import count_lines, link_batches, rows_behind
 from sixhop.store.links.link_set import LinkSet
+from sixhop.store.links.rows import EXACT_INTEGERS, Rows
 from sixhop.tables.cells import as_text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,13 +28,19 @@ _OPENING = """\
 {keys}<graph edgedefault="{direction}">
 """
 _KEY = '<key id="{0}" for="node" attr.name="{0}" attr.type="{1}"/>\n'
+_LINK_KEY = '<key id="link{}" for="edge" attr.name={} attr.type="{}"/>\n'
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _TYPES = {Values.FLAG: "boolean", Values.NUMBER: "int"}
 
 
 def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
-    """Every column is an attribute. GraphML has no lists, so tags are written as JSON."""
+    """Every column is an attribute. GraphML has no lists, so tags are written as JSON.
+
+    Each row behind a link is an edge. GraphML has no dates either, so they are ISO strings.
+    """
     columns, ids = [*dict.fromkeys([LABEL, *graph.info.columns])], []
     keys = "".join(_KEY.format(each.name, _TYPES.get(each.values, "string")) for each in columns)
+    keys += "".join(_link_keys(rows)) if (rows := rows_behind(links)) is not None else ""
     direction = "directed" if graph.info.directed else "undirected"
     output.write(_OPENING.format(keys=keys, direction=direction).encode())
     for name, values in _nodes(graph):
@@ -44,18 +54,34 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
         ids.append(quoteattr(name))
         output.write(f"<node id={ids[-1]}>{data}</node>\n".encode())
     quoted = pa.array(ids, pa.large_string())
-    with progress.task("Writing links", graph.info.link_sets[links.name]) as advance:
-        for sources, targets in link_blocks(links):
-            write_joined(
-                output,
-                "<edge source=",
-                quoted.take(sources),
-                " target=",
-                quoted.take(targets),
-                "/>\n",
-            )
-            advance(len(sources))
+    with progress.task("Writing links", count_lines(links)) as advance:
+        for batch in link_batches(links, quoted, dates_as_text=True):
+            sources, targets, *values = batch.columns
+            ending = [">", *map(_link_data, count(), values), "</edge>\n"] if values else ["/>\n"]
+            write_joined(output, "<edge source=", sources, " target=", targets, *ending)
+            advance(len(batch))
     output.write(b"</graph>\n</graphml>\n")
+
+
+def _link_keys(rows: Rows) -> Iterator[str]:
+    for number, (name, kind) in enumerate(rows.columns):
+        for text in (name, *(rows.texts(name) if kind == LinkKind.TEXT else ())):
+            if _NOT_IN_XML.search(text):
+                raise InputError(f"XML cannot hold the text {text!r}. Export to CSV or Parquet")
+        held = "string"
+        if kind == LinkKind.NUMBER:
+            blocks = (np.nan_to_num(rows.values(name, block)) for block, _, _ in rows.blocks())
+            whole = all(((b % 1 == 0) & (abs(b) < EXACT_INTEGERS)).all() for b in blocks)
+            held = "long" if whole else "double"
+        yield _LINK_KEY.format(number, quoteattr(name), held)
+
+
+def _link_data(number: int, values: pa.Array) -> pa.Array:
+    texts = as_text(values)
+    for letter, entity in _ENTITIES.items():
+        texts = pc.replace_substring(texts, letter, entity)
+    parts = (pa.scalar(part, texts.type) for part in (f'<data key="link{number}">', "</data>"))
+    return pc.if_else(values.is_valid(), pc.binary_join_element_wise(*parts, texts), "")
 
 
 def _nodes(graph: Graph) -> Iterator[tuple[str, dict[str, str]]]:

@@ -275,7 +275,7 @@ class Graph(Searchable):
         return type(self)(update_graph(self._file, tables, output).file)
 
     def subgraph(self, names: Iterable[Name], *, note: str | None = None) -> Self:
-        """Return the graph of these nodes, with their aliases, text, labels and tags.
+        """Return the graph of these nodes, with their aliases, text, labels, tags and link values.
 
         Its origin says that it is a part, and `note` may say which.
         """
@@ -302,7 +302,10 @@ class Graph(Searchable):
         return self._distance_map(source, FORWARD, rules)
 
     def to_frame(self, links: str | None = None) -> "pd.DataFrame":
-        """Return the links as a pandas data frame with the columns source and target."""
+        """Return the links as a pandas data frame with the columns source and target.
+
+        A graph that keeps rows gives each of them, with its link columns. Dates are in UTC.
+        """
         import pyarrow as pa
 
         from sixhop.store.links.conversions import link_batches
@@ -312,22 +315,35 @@ class Graph(Searchable):
         return pa.Table.from_batches(batches).to_pandas()
 
     def to_networkx(self, links: str | None = None) -> "networkx.Graph":
-        """Return a NetworkX Graph or DiGraph. Labels become the node attribute `label`."""
+        """Return a NetworkX Graph or DiGraph. Labels become the node attribute `label`.
+
+        Each row that is kept is an edge, with its values as attributes. If a link has several, the
+        result is a MultiGraph or MultiDiGraph.
+        """
+        from sixhop.store.links.conversions import count_lines, networkx_edges
+
         networkx = extras.require("networkx", "formats", "to_networkx")
-        names = np.array(list(self), object)
-        graph = networkx.DiGraph() if self.info.directed else networkx.Graph()
+        names, link_set = np.array(list(self), object), self._backend.links(links)
+        is_multi = count_lines(link_set) > self.info.link_sets[link_set.name]
+        graph = getattr(networkx, "Multi" * is_multi + "Di" * self.info.directed + "Graph")()
         graph.add_nodes_from(names)
         networkx.set_node_attributes(graph, self._backend.names.labels(names), "label")
-        for sources, targets in self._backend.links(links).blocks():
-            graph.add_edges_from(zip(names[sources], names[targets], strict=True))
+        graph.add_edges_from(networkx_edges(link_set, names))
         return graph
 
-    def to_scipy(self, links: str | None = None) -> tuple["csr_array", list[Name]]:
-        """Return a sparse adjacency matrix, and the name of each row."""
+    def to_scipy(
+        self, links: str | None = None, *, column: str | None = None
+    ) -> tuple["csr_array", list[Name]]:
+        """Return a sparse adjacency matrix, and the name of each row.
+
+        - `links`: the link set, "all" or "text".
+        - `column`: a link column of numbers, whose sum over a link's rows is its entry, or "rows"
+          for their number. A link without any value has no entry.
+        """
         from sixhop.store.links.conversions import adjacency_matrix
 
         extras.require("scipy", "formats", "to_scipy")
-        return adjacency_matrix(self._backend.links(links)), list(self)
+        return adjacency_matrix(self._backend.links(links), column), list(self)
 
     def __len__(self) -> int:
         return self.info.nodes

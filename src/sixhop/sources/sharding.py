@@ -43,6 +43,7 @@ def shard(
     """Write `parts` shards into a folder or fsspec URL, on the workers of a Dask `client` or here.
 
     - `source`: a saved graph or its path, or edge lists: files, folders of them, patterns or URLs.
+      Shards hold links alone, without the rows and link columns of a graph.
     - `output`: shards that it held before are replaced at the end.
     - `directed`: whether the links of edge lists are one-way. They need it.
     - `table`: how to read them.
@@ -102,7 +103,7 @@ def _split(graph: Graph, layout: ShardLayout, client: DaskClient) -> Manifest:
     written = _collect("Writing shards", results, len(shards))
     file = links.file
     source = (str(file.path), file.container.fingerprint) if file.path else None
-    return replace(summarise(layout, graph.info, written), source=source)
+    return replace(summarise(layout, graph.info.without_rows(), written), source=source)
 
 
 def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:

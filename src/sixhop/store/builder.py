@@ -17,6 +17,7 @@ import pyarrow as pa
 from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.kernels.spans import Spans
+from sixhop.kernels.store.names import MISSING
 from sixhop.store import numbering
 from sixhop.store.columns.tag_writer import TagWriter
 from sixhop.store.columns.texts import PackedTexts, TextWriter
@@ -28,6 +29,7 @@ from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
 from sixhop.store.links.first_links import write_first_links
 from sixhop.store.links.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
 from sixhop.store.links.row_writer import RowWriter
+from sixhop.store.links.rows import Rows
 from sixhop.store.names import name_writer
 from sixhop.store.names.interner import Interner
 from sixhop.store.origin import Origin
@@ -49,6 +51,7 @@ class Builder:
         self.columns = self._resources.enter_context(ColumnWriter(scratch_folder))
         self._texts: TextWriter | None = None
         self._rows: RowWriter | None = None
+        self._had_mirrors = False
 
     def __enter__(self) -> Self:
         return self
@@ -142,6 +145,17 @@ class Builder:
         self.add_links("all", sources, targets)
         self._rows.add(self._links["all"].length - len(sources), values)
 
+    def copy_rows(self, file: GraphFile, entry_of: np.ndarray) -> None:
+        """Take over the set `all` with its rows. `entry_of` has each node's entry, or MISSING."""
+        rows, self._had_mirrors = Rows(file), file.info.mirrored_rows
+        self.add_rows(entry_of[:0], entry_of[:0], rows.take(slice(0)))  # The columns stay.
+        with progress.task("Reading rows", len(rows)) as advance:
+            for block, *ends in rows.blocks():
+                sources, targets = (entry_of[end] for end in ends)
+                kept = np.flatnonzero((sources != MISSING) & (targets != MISSING))
+                self.add_rows(sources[kept], targets[kept], rows.take(block.start + kept))
+                advance(len(sources))
+
     def add_first_link_candidates(self, sources: np.ndarray, targets: np.ndarray) -> None:
         """Add each article's candidates together, the best first."""
         self.add_links(FIRST, sources, targets)
@@ -216,6 +230,7 @@ class Builder:
             modes=modes,
             link_columns=self._rows.columns if self._rows else (),
             rows=rows,
+            mirrored_rows=rows is not None and (directed is None or self._had_mirrors),
         )
         output.finish(describe(info))
         return GraphFile(file, origin.name)

@@ -29,7 +29,11 @@ _AS_THEY_ARE = ("directed", "integer_names", "nodes", "aliases", "link_sets", "d
 
 def describe(info: Info) -> Json:
     """Return what a file stores about the graph in it."""
-    rows = {"rows": info.rows, "link_columns": [column._asdict() for column in info.link_columns]}
+    rows = {
+        "rows": info.rows,
+        "link_columns": [column._asdict() for column in info.link_columns],
+        "mirrored_rows": info.mirrored_rows,
+    }
     return {
         "origin": info.origin.to_json(),
         **{key: getattr(info, key) for key in _AS_THEY_ARE},
@@ -57,6 +61,7 @@ def read_info(container: Container) -> Info:
             for column in stored.get("link_columns", ())
         ),
         rows=int(stored["rows"]) if "rows" in stored else None,
+        mirrored_rows=bool(stored.get("mirrored_rows")),
     )
 
 

@@ -1,6 +1,6 @@
 """What a graph is: its origin, its counts, and the columns that its nodes and links have."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -59,7 +59,8 @@ class Info:
 
     `modes` has the tags of the two sides of a two-mode graph. `edited` counts the links that have
     changed since the nodes were numbered. `rows` counts the rows behind the links, which hold the
-    values of the `link_columns`, and is None if they were not kept.
+    values of the `link_columns`, and is None if they were not kept. With `mirrored_rows` the graph
+    was taken for undirected because every link had its mirror, so a row and its mirror count once.
     """
 
     origin: Origin
@@ -76,6 +77,7 @@ class Info:
     edited: int = 0
     link_columns: tuple[LinkColumn, ...] = ()
     rows: int | None = None
+    mirrored_rows: bool = False
 
     @property
     def links(self) -> int:
@@ -91,10 +93,13 @@ class Info:
             raise InputError(f"{self.origin.name} lacks the link set {name}: {LINK_SETS[name]}")
         return name
 
+    def without_rows(self) -> "Info":
+        return replace(self, link_columns=(), rows=None, mirrored_rows=False)
+
     def to_json(self) -> Json:
         """Return what `sixhop info --json` prints."""
         columns = [column.name for column in self.columns]
-        return vars(self) | {
+        return {key: value for key, value in vars(self).items() if key != "mirrored_rows"} | {
             "origin": self.origin.to_json(),
             "columns": columns,
             "link_columns": [{"name": name, "kind": str(kind)} for name, kind in self.link_columns],

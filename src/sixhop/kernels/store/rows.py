@@ -4,8 +4,8 @@ A row travels as a record of 64-bit cells: the key of its link, and then its val
 stable, so the rows of one link stay in the order in which they were written.
 """
 
-from sixhop.kernels.arrays import Int32s, Int64s, UInt16s
-from sixhop.kernels.jit import kernel
+from sixhop.kernels.arrays import Int32s, Int64s, UInt16s, UInt32s
+from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, trailing_zeros, unsigned
 from sixhop.kernels.store.packing import (
     DIGITS,
@@ -75,3 +75,25 @@ def sort(records: Int64s, pairs: Int64s, spare: Int64s, starts: Int64s, columns:
         record = unsigned(pairs[position, 1])
         for column in range(len(columns)):
             columns[column, position] = records[record, column]
+
+
+@step
+def _first_from(targets: UInt32s, low: int, high: int, target: int) -> int:
+    while low < high:
+        middle = (low + high) >> 1
+        if targets[middle] < target:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def find(starts: Int64s, targets: UInt32s, keys: Int64s, firsts: Int64s, ends: Int64s) -> None:
+    """Find where the rows of each key are, or would go. Its nodes need not be in the graph."""
+    nodes = len(starts) - 1
+    for position, key in enumerate(keys):
+        source, target = key >> 32 & LOW_HALF, key & LOW_HALF
+        low, high = starts[min(source, nodes)], starts[min(source + 1, nodes)]
+        firsts[position] = low = _first_from(targets, low, high, target)
+        ends[position] = _first_from(targets, low, high, target + 1)

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from sixhop.kernels.spans import Spans
 from sixhop.store.info import LinkKind
+from sixhop.store.links.link_writer import mutual_keys
 from sixhop.store.links.rows import DATE, NO_TEXT
 from sixhop.store.names.interner import Interner
 
@@ -48,10 +49,40 @@ def widened(values: np.ndarray) -> np.ndarray:
     return values.view(np.int64) if values.dtype == DATE else values.astype(np.int64)
 
 
-def groups(columns: np.ndarray) -> np.ndarray:
+def are_among(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Tell which rows of one table the other has too. A table is columns of cells."""
+    return np.isin(*np.split(_groups(np.hstack((ours, theirs))), [ours.shape[1]]))
+
+
+def unmatched(ours: np.ndarray, theirs: np.ndarray) -> list[np.ndarray]:
+    """Pair off equal rows of two tables, and tell for each table which are left over.
+
+    >>> [each.tolist() for each in unmatched(np.array([[5, 5, 6]]), np.array([[7, 5]]))]
+    [[False, True, True], [True, False]]
+    """
+    table = np.hstack((ours, theirs))
+    pairs = _pairs(table, np.arange(table.shape[1]) >= ours.shape[1])
+    return np.split(np.bincount(pairs)[pairs] == 1, [ours.shape[1]])
+
+
+def without_mirrors(table: np.ndarray) -> np.ndarray:
+    """Pair rows with their exact mirrors, and keep the first of each pair. Keys come first."""
+    keys = mutual_keys(table[0])
+    pairs = _pairs(np.vstack((keys, table[1:])), keys != table[0])
+    return np.ascontiguousarray(table[:, _occurrences(pairs) == 0])
+
+
+def _pairs(table: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """Give the same number to the n-th of some equal rows on one side and the n-th on the other."""
+    alike = _groups(table)
+    sizes = np.bincount(alike)
+    return (sizes.cumsum() - sizes)[alike] + _occurrences(2 * alike + sides)
+
+
+def _groups(columns: np.ndarray) -> np.ndarray:
     """Number rows, given as columns of cells, so that equal rows have equal numbers.
 
-    >>> groups(np.array([[7, 5, 7, 7], [1, 1, 2, 1]])).tolist()
+    >>> _groups(np.array([[7, 5, 7, 7], [1, 1, 2, 1]])).tolist()
     [1, 0, 2, 1]
     """
     order = np.lexsort(columns[::-1])
@@ -60,10 +91,10 @@ def groups(columns: np.ndarray) -> np.ndarray:
     return numbers
 
 
-def occurrences(numbers: np.ndarray) -> np.ndarray:
+def _occurrences(numbers: np.ndarray) -> np.ndarray:
     """Count for each number how often it has come before.
 
-    >>> occurrences(np.array([1, 0, 2, 1])).tolist()
+    >>> _occurrences(np.array([1, 0, 2, 1])).tolist()
     [0, 0, 0, 1]
     """
     order, sizes = np.argsort(numbers, kind="stable"), np.bincount(numbers)

@@ -55,6 +55,12 @@ def reversed_keys(keys: np.ndarray) -> np.ndarray:
     return keys_of(*reversed(ends_of(keys)))
 
 
+def mutual_keys(keys: np.ndarray) -> np.ndarray:
+    """Give both directions of a link one key, which starts at its higher number."""
+    ends = ends_of(keys)
+    return keys_of(np.maximum(*ends), np.minimum(*ends))
+
+
 def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
     outgoing, incoming = np.zeros(nodes, np.int64), np.zeros((nodes, 3), np.int64)
     all_dropped = np.zeros(3, np.int64)

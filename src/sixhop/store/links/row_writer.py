@@ -16,8 +16,14 @@ from sixhop.kernels.store import rows as kernels
 from sixhop.kernels.store.packing import DIGITS
 from sixhop.store.container import ContainerWriter
 from sixhop.store.info import LinkColumn, LinkKind
-from sixhop.store.links.cells import NO_CELL, cells_of, groups, kind_of, occurrences
-from sixhop.store.links.link_writer import MAX_BUCKETS, LinkCounts, bucket_bounds, ends_of, keys_of
+from sixhop.store.links.cells import NO_CELL, cells_of, kind_of, without_mirrors
+from sixhop.store.links.link_writer import (
+    MAX_BUCKETS,
+    LinkCounts,
+    bucket_bounds,
+    ends_of,
+    mutual_keys,
+)
 from sixhop.store.links.rows import TYPES
 from sixhop.store.names.interner import Interner
 from sixhop.store.names.strings import concatenated
@@ -34,8 +40,12 @@ class ColumnCells:
         self.column, self.spill, self.texts = column, spill, Interner()
 
     def add(self, first_row: int, values: pa.Array) -> None:
+        if values.null_count == len(values):
+            return
+        if not self.spill.length:  # Only values tell the kind for certain.
+            self.column = self.column._replace(kind=kind_of(values))
         name, kind = self.column
-        if kind_of(values) != kind and values.null_count < len(values):
+        if kind_of(values) != kind:
             raise InputError(
                 f"The link column {name!r} holds a {kind} in some rows and a {kind_of(values)} in"
                 " others"
@@ -166,19 +176,10 @@ class RowWriter:
     def _without_mirrors(
         self, blocks: Iterable[np.ndarray], lengths: np.ndarray
     ) -> Iterator[np.ndarray]:
-        """Pair rows with their exact mirrors, and keep of each pair the one that came first."""
-
-        def by_pair(block: np.ndarray) -> np.ndarray:
-            ends = ends_of(block[0])
-            return np.vstack((keys_of(np.maximum(*ends), np.minimum(*ends)), block))
-
-        def unpaired(block: np.ndarray) -> np.ndarray:
-            alike, is_reversed = groups(np.delete(block, 1, axis=0)), block[0] != block[1]
-            pairs = groups(np.vstack((alike, occurrences(2 * alike + is_reversed))))
-            return np.ascontiguousarray(block[1:, occurrences(pairs) == 0])
-
-        buckets = self._sorted(map(by_pair, blocks), lengths, len(self._cells) + 2, int)
-        return ordered_map(unpaired, buckets)
+        """Sort by a key that both directions share, so that a row meets its mirror."""
+        keyed = (np.vstack((mutual_keys(block[0]), block)) for block in blocks)
+        buckets = self._sorted(keyed, lengths, len(self._cells) + 2, int)
+        return ordered_map(lambda bucket: without_mirrors(bucket[1:]), buckets)
 
 
 class SortedCells:

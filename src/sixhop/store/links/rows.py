@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sixhop.base.errors import InputError
+from sixhop.kernels.store import rows as kernels
+from sixhop.kernels.store.packing import LOW_HALF
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import LinkKind
 from sixhop.store.names.strings import Strings
@@ -28,6 +30,8 @@ TYPES: dict[LinkKind, tuple[Any, ...]] = {
 }
 
 Value = int | float | datetime | str
+Selection = np.ndarray | range | slice
+EVERY_ROW = slice(None)
 
 
 class Rows:
@@ -66,7 +70,8 @@ class Rows:
     def starts(self) -> np.ndarray:
         """The first row of each node, and then the number of rows."""
         starts = self._starts
-        self._check(starts[0] == 0 and starts[-1] == len(self) and all_ascend(starts))
+        self._check(starts[0] == 0 and starts[-1] == len(self))
+        self._check((starts[1:] >= starts[:-1]).all())
         return starts
 
     @cached_property
@@ -74,9 +79,12 @@ class Rows:
         self._check(not len(self) or self._targets.max() < self.file.info.nodes)
         return self._targets
 
-    def values(self, name: str) -> np.ndarray:
+    def values(self, name: str, rows: Selection = EVERY_ROW) -> np.ndarray:
         """Map a column: numbers or NaN, dates in UTC or NaT, or the codes of texts or NO_TEXT."""
-        return self._checked(name, self._values[name])
+        values = self._values[name][rows]
+        if name in self._strings and len(values):
+            self._check(values.min() >= NO_TEXT and int(values.max()) < len(self._strings[name]))
+        return values
 
     def texts(self, name: str) -> list[str]:
         """Return the text that each code of a column stands for."""
@@ -93,34 +101,59 @@ class Rows:
         start, end = targets.searchsorted(wanted), targets.searchsorted(wanted, "right")
         return range(first + int(start), first + int(end))
 
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return where the rows that `between` gives for each link's key start, and end."""
+        firsts, ends = np.empty((2, len(keys)), np.int64)
+        kernels.find(self.starts, self.targets, np.ascontiguousarray(keys), firsts, ends)
+        return firsts, ends
+
+    def of_links(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows behind some links, and first for each row its link's place in `keys`.
+
+        A mutual link has the rows of both directions.
+        """
+        ways = [keys] if self.file.info.directed else [keys, keys >> 32 & LOW_HALF | keys << 32]
+        firsts, ends = self.find(np.column_stack(ways).ravel())
+        lengths = ends - firsts
+        rows = np.arange(lengths.sum()) + (ends - lengths.cumsum()).repeat(lengths)
+        return (np.arange(len(lengths)) // len(ways)).repeat(lengths), rows
+
+    def sources(self, rows: np.ndarray) -> np.ndarray:
+        return self.starts.searchsorted(rows, "right") - 1
+
     def record(self, row: int) -> dict[str, Value]:
         """Return the values that a row has."""
-        record: dict[str, Value] = {}
-        for name, kind in self.columns:
-            value = self._values[name][row]
-            if kind == LinkKind.TEXT:
-                if self._checked(name, value) != NO_TEXT:
-                    record[name] = self._strings[name][int(value)]
-            elif np.isnan(value):
-                continue
-            elif kind == LinkKind.DATE:
-                record[name] = min(max(value, FIRST_DATE), LAST_DATE).item().replace(tzinfo=UTC)
-            else:
-                record[name] = plain_number(float(value))
-        return record
+        return self.records(slice(row, row + 1))[0]
 
-    def take(self, rows: np.ndarray | range | slice) -> "dict[str, pa.Array]":
+    def records(self, rows: Selection) -> list[dict[str, Value]]:
+        records: list[dict[str, Value]] = [{} for _ in self._targets[rows]]
+        found: Iterator[Value]
+        for name, kind in self.columns:
+            values = self.values(name, rows)
+            known = np.flatnonzero(
+                values != NO_TEXT if kind == LinkKind.TEXT else ~np.isnan(values)
+            )
+            if kind == LinkKind.TEXT:
+                found = map(self._strings[name].__getitem__, values[known].tolist())
+            elif kind == LinkKind.DATE:
+                dates = values[known].clip(FIRST_DATE, LAST_DATE).tolist()
+                found = (date.replace(tzinfo=UTC) for date in dates)
+            else:
+                found = map(plain_number, values[known].tolist())
+            for at, value in zip(known.tolist(), found, strict=True):
+                records[at][name] = value
+        return records
+
+    def take(self, rows: Selection) -> "dict[str, pa.Array]":
         """Return the values of some rows as `Builder.add_rows` takes them."""
         import pyarrow as pa
 
         taken = {}
         for name, kind in self.columns:
-            values = self._checked(name, self._values[name][rows])
+            values = self.values(name, rows)
             if kind == LinkKind.TEXT:
-                codes, places = np.unique(values, return_inverse=True)
-                texts = self._strings[name].take(codes[codes != NO_TEXT])
-                places -= len(codes) - len(texts)
-                taken[name] = texts.take(pa.array(places, mask=places < 0))
+                texts = self._strings[name].take(values[is_known := values != NO_TEXT])
+                taken[name] = texts.take(pa.array(is_known.cumsum() - 1, mask=~is_known))
             elif kind == LinkKind.DATE:
                 taken[name] = pa.array(values.clip(FIRST_DATE, LAST_DATE), from_pandas=True)
             else:
@@ -136,18 +169,9 @@ class Rows:
             sources = np.arange(low, high + 1, dtype=np.uint32).repeat(lengths)
             yield slice(first, last), sources, self.targets[first:last]
 
-    def _checked(self, name: str, values: np.ndarray) -> np.ndarray:
-        if name in self._strings and values.size:
-            self._check(values.min() >= NO_TEXT and int(values.max()) < len(self._strings[name]))
-        return values
-
     def _check(self, is_sound: object) -> None:
         if not is_sound:
             raise self.file.container.damaged("its rows are garbled")
-
-
-def all_ascend(numbers: np.ndarray) -> bool:
-    return bool((numbers[1:] >= numbers[:-1]).all())
 
 
 def plain_number(number: float) -> int | float:
