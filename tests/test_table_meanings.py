@@ -161,7 +161,6 @@ def test_read_as_meant(read, text, expected):
         ("c a comment / p edge 3 2 / e 1 2 / e 2 3", "DIMACS"),
         ("<graphml><graph><node", "cannot be read as GraphML"),
         ("%%MatrixMarket matrix coordinate pattern general / 3 3 2 / 1 2", "as Matrix Market"),
-        ("*Vertices 3 / *Arcs / 1 2 / *Edges / 2 3", "both arcs and edges"),
         ("wer,wen,from,to / ann,bob,2005,2001 / bob,cy,2003,2009", "--columns"),
         (",A,B,Total / A,0,1,1 / B,0,0,0 / Total,0,1,1", "with totals"),
         ("user,friend / ann,bob / ,cy / ,di / bob,cy", "the name above"),

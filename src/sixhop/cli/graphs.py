@@ -11,7 +11,14 @@ from sixhop.base import progress
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, contact_option, graph_option, json_option
 from sixhop.cli.places import contact_for
-from sixhop.cli.tables import adjacency_option, directed_option, mode_option, table_options
+from sixhop.cli.tables import (
+    adjacency_option,
+    directed_option,
+    language_option,
+    mode_option,
+    network_option,
+    table_options,
+)
 from sixhop.cli.usage import not_with
 
 if TYPE_CHECKING:
@@ -29,6 +36,8 @@ if TYPE_CHECKING:
 @mode_option
 @table_options
 @adjacency_option
+@network_option
+@language_option
 @click.option(
     "--link-columns",
     metavar="A,B",
@@ -41,13 +50,13 @@ if TYPE_CHECKING:
     "--label-columns",
     metavar="ID,LABEL",
     multiple=True,
-    help="The columns to read from --labels. Give it once, or once for each.",
+    help="The columns to read from --labels, once or for each. Else a graph file's attributes.",
 )
 @click.option(
     "--tag-columns",
     metavar="A,B",
     multiple=True,
-    help="The columns of --labels whose values are tags. Give it once, or once for each.",
+    help="The columns of --labels with tags, once or for each. Else a graph file's attributes.",
 )
 @click.option(
     "--texts", type=FILE, metavar="DIR", help="A folder or archive with a text file for each node."
@@ -73,6 +82,8 @@ def import_(
     two_mode: bool | None,
     table: "TableOptions",
     adjacency: Literal["list", "matrix"] | None,
+    network: str | None,
+    language: str | None,
     link_columns: str | None,
     labels: tuple[Path, ...],
     label_columns: tuple[str, ...],
@@ -87,7 +98,8 @@ def import_(
     """Build a graph file from wiki dumps, saved pages, a ZIM file, tables or other graph files.
 
     A table is CSV or like it, Parquet, Arrow, JSON, JSON Lines or a spreadsheet. Graph files are
-    GraphML, GML, GEXF, Pajek or Matrix Market. - reads standard input.
+    GraphML, GEXF, GML, Pajek, SIF, GDF, node-link or Cytoscape JSON, Matrix Market, N-Triples or
+    Turtle. - reads standard input.
 
     \b
     Examples:
@@ -98,7 +110,7 @@ def import_(
       sixhop import cast.csv --two-mode --labels actors.csv --labels films.csv -o films.hop
     """
     from sixhop.importers.importer import ImportOptions, import_graph
-    from sixhop.importers.node_tables import node_tables
+    from sixhop.importers.node_tables import with_node_columns
     from sixhop.tables import LinkColumns
 
     columns = ([*map(comma_separated, given)] for given in (label_columns, tag_columns))
@@ -108,8 +120,7 @@ def import_(
     options = ImportOptions(
         wiki,
         directed,
-        table,
-        node_tables(labels, *columns),
+        *with_node_columns(replace(table, network=network, language=language), labels, *columns),
         texts,
         not no_text,
         namespaces,

@@ -76,6 +76,12 @@ adjacency_option = click.option(
     type=click.Choice(["list", "matrix"]),
     help="Each row has a node and all its neighbours, or is a row of a matrix.",
 )
+network_option = click.option(
+    "--network", metavar="NAME", help="The graph to read, by name or from 1, if a file has several."
+)
+language_option = click.option(
+    "--language", metavar="TAG", help="The language of the labels in RDF. Default: en."
+)
 mode_option = click.option(
     "--two-mode/--one-mode",
     default=None,

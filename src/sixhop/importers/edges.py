@@ -1,7 +1,6 @@
 """Give a builder the links, nodes and labels that were read by name."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +10,15 @@ import pyarrow.compute as pc
 from sixhop.base.errors import InputError
 from sixhop.base.threads import ordered_map
 from sixhop.importers.link_files import open_links
-from sixhop.importers.links import LinkBatch, Links, Reading
+from sixhop.importers.links import KnownNames, LinkBatch, Links, NodeValues, Reading
 from sixhop.importers.pending_rows import PendingRows
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
-from sixhop.store.info import LABEL
+from sixhop.store.info import LABEL, TAGS
 from sixhop.store.names.interner import Interner
-from sixhop.tables import DEFAULTS, Batch, TableOptions
+from sixhop.tables import DEFAULTS, TableOptions
 
 # A name of the second side waits behind this until all those of the first are known.
 _PENDING = "\0"
@@ -47,18 +46,20 @@ class Edges:
         self._rows: PendingRows | None = None
         self._keeps_rows = bool(options.link_columns)
         self._headers: dict[str, str] = {}
-        self._labels: list[Batch] = []
-        self._node_of = np.empty(0, np.uint32)
+        self._is_presumed_mutual = True
+        self._node_values: list[NodeValues] = []
+        self._aliases: dict[str, str] = {}
+        self._node_of, self._labelled = np.empty(0, np.uint32), np.empty(0, bool)
 
     def read(self, paths: Sequence[Path]) -> None:
         """Add the links of all files, and name their nodes."""
-        empty = 0
+        empty, known, tally = 0, KnownNames(self._node_names), self.builder.tally
         for path in paths:
-            with open_links(path, self._options, self.builder.tally, titles=self._titles) as links:
+            with open_links(path, self._options, tally, titles=self._titles, known=known) as links:
                 empty += not self.add(links)
         if empty == len(paths):
             raise InputError(f"{paths[0]} holds no links: no row has both a source and a target")
-        self.builder.tally["files without links"] += empty  # Spark and Hive write such parts.
+        tally["files without links"] += empty  # Spark and Hive write such parts.
         self.name_nodes()
 
     def add(self, links: Links) -> int:
@@ -91,8 +92,11 @@ class Edges:
             sides[side].add_missing(spans, sides[side].find(spans))
         if count and not is_flagged:
             self._declared.add(links.directed)
+            self._is_presumed_mutual &= links.is_presumed_mutual or links.directed is False
         self._headers |= links.titles
-        self._labels += [links.labels] if links.labels else []
+        self._node_values += links.node_values
+        if links.aliases:
+            self._aliases.update(zip(*(names.to_pylist() for names in links.aliases), strict=True))
         self.readings.append(links.reading)
         return count
 
@@ -122,6 +126,8 @@ class Edges:
         declared = self._declared | {not mutual for mutual in self._mutual}
         if self.modes or declared == {False}:
             return False
+        if asked is None and self._declared and self._is_presumed_mutual and not self._mutual:
+            return False
         if False in self._declared and asked is not False:
             raise InputError(
                 "Only some files say that their links are mutual. Give --undirected if all are"
@@ -148,8 +154,27 @@ class Edges:
             self._node_of[pending] = named
             self._node_of[named] = MISSING  # They are not found as names of the first side.
         builder.add_nodes(first)
-        for names, labels in self._labels:
-            self.add_labels(self.find(names), labels)
+        for column, side, names, values in self._node_values:
+            entries = self.find(names, side)
+            entries, values = entries[entries != MISSING], values.filter(entries != MISSING)
+            if column == LABEL:
+                self.add_labels(entries, values)
+            elif column == TAGS:
+                builder.add_tags(entries, Spans.from_arrow(values))
+            else:
+                builder.add_values(column, entries, values)
+        if self._aliases:
+            nodes = self.find(pa.array(self._aliases.values(), pa.large_string()))
+            known = builder.names.count
+            aliases = builder.names.intern(Spans.of(self._aliases))
+            builder.add_aliases(aliases[aliases >= known], nodes[aliases >= known])
+
+    def _node_names(self, names: list[str]) -> list[str | None]:
+        is_node = self.builder.names.find(Spans.of(names)) != MISSING
+        return [
+            name if found else self._aliases.get(name)
+            for name, found in zip(names, is_node, strict=True)
+        ]
 
     def find(self, names: pa.Array, side: int = 0) -> np.ndarray:
         """Return the entry of each name, as the links had it on this side, or MISSING."""
@@ -167,15 +192,13 @@ class Edges:
         """Give each node its first label. Return how many were given, and how many came second."""
         known = np.flatnonzero((entries != MISSING) & (Spans.from_arrow(labels).lengths > 0))
         firsts = known[np.unique(entries[known], return_index=True)[1]]
+        if len(self._labelled) < (count := self.builder.names.count):
+            self._labelled = np.append(self._labelled, np.zeros(count - len(self._labelled), bool))
         new = firsts[~self._labelled[entries[firsts]]]
         self._labelled[entries[new]] = True
         if len(new):
             self.builder.add_values(LABEL, entries[new], labels.take(new))
         return len(new), len(known) - len(new)
-
-    @cached_property
-    def _labelled(self) -> np.ndarray:
-        return np.zeros(self.builder.names.count, bool)
 
     def _sides_for(self, links: Links) -> "list[Interner | _Respelt]":
         if links.modes and not self.builder.names.count:

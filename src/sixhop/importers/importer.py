@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sixhop.base import streams
 from sixhop.base.errors import InputError
-from sixhop.importers import bundles, graph_formats, pages, plain_texts, sql, xml
+from sixhop.importers import bundles, formats, pages, plain_texts, sql, xml
 from sixhop.importers.dumps import agreed, with_namespaces
 from sixhop.importers.edges import Edges
 from sixhop.importers.links import Reading
@@ -199,7 +199,7 @@ def _kind(path: Path) -> str:
     head = streams.head(path)
     if head.startswith(MAGIC):
         raise InputError(f"{path} is a sixhop graph already. Use it with -g")
-    if graph_formats.recognise(head) or is_spreadsheet(path, head):
+    if formats.recognise(path, head) or is_spreadsheet(path, head):
         return TABLE
     if siteinfo.recognises(head):
         return SITEINFO

@@ -15,8 +15,15 @@ import pyarrow.compute as pc
 from sixhop.base import streams
 from sixhop.base.comparisons import folded
 from sixhop.base.errors import InputError
-from sixhop.importers import graph_formats
-from sixhop.importers.links import MATRIX_SIDES, UNNAMED_SIDES, LinkBatch, Links, Reading
+from sixhop.importers import formats
+from sixhop.importers.links import (
+    MATRIX_SIDES,
+    UNNAMED_SIDES,
+    KnownNames,
+    LinkBatch,
+    Links,
+    Reading,
+)
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.names.interner import Interner
@@ -51,7 +58,12 @@ _WHICH_MODE = (
 
 @contextmanager
 def open_links(
-    source: Source, options: TableOptions, tally: Counter[str], *, titles: bool = False
+    source: Source,
+    options: TableOptions,
+    tally: Counter[str],
+    *,
+    titles: bool = False,
+    known: KnownNames | None = None,
 ) -> Iterator[Links]:
     """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
     if options.adjacency and options.link_columns.named and not options.link_columns.optional:
@@ -64,8 +76,12 @@ def open_links(
             yield _of_memory(MemoryTable(path, purpose, options, tally))
             return
         head, empty = streams.head(path), Links(Reading(path.name, EMPTY), ())
-        if form := graph_formats.recognise(head):
-            yield graph_formats.read(path, form, options)
+        formats.check_options(path, form := formats.recognise(path, head), options)
+        if form:
+            with formats.open_graph_file(
+                path, form, options, tally, known or KnownNames()
+            ) as links:
+                yield links
         elif is_typed(head):
             with open_table(
                 path, of_titles(LINKS, titles, options.two_mode), options, tally

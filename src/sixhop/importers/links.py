@@ -1,11 +1,12 @@
 """The links that one file or object holds, whatever its form, and how they were read."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
 
+from sixhop.store.info import Column
 from sixhop.tables import Batch
 
 UNNAMED_SIDES = ("left", "right")
@@ -51,6 +52,24 @@ class LinkBatch(NamedTuple):
         return self._replace(sources=self.targets, targets=self.sources)
 
 
+class NodeValues(NamedTuple):
+    """What a file says of some nodes. One with several tags is there once for each."""
+
+    column: Column
+    side: int
+    names: pa.Array
+    values: pa.Array
+
+
+@dataclass
+class KnownNames:
+    """What a file's short names must not clash with: the graph so far, and other files' types."""
+
+    # Gives the name of the node that each name or alias stands for, if any.
+    node_names: Callable[[list[str]], list[str | None]] = lambda names: [None] * len(names)
+    terms: dict[tuple[str, str], str] = field(default_factory=dict)
+
+
 @dataclass
 class Links:
     """`nodes` and `directed` are final only once `batches` have been read."""
@@ -61,7 +80,9 @@ class Links:
     modes: tuple[str, str] | None = None  # What the two sides are called, if they are kept apart.
     # Nodes that need have no links, each lot with its side.
     nodes: list[tuple[int, pa.Array]] = field(default_factory=list)
-    labels: Batch | None = None  # Names and their labels.
+    node_values: list[NodeValues] = field(default_factory=list)
+    aliases: Batch | None = None  # Other names, and the names of their nodes.
+    is_presumed_mutual: bool = False  # Unless the user says otherwise.
     titles: dict[str, str] = field(default_factory=dict)  # The headers of renamed link columns.
 
     def one_way(self) -> Iterator[LinkBatch]:

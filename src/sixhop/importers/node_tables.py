@@ -54,6 +54,20 @@ def node_tables(
     return [*map(NodeTable, sources, pairs, tags)]
 
 
+def with_node_columns(
+    options: TableOptions,
+    given: Any,
+    columns: Columns | Sequence[Columns],
+    tag_columns: Columns | Sequence[Columns],
+) -> tuple[TableOptions, list[NodeTable]]:
+    """Like `node_tables`. Without any table, the columns are attributes in a graph file."""
+    if given is not None and not (isinstance(given, list | tuple) and not given):
+        return options, node_tables(given, columns, tag_columns)
+    (labels,) = _for_each(columns, 1, "--label-columns")
+    (tags,) = _for_each(tag_columns, 1, "--tag-columns")
+    return replace(options, label_columns=labels, tag_columns=tags), []
+
+
 def _for_each(given: Columns | Sequence[Columns], count: int, option: str) -> list[Columns]:
     given = [given] if isinstance(given, str | int) else given
     lots: list[Columns] = [each for each in given if not isinstance(each, str | int)]

@@ -1,0 +1,185 @@
+"""Make links of a network that has been read, by choosing its names, labels, tags and columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sixhop.base.errors import InputError
+from sixhop.importers.formats.network import (
+    MUTUAL,
+    ONE_WAY,
+    TYPE,
+    UNSAID,
+    Network,
+    firsts,
+    listed,
+)
+from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links, NodeValues, Reading
+from sixhop.store.info import LABEL, TAGS, Values
+from sixhop.tables.cells import composed
+from sixhop.tables.nodes import split_tags
+
+
+def links_of(network: Network) -> Links:
+    ids, options = network.ids(), network.options
+    titles = {column: _present(network, each) for column, each in network.columns.items()}
+    # As for a node table, the first of --label-columns may be the id.
+    chosen = [str(each) for each in options.label_columns]
+    chosen = chosen[len(chosen) > 1 and chosen[0].casefold() == "id" :]
+    names = _names(network, ids, titles[LABEL])
+    titles[LABEL] = [*_asked(network, chosen, "--label-columns"), *titles[LABEL]]
+    titles[TAGS] += _asked(network, options.tag_columns, "--tag-columns")
+    kept = _link_columns(network)
+
+    reading = Reading(network.text.path.name, network.text.form)
+    taken = {title for each in titles.values() for title in each}
+    reading.left = [
+        *(f"{title} (nodes)" for title in network.nodes.found if title not in taken),
+        *(f"{title} (links)" for title in network.links.found if title not in kept.values()),
+    ]
+    directed, first_side = _direction(network), _first_side(network)
+    is_mixed = bool(directed) and _is_mutual(network)[network.link_counts > 0].any()
+    links = Links(reading, _batches(network, names, kept, is_mixed, first_side), directed)
+    links.titles, links.is_presumed_mutual = kept, network.is_presumed_mutual
+    links.modes = MATRIX_SIDES if first_side else None
+    links.nodes = [(0, names[:first_side]), (1, names[first_side:])] if first_side else [(0, names)]
+    if network.names is not None:
+        differs = pc.not_equal(ids, names)
+        links.aliases = ids.filter(differs), names.filter(differs)
+    for column, each in titles.items():
+        entries, values = _tags(network, each) if column == TAGS else _texts(network, each)
+        if column == LABEL:
+            entries, values = _labels(network, names, entries, values)
+        elif column.values == Values.FLAG:
+            values = pc.equal(values, "true")
+        for side, rows in enumerate(
+            [entries < first_side, entries >= first_side][not first_side :]
+        ):
+            if rows.any():
+                lot = NodeValues(column, side, names.take(entries[rows]), values.filter(rows))
+                links.node_values.append(lot)
+    return links
+
+
+def _present(network: Network, titles: Iterable[str]) -> list[str]:
+    """Return the attributes of the nodes that have these titles, in any letter case."""
+    return [
+        found
+        for title in titles
+        for found in sorted(network.nodes.found, key=title.__ne__)
+        if found.casefold() == title.casefold()
+    ]
+
+
+def _asked(network: Network, columns: Sequence[str | int], option: str) -> list[str]:
+    for column in map(str, columns):
+        if not _present(network, [column]):
+            raise InputError(
+                f"The nodes of {network.text.path} have no attribute {column!r}. "
+                f"For {option} they have {listed(network.nodes.found)}"
+            )
+    return _present(network, map(str, columns))
+
+
+def _texts(network: Network, titles: Sequence[str]) -> tuple[np.ndarray, pa.Array]:
+    """Return the entries that have one of these attributes, and the first value of each."""
+    count, parts = network.count, []
+    for title in titles:
+        parts += network.node_values[title]
+        if default := network.nodes.defaults.get(title):
+            parts.append((np.arange(count), pa.repeat(default, count).cast(pa.large_string())))
+    values = firsts(parts, count)
+    return np.flatnonzero(values.is_valid()), composed(values.drop_null())
+
+
+def _tags(network: Network, titles: Sequence[str]) -> tuple[np.ndarray, pa.Array]:
+    """An attribute may be repeated, or hold a list."""
+    parts = [_texts(network, [])]
+    for title in titles:
+        parts += network.node_values[title]
+        parts += [_texts(network, [title])] if title in network.nodes.defaults else []
+    rows, tags = split_tags(pa.concat_arrays([values for _, values in parts]))
+    return np.concatenate([entries for entries, _ in parts])[rows], tags
+
+
+def _labels(
+    network: Network, names: pa.Array, entries: np.ndarray, labels: pa.Array
+) -> tuple[np.ndarray, pa.Array]:
+    """A label that only repeats its node's name is none."""
+    if network.last_labels is not None:
+        parts = [(entries, labels), (np.arange(len(names)), network.last_labels)]
+        entries, labels = np.arange(len(names)), firsts(parts, len(names))
+    differs = pc.not_equal(labels, names.take(entries))
+    return entries[np.flatnonzero(differs)], labels.filter(differs)
+
+
+def _names(network: Network, ids: pa.Array, label_titles: Sequence[str]) -> pa.Array:
+    """Ids that only number the nodes give way to names, if every node has one of its own."""
+    if network.names is not None:
+        return network.names
+    if not network.labels_are_names:
+        label_titles = _present(network, ["name"])
+        # igraph calls its nodes n0, n1 and so on.
+        if not label_titles or any(each.as_py() != f"n{n}" for n, each in enumerate(ids)):
+            return ids
+    names = _texts(network, label_titles)[1]
+    return names if pc.count_distinct(names).as_py() == len(ids) else ids
+
+
+def _link_columns(network: Network) -> dict[str, str]:
+    """Return the attributes to keep, by the names of their columns."""
+    asked, found = network.link_columns, network.links.found
+    found |= {t: None for t in network.links.defaults if t.casefold() in network.links.wanted}
+    names = {(name or column).casefold() for name, column in asked.named}
+    if network.is_typed and TYPE not in names:
+        asked, found[TYPE] = replace(asked, named=(("", TYPE), *asked.named)), None
+    return asked.among([*found], network.text.path)
+
+
+def _is_mutual(network: Network) -> np.ndarray:
+    """Tell it for each direction that a link can have."""
+    is_mutual = np.zeros(3, bool)
+    is_mutual[MUTUAL], is_mutual[UNSAID] = True, network.directed is False
+    return is_mutual
+
+
+def _direction(network: Network) -> bool | None:
+    counts = network.link_counts
+    if not counts[ONE_WAY] and not counts[MUTUAL]:
+        return network.directed
+    return bool(network.directed or counts[~_is_mutual(network)].any())
+
+
+def _first_side(network: Network) -> int:
+    """A graph has two modes only if all its links are mutual, and join one side to the other."""
+    count, path = network.first_side, network.text.path
+    is_two_mode = (
+        count
+        and network.options.two_mode is not False
+        and not _direction(network)
+        and all(((b.sources < count) != (b.targets < count)).all() for b in network.link_batches())
+    )
+    if network.options.two_mode and not is_two_mode:
+        raise InputError(
+            f"{path} is {network.text.form}, whose nodes are apart already. Leave --two-mode out"
+        )
+    return count if is_two_mode else 0
+
+
+def _batches(
+    network: Network, names: pa.Array, kept: dict[str, str], is_mixed: bool, first_side: int
+) -> Iterator[LinkBatch]:
+    for sources, targets, ways, held in network.link_batches():
+        if first_side:
+            sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        values = {}
+        for name, title in kept.items():
+            cells = held[title] if title in held else pa.nulls(len(ways), pa.large_string())
+            if title in network.links.defaults:
+                cells = cells.fill_null(network.links.defaults[title])
+            values[name] = cells.dictionary_encode() if title in network.links.texts else cells
+        mutual = pa.array(_is_mutual(network)[ways]) if is_mixed else None
+        yield LinkBatch(names.take(sources), names.take(targets), values, mutual)

@@ -1,0 +1,39 @@
+"""The text of a graph file, and errors that say where in it they are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sixhop.base import streams
+from sixhop.base.errors import InputError
+from sixhop.tables.text import Lines, utf8_blocks
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file of some `form`, which is decoded as a table would be."""
+
+    path: Path
+    form: str
+    encoding: str
+
+    def blocks(self, boundary: bytes | None = None) -> Iterator[bytes]:
+        """Yield valid UTF-8, cut after line ends or after `boundary`."""
+        line = 0
+        with streams.reading(self.path) as stream:
+            for block in utf8_blocks(self.path, stream, self.encoding, boundary):
+                try:
+                    block.isascii() or block.decode()
+                except UnicodeDecodeError:
+                    list(Lines(self.path, number=line).load(block))  # Names the line.
+                line += block.count(b"\n")
+                yield block
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield the lines that are not blank, with their numbers."""
+        lines = Lines(self.path, following=self.blocks())
+        return ((lines.number, line) for line in lines if line.strip())
+
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        where = f", line {line}" if line else ""
+        return InputError(f"{self.path}{where} cannot be read as {self.form}: {problem}")

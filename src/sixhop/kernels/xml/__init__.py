@@ -1,0 +1,1 @@
+"""Cut XML of any vocabulary into arrays."""
