@@ -39,7 +39,7 @@ def _table(
         encoding,
         separator,
         header,
-        where,
+        where or {},  # As in the defaults, with which `shard` compares.
         sheet,
         backslash_escapes=backslash_escapes,
         day_first=day_first,
