@@ -34,7 +34,7 @@ QUICK = {"per_minute": 600_000, "cache": "off"}
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SIXHOP_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(client, "FIRST_PAUSE_SECONDS", 0.001)
-    monkeypatch.setattr(status, "JOB_COUNT_LAG_SECONDS", -1)  # Or a count would hang on the clock.
+    monkeypatch.setattr(status, "BRIEFLY", status.JOBS_TAKE)  # Or a count would hang on the clock.
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def site(start_wiki, tmp_path_factory):
 
 @pytest.fixture
 def wiki(site, tmp_path, monkeypatch):
-    monkeypatch.setattr(status, "JOB_COUNT_LAG_SECONDS", -1)
+    monkeypatch.setattr(status, "BRIEFLY", status.JOBS_TAKE)
     return lambda **options: Wiki(
         site.url, **{"per_minute": 6e5, "cache": tmp_path / "cache"} | options
     )
@@ -121,6 +121,8 @@ def test_every_kind_of_change_shows_at_once(site, wiki, tmp_path):
 
 def test_older_data_is_an_option_and_gives_its_age(site, wiki):
     assert "live at" in str(wiki(cache_seconds=3600).answer("D", "C").origin)
+    assert "live" not in str(wiki().answer("D", "C").origin)
+    assert "live at" in str(wiki().answer("Longer", "Long").origin)
     site.edit("D", "[[C]]")
     old = wiki(cache_seconds=3600).answer("D", "C")
     assert (old.distance, old.requests, "live" in str(old.origin)) == (None, 0, False)
@@ -128,12 +130,26 @@ def test_older_data_is_an_option_and_gives_its_age(site, wiki):
     assert wiki().distance("D", "C") == 1
 
 
-def test_a_state_seen_just_after_a_change_is_trusted_only_briefly(site):
-    now = replace(Wiki(site.url, cache="off").api.check(), changed="2030-01-01T00:00:00Z")
-    soon, later = (replace(now, now=f"2030-01-01T00:{at}Z") for at in ("00:30", "09:00"))
-    assert soon.confirms(now.state, "2030-01-01T00:00:10Z")
-    assert not later.confirms(now.state, "2030-01-01T00:00:10Z")
-    assert later.confirms(now.state, "2030-01-01T00:02:00Z")
+def test_only_a_wiki_that_was_long_quiet_and_shows_its_jobs_is_trusted_for_long(site):
+    seen = replace(Wiki(site.url, cache="off").api.check(), changed="2030-01-01T00:00:00Z", jobs=0)
+    soon, later = (replace(seen, now=f"2030-01-0{at}Z") for at in ("1T00:00:30", "3T09:00:00"))
+    assert soon.confirms(seen.state, "2030-01-01T00:00:10Z")
+    assert not later.confirms(seen.state, "2030-01-01T05:00:00Z")
+    assert later.confirms(seen.state, quiet := "2030-01-03T00:00:00Z")
+    assert not replace(later, jobs=2).confirms(seen.state, quiet)
+    assert not replace(later, api_url=Site.named("mt").article_url).confirms(seen.state, quiet)
+
+
+def test_a_change_from_wikidata_ends_the_cache(site, wiki):
+    assert wiki().distance("Goal", "B") is None
+    sql = """INSERT INTO pagelinks (pl_from, pl_from_namespace, pl_target_id)
+        SELECT page_id, 0, lt_id FROM page, linktarget WHERE page_title = 'Goal' AND lt_title = 'B';
+        INSERT INTO recentchanges
+        (rc_timestamp, rc_actor, rc_title, rc_comment_id, rc_type, rc_source)
+        SELECT DATE_FORMAT(UTC_TIMESTAMP(), '%Y%m%d%H%i%s'), 1, 'Goal', 1, 5, 'wb'"""
+    local_wiki("sql", site.folder, text=sql)
+    assert wiki().distance("Goal", "B") == 1
+    site.edit("Goal", "The end, again.")
 
 
 def test_a_dump_goes_around_a_link_that_is_gone(site, wiki):

@@ -217,7 +217,7 @@ class LinkBackend(ABC, Generic[Node]):
     lacking: Collection[Feature]
 
     def __init__(self, origin: Origin, meter: Meter) -> None:
-        self.origin, self._meter = origin, meter
+        self._origin, self._meter = origin, meter
         self._numbers: dict[Node, int] = {}
         self._nodes: list[Node] = []
         self._names: list[Name] = []
@@ -243,6 +243,10 @@ class LinkBackend(ABC, Generic[Node]):
     @abstractmethod
     def describe(self, nodes: Sequence[Node]) -> Iterable[tuple[Name, str | None]]:
         """Return the name and the label of each node."""
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
 
     @property
     def requests(self) -> int:

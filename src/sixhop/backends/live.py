@@ -52,8 +52,21 @@ class LiveBackend(LinkBackend[str]):
     def __init__(self, api: Api, meter: budget.Meter, held: FileBackend | None = None) -> None:
         if held and not api.status.confirms(held.origin.wiki_state, held.origin.as_of):
             held = None
-        super().__init__(_origin(api, held), meter)
+        super().__init__(Origin(api.site.name, site=api.site, kind=Kind.LIVE), meter)
         self.api, self._held, self._source = api, held, LiveSource(api, held)
+
+    @property
+    def origin(self) -> Origin:
+        """It is called live only while all that the question has used was fetched for it."""
+        api, url = self.api, self.api.site.article_url
+        times = [api.status.time_at(api.cached_at)] if api.cached_at else []
+        note = f"live at {url}"
+        if api.cached_at:
+            note = f"cached {progress.duration(max(time.time() - api.cached_at, 0))} ago from {url}"
+        if self._held:
+            times += filter(None, [self._held.origin.as_of])
+            note = f"from {url}, with the pages in {self._held.origin}"
+        return replace(self._origin, note=note, as_of=min(times, default=None))
 
     @cached_property
     def pages(self) -> LivePages:
@@ -122,18 +135,6 @@ class LiveBackend(LinkBackend[str]):
         """A question about one node is usually put to the others too, in the same request."""
         start = node - node % EXTRACTS_PER_REQUEST
         return self._nodes[start : start + EXTRACTS_PER_REQUEST]
-
-
-def _origin(api: Api, held: FileBackend | None) -> Origin:
-    site, trusted = api.site, api.trusted
-    age = (
-        f"cached {progress.duration(time.time() - trusted.asked)} ago from"
-        if trusted
-        else "live at"
-    )
-    note = f"{age} {site.article_url}" + (f", with the pages in {held.origin}" if held else "")
-    as_of = trusted.now if trusted else None
-    return Origin(site.name, note=note, site=site, kind=Kind.LIVE, as_of=as_of)
 
 
 class _LiveSelector(NameSelector[str]):

@@ -48,7 +48,7 @@ class WikiAndFileBackend:
     def origin(self) -> Origin:
         """A file that is known to be out of date may lack a shorter path too."""
         origin, note = self._file.origin, "the file's links, with text from the wiki"
-        if self._live.api.trusted:
+        if self._live.api.cached_at:
             note = f"the file's links, with text {self._live.origin.note}"
         if self.pages.changed:
             note = "out of date, so searched around links that the wiki no longer has"

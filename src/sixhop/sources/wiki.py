@@ -30,7 +30,7 @@ class Wiki(Searchable):
     - `wiki`: a language, or the URL of any MediaWiki or of its API.
     - `contact`: your email address or URL, which Wikimedia requires.
     - `graph`: a graph of the same wiki. A whole one is searched as of its date, and the wiki
-      supplies the text. A crawl saves requests for as long as the wiki has not changed.
+      supplies the text. A crawl saves requests if the wiki has been quiet since the day before it.
     - `budget`: the limit on each question.
     - `per_minute`: the rate of requests. Wikimedia's limit cannot be raised.
     - `cache`: a SQLite file, a redis:// URL or "off".

@@ -68,6 +68,7 @@ class Api:
         self.client, self._address, self._trusted_seconds = client, address, trusted_seconds
         self._cache, self.lasting = cache, cache.of("any")  # For what edits do not change.
         self._replies: dict[tuple[object, ...], Json] | None = None
+        self._current: Cache | None = None
         self._first: Status | None = None
         self._status: Status | None = None
         self.trusted: Status | None = None  # The status, if the wiki was not asked for it.
@@ -102,8 +103,14 @@ class Api:
 
     @property
     def cache(self) -> Cache:
-        """What is still true of the wiki. Outside a question, that is nothing."""
-        return self._cache if self._replies is None else self._cache.of(self.status.edition)
+        """What may be reused. Outside a question, that is nothing."""
+        return self._current or self._cache
+
+    @property
+    def cached_at(self) -> float | None:
+        """When the oldest data used so far was true, unless all was fetched for this question."""
+        oldest = self.cache.oldest
+        return oldest if self._current and (self.trusted or oldest < self.status.asked) else None
 
     def for_one_question(self) -> Self:
         """Return a copy that never repeats a request, since a search may start again."""
@@ -112,6 +119,7 @@ class Api:
         last = self._last_status() if self._trusted_seconds else None
         is_recent = last and time.time() - last.asked < self._trusted_seconds
         other._status = other.trusted = last if is_recent else None
+        other._current = self._cache.of(other.status.edition, other.status.asked)
         self._first = other.identity
         return other
 

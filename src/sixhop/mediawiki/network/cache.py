@@ -1,9 +1,11 @@
 """Remember what a wiki has said. Only whole values are stored.
 
-Each value belongs to an edition: a span of time in which the wiki did not change (see `status`).
+Each value belongs to an edition: a span of time in which the wiki showed no change (see `status`).
+It also has the time at which it was true, so that an answer can give its age.
 """
 
 import json
+import math
 import sqlite3
 import time
 from abc import ABC, abstractmethod
@@ -19,7 +21,7 @@ from sixhop.base.errors import InputError, OutsideError
 from sixhop.base.typedefs import Json
 
 DAY = 24 * 60 * 60
-KEY_VERSION = 2  # Raise it when the meaning of a stored value changes.
+KEY_VERSION = 3  # Raise it when the meaning of a stored value changes.
 BUSY_SECONDS = 30
 
 
@@ -43,6 +45,7 @@ class Cache:
     def __init__(self, place: str | Path | None, wiki: str, seconds: float = 0) -> None:
         self._prefix, self._seconds = f"sixhop:{KEY_VERSION}:{wiki}", max(seconds, DAY)
         self._edition: str | None = None
+        self.oldest = math.inf  # When the oldest value that this view has given out was true.
         if str(place).startswith(("redis://", "rediss://", "unix://")):
             self._store: Store = _Redis(str(place))
         elif "://" in str(place):
@@ -54,22 +57,25 @@ class Cache:
                 else Path(place or home.cache_folder() / "live.sqlite")
             )
 
-    def of(self, edition: str) -> Self:
+    def of(self, edition: str, now: float = 0) -> Self:
         """Return a view that reads and writes the values of one edition."""
         other = copy(self)
-        other._edition = edition
+        other._edition, other.oldest = edition, now
         return other
 
     def get(self, kind: str, keys: Sequence[str]) -> Json:
         """Return the values that are there."""
         stored = self._store.read([f"{self._prefix}:{kind}:{key}" for key in keys]) if keys else []
         entries = {key: json.loads(text) for key, text in zip(keys, stored, strict=True) if text}
-        return {key: value for key, (edition, value) in entries.items() if edition == self._edition}
+        entries = {key: entry for key, entry in entries.items() if entry[0] == self._edition}
+        self.oldest = min([self.oldest, *(when for _, when, _ in entries.values())])
+        return {key: value for key, (_, _, value) in entries.items()}
 
     def put(self, kind: str, values: Mapping[str, Any]) -> None:
+        """A value may have been worked out from others, so it is as old as the oldest of them."""
         if values and self._edition:
             texts = {
-                f"{self._prefix}:{kind}:{key}": json.dumps([self._edition, value])
+                f"{self._prefix}:{kind}:{key}": json.dumps([self._edition, self.oldest, value])
                 for key, value in values.items()
             }
             self._store.write(texts, self._seconds)

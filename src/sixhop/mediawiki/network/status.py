@@ -1,7 +1,8 @@
 """What a live wiki is, and whether it has changed, from one request.
 
 Any edit may change a template, a redirect, a red link or a list of incoming links, so earlier data
-is confirmed only by a wiki on which nothing at all has happened since.
+is reused only from a wiki that shows no change at all since. Even that is no proof: jobs rewrite
+links long after the change that caused them, and not every queue of jobs can be counted.
 """
 
 import hashlib
@@ -9,11 +10,12 @@ import json
 import secrets
 import time
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 from urllib.parse import urljoin, urlsplit
 
 from sixhop.base.typedefs import Json
+from sixhop.mediawiki.network.contact import is_wikimedia
 from sixhop.mediawiki.site import Site
 from sixhop.mediawiki.siteinfo import with_namespaces
 
@@ -22,6 +24,7 @@ ASK_STATUS = {
     "siprop": "general|namespaces|namespacealiases|statistics",
     "list": "recentchanges|logevents|pageswithprop",
     "rcprop": "ids|timestamp",
+    "rctype": "edit|new|log|categorize|external",  # The last, for Wikidata, is not a default.
     "rclimit": "1",
     "leprop": "ids|timestamp",
     "lelimit": "1",
@@ -30,7 +33,8 @@ ASK_STATUS = {
 }
 # An import shows only in the counts, and the pages that use a template change as jobs are run.
 _COUNTS = ("pages", "edits", "jobs")
-JOB_COUNT_LAG_SECONDS = 60  # MediaWiki keeps the count for this long.
+BRIEFLY = timedelta(minutes=1)
+JOBS_TAKE = timedelta(days=1)  # As a rule, they are done so long after their cause.
 _NEVER = "1970-01-01T00:00:00Z"
 
 
@@ -42,6 +46,7 @@ class Status:
     site: Site
     server: str  # The address that the wiki gives itself, which differs behind a proxy.
     marks_disambiguation: bool
+    jobs: int  # Those that are known to wait. Wikimedia always says 0.
     state: str  # A digest that every change alters.
     now: str
     changed: str
@@ -62,6 +67,7 @@ class Status:
             site=site,
             server=general.get("server", api_url),
             marks_disambiguation=bool(info.get("pageswithprop")),
+            jobs=counts.get("jobs", 0),
             state=hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16],
             now=general.get("time", _NEVER),
             changed=max((change["timestamp"] for change in latest), default=_NEVER),
@@ -74,15 +80,20 @@ class Status:
         return f"{self.state} {self.since}"
 
     def confirms(self, state: str | None, seen: str | None) -> bool:
-        """Tell whether what was fetched since the wiki was `seen` in `state` is still true.
+        """Tell whether what was fetched since the wiki was `seen` in `state` may be reused.
 
-        Just after a change, the count may not yet show its jobs. Such a state is not kept for long.
+        For more than a moment, that takes a wiki that had long been quiet, and shows its jobs.
         """
         if state != self.state or not seen:
             return False
         changed, then, now = map(datetime.fromisoformat, (self.changed, seen, self.now))
-        lag = JOB_COUNT_LAG_SECONDS
-        return (then - changed).total_seconds() > lag or (now - then).total_seconds() < lag
+        is_idle = not (self.jobs or is_wikimedia(self.api_url))
+        return now - then < BRIEFLY or (is_idle and then - changed > JOBS_TAKE)
+
+    def time_at(self, ours: float) -> str:
+        """Return what the wiki's clock showed when ours showed this."""
+        moment = datetime.fromisoformat(self.now) - timedelta(seconds=self.asked - ours)
+        return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def after(self, last: "Status | None") -> Self:
         """Return this status in the edition of the last one, if that has not ended."""
