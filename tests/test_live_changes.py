@@ -85,7 +85,7 @@ def test_a_crawl_keeps_tags_and_obeys_them(wiki, tmp_path):
     rules = Rules(avoid_tags="Islands", tag_depth=1, max_distance=2)
     graph = crawl_wiki(wiki(), "Start", tmp_path / "out.hop", rules=rules).graph
     assert (sorted(graph), graph.tags("Long")) == (["Long", "Longer", "Start"], ["Roads of Rome"])
-    with pytest.raises(InputError, match=r"tag rules.*--force"):
+    with pytest.raises(InputError, match=r"other rules.*--force"):
         crawl_wiki(wiki(), "Start", tmp_path / "out.hop")
     assert len(crawl_wiki(wiki(), "Start", tmp_path / "out.hop", force=True).graph) == 5
 

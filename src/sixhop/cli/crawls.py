@@ -43,7 +43,9 @@ FAILURES_SHOWN = 10
 @click.option(
     "--plot", type=FILE, metavar="FILE.svg", help="Draw discovered against processed pages."
 )
-@click.option("--force", is_flag=True, help="Replace another graph or crawl at the output.")
+@click.option(
+    "--force", is_flag=True, help="Replace another graph or crawl, or edits, at the output."
+)
 @json_option
 def crawl(
     start: str,

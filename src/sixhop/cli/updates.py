@@ -12,7 +12,6 @@ from sixhop.cli import terminal
 from sixhop.cli.options import (
     FILE,
     Command,
-    force_option,
     gathered,
     graph_option,
     json_option,
@@ -46,13 +45,18 @@ class Live(WikiAccess):
     follow: bool
     every: float
 
-    def updates(self, path: Path, output: Path | None) -> Iterator["WikiUpdate"]:
+    def updates(self, path: Path, output: Path | None, force: bool) -> Iterator["WikiUpdate"]:
         from sixhop.sources.graph import Graph
         from sixhop.sync.live import follow_wiki
 
         with self.wiki(cache="off") as wiki:
             updates = follow_wiki(
-                Graph.open(path), wiki, since=self.since, output=output, every=self.every
+                Graph.open(path),
+                wiki,
+                since=self.since,
+                output=output,
+                force=force,
+                every=self.every,
             )
             yield from islice(updates, None if self.follow else 1)
 
@@ -88,7 +92,11 @@ def _edit_options(command: Command) -> Command:
 @adjacency_option
 @live_options
 @click.option("-o", "--output", type=FILE, help="Write here, and leave the graph as it is.")
-@force_option
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Replace the output if it exists. With --live, also risk undoing edits made from tables.",
+)
 @json_option
 def update(
     graph: str | None,
@@ -121,12 +129,12 @@ def update(
     only_with("--follow", live.follow, "--every")
     only_with("tables of edits", tables, table_options)
     only_with("--add or --remove", tables.keys() & {"add", "remove"}, "--adjacency")
-    only_with("-o", output, "--force")
+    only_with("-o or --live", output or live.live, "--force")
     path = catalog.locate(graph)
     if output and output.resolve() != path.resolve():
         check_output(output, force)
     if live.live:
-        for number, turn in enumerate(live.updates(path, output)):
+        for number, turn in enumerate(live.updates(path, output, force)):
             terminal.show_result(turn, _turn_lines if number else _wiki_update_lines, as_json)
         return
     edits = EditTables.of(**tables, **vars(table) | {"adjacency": adjacency})

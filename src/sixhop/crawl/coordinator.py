@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from sixhop.base import progress
@@ -27,6 +28,7 @@ from sixhop.query.rules import NO_RULES, Rules
 from sixhop.sources.graph import Graph
 from sixhop.sources.wiki import ADVICE, Wiki
 from sixhop.store.writer import check_replaceable
+from sixhop.sync.live import update_from_wiki
 
 USUAL_MAX_PAGES = 1000
 USUAL_AT_ONCE = 3
@@ -56,7 +58,7 @@ def crawl_wiki(
     - `plot`: an SVG file for the chart of discovered against processed pages.
     - `executor`: workers that fetch and read the pages, always within the wiki's rate.
     - `at_once`: how many pages to fetch at a time, at most 3 from Wikimedia.
-    - `force`: replace whatever other graph or crawl is at `output`.
+    - `force`: replace another graph or crawl at `output`, or one that was edited from tables.
     """
     _check_at_least(0, depth=depth)
     _check_at_least(1, max_pages=max_pages, at_once=at_once)
@@ -74,7 +76,13 @@ def crawl_wiki(
         state.begin(titles.plan, force=force)
         if state.count_pages():
             pages.through_api = state.plan.through_api
-        return _Coordinator(pages, titles, fetcher, state, outputs).run()
+        old, began = outputs.replaced, state.plan.as_of
+        was_updated = old and old.as_of and began and old.as_of > began
+        crawl = _Coordinator(pages, titles, fetcher, state, outputs).run()
+    if was_updated:  # The stored pages are older than the graph that they have replaced.
+        update_from_wiki(crawl.graph, wiki)
+        return replace(crawl, graph=Graph.open(outputs.graph))
+    return crawl
 
 
 def _check_at_least(least: int, **values: int | None) -> None:

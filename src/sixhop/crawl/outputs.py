@@ -1,6 +1,7 @@
 """The files of a crawl: the graph of its processed pages, its plot, and where its state is."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
+from sixhop.base.errors import GraphFileError, InputError
 from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits, Walk
@@ -17,6 +19,7 @@ from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import LEVEL, PARENT
+from sixhop.store.origin import Origin
 from sixhop.store.writer import check_replaceable, save
 
 PAGES_AT_ONCE = 200
@@ -35,14 +38,25 @@ class Outputs:
         self.state = graph.with_name(f"{graph.name}.crawl")
         self._force = force
         self.written: GraphFile | None = None
+        self.replaced: Origin | None = None
+        self._basis = None
+        with suppress(GraphFileError):  # Of a damaged file, nothing can be lost.
+            if graph.exists() and graph.stat().st_size:
+                old = GraphFile.open(graph, check=False)
+                self.replaced, self._basis = old.info.origin, old.basis
+        if self.replaced and self.replaced.edited and not force:
+            raise InputError(
+                f"{graph} was edited from tables, and a crawl writes it afresh without those edits."
+                " Choose another output, or give --force to lose them"
+            )
 
     def write(self, state: State) -> Walk:
         """Write all that is stored within the limits, wherever the running walk has got to."""
         walk = Walk.over_stored_pages(state, self.limits)
         built = _build_graph(state, walk, self.graph.parent)
-        if self.written:  # If another writer has replaced that version, the crawl stops.
-            built.basis = self.written.basis
+        built.basis = self._basis  # If another writer has replaced that version, the crawl stops.
         self.written = save(built, self.graph, built.info.origin, force=self._force)
+        self._basis = self.written.basis
         if self._plot:
             title = f"Crawl of {walk.plan.site.name} from {walk.plan.start}"
             write_plot(title, walk.growth, self._plot)

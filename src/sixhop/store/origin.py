@@ -6,6 +6,8 @@ from enum import StrEnum
 from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
 
+EDITED = "edited"  # The note on a graph that was edited from tables.
+
 
 class Kind(StrEnum):
     """What the nodes and links were read from."""
@@ -26,6 +28,8 @@ class Origin:
     """What every answer cites. A partial graph lacks some pages, so its answers are not exact.
 
     `as_of` is the time up to which the graph is current, in UTC, such as `2026-03-01T08:15:00Z`.
+    An update sees only the changes that a wiki records, so it also gives the time at which the
+    graph was last `checked` whole.
     With `text_only` it lacks the links that templates add, as a graph from XML alone does.
     """
 
@@ -38,6 +42,13 @@ class Origin:
     as_of: str | None = None
     text_only: bool = False
     wiki_state: str | None = None  # Of a crawl: a digest of the latest changes when it began.
+    checked: str | None = None
+    listed: str | None = None  # When a check was last tried.
+
+    @property
+    def edited(self) -> bool:
+        """Whether it holds edits from tables, which its source knows nothing of."""
+        return EDITED in (self.note or "").split("; ")
 
     @property
     def rendered(self) -> bool:
@@ -55,12 +66,16 @@ class Origin:
         'mtwiki (dump of 2016-01-11)'
         >>> str(Origin("mtwiki", date="2016-01-11", as_of="2016-02-03T08:15:59Z"))
         'mtwiki (dump of 2016-01-11, as of 2016-02-03 08:15 UTC)'
+        >>> str(Origin("w", as_of="2016-02-03T08:15:59Z", checked="2016-02-02T21:00:00Z"))
+        'w (as of 2016-02-03 08:15 UTC, last checked whole 2016-02-02 21:00 UTC)'
         """
         dump = self.date and f"dump of {self.date}"
         moment = self.as_of != f"{self.date}T00:00:00Z" and self.as_of
-        current = moment and f"as of {moment[:10]} {moment[11:16]} UTC"
+        current = moment and f"as of {_minute(moment)}"
+        earlier = self.checked != self.as_of and self.checked
+        checked = earlier and f"last checked whole {_minute(earlier)}"
         links = self.text_only and "only the links written in the text"
-        details = [dump, self.note, current, links, self.partial and "partial"]
+        details = [dump, self.note, current, checked, links, self.partial and "partial"]
         known = ", ".join(detail for detail in details if isinstance(detail, str))
         return f"{self.name} ({known})" if known else self.name
 
@@ -69,3 +84,7 @@ class Origin:
 
     def to_json(self) -> Json:
         return {**vars(self), "site": self.site and self.site.to_json()}
+
+
+def _minute(moment: str) -> str:
+    return f"{moment[:10]} {moment[11:16]} UTC"

@@ -5,11 +5,13 @@ and these reach back to the wiki's first day.
 """
 
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from typing import NamedTuple
 
 from sixhop.mediawiki.network.api import Api, title_batches
 from sixhop.mediawiki.network.live_titles import titles_under
 
+OVERLAP = timedelta(hours=1)  # A wiki's link tables follow its edits, by way of a queue of jobs.
 _LOGS_OF_PAGES = ("delete", "move", "import", "merge")
 
 

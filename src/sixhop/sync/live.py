@@ -4,10 +4,12 @@ import gc
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from sixhop.base import progress
 from sixhop.base.budget import Meter, metered
@@ -15,7 +17,7 @@ from sixhop.base.errors import BudgetError, InputError, OutsideError
 from sixhop.base.typedefs import FilePath
 from sixhop.edit.edits import Edits
 from sixhop.edit.update import Update
-from sixhop.mediawiki.network.api import MAX_TITLES
+from sixhop.mediawiki.network.api import MAX_TITLES, Api
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.query.results import Result
 from sixhop.sources.graph import Graph
@@ -24,14 +26,17 @@ from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
 from sixhop.store.writer import Writer, check_replaceable, writing
 from sixhop.sync import history
-from sixhop.sync.history import Change
+from sixhop.sync.audit import Audit
+from sixhop.sync.history import OVERLAP, Change
 from sixhop.sync.pages import PageReader
 from sixhop.sync.revision import Revision, is_selection
 
-OVERLAP = timedelta(hours=1)  # A wiki's link tables follow its edits, by way of a queue of jobs.
 FIRST_WAIT, BACKOFF = timedelta(seconds=15), 4  # When `follow_wiki` looks at a change again.
 TITLES_PER_SAVE, HTML_PAGES_PER_SAVE = 1000, 100
 USUAL_SECONDS = 120
+CHECK_EVERY = timedelta(days=1)
+CHEAP_CHECK = 20  # One of so few requests is made at the start of every run too.
+NOT_CHECKED, OVER_BUDGET = "The graph was not checked whole", "that takes a higher --max-requests"
 _FIRST_WIKI = datetime(2001, 1, 1, tzinfo=UTC)
 
 
@@ -50,7 +55,12 @@ class WikiUpdate(Result):
 
 
 def update_from_wiki(
-    graph: Graph, wiki: Wiki, *, since: str | datetime | None = None, output: FilePath | None = None
+    graph: Graph,
+    wiki: Wiki,
+    *,
+    since: str | datetime | None = None,
+    output: FilePath | None = None,
+    force: bool = False,
 ) -> WikiUpdate:
     """Bring a graph's file up to date, as `sixhop update --live` does. Open it again to see that.
 
@@ -58,8 +68,9 @@ def update_from_wiki(
     - `wiki`: its `budget` limits the update, which changes nothing if it is estimated to pass it.
     - `since`: when the graph was made, in UTC, if it does not record that.
     - `output`: the file to write, if the graph's own is to stay as it is.
+    - `force`: update a graph that was edited from tables, though that may undo those edits.
     """
-    return _Updater(graph, wiki, output).update(since)
+    return _Updater(graph, wiki, output, force).update(since)
 
 
 def follow_wiki(
@@ -68,13 +79,14 @@ def follow_wiki(
     *,
     since: str | datetime | None = None,
     output: FilePath | None = None,
+    force: bool = False,
     every: float = USUAL_SECONDS,
 ) -> Iterator[WikiUpdate]:
     """Like `update_from_wiki`, again and again, with a pause of `every` seconds between.
 
     Once it has begun, a wiki that cannot be reached is tried again at the next turn.
     """
-    updater = _Updater(graph, wiki, output)
+    updater = _Updater(graph, wiki, output, force)
     del graph  # A version stays on disk for as long as it is open.
     yield updater.update(since)
     progress.say(f"Updating again every {progress.duration(every)}. Ctrl-C stops.")
@@ -91,11 +103,12 @@ def follow_wiki(
 
 
 class _Updater:
-    def __init__(self, graph: Graph, wiki: Wiki, output: FilePath | None) -> None:
+    def __init__(self, graph: Graph, wiki: Wiki, output: FilePath | None, force: bool) -> None:
         if not (path := output or graph.file):
             raise InputError("This graph has no file to update. Give an output")
         check_replaceable(path := Path(path))
         self._path, self._wiki, self._api = path, wiki, wiki.api
+        self._force, self._is_first_turn = force, True
         self._check(graph)
         # Until there is an output, the graph stands in for it.
         self._first: GraphFile | None = graph.numbered.links().file
@@ -107,6 +120,11 @@ class _Updater:
         if not graph.info.directed:
             raise InputError(
                 f"A wiki's links are one-way, and those of {graph.origin.name} are not"
+            )
+        if graph.origin.edited and not self._force:
+            raise InputError(
+                f"{graph.file or graph.origin.name} was edited from tables, and each page that is"
+                " read from the wiki again would lose those edits. Give --force to update it anyway"
             )
 
     def _latest(self, writer: Writer) -> GraphFile:
@@ -123,7 +141,7 @@ class _Updater:
         ):
             file = self._latest(writer)
             start = _start(file.info.origin, since)
-            now = _moment(self._api.check().now)
+            now = _moment((status := self._api.check()).now)
             if start > now + OVERLAP:
                 raise InputError(f"{_iso(start)} is in the future: the wiki's time is {_iso(now)}")
             reader = PageReader(self._api, file.info)
@@ -136,25 +154,86 @@ class _Updater:
             if reader.reads_tables or reader.reads_html:
                 for changes in history.spread_by_templates(self._api, plan.changes, namespaces):
                     plan.add(changes)
-            counts = Counter[str]()
-            for titles, reached in plan.steps(start, now):
-                gc.collect()  # An earlier version is in a reference cycle, and so stays on disk.
-                edits = Revision(self._api, file, reader, plan.afford).edits_for(titles)
-                edits.origin = replace(edits.origin, as_of=_iso(reached), wiki_state=None)
-                update = Update(edits)
-                file, self._first = update.save(writer), None
-                self._header = file.container.header
-                counts.update(asdict(update.changes))
-        self._ages = {
-            change: age if self._is_due(change, age) else self._ages[change]
-            for change, age in ages.items()
-        }
-        return WikiUpdate(file.info.origin, _iso(now), len(plan.times), meter.requests, **counts)
+            origin = file.info.origin
+            checked = min(start, _moment(origin.checked or origin.date or start))
+            if since:
+                checked = min(checked, _moment(since))
+            turn = _Turn(self._api, writer, file, reader, meter, now, self._saw)
+            del file
+            turn.apply(plan, start, checked)
+            self._ages = {
+                change: age if self._is_due(change, age) else self._ages[change]
+                for change, age in ages.items()
+            }
+            turn.check_whole(checked, status.jobs, eager=self._is_first_turn)
+        self._is_first_turn = False
+        titles = len(turn.titles)
+        return WikiUpdate(turn.file.info.origin, _iso(now), titles, meter.requests, **turn.counts)
+
+    def _saw(self, file: GraphFile) -> None:
+        self._first, self._header = None, file.container.header
 
     def _is_due(self, change: Change, age: timedelta) -> bool:
         """A change is applied at once, at growing intervals, and as it leaves the overlap."""
         last = self._ages.get(change)
         return last is None or age >= min(BACKOFF * max(last, FIRST_WAIT), OVERLAP) > last
+
+
+@dataclass
+class _Turn:
+    """The writing of one update: first the changes that the wiki records, and then the others."""
+
+    api: Api
+    writer: Writer
+    file: GraphFile
+    reader: PageReader
+    meter: Meter
+    now: datetime
+    saved: Callable[[GraphFile], None]
+    counts: Counter[str] = field(default_factory=Counter)
+    titles: set[str] = field(default_factory=set)
+
+    def apply(self, plan: "_Plan", start: datetime, checked: datetime, /, **at_end: Any) -> None:
+        for titles, reached, is_last in plan.steps(start, self.now):
+            gc.collect()  # An earlier version is in a reference cycle, and so stays on disk.
+            edits = Revision(self.api, self.file, self.reader, plan.afford).edits_for(titles)
+            origin = replace(edits.origin, as_of=_iso(reached), checked=_iso(checked))
+            edits.origin = replace(origin, wiki_state=None, **(at_end if is_last else {}))
+            update = Update(edits)
+            self.file = update.save(self.writer)
+            self.saved(self.file)
+            self.counts.update(asdict(update.changes))
+            self.titles.update(titles)
+
+    def check_whole(self, checked: datetime, jobs: int, *, eager: bool) -> None:
+        """Do as much of an audit as the budget allows, if one is due."""
+        audit, now = Audit(self.api, self.file, self.reader), self.now
+        listed = max(checked, _moment(self.file.info.origin.listed or checked))
+        if now - listed < CHECK_EVERY and not (eager and audit.requests <= CHEAP_CHECK):
+            return
+        if not _fits(self.meter, audit.requests):
+            if eager:
+                progress.say(f"{NOT_CHECKED}: that takes {audit.requests:,} requests or more.")
+            return
+        is_settled = not (jobs and self.reader.reads_tables)
+        with suppress(BudgetError):
+            audit.run(checked, now)
+            for since in (checked, listed, None):  # Each asks less than the one before.
+                doubtful = audit.doubtful(since, now) - self.titles if since else set()
+                is_whole = since == checked and is_settled
+                with suppress(BudgetError):
+                    self._read(audit.wrong | doubtful, checked, now if is_whole else checked)
+                    if not is_whole:
+                        why = f"the wiki has jobs waiting ({jobs:,})"
+                        progress.say(f"{NOT_CHECKED}: {why if since == checked else OVER_BUDGET}.")
+                    return
+        self._read(set(), checked, checked)
+        progress.say(f"{NOT_CHECKED}: {OVER_BUDGET}.")
+
+    def _read(self, titles: set[str], checked: datetime, checked_then: datetime) -> None:
+        plan, now = _Plan(self.file, self.reader, self.meter, [0]), _iso(self.now)
+        plan.add(Change(now, title, 0) for title in sorted(titles))
+        self.apply(plan, self.now, checked, checked=_iso(checked_then), listed=now)
 
 
 class _Plan:
@@ -185,24 +264,28 @@ class _Plan:
         return math.ceil(len(self.times) / MAX_TITLES) + self._reader.requests_for(self._pages)
 
     def afford(self, requests: int) -> None:
-        needed, limit = self._meter.requests + requests, self._meter.budget.requests
-        if limit is not None and needed > limit:
+        if not _fits(self._meter, requests):
+            needed, limit = self._meter.requests + requests, self._meter.budget.requests
             raise BudgetError(
                 f"At least {len(self.times):,} pages have changed, which takes {needed:,} requests"
                 f" or more, and the budget is {limit:,}. If the wiki is large or the graph is old,"
                 " a new dump is quicker (`sixhop get`)"
             )
 
-    def steps(self, start: datetime, now: datetime) -> Iterator[tuple[list[str], datetime]]:
-        """Yield titles, the earliest changed first, and how current the graph is after them."""
+    def steps(self, start: datetime, now: datetime) -> Iterator[tuple[list[str], datetime, bool]]:
+        """Yield titles, earliest first, how current the graph then is, and if they are last."""
         titles = sorted(self.times, key=self.times.__getitem__)
         if titles:
             progress.say(f"Changed titles: {len(titles):,}. Requests: {self._estimate:,} or more.")
         step = HTML_PAGES_PER_SAVE if self._reader.reads_html else TITLES_PER_SAVE
         while len(titles) > step:
             some, titles = titles[:step], titles[step:]
-            yield some, max(start, _moment(self.times[titles[0]]))
-        yield titles, now
+            yield some, max(start, _moment(self.times[titles[0]])), False
+        yield titles, now, True
+
+
+def _fits(meter: Meter, requests: int) -> bool:
+    return meter.budget.requests is None or meter.requests + requests <= meter.budget.requests
 
 
 def _start(origin: Origin, since: str | datetime | None) -> datetime:
