@@ -176,7 +176,8 @@ def test_edits_from_tables_are_not_undone_unasked(site, tmp_path):
         updates.update.main(words, standalone_mode=False)
         assert path.read_bytes() != stored
         forced = crawl_wiki(wiki, "A", path, force=True)
-    assert ("B" in forced.graph, forced.fetched, forced.graph.origin.edited) == (True, 0, False)
+    assert ("B" in forced.graph, forced.fetched) == (True, 0)
+    assert "edited" not in str(forced.graph.origin)
 
 
 def test_resuming_a_crawl_keeps_its_updates(site, tmp_path):

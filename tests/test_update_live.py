@@ -1,7 +1,7 @@
 """Updates from a real MediaWiki that is edited, against the import of a fresh dump."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
@@ -33,6 +33,13 @@ def imported(dump, source, output=None):
     return Graph.from_files(*sorted(dump.glob(pattern)), text=text, output=output)
 
 
+@pytest.fixture(autouse=True)
+def by_history_alone(monkeypatch):
+    """A check of the whole graph would make up for anything that the history missed."""
+    monkeypatch.setattr(live, "CHEAP_CHECK", 0)
+    monkeypatch.setattr(live, "CHECK_EVERY", timedelta.max)
+
+
 def connect(wiki, **options):
     return Wiki(wiki.url, per_minute=1e6, cache="off", **options)
 
@@ -59,6 +66,7 @@ def test_an_updated_graph_equals_the_import_of_a_fresh_dump(edited, source, tmp_
         first = update_from_wiki(graph, connected)
         assert contents(Graph.open(graph.file)) == contents(fresh) != contents(graph)
         version = Graph.open(graph.file).numbered.fingerprint
+        monkeypatch.setattr(live, "CHEAP_CHECK", 20)
         again = update_from_wiki(graph, connected)
     assert Graph.open(graph.file).numbered.fingerprint == version != graph.numbered.fingerprint
     assert (again.links_added, again.links_removed, again.nodes_added) == (0, 0, 0)

@@ -13,6 +13,7 @@ from sixhop.base.errors import GraphFileError, InputError
 from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits, Walk
+from sixhop.edit.notes import is_edited
 from sixhop.importers.pages.collector import add_pages
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
@@ -44,7 +45,7 @@ class Outputs:
             if graph.exists() and graph.stat().st_size:
                 old = GraphFile.open(graph, check=False)
                 self.replaced, self._basis = old.info.origin, old.basis
-        if self.replaced and self.replaced.edited and not force:
+        if self.replaced and is_edited(self.replaced) and not force:
             raise InputError(
                 f"{graph} was edited from tables, and a crawl writes it afresh without those edits."
                 " Choose another output, or give --force to lose them"

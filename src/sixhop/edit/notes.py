@@ -20,6 +20,10 @@ def is_subgraph(origin: Origin) -> bool:
     return any(note.startswith(PART) for note in _notes(origin))
 
 
+def is_edited(origin: Origin) -> bool:
+    return EDITED in _notes(origin)
+
+
 def with_note(origin: Origin, note: str) -> Origin:
     """Mark a graph that is no longer as its source was, and so cannot stand in for a wiki."""
     return replace(origin, note="; ".join(dict.fromkeys([*_notes(origin), note])), wiki_state=None)

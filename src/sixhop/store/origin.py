@@ -6,8 +6,6 @@ from enum import StrEnum
 from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
 
-EDITED = "edited"  # The note on a graph that was edited from tables.
-
 
 class Kind(StrEnum):
     """What the nodes and links were read from."""
@@ -44,11 +42,6 @@ class Origin:
     wiki_state: str | None = None  # Of a crawl: a digest of the latest changes when it began.
     checked: str | None = None
     listed: str | None = None  # When a check was last tried.
-
-    @property
-    def edited(self) -> bool:
-        """Whether it holds edits from tables, which its source knows nothing of."""
-        return EDITED in (self.note or "").split("; ")
 
     @property
     def rendered(self) -> bool:
