@@ -37,7 +37,7 @@ def test_the_state_of_another_crawl_is_refused(crawl, sample_wiki, tmp_path):
         crawl(url=sample_wiki.url, rules=rules)
     avoided.write_text("Zebra\n")
     for other in Rules(avoid=avoided), None, Rules(avoid="Rome", links="text"):
-        with pytest.raises(InputError, match="other --links, --no, --avoid or tag"):
+        with pytest.raises(InputError, match="other rules"):
             crawl(rules=other)
 
 

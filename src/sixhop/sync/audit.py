@@ -12,8 +12,9 @@ import numpy as np
 
 from sixhop.base import progress
 from sixhop.base.typedefs import Json
-from sixhop.edit.articles import link_targets, stored_texts
+from sixhop.edit.articles import link_targets
 from sixhop.edit.edits import Edits
+from sixhop.edit.texts import stored_texts
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.network.api import MAX_TITLES, Api, title_batches
