@@ -123,6 +123,8 @@ def test_older_data_is_an_option_and_gives_its_age(site, wiki):
     assert "live at" in str(wiki(cache_seconds=3600).answer("D", "C").origin)
     assert "live" not in str(wiki().answer("D", "C").origin)
     assert "live at" in str(wiki().answer("Longer", "Long").origin)
+    assert (again := wiki()).distance("Longer", "Long") is None
+    assert "cached" in str(again.origin)
     site.edit("D", "[[C]]")
     old = wiki(cache_seconds=3600).answer("D", "C")
     assert (old.distance, old.requests, "live" in str(old.origin)) == (None, 0, False)

@@ -31,14 +31,15 @@ def chain_goal(backend: Backend, until: Name | None) -> str:
 
 
 def follow_first_links(backend: Backend, start: Name, until: Name | None) -> Chain:
-    title, goal, origin = backend.pages.title(start), chain_goal(backend, until), backend.origin
+    title, goal = backend.pages.title(start), chain_goal(backend, until)
     chain = {title: None}
     while title != goal:
         try:
             following = backend.pages.first_link(title)
         except MissingPageError:
-            return Chain(origin, goal, list(chain), MISSING_PAGE)
+            return Chain(backend.origin, goal, list(chain), MISSING_PAGE)
         if following is None or following in chain:
-            return Chain(origin, goal, list(chain), LOOP if following else DEAD_END, following)
+            ending = LOOP if following else DEAD_END
+            return Chain(backend.origin, goal, list(chain), ending, following)
         chain[title := following] = None
-    return Chain(origin, goal, list(chain), ARRIVED)
+    return Chain(backend.origin, goal, list(chain), ARRIVED)

@@ -1,6 +1,7 @@
 """The public Wiki: a running MediaWiki, alone or beside a graph file of it."""
 
 import pathlib
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
@@ -18,7 +19,7 @@ from sixhop.query.backend import Backend
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
 from sixhop.sources.graph import Graph
-from sixhop.store.origin import Kind
+from sixhop.store.origin import Kind, Origin
 
 USUAL_BUDGET = Budget(requests=1000)
 ADVICE = "To search without the network, download the wiki with `sixhop get`"
@@ -59,6 +60,7 @@ class Wiki(Searchable):
             cache, urlsplit(address)._replace(query="", fragment="").geturl(), cache_seconds
         )
         self.api = Api(address, self._client, self._cache, cache_seconds)
+        self._latest = threading.local()
 
     def __enter__(self) -> Self:
         return self
@@ -71,8 +73,19 @@ class Wiki(Searchable):
         self._client.close()
         self._cache.close()
 
+    @property
+    def origin(self) -> Origin:
+        """Where this thread's latest answer came from: the wiki itself, or data of some age."""
+        return getattr(self._latest, "origin", None) or super().origin
+
     @contextmanager
     def question(self, *, batch: bool = False) -> Iterator[Backend]:
+        with self._backend(batch) as backend:
+            yield backend
+            self._latest.origin = backend.origin
+
+    @contextmanager
+    def _backend(self, batch: bool) -> Iterator[Backend]:
         with metered(self.budget) as meter:
             api = self.api.for_one_question()
             if self.graph is None:
