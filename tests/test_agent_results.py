@@ -19,7 +19,6 @@ from fastapi.testclient import TestClient
 from test_agents import SAMPLE, chat_server
 
 from sixhop import Graph, InputError, Rules
-from sixhop.base import progress
 from sixhop.cli import sixhop
 from sixhop.race.agents import chat
 from sixhop.race.agents.chat import ChatAgent
@@ -112,13 +111,12 @@ def test_an_agent_that_cannot_be_read_needs_a_name(tmp_path):
     database.close()
 
 
-def test_an_old_journal_goes_on_by_name_with_a_notice(tmp_path, monkeypatch):
-    stored, said = Path(__file__).parent / "stored", []
-    monkeypatch.setattr(progress, "say", said.append)
+def test_an_old_journal_goes_on_by_name_with_a_notice(tmp_path, caplog):
+    stored = Path(__file__).parent / "stored"
     journal = shutil.copy(stored / "run-1.steps.jsonl", tmp_path)
     play = partial(run_tasks, Graph.open(stored / "graph-1.hop"), [("Éclair", "Cake")])
     play("optimal", rules=Rules(max_distance=9), journal=journal)
-    assert "only by the name 'optimal'" in said[0]
+    assert "only by the name 'optimal'" in caplog.text
     with pytest.raises(InputError, match="played by 'optimal'"):
         play("greedy", rules=Rules(max_distance=9), journal=journal)
 

@@ -1,17 +1,18 @@
 """The record of a run: a line of JSON for each game, added as it ends."""
 
 import json
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
 
-from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
 
 VERSION = 1
 ERROR = "error"  # The status of a game in which the agent itself failed.
 _OPENING = b'{"format": '
+_log = logging.getLogger(__name__)  # Unlike progress, a program sees this without asking.
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Journal:
         if self._end and not restart:
             self._read()
         if not (self._size or player.identity or player.is_named):
-            progress.say(f"To go on with this run later, give --name {player.name!r}.")
+            _log.warning(f"To go on with this run later, give --name {player.name!r}.")
 
     def add(self, game: Json) -> None:
         with self._lock, self.path.open("ab") as file:
@@ -86,7 +87,7 @@ class Journal:
                 f" --force to start again, or give --name {name!r} if it is the same"
             )
         if not (player.is_named or "identity" in head):
-            progress.say(
+            _log.warning(
                 f"{self.path} knows its agent only by the name {name!r}. Its games are taken for"
                 " this agent's. If they are not, give --force to start again."
             )
