@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -73,7 +73,7 @@ def open_links(
     with as_file(source, options, LINKS.count) as (path, options):
         if not isinstance(path, Path):
             purpose = of_titles(LINKS, titles, options.two_mode)
-            yield _of_memory(MemoryTable(path, purpose, options, tally))
+            yield of_memory(MemoryTable(path, purpose, options, tally))
             return
         head, empty = streams.head(path), Links(Reading(path.name, EMPTY), ())
         formats.check_options(path, form := formats.recognise(path, head), options)
@@ -92,7 +92,7 @@ def open_links(
             yield _of_text(sample, options, tally, titles) if sample.rows else empty
 
 
-def _of_memory(table: MemoryTable) -> Links:
+def of_memory(table: MemoryTable) -> Links:
     for at, role in zip(table.columns, ("sources", "targets"), strict=True):
         name_column(table.data[at], role)
     return _edge_list(table)
@@ -189,7 +189,7 @@ def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
     if options.two_mode:
         links.modes = (first, second) if first and second and first != second else UNNAMED_SIDES
     elif options.two_mode is None and shapes.may_be_two_kinds(table):
-        links.batches = _while_apart(table, iter(links.batches))
+        links.batches = while_apart(table, links.batches)
     return links
 
 
@@ -239,7 +239,9 @@ def _complete(batch: LinkBatch, tally: Counter[str]) -> LinkBatch:
     return batch.filter(complete)
 
 
-def _while_apart(table: Table, batches: Iterator[LinkBatch]) -> Iterator[LinkBatch]:
+def while_apart(
+    table: Table, batches: Iterable[LinkBatch], remedy: str = _WHICH_MODE
+) -> Iterator[LinkBatch]:
     """Pass on the links of two kinds of thing, unless a name turns up in both columns."""
     seen = Interner(), Interner()
     for batch in batches:
@@ -251,6 +253,6 @@ def _while_apart(table: Table, batches: Iterator[LinkBatch]) -> Iterator[LinkBat
                 raise table.preview.ask(
                     f"{first} and {second} may be two kinds of thing, and both have "
                     f"{shared.take(slice(1)).strings()[0]!r}",
-                    _WHICH_MODE,
+                    remedy,
                 )
         yield batch

@@ -60,7 +60,7 @@ class Graph(Searchable):
 
     @classmethod
     def open(cls, graph: FilePath | None = None) -> Self:
-        """Open `graph`: a file, an installed name or "sample". None is the default graph."""
+        """Open `graph`: a file, an installed name, "sample" or "people". None is the default."""
         return cls(GraphFile.open(catalog.locate(graph)))
 
     @classmethod
@@ -149,16 +149,19 @@ class Graph(Searchable):
     @classmethod
     def from_edges(
         cls,
-        sources: Iterable[Name] | Iterable[Sequence[Name]],
+        sources: Iterable[Name] | Iterable[Sequence[Any]],
         targets: Iterable[Name] | None = None,
         directed: bool = True,
         nodes: Iterable[Name] = (),
         name: str = UNNAMED,
         *,
         two_mode: bool | Sequence[str] = False,
+        link_columns: LinkColumnNames | Mapping[str, Iterable[object]] = (),
         labels: Labels = None,
         label_columns: Columns = (),
         tag_columns: Columns = (),
+        day_first: bool | None = None,
+        decimal_comma: bool | None = None,
     ) -> Self:
         """Build from pairs, or from `sources` and `targets`: strings, integers or UUIDs.
 
@@ -167,24 +170,30 @@ class Graph(Searchable):
         - `name`: what answers cite as their origin.
         - `two_mode`: keep sources and targets apart, with mutual links. True calls the sides
           "source" and "target"; or give two names, such as `("actor", "film")`.
+        - `link_columns`: names for the values that follow each pair, or keys of the dict that does.
+          Or a mapping from a name to all its values. `"all"` and `"rows"` are as in `from_files`.
         - `labels`: a mapping from name to label, or a node table as a data frame or a file.
           A list gives several, such as one for each side.
         - `label_columns`, `tag_columns`: as in `from_files`.
+        - `day_first`, `decimal_comma`: how to read the texts `1/2/2020` and `1,500`, if unclear.
 
         >>> Graph.from_edges([(1, 2), (2, 3)], labels={3: "Cy"}).path(1, "Cy")
         [1, 2, 3]
         """
         from sixhop.importers import memory
         from sixhop.importers.node_tables import node_tables
-        from sixhop.tables.objects import split_pairs
+        from sixhop.tables import TableOptions
 
+        ends, values = memory.of_edges(sources, targets, link_columns)
         file = memory.build_from_edges(
-            split_pairs(sources) if targets is None else (sources, targets),
+            ends,
             name,
             directed=directed,
             nodes=[nodes],
             modes=memory.sides(two_mode, ("source", "target")),
             labels=node_tables(labels, label_columns, tag_columns),
+            values=values,
+            options=TableOptions(day_first=day_first, decimal_comma=decimal_comma),
         )
         return cls(file)
 
@@ -196,38 +205,62 @@ class Graph(Searchable):
         target: Name = "target",
         directed: bool = True,
         *,
-        two_mode: bool | Sequence[str] = False,
+        two_mode: bool | Sequence[str] | None = None,
+        link_columns: LinkColumnNames = (),
         labels: Labels = None,
         label_columns: Columns = (),
         tag_columns: Columns = (),
+        day_first: bool | None = None,
+        decimal_comma: bool | None = None,
     ) -> Self:
         """Build from the columns `source` and `target` of a table.
 
         - `frame`: a dict of columns, a pandas frame, a Polars frame, lazy or not, a DuckDB relation
           or any Arrow stream.
         - `two_mode`: keep the two columns' nodes apart. True calls the sides after the columns.
-        - `directed`, `labels`, `label_columns`, `tag_columns`: as in `from_edges`.
+          None asks, if the titles suggest two kinds of node and a name is in both columns.
+        - `link_columns`: as in `from_files`.
+        - `directed`, `labels`, `label_columns`, `tag_columns`, `day_first`, `decimal_comma`: as in
+          `from_edges`.
         """
         from sixhop.importers import memory
-        from sixhop.tables.objects import frame_columns
+        from sixhop.importers.node_tables import node_tables
+        from sixhop.tables import TableOptions
 
-        sources, targets = frame_columns(frame, [source, target])
-        return cls.from_edges(
-            sources,
-            targets,
-            directed,
-            two_mode=memory.sides(two_mode, (str(source), str(target))) or False,
-            labels=labels,
-            label_columns=label_columns,
-            tag_columns=tag_columns,
+        ends, values = memory.of_frame(frame, source, target, link_columns)
+        titles = str(source), str(target)
+        file = memory.build_from_edges(
+            ends,
+            UNNAMED,
+            directed=directed,
+            modes=None if two_mode is None else memory.sides(two_mode, titles),
+            labels=node_tables(labels, label_columns, tag_columns),
+            values=values,
+            titles=titles if two_mode is None else ("", ""),
+            options=TableOptions(day_first=day_first, decimal_comma=decimal_comma),
         )
+        return cls(file)
 
     @classmethod
-    def from_networkx(cls, graph: "networkx.Graph") -> Self:
-        """Build from a NetworkX graph. The node attribute `label` gives the labels."""
-        from sixhop.importers.memory import build_from_networkx
+    def from_networkx(
+        cls,
+        graph: "networkx.Graph",
+        *,
+        link_columns: LinkColumnNames = (),
+        day_first: bool | None = None,
+        decimal_comma: bool | None = None,
+    ) -> Self:
+        """Build from a NetworkX graph. The node attribute `label` gives the labels.
 
-        return cls(build_from_networkx(graph, UNNAMED))
+        - `link_columns`: the edge attributes to keep, as in `from_files`. Each edge of a multigraph
+          is a row.
+        - `day_first`, `decimal_comma`: as in `from_edges`.
+        """
+        from sixhop.importers.memory import build_from_networkx
+        from sixhop.tables import TableOptions
+
+        options = TableOptions(day_first=day_first, decimal_comma=decimal_comma)
+        return cls(build_from_networkx(graph, UNNAMED, link_columns, options))
 
     @classmethod
     def from_scipy(

@@ -73,16 +73,23 @@ class LinkColumns:
             taken.add(name.casefold())
         return names
 
-    def among(self, attributes: Sequence[str], where: object) -> dict[str, str]:
-        """Return by name the attributes to keep, of a source that has no numbered columns."""
-        by_case = {each.casefold(): each for each in reversed(attributes)}
+    def among(
+        self, attributes: Sequence[str], where: object, ends: Collection[str] = ()
+    ) -> dict[str, str]:
+        """Return by name the attributes to keep. Beside `ends` they are columns, with numbers."""
+        by_case = {str(at): each for at, each in enumerate(attributes, 1) if ends}
+        for spelling in (plain_name, str):
+            by_case |= {spelling(each).casefold(): each for each in reversed(attributes)}
         found = [c if c in attributes else by_case.get(c.casefold()) for c in self.columns]
         if None in found and not self.optional:
             raise InputError(
-                f"The links of {where} have no attribute {self.columns[found.index(None)]!r}. "
+                f"The links of {where} have no {'column' if ends else 'attribute'} "
+                f"{self.columns[found.index(None)]!r}. "
                 + (f"They have {', '.join(attributes)}" if attributes else "They have none")
             )
-        others = [each for each in attributes if self.everything and each not in found]
+        if both := [each for each in found if each in ends]:
+            raise InputError(f"{both[0]} is an end of the links, so it cannot be a link column")
+        others = [each for each in attributes if self.everything and each not in (*found, *ends)]
         titles = [each or column for each, column in zip(found, self.columns, strict=True)]
         kept = zip(self.names(titles, others), [*found, *others], strict=True)
         return {name: attribute for name, attribute in kept if attribute is not None}

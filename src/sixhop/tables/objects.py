@@ -89,14 +89,18 @@ def split_pairs(pairs: Any) -> tuple[Any, Any]:
     return [row[0] for row in rows], [row[1] for row in rows]
 
 
+def with_titles(frame: Any) -> tuple[Any, list[Any]]:
+    """Return a frame that can be read again, and the titles of its columns."""
+    if _is_lazy(frame):
+        return frame, frame.collect_schema().names()
+    if isinstance(frame, Mapping) or hasattr(frame, "iloc"):
+        return frame, list(frame.keys())
+    return (table := _frame(frame)), table.column_names
+
+
 def frame_columns(frame: Any, wanted: Sequence[Any]) -> list[Any]:
     """Return some columns of a frame. Its others are not converted, where that can be helped."""
-    if _is_lazy(frame):
-        names = frame.collect_schema().names()
-    elif isinstance(frame, Mapping) or hasattr(frame, "iloc"):
-        names = list(frame.keys())
-    else:
-        names = (frame := _frame(frame)).column_names
+    frame, names = with_titles(frame)
     if missing := [column for column in wanted if column not in names]:
         raise InputError(f"The data frame has no column {missing[0]!r}, only {names}")
     if _is_lazy(frame):
@@ -140,6 +144,25 @@ def name_column(names: Any, role: str) -> pa.ChunkedArray:
     return column
 
 
+def value_column(values: Any, name: str) -> pa.ChunkedArray:
+    """Return the cells of a link column. Objects of several types become text, to be read anew."""
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError(f"The link column {name} must be a sequence of values, not {values!r}")
+    if not isinstance(values, pa.Array | pa.ChunkedArray):
+        if not hasattr(values, "dtype") or str(values.dtype) == "object":
+            values = list(values)
+            # Arrow would cut times down to days, if a day came first.
+            if len({*map(type, values)} - {type(None)}) > 1:
+                values = [None if _is_missing(each) else value_as_text(each) for each in values]
+        values = _column(values, value_as_text)
+    return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+
+
+def _is_missing(value: object) -> bool:
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
+
+
 def holds_integers(column: pa.ChunkedArray) -> bool:
     return pa.types.is_integer(column.type) or (
         pa.types.is_decimal(column.type) and column.type.scale == 0
@@ -163,8 +186,7 @@ def _column(values: Any, text: Callable[[Any], str] = name_as_text) -> pa.Array:
     """Values of several types become text."""
     with suppress(*_NOT_ARROW):
         return pa.array(values, from_pandas=True)
-    missing = (each is None or (isinstance(each, float) and math.isnan(each)) for each in values)
-    texts = [None if gap else text(each) for each, gap in zip(values, missing, strict=True)]
+    texts = [None if _is_missing(each) else text(each) for each in values]
     try:
         return pa.array(texts, pa.large_string())
     except UnicodeError as error:
