@@ -56,7 +56,10 @@ def test_get_list_use_and_remove(run, site, home):
     assert "up to date" in run("get", "enwiki", "--mirror", site.url).stderr
     assert not list(home.glob("downloads/*/*"))
     run("remove", "en")
-    assert [graph["name"] for graph in json.loads(run("list", "--json").stdout)] == ["sample"]
+    assert [graph["name"] for graph in json.loads(run("list", "--json").stdout)] == [
+        "sample",
+        "people",
+    ]
 
 
 def test_the_sample_has_the_links_that_mediawiki_finds(site):

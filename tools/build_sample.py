@@ -1,10 +1,15 @@
-"""Build the sample graph from its XML. Run this after changing the XML or the file format."""
+"""Build the two sample graphs. Run this after changing their sources or the file format."""
 
+import csv
 import re
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from sixhop.importers import articles
+from sixhop.importers.edges import Edges
+from sixhop.importers.node_tables import node_tables, read_node_tables
 from sixhop.importers.xml import XmlDump, add_roles
 from sixhop.importers.xml.pages import page_blocks, parse_pages
 from sixhop.importers.xml.properties import Properties
@@ -15,12 +20,15 @@ from sixhop.mediawiki.markup import wikitext
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.info import DESCRIPTION
 from sixhop.store.origin import Kind, Origin
 from sixhop.store.writer import save
+from sixhop.tables import LinkColumns, TableOptions
 
 FOLDER = Path(__file__).resolve().parents[1] / "src" / "sixhop" / "sample"
 XML, GRAPH = FOLDER / "sample.xml", FOLDER / "sample.hop"
 NOTE = "a model-written sample, not Wikipedia"
+PEOPLE, PEOPLE_NOTE = FOLDER / "people.hop", "a model-written sample; everyone in it is invented"
 
 
 def build() -> GraphFile:
@@ -57,5 +65,19 @@ def as_shown(source: str, sources: dict[str, str], site: Site) -> str:
     return body + "".join(chr(kind) + line[1:] for kind, line in zip(kinds, lines, strict=True))
 
 
+def build_people() -> GraphFile:
+    nodes = FOLDER / "people.csv"
+    with Builder() as builder, nodes.open(encoding="utf-8") as file:
+        edges = Edges(builder, options=TableOptions(link_columns=LinkColumns.parse("all")))
+        edges.read([FOLDER / "people-links.csv"])
+        read_node_tables(node_tables(nodes, ["name", "kind"], ["kind", "employer"]), edges)
+        rows = pa.Table.from_pylist([*csv.DictReader(file)]).to_batches()[0]
+        builder.add_values(DESCRIPTION, edges.find(rows["name"]), rows["description"])
+        builder.tally.clear()  # It has only the header lines.
+        origin = Origin(name="people", note=PEOPLE_NOTE, kind=Kind.TABLE)
+        return builder.finish(origin, directed=edges.finish(directed=True))
+
+
 if __name__ == "__main__":
     save(build(), GRAPH)
+    save(build_people(), PEOPLE)

@@ -106,7 +106,7 @@ def _places(graph: Graph) -> list[Path]:
         return []
     stem = f"{graph.numbered.fingerprint:08x}"
     cached = [maps.cache_folder() / f"{stem}{end}{maps.SUFFIX}" for end in ("", "-part")]
-    if path == catalog.installed_path(catalog.SAMPLE).resolve():
+    if catalog.is_built_in(path):
         return cached
     return [maps.beside(path), *cached]
 

@@ -214,9 +214,9 @@ def list_(as_json: bool) -> None:
     from sixhop.store.graph_file import GraphFile
 
     files = {}
-    for name in [*catalog.installed(), catalog.SAMPLE]:
+    for name, path in catalog.offered().items():
         try:
-            files[name] = GraphFile.open(catalog.installed_path(name), check=False)
+            files[name] = GraphFile.open(path, check=False)
         except GraphFileError as error:
             terminal.tell(error)
     if as_json:

@@ -8,19 +8,31 @@ from sixhop.base import home
 from sixhop.base.errors import InputError
 from sixhop.mediawiki.site import Site
 
-SAMPLE = "sample"
+SAMPLE, PEOPLE = "sample", "people"
 SUFFIX = ".hop"
+_BUILT_IN = Path(__file__).parents[1] / SAMPLE
 SEARCHING_SHARDS = "To search, list links or serve, add --cluster local or --cluster ADDRESS"
 WAYS_TO_GET_ONE = """\
   sixhop get simplewiki               download a Wikipedia (or en, fr, ...)
   --live en                           search Wikipedia itself, with no download
-  -g sample                           try the built-in sample
+  -g sample                           try the built-in sample of a wiki
+  -g people                           try the built-in sample of people and companies
   sixhop import SOURCE -o FILE.hop    import a dump or an edge list, then use -g FILE.hop"""
 
 
 def installed_path(name: str) -> Path:
-    folder = Path(__file__).parents[1] / SAMPLE if name == SAMPLE else home.data_folder() / "graphs"
+    folder = _BUILT_IN if name == SAMPLE else home.data_folder() / "graphs"
     return folder / f"{name}{SUFFIX}"
+
+
+def offered() -> dict[str, Path]:
+    """Return the installed graphs, and then the samples. A user's own `people` hides ours."""
+    found = {name: installed_path(name) for name in installed()}
+    return found | {n: _BUILT_IN / f"{n}{SUFFIX}" for n in (SAMPLE, PEOPLE) if n not in found}
+
+
+def is_built_in(path: Path) -> bool:
+    return path.resolve() in {(_BUILT_IN / f"{n}{SUFFIX}").resolve() for n in (SAMPLE, PEOPLE)}
 
 
 def spellings(name: str) -> list[str]:
@@ -44,9 +56,11 @@ def locate(graph: str | os.PathLike[str] | None) -> Path:
             return candidate
     if any(path.glob("build.*/*.shard")):
         raise InputError(f"{name} holds shards. {SEARCHING_SHARDS}")
+    if name == PEOPLE:
+        return offered()[name]
     if path.is_dir():
         raise InputError(f"{name} is a folder, not a graph; `sixhop import` makes a graph from it")
-    known = ", ".join([*installed(), SAMPLE])
+    known = ", ".join(offered())
     raise InputError(f"There is no graph file or installed graph {name!r}. Installed: {known}")
 
 

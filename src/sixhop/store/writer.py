@@ -66,7 +66,7 @@ class Writer:
 
     def latest(self, graph: GraphFile) -> GraphFile:
         """Return what to edit: the graph, or if this is its file, the version that is there now."""
-        if self._real == catalog.installed_path(catalog.SAMPLE).resolve():
+        if catalog.is_built_in(self._real):
             raise InputError(
                 "The built-in sample cannot be changed. Write the result to another file"
             )
