@@ -5,6 +5,7 @@ from benchmarks.cluster import cluster, cluster_memory, cluster_trips
 from benchmarks.doors import doors
 from benchmarks.fetch import crawl, get
 from benchmarks.game import game
+from benchmarks.graphml import graphml
 from benchmarks.imports import import_
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
@@ -24,6 +25,7 @@ COMMANDS = [
     beside,
     beside_commands,
     import_,
+    graphml,
     get,
     crawl,
     startup,

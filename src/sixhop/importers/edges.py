@@ -1,6 +1,6 @@
 """Give a builder the links, nodes and labels that were read by name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -65,25 +65,10 @@ class Edges:
     def add(self, links: Links) -> int:
         """Add one source's links, and return their number."""
         count, sides, is_flagged = 0, self._sides_for(links), False
-
-        def look_up(
-            ends: LinkBatch,
-        ) -> tuple[LinkBatch, np.ndarray, list[tuple[Spans, np.ndarray]]]:
-            """Most files list a source's links together, so its name is looked up only once."""
-            runs = pc.run_end_encode(ends[0])
-            columns = [*map(Spans.from_arrow, (runs.values, ends[1]))]
-            lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
-            return (
-                ends,
-                lengths,
-                [(column, sides[at].find(column)) for at, column in enumerate(columns)],
-            )
-
-        for batch, lengths, found in ordered_map(look_up, (b for b in links.batches if len(b[0]))):
+        for batch, sources, targets in self._entries(links, sides):
             if not count:
-                links.reading.first = [names.take(slice(1)).strings()[0] for names, _ in found]
-            sources, targets = (sides[at].add_missing(*column) for at, column in enumerate(found))
-            self._add_batch(batch, np.repeat(sources, lengths), targets)
+                links.reading.first = [names[0].as_py() for names in batch[:2]]
+            self._add_batch(batch, sources, targets)
             links.reading.kept |= dict.fromkeys(batch.values, "")
             is_flagged |= batch.mutual is not None
             count += len(targets)
@@ -99,6 +84,33 @@ class Edges:
             self._aliases.update(zip(*(names.to_pylist() for names in links.aliases), strict=True))
         self.readings.append(links.reading)
         return count
+
+    def _entries(
+        self, links: Links, sides: "list[Interner | _Respelt]"
+    ) -> Iterator[tuple[LinkBatch, np.ndarray, np.ndarray]]:
+        """Yield each batch with the entries of its sources and of its targets."""
+        batches = (batch for batch in links.batches if len(batch.sources))
+        if links.dictionary is not None:
+            names = Spans.from_arrow(links.dictionary)
+            entries = sides[0].add_missing(names, sides[0].find(names))
+            yield from (
+                (b, entries[b.sources.indices], entries[b.targets.indices]) for b in batches
+            )
+            return
+
+        def look_up(
+            ends: LinkBatch,
+        ) -> tuple[LinkBatch, np.ndarray, list[tuple[Spans, np.ndarray]]]:
+            """Most files list a source's links together, so its name is looked up only once."""
+            runs = pc.run_end_encode(ends[0])
+            columns = [*map(Spans.from_arrow, (runs.values, ends[1]))]
+            lengths = np.diff(runs.run_ends.to_numpy(), prepend=0)
+            found = [(column, sides[at].find(column)) for at, column in enumerate(columns)]
+            return ends, lengths, found
+
+        for batch, lengths, found in ordered_map(look_up, batches):
+            sources, targets = (sides[at].add_missing(*column) for at, column in enumerate(found))
+            yield batch, np.repeat(sources, lengths), targets
 
     def finish(self, directed: bool | None) -> bool | None:
         """Pass on the rows that wait. Return whether the graph is directed, if that is known."""

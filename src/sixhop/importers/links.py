@@ -81,6 +81,7 @@ class Links:
     # Nodes that need have no links, each lot with its side.
     nodes: list[tuple[int, pa.Array]] = field(default_factory=list)
     node_values: list[NodeValues] = field(default_factory=list)
+    dictionary: pa.Array | None = None  # Of names, if the ends of all batches are encoded by it.
     aliases: Batch | None = None  # Other names, and the names of their nodes.
     is_presumed_mutual: bool = False  # Unless the user says otherwise.
     titles: dict[str, str] = field(default_factory=dict)  # The headers of renamed link columns.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -44,8 +45,10 @@ def links_of(network: Network) -> Links:
     is_mixed = bool(directed) and _is_mutual(network)[network.link_counts > 0].any()
     links = Links(reading, _batches(network, names, kept, is_mixed, first_side), directed)
     links.titles, links.is_presumed_mutual = kept, network.is_presumed_mutual
-    links.modes = MATRIX_SIDES if first_side else None
-    links.nodes = [(0, names[:first_side]), (1, names[first_side:])] if first_side else [(0, names)]
+    if first_side:
+        links.modes, links.nodes = MATRIX_SIDES, [(0, names[:first_side]), (1, names[first_side:])]
+    else:
+        links.dictionary, links.nodes = names, [(0, names)]
     if network.names is not None:
         differs = pc.not_equal(ids, names)
         links.aliases = ids.filter(differs), names.filter(differs)
@@ -172,6 +175,7 @@ def _first_side(network: Network) -> int:
 def _batches(
     network: Network, names: pa.Array, kept: dict[str, str], is_mixed: bool, first_side: int
 ) -> Iterator[LinkBatch]:
+    named = names.take if first_side else partial(pa.DictionaryArray.from_arrays, dictionary=names)
     for sources, targets, ways, held in network.link_batches():
         if first_side:
             sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
@@ -182,4 +186,4 @@ def _batches(
                 cells = cells.fill_null(network.links.defaults[title])
             values[name] = cells.dictionary_encode() if title in network.links.texts else cells
         mutual = pa.array(_is_mutual(network)[ways]) if is_mixed else None
-        yield LinkBatch(names.take(sources), names.take(targets), values, mutual)
+        yield LinkBatch(named(sources), named(targets), values, mutual)

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from sixhop.base import streams
 from sixhop.base.errors import InputError
 from sixhop.tables.text import Lines, utf8_blocks
+
+
+def count_lines(text: bytes, start: int = 0, end: int | None = None) -> int:
+    """`bytes.count` takes several times as long."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[start:end] == ord("\n")))
 
 
 @dataclass(frozen=True)
@@ -26,7 +33,7 @@ class Text:
                     block.isascii() or block.decode()
                 except UnicodeDecodeError:
                     list(Lines(self.path, number=line).load(block))  # Names the line.
-                line += block.count(b"\n")
+                line += count_lines(block)
                 yield block
 
     def lines(self) -> Iterator[tuple[int, str]]:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.base import streams
-from sixhop.importers.formats.text import Text
+from sixhop.importers.formats.text import Text, count_lines
 from sixhop.kernels.parse.cursor import word
 from sixhop.kernels.xml import elements as kernels
 from sixhop.kernels.xml.elements import MAX_DEPTH, NO_PARENT, Elements, Fields
@@ -43,7 +43,8 @@ class Tree:
         return np.flatnonzero(self._names == _hash(name))
 
     def children(self, parents: np.ndarray | Sequence[int], name: str) -> np.ndarray:
-        found = self.named(name)
+        if not len(found := self.named(name)):
+            return found
         return found[np.isin(self.parents[found], parents, kind="table")]
 
     def new(self, elements: np.ndarray) -> np.ndarray:
@@ -54,6 +55,8 @@ class Tree:
         fields = np.flatnonzero(self._fields.keys == (_hash(attribute) if attribute else 0))
         if not len(fields) or not len(elements):
             return pa.nulls(len(elements), pa.large_string())
+        if np.array_equal(self._fields.owners[fields], elements):
+            return self._values.take(fields)
         field_of = np.full(len(self._names), -1)
         field_of[self._fields.owners[fields]] = fields
         fields = field_of[elements]
@@ -84,7 +87,7 @@ def trees(text: Text, items: Sequence[str]) -> Iterator[Tree]:
         xml = opening + rest + (block.replace(b"\r\n", b"\n") if b"\r" in block else block)
         outcome, position, elements, fields = _split(xml)
         if outcome > kernels.UNFINISHED or (outcome and not block):
-            raise text.error(_PROBLEMS[outcome], line + xml.count(b"\n", len(opening), position))
+            raise text.error(_PROBLEMS[outcome], line + count_lines(xml, len(opening), position))
         if not block:
             yield Tree(elements, fields, repeated)
             return
@@ -96,7 +99,7 @@ def trees(text: Text, items: Sequence[str]) -> Iterator[Tree]:
             continue
         kept = int(np.searchsorted(fields.owners, last))
         yield Tree(*_first(elements, last, fields, kept), repeated)
-        line += xml.count(b"\n", len(opening), elements.starts[last])
+        line += count_lines(xml, len(opening), elements.starts[last])
         rest, tags = xml[elements.starts[last] :], []
         while (last := elements.parents[last]) != NO_PARENT:
             tags.append(xml[elements.starts[last] : elements.ends[last]])
