@@ -38,6 +38,23 @@ def test_an_exported_edge_list_imports_to_the_same_links(tmp_path, suffix, direc
     assert nx.utils.graphs_equal(again.to_networkx(), graph.to_networkx())
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".parquet"])
+@pytest.mark.parametrize("others", [["ann", "bob"], [*map(str, range(200))]], ids=["words", "ids"])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        ["a\rb", "a\nb", "a\r\nb", "a\r", "\ra", " a\n\n#\r\r\nb ", "a\tb"],
+        ["\\N", "#N/A", "#REF!", "'\\N", "''#N/A", "'NA"],
+    ],
+    ids=["line ends", "missing"],
+)
+def test_any_name_survives_an_export(tmp_path, suffix, others, odd):
+    names = others + odd + ["NA", "null"] * suffix.endswith("sv")
+    links = [*zip(names, names[1:] + names[:1], strict=True)]
+    export_graph(Graph.from_edges(links), path := tmp_path / f"links{suffix}")
+    assert {*Graph.from_files(path, directed=True).to_networkx().edges} == {*links}
+
+
 def test_no_cell_of_a_csv_file_is_a_formula(tmp_path):
     export_graph(Graph.from_edges(["=1+1", "+x"], ["@ann", "-5"]), tmp_path / "links.csv")
     assert sorted((tmp_path / "links.csv").read_text().split()[1:]) == ["'+x,-5", "'=1+1,'@ann"]

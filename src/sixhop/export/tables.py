@@ -15,7 +15,7 @@ from xopen import xopen
 from sixhop.base.errors import InputError
 from sixhop.query.results import NAME_FIELDS
 from sixhop.store.atomic import Permissions, check_folder, replacing
-from sixhop.tables.cells import as_text, protect
+from sixhop.tables.cells import as_text, protect, protect_missing
 
 Batches = Iterable[pa.RecordBatch]
 WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.
@@ -48,14 +48,15 @@ def _joined(*parts: pa.Array | str) -> pa.Array:
     return pc.binary_join_element_wise(*texts)
 
 
-def _cells(column: pa.Array, separator: str) -> pa.Array:
+def _cells(column: pa.Array, separator: str, *, quote_all: bool = False) -> pa.Array:
     if column.type == WRITTEN:
         return column.view(pa.large_string())
     cells = as_text(column)
     if _is_number(column.type):
         return cells
-    cells = protect(cells)
-    awkward = pc.match_substring_regex(cells, rf'["\r\n{separator}]|^[\s\pZ]|[\s\pZ]$')
+    cells = protect_missing(protect(cells))
+    needs_quotes = "" if quote_all else rf'["\r\n{separator}]|^[\s\pZ]|[\s\pZ]$'
+    awkward = pc.match_substring_regex(cells, needs_quotes)
     if not awkward.true_count:
         return cells
     quoted = _joined('"', pc.replace_substring(cells.filter(awkward), '"', '""'), '"', "")
@@ -135,7 +136,12 @@ def format_of(path: Path) -> str:
 def as_written(names: pa.Array, path: Path) -> pa.Array:
     """Quote names for a file once, instead of in each of the many rows that they are in."""
     if separator := SEPARATORS.get(format_of(path)):
-        return _cells(names, separator).view(WRITTEN)
+        # Few tab-separated files have quotes, so a reader heeds them only if most lines do.
+        quote_all = (
+            separator == "\t"
+            and pc.match_substring_regex(as_text(names), r"[\t\r\n]").true_count > 0
+        )
+        return _cells(names, separator, quote_all=quote_all).view(WRITTEN)
     return _json_values("name", names).view(WRITTEN) if "json" in format_of(path) else names
 
 

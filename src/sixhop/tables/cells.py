@@ -28,6 +28,7 @@ _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
 _WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once one is missing.
 _UUID_OR_EMAIL = r"^(?:[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}|\S+@\S+\.\w+)$"
 _FORMULA = r"'*(?:[=+\-@\t\r]|[#%](?:[#%\s]|$))"
+_MISSING_MARK = "(?:" + "|".join(map(re.escape, sorted(MISSING_NUMBERS - {"", "-"}))) + ")$"
 _NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?$"
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
@@ -114,11 +115,31 @@ def restore(cells: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1")
 
 
-class NameCleaner:
-    """Gives each name in the batches of one column a single spelling, and "" to a missing one."""
+def protect_missing(cells: pa.Array) -> pa.Array:
+    """Put an apostrophe before a name that would be read as missing. `NameCleaner` takes it off.
 
-    def __init__(self, where: str) -> None:
-        self._where, self._holds_integers = where, False
+    >>> protect_missing(pa.array(["#N/A", "NA", "'NA", "Peru"])).to_pylist()
+    ["'#N/A", 'NA', "''NA", 'Peru']
+    >>> protect_missing(pa.array(["NA", "1", "2"])).to_pylist()
+    ["'NA", '1', '2']
+    """
+    if not (risky := pc.match_substring_regex(cells, f"^'*{_MISSING_MARK}")).true_count:
+        return cells
+    ids = pc.match_substring_regex(cells, f"{_INTEGER}|{_FLOAT}|{_UUID_OR_EMAIL}")
+    if 2 * ids.true_count <= len(cells) - risky.true_count:  # Among words, NA is a name.
+        risky = pc.and_not(risky, _is_missing(cells, MISSING_NUMBERS - MISSING_WORDS))
+    return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
+
+
+class NameCleaner:
+    """Gives each name in the batches of one column a single spelling, and "" to a missing one.
+
+    A format that `has_nulls` needs no `#N/A` for a missing name, nor an apostrophe before one.
+    """
+
+    def __init__(self, where: str, *, has_nulls: bool = False) -> None:
+        self._where, self._has_nulls, self._holds_integers = where, has_nulls, False
+        self._marks = MISSING_NUMBERS - MISSING_WORDS if has_nulls else MISSING_NUMBERS
 
     def clean(self, column: pa.Array) -> pa.Array:
         """
@@ -127,6 +148,14 @@ class NameCleaner:
         >>> NameCleaner("").clean(pa.array(["2.0", "Peru", "NA"])).to_pylist()
         ['2.0', 'Peru', 'NA']
         """
+        return self.unprotected(self.spelt(column))
+
+    def unprotected(self, column: pa.Array) -> pa.Array:
+        if self._has_nulls or not pc.starts_with(column, "'").true_count:
+            return column
+        return pc.replace_substring_regex(column, f"^'('*{_MISSING_MARK})", r"\1")
+
+    def spelt(self, column: pa.Array) -> pa.Array:
         data = _bytes(column)
         if not len(data):
             return column
@@ -140,13 +169,13 @@ class NameCleaner:
         if self._holds_integers:
             column = self._as_integers(column)
         elif _are_mostly(filled, _UUID_OR_EMAIL):
-            column = pc.if_else(_is_missing(column), "", column)
-        elif ((data == ord("\\")) | (data == ord("#"))).any():
+            column = pc.if_else(_is_missing(column, self._marks), "", column)
+        elif not self._has_nulls and ((data == ord("\\")) | (data == ord("#"))).any():
             column = pc.if_else(_is_missing(column, MISSING_WORDS), "", column)
         return composed(column)
 
     def _as_integers(self, column: pa.Array) -> pa.Array:
-        column = pc.if_else(_is_missing(column), "", column)
+        column = pc.if_else(_is_missing(column, self._marks), "", column)
         odd = pc.invert(pc.ascii_is_decimal(column))
         cells = pc.replace_substring_regex(column.filter(odd), _WHOLE, r"\1")
         floats = pc.and_not(
@@ -181,12 +210,12 @@ class NameCleaner:
 
 def clean_together(cleaners: Sequence[NameCleaner], columns: Sequence[pa.Array]) -> list[pa.Array]:
     """Clean the two ends of links, so that a name in one column is the same name in the other."""
-    cleaned = [*map(NameCleaner.clean, cleaners, columns)]
+    cleaned = [*map(NameCleaner.spelt, cleaners, columns)]
     for at, (typed, names) in enumerate(zip(columns, cleaned, strict=True)):
         if len(columns) == 2 and names is not typed:
             is_name = pc.and_(pc.is_in(typed, cleaned[1 - at]), pc.not_equal(names, ""))
             cleaned[at] = pc.if_else(is_name, typed, names)
-    return cleaned
+    return [*map(NameCleaner.unprotected, cleaners, cleaned)]
 
 
 def _is_rounded(number: Decimal) -> bool:

@@ -34,6 +34,7 @@ class Table(ABC):
 
     preview: Preview
     columns: tuple[int, ...]
+    _has_nulls = False
 
     def __init__(self, options: TableOptions, dropped: Counter[str]) -> None:
         self.options, self.dropped = options, dropped
@@ -75,7 +76,10 @@ class Table(ABC):
         With `keep_types` each has one type in all batches, for which JSON is read whole.
         """
         preview, count = self.preview, len(self.columns)
-        cleaners = [NameCleaner(f"{preview.path}: {preview.title(at)}") for at in self.columns]
+        cleaners = [
+            NameCleaner(f"{preview.path}: {preview.title(at)}", has_nulls=self._has_nulls)
+            for at in self.columns
+        ]
         where = self._tests()
         kept = passed = 0
         for batch in self._read(
@@ -148,7 +152,7 @@ class TextTable(Table):
 
 
 class TypedTable(Table):
-    _preview_rows = PREVIEW_ROWS
+    _preview_rows, _has_nulls = PREVIEW_ROWS, True
 
     def __init__(
         self,

@@ -94,6 +94,17 @@ def _trimmed(cells: list[str], text: str) -> list[str]:
     ]
 
 
+def _as_written(cells: list[str], lines: list[tuple[str, bytes]]) -> list[str]:
+    """Inside a cell, the line end that ends the row means a newline. Any other is itself."""
+    if len(lines) == 1:
+        return _trimmed(cells, lines[0][0])
+    ends = ("\n" if end == lines[-1][1] else end.decode() for _, end in lines)
+    exact = [re.sub("\n", lambda _: next(ends), cell) for cell in cells]
+    trimmed = _trimmed(cells, "\n".join(line for line, _ in lines))
+    each = zip(cells, exact, trimmed, strict=True)
+    return [whole if cell == kept else whole.strip() for cell, whole, kept in each]
+
+
 def _with_plain_backslashes(line: str, separator: str) -> str:
     """Double the backslashes that escape nothing, so that MySQL's `\\N` is not read as `N`."""
     return re.sub(r"\\(.)", lambda m: m[0] if m[1] in '"\\' + separator else "\\" + m[0], line)
@@ -109,6 +120,8 @@ class Lines:
         self.number = number
         self._path, self._following = path, iter(following)
         self._pending: deque[bytes] = deque()
+        self._ends: deque[bytes] = deque()
+        self._end = b""  # Of the last line that had one.
 
     def __iter__(self) -> Self:
         return self
@@ -117,6 +130,7 @@ class Lines:
         if not self._pending:
             self.load(next(self._following))
         self.number += 1
+        self._end = self._ends.popleft() if self._ends else self._end
         try:
             return self._pending.popleft().decode()
         except UnicodeDecodeError as error:
@@ -127,6 +141,7 @@ class Lines:
 
     def load(self, block: bytes) -> Self:
         self._pending.extend(LINE_END.split(block))
+        self._ends.extend(LINE_END.findall(block))
         if block.endswith((b"\n", b"\r")):
             self._pending.pop()
         return self
@@ -140,19 +155,19 @@ class Lines:
                 continue
             if dialect.has_attributes:
                 text = re.sub(ATTRIBUTES, "", text)
-            row = Row(self.number, text, _trimmed(self._split(text, dialect), text))
+            row = Row(self.number, text, self._split(text, dialect))
             if any(row.cells):
                 yield row
 
     def _split(self, text: str, dialect: Dialect) -> list[str]:
-        separator, first_line = dialect.separator, self.number
+        separator, first_line, taken = dialect.separator, self.number, [(text, self._end)]
         if separator == BLANKS:
             text = text.replace("\t", " ").lstrip(" ")
         if text.count('"') % 2 == 0:  # Otherwise the blanks are inside a quoted cell.
             text = text.rstrip(" ")
         is_escaped = dialect.backslash_escapes and "\\" in text
         if is_escaped or ('"' in text and (dialect.quoted or re.search(ADDED_QUOTES, text))):
-            lines: Iterable[str] = chain([text], self if dialect.quoted else ())
+            lines: Iterable[str] = chain([text], self._more(taken) if dialect.quoted else ())
             if escape := "\\" if dialect.backslash_escapes else None:
                 lines = (_with_plain_backslashes(line, separator) for line in lines)
             reader = csv.reader(
@@ -163,7 +178,7 @@ class Lines:
                 strict=True,
             )
             try:
-                return next(reader)
+                return _as_written(next(reader), taken)
             except csv.Error as error:
                 if dialect.quoted:
                     raise InputError(
@@ -172,4 +187,10 @@ class Lines:
                         'inside it, or give --backslash-escapes if they are written as \\"'
                     ) from error
         cells = text.split(separator)
-        return [cell for cell in cells if cell] if separator == BLANKS else cells
+        return _trimmed([*filter(None, cells)] if separator == BLANKS else cells, taken[0][0])
+
+    def _more(self, taken: list[tuple[str, bytes]]) -> Iterator[str]:
+        """Yield the lines that a row goes on in, and note each with its end."""
+        for line in self:
+            taken.append((line, self._end))
+            yield line
