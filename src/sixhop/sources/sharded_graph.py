@@ -28,7 +28,7 @@ class ShardedGraph(Searchable):
     def __init__(self, folder: FilePath, client: DaskClient, budget: Budget | None = None) -> None:
         (self._manifest,) = map_on_cluster(client, Manifest.read, [storage.absolute(folder)])
         self.info: Info = self._manifest.info
-        self.budget = budget
+        self.budget, self.layout = budget, self._manifest.layout
         self.dispatcher = Dispatcher(client, self._manifest.layout)
         self._selector = ShardSelector(self.dispatcher, self._manifest)
         with progress.task("Opening shards"):

@@ -28,6 +28,12 @@ SHARE_READ_WRITE_DELETE = 0b111
 Permissions = Sequence[os.stat_result]  # Only those who may read each of these files may read.
 
 
+def permissions_of(*given: object) -> Permissions:
+    """Return those of the files and folders among these. A pipe's say nothing of its data."""
+    paths = (Path(each) for each in given if isinstance(each, str | os.PathLike))
+    return [path.stat() for path in paths if path.is_file() or path.is_dir()]
+
+
 def check_folder(path: Path) -> None:
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}")

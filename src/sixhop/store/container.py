@@ -105,11 +105,12 @@ class Container:
         if len(self.data) < start + size:
             raise self.damaged(f"it is cut off at {len(self.data):,} of {start + size:,} bytes")
         intact = version and not any(reserved) and len(self.data) == start + size
-        if not intact or zlib.crc32(self.data[start:]) != checksum:
+        file.seek(start)  # Not through the map, which ends the process if the file has shrunk.
+        if not intact or zlib.crc32(table := file.read(size)) != checksum:
             raise self.damaged("its table of contents fails its checksum")
         self.version: int = version
         self.header = header  # With its checksum, it tells this graph from any other.
-        contents = json.loads(self.data[start:])
+        contents = json.loads(table)
         self.description: Json = contents["graph"]
         # The checksum covers those of all sections. An update that changes none passes it on.
         self.fingerprint = int(self.description.get("same_as", checksum))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple, Self
 
@@ -14,6 +15,7 @@ from sixhop.store.atomic import Permissions, open_shared
 from sixhop.store.container import Container
 from sixhop.store.description import read_info
 from sixhop.store.info import Column, Values
+from sixhop.store.watch import Watch
 
 NO_VALUE = -1  # In a column of numbers or nodes, and as a first link.
 
@@ -30,6 +32,7 @@ class GraphFile:
     def __init__(self, file: IO[bytes], label: str, path: Path | None = None) -> None:
         self.path = path
         self.basis: Basis | None = None
+        self.sources: Permissions = ()  # Of the files that it was imported from.
         self.given_path = Path(label).absolute()  # Through any symbolic link, which may move.
         with _well_formed(label):
             self.container = Container(file, label)
@@ -37,15 +40,18 @@ class GraphFile:
         self.size = len(self.container.data)
 
     @classmethod
-    def open(cls, path: Path, *, check: bool = True) -> Self:
+    def open(cls, path: Path, *, check: bool = True, watch: bool = False) -> Self:
         """Open a file, and check it whole if this machine has not since it last changed.
 
-        Do without the `check` only to read `info`.
+        Do without the `check` only to read `info`. With `watch`, be ready from the start
+        for another program to write into the file: see `check_unchanged`.
         """
         with open_shared(path) as file:
             opened = os.fstat(file.fileno())
             graph = cls(file, str(path), real := path.resolve())
         graph.basis = Basis(real, graph.container.header, opened)
+        if watch:
+            graph.check_unchanged()
         if check:
             checked.check_once(path, opened, graph.verify)
         return graph
@@ -54,10 +60,26 @@ class GraphFile:
     def permissions(self) -> Permissions:
         """What limits a copy: the permissions that its basis had when opened, and has now."""
         if not self.basis:
-            return ()
+            return self.sources
         with suppress(OSError):
             return self.basis.status, self.basis.path.stat()
         return (self.basis.status,)
+
+    def check_unchanged(self) -> None:
+        """Raise OutsideError if another program has written into the file since it was opened.
+
+        From the first call on, cutting the file short no longer ends this process.
+        """
+        if self._watch:
+            self._watch.check()
+
+    @cached_property
+    def _watch(self) -> Watch | None:
+        """Nobody can write into a file that has no name."""
+        with suppress(FileNotFoundError):
+            if self.path and self.basis:
+                return Watch(self.container, self.path, self.basis.status)
+        return None
 
     def verify(self) -> None:
         """Check every byte now. A disk can lose data without the file seeming to have changed."""

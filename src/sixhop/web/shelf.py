@@ -7,19 +7,23 @@ from pathlib import Path
 from typing import Annotated, Self, cast
 
 from fastapi import Query, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sixhop.base import progress
-from sixhop.base.errors import InputError
+from sixhop.base.errors import InputError, OutsideError, SixhopError
 from sixhop.query.features import Feature
 from sixhop.query.searchable import Searchable
+from sixhop.sources.files import file_of
 from sixhop.sources.graph import Graph
 from sixhop.store import catalog
+from sixhop.store.graph_file import GraphFile
 from sixhop.web.errors import RefusalError
 from sixhop.web.pools import Pool, Value, pools
 from sixhop.web.questions import WithRules
 from sixhop.web.warming import warm_suggestions
 
 GraphName = Annotated[str | None, Query(max_length=255, description="Default: the first served.")]
+_USED = "sixhop.served"
 
 
 class Served:
@@ -30,6 +34,16 @@ class Served:
         self.file = searchable if isinstance(searchable, Graph) else None
         self.lacks = searchable.lacks
         self._remembered: dict[Hashable, object] = {}
+        self._watched = file_of(searchable)
+        self.check()
+
+    def check(self) -> None:
+        """Refuse to answer from a file that another program has written into."""
+        try:
+            if self._watched:
+                self._watched.check_unchanged()
+        except OutsideError as error:
+            raise RefusalError(HTTPStatus.FAILED_DEPENDENCY, "damaged-graph", str(error)) from None
 
     def pool(self, request: Request, names: Sequence[str], ruled: WithRules | None = None) -> Pool:
         """Choose where a search waits. A misspelt name and a ban may each read all names."""
@@ -68,7 +82,7 @@ class Shelf:
 
     def __init__(self, contents: Callable[[], Sequence[Path | Served]]) -> None:
         self._contents = contents
-        self._stamps: dict[Path, tuple[int, int, int]] = {}
+        self._stamps: dict[Path, tuple[int, ...]] = {}
         self._replaced = False
         self.served: dict[str, Served] = {}
 
@@ -93,12 +107,16 @@ class Shelf:
     def get(self, name: str | None) -> Served:
         served = self.served
         if found := served.get(name) if name else next(iter(served.values()), None):
+            found.check()
             return found
         message = f"No graph named {name!r} is served here"
         raise RefusalError(HTTPStatus.NOT_FOUND, "unknown-graph", message, [*served])
 
     def refresh(self) -> Self:
-        """Open new and replaced files. If one cannot be opened, its last version stays."""
+        """Open new and replaced files. If one cannot be opened, its last version stays.
+
+        If that version was itself overwritten, it stays only to say so.
+        """
         if self._replaced:
             self._replaced = False
             gc.collect()  # A graph is in a reference cycle, and keeps its deleted file on disk.
@@ -112,15 +130,15 @@ class Shelf:
         name = _name(path)
         try:
             status = path.stat()
-            stamp = status.st_ino, status.st_mtime_ns, status.st_size
+            stamp = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
             if self._stamps.get(path) != stamp:
                 self._stamps[path] = stamp
-                warm_suggestions(graph := Graph.open(path))
+                warm_suggestions(graph := Graph(GraphFile.open(path, watch=True)))
                 self._replaced |= name in self.served
                 return Served(name, graph)
         except FileNotFoundError:
             pass
-        except (InputError, OSError) as error:
+        except (SixhopError, OSError) as error:
             progress.say(f"Skipped a graph: {error}")
         return self.served.get(name)
 
@@ -130,4 +148,40 @@ def _name(path: Path) -> str:
 
 
 def served(request: Request, graph: str | None) -> Served:
-    return request.app.state.shelf.get(graph)
+    chosen: Served = request.app.state.shelf.get(graph)
+    request.scope.setdefault(_USED, []).append(chosen)
+    return chosen
+
+
+class Checked:
+    """Looks at a request's graphs again before its reply leaves, which may be an error.
+
+    A file can be overwritten in the middle of a search.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        used: list[Served] = scope.setdefault(_USED, [])
+        has_begun = False
+
+        async def send_checked(message: Message) -> None:
+            nonlocal has_begun
+            if not has_begun or message.get("more_body"):
+                for each in used:
+                    each.check()
+            has_begun = True
+            await send(message)
+
+        try:
+            await self._app(scope, receive, send_checked)
+        except Exception:
+            if has_begun:
+                raise
+            try:
+                for each in used:
+                    each.check()
+            except RefusalError as refusal:
+                return await refusal.response()(scope, receive, send)
+            raise
