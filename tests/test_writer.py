@@ -11,10 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
-from sixhop import Graph, InputError, OutsideError, export_graph, open_map, shard, write_map
+from sixhop import Graph, InputError, OutsideError, cli, export_graph, open_map, shard, write_map
 from sixhop.edit import update
-from sixhop.store import atomic
+from sixhop.importers import install
+from sixhop.store import atomic, catalog, writer
 from sixhop.store.writer import writing
 from sixhop.web.shelf import Shelf
 
@@ -184,6 +186,54 @@ def test_what_is_made_of_a_graph_is_as_private(usual_umask, path, source, expect
     made = [*folder.glob("*map*"), *folder.glob("links.*"), *Path(layout.build).glob("*.shard")]
     assert len(made) == 6
     assert {file.name: mode(file) for file in made} == {file.name: expected for file in made}
+
+
+@posix
+@pytest.mark.parametrize(
+    "line",
+    [
+        "nodes -g g.hop",
+        "batch pairs.csv -g g.hop",
+        "diff g.hop g.hop",
+        "diff g.hop g.hop --pairs pairs.csv",
+    ],
+)
+def test_a_table_of_answers_is_as_private_as_its_graph(usual_umask, path, monkeypatch, line):
+    monkeypatch.chdir(path.parent)
+    Path("pairs.csv").write_text("source,target\na,c\n")
+    for source, expected in ((0o444, 0o644), (0o400, 0o600)):
+        path.chmod(source)
+        result = CliRunner().invoke(cli.sixhop, [*line.split(), "-o", f"{source}.csv"])
+        assert (result.exit_code, mode(Path(f"{source}.csv"))) == (0, expected)
+
+
+@pytest.mark.parametrize("line", ["subgraph a b"])
+def test_an_output_that_appears_during_the_wait_is_kept(path, monkeypatch, line):
+    monkeypatch.chdir(path.parent)
+    Path("links.csv").write_text("source,target\nc,d\n")
+    turn = writer.turn
+
+    def after_another_writer(output):
+        monkeypatch.setattr(writer, "turn", turn)
+        Graph.from_edges(["x"], ["y"]).save(output)
+        return turn(output)
+
+    monkeypatch.setattr(writer, "turn", after_another_writer)
+    result = CliRunner().invoke(cli.sixhop, [*line.split(), "-g", "g.hop", "-o", "new.hop"])
+    assert "new.hop exists" in str(result.exception)
+    assert names("new.hop") == "xy"
+
+
+def test_removing_a_graph_waits_for_its_writer(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIXHOP_HOME", str(tmp_path))
+    (path := catalog.installed_path("mine")).parent.mkdir(parents=True)
+    (graph := Graph.from_edges(["a"], ["b"])).save(path)
+    with ThreadPoolExecutor() as pool, writing(path) as held:
+        removal = pool.submit(install.remove, "mine")
+        assert not wait([removal], 0.3).done
+        held.copy(graph.numbered.links().file)
+    assert removal.result() == [path]
+    assert not path.exists()
 
 
 @pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="only root can give a file away")

@@ -75,10 +75,10 @@ def diff(
         changed = (
             difference.diff_pairs(before, after, path, table, links, tally) for path in pairs
         )
-        output.write(chain.from_iterable(changed), tally, origins)
+        output.write(chain.from_iterable(changed), tally, origins, before, after, *pairs)
     elif everything or output.destination:
         rows = difference.diff_rows(before, after, links=links)
-        output.write(difference.tallied(rows, tally), tally, origins)
+        output.write(difference.tallied(rows, tally), tally, origins, before, after)
     else:
         found = difference.diff(before, after, links=links, limit=limit)
         terminal.show_result(found, _difference_lines, output.as_json)

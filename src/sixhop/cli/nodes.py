@@ -171,7 +171,7 @@ def nodes(
         check_table(output.destination, overwrite=output.force)  # Before the long work.
     limit = _limit(limit, output.as_json or bool(output.destination))
     found = list_nodes(
-        Graph.open(graph),
+        opened := Graph.open(graph),
         orphans=orphans,
         dead_ends=dead_ends,
         sort=sort,
@@ -187,7 +187,7 @@ def nodes(
     listed = "node" if found.count == 1 else "nodes"
     if len(found.table) < found.count:
         listed = f"of {found.count:,} {listed} (see --limit)"
-    output.write([found.table], Counter({listed: len(found.table)}), found.origin)
+    output.write([found.table], Counter({listed: len(found.table)}), found.origin, opened)
 
 
 def _limit(given: int | None, for_a_program: bool) -> int | None:

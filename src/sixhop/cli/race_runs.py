@@ -158,6 +158,7 @@ def recorded(
     from sixhop.export.tables import check_table, save_table
     from sixhop.race.agents.run import Run
     from sixhop.race.draw.task_files import read_tasks
+    from sixhop.sources.files import permissions
 
     journal = Path(f"{output}{JOURNAL_SUFFIX}") if output else None
     if output and journal:  # A table with a journal is written anew from that.
@@ -172,7 +173,12 @@ def recorded(
         yield played
     finally:
         if output and len(table := played.table()):
-            save_table(table.to_batches(), output, overwrite=force or is_replaced)
+            save_table(
+                table.to_batches(),
+                output,
+                overwrite=force or is_replaced,
+                permissions=permissions(graph),
+            )
 
 
 def report_lines(report: "Report") -> Iterator[str]:

@@ -131,7 +131,7 @@ def batch(
     client, tally = join(cluster), Counter[str]()
     opened = open_graph(graph, client)
     rows = measure_pairs(opened, pairs, table, via, rules, tally, client)
-    output.write(rows, tally, opened.origin)
+    output.write(rows, tally, opened.origin, opened, pairs)
 
 
 def _answer_lines(answer: "Answer") -> Iterator[str]:

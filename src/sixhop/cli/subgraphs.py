@@ -70,4 +70,4 @@ def subgraph(
     check_output(output, force)
     listed = [*names, *(name for file in name_files for name in read_names(file)[1])]
     part = select(Graph.open(graph), listed, around, within or 1, incoming, tags, rules)
-    show_info(save(part, output), as_json)
+    show_info(save(part, output, overwrite=force), as_json)

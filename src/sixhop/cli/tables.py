@@ -13,6 +13,7 @@ from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
     from sixhop.export.tables import Batches
+    from sixhop.query.searchable import Searchable
     from sixhop.tables import TableOptions
 
 
@@ -98,12 +99,20 @@ class TableOutput:
     def __post_init__(self) -> None:
         only_with("-o", self.destination, "--force")
 
-    def write(self, rows: "Batches", tally: Counter[str], origin: object) -> None:
-        """Write the rows, which fill `tally` as they are made, and then sum it up."""
+    def write(
+        self, rows: "Batches", tally: Counter[str], origin: object, *sources: "Searchable | Path"
+    ) -> None:
+        """Write the rows, which fill `tally` as they are made, and then sum it up.
+
+        A file is no more readable than the `sources`.
+        """
         from sixhop.export import tables
+        from sixhop.sources.files import permissions
 
         if self.destination:
-            tables.save_table(rows, self.destination, overwrite=self.force)
+            tables.save_table(
+                rows, self.destination, overwrite=self.force, permissions=permissions(*sources)
+            )
             if self.as_json:
                 written = {"file": str(self.destination), "origin": str(origin), "counts": tally}
                 terminal.show_json(written)
