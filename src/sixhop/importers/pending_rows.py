@@ -10,6 +10,7 @@ import pyarrow as pa
 from sixhop.base import progress
 from sixhop.base.threads import ordered_map
 from sixhop.store.builder import Builder
+from sixhop.store.links.cells import as_mirrors
 from sixhop.tables import TableOptions
 from sixhop.tables.link_values import Notation, notation_of
 
@@ -70,7 +71,8 @@ class PendingRows:
                     builder.add_links("all", targets[back], sources[back])
                 else:
                     values = {name: each.take(back) for name, each in values.items()}
-                    builder.add_rows(targets[back], sources[back], values)
+                    marked = as_mirrors(values, np.ones(len(back), bool))
+                    builder.add_rows(targets[back], sources[back], marked)
 
     def _parts(self, name: str) -> Iterator[pa.Array]:
         return (self._read(lot.values[name]) for lot in self._lots if name in lot.values)

@@ -26,6 +26,7 @@ from sixhop.store.container import ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DISAMBIGUATION, LINK_SETS, TAGS, Column, Info
+from sixhop.store.links.cells import as_mirrors
 from sixhop.store.links.first_links import write_first_links
 from sixhop.store.links.link_writer import BLOCK_KEYS, LinkSetWriter, count_links, ends_of, keys_of
 from sixhop.store.links.row_writer import RowWriter
@@ -153,7 +154,8 @@ class Builder:
             for block, *ends in rows.blocks():
                 sources, targets = (entry_of[end] for end in ends)
                 kept = np.flatnonzero((sources != MISSING) & (targets != MISSING))
-                self.add_rows(sources[kept], targets[kept], rows.take(block.start + kept))
+                values = as_mirrors(rows.take(block.start + kept), rows.mirrors(block)[kept])
+                self.add_rows(sources[kept], targets[kept], values)
                 advance(len(sources))
 
     def add_first_link_candidates(self, sources: np.ndarray, targets: np.ndarray) -> None:

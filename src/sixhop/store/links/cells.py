@@ -3,13 +3,15 @@
 Equal values have equal cells. A text is its code in a table of the column's texts.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pyarrow as pa
 
 from sixhop.kernels.spans import Spans
 from sixhop.store.info import LinkKind
 from sixhop.store.links.link_writer import mutual_keys
-from sixhop.store.links.rows import DATE, NO_TEXT
+from sixhop.store.links.rows import DATE, MIRROR, NO_TEXT
 from sixhop.store.names.interner import Interner
 
 NO_CELL = {
@@ -38,6 +40,12 @@ def cells_of(values: pa.Array, kind: LinkKind, texts: Interner) -> np.ndarray:
         return codes[coded.indices.cast(pa.int64()).fill_null(-1).to_numpy()]
     wide = pa.float64() if kind == LinkKind.NUMBER else pa.timestamp("ms")
     return widened(values.cast(wide, safe=False).to_numpy(zero_copy_only=False))
+
+
+def as_mirrors(values: Mapping[str, pa.Array], which: np.ndarray) -> Mapping[str, pa.Array]:
+    """Mark some rows as made by sixhop, each the way back along a mutual link."""
+    marks = {MIRROR.name: pa.array(np.ones(len(which)), mask=~which)} if which.any() else {}
+    return {**values, **marks}
 
 
 def widened(values: np.ndarray) -> np.ndarray:

@@ -47,7 +47,7 @@ def keys_of(nodes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
 
 def ends_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Undo `keys_of`."""
-    halves = keys.view(np.uint32)
+    halves = np.ascontiguousarray(keys).view(np.uint32)
     return halves[1::2], halves[::2]
 
 

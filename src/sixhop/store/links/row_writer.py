@@ -24,7 +24,7 @@ from sixhop.store.links.link_writer import (
     ends_of,
     mutual_keys,
 )
-from sixhop.store.links.rows import TYPES
+from sixhop.store.links.rows import MIRROR, TYPES, prefixes
 from sixhop.store.names.interner import Interner
 from sixhop.store.names.strings import concatenated
 from sixhop.store.spill import Extent, Spill
@@ -73,7 +73,7 @@ class RowWriter:
 
     @property
     def columns(self) -> tuple[LinkColumn, ...]:
-        return tuple(cells.column for cells in self._cells.values())
+        return tuple(cells.column for cells in self._cells.values() if cells.column != MIRROR)
 
     def add(self, first_row: int, values: Mapping[str, pa.Array]) -> None:
         for name, array in values.items():
@@ -114,8 +114,9 @@ class RowWriter:
         with progress.task("Sorting rows", 2 * int(counts.outgoing.sum())) as advance:
             output.add_stream("rows.targets", targets(advance))
             output.add("rows.starts", starts.cumsum())
-            for number, sorted_cells in enumerate(waiting):
-                sorted_cells.write(output, f"rows.{number}")
+            places = prefixes(cells.column for cells in self._cells.values()).values()
+            for sorted_cells, prefix in zip(waiting, places, strict=True):
+                sorted_cells.write(output, prefix)
         return int(starts.sum())
 
     def _spill(self) -> Spill:

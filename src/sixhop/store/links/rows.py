@@ -1,8 +1,9 @@
 """The rows behind the links of a graph file, and their values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sixhop.base.errors import InputError
 from sixhop.kernels.store import rows as kernels
 from sixhop.kernels.store.packing import LOW_HALF
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import LinkKind
+from sixhop.store.info import LinkColumn, LinkKind
 from sixhop.store.names.strings import Strings
 
 if TYPE_CHECKING:
@@ -28,6 +29,9 @@ TYPES: dict[LinkKind, tuple[Any, ...]] = {
     LinkKind.DATE: (DATE,),
     LinkKind.TEXT: (np.int8, np.int16, np.int32),
 }
+
+# Has 1 where sixhop made the row, as the way back along a mutual link of a directed graph.
+MIRROR = LinkColumn("=mirror", LinkKind.NUMBER)  # No column of a user has an `=` in its name.
 
 Value = int | float | datetime | str
 Selection = np.ndarray | range | slice
@@ -51,14 +55,16 @@ class Rows:
         self._targets = file.array("rows.targets", np.uint32, file.info.rows)
         self._values: dict[str, np.ndarray] = {}
         self._strings: dict[str, Strings] = {}
-        for number, (name, kind) in enumerate(self.columns):
-            section = f"rows.{number}.values"
+        self.has_mirrors = "rows.mirrors.values" in file.container.sections
+        for (name, kind), prefix in prefixes([*self.columns, *[MIRROR] * self.has_mirrors]).items():
+            section = f"{prefix}.values"
             width = len(file.array(section, np.uint8)) // max(len(self), 1)
             fitting = (each for each in TYPES[kind] if np.dtype(each).itemsize == width)
             self._values[name] = file.array(section, next(fitting, TYPES[kind][-1]), len(self))
             if kind == LinkKind.TEXT:
-                texts = len(file.array(f"rows.{number}.offsets", np.uint32)) - 1
-                self._strings[name] = Strings(file, f"rows.{number}", max(texts, 0))
+                texts = len(file.array(f"{prefix}.offsets", np.uint32)) - 1
+                self._strings[name] = Strings(file, prefix, max(texts, 0))
+        self._unchecked = {*self._strings}
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rows, (self.file,)
@@ -82,9 +88,17 @@ class Rows:
     def values(self, name: str, rows: Selection = EVERY_ROW) -> np.ndarray:
         """Map a column: numbers or NaN, dates in UTC or NaT, or the codes of texts or NO_TEXT."""
         values = self._values[name][rows]
-        if name in self._strings and len(values):
+        if name in self._unchecked and len(values):
             self._check(values.min() >= NO_TEXT and int(values.max()) < len(self._strings[name]))
+            if rows is EVERY_ROW:
+                self._unchecked.discard(name)
         return values
+
+    def mirrors(self, rows: Selection = EVERY_ROW) -> np.ndarray:
+        """Tell which rows sixhop made. Leave them out where both directions count together."""
+        if not self.has_mirrors:
+            return np.broadcast_to(False, self._targets[rows].shape)
+        return ~np.isnan(self.values(MIRROR.name, rows))
 
     def texts(self, name: str) -> list[str]:
         """Return the text that each code of a column stands for."""
@@ -172,6 +186,12 @@ class Rows:
     def _check(self, is_sound: object) -> None:
         if not is_sound:
             raise self.file.container.damaged("its rows are garbled")
+
+
+def prefixes(columns: Iterable[LinkColumn]) -> dict[LinkColumn, str]:
+    """Return how the names of each column's sections start."""
+    numbers = count()
+    return {each: f"rows.{'mirrors' if each == MIRROR else next(numbers)}" for each in columns}
 
 
 def plain_number(number: float) -> int | float:
