@@ -1,7 +1,10 @@
 """Rooms through the HTTP API, on a clock that the test turns. NetworkX knows the distances."""
 
+import csv
+import io
 import json
 import sqlite3
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -9,11 +12,15 @@ import httpx2
 import networkx
 import pytest
 from browser import serving
+from click.testing import CliRunner
+from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from sixhop import Graph
+from sixhop.base.errors import InputError
+from sixhop.cli import sixhop
 from sixhop.race.rooms import house
-from sixhop.race.rooms.room import MAX_IDLE_SECONDS, MAX_PLAYERS
+from sixhop.race.rooms.room import BARRED_SECONDS, KEPT_SECONDS, MAX_IDLE_SECONDS, MAX_PLAYERS
 from sixhop.race.rooms.round import COUNTDOWN_SECONDS
 from sixhop.web.app import NAMING_ROUTES, ROUTERS, create_app
 from sixhop.web.shelf import Shelf
@@ -88,8 +95,25 @@ class Party:
     def table(self):
         return [(player["name"], player["points"]) for player in self.view()["players"]]
 
+    def download(self, sheet):
+        return self.client.get(f"{self.path}/{sheet}.csv").raise_for_status().content
+
+    def export(self, *options):
+        return command("results", self.path.rpartition("/")[2], "--rooms-file", self.file, *options)
+
     def progress(self, key, who=None):
         return {player["name"]: player["progress"][key] for player in self.view(who)["players"]}
+
+
+def command(*words):
+    result = CliRunner().invoke(sixhop, ["race", *map(str, words)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout_bytes
+
+
+def cells(table, *columns):
+    rows = csv.DictReader(io.StringIO(table.decode("utf-8-sig")))
+    return [tuple(row[column] for column in columns) for row in rows]
 
 
 @pytest.fixture
@@ -130,6 +154,168 @@ def test_hints_are_limited_and_cost_a_click(party):
     assert party.table() == [("bob", 10), ("ann", 8)]
     party.start()
     assert party.move("ann", "hint")["hint"] is None
+
+
+@pytest.mark.parametrize(("winner", "added"), [("clicks", (1, 0)), ("time", (0, 15))])
+def test_a_hint_adds_only_to_what_wins(party, winner, added):
+    party.start(hints=1, winner=winner, back="free")
+    party.move("ann", "hint", *SHORT)  # At 0:03.
+    assert (party.progress("hint_clicks")["ann"], party.progress("hint_seconds")["ann"]) == added
+    party.now += 11
+    party.move("bob", "far", "back", *SHORT)  # One click more, at 0:18.
+    first, second = party.view()["round"]["outcome"]["runs"]
+    assert (first["hint_clicks"], first["hint_seconds"]) == added
+    assert (first["place"], second["place"]) == (1, 2)
+    assert party.table() == [("ann", 10), ("bob", 8)]
+
+
+def test_a_round_that_is_called_off_takes_neither_the_replay_nor_a_number(party):
+    party.start()
+    party.move("ann", *SHORT)
+    party.ask("DELETE", "/round", "host")
+    first = party.view()["round"]
+    for _ in range(2):
+        party.start(wait=0)
+        assert (party.view()["round"]["number"], party.view()["previous"]) == (2, None)
+        party.ask("DELETE", "/round", "host")
+        assert party.view()["previous"] == first
+        party.restart()
+        assert party.view()["previous"] == first
+
+
+def test_one_who_leaves_keeps_their_place_and_may_come_back(party):
+    party.join("typo")
+    party.ask("DELETE", f"/players/{party.ids['typo']}", "typo")
+    party.start()
+    party.move("ann", *SHORT)
+    party.move("bob", *LONG)
+    party.ask("DELETE", f"/players/{party.ids['ann']}", "ann")
+    party.restart()
+    assert party.table() == [("ann", 10), ("bob", 8)]
+    assert [player["left"] for player in party.view()["players"]] == [True, False]
+    assert party.ask("POST", "/players", "bob", {"name": "ann"}, 409)["code"] == "name-taken"
+    party.start()
+    party.move("bob", *SHORT)  # The round does not wait for her.
+    assert cells(party.download("table"), "player", "left", "round_1", "round_2") == [
+        ("bob", "false", "8", "10"),
+        ("ann", "true", "10", ""),
+    ]
+    party.ask("PATCH", "", "host", {"locked": True})
+    party.start()
+    assert party.ask("POST", "/players", "ann", {"name": "Ann"})["id"] == party.ids["ann"]
+    party.move("ann", *SHORT)
+    party.move("bob", "give-up")
+    assert party.table() == [("ann", 20), ("bob", 18)]
+
+
+def test_a_removed_guest_is_gone_and_stays_out(party):
+    party.join("rude")
+    party.start()
+    party.move("rude", *SHORT)
+    party.ask("DELETE", "/round", "host")
+    party.start()
+    party.move("ann", *SHORT)
+    party.move("bob", *SHORT)
+    party.ask("DELETE", f"/players/{party.ids['rude']}", "host")
+    assert party.view()["round"]["outcome"]
+    party.restart()
+    shown = json.dumps(party.view()).encode() + party.download("table") + party.download("routes")
+    assert b"rude" not in shown
+    for who, name in ("rude", "polite"), (None, "RU DE"):
+        assert party.ask("POST", "/players", who, {"name": name}, 409)["code"] == "removed"
+    party.now += BARRED_SECONDS
+    party.ask("POST", "/players", "rude", {"name": "polite"})
+
+
+def test_the_host_closes_the_room_to_newcomers(party):
+    party.ask("PATCH", "", "ann", {"locked": True}, 403)
+    party.ask("PATCH", "", "host", {"locked": True})
+    party.restart()
+    assert party.view()["locked"]
+    assert party.ask("POST", "/players", None, {"name": "cy"}, 409)["code"] == "room-locked"
+    party.ask("PATCH", "", "host", {"locked": False})
+    party.join("cy")
+
+
+def test_results_are_kept_and_race_score_reads_the_routes(party, tmp_path):
+    odd, formula = 'a; b > "c", d', "=1+1"
+    party.set_graph(networkx.relabel_nodes(WEB, {"far": odd}))
+    party.restart()
+    party.join(formula)
+    assert cells(party.download("routes"), "path") == []
+    for _ in range(3):
+        party.start()
+        party.move("ann", f"click:{odd}", "click:nowhere", "back", *SHORT)
+        party.move(formula, *SHORT)
+        party.ask("DELETE", "/round", "host")
+    party.start()
+    party.move("ann", "near")  # The open round is in no download.
+    table, routes = party.download("table"), party.download("routes")
+    assert cells(table, "place", "player", "points", "round_3") == [
+        ("1", "'=1+1", "30", "10"),
+        ("2", "ann", "24", "8"),
+        ("3", "bob", "0", "0"),
+    ]
+    assert cells(routes, "round", "player", "place") == [
+        (number, *run) for number in "123" for run in (("'=1+1", "1"), ("ann", "2"), ("bob", ""))
+    ]
+    # The server is running, and goes on afterwards.
+    assert party.export() == table.decode("utf-8-sig").encode()
+    party.export("--routes", "-o", tmp_path / "routes.parquet")
+    listed = command("results", "--rooms-file", party.file)
+    assert cells(listed, "players", "rounds", "kept_until")[0][:2] == ("3", "3")
+    party.move("ann", "goal")
+
+    (tmp_path / "routes.csv").write_bytes(routes)
+    for name in "routes.csv", "routes.parquet":
+        scores = command("score", tmp_path / name, "-g", party.graph)
+        assert cells(scores, "player", "status", "clicks", "wasted") == 3 * [
+            ("'=1+1", "perfect", "2", "0"),
+            ("ann", "finished", "4", "2"),
+            ("bob", "unfinished", "0", "0"),
+        ]
+
+
+def test_results_outlast_their_graph(party):
+    party.start()
+    party.ask("DELETE", "/round", "host")
+    party.graph = party.graph.rename(party.graph.with_name("another.hop"))
+    party.restart()
+    assert cells(party.download("routes"), "player") == [("ann",), ("bob",)]
+
+
+def test_the_command_names_what_it_cannot_read(party, tmp_path):
+    for file, said in [
+        (party.file, "has no room 'BBBBBB'"),
+        (tmp_path / "missing", "There is no rooms file"),
+        (party.graph, "not a database"),
+    ]:
+        with pytest.raises(InputError, match=said):
+            command("results", "BBBBBB", "--rooms-file", file)
+    assert not (tmp_path / "missing").exists()
+
+
+def test_an_address_works_as_guests_type_it_under_any_prefix(party):
+    outer = FastAPI()
+    outer.mount("/class/7b", party.app)
+    client, base = TestClient(outer), "http://testserver/class/7b/"
+    for typed in "K7MP2X", "k7m p2x/", "Room/K7MP2X", "room/k7m-p2x/", "room K7MP2X", "roomK7MP2X":
+        assert client.get(base + typed).url == f"{base}?view=play&room=K7MP2X", typed
+    for typed in "room", "room/", "ROOMS":
+        assert client.get(base + typed).url == f"{base}?view=play&room=", typed
+    for other in "health", "api/K7MP2X", "favicon.ico":
+        assert client.get(base + other).status_code == 404
+    assert party.ask("GET", f"{party.path[:-3]} {party.path[-3:].lower()}") == party.view()
+
+
+def test_a_qr_code_is_only_of_the_room_and_needs_its_extra(party, monkeypatch):
+    route = f"/qr?address=http://school/sixhop/room/{party.view()['code']}"
+    rows = party.ask("GET", route)["rows"]
+    assert {len(row) for row in rows} == {len(rows)}
+    assert rows[4].startswith("000011111110")  # The border, and the top of a corner's square.
+    party.ask("GET", "/qr?address=http://school/", status=400)
+    monkeypatch.setitem(sys.modules, "segno", None)
+    assert "sixhop[qr]" in party.ask("GET", route, status=400)["message"]
 
 
 def test_the_server_keeps_the_clock(party):
@@ -264,6 +450,9 @@ def test_a_file_that_is_not_ours_to_write_is_left_alone(party, tmp_path):
         ("/players", {"name": " A\u200bNN "}, 409, "already has"),
         ("/players", {"name": "\u202e\u2067"}, 400, "1 to 24"),
         ("/players", {"name": "\u200b \n"}, 400, "1 to 24"),
+        ("/players", {"name": "\u3164\u2800\uffa0\u115f"}, 400, "can be seen"),
+        ("/players", {"name": "\ufe0f\u034f\u0301\U000e0100"}, 400, "can be seen"),
+        ("/players", {"name": "ann\u3164"}, 409, "already has"),
         ("/players", {"name": "x" * 25}, 400, "1 to 24"),
         ("/players", {"name": "\ud800"}, 422, "name"),
         ("/round", RACE | {"target": "start"}, 400, "same page"),
@@ -295,9 +484,16 @@ def test_limits_on_players_rooms_and_age(party, monkeypatch):
     assert party.ask("POST", "/players", None, {"name": "x"}, 409)["code"] == "room-full"
     monkeypatch.setattr(house, "MAX_ROOMS", 1)
     party.ask("POST", "/api/rooms", None, {}, 409)
+    idle, until = party.path, party.view()["kept_until"]
+    assert until == party.now + KEPT_SECONDS
     party.now += MAX_IDLE_SECONDS
-    party.ask("GET", "", status=404)
     party.open()
+    party.now = until - 1
+    assert len(party.ask("GET", idle)["players"]) == MAX_PLAYERS
+    party.now = until
+    party.ask("GET", idle, status=404)
+    party.open()
+    assert len(cells(command("results", "--rooms-file", party.file), "code")) == 2
 
 
 def test_rooms_only_leaves_no_way_to_look_an_answer_up(party):

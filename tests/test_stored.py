@@ -6,10 +6,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from clusters import running
 from fastapi.testclient import TestClient
 
 from sixhop import Graph, Rules, ShardedGraph, open_map, run_tasks
+from sixhop.cli import sixhop
 from sixhop.crawl.outputs import Outputs
 from sixhop.crawl.state import State
 from sixhop.crawl.titles import plan_keys
@@ -114,6 +116,28 @@ def test_rooms_with_a_finished_and_an_open_round(stored):
                 assert holds(view.json()[key], room["view"][key])
         seat = client.get(f"{room['path']}/game", headers={"Sixhop-Secret": room["secrets"]["cy"]})
         assert seat.json()["position"]["path"] == ["start", "far"]
+
+
+def test_the_results_of_rooms_before_and_after_their_file_is_upgraded(stored):
+    def routes():
+        line = ["race", "results", "RVCQGC", "--routes", "--json", "--rooms-file", str(file)]
+        rows = json.loads(CliRunner().invoke(sixhop, line, catch_exceptions=False).stdout)
+        return [(r["player"], r["place"], r["points"], r["hint_seconds"], r["path"]) for r in rows]
+
+    file, (room, _) = stored / "rooms-1.sqlite", ANSWERS["rooms"]["rooms"]
+    before = routes()
+    assert before == [
+        ("ann", 1, 10, 15, ["start", "near", "goal"]),
+        ("bob", 2, 8, 0, ["start", "far", "farther", "farthest", "goal"]),
+    ]
+    assert file.read_bytes() == (STORED / file.name).read_bytes()
+    graph = Graph.open((stored / "rooms-1.hop").rename(stored / "web.hop"))
+    app = create_app(Shelf.of(graph), None, rooms_file=file)
+    app.state.rooms.house.clock = lambda: ANSWERS["rooms"]["now"]
+    with TestClient(app, headers={"Sixhop-Secret": room["secrets"]["host"]}) as client:
+        race = {"source": "start", "target": "goal"}
+        client.post(f"{room['path']}/round", json=race).raise_for_status()
+    assert routes() == before
 
 
 def test_a_crawl_under_every_rule_keeps_its_key(stored):

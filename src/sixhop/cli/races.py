@@ -16,6 +16,7 @@ from sixhop.base.rule_table import RACE
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, graph_option, rule_options
 from sixhop.cli.race_options import back_option, distance_option
+from sixhop.cli.race_results import results
 from sixhop.cli.race_runs import run
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
@@ -226,6 +227,7 @@ def _explain_unknown_pages(graph: "Graph", score: "Score") -> None:
 
 
 race.add_command(new)
+race.add_command(results)
 race.add_command(run)
 race.add_command(score)
 

@@ -13,17 +13,17 @@ from fastapi.responses import FileResponse
 from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 
-from sixhop.base import home
 from sixhop.base.version import __version__
 from sixhop.query.features import Feature
 from sixhop.race.rooms.house import House
-from sixhop.race.rooms.store import RoomStore
+from sixhop.race.rooms.store import RoomStore, usual_file
 from sixhop.web import (
     graph_routes,
     map_routes,
     node_routes,
     race_routes,
     replies,
+    room_invitations,
     room_routes,
     rule_script,
     search_routes,
@@ -72,13 +72,14 @@ def create_app(
     )
     app.state.shelf, app.state.pools = shelf, Pools()
     app.add_api_route("/api/health", health, responses=replies.of(Health))
-    store = RoomStore(rooms_file or home.data_folder() / "rooms.sqlite")
+    store = RoomStore(rooms_file or usual_file())
     app.state.rooms = Rooms(House(store, lambda name: shelf.get(name).graph_for(Feature.RACE)))
     app.state.host_key, app.state.rooms_only = host_key, host_key is not None
     for router in ROUTERS:
         app.include_router(router if host_key is None else _without_solver(router))
     app.include_router(room_routes.router)
-    app.include_router(room_routes.invitations)
+    app.include_router(room_invitations.router)
+    app.include_router(room_invitations.pages)
     app.include_router(map_routes.pages)
     app.add_api_route("/", _page, include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.

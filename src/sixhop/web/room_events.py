@@ -19,6 +19,7 @@ from sixhop.web.pools import Pool, Value
 
 TICK_SECONDS, HEARTBEAT_SECONDS = 0.1, 5
 STREAM_SECONDS = 60  # An ASGI server that is told to stop waits for its streams.
+SWEEP_SECONDS = 3600
 MAX_STREAMS = 200  # Of one room.
 STATUSES = {
     "unknown-room": HTTPStatus.NOT_FOUND,
@@ -33,11 +34,12 @@ class News(NamedTuple):
     public: bytes
     private: bytes
     due: float
+    racing: bool
 
     @classmethod
     def of(cls, room: Room) -> "News":
-        due = room.heat.round.ends if room.heat else room.expires
-        return cls(to_json(view(room, False)), to_json(view(room, True)), due)
+        due = room.heat.round.ends if room.heat else room.record.kept_until
+        return cls(to_json(view(room, False)), to_json(view(room, True)), due, bool(room.heat))
 
 
 @dataclass
@@ -80,7 +82,8 @@ class Rooms:
         self._hang_up(code)
 
     async def keep_time(self) -> None:
-        """End each round as its time runs out, and each room that has been idle for too long."""
+        """End each round as its time runs out, and each room that has been kept long enough."""
+        swept = self.house.clock()
         while True:
             await asyncio.sleep(TICK_SECONDS)
             now = self.house.clock()
@@ -93,6 +96,9 @@ class Rooms:
                     self._hang_up(code)
                     with suppress(SixhopError):
                         await self.run(self.house.sweep)
+            if self._channels and now >= swept + SWEEP_SECONDS:
+                swept = now
+                await self._let_go()
 
     def hang_up(self) -> None:
         """End every stream."""
@@ -126,6 +132,14 @@ class Rooms:
                         await changed.wait()
         finally:
             channel.streams -= 1
+
+    async def _let_go(self) -> None:
+        """Rooms are stored for weeks, but take memory only while they are in use."""
+        for code, channel in [*self._channels.items()]:
+            if not (channel.streams or channel.news.racing):
+                self._hang_up(code)
+        with suppress(SixhopError):
+            await self.run(self.house.sweep)
 
     def _publish(self, code: str, news: News) -> None:
         if (channel := self._channels.setdefault(code, Channel(news))).news != news:

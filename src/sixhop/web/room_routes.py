@@ -1,20 +1,24 @@
 """Rooms. A secret travels only in a header, and in the one reply that hands it out."""
 
+import codecs
+import io
 from http import HTTPStatus
 from secrets import compare_digest
 from typing import Annotated, Literal, TypedDict
-from urllib.parse import unquote, urlencode
+from urllib.parse import unquote
 
-from fastapi import APIRouter, Header, Path, Request, Response
-from fastapi.responses import RedirectResponse, StreamingResponse
+from fastapi import Header, Path, Request, Response
+from fastapi.responses import StreamingResponse
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from sixhop.base.errors import InputError
 from sixhop.base.rule_table import MAX_NAME_LENGTH
+from sixhop.export.tables import write_delimited
 from sixhop.query.features import Feature
 from sixhop.race.draw.races import both_ends
 from sixhop.race.play.moves import Back, Move
 from sixhop.race.play.position import Position
+from sixhop.race.rooms.house import tidied_code
 from sixhop.race.rooms.room import Room, digest
 from sixhop.race.rooms.round import MAX_CLICKS, RaceCard, RoundTerms, Winner
 from sixhop.race.rooms.views import RoomView, view
@@ -30,8 +34,8 @@ from sixhop.web.shelf import served
 
 MIN_SECONDS, MAX_SECONDS = 5, 3600
 USUAL = RoundTerms()
-router, invitations = api_router("room"), APIRouter(include_in_schema=False)
-Code = Annotated[str, Path(max_length=32), AfterValidator(str.upper)]
+router = api_router("room")
+Code = Annotated[str, Path(max_length=32), AfterValidator(tidied_code)]
 Secret = Annotated[str, Header(alias="Sixhop-Secret", max_length=MAX_NAME_LENGTH)]
 
 
@@ -41,6 +45,10 @@ class Body(BaseModel):
 
 class NewPlayer(Body):
     name: questions.Text
+
+
+class Door(Body):
+    locked: bool = Field(description="Whether the room is closed to newcomers.")
 
 
 class NewRound(questions.WithRules):
@@ -119,6 +127,30 @@ async def events(request: Request, code: Code, secret: Secret = "") -> Response:
     return StreamingResponse(stream, media_type="text/event-stream", headers=headers)
 
 
+@router.get("/rooms/{code}/{sheet}.csv", response_class=Response)
+async def download(request: Request, code: Code, sheet: Literal["table", "routes"]) -> Response:
+    """The table with each round's points, or the routes of all scored rounds."""
+
+    def write() -> bytes:
+        results, output = _rooms(request).house.results(code), io.BytesIO()
+        write_delimited([results.table() if sheet == "table" else results.routes()], output)
+        return codecs.BOM_UTF8 + output.getvalue()  # Without it, Excel garbles accents.
+
+    await _rooms(request).visit(code, lambda room: None)  # This scores a round whose time is up.
+    headers = {
+        "content-disposition": f'attachment; filename="room-{code}-{sheet}.csv"',
+        "cache-control": "no-store",
+    }
+    return Response(await _rooms(request).run(write), media_type="text/csv", headers=headers)
+
+
+@router.patch("/rooms/{code}")
+async def lock(request: Request, code: Code, ask: Door, secret: Secret = "") -> Response:
+    """For the host: close the room to newcomers, or open it again."""
+    await _rooms(request).visit(code, lambda room: room.lock(secret, ask.locked))
+    return _private({})
+
+
 @router.delete("/rooms/{code}")
 async def close_room(request: Request, code: Code, secret: Secret = "") -> Response:
     """For the host: delete the room."""
@@ -127,19 +159,22 @@ async def close_room(request: Request, code: Code, secret: Secret = "") -> Respo
 
 
 @router.post("/rooms/{code}/players", responses=replies.of(Joined))
-async def join(request: Request, code: Code, ask: NewPlayer) -> Response:
-    """Join under a name, and get the secret that moves this player."""
+async def join(request: Request, code: Code, ask: NewPlayer, secret: Secret = "") -> Response:
+    """Join under a name, and get the secret that moves this player.
+
+    A player who has left comes back by sending the same name with their secret.
+    """
 
     def enter(room: Room) -> Joined:
-        player, secret = room.join(ask.name)
-        return {"id": player.id, "secret": secret}
+        player, own = room.join(ask.name, secret)
+        return {"id": player.id, "secret": own}
 
     return _private(await _rooms(request).visit(code, enter))
 
 
 @router.delete("/rooms/{code}/players/{player}")
 async def remove(request: Request, code: Code, player: int, secret: Secret = "") -> Response:
-    """For the host, or between rounds for that player: take a player out of the room."""
+    """For the host: erase a player. For that player, between rounds: leave, and keep the points."""
     await _rooms(request).visit(code, lambda room: room.remove(secret, player))
     return _private({})
 
@@ -183,12 +218,6 @@ async def move(request: Request, code: Code, ask: NewMove, secret: Secret = "") 
         return _seat(room, secret)
 
     return await _rooms(request).visit(code, play)
-
-
-@invitations.get("/room/{code}")
-async def invitation(code: Code) -> Response:
-    """An address that is short enough to type from a big screen."""
-    return RedirectResponse("../?" + urlencode({"view": "play", "room": code}))
 
 
 def _seat(room: Room, secret: str) -> Response:

@@ -1,5 +1,6 @@
 """All the rooms of a server. Nobody learns of a change before it is stored."""
 
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -7,12 +8,21 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
 
-from sixhop.race.rooms.room import MAX_IDLE_SECONDS, Record, Room, RoomError, digest, new_secret
+from sixhop.race.rooms.results import Results
+from sixhop.race.rooms.room import (
+    KEPT_SECONDS,
+    MAX_IDLE_SECONDS,
+    Record,
+    Room,
+    RoomError,
+    digest,
+    new_secret,
+)
 from sixhop.race.rooms.round import Clock
 from sixhop.race.rooms.store import RoomStore
 from sixhop.sources.graph import Graph
 
-MAX_ROOMS = 200
+MAX_ROOMS = 200  # In use.
 CODE_LETTERS, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 6  # No words, and no 0 beside O.
 LOCKS = 64
 Result = TypeVar("Result")
@@ -31,9 +41,9 @@ class House:
     def open(self, graph: str) -> tuple[str, str]:
         """Return the code of a new room, and its host's secret."""
         with self._opening:
-            if len(taken := self.sweep()) >= MAX_ROOMS:
-                raise RoomError("room-full", f"This server holds at most {MAX_ROOMS} rooms")
-            code = next(code for code in iter(_new_code, None) if code not in taken)
+            if len(self.sweep()) >= MAX_ROOMS:
+                raise RoomError("room-full", f"This server has {MAX_ROOMS} rooms in use already")
+            code = next(code for code in iter(_new_code, None) if not self.store.load(code))
             self.store.save(Record(code, graph, digest(secret := new_secret()), self.clock()), None)
             return code, secret
 
@@ -44,12 +54,18 @@ class House:
             self._rooms.pop(code, None)
 
     def sweep(self) -> set[str]:
-        """Forget the rooms that have been idle for too long, and return the codes of the rest."""
-        loaded = {*self._rooms}
-        kept = self.store.keep_since(self.clock() - MAX_IDLE_SECONDS)
-        for code in loaded - kept:
+        """Delete old rooms, unload idle ones, and return the codes of those in use."""
+        loaded, now = {*self._rooms}, self.clock()
+        self.store.delete_before(now - KEPT_SECONDS)
+        in_use = self.store.used_since(now - MAX_IDLE_SECONDS)
+        for code in loaded - in_use:
             self._rooms.pop(code, None)
-        return kept
+        return in_use
+
+    def results(self, code: str) -> Results:
+        if not (found := self.store.results(code)):
+            raise _unknown()
+        return found
 
     def visit(
         self, code: str, work: Callable[[Room], Result], tell: Callable[[Room], None]
@@ -85,19 +101,32 @@ class House:
 
     def _find(self, code: str) -> Room:
         room = self._rooms.get(code) or self._load(code)
-        if not room or room.expires <= self.clock():
-            raise RoomError("unknown-room", "There is no such room. It may have closed")
+        if not room or room.record.kept_until <= self.clock():
+            raise _unknown()
         return room
 
     def _load(self, code: str) -> Room | None:
         if not (stored := self.store.load(code)):
             return None
-        record, moves = stored
-        room = Room(record, self.clock)
-        with self._storing(room):
-            room.resume(self._graphs(record.graph), moves)
+        record, last_scored, moves = stored
+        room = Room(record, last_scored, self.clock)
+        if record.round and record.round.is_open:  # Results need no graph, and outlast it.
+            with self._storing(room):
+                room.resume(record.round, self._graphs(record.graph), moves)
         self._rooms[code] = room
         return room
+
+
+def tidied_code(typed: str) -> str:
+    """
+    >>> tidied_code(" k7m p2x/")
+    'K7MP2X'
+    """
+    return re.sub(r"[\W_]", "", typed).upper()
+
+
+def _unknown() -> RoomError:
+    return RoomError("unknown-room", "There is no such room. It may have closed")
 
 
 def _new_code() -> str:

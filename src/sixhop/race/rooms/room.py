@@ -1,9 +1,7 @@
 """A room: who is in it, who may do what, and its rounds."""
 
 import hashlib
-import re
 import secrets
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -11,13 +9,14 @@ from sixhop.base.errors import InputError
 from sixhop.race.play.game import version_of
 from sixhop.race.play.moves import Move
 from sixhop.race.play.position import Position, position
+from sixhop.race.rooms.names import checked_name, looks
 from sixhop.race.rooms.round import COUNTDOWN_SECONDS, Clock, Heat, RaceCard, Round
 from sixhop.sources.graph import Graph
 
-MAX_PLAYERS, MAX_ROUNDS, MAX_NAME_LENGTH = 50, 100, 24
-MAX_IDLE_SECONDS = 24 * 3600
+MAX_PLAYERS, MAX_ROUNDS = 50, 100
+MAX_IDLE_SECONDS = 24 * 3600  # After that a room is no longer in use, and is only stored.
+KEPT_SECONDS, BARRED_SECONDS = 30 * 24 * 3600, 600
 GRAPH_CHANGED, CALLED_OFF = "The graph changed while it was open", "The host called it off"
-CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 Played = tuple[int, Move]  # With the id of its player.
 
 
@@ -36,11 +35,20 @@ class Player:
     digest: str
     points: int = 0
     wins: int = 0
+    left: bool = False
+
+
+@dataclass(frozen=True)
+class Bar:
+    """It keeps a removed player out for a while. `marks` are digests of their secret and name."""
+
+    marks: list[str]
+    until: float
 
 
 @dataclass
 class Record:
-    """All that is stored of a room, but for the moves of its open round. Secrets are digests."""
+    """A room, but for its earlier rounds and the moves of its open one. Secrets are digests."""
 
     code: str
     graph: str
@@ -49,21 +57,38 @@ class Record:
     players: list[Player] = field(default_factory=list)
     joined: int = 0
     round: Round | None = None  # The latest.
+    locked: bool = False  # Closed to newcomers.
+    bars: list[Bar] = field(default_factory=list)
+
+    @property
+    def table(self) -> list[Player]:
+        return sorted(self.players, key=lambda player: (-player.points, -player.wins))
+
+    @property
+    def present(self) -> list[Player]:
+        return [player for player in self.players if not player.left]
+
+    @property
+    def scored(self) -> int:
+        """How many rounds count. One that is void gives its number to the next."""
+        return self.round.number - (not self.round.outcome) if self.round else 0
+
+    @property
+    def kept_until(self) -> float:
+        return self.used + KEPT_SECONDS
 
 
 class Room:
     """Each change adds to `revision`. `moves` has those of the open round."""
 
-    def __init__(self, record: Record, clock: Clock) -> None:
-        self.record, self.clock = record, clock
+    def __init__(self, record: Record, last_scored: Round | None, clock: Clock) -> None:
+        self.record, self.last_scored, self.clock = record, last_scored, clock
         self.heat: Heat | None = None
         self.moves: list[Played] = []
         self.revision = 0
 
-    def resume(self, graph: Graph, moves: Iterable[Played]) -> None:
-        """Take up the round that was open when the room was stored, if there is one."""
-        if not (last := self.record.round) or last.outcome or last.void:
-            return
+    def resume(self, last: Round, graph: Graph, moves: Iterable[Played]) -> None:
+        """Take up the round that was open when the room was stored."""
         if last.card.version != version_of(graph):
             last.void = GRAPH_CHANGED
             self.revision += 1
@@ -74,55 +99,65 @@ class Room:
             if player in games:
                 games[player].replay([move])
 
-    @property
-    def expires(self) -> float:
-        return self.record.used + MAX_IDLE_SECONDS
-
     def check_host(self, secret: str) -> None:
         if not self._is_host(secret):
             raise RoomError("wrong-secret", "Only the host of this room may do that")
 
     def player(self, secret: str) -> Player:
         given = digest(secret)
-        for player in self.record.players:
+        for player in self.record.present:
             if secrets.compare_digest(given, player.digest):
                 return player
         raise RoomError("wrong-secret", "You are not among the players of this room")
 
-    def join(self, typed: str) -> tuple[Player, str]:
-        """Return a new player and their secret. A latecomer has what is left of the open round."""
-        name, players = _tidied(typed), self.record.players
-        if not 0 < len(name) <= MAX_NAME_LENGTH or not _looks(name):
-            raise InputError(f"A name has 1 to {MAX_NAME_LENGTH} characters")
-        if any(_looks(name) == _looks(player.name) for player in players):
-            raise RoomError("name-taken", "Someone here already has that name")
-        if len(players) >= MAX_PLAYERS:
-            raise RoomError("room-full", f"A room holds at most {MAX_PLAYERS} players")
-        self.record.joined += 1
-        players.append(player := Player(self.record.joined, name, digest(secret := new_secret())))
+    def join(self, typed: str, old_secret: str = "") -> tuple[Player, str]:
+        """Return a player and their secret. A latecomer has what is left of the open round.
+
+        One who has left gets their points back by giving the same name and their `old_secret`.
+        """
+        name, old = checked_name(typed), digest(old_secret)
+        player = next((p for p in self.record.players if looks(p.name) == looks(name)), None)
+        if player and player.left and secrets.compare_digest(old, player.digest):
+            player.left, secret = False, old_secret
+        else:
+            self._check_newcomer({old, digest(looks(name))})
+            if player:
+                raise RoomError("name-taken", "Someone here already has that name")
+            self.record.joined += 1
+            player = Player(self.record.joined, name, digest(secret := new_secret()))
+            self.record.players.append(player)
         if self.heat:
             self.heat.enter(player.id)
         self._changed()
         return player, secret
 
-    def remove(self, secret: str, player: int) -> None:
-        """Take a player out, at the host's wish, or between rounds at their own."""
-        if self._is_host(secret) or self.player(secret).id != player:
-            self.check_host(secret)
-        elif self.heat:  # Or one could join under a second name, take its hints, and vanish.
-            raise RoomError("round-open", "A player can leave only between rounds")
-        self.record.players = [other for other in self.record.players if other.id != player]
-        if self.heat:
-            self.heat.games.pop(player, None)
+    def remove(self, secret: str, number: int) -> None:
+        """The host erases a player, at any time. A player leaves, and keeps their results."""
+        if not self._is_host(secret) and (player := self.player(secret)).id == number:
+            self._leave(player)
+            return
+        self.check_host(secret)
+        for player in [player for player in self.record.players if player.id == number]:
+            self.record.players.remove(player)
+            bar = Bar([player.digest, digest(looks(player.name))], self.clock() + BARRED_SECONDS)
+            self.record.bars = [*self._bars(), bar]
+            if self.heat:
+                self.heat.games.pop(number, None)
+            self._changed()
+
+    def lock(self, secret: str, locked: bool) -> None:
+        """Close the room to newcomers, or open it again."""
+        self.check_host(secret)
+        self.record.locked = locked
         self._changed()
 
     def start(self, secret: str, graph: Graph, card: RaceCard) -> None:
         """Begin the countdown of a round."""
         self.check_host(secret)
-        number = self.record.round.number + 1 if self.record.round else 1
+        number = self.record.scored + 1
         if self.heat:
             raise RoomError("round-open", "A round is under way")
-        if not self.record.players:
+        if not self.record.present:
             raise RoomError("no-players", "Nobody has joined yet")
         if number > MAX_ROUNDS:
             raise RoomError("room-full", f"A room has at most {MAX_ROUNDS} rounds. Open a new one")
@@ -169,11 +204,31 @@ class Room:
     def _is_host(self, secret: str) -> bool:
         return secrets.compare_digest(digest(secret), self.record.host)
 
+    def _bars(self) -> list[Bar]:
+        return [bar for bar in self.record.bars if bar.until > self.clock()]
+
+    def _check_newcomer(self, marks: set[str]) -> None:
+        if any(marks.intersection(bar.marks) for bar in self._bars()):
+            wait = f"{BARRED_SECONDS // 60} minutes"
+            raise RoomError("removed", f"A player whom the host has removed must wait {wait}")
+        if self.record.locked:
+            raise RoomError("room-locked", "The host has closed this room to newcomers")
+        if len(self.record.players) >= MAX_PLAYERS:
+            raise RoomError("room-full", f"A room holds at most {MAX_PLAYERS} players")
+
+    def _leave(self, player: Player) -> None:
+        if self.heat:  # Or one could join under a second name, take its hints, and slip away.
+            raise RoomError("round-open", "A player can leave only between rounds")
+        player.left = True
+        if not self.record.scored:  # There is nothing to keep, and the name is free again.
+            self.record.players.remove(player)
+        self._changed()
+
     def _end(self, heat: Heat) -> None:
         if heat.started:
-            heat.round.outcome = heat.outcome()
+            heat.round.outcome, self.last_scored = heat.outcome(), heat.round
             points = {run.player: run.points for run in heat.round.outcome.runs}
-            for player in self.record.players:
+            for player in self.record.present:
                 player.points += points[player.id]
                 player.wins += 0 < points[player.id] == max(points.values())
         else:
@@ -183,7 +238,7 @@ class Room:
 
     def _open(self, opened: Round, graph: Graph) -> Heat:
         self.heat = Heat(opened, graph, self.clock)
-        for player in self.record.players:
+        for player in self.record.present:
             self.heat.enter(player.id)
         return self.heat
 
@@ -198,22 +253,3 @@ def new_secret() -> str:
 
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def _tidied(name: str) -> str:
-    """Drop control characters, and those that would turn the name or the words after it around.
-
-    >>> _tidied(" Ann\\n\\x00 \\u202eLee ")
-    'Ann Lee'
-    """
-    return " ".join(CONTROLS.sub(" ", name).split())
-
-
-def _looks(name: str) -> str:
-    """Names that differ only in case or in what cannot be seen are the same name.
-
-    >>> _looks("A\\u200bNN") == _looks("ann")
-    True
-    """
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(c for c in folded if unicodedata.category(c) not in ("Cf", "Zs"))

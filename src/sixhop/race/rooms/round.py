@@ -1,14 +1,14 @@
 """One race that all the players of a room run at once, and how it is ranked."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
 from sixhop.query.rules import Rules
 from sixhop.race.play.game import Game
-from sixhop.race.play.moves import Back
+from sixhop.race.play.moves import FINISHED, PERFECT, Back
 from sixhop.race.play.position import position
 from sixhop.sources.graph import Graph
 
@@ -16,6 +16,7 @@ COUNTDOWN_SECONDS = 5
 MAX_CLICKS = 200  # This bounds the other moves too.
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)  # By place. Whoever else arrives gets the last.
 HINT_SECONDS = 15
+ARRIVED = (PERFECT, FINISHED)
 Clock = Callable[[], float]
 Winner = Literal["clicks", "time"]
 
@@ -28,6 +29,10 @@ class RoundTerms:
     hints: int = 0
     back: Back = "counted"
     winner: Winner = "clicks"
+
+    def added_by(self, hints: int) -> tuple[int, int]:
+        """Return the clicks and the seconds that hints add. They never touch the tie-break."""
+        return (hints, 0) if self.winner == "clicks" else (0, HINT_SECONDS * hints)
 
 
 @dataclass(frozen=True)
@@ -68,15 +73,21 @@ class Stop:
 
 @dataclass(frozen=True)
 class Attempt:
-    """How one player's round went."""
+    """How one player's round went. Only those who arrived have a `place`.
+
+    They are ranked with `hint_clicks` added to `clicks`, and `hint_seconds` to `seconds`.
+    """
 
     player: int
     status: str
     clicks: int
-    hints: int
     seconds: float
-    points: int
+    hints: int
+    hint_clicks: int
+    hint_seconds: int
     stops: list[Stop]
+    place: int | None = None
+    points: int = 0
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,10 @@ class Round:
     starts: float  # In Unix time.
     outcome: RoundOutcome | None = None
     void: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.outcome or self.void)
 
     @property
     def ends(self) -> float:
@@ -128,16 +143,14 @@ class Heat:
 
     def outcome(self) -> RoundOutcome:
         ideal = self._new_game().score()
-        labels, points = dict(ideal.labels), _points(self.games, self.round.card.terms.winner)
-        runs = []
-        for player in points | self.games:
-            game = self.games[player]
+        labels, terms, runs = dict(ideal.labels), self.round.card.terms, []
+        for player, game in self.games.items():
             labels |= game.labels(game.visited)
             stops = [Stop(str(s.target), s.left, s.verdict) for s in game.steps if s.legal]
-            figures = game.clicks, game.hints, game.seconds, points.get(player, 0)
+            figures = game.clicks, game.seconds, game.hints, *terms.added_by(game.hints)
             runs.append(Attempt(player, game.status, *figures, stops))
         named = {str(page): label for page, label in labels.items()}
-        return RoundOutcome([*map(str, ideal.best_path or ())], runs, named)
+        return RoundOutcome([*map(str, ideal.best_path or ())], _ranked(runs, terms.winner), named)
 
     def _new_game(self) -> Game:
         card, terms = self.round.card, self.round.card.terms
@@ -155,16 +168,17 @@ class Heat:
         )
 
 
-def _points(games: Mapping[int, Game], winner: Winner) -> dict[int, int]:
-    """Give points to those who arrived, the winner first. A hint costs a click and some time."""
+def _ranked(runs: Sequence[Attempt], winner: Winner) -> list[Attempt]:
+    """Give places and points to those who arrived, and put them first."""
 
-    def cost(game: Game) -> tuple[float, float]:
-        clicks, seconds = game.clicks + game.hints, game.seconds + HINT_SECONDS * game.hints
+    def cost(run: Attempt) -> tuple[float, float]:
+        clicks, seconds = run.clicks + run.hint_clicks, run.seconds + run.hint_seconds
         return (clicks, seconds) if winner == "clicks" else (seconds, clicks)
 
-    costs = {player: cost(game) for player, game in games.items() if game.won}
-    ranked = sorted(costs.values())
-    return {
-        player: POINTS[min(ranked.index(costs[player]), len(POINTS) - 1)]
-        for player in sorted(costs, key=costs.__getitem__)
-    }
+    def placed(run: Attempt) -> Attempt:
+        place = costs.index(cost(run)) + 1
+        return replace(run, place=place, points=POINTS[min(place, len(POINTS)) - 1])
+
+    arrived = sorted((run for run in runs if run.status in ARRIVED), key=cost)
+    costs = [*map(cost, arrived)]
+    return [*map(placed, arrived), *(run for run in runs if run.status not in ARRIVED)]

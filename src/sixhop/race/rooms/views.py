@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from sixhop.race.play.game import Game
 from sixhop.race.play.moves import FINISHED
 from sixhop.race.rooms.room import Room
-from sixhop.race.rooms.round import Round
+from sixhop.race.rooms.round import Round, RoundTerms
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Progress:
     status: str
     clicks: int
     hints: int
+    hint_clicks: int
+    hint_seconds: int
     seconds: float | None
     page: str | None = None
     left: int | None = None
@@ -25,39 +27,60 @@ class Progress:
 
 @dataclass(frozen=True)
 class Standing:
+    """A row of the table. One who has `left` keeps it."""
+
     id: int
     name: str
     points: int
     wins: int
+    left: bool
     progress: Progress | None
 
 
 @dataclass(frozen=True)
 class RoomView:
-    """`players` are in the order of the table. Only the host is told the race's `distance`."""
+    """`players` are in the order of the table. Only the host is told the race's `distance`.
+
+    While `round` is void, `previous` is the last that counts. A `locked` room takes no newcomers.
+    Unless it is used again, the room is deleted at `kept_until`, in Unix time.
+    """
 
     code: str
     graph: str
     players: list[Standing]
     round: Round | None
+    previous: Round | None
     distance: int | None
+    locked: bool
+    kept_until: float
 
 
 def view(room: Room, for_host: bool) -> RoomView:
-    record, games = room.record, room.heat.games if room.heat else {}
-    players = [
-        Standing(p.id, p.name, p.points, p.wins, _progress(games.get(p.id), for_host))
-        for p in sorted(record.players, key=lambda player: (-player.points, -player.wins))
-    ]
-    distance = next(iter(games.values())).distance if for_host and games else None
-    return RoomView(record.code, record.graph, players, record.round, distance)
+    record, progress, distance = room.record, {}, None
+    if heat := room.heat:
+        for player, game in heat.games.items():
+            progress[player] = _progress(game, heat.round.card.terms, for_host)
+        if for_host and heat.games:
+            distance = next(iter(heat.games.values())).distance
+    return RoomView(
+        record.code,
+        record.graph,
+        [
+            Standing(p.id, p.name, p.points, p.wins, p.left, progress.get(p.id))
+            for p in record.table
+        ],
+        record.round,
+        room.last_scored if record.round and record.round.void else None,
+        distance,
+        record.locked,
+        record.kept_until,
+    )
 
 
-def _progress(game: Game | None, for_host: bool) -> Progress | None:
-    if game is None:
-        return None
+def _progress(game: Game, terms: RoundTerms, for_host: bool) -> Progress:
     status = FINISHED if game.won else game.status  # "perfect" would tell the distance.
-    known = Progress(status, game.clicks, game.hints, game.seconds if game.done else None)
+    seconds = game.seconds if game.done else None
+    known = Progress(status, game.clicks, game.hints, *terms.added_by(game.hints), seconds)
     if not for_host:
         return known
     page = game.labels([game.page]).get(game.page, str(game.page))

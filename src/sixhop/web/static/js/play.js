@@ -7,6 +7,7 @@ import { load } from "./notices.js";
 import { raceForm } from "./race_form.js";
 import { roomPage } from "./room.js";
 import { openRoom, takeSecrets } from "./room_api.js";
+import { codeForm, codePage } from "./room_door.js";
 import { raceAddress, soloRace } from "./solo.js";
 
 const today = () => new Date().toISOString().slice(0, 10); // In UTC, so that all share one race.
@@ -19,6 +20,7 @@ export function playView(info) {
   function partFor(state) {
     const alone = !info.rooms_only;
     if (state.room) return [`room ${state.room} ${state.screen}`, roomPage];
+    if (state.room === "") return ["code", codePage];
     if (alone && state.goal && state.route.length) return [raceAddress(state), soloRace];
     return alone && state.race ? [location.search, drawing] : ["lobby", lobby];
   }
@@ -69,7 +71,6 @@ function lobby(info, area) {
     });
   }
 
-  const code = h("input", { id: "code", required: true, maxlength: 32, pattern: "\\s*\\w+\\s*", autocomplete: "off", autocapitalize: "characters", spellcheck: "false" });
   const submitting = (work) => ({ onsubmit: (event) => (event.preventDefault(), work()) });
   put(area,
     h("h1", {}, "Race from one page to another"),
@@ -86,7 +87,6 @@ function lobby(info, area) {
         form.rules,
         h("h2", {}, "Or choose the ends yourself"),
         h("div.ends.own", {}, form.ends, h("button.primary", {}, "Race"))),
-      h("form.entry", submitting(() => go({ room: code.value.trim().toUpperCase() })),
-        h("label", { for: "code" }, "Have a room's code?"), code, h("button", {}, "Enter"))));
+      codeForm("Have a room's code?")));
   return { update: form.update };
 }

@@ -3,26 +3,41 @@
 import { announce, h, put } from "./dom.js";
 import { shownName } from "./labels.js";
 import { action } from "./notices.js";
-import { avatar, progressText } from "./room_parts.js";
-import { ends } from "./score.js";
+import { avatar, clockText, inColumns, progressText } from "./room_parts.js";
+import { ends, scoreText } from "./score.js";
+import { shareButton } from "./share.js";
 import { track } from "./track.js";
 import { counted } from "./words.js";
 
 const STEP_MS = 1100;
 
-export function replay({ round: { number, card, outcome }, players }, myId) {
+/** `update(players)` fills it in, and again when one of its runners is removed. */
+export function replay({ number, card, outcome }, myId) {
   const distance = outcome.best_path.length - 1, start = { page: card.source, left: distance };
   const best = {
     id: 0, name: "The best route", summary: counted(distance, "click"),
     stops: outcome.best_path.map((page, index) => ({ page, left: distance - index })),
   };
-  const runs = outcome.runs.flatMap((run) => players.filter(({ id }) => id === run.player)
-    .map(({ id, name }) => ({ ...run, id, name, summary: progressText(run), stops: [start, ...run.stops] })));
-  const verdict = h("h1", {}, verdictOn(outcome.runs, players, myId));
-  announce(verdict.textContent);
+  const verdict = h("h1"), lanes = h("div.rerun"), routes = h("ol"), mine = outcome.runs.find(({ player }) => player === myId);
+  let shown;
+
+  function update(players) {
+    const runs = outcome.runs.flatMap((run) => players.filter(({ id }) => id === run.player)
+      .map(({ id, name }) => ({ ...run, id, name, summary: progressText(run), stops: [start, ...run.stops] })));
+    if (runs.length === shown) return;
+    shown = runs.length;
+    announce(put(verdict, verdictOn(outcome.runs, players, myId)).textContent);
+    put(lanes, rerun([best, ...runs]));
+    put(routes, [best, ...runs].map(routeRow));
+  }
+
   return {
+    update,
     heading: [verdict, h("p.lede", {}, `Round ${number}: `, ends(card.source, card.target))],
-    element: [rerun([best, ...runs]), h("section.card.runs", {}, h("h2", {}, "Every route"), h("ol", {}, [best, ...runs].map(routeRow)))],
+    track: lanes,
+    routes: h("section.card.runs", {}, h("h2", {}, "Every route"), routes),
+    share: mine && shareButton("Copy my score",
+      scoreText(card, mine, mine.place && `Place ${mine.place} of ${outcome.runs.length}, in ${clockText(mine.seconds)}.`)),
   };
 }
 
@@ -31,7 +46,7 @@ function verdictOn(runs, players, myId) {
   if (!winners.length) return "Nobody made it";
   if (winners.length > 1) return "A dead heat";
   const winner = players.find(({ id }) => id === winners[0].player);
-  if (!winner) return "The winner has left";
+  if (!winner) return "The round is over";
   return winner.id === myId ? "You win the round" : [h("bdi", {}, winner.name), " wins the round"];
 }
 
@@ -41,6 +56,7 @@ function rerun(runs) {
   const reach = Math.max(...runs.flatMap(({ stops }) => stops.map(({ left }) => left ?? 0)));
   const slider = h("input", { id: "click", type: "range", min: 0, max: last, oninput: () => (clearTimeout(next), show(slider.valueAsNumber)) });
   let next;
+  inColumns(lanes.element, runs.length, 2);
 
   function show(click) {
     slider.value = click;

@@ -53,8 +53,9 @@ export function roundForm(info, start) {
   }
 
   function ready({ round, players }) {
-    put(button, `Start round ${(round?.number ?? 0) + 1}`).disabled = shortcut.disabled = !players.length;
-    put(note, players.length ? "An end that you leave empty is drawn." : "Waiting for the first player.");
+    const anyone = players.some(({ left }) => !left);
+    put(button, `Start round ${round?.void ? round.number : (round?.number ?? 0) + 1}`).disabled = shortcut.disabled = !anyone;
+    put(note, anyone ? "An empty end is drawn." : "Waiting for the first player.");
   }
   return { element, shortcut, update, carryOn, ready };
 }

@@ -3,7 +3,7 @@
 import { announce, h } from "./dom.js";
 import { shownName } from "./labels.js";
 import { figure, trail } from "./parts.js";
-import { number, plural } from "./words.js";
+import { counted as countOf, number, plural } from "./words.js";
 
 const VERDICTS = { perfect: "A perfect race", finished: "You made it", "out of clicks": "Out of clicks" };
 
@@ -30,6 +30,13 @@ export function scoreCard(score, beneath, actions) {
 
 export const ends = (source, target) =>
   [h("bdi.from", {}, shownName(source)), " → ", h("bdi.to", {}, shownName(target))];
+
+/** A score to post. It names no page on the way, nor anything from which the distance follows. */
+export function scoreText({ source, target }, { status, clicks, hints }, ...more) {
+  const effort = countOf(clicks, "click") + (hints ? ` and ${countOf(hints, "hint")}` : "");
+  const verdict = ["perfect", "finished"].includes(status) ? `I made it with ${effort}.` : `I did not make it, after ${effort}.`;
+  return [`sixhop race: ${shownName(source)} → ${shownName(target)}.`, verdict, ...more].filter(Boolean).join(" ");
+}
 
 function comment({ verdict, best }) {
   return verdict === "wasted" && best !== null ? `wasted: ${shownName(best)} was closer` : verdict;

@@ -8,7 +8,7 @@ import { shownName } from "./labels.js";
 import { resolved } from "./nodes.js";
 import { action, notice } from "./notices.js";
 import { racer } from "./racer.js";
-import { scoreCard } from "./score.js";
+import { scoreCard, scoreText } from "./score.js";
 import { shareButton } from "./share.js";
 import { rulesInForce, turnPage } from "./turn.js";
 
@@ -49,13 +49,14 @@ export function soloRace(info, area, state, signal) {
   function draw(position, play) {
     const { source, goal, score, version, clicks_left: left } = position;
     const terms = rulesInForce(rules, [game.sawAnswer && "practice: you have seen the answer"]);
-    const share = shareButton("Copy link", new URL(raceAddress(state), location).href);
+    const link = new URL(raceAddress(state), location).href, share = shareButton("Copy link", link);
     save({ version });
     retitle((title = `Race from ${shownName(source)} to ${shownName(goal)}`));
     if (!score) return turnPage(info, position, play, { limited: left !== null, beneath: terms, actions: share });
     return scoreCard(score, terms, [
       h("a.button.primary", { href: linkTo({ view: "play", race: "random", difficulty: state.difficulty, ...rules }) }, "New race"),
       action("Try this one again", () => restart(true)),
+      shareButton("Copy my score", scoreText(score, { ...score, clicks: score.counted }, game.sawAnswer && "I had seen the answer.", link)),
       share,
       h("a.button", { href: linkTo({ source, target: goal, ...rules }) }, "See every shortest path"),
     ]);

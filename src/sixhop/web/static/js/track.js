@@ -1,13 +1,14 @@
 // A lane for each runner, on which they stand as far from the goal as they are in clicks.
 
 import { h, put } from "./dom.js";
-import { avatar, hueOf, progressText } from "./room_parts.js";
+import { avatar, hueOf, inColumns, progressText, removeButton } from "./room_parts.js";
 import { counted } from "./words.js";
 
-const LANES_IN_SIGHT = 13; // Nobody scrolls a big screen, so more stand side by side.
-
-/** `update(runners, reach)` moves them. A runner is {id, name, left, note, page, out}. */
-export function track() {
+/**
+ * `update(runners, reach)` moves them. A runner is {id, name, left, note, page, out}.
+ * If `remove(runner)` is given, each lane has a button for it.
+ */
+export function track(remove) {
   const scale = h("div.scale", { "aria-hidden": "true" }), list = h("ol"), lanes = new Map();
   const element = h("section.card.track", { "aria-label": "Clicks from the goal" }, scale, list);
   let length = 0;
@@ -17,7 +18,7 @@ export function track() {
     const element = h("li.lane", { ...hueOf(runner), "data-best": runner.id === 0 },
       h("span.who", {}, h("bdi", {}, runner.name), note),
       h("span.rail", {}, h("span.runner", {}, avatar(runner.id ? runner : { id: 0, name: "★" }), page)),
-      left);
+      h("span.end", {}, left, removeButton(runner, remove)));
     return { element, note, page, left };
   }
 
@@ -42,17 +43,16 @@ export function track() {
 }
 
 /** The big screen's track. Pages show only on demand, since players could follow the leader. */
-export function liveTrack() {
-  const lanes = track(), box = h("input", { type: "checkbox", role: "switch", onchange: () => update(latest) });
+export function liveTrack(remove) {
+  const lanes = track(remove), box = h("input", { type: "checkbox", role: "switch", onchange: () => update(latest) });
   let latest;
 
   function update(room) {
-    const { players, distance } = (latest = room), columns = Math.ceil(players.length / LANES_IN_SIGHT);
-    lanes.element.style.setProperty("--rows", Math.ceil(players.length / columns));
-    lanes.element.classList.toggle("crowd", columns > 1);
+    const players = (latest = room).players.filter(({ progress }) => progress);
+    inColumns(lanes.element, players.length);
     lanes.update(players.toSorted((a, b) => a.id - b.id).map(({ id, name, progress }) => ({
       id, name, left: progress.left, note: progressText(progress), page: box.checked && progress.page, out: progress.status !== "unfinished",
-    })), distance + 1);
+    })), room.distance + 1);
   }
   return { element: lanes.element, update, pagesSwitch: h("label.switch", {}, box, "Show each player's page") };
 }
