@@ -17,7 +17,7 @@ from sixhop.cli.options import (
     json_option,
 )
 from sixhop.cli.places import WikiAccess, wiki_options
-from sixhop.cli.tables import adjacency_option, table_options
+from sixhop.cli.tables import adjacency_option, language_option, network_option, table_options
 from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
@@ -90,6 +90,8 @@ def _edit_options(command: Command) -> Command:
 @_edit_options
 @table_options
 @adjacency_option
+@network_option
+@language_option
 @live_options
 @click.option("-o", "--output", type=FILE, help="Write here, and leave the graph as it is.")
 @click.option(
@@ -102,6 +104,8 @@ def update(
     graph: str | None,
     table: "TableOptions",
     adjacency: Literal["list", "matrix"] | None,
+    network: str | None,
+    language: str | None,
     live: Live,
     output: Path | None,
     force: bool,
@@ -128,7 +132,13 @@ def update(
     only_with("--live", live.live, live_options)
     only_with("--follow", live.follow, "--every")
     only_with("tables of edits", tables, table_options)
-    only_with("--add or --remove", tables.keys() & {"add", "remove"}, "--adjacency")
+    only_with(
+        "--add or --remove",
+        tables.keys() & {"add", "remove"},
+        "--adjacency",
+        "--network",
+        "--language",
+    )
     only_with("-o or --live", output or live.live, "--force")
     path = catalog.locate(graph)
     if output and output.resolve() != path.resolve():
@@ -137,7 +147,9 @@ def update(
         for number, turn in enumerate(live.updates(path, output, force)):
             terminal.show_result(turn, _turn_lines if number else _wiki_update_lines, as_json)
         return
-    edits = EditTables.of(**tables, **vars(table) | {"adjacency": adjacency})
+    edits = EditTables.of(
+        **tables, **vars(table) | {"adjacency": adjacency, "network": network, "language": language}
+    )
     done = update_graph(GraphFile.open(path), edits, output or path)
     terminal.show_result(done, _edit_lines, as_json)
 

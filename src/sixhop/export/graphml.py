@@ -14,6 +14,7 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.export.articles import node_groups, stored_columns
 from sixhop.export.tables import write_joined
+from sixhop.importers.formats.xml_formats import OURS, OURS_WITH_ROWS
 from sixhop.sources.graph import Graph
 from sixhop.store.info import LABEL, LinkKind, Values
 from sixhop.store.links.conversions import count_lines, link_batches, rows_behind
@@ -25,11 +26,13 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _OPENING = """\
 <?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<desc>{about}</desc>
 {keys}<graph edgedefault="{direction}">
 """
 _KEY = '<key id="{0}" for="node" attr.name="{0}" attr.type="{1}"/>\n'
-_LINK_KEY = '<key id="link{}" for="edge" attr.name={} attr.type="{}"/>\n'
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+_LINK_KEY = '<key id="link{}" for="edge" attr.name={} attr.type="{}">{}</key>\n'
+_RETURN = {"\r": "&#13;"}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", **_RETURN}
 _TYPES = {Values.FLAG: "boolean", Values.NUMBER: "int"}
 
 
@@ -37,15 +40,17 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
     """Every column is an attribute. GraphML has no lists, so tags are written as JSON.
 
     Each row behind a link is an edge. GraphML has no dates either, so they are ISO strings.
+    The descriptions of the file and of its keys let an import take all of this back.
     """
     columns, ids = [*dict.fromkeys([LABEL, *graph.info.columns])], []
     keys = "".join(_KEY.format(each.name, _TYPES.get(each.values, "string")) for each in columns)
     keys += "".join(_link_keys(rows)) if (rows := rows_behind(links)) is not None else ""
     direction = "directed" if graph.info.directed else "undirected"
-    output.write(_OPENING.format(keys=keys, direction=direction).encode())
+    about = OURS if rows is None else OURS_WITH_ROWS
+    output.write(_OPENING.format(about=about, keys=keys, direction=direction).encode())
     for name, values in _nodes(graph):
         data = "".join(
-            f'<data key="{key}">{escape(text)}</data>'
+            f'<data key="{key}">{escape(text, _RETURN)}</data>'
             for key, text in values.items()
             if text not in (None, "", "[]")
         )
@@ -73,7 +78,7 @@ def _link_keys(rows: Rows) -> Iterator[str]:
             blocks = (np.nan_to_num(rows.values(name, block)) for block, _, _ in rows.blocks())
             whole = all(((b % 1 == 0) & (abs(b) < EXACT_INTEGERS)).all() for b in blocks)
             held = "long" if whole else "double"
-        yield _LINK_KEY.format(number, quoteattr(name), held)
+        yield _LINK_KEY.format(number, quoteattr(name), held, f"<desc>{kind}</desc>")
 
 
 def _link_data(number: int, values: pa.Array) -> pa.Array:

@@ -65,6 +65,7 @@ class Edges:
     def add(self, links: Links) -> int:
         """Add one source's links, and return their number."""
         count, sides, is_flagged = 0, self._sides_for(links), False
+        self._keeps_rows |= links.keeps_rows
         for batch, sources, targets in self._entries(links, sides):
             if not count:
                 links.reading.first = [names[0].as_py() for names in batch[:2]]

@@ -17,9 +17,10 @@ from sixhop.importers.formats.network import (
     Network,
     firsts,
     listed,
+    strings,
 )
 from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links, NodeValues, Reading
-from sixhop.store.info import LABEL, TAGS, Values
+from sixhop.store.info import LABEL, TAGS, LinkKind, Values
 from sixhop.tables.cells import composed
 from sixhop.tables.nodes import split_tags
 
@@ -44,7 +45,10 @@ def links_of(network: Network) -> Links:
     directed, first_side = _direction(network), _first_side(network)
     is_mixed = bool(directed) and _is_mutual(network)[network.link_counts > 0].any()
     links = Links(reading, _batches(network, names, kept, is_mixed, first_side), directed)
-    links.titles, links.is_presumed_mutual = kept, network.is_presumed_mutual
+    links.is_presumed_mutual, links.keeps_rows = network.is_presumed_mutual, network.keeps_rows
+    # A title such as "sent" would make dates of what is known to be numbers.
+    is_number = {t for t, kind in network.links.kinds.items() if kind == LinkKind.NUMBER}
+    links.titles = {name: "a number" if t in is_number else t for name, t in kept.items()}
     if first_side:
         links.modes, links.nodes = MATRIX_SIDES, [(0, names[:first_side]), (1, names[first_side:])]
     else:
@@ -123,13 +127,15 @@ def _names(network: Network, ids: pa.Array, label_titles: Sequence[str]) -> pa.A
     """Ids that only number the nodes give way to names, if every node has one of its own."""
     if network.names is not None:
         return network.names
-    if not network.labels_are_names:
-        label_titles = _present(network, ["name"])
-        # igraph calls its nodes n0, n1 and so on.
-        if not label_titles or any(each.as_py() != f"n{n}" for n, each in enumerate(ids)):
-            return ids
-    names = _texts(network, label_titles)[1]
-    return names if pc.count_distinct(names).as_py() == len(ids) else ids
+    name_titles = _present(network, ["name"])
+    if network.labels_are_names:
+        choices = [label_titles, name_titles]
+    elif name_titles and ids.equals(strings(f"n{n}" for n in range(len(ids)))):  # As igraph's are.
+        choices = [name_titles]
+    else:
+        return ids
+    found = (_texts(network, titles)[1] for titles in choices)
+    return next((names for names in found if pc.count_distinct(names).as_py() == len(ids)), ids)
 
 
 def _link_columns(network: Network) -> dict[str, str]:
@@ -184,6 +190,7 @@ def _batches(
             cells = held[title] if title in held else pa.nulls(len(ways), pa.large_string())
             if title in network.links.defaults:
                 cells = cells.fill_null(network.links.defaults[title])
-            values[name] = cells.dictionary_encode() if title in network.links.texts else cells
+            is_text = network.links.kinds.get(title) == LinkKind.TEXT
+            values[name] = cells.dictionary_encode() if is_text else cells
         mutual = pa.array(_is_mutual(network)[ways]) if is_mixed else None
         yield LinkBatch(named(sources), named(targets), values, mutual)

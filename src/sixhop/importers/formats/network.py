@@ -17,7 +17,7 @@ from sixhop.base.errors import InputError
 from sixhop.importers.formats.text import Text
 from sixhop.importers.links import KnownNames
 from sixhop.kernels.spans import Spans
-from sixhop.store.info import LABEL, TAGS, Column
+from sixhop.store.info import LABEL, TAGS, Column, LinkKind
 from sixhop.store.names.interner import Interner
 from sixhop.tables import TableOptions
 from sixhop.tables.cells import composed
@@ -74,7 +74,7 @@ class Attributes:
         self.wanted, self.everything = {str(each).casefold() for each in wanted}, everything
         self.found: dict[str, None] = {}
         self.defaults: dict[str, str] = {}
-        self.texts: set[str] = set()  # Those that are text, whatever their values look like.
+        self.kinds: dict[str, str] = {}  # Of those whose values need not tell it.
         self._titles: dict[str, str] = {}
 
     def declare(self, key: str, title: str, default: str = "") -> None:
@@ -132,7 +132,7 @@ class Network:
         self.links = Attributes(self.link_columns.columns, self.link_columns.everything)
         self.node_values: dict[str, list[tuple[np.ndarray, pa.Array]]] = defaultdict(list)
         self.link_counts = np.zeros(3, np.int64)  # By direction.
-        self.is_typed = self.is_chosen = False
+        self.is_typed = self.keeps_rows = self.is_chosen = False
         self._graphs: list[str] = []
         self._ids, self._spool, self._spooled = Interner(), spool, 0
         self._declared: list[np.ndarray] = []
@@ -151,7 +151,7 @@ class Network:
     def keep_types(self) -> None:
         self.is_typed = True
         self.links.wanted.add(TYPE)
-        self.links.texts.add(TYPE)
+        self.links.kinds[TYPE] = LinkKind.TEXT
 
     def reserve(self, ids: pa.Array) -> None:
         """Add nodes of which the file may tell more later."""

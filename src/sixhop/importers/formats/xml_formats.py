@@ -12,7 +12,11 @@ from sixhop.importers.formats.network import (
     directions,
 )
 from sixhop.importers.formats.xml_trees import Tree, trees
+from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
+from sixhop.tables import LinkColumns
 
+# How the files that sixhop exports describe themselves.
+OURS, OURS_WITH_ROWS = "Written by sixhop", "Written by sixhop, with an edge for each row"
 _ITEMS = ("node", "edge", "hyperedge")
 _ROOT = [0]
 _GEXF_LINK_FIELDS = ("label", "weight", "kind", "start", "end", "timestamp")
@@ -48,6 +52,18 @@ def _declare_keys(network: Network, tree: Tree) -> None:
         for attributes, own in ((network.nodes, "node"), (network.links, "edge")):
             if domain in (own, "all", ""):
                 attributes.declare(key, title, default)
+    about = tree.get(tree.children(_ROOT, "desc")).to_pylist()
+    if about in ([OURS], [OURS_WITH_ROWS]):
+        for column in (DESCRIPTION, TAGS, DISAMBIGUATION):
+            network.fill(column, column.name)
+    if about == [OURS_WITH_ROWS]:
+        kinds = tree.children(keys, "desc")
+        titles = tree.get(tree.parents[kinds], "attr.name").to_pylist()
+        network.links.kinds |= zip(titles, tree.get(kinds).to_pylist(), strict=True)
+        if not network.link_columns:
+            network.link_columns = LinkColumns(everything=True)
+            network.links.everything = network.keeps_rows = True
+        network.links.found |= dict.fromkeys(titles)
 
 
 def _graphml_cells(tree: Tree, owners: np.ndarray, drawn: str, plain: str) -> list[Cells]:
