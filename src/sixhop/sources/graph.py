@@ -117,7 +117,8 @@ class Graph(Searchable):
           or a mapping to rename them, `"all"`, or `"rows"` for only the number of rows.
         - `labels`: a node table or a list of them, as in `from_edges`.
         - `label_columns`, `tag_columns`: its columns of the id and the label, and of tags. For
-          several tables, one list for all or a list for each.
+          several tables, one list for all or a list for each. Without `labels`, they are attributes
+          of the nodes in a graph file.
         - `texts`: a folder or archive with a text file for each node.
         - `text`: whether to keep the text of articles.
         - `namespaces`: more namespaces whose pages are articles, by name, or for SQL tables alone
@@ -127,17 +128,24 @@ class Graph(Searchable):
         - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`,
           `backslash_escapes`, `day_first`, `decimal_comma`, and `where`. That has comparisons, such
           as `["miles<500"]`, or maps a column to the value or values of the rows to keep.
+          For a graph file, `network` picks one of several graphs, and `language` that of labels.
         """
         from sixhop.importers.importer import ImportOptions, import_graph
-        from sixhop.importers.node_tables import node_tables
+        from sixhop.importers.node_tables import with_node_columns
         from sixhop.tables import LinkColumns, TableOptions
 
         output, texts = (pathlib.Path(path) if path else None for path in (output, texts))
         options = ImportOptions(
             wiki,
             directed,
-            TableOptions(two_mode=two_mode, link_columns=LinkColumns.parse(link_columns), **table),
-            node_tables(labels, label_columns, tag_columns),
+            *with_node_columns(
+                TableOptions(
+                    two_mode=two_mode, link_columns=LinkColumns.parse(link_columns), **table
+                ),
+                labels,
+                label_columns,
+                tag_columns,
+            ),
             texts,
             text,
             namespaces,
