@@ -53,7 +53,10 @@ def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, info: Info) -> 
     aliases = np.flatnonzero(targets != MISSING)
     builder.add_aliases(_add_names(builder, file, info.nodes + aliases), targets[aliases])
     for name in info.link_sets:
-        _add_links(builder, LinkSet(file, name), nodes, entry_of)
+        if name == "all" and info.rows is not None:
+            builder.copy_rows(file, entry_of)
+        else:
+            _add_links(builder, LinkSet(file, name), nodes, entry_of)
     builder.copy_columns(file, entry_of)
     for group, pages in stored_texts(file, nodes):
         builder.add_texts(entry_of[group], texts.pack(Spans.of(pages.strings())))

@@ -16,11 +16,13 @@ import numpy as np
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.edit.edits import Edits
+from sixhop.edit.link_values import as_frames, with_kept_columns, with_values
 from sixhop.edit.modes import Modes
 from sixhop.edit.notes import EDITED, with_note
+from sixhop.edit.rows import RowChanges, Values
 from sixhop.edit.update import Changes, Update
 from sixhop.importers.link_files import open_links
-from sixhop.importers.links import NODE_TABLE, Reading
+from sixhop.importers.links import NODE_TABLE, LinkBatch, Reading
 from sixhop.importers.plain_texts import mark
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
@@ -30,7 +32,7 @@ from sixhop.store.names.name_writer import CANONICAL_INTEGER
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Kind
 from sixhop.store.writer import writing
-from sixhop.tables import Batch, TableOptions, as_file, as_source, find_columns, words
+from sixhop.tables import LinkColumns, TableOptions, as_file, as_source, find_columns, words
 from sixhop.tables import nodes as node_tables
 from sixhop.tables.layout import unsure
 from sixhop.tables.nodes import Contents, Known, first_rows, open_nodes, side_named, split_tags
@@ -60,6 +62,7 @@ class EditTables:
     def of(cls, **given: Any) -> Self:
         """Take the tables and the options for reading them from one set of keywords."""
         given = {key: value for key, value in given.items() if value is not None}
+        given["link_columns"] = LinkColumns.parse(given.get("link_columns"))
         options = {each.name for each in fields(TableOptions)} & given.keys()
         if unknown := sorted(given.keys() - options - {each.name for each in fields(cls)}):
             raise TypeError(f"updated() got an unexpected keyword argument {unknown[0]!r}")
@@ -98,12 +101,13 @@ def update_graph(
     with turn as writer:
         latest = writer.latest(file) if writer else file
         editor = _Editor(latest, tables)
-        update = Update(editor.edits())
+        update = Update(editor.edits(), editor.rows)
         if not update.is_empty:
             latest = update.save(writer) if writer else update.build()
         elif writer and not writer.replaces(latest):
             latest = writer.copy(latest)
     counts = editor.counts
+    counts.update({} if editor.rows is None else editor.rows.counts)
     counts["links_already_there"] += update.already_there
     counts["links_already_absent"] += update.already_absent
     renumbered = update.renumbers and not update.is_empty
@@ -126,6 +130,7 @@ class _Editor:
 
     def __init__(self, file: GraphFile, tables: EditTables) -> None:
         self._info, self._tables, self._edits = file.info, tables, Edits(file)
+        self.rows = None if file.info.rows is None else RowChanges(file)
         self._modes = Modes(self._edits) if file.info.modes else None
         site = file.info.origin.site
         self._graph = Known(
@@ -141,12 +146,12 @@ class _Editor:
         for rows in self._rows(tables.remove_nodes, node_tables.NODES):
             self._remove_nodes(rows)
         self._rename(self._rows(tables.rename, node_tables.RENAMES))
-        for ends in self._links(tables.remove):
-            self._remove_links(ends)
+        for ends, values in self._links(tables.remove):
+            self._remove_links(ends, values)
         for rows in self._rows(tables.add_nodes, node_tables.NODES):
             self._add_nodes(rows)
-        for ends in self._links(tables.add, adds=True):
-            self._add_links(ends)
+        for ends, values in self._links(tables.add, adds=True):
+            self._add_links(ends, values)
         for rows in self._rows(tables.aliases, node_tables.ALIASES):
             self._set_aliases(rows)
         self._describe_nodes()
@@ -180,9 +185,12 @@ class _Editor:
             self._edits.set_aliases(old_names, np.array([*changed]))
         self._count("names", len(changed), len(names))
 
-    def _remove_links(self, ends: list[list[str]]) -> None:
+    def _remove_links(self, ends: list[list[str]], values: Values) -> None:
         sources, targets = (self._found(names, side) for side, names in enumerate(ends))
         self.counts["links_already_absent"] += int((np.minimum(sources, targets) < 0).sum())
+        if self.rows is not None:
+            is_emptied = self.rows.remove(sources, targets, values)
+            sources, targets = sources[is_emptied], targets[is_emptied]
         for link_set in self._info.link_sets:
             self._edits.remove_links(link_set, sources, targets)
 
@@ -205,11 +213,13 @@ class _Editor:
     def _add_missing(self, names: list[str], side: int) -> None:
         self._add([*compress(names, self._nodes(names, side) == UNKNOWN)], side)
 
-    def _add_links(self, ends: list[list[str]]) -> None:
+    def _add_links(self, ends: list[list[str]], values: Values) -> None:
         for side, names in enumerate(ends):
             self._add_missing(names, side)
         sources, targets = (self._nodes(names, side) for side, names in enumerate(ends))
         self.dropped["self-links"] += int((sources == targets).sum())
+        if self.rows is not None:
+            self.rows.add(sources, targets, values)
         for link_set in self._info.link_sets:
             self._edits.add_links(link_set, sources, targets)
 
@@ -306,12 +316,13 @@ class _Editor:
     def _count_nodes(self, names: list[str]) -> int:
         return int((self._edits.nodes(names) != UNKNOWN).sum())
 
-    def _links(self, tables: Pairs, adds: bool = False) -> Iterator[list[list[str]]]:
-        for table in _each(tables):
-            for batch in self._read_links(table, adds):
-                yield [self._spelt(names.to_pylist()) for names in batch[:2]]
+    def _links(self, tables: Pairs, adds: bool = False) -> Iterator[tuple[list[list[str]], Values]]:
+        for given in _each(tables):
+            for table in as_frames(given, self._info, adds=adds):
+                for batch in self._read_links(table, adds):
+                    yield [self._spelt(names.to_pylist()) for names in batch[:2]], batch.values
 
-    def _read_links(self, table: Any, adds: bool) -> Iterator[Batch]:
+    def _read_links(self, table: Any, adds: bool) -> Iterator[LinkBatch]:
         """Yield sources and targets, which in a two-mode graph are of its first and second side."""
         info, modes = self._info, self._info.modes or ()
         source = as_source(table, 2, self._graph.has_any, are_names=True)
@@ -325,6 +336,7 @@ class _Editor:
             is_plain = bool(rows) and not words.are_column_names(rows[0].cells)
             if is_plain and self._graph.has_any(rows[0].cells):
                 options = replace(options, header=False)
+            options = with_kept_columns(options, info)
             with open_links(source, options, self.dropped, titles=bool(info.origin.site)) as links:
                 # A day without changes may leave an export with nothing but its header.
                 if is_plain and len(rows) == 1 and options.header is None and links.reading.taken:
@@ -332,18 +344,16 @@ class _Editor:
                 self.readings.append(reading := links.reading)
                 sides = [side_named(modes, title) for title in reading.taken]
                 is_swapped = sides in ([1, 0], [1, None], [None, 0])
-                for batch in filter(lambda batch: len(batch[0]), links.batches):
+                batches = with_values(links, info, self._tables.table)
+                for batch in filter(lambda batch: len(batch[0]), batches):
                     reading.first = reading.first or [names[0].as_py() for names in batch[:2]]
-                    swapped = (batch[1], batch[0], *batch[2:])
-                    yield swapped if is_swapped else batch
-                    if info.directed and links.directed is False:
-                        yield swapped
+                    yield batch.swapped() if is_swapped else batch
                 for side, alone in links.nodes if adds else ():
                     self._add_missing(self._spelt(alone.to_pylist()), side)
 
     def _rows(self, table: Pairs | NameList, contents: Contents) -> list[NodeRows]:
         """The user's choice of columns is for the tables of links, if there are any."""
-        tables, options = self._tables, self._tables.table
+        tables, options = self._tables, replace(self._tables.table, link_columns=LinkColumns())
         if isinstance(table, str) and not Path(table).exists() and self._edits.nodes([table]) >= 0:
             raise InputError(
                 f"There is no file {table}. In Python, names go in a list: [{table!r}]"

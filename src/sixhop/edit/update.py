@@ -21,6 +21,7 @@ from sixhop.edit.links import LinkChanges
 from sixhop.edit.names import patch_names
 from sixhop.edit.notes import origin_after
 from sixhop.edit.parts import renumbered
+from sixhop.edit.rows import RowChanges
 from sixhop.edit.texts import patch_texts
 from sixhop.store.container import ContainerWriter, Section
 from sixhop.store.description import describe
@@ -44,11 +45,15 @@ class Changes:
 class Update:
     """Edits, set against the file that they were made for."""
 
-    def __init__(self, edits: Edits) -> None:
+    def __init__(self, edits: Edits, rows: RowChanges | None = None) -> None:
         self._edits, self._file = edits, edits.file
         self._places = Places.after(edits)
         self._links = {name: LinkChanges(edits, name) for name in self._file.info.link_sets}
         links = next(iter(self._links.values()))
+        self._rows = None
+        if self._file.info.rows is not None:
+            self._rows = RowChanges(self._file) if rows is None else rows
+            self._rows.settle(self._links["all"])
         self.changes = Changes(
             len(edits.new_nodes), int(edits.gone.sum()), len(links.added), len(links.removed)
         )
@@ -62,7 +67,7 @@ class Update:
     @property
     def is_empty(self) -> bool:
         """Whether all but the origin would stay as it is."""
-        return self._edits.keeps_contents and not any(self._links.values())
+        return self._edits.keeps_contents and not any(self._links.values()) and not self._rows
 
     def build(self, scratch_folder: Path | None = None) -> GraphFile:
         """Write a temporary file, which lasts as long as the result."""
@@ -103,6 +108,10 @@ class Update:
                 links.patch(output, places)
             else:
                 output.copy(old, f"links.{name}")
+        if self._rows is not None and (self._rows or edits.changes_nodes):
+            self._rows.patch(output, places, self._links["all"])
+        else:
+            output.copy(old, "rows")
         # These come last, as Arrow keeps the memory that it has used.
         columns = patch_columns(output, edits, places, scratch_folder, tidy=not self.is_empty)
         new = replace(
@@ -113,6 +122,7 @@ class Update:
             link_sets={name: links.total for name, links in self._links.items()},
             columns=columns,
             edited=self._edited,
+            rows=None if self._rows is None else self._rows.total,
         )
         is_same = _checksums(output.sections) == _checksums(old.sections)
         output.finish(describe(new) | ({"same_as": old.fingerprint} if is_same else {}))
