@@ -1,7 +1,7 @@
 """One article, read from its marked text: its blocks, its links and the sentence around each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -25,12 +25,19 @@ PLACES = {
 }
 _LINK = re.compile(f"[{marks.OPEN:c}{marks.OPEN_ASIDE:c}](.*?){marks.LABEL:c}(.*?){marks.CLOSE:c}")
 MIN_OPENING_LENGTH = 40  # Shorter paragraphs at the top are coordinates and the like.
+SMALL_WORDS_OF_SENTENCE, SMALL_WORDS_OF_PROSE = 0.25, 0.6
+CAPTION_START, STEM = 30, 4  # The characters by which a caption, and a word, are recognised.
 MAX_CONTEXT = 220  # Characters on each side, beyond which a sentence is cut short.
 _STOP = re.compile(r"""[.!?…]+(?:["'”’)\]]|\s?»)*\s+(?=\S)|[。！？।؟]+[」』）]*\s*""")
 _HATNOTE = re.compile(
     r"This (?:article|page) is about|For .{1,80}, see |Not to be confused|See also"
+    r"|.{1,80} For more information,? see "
 )
 _BRACKETED = re.compile(r"[(（][^()（）]*(?:\([^()]*\)[^()（）]*)*[)）]")
+_MAY_OPEN = re.compile(f"(?m)^[{marks.PARAGRAPH:c}{marks.OTHER_BODY:c}{marks.HEADING:c}].*")
+_STRUCTURE = re.compile(f"{marks.LABEL:c}|\\n[^{marks.PARAGRAPH:c}]")  # Plain text has none.
+_ROW = re.compile(r"(?:\w+:)?(?:\W+\d+s?){4,}|(?:\d+s?\W+){4,}\d+s?")  # Of years.
+_DEFINES = re.compile(r" (?:is|are|was|were|refers to) ")
 _OPENERS = "\"'“‘«([¿¡ "
 # An initial, letters with dots between, or a short form that seldom ends a sentence.
 _SHORT_FORM = re.compile(
@@ -89,9 +96,12 @@ class Article:
         self.title, self.marked_text, self._site = title, marked_text, site
         self.blocks: list[Block] = []
         self.links: list[Link] = []
-        for line in marked_text.split("\n"):
-            if line and ord(line[0]) in PLACES:
-                self._add_block(ord(line[0]), line[1:])
+        lines = (line for line in marked_text.split("\n") if line and ord(line[0]) in PLACES)
+        for block, targets in _blocks(lines):
+            self.blocks.append(block)
+            for target, (start, end) in zip(targets, block.links, strict=True):
+                linked = site and (site.subpage_title(target, title) or site.article_title(target))
+                self.links.append(Link(linked or target, start, end, block))
 
     @property
     def text(self) -> str:
@@ -130,21 +140,7 @@ class Article:
     @property
     def opening(self) -> str:
         """The first sentence about the subject, past any notes on other pages."""
-        subject = self.title.partition(" (")[0].casefold()
-
-        def is_prose(block: Block) -> bool:
-            starts_with_subject = block.text.casefold().startswith((subject, f"the {subject}"))
-            if block.kind != marks.PARAGRAPH:  # Broken markup leaves a lead outside any paragraph.
-                is_lead = block.kind == marks.OTHER_BODY and block.section is None
-                return is_lead and starts_with_subject and bool(_STOP.search(f"{block.text} ."))
-            return starts_with_subject or not _is_note(block)
-
-        def rank(block: Block) -> tuple[bool, ...]:
-            is_short = len(block.text) < MIN_OPENING_LENGTH and subject not in block.text.casefold()
-            return is_short, block.section is not None, block.kind != marks.PARAGRAPH
-
-        block = min(filter(is_prose, self.blocks), key=rank, default=None)
-        return sentence_around(block.text, 0, 0, block.links)[1] if block else ""
+        return opening(self.title, self.marked_text)
 
     @cached_property
     def _plain(self) -> marked.Plain:
@@ -153,34 +149,84 @@ class Article:
     def _lines(self, kind: int) -> list[str]:
         return list(dict.fromkeys(re.findall(f"(?m)^{kind:c}(.+)", self.marked_text)))
 
-    def _add_block(self, kind: int, line: str) -> None:
-        first, *rest = _LINK.split(line)
+
+def _blocks(lines: Iterable[str]) -> Iterator[tuple[Block, list[str]]]:
+    """Yield the block of each line, with the targets of its links."""
+    section = None
+    for line in lines:
+        first, *rest = _LINK.split(line[1:])
         parts, size, bounds = [first], len(first), []
         for words, following in zip(rest[1::3], rest[2::3], strict=True):
             bounds.append((size, size + len(words)))
             parts += words, following
             size += len(words) + len(following)
-        text = "".join(parts)
-        section = (
-            text if kind == marks.HEADING else self.blocks[-1].section if self.blocks else None
-        )
+        kind, text = ord(line[0]), "".join(parts)
+        section = text if kind == marks.HEADING else section
         has_only_asides = bool(bounds) and chr(marks.OPEN) not in line
-        self.blocks.append(block := Block(kind, section, text, bounds, has_only_asides))
-        for target, (start, end) in zip(rest[::3], bounds, strict=True):
-            title = (site := self._site) and (
-                site.subpage_title(target, self.title) or site.article_title(target)
-            )
-            self.links.append(Link(title or target, start, end, block))
+        yield Block(kind, section, text, bounds, has_only_asides), rest[::3]
 
 
-def _is_note(paragraph: Block) -> bool:
-    """Tell whether a paragraph is a hatnote or a row of links, written without a template."""
-    linked = sum(end - start for start, end in paragraph.links)
-    is_row = len(paragraph.links) > 2 and linked > len(paragraph.text) / 2
-    if is_row and not _STOP.search(f"{paragraph.text} ."):
-        return True
-    is_like_hatnote = paragraph.has_only_asides or bool(_HATNOTE.match(paragraph.text))
-    return is_like_hatnote and len(paragraph.text) < MAX_CONTEXT
+def opening(title: str, marked_text: str) -> str:
+    """Return the first sentence about the subject. Most pages are read no further than that.
+
+    >>> opening("Zebra", "p#copyright\\npZebra\\npA zebra is a striped horse. It grazes.\\n")
+    'A zebra is a striped horse.'
+    """
+    subject, is_plain = title.partition(" (")[0].casefold(), not _STRUCTURE.search(marked_text)
+    best, least = "", None
+    for block, _ in _blocks(line[0] for line in _MAY_OPEN.finditer(marked_text)):
+        if not _is_prose(block, subject):
+            continue
+        sentence = sentence_around(block.text, 0, 0, block.links)[1]
+        is_short = len(block.text) < MIN_OPENING_LENGTH and subject not in block.text.casefold()
+        faults = (
+            *(_faults_of_plain(block.text, sentence, subject) if is_plain else ()),
+            *(is_short, block.section is not None, block.kind != marks.PARAGRAPH),
+        )
+        if least is None or faults < least:
+            best, least = sentence, faults
+        if not any(least) or (block.section is not None and not least[0]):
+            break
+    return best
+
+
+def _is_prose(block: Block, subject: str) -> bool:
+    """Notes on other pages and rows of links are not, even where no template marks them."""
+    text = block.text.casefold()
+    starts_with_subject = text.startswith((subject, f"the {subject}"))
+    has_stop = bool(_STOP.search(f"{text} ."))
+    if block.kind != marks.PARAGRAPH:  # Broken markup leaves a lead outside any paragraph.
+        is_lead = block.kind == marks.OTHER_BODY and block.section is None
+        return is_lead and starts_with_subject and has_stop
+    linked = sum(end - start for start, end in block.links)
+    is_row = (len(block.links) > 2 and linked > len(text) / 2) or bool(_ROW.fullmatch(text))
+    is_label = len(text) < MIN_OPENING_LENGTH and text.endswith(":") and not starts_with_subject
+    if text == subject or is_label or (is_row and not has_stop):
+        return False
+    is_like_hatnote = block.has_only_asides or bool(_HATNOTE.match(block.text))
+    return starts_with_subject or not (is_like_hatnote and len(text) < MAX_CONTEXT)
+
+
+def _faults_of_plain(text: str, sentence: str, subject: str) -> tuple[bool, ...]:
+    """In plain text, banners, tables and captions are paragraphs too. Only their shape tells."""
+    if not _STOP.search(f"{text} ."):
+        return True, True, True
+    # An image leaves its caption twice, once as the text that stands in for it.
+    is_caption = text[:CAPTION_START] in text[CAPTION_START : 2 * MAX_CONTEXT + CAPTION_START]
+    stems = [word[:STEM] for word in re.findall(r"\w+", subject)]
+    stems = [stem for stem in stems if len(stem) == STEM] or stems
+    is_about_subject = any(stem in sentence.casefold() for stem in stems)
+    runs_on = len(text) >= MAX_CONTEXT / 2 and _share_of_small_words(text) >= SMALL_WORDS_OF_PROSE
+    is_wordy = _share_of_small_words(sentence) >= SMALL_WORDS_OF_SENTENCE
+    if is_wordy and _DEFINES.search(sentence) and (is_about_subject or runs_on):
+        return False, False, False
+    return is_caption or not (is_wordy and runs_on), False, not is_about_subject
+
+
+def _share_of_small_words(text: str) -> float:
+    """Most words of a table start with a capital or a digit."""
+    words = _BRACKETED.sub("", text).split()
+    return sum(word[0].isalpha() and not word[0].isupper() for word in words) / max(len(words), 1)
 
 
 def lead_image(marked_text: str, site: Site | None) -> str | None:
