@@ -7,6 +7,7 @@ import httpx2 as httpx
 import mwparserfromhell
 import pytest
 
+from sixhop import Graph, Wiki
 from sixhop.importers.xml import XmlDump
 from sixhop.importers.xml.pages import page_blocks, parse_pages
 from sixhop.kernels.spans import Spans
@@ -28,6 +29,8 @@ PHRASES = [
     *("<!-- [[@]] -->", "<nowiki>[[@]]</nowiki>", "[<nowiki/>[@]]", "[[@{x]]", "[[@] ]"),
     *("[[Help:@]]", "[[:Category:@]]", "[[category:@]]", "[[Category: @_x|key]]", "[[Talk:@|x]]"),
     *("[https://example.org/a_(b label]", "<includeonly>[[@]]</includeonly>", "a<br>~"),
+    *("[[ Category : @ ]]", "[[category_:@]]", "[[: Category :@]]", "[[Help :@]]"),
+    *("[[Category:{{PAGENAME}} @]]", "[[{{ FULLPAGENAME }} @]]", "[[@{{BASEPAGENAMEE}}|label]]"),
     *("<noinclude>~</noinclude>", "__NOTOC__", "&nbsp;~"),
 ]
 BLOCKS = [
@@ -67,7 +70,7 @@ def first_candidate(marked_texts, site):
 
 
 def ours(text):
-    scanned = wikitext.scan(Spans.of([text]), SITE)
+    scanned = wikitext.scan(Spans.of([text]), SITE, Spans.of(["Page"]))
     return {
         "links": set(map(SITE.article_title, scanned.targets.strings())) - {None},
         "categories": set(map(SITE.category_name, scanned.categories.texts.strings())),
@@ -128,3 +131,25 @@ def test_real_wikitext(theirs, data, pattern):
         start = text if len(text) < LONGEST_PAGE else text[: text.rfind("\n=", 0, LONGEST_PAGE)]
         text = as_written(start, site)
         assert ours(text) == theirs(text)
+
+
+def test_a_chain_through_a_user_page_from_every_source(start_wiki, tmp_path):
+    pages = {"A": "[[R]] [[Loop]]", "B": "[[C]]", "C": "[[User:X]]", "Main Page": ""}
+    chain = {"R": "User:X", "User:X": "Help:Y", "Help:Y": "S", "S": "B"}
+    chain |= {"Loop": "User:Loop", "User:Loop": "Loop"}
+    pages |= {title: f"#REDIRECT [[{target}]]" for title, target in chain.items()}
+    body = "".join(
+        f"<page><title>{title}</title><revision><timestamp>2020-01-01T00:00:00Z</timestamp>"
+        f"<text>{text}</text></revision></page>"
+        for title, text in pages.items()
+    )
+    root = '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">'
+    (tmp_path / "pages.xml").write_text(f"{root}{body}</mediawiki>")
+    site = start_wiki("en", tmp_path / "pages.xml")
+    for pattern in "*.sql.gz", "*.xml.bz2":
+        graph = Graph.from_files(*site.dump.glob(pattern))
+        assert [graph.links_from(title) for title in "AC"] == [["B"], []]
+    for ask, title, expected in ("links_from", "A", ["B"]), ("links_to", "B", ["A"]):
+        wiki = Wiki(site.url, per_minute=6e5, cache=tmp_path / ask)
+        assert getattr(wiki, ask)(title) == expected
+        assert wiki.path("R", "C") == ["B", "C"]

@@ -5,11 +5,13 @@ from contextlib import nullcontext
 from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
+import numpy as np
 import py7zr
 import pytest
 from libzim import writer
 
 from sixhop import Graph, Rules
+from sixhop.atlas.cards import cards
 from sixhop.base import progress, streams
 from sixhop.base.errors import InputError
 from sixhop.mediawiki.markup.article import Article
@@ -31,7 +33,9 @@ def page(title, text="", day=1, *, more=()):
 
 @pytest.fixture
 def dump(tmp_path):
-    def write(*pages, wiki="enwiki", host="en.wikipedia.org", whole=True, name="dump.xml"):
+    def write(
+        *pages, wiki="enwiki", host="en.wikipedia.org", whole=True, name="w_pages_current.xml"
+    ):
         spaces = "".join(
             f'<namespace key="{n}">{name}</namespace>' for name, n in NAMESPACES.items()
         )
@@ -105,8 +109,8 @@ def test_an_export_of_chosen_pages_is_partial(dump):
 @pytest.mark.parametrize(
     ("shards", "listed", "partial"),
     [
-        (["p2p900"], [], False),
-        (["p2p900", "p950p2000"], [], False),
+        (["p2p900"], [], True),
+        (["p2p900"], ["p2p900"], False),
         (["p2p900", "p95000p99000"], [], True),
         (["p2p900", "p95000p99000"], ["p2p900", "p95000p99000"], False),
         (["p2p900"], ["p2p900", "p901p999"], True),
@@ -194,7 +198,8 @@ def to(*paths):
 class Item(writer.Item):
     def __init__(self, path, content):
         super().__init__()
-        self.get_path = self.get_title = lambda: path
+        path, title = path if isinstance(path, tuple) else (path, path)
+        self.get_path, self.get_title = lambda: path, lambda: title
         self.get_contentprovider = lambda: writer.StringProvider(content)
         self.get_mimetype = lambda: "text/html"
         self.get_hints = dict
@@ -329,16 +334,149 @@ def test_a_part_of_a_wiki_does_not_say_that_a_page_links_nowhere(dump):
 
 @pytest.mark.parametrize("listing", ["enwiki-20260201-md5sums.txt", "dumpstatus.json", None])
 @pytest.mark.parametrize("ids", [["-p1p9", "-p10p20", "-p21p30"], ["", "", ""]])
-def test_a_missing_last_part_is_noticed_or_warned_of(dump, tmp_path, listing, ids):
+def test_parts_are_whole_only_by_a_listing(dump, tmp_path, listing, ids):
     names = [f"enwiki-20260201-pages-articles{n}.xml{part}" for n, part in enumerate(ids, 1)]
     paths = [dump(page("A", "[[B]]"), page("B"), name=name) for name in names]
     if listing:
         others = ["enwiki-20260201-pages-meta-current4.xml-p1p40", "enwiki-20260201-page.sql"]
         (tmp_path / listing).write_text(" ".join(f'"{name}.bz2"' for name in names + others))
+        with pytest.raises(InputError, match=f"also names {names[2]}"):
+            Graph.from_files(*paths[:2], whole=True)
     said = []
     with progress.reporting(SimpleNamespace(say=said.append, task=lambda *_: nullcontext(int))):
-        assert Graph.from_files(*paths[:2]).origin.partial == bool(listing)
-    assert any("missing last part" in message for message in said) != bool(listing)
-    assert not Graph.from_files(*paths).origin.partial
-    assert Graph.from_files(*paths[::2]).origin.partial
-    assert Graph.from_files(paths[0]).origin.partial
+        assert Graph.from_files(*paths[:2]).origin.partial
+    assert any("--whole" in message for message in said)
+    assert Graph.from_files(*paths).origin.partial != bool(listing)
+    assert not Graph.from_files(*paths, whole=True).origin.partial
+
+
+@pytest.mark.parametrize("status", ["done", "in-progress"])
+def test_the_listing_of_a_running_job_is_no_evidence(dump, tmp_path, status):
+    path = dump(page("A", "[[B]]"), page("B"), name="enwiki-20260201-pages-articles1.xml-p1p9")
+    jobs = {"articlesdump": {"status": status, "files": {f"{path.name}.bz2": {}}}}
+    (tmp_path / "dumpstatus.json").write_text(json.dumps({"jobs": jobs}))
+    assert Graph.from_files(path).origin.partial == (status != "done")
+
+
+@pytest.mark.parametrize(
+    ("name", "partial"),
+    [
+        ("Wikipedia-20260101000000.xml", True),
+        ("enwiki-20260101-pages-articles-sample.xml", True),
+        ("enwiki-20260101-pages-articles-multistream.xml", False),
+        ("enwiki-latest-pages-meta-current.xml", False),
+        ("films_pages_full.xml", False),
+    ],
+)
+def test_one_file_is_whole_by_its_name_or_the_users_word(dump, name, partial):
+    path = dump(page("A", "[[B]] [[Red]]"), page("B"), name=name)
+    assert Graph.from_files(path).answer("A", "B").exact != partial
+    assert Graph.from_files(path, whole=True).answer("A", "B").exact
+
+
+@pytest.mark.parametrize("text", [True, False])
+def test_a_page_may_name_itself_by_a_variable(dump, text):
+    long = "Long " * 40 + "title"
+    path = dump(
+        page("A&amp;B", "{{PAGENAME}} is a [[{{PAGENAME}}/Part|part]]. [[Category:{{PAGENAME}}]]"),
+        page("A&amp;B/Part", "[[{{BASEPAGENAME}}]] [[ Category : {{SUBPAGENAME}}s ]]"),
+        page(long, "{{PAGENAME}}" * 500 + "[[category_:{{ PAGENAME }}]]"),
+        page("Category:Parts", "[[Category:All {{PAGENAME}}]]"),
+        wiki="films",
+    )
+    graph = Graph.from_files(path, text=text)
+    assert links(graph) == {("A&B", "A&B/Part"), ("A&B/Part", "A&B")}
+    assert [graph.tags(t) for t in ("A&B", "A&B/Part", long)] == [["A&B"], ["Parts"], [long]]
+    assert graph.path("A&B", "A&B/Part", rules=Rules(only_tags=["All Parts"], tag_depth=1))
+    assert not text or graph.description("A&B") == "A&B is a part."
+
+
+@pytest.mark.parametrize(
+    ("base", "wiki", "articles"),
+    [
+        ("https://a.org/w/Start", None, "https://a.org/w/"),
+        ("https://a.org/Start", None, "https://a.org/"),
+        ("https://a.org/doc/Start", "https://a.org", "https://a.org/doc/"),
+        ("https://a.org/w/index.php/Start", None, "https://a.org/w/index.php/"),
+        ("http:///db/wiki/Start", "https://a.org/doc/", "https://a.org/doc/"),
+        ("http://http://a/wiki/Start", "a.fandom.com/de", "https://a.fandom.com/de/wiki/"),
+        ("http:///db/wiki/Start", None, None),
+    ],
+)
+def test_the_addresses_of_a_wikis_pages(dump, base, wiki, articles):
+    path = dump(page("Start", "[[A/B]]"), page("A/B"), wiki="films")
+    path.write_text(path.read_text().replace("https://en.wikipedia.org/wiki/Main_Page", base))
+    graph = Graph.from_files(path, wiki=wiki)
+    site = graph.origin.site
+    assert (site.article_url, site.main_page, graph.origin.partial) == (articles, "Start", False)
+    for start in ("https://", "http://www.", "") if articles else ():
+        assert graph.path("Start", site.url("A/B").replace("https://", start)) == ["Start", "A/B"]
+
+
+def test_saved_pages_show_where_the_articles_are(tmp_path):
+    for title, other in ("A/B", "C"), ("C", "A/B"):
+        head = f'<title>{title}</title><link rel="canonical" href="https://a.org/doc/{title}">'
+        head += f'<script>"wgPageName":"{title}"</script>'
+        (tmp_path / f"{title[0]}.html").write_text(html(to(f"/doc/{other}"), head=head))
+    graph = Graph.from_files(tmp_path)
+    assert links(graph) == {("A/B", "C"), ("C", "A/B")}
+    assert graph.origin.site.article_url == "https://a.org/doc/"
+
+
+def test_a_chain_of_redirects_through_other_namespaces(dump, zim):
+    chain = {"R": "Quest:X y", "Quest:X y": "Category:Y", "Category:Y": "S", "S": "B"}
+    chain |= {"Loop": "Quest:Loop", "Quest:Loop": "Quest:Loop"}
+    redirects = (page(a, f"#REDIRECT [[:{b.lower().replace(' ', '_')}]]") for a, b in chain.items())
+    path = dump(page("A", "[[R]] [[Loop]]"), page("B"), page("C", "[[Quest:X y]]"), *redirects)
+    assert links(Graph.from_files(path)) == {("A", "B")}
+    refresh = '<html><head><title>x</title><meta http-equiv="refresh" content="0;url=./{}"></head>'
+    pages = {"R": refresh.format("User:X"), "User:X": refresh.format("B")}
+    pages |= {"A": html(to("R")), "B": html(""), "C": html(to("User:X"))}
+    assert links(zim(pages)) == {("A", "B")}
+
+
+def test_a_zim_file_is_followed_by_path_and_named_by_title(zim):
+    pages = {
+        "Home.html": html(to("Baking_Bread.html", "./Baking_Bread_1.html")),
+        ("Baking_Bread.html", "Baking/Bread"): html(to("Home.html")),
+        ("Baking_Bread_1.html", "Baking Bread"): html(to("Baking_Bread.html")),
+    }
+    graph = zim(pages, "wikibooks_en_all")
+    assert links(graph) == {
+        *(("Home", "Baking/Bread"), ("Home", "Baking Bread")),
+        *(("Baking/Bread", "Home"), ("Baking Bread", "Baking/Bread")),
+    }
+    assert graph.why(["Home", "Baking/Bread"])[0].words == "x"
+
+
+def test_a_link_in_a_zim_file_starts_from_the_folder_of_its_page(zim):
+    pages = {"A/B": html(to("C", "../D", "../Catégorie:E")), "A/C": html(to("./A/B"))}
+    graph = zim({**pages, "C": html(""), "D": html(to("A/C"))})
+    assert links(graph) == {("A/B", "A/C"), ("A/B", "D"), ("A/C", "A/B"), ("D", "A/C")}
+
+
+def test_namespaces_that_the_pages_of_a_zim_file_do_not_state(zim):
+    titles = ["Code:Breaker", "Projet:X", *(f"Verkefni:P{n}" for n in range(5))]
+    pages = {title: html(to("A"), "") for title in titles}
+    graph = zim({**pages, "Aide:Y": html(to("A"), 0), "A": html(to(*titles, "Aide:Y"))})
+    assert sorted(graph) == ["A", "Code:Breaker"]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "#copyright\n\nZebra\n\n2007 Selection. Related subjects: Mammals",
+        "A zebra grazing in the dry season, 1973. Enlarge A zebra grazing in the dry season, 1973.",
+        "Zebra Kingdom: Animalia Phylum: Chordata Class: Mammalia Genus: Equus L. 1758.",
+        "Years: 1930 1931 1932 1933 1934",
+    ],
+)
+def test_the_opening_sentence_of_plain_text(tmp_path, before):
+    (texts := tmp_path / "texts").mkdir()
+    (texts / "Zebra.txt").write_text(f"{before}\n\nZebras are striped\nhorses. They graze.")
+    (texts / "Ann.txt").write_text("Ann\n\nKeeper at the zoo")
+    (tmp_path / "links.csv").write_text("source,target\nAnn,Zebra\n")
+    graph = Graph.from_files(tmp_path / "links.csv", texts=texts, directed=True)
+    openings = ["Keeper at the zoo", "Zebras are striped horses."]
+    assert [graph.description(name) for name in ("Ann", "Zebra")] == openings
+    assert sorted(card.opening for card in cards(graph, np.arange(2)).values()) == openings

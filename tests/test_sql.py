@@ -347,3 +347,14 @@ def test_a_dump_is_current_up_to_before_its_first_table_was_read(tmp_path, prefi
     with Builder() as builder:
         read_sql(dump, builder)
     assert dump.as_of == f"{day}T00:00:00Z"
+
+
+def test_latest_tables_of_different_runs_are_refused(data, tmp_path):
+    for path in files(data / "sql/ltgwiki"):
+        name = path.name.replace("20270101", "latest").removesuffix(".gz")
+        (tmp_path / name).write_bytes(gzip.decompress(path.read_bytes()))
+    assert build(files(tmp_path)).info.nodes == 931
+    old = tmp_path / "ltgwiki-latest-page.sql"
+    old.write_bytes(re.sub(rb"(Dump completed on )\d{4}", rb"\g<1>2019", old.read_bytes()))
+    with pytest.raises(InputError, match=r"different dates: 2019.*latest-page\.sql"):
+        build(files(tmp_path))

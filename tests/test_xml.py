@@ -14,6 +14,7 @@ from sixhop.base.errors import InputError
 from sixhop.importers.sql import SqlDump, read_sql
 from sixhop.importers.xml import XmlDump, read_xml, recognises
 from sixhop.importers.xml import pages as xml_pages
+from sixhop.importers.xml.completeness import doubt
 from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.columns.texts import Texts
@@ -26,7 +27,7 @@ LATGALIAN = "sql/ltgwiki/ltgwiki-20270101-pages-articles.xml.bz2"
 
 
 def build(*paths, text=True):
-    dump = XmlDump.of(paths)
+    dump = XmlDump.of(paths, whole=True)
     with Builder() as builder:
         read_xml(dump, builder, dump.site or Site("wiki"), text=text)
         return builder.finish(Origin("test"))
@@ -190,7 +191,7 @@ def test_links_cross_parts(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kept", "left", "lacks_parts"),
+    ("kept", "left", "is_doubted"),
     [
         (["pages-articles.xml"], ["pages-articles.xml.bz2", "stub-articles.xml"], False),
         (
@@ -203,17 +204,17 @@ def test_links_cross_parts(tmp_path):
         (
             ["pages-articles1.xml-p1p9", "pages-articles2.xml-p10p20"],
             ["pages-articles-multistream1.xml-p1p9"],
-            False,
+            True,
         ),
         (["pages-articles1.xml-p1p9", "pages-articles3.xml-p21p30"], [], True),
         (["pages-articles1.xml-p1p9"], [], True),
     ],
 )
-def test_one_copy_of_a_dump_is_read(tmp_path, kept, left, lacks_parts):
+def test_one_copy_of_a_dump_is_read(tmp_path, kept, left, is_doubted):
     paths = [write(tmp_path / f"testwiki-20260101-{name}", TWO_PAGES) for name in kept + left]
     dump = XmlDump.of(paths)
     assert Counter(dump.paths) == Counter(paths[: len(kept)])
-    assert (dump.date, dump.lacks_parts) == ("2026-01-01", lacks_parts)
+    assert (dump.date, bool(doubt(dump.paths, whole=False))) == ("2026-01-01", is_doubted)
 
 
 @pytest.mark.parametrize(

@@ -17,4 +17,4 @@ def write_dump(path, pages, database="enwiki", case="first-letter"):
 
 
 def wiki(folder, pages, **site):
-    return Graph.from_files(write_dump(folder / "dump.xml", pages, **site))
+    return Graph.from_files(write_dump(folder / "dump.xml", pages, **site), whole=True)

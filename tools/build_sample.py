@@ -39,7 +39,7 @@ def build() -> GraphFile:
     sources = dict(zip(pages.titles.strings(), pages.texts.strings(), strict=True))
     titles = pages.titles.take(pages.is_article)
     texts = Spans.of(as_shown(sources[title], sources, site) for title in titles.strings())
-    scanned = wikitext.scan(pages.texts.take(pages.is_article), site)
+    scanned = wikitext.scan(pages.texts.take(pages.is_article), site, titles)
     with Builder() as builder:
         prepared = articles.prepare(titles, texts, keep_text=True)
         entries = articles.add(builder, prepared, as_rendered=True)

@@ -1,10 +1,10 @@
-"""What the files of one dump say together: its wiki, its date and its namespaces."""
+"""What the files of one dump say together: its wiki, its date, its namespaces and its extent."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from sixhop.base import streams
+from sixhop.base import progress, streams
 from sixhop.base.errors import InputError
 from sixhop.mediawiki import siteinfo
 from sixhop.mediawiki.site import Site
@@ -17,6 +17,13 @@ def agreed(what: str, claims: Iterable[tuple[str, str | None]]) -> str | None:
         listed = ", ".join(f"{value} ({file})" for value, file in examples.items())
         raise InputError(f"The files are from different {what}: {listed}. Give those of one dump")
     return next(iter(examples), None)
+
+
+def say_partial(reason: str) -> None:
+    progress.say(
+        f"Answers will say partial, because {reason}."
+        " If this is the whole wiki, import it with --whole"
+    )
 
 
 def with_namespaces(

@@ -137,7 +137,7 @@ def _read_dumps(
     date = agreed("dates", ((kind, dump.date) for kind, dump in dumps))
     described = export and export.site
     if site and described:
-        site = replace(described, article_url=site.article_url or described.article_url)
+        site = described.at(str(options.wiki))
     site = site or described or (Site.named(wiki) if wiki else Site("wiki"))
     listed = export.namespaces if export else {}
     site = with_namespaces(site, files.get(SITEINFO, []), listed, options.namespaces)

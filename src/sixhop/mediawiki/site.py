@@ -28,6 +28,7 @@ _ADDRESS = re.compile(
 )
 # Script variants have paths like /zh-tw/Title.
 _ARTICLE_PATH = re.compile(r".*?/(?:wiki|index\.php)/|/(?:zh|sr)(?:-[a-z]+)?/")
+_FARMS = (".fandom.com", ".wikia.com", ".wiki.gg")  # Their paths may start with a language.
 _TITLE_PARAMETER = re.compile(r"(?:^|&)title=([^&]*)")
 _SAME_HOST = re.compile(r"(?:^|(?<=\.))(?:www|m|mobile)\.(?=.+\.)")
 # `Moon#Name` is a section of Moon. `C#`, `F#m`, `C# minor` and `Symphony #5` are other things.
@@ -103,11 +104,30 @@ class Site:
             return cls._of_wikimedia(wikimedia["code"], _PROJECT_DOMAINS[wikimedia["domain"]])
         scheme = "http://" if url.lower().startswith("http://") else "https://"
         path = address["path"] or ""
-        if articles := _ARTICLE_PATH.match(path):
-            prefix = articles[0]
-        else:
-            prefix = f"{path}?title=" if path.endswith("/index.php") else "/wiki/"
-        return cls(host, article_url=scheme + host + prefix)
+        return cls(host, article_url=scheme + host + _article_path(host, path))
+
+    @classmethod
+    def of_page(cls, url: str, title: str | None = None) -> Self | None:
+        """Return the wiki that has a page at this URL, or None if the URL is broken.
+
+        >>> Site.of_page("https://example.org/doc/Linux/Disks", "Linux/Disks").article_url
+        'https://example.org/doc/'
+        """
+        address = _ADDRESS.fullmatch(url)
+        if not address or not address["scheme"]:
+            return None
+        path = address["path"] or ""
+        if title and unquote(path).replace("_", " ").endswith(f"/{title}"):
+            url = url[: address.start("path")] + path.rsplit("/", title.count("/") + 1)[0] + "/Page"
+        return cls._at(url)
+
+    def at(self, wiki: str) -> Self:
+        """Return this wiki at the address that a user gives. Its own bare host changes nothing."""
+        given, url = _ADDRESS.fullmatch(wiki.strip()), Site.named(wiki).article_url
+        is_bare = given and given["path"] in (None, "/")
+        if not url or (is_bare and _location(url) == _location(self.article_url or "")):
+            return self
+        return replace(self, article_url=url)
 
     def with_content(self, wanted: Iterable[str | int], listed: Mapping[int, str] | None) -> Self:
         """Return this wiki with more namespaces that hold articles.
@@ -178,6 +198,18 @@ class Site:
         name = tidy(decoded(link_target)).partition(":")[2].lstrip()
         return self._capitalise_first(name) if is_legal(name) else None
 
+    def namespaced_title(self, link_target: str) -> str:
+        """Return the normal form of a title in one of `namespaces`, and of any other nothing.
+
+        >>> Site("wiki", namespaces=("User talk",)).namespaced_title(":user_talk: ann")
+        'User talk:Ann'
+        """
+        title = tidy(link_target)
+        space = self._namespace_names.get(prefix_of(title) or "")
+        return (
+            f"{space}:{self._capitalise_first(title.partition(':')[2].lstrip())}" if space else ""
+        )
+
     def subpage_title(self, link_target: str, page: str) -> str | None:
         """Return what `[[/Part]]` or `[[../Other]]` means on a page, or None for other links.
 
@@ -247,6 +279,10 @@ class Site:
         return names.difference(self.content_prefixes)
 
     @cached_property
+    def _namespace_names(self) -> dict[str, str]:
+        return {name.lower(): name for name in self.namespaces}
+
+    @cached_property
     def interwiki_prefixes(self) -> frozenset[str]:
         """Those that count in any case. Outside Wikimedia, `V: The Series` may well be a title."""
         known = site_names.OTHER_WIKIS
@@ -305,10 +341,29 @@ class Site:
             return None
         if parameter := _TITLE_PARAMETER.search(address["query"] or ""):
             return unquote_plus(parameter[1])
-        if self.article_url and text.startswith(self.article_url):
-            return unquote(text.removeprefix(self.article_url).partition("?")[0])
-        articles = _ARTICLE_PATH.match(address["path"] or "")
-        return unquote(address["path"][articles.end() :]) if articles else None
+        path = address["path"] or ""
+        articles = _ARTICLE_PATH.match(path)
+        own = _ADDRESS.fullmatch(self.article_url or "")
+        if own and own["path"] and path.startswith(own["path"]):
+            # Under /w/ or at the root, the script lies among the articles.
+            title = path.removeprefix(own["path"])
+            is_script = articles and articles[0].endswith(".php/") and articles[0] != own["path"]
+            if not is_script and _location(text) == _location(own[0]):
+                return unquote(title)
+        return unquote(path[articles.end() :]) if articles else None
+
+
+def _article_path(host: str, path: str) -> str:
+    """Return what comes before a title, given the path of a page, a folder or a script."""
+    if articles := _ARTICLE_PATH.match(path):
+        return articles[0]
+    if path.endswith("/index.php"):
+        return f"{path}?title="
+    if host.endswith(_FARMS) and (language := re.match(r"/[a-z]{2}(?:-[a-z]+)?(?=/|$)", path)):
+        return f"{language[0]}/wiki/"
+    if path in ("", "/") or path.endswith(".php"):
+        return "/wiki/"
+    return f"{path}/" if re.fullmatch("/[a-z]+", path) else path[: path.rindex("/") + 1]
 
 
 def _location(url: str) -> str:

@@ -92,6 +92,22 @@ CATEGORIES_AND_PORTALS = _names("""
     분류 포털 thể_loại
 """)
 
+# More of their namespaces, which count only in a copy that has a page in them. Model-written.
+LOCAL_NAMESPACES = _names("""
+    wikibooks wikinews wikiquote wikisource wikiversity wikivoyage wiktionary wikiproject timedtext
+    wikipédia projet aide modèle fichier utilisateur utilisatrice discussion référence spécial
+    hilfe vorlage datei benutzer benutzerin diskussion spezial modul wikiproyecto ayuda plantilla
+    archivo usuario usuaria discusión módulo progetto aiuto utente discussione bozza modulo ajuda
+    predefinição ficheiro arquivo usuário utilizador discussão sjabloon bestand gebruiker overleg
+    wikiprojekt pomoc szablon plik wikipedysta dyskusja moduł mall hjälp användare viquipèdia
+    viquiprojecte wikipedie nápověda šablona soubor portál wikiprojekti ohje malline tiedosto
+    teemasivu vikipedi vikiproje yardım şablon dosya proiect ajutor bantuan templat berkas
+    википедия проект справка шаблон файл участник обсуждение модуль инкубатор арбитраж вікіпедія
+    довідка користувач обговорення википедија ويكيبيديا مساعدة قالب ملف مستخدم نقاش ویکی‌پدیا الگو
+    راهنما پرونده ויקיפדיה עזרה תבנית קובץ プロジェクト ファイル 利用者 ノート 위키백과 위키프로젝트
+    도움말 틀 파일 사용자 bản_mẫu trợ_giúp cổng_thông_tin
+""")
+
 # The common prefixes only. A link with a rarer one is read as a link to a missing article.
 OTHER_WIKIS = (
     LANGUAGES

@@ -96,11 +96,12 @@ class PageReader:
                     if self.reads_tables:
                         _add_rows(content, page)
                     for revision in page.get("revisions", ()):
-                        self._add_wikitext(content, revision["slots"]["main"].get("content", ""))
+                        text = revision["slots"]["main"].get("content", "")
+                        self._add_wikitext(content, page["title"], text)
         return contents
 
-    def _add_wikitext(self, content: Content, text: str) -> None:
-        scanned = wikitext.scan(Spans.of([text]), self._site)
+    def _add_wikitext(self, content: Content, title: str, text: str) -> None:
+        scanned = wikitext.scan(Spans.of([text]), self._site, Spans.of([title]))
         content.links["text"] = scanned.targets.strings()
         content.tags += filter(None, map(self._site.category_name, scanned.categories[0].strings()))
         for written in scanned.descriptions.texts.strings():

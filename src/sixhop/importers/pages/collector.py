@@ -13,6 +13,7 @@ from sixhop.importers.bundles import File, batches
 from sixhop.kernels.arrays import Int64s
 from sixhop.kernels.parse import marks
 from sixhop.kernels.spans import Spans
+from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.markup import marked
 from sixhop.mediawiki.markup.html import Page, PageError, PageLimitError
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
@@ -60,6 +61,8 @@ class Collector:
         self.articles = 0
         self._builder, self._keep_text = builder, keep_text
         self._seen = Interner()
+        self._detours: dict[str, str] = {}  # Redirects in other namespaces.
+        self._leaving: list[Page] = []  # Those that lead there, or to a red link.
 
     def read(self, files: Iterable[File], read: Callable[[File], Outcome]) -> Iterator[Page]:
         """Read the files on all cores, and yield each page once it is added."""
@@ -72,6 +75,7 @@ class Collector:
             self._add_articles([page for page in pages if not page.redirect])
             self._add_redirects([page for page in pages if page.redirect])
             yield from pages
+        self._add_aliases({page.title: self._end_of(page) for page in self._leaving})
 
     @property
     def refused(self) -> int:
@@ -84,6 +88,11 @@ class Collector:
 
     def _new_in_main_namespace(self, pages: list[Page]) -> list[Page]:
         main = [page for page in pages if page.in_main_namespace]
+        self._detours |= {
+            page.title: page.redirect
+            for page in pages
+            if page.redirect and not page.in_main_namespace
+        }
         # A page that was reached through a redirect is all that tells of that redirect.
         main += [
             page._replace(title=page.redirected_from, redirect=page.title)
@@ -107,8 +116,20 @@ class Collector:
             self.articles += len(pages)
 
     def _add_redirects(self, pages: list[Page]) -> None:
+        self._leaving += (page for page in pages if page.redirects_to_no_article)
+        self._add_aliases(
+            {p.title: str(p.redirect) for p in pages if not p.redirects_to_no_article}
+        )
+
+    def _add_aliases(self, targets: dict[str, str]) -> None:
         intern = self._builder.names.intern
+        self._builder.add_aliases(intern(Spans.of(targets)), intern(Spans.of(targets.values())))
+
+    def _end_of(self, redirect: Page) -> str:
+        """Return the page at which a chain through other namespaces comes back."""
+        title, passed = str(redirect.redirect), set()
+        while title in self._detours and title not in passed:
+            passed.add(title)
+            title = self._detours[title]
         # A redirect to itself leads nowhere, and names no page that would then seem to be missing.
-        targets = (p.title if p.redirects_to_no_article else str(p.redirect) for p in pages)
-        aliases = intern(Spans.of(page.title for page in pages))
-        self._builder.add_aliases(aliases, intern(Spans.of(targets)))
+        return title if self._seen.find(Spans.of([title]))[0] != MISSING else redirect.title

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from sixhop.base.errors import InputError
 from sixhop.importers import bundles
 from sixhop.importers.bundles import File
+from sixhop.importers.dumps import say_partial
 from sixhop.importers.pages.collector import Collector, Outcome
 from sixhop.mediawiki.markup.html import (
     MAX_PAGE_BYTES,
@@ -67,7 +68,11 @@ def read_saved(
     is_whole = whole or 2 * static > collector.articles >= len(missing) / LOST_FROM_A_WHOLE_DUMP
     if not is_whole:
         builder.add_absent(missing)
+        if len(missing):
+            say_partial("the pages link to articles that were not saved")
     lacks_pages = collector.refused or (len(missing) and not is_whole)
+    if given and stated and given.name == stated.name:  # The pages know where the articles are.
+        given = replace(given, article_url=stated.article_url)
     site = replace(given or site, content_namespaces=site.content_namespaces)
     return Origin(
         site.name, note="saved pages", site=site, partial=bool(lacks_pages), kind=Kind.PAGES
@@ -82,18 +87,11 @@ def _identify(files: Iterator[File], given: Site | None) -> tuple[Site | None, I
     sites = Counter(
         replace(site, language=site.language or page.language)
         for page in islice(pages, PAGES_TO_ASK)
-        if (site := _site_at(page.address))
+        if (site := Site.of_page(str(page.address), page.title))
     )
     wanted = given and given.name
     best = max(sites, key=lambda site: (site.name == wanted, sites[site]), default=None)
     return best, chain(first, files)
-
-
-@lru_cache
-def _site_at(address: str | None) -> Site | None:
-    with suppress(InputError):
-        return Site.named(address) if address else None
-    return None
 
 
 def _read(site: Site, file: File) -> Outcome:
@@ -104,5 +102,5 @@ def _read(site: Site, file: File) -> Outcome:
         page = read_page(html, site, file.name)
     except InputError as error:
         return (error if isinstance(error, PageError) else PageError).kind
-    stated = site.article_url and _site_at(page.address)
+    stated = site.article_url and page.address and Site.of_page(page.address)
     return "pages of other wikis" if stated and stated.name != site.name else page

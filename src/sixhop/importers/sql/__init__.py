@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.importers.sql.categories import read_categories, tags_of
+from sixhop.importers.sql.detours import Detours
 from sixhop.importers.sql.dump import SqlDump, recognises
 from sixhop.importers.sql.id_map import IdMap
 from sixhop.importers.sql.table import Rows, Table
@@ -51,10 +52,10 @@ def read_sql(dump: SqlDump, builder: Builder, site: Site | None = None) -> None:
     tables = dump.tables
     has_categories = "categorylinks" in tables
     titles = Titles(builder, site, categories=has_categories)
-    flagged = [np.empty(0, np.uint32)]
-    pages = IdMap(_read_pages(tables["page"], builder, titles, flagged))
-    _read_redirects(tables["redirect"], builder, titles, pages, np.concatenate(flagged))
-    flagged.clear()
+    flagged, detours = [np.empty(0, np.uint32)], Detours()
+    pages = IdMap(_read_pages(tables["page"], builder, titles, flagged, detours))
+    _read_redirects(tables["redirect"], builder, titles, pages, np.concatenate(flagged), detours)
+    del flagged, detours
     if "page_props" in tables:
         _read_properties(tables["page_props"], builder, pages, has_categories)
     if "linktarget" in tables:
@@ -62,10 +63,11 @@ def read_sql(dump: SqlDump, builder: Builder, site: Site | None = None) -> None:
     if has_categories:
         read_categories(tables["categorylinks"], builder.tags, pages, titles)
     _read_links(tables["pagelinks"], builder, titles, pages)
+    dump.check_one_run()
 
 
 def _read_pages(
-    table: Table, builder: Builder, titles: Titles, flagged: list[UInt32s]
+    table: Table, builder: Builder, titles: Titles, flagged: list[UInt32s], detours: Detours
 ) -> Iterator[tuple[Int64s, UInt32s]]:
     """Add the articles, and yield page ids with their entries. Redirects go to `flagged`."""
     columns = {
@@ -75,16 +77,19 @@ def _read_pages(
         "page_is_redirect": INTEGER,
     }
     for rows in table.read(columns, lambda rows: rows):
-        entries = titles.add(rows.integers["page_namespace"], rows.texts["page_title"])
+        ids, namespaces = rows.integers["page_id"], rows.integers["page_namespace"]
+        entries = titles.add(namespaces, rows.texts["page_title"])
         main, is_redirect = entries < FIRST_CATEGORY, rows.integers["page_is_redirect"] != 0
         builder.add_nodes(entries[main & ~is_redirect])
         flagged.append(entries[main & is_redirect])
+        others = ~main & is_redirect
+        detours.add_pages(ids[others], namespaces[others], rows.texts["page_title"].take(others))
         _count(builder, "pages outside the main namespace", np.count_nonzero(~main))
-        yield rows.integers["page_id"], entries
+        yield ids, entries
 
 
 def _read_redirects(
-    table: Table, builder: Builder, titles: Titles, pages: IdMap, flagged: UInt32s
+    table: Table, builder: Builder, titles: Titles, pages: IdMap, flagged: UInt32s, detours: Detours
 ) -> None:
     """Add an alias for each row of a page that is flagged as a redirect."""
     columns = {"rd_from": INTEGER, "rd_namespace": INTEGER, "rd_title": TEXT}
@@ -93,25 +98,38 @@ def _read_redirects(
     awaited = np.zeros(int(flagged.max(initial=0)) + 1, bool)
     awaited[flagged] = True
 
-    def resolve(rows: Rows) -> tuple[UInt32s, UInt32s, Bools]:
-        sources = pages[rows.integers["rd_from"]]
-        targets = titles.find(rows.integers["rd_namespace"], rows.texts["rd_title"])
+    def resolve(rows: Rows) -> tuple[Int64s, UInt32s, UInt32s, Int64s, Bools]:
+        ids, named = (
+            rows.integers["rd_from"],
+            (rows.integers["rd_namespace"], rows.texts["rd_title"]),
+        )
+        targets, keys = titles.find(*named), np.zeros_like(ids)
+        outside = targets == OTHER_NAMESPACE
+        keys[outside] = detours.keys(named[0][outside], named[1].take(outside))
         prefixes = rows.texts.get("rd_interwiki")
-        local = np.ones(len(sources), bool) if prefixes is None else prefixes.lengths == 0
-        return sources, targets, local
+        local = np.ones(len(ids), bool) if prefixes is None else prefixes.lengths == 0
+        return ids, pages[ids], targets, keys, local
 
-    for sources, targets, local in table.read(columns, resolve):
+    leaving: list[tuple[UInt32s, Int64s]] = []
+    for ids, sources, targets, keys, local in table.read(columns, resolve):
         agreed = (sources < len(awaited)) & awaited.take(sources, mode="clip")
         awaited[sources[agreed]] = False
         inside = agreed & local & (targets != OTHER_NAMESPACE)
         builder.add_aliases(sources[inside], targets[inside])
+        leaves, others = agreed & local & ~inside, local & (sources >= FIRST_CATEGORY)
+        leaving.append((sources[leaves], keys[leaves]))
+        detours.add_redirects(ids[others], keys[others], targets[others])
         for reason, dropped in {
             "redirects from unknown pages": sources == UNKNOWN_ID,
             _DISAGREEING: (sources < FIRST_CATEGORY) & ~agreed,
             "redirects to other wikis": agreed & ~local,
-            "redirects to other namespaces": agreed & local & ~inside,
         }.items():
             _count(builder, reason, np.count_nonzero(dropped))
+    if leaving:
+        sources, keys = map(np.concatenate, zip(*leaving, strict=True))
+        returns = (targets := detours.ends(keys)) != OTHER_NAMESPACE
+        builder.add_aliases(sources[returns], targets[returns])
+        _count(builder, "redirects to other namespaces", np.count_nonzero(~returns))
     _count(builder, _DISAGREEING, np.count_nonzero(awaited))
 
 

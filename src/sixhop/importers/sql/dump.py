@@ -13,6 +13,7 @@ from sixhop.importers.sql.table import Table
 
 _ALWAYS_NEEDED = ("page", "pagelinks", "redirect")
 _SIGNATURE = re.compile(rb"^(?:-- (?:MySQL|MariaDB) dump |CREATE TABLE `\w+` \()", re.MULTILINE)
+_LONGEST_RUN = timedelta(days=8)  # Wikimedia starts its runs at least 9 days apart.
 _FILE_NAME = re.compile(r"(?P<wiki>\w+)-(?:(?P<date>\d{8})|latest)-")
 
 
@@ -39,6 +40,13 @@ class SqlDump:
         by_name = _by_name(tables)
         _check_complete(by_name)
         return cls(by_name, wiki or database, date and f"{date[:4]}-{date[4:6]}-{date[6:]}")
+
+    def check_one_run(self) -> None:
+        """Refuse tables that have no date in their names and ended far apart. Ask after reading."""
+        ends = sorted((t.completed, t.path.name) for t in self.tables.values() if t.completed)
+        is_dated = all(self.date and self.date.replace("-", "") in name for _, name in ends)
+        if not is_dated and ends[-1][0] - ends[0][0] > _LONGEST_RUN:
+            agreed("dates", ((name, str(day)) for day, name in (ends[0], ends[-1])))
 
     @property
     def as_of(self) -> str | None:

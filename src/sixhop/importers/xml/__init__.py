@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sixhop.base import progress
 from sixhop.base.threads import ordered_map
 from sixhop.importers import articles
 from sixhop.importers.xml.copies import Copies
@@ -42,11 +41,6 @@ def read_xml(
     With `pages=False`, the builder has its nodes and aliases already.
     """
     variants.converters(site.language)  # A missing extra is better told now than at the end.
-    if dump.may_lack_last_part:
-        progress.say(
-            "These files are taken for the whole dump. To have a missing last part noticed, put"
-            " its SHA256SUMS, sha1sums.txt or dumpstatus.json beside them"
-        )
     copies, survey, properties = Copies(), Survey(dump, site), Properties(site)
 
     def add(batch: _Batch, entries: UInt32s) -> None:
@@ -82,10 +76,11 @@ def _read_block(path: Path, site: Site, text: bool, block: bytes) -> _Batch:
 
 
 def _prepare(pages: Pages, site: Site, text: bool) -> _Batch:
-    scanned = wikitext.scan(pages.texts.take(pages.is_article), site)
+    titles = pages.titles.take(pages.is_article)
+    scanned = wikitext.scan(pages.texts.take(pages.is_article), site, titles)
     if not text:
         return _Batch(pages, scanned, None)
-    titles, texts = pages.titles.take(pages.is_article), wikitext.render(scanned, site)
+    texts = wikitext.render(scanned, site)
     return _Batch(pages, scanned, articles.prepare(titles, texts, keep_text=True))
 
 
@@ -106,6 +101,9 @@ def add_roles(builder: Builder, pages: Pages, entries: UInt32s) -> None:
     builder.add_nodes(entries[is_article])
     targets = builder.names.intern(pages.redirects.take(pages.is_alias))
     builder.add_aliases(entries[~is_article], targets)
+    if pages.is_detour.any():
+        detours = (column.take(pages.is_detour) for column in (pages.titles, pages.redirects))
+        builder.add_spellings(*map(builder.names.intern, detours))
     others = ~pages.is_content & ~pages.may_be_content
     builder.tally["pages in other namespaces"] += int(others.sum())
     for title in pages.titles.take(pages.may_be_content).strings():

@@ -66,6 +66,7 @@ class Copies:
                 is_article,
                 is_alias=~is_article,
                 is_category=np.zeros_like(is_article),
+                is_detour=np.zeros_like(is_article),
                 may_be_content=np.zeros_like(is_article),
             )
 

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from sixhop.importers.dumps import say_partial
+from sixhop.importers.xml.completeness import doubt
 from sixhop.importers.xml.dump import XmlDump
 from sixhop.importers.xml.pages import Pages
 from sixhop.mediawiki.site import Site
@@ -19,10 +21,10 @@ class Coverage(NamedTuple):
 
 
 class Survey:
-    """An export of chosen pages looks like a dump, but only a dump surely has the main page."""
+    """A dump is whole if its names show it and it has the main page, or if the user says so."""
 
     def __init__(self, dump: XmlDump, site: Site) -> None:
-        self._dump = dump
+        self._dump, self._doubt = dump, doubt(dump.paths, whole=dump.whole)
         self._awaited = None if str(site.main_page).startswith("Special:") else site.main_page
         self._newest = 0
         self._early: dict[Path, list[int]] = {}
@@ -37,8 +39,12 @@ class Survey:
         early += pages.times[: _EARLY_PAGES - len(early)].tolist()
 
     def coverage(self) -> Coverage:
-        lacks_pages = self._awaited is not None or self._dump.lacks_parts
-        return Coverage(lacks_pages and not self._dump.whole, self._as_of())
+        reason = self._doubt
+        if not reason and self._awaited and not self._dump.whole:
+            reason = f"the dump lacks the main page, {self._awaited}"
+        if reason:
+            say_partial(reason)
+        return Coverage(bool(reason), self._as_of())
 
     def _as_of(self) -> str | None:
         """A dump takes days, and misses later edits to its first pages. So take its beginning."""

@@ -41,6 +41,7 @@ class Pages(NamedTuple):
     is_article: Bools
     is_alias: Bools
     is_category: Bools
+    is_detour: Bools  # A redirect in another namespace, by which a chain may come back.
     may_be_content: Bools  # Left out, but in a namespace of the wiki's own making.
 
     @property
@@ -115,6 +116,7 @@ def parse_pages(block: bytes, path: Path, site: Site) -> Pages:
         is_article=is_content & ~is_redirect,
         is_alias=is_content & is_redirect,
         is_category=numbers == _CATEGORY,
+        is_detour=~is_content & is_redirect,
         may_be_content=_is_custom(numbers) & ~is_content,
     )
 

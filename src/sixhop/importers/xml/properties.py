@@ -53,8 +53,9 @@ class Properties:
                 rows.append(_Rows(entries.repeat(counts), table.intern(texts)))
         self._disambiguations.append(entries[scanned.is_disambiguation])
         if pages.is_category.any():
-            scanned = wikitext.scan(pages.texts.take(pages.is_category), self._site)
-            children = self._links.intern(pages.titles.take(pages.is_category))
+            titles = pages.titles.take(pages.is_category)
+            scanned = wikitext.scan(pages.texts.take(pages.is_category), self._site, titles)
+            children = self._links.intern(titles)
             parents, counts = scanned.categories
             self._subtags.append((children.repeat(counts), self._links.intern(parents)))
             self._hidden.append(children[scanned.is_hidden])

@@ -69,6 +69,10 @@ def _resolve(
     rest = np.flatnonzero(has_two & (found == MISSING))
     others = (text.partition(_OR)[2] for text in builder.names.spans(entries[rest]).strings())
     found[rest] = find(Spans.of(site.article_title(other) or "" for other in others))
+    rest = np.flatnonzero(titles.lengths == 0)  # Old dumps have a redirect's target as written.
+    found[rest] = find(
+        Spans.of(map(site.namespaced_title, Spans.from_arrow(first).take(rest).strings()))
+    )
     for convert in variants.converters(site.language):
         rest = np.flatnonzero((found == MISSING) & (titles.lengths > 0))
         found[rest] = find(Spans.of(map(convert, titles.take(rest).strings())))

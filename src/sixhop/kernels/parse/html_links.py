@@ -21,6 +21,7 @@ class Address(NamedTuple):
 
     host: Bytes  # Such as "//en.wikipedia.org/".
     path: Bytes  # Such as "/wiki/" or "/index.php?title=".
+    keeps_paths: bool  # Give a relative address as it is written, for the caller to follow.
 
 
 @step
@@ -59,10 +60,12 @@ def find_target(html: Bytes, tag: Int64s, address: Address) -> tuple[int, int, b
     if not 0 <= start < end or _find(html, _find(html, start, end, _QUERY), end, _AMPERSAND) < end:
         return 0, 0, False
     title = _skip_article_path(html, start, end, address.path)
-    if title == start and tag[TITLE + 1] > tag[TITLE]:
-        return tag[TITLE], tag[TITLE + 1], False
-    while title < end and matches(html, title, _UP):
-        title += len(_UP)
-    if title >= end or (title == start and html[start] == SLASH):
-        return 0, 0, False
-    return (title, end, True) if _find(html, title, end, _QUERY) == end else (0, 0, False)
+    if not (address.keeps_paths and start == tag[HREF]):
+        if title == start and tag[TITLE + 1] > tag[TITLE]:
+            return tag[TITLE], tag[TITLE + 1], False
+        while title < end and matches(html, title, _UP):
+            title += len(_UP)
+        if title == start and html[start] == SLASH:
+            return 0, 0, False
+    is_page = title < end and _find(html, title, end, _QUERY) == end
+    return (title, end, True) if is_page else (0, 0, False)

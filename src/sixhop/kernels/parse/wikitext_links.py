@@ -33,6 +33,8 @@ from sixhop.kernels.spans import Spans
 SHORTEST_LINK = len("[[a]]")
 ARTICLE, FILE, CATEGORY, LANGUAGE, ELSEWHERE, MAYBE_ELSEWHERE = range(NONE, 5)  # Where links lead.
 DISAMBIGUATES, HIDES, DESCRIBES, IS_PIPE = 1, 2, 4, 5  # What a template or a switch does.
+FULL_NAME, PAGE_NAME, BASE_NAME, ROOT_NAME, SUBPAGE_NAME = range(8, 13)  # As `{{PAGENAME}}` does.
+LONGEST_TITLE, SHORTEST_VARIABLE = 512, len("{{NOMPAGE}}")
 IMAGE_LINK, IMAGE_ALT = range(2)  # The options of an image that hold more than a word.
 FIRST_HIDDEN_TAG = 8  # The tags numbered below this show their content, as it is written.
 
@@ -40,7 +42,7 @@ _BRACKET, _END_BRACKET, _BRACE, _END_BRACE, _LESS, _GREATER = b"[]{}<>"
 _PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE, _COLON, _DOT, _SMALL_A, _EQUALS, _NEWLINE, _UNDERSCORE = (
     b"|#&/ :.a=\n_"
 )
-_END_BRACE = ord("}")
+_END_BRACE, _SMALL_Z = b"}z"
 _EVERY_TAG = -1
 
 _CONTROLS = bytes(byte for byte in range(_SPACE) if byte not in b"\t\n\r")
@@ -73,6 +75,7 @@ class Vocabulary(NamedTuple):
     templates: Lexicon
     switches: Lexicon
     image_options: Lexicon
+    namespaces: Lexicon  # Those whose pages are read.
 
 
 class Found(NamedTuple):
@@ -93,12 +96,13 @@ class Findings(NamedTuple):
 
 @kernel
 def mark_links(
-    pages: Spans, out: Buffer, ends: Int64s, vocabulary: Vocabulary, found: Findings
+    pages: Spans, out: Buffer, ends: Int64s, titles: Spans, vocabulary: Vocabulary, found: Findings
 ) -> None:
     """`found` starts at zero, and has room for a link every SHORTEST_LINK bytes."""
     for page in range(len(ends)):
         text = pages.data[pages.starts[page] : pages.ends[page]]
-        _mark_page(text, out, vocabulary, found, page)
+        title = titles.data[titles.starts[page] : titles.ends[page]]
+        _mark_page(text, title[:LONGEST_TITLE], out, vocabulary, found, page)
         ends[page] = out.size[0]
 
 
@@ -112,14 +116,23 @@ def is_image(name: Bytes, names: Names) -> bool:
 
 
 @step
+def _skip_padding(target: Bytes, position: int) -> int:
+    while at(target, position) in (_SPACE, _UNDERSCORE):
+        position += 1
+    return position
+
+
+@step
 def destination(target: Bytes, names: Names) -> int:
     """Tell where a link leads. After a leading colon, no prefix has a special effect."""
-    start = skip_spaces(target, 0)
+    start = _skip_padding(target, skip_spaces(target, 0))
     is_escaped = at(target, start) == _COLON
-    start += is_escaped
+    start = _skip_padding(target, start + is_escaped)
     colon = seek(target, start, _IS_COLON)
     if colon == len(target):
         return ARTICLE
+    while colon > start and target[colon - 1] in (_SPACE, _UNDERSCORE):
+        colon -= 1
     place = meaning(names.prefixes, target[start:colon])
     if place in (LANGUAGE, MAYBE_ELSEWHERE) and target[start] < _SMALL_A:  # `War: A History`.
         return ARTICLE
@@ -130,7 +143,7 @@ def destination(target: Bytes, names: Names) -> int:
 
 @step
 def _mark_page(
-    text: Bytes, out: Buffer, vocabulary: Vocabulary, found: Findings, page: int
+    text: Bytes, title: Bytes, out: Buffer, vocabulary: Vocabulary, found: Findings, page: int
 ) -> None:
     unclosed = 0
     # Where in the output these start: the link that is open, the one around it, and a gallery.
@@ -168,11 +181,41 @@ def _mark_page(
                     _note(found.descriptions, page, end + 1 + shift, last + shift)
             elif effect in (DISAMBIGUATES, HIDES):
                 found.effects[page] |= effect
-            put(out, byte if byte > _SPACE else GAP)
-            position += 1
+            if effect >= FULL_NAME and len(title) and _is_variable(text, position, end):
+                first, last = _name_in(title, effect, vocabulary.namespaces)
+                for letter in title[first:last]:
+                    put(out, _AS_LITERAL[letter] if start == NONE or letter < _SPACE else letter)
+                position = end + 2
+            else:
+                put(out, byte if byte > _SPACE else GAP)
+                position += 1
         if images != NONE:
             _read_options(out.data[:end], images, vocabulary, found.articles, page)
         position = copy_until(out, text, position, _STARTS_MARKUP)
+
+
+@step
+def _is_variable(text: Bytes, start: int, end: int) -> bool:
+    """In small letters it would be a template, and in three braces a parameter."""
+    if _SMALL_A <= text[trim_end(text[:end]) - 1] <= _SMALL_Z or (
+        start and text[start - 1] == _BRACE
+    ):
+        return False
+    return at(text, end) == _END_BRACE and at(text, end + 1) == _END_BRACE
+
+
+@step
+def _name_in(title: Bytes, variable: int, namespaces: Lexicon) -> tuple[int, int]:
+    colon = seek(title, 0, _IS_COLON)
+    has_prefix = colon < len(title) and meaning(namespaces, title[:colon]) != NONE
+    start, end = colon + 1 if has_prefix and variable != FULL_NAME else 0, len(title)
+    for index in range(start + 1, len(title)):
+        if title[index] == _SLASH:
+            if variable == SUBPAGE_NAME:
+                start = index + 1
+            elif variable == BASE_NAME or (variable == ROOT_NAME and end == len(title)):
+                end = index
+    return start, end
 
 
 @step

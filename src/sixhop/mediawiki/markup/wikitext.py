@@ -23,7 +23,7 @@ from sixhop.mediawiki.markup import wikitext_names
 from sixhop.mediawiki.markup.html.rules import RULES
 from sixhop.mediawiki.site import Site
 
-# No pass makes a text longer than this many times. Room that is never written costs no memory.
+# Only a page's title can make a text grow more. Room that is never written costs no memory.
 _GROWTH = 5
 _NOT_WORDS = re.compile(r"^\s*1\s*=|''+")
 _EXACT = bytes(range(256))
@@ -49,8 +49,10 @@ class Scan(NamedTuple):
     pages: Spans  # With their links marked, for `render`.
 
 
-def scan(pages: Spans, site: Site) -> Scan:
+def scan(pages: Spans, site: Site, titles: Spans | None = None) -> Scan:
     """Find the links to articles, outside footnotes. The work releases the GIL.
+
+    The pages' `titles` stand in for `{{PAGENAME}}` and its relatives.
 
     >>> scan(Spans.of(["A [[cat#Food|cat]].<ref>[[Book]]</ref>"]), Site("wiki")).targets.strings()
     ['cat']
@@ -59,7 +61,10 @@ def scan(pages: Spans, site: Site) -> Scan:
     lists = [_found(room, pages.size) for _ in range(3)]
     effects = np.zeros(pages.size, np.int64)
     found = links.Findings(lists[0], lists[1], lists[2], effects)
-    pages = _rewrite(links.mark_links, pages, _vocabulary(site), found)
+    titles = Spans.of([""] * pages.size) if titles is None else titles
+    longest = min(int(titles.lengths.max(initial=0)), links.LONGEST_TITLE)
+    growth = max(_GROWTH, longest // links.SHORTEST_VARIABLE + 1)
+    pages = _rewrite(links.mark_links, pages, titles, _vocabulary(site), found, growth=growth)
     articles, categories, descriptions = (
         Listed(Spans.within(pages.data, starts[:size], ends[:size]), counts)
         for starts, ends, (size,), counts in lists
@@ -98,8 +103,10 @@ def render(scanned: Scan, site: Site) -> Spans:
     return _rewrite(tidy_blocks, pages)
 
 
-def _rewrite(kernel: Callable[..., None], pages: Spans, *arguments: object) -> Spans:
-    out, offsets = _buffer_for(pages), np.zeros(pages.size + 1, np.int64)
+def _rewrite(
+    kernel: Callable[..., None], pages: Spans, *arguments: object, growth: int = _GROWTH
+) -> Spans:
+    out, offsets = _buffer_for(pages, growth), np.zeros(pages.size + 1, np.int64)
     kernel(pages, out, offsets[1:], *arguments)
     return Spans.within(out.data, offsets[:-1], offsets[1:])
 
@@ -109,8 +116,8 @@ def _found(room: int, pages: int) -> links.Found:
     return links.Found(starts, ends, np.zeros(1, np.int64), np.zeros(pages, np.int64))
 
 
-def _buffer_for(pages: Spans) -> Buffer:
-    return Buffer(np.empty(_GROWTH * pages.total_bytes, np.uint8), np.zeros(1, np.int64))
+def _buffer_for(pages: Spans, growth: int = _GROWTH) -> Buffer:
+    return Buffer(np.empty(growth * pages.total_bytes, np.uint8), np.zeros(1, np.int64))
 
 
 @cache
@@ -136,7 +143,13 @@ def _vocabulary(site: Site) -> links.Vocabulary:
         wikitext_names.HIDING_TEMPLATES: links.HIDES,
         wikitext_names.DESCRIPTION_TEMPLATES: links.DESCRIBES,
         "!": links.IS_PIPE,
+        wikitext_names.FULL_PAGE_NAME: links.FULL_NAME,
+        wikitext_names.PAGE_NAME: links.PAGE_NAME,
+        wikitext_names.BASE_PAGE_NAME: links.PAGE_NAME if site.is_wikipedia else links.BASE_NAME,
+        wikitext_names.ROOT_PAGE_NAME: links.PAGE_NAME if site.is_wikipedia else links.ROOT_NAME,
+        wikitext_names.SUBPAGE_NAME: links.PAGE_NAME if site.is_wikipedia else links.SUBPAGE_NAME,
     }
+    namespaces = "category", site.category_namespace.lower(), *site.content_prefixes
     switches = {
         wikitext_names.DISAMBIGUATION_SWITCHES: links.DISAMBIGUATES,
         wikitext_names.HIDING_SWITCHES: links.HIDES,
@@ -151,6 +164,7 @@ def _vocabulary(site: Site) -> links.Vocabulary:
         _lexicon(templates),
         _lexicon(switches),
         _lexicon(options),
+        _lexicon(dict.fromkeys(namespaces, 0)),
     )
 
 

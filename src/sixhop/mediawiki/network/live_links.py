@@ -21,6 +21,7 @@ _SOURCES_AND_REDIRECTS = {
     "lhprop": "title",
     "lhshow": "!redirect",
     "rdprop": "title",
+    "rdlimit": "max",  # Of any namespace, since a chain may pass through a user page.
 }
 
 
@@ -55,7 +56,8 @@ def outgoing(api: Api, articles: list[str]) -> Iterator[Found]:
 def incoming(api: Api, articles: list[str]) -> Iterator[Found]:
     """Pages that link through a redirect are listed under the redirect, so ask about those too."""
     known, leads_to = api.known, {article: article for article in articles}
-    asking, parameters = articles, _SOURCES_AND_REDIRECTS | api.of_articles("lh", "rd")
+    asking, parameters = articles, _SOURCES_AND_REDIRECTS | api.of_articles("lh")
+    is_outside = api.site.in_other_namespace
     while asking:
         redirects: dict[str, str] = {}
         for batch in title_batches(asking):
@@ -66,14 +68,16 @@ def incoming(api: Api, articles: list[str]) -> Iterator[Found]:
                     }
                 found: Found = {}
                 for title, sources in titles_under("linkshere", part).items():
-                    found.setdefault(leads_to[title], []).extend(sources)
+                    if not is_outside(title):
+                        found.setdefault(leads_to[title], []).extend(sources)
                     known |= {source: source for source in sources}
-                known |= redirects
+                known |= {alias: end for alias, end in redirects.items() if not is_outside(alias)}
                 yield found
         leads_to |= redirects
         asking = list(redirects)
     all_aliases = {
-        article: [t for t, end in leads_to.items() if end == article != t] for article in articles
+        article: [t for t, end in leads_to.items() if end == article != t and not is_outside(t)]
+        for article in articles
     }
     api.cache.put("aliases", all_aliases)
 

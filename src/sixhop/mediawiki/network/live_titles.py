@@ -29,8 +29,7 @@ def articles_in(api: Api, parts: Iterable[Json], titles: Iterable[str] = ()) -> 
             *part.get("converted", ()),
             *part.get("redirects", ()),
         ):
-            leaves = step.get("tointerwiki") or api.site.in_other_namespace(step["to"])
-            steps[step["from"]] = "" if leaves else step["to"]
+            steps[step["from"]] = "" if step.get("tointerwiki") else step["to"]
         for page in part.get("pages", ()):
             is_article = page.get("ns") in api.namespaces and "pageid" in page
             is_article &= not page.get("missing")
@@ -40,7 +39,9 @@ def articles_in(api: Api, parts: Iterable[Json], titles: Iterable[str] = ()) -> 
         while end in steps and end not in seen:
             seen.add(end)
             end = steps[end]
-        found[title] = None if end in steps else found.get(end)
+        # A chain may pass through another namespace, but it cannot start there.
+        is_lost = end in steps or api.site.in_other_namespace(title)
+        found[title] = None if is_lost else found.get(end)
     return found
 
 
@@ -68,7 +69,7 @@ def articles_of(api: Api, titles: Sequence[str]) -> Articles:
 def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
     """Return each article's redirects, those that go through other redirects included."""
 
-    redirects = {"prop": "redirects", "rdprop": "title", **api.of_articles("rd")}
+    redirects = {"prop": "redirects", "rdprop": "title", "rdlimit": "max"}
 
     def fetch(batch: list[str]) -> dict[str, list[str]]:
         aliases: dict[str, list[str]] = {article: [] for article in batch}
@@ -84,7 +85,8 @@ def aliases_of(api: Api, articles: Sequence[str]) -> dict[str, list[str]]:
                 if alias not in leads_to
             }
             for alias, article in new.items():
-                aliases[article].append(alias)
+                if not api.site.in_other_namespace(alias):
+                    aliases[article].append(alias)
             leads_to |= new
             asking = list(new)
         return aliases

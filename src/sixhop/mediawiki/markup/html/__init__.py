@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin
@@ -20,10 +21,12 @@ from sixhop.mediawiki.site import Site
 
 __all__ = [
     "MAX_PAGE_BYTES",
+    "Follow",
     "NotAWikiPageError",
     "Page",
     "PageError",
     "PageLimitError",
+    "is_like_namespace",
     "read_page",
 ]
 
@@ -41,9 +44,14 @@ _NAMESPACE_CLASS = re.compile(r"(?:^|\s)ns-(-?\d+)")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 _PAGE_NAME = re.compile(rb'"wgPageName": ?("(?:[^"\\]|\\.){1,2000}")')
 _REDIRECTED_FROM = re.compile(rb'"wgRedirectedFrom": ?("(?:[^"\\]|\\.){1,2000}")')
-_REFRESH_TARGET = re.compile(r"url=['\"]?(?:\.\.?/)*(?P<path>[^#]*?)['\"]?(?:#|$)", re.IGNORECASE)
+_REFRESH_TARGET = re.compile(
+    r"url=['\"]?(?P<up>(?:\.\.?/)*)(?P<path>[^#]*?)['\"]?(?:#|$)", re.IGNORECASE
+)
 _COMMONS_IN_STATIC_DUMPS = re.compile(r"^[./]*upload/shared/")
 _COMMONS = "https://upload.wikimedia.org/wikipedia/commons/"
+
+
+Follow = Callable[[str], str]  # From marked text with addresses for targets to that with titles.
 
 
 class Page(NamedTuple):
@@ -60,17 +68,21 @@ class Page(NamedTuple):
     namespace: int | None = None  # If the page states it.
 
 
-def read_page(html: bytes, site: Site, url: str | None = None) -> Page:
+def read_page(
+    html: bytes, site: Site, url: str | None = None, follow: Follow | None = None
+) -> Page:
     """Read a page of `site`, or raise a PageError. `url` may also be the name of a saved file.
+
+    A copy that knows the title at each of its addresses gives `follow`.
 
     >>> html = b'<title>Cat</title><div id=bodyContent><p>A <a href=/wiki/Pet>pet</a></div>'
     >>> read_page(html, Site.named("en"))[:2]
     ('Cat', b'pA \\x01Pet\\x02pet\\x03\\n')
     """
     name = url or "The page"
-    document = Document(html, site.article_url, name)
-    text = document.marked_text()
-    redirect = _redirect(document, text, site)
+    document = Document(html, site.article_url, name, keeps_paths=bool(follow))
+    text = follow(document.marked_text()) if follow else document.marked_text()
+    redirect = _redirect(document, text, site, follow)
     if not (redirect or document.has_content):
         raise NotAWikiPageError(f"{name} is not a page of a MediaWiki site")
     title = _title(document, site, url)
@@ -130,7 +142,7 @@ def _address(document: Document) -> str:
     return address if address.startswith(("http://", "https://")) else ""
 
 
-def _redirect(document: Document, text: str, site: Site) -> str | None:
+def _redirect(document: Document, text: str, site: Site, follow: Follow | None) -> str | None:
     target = ""
     if document.has(Fact.REDIRECT):
         href = document.attribute(Fact.REDIRECT, "href")
@@ -142,6 +154,11 @@ def _redirect(document: Document, text: str, site: Site) -> str | None:
         refresh := _REFRESH_TARGET.search(document.attribute(Fact.REFRESH, "content"))
     ):
         path = refresh["path"]
+        if follow:
+            return (
+                follow(_OPEN + unquote(refresh["up"] + path).replace("_", " ") + _LABEL)[1:-1]
+                or None
+            )
         target = document.text(Fact.FIRST_LINK) if path.endswith(".html") else unquote(path)
     return site.normal_title(target) or None
 
@@ -158,16 +175,21 @@ def _is_content(namespace: int | None, title: str, site: Site) -> bool:
     return namespace == 0 or site.in_content_namespace(title)
 
 
+def is_like_namespace(title: str) -> bool:
+    """Tell whether a title has the shape of one in a namespace, as `Projet:Paris` has."""
+    if not (found := _LIKE_A_NAMESPACE.match(title)):
+        return False
+    prefix = found["prefix"]
+    return len(prefix.encode()) > 2 and not prefix.isupper() and not found["next"].islower()
+
+
 def _in_other_namespace(title: str, site: Site) -> bool:
     """Pages do not list their wiki's namespaces, so unknown ones are told by their shape."""
     if site.in_other_namespace(title) or _RETIRED_NAMESPACE.match(title):
         return True
     if site.in_content_namespace(title):
         return False
-    if site.namespaces or site.language == "en" or not (found := _LIKE_A_NAMESPACE.match(title)):
-        return False
-    prefix = found["prefix"]
-    return len(prefix.encode()) > 2 and not prefix.isupper() and not found["next"].islower()
+    return not site.namespaces and site.language != "en" and is_like_namespace(title)
 
 
 def _only_article_links(text: str, title: str, site: Site) -> str:

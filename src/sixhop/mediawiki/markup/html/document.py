@@ -41,10 +41,12 @@ class NotAWikiPageError(PageError):
 
 
 class Document:
-    def __init__(self, html: bytes, article_url: str | None, name: str) -> None:
+    def __init__(
+        self, html: bytes, article_url: str | None, name: str, *, keeps_paths: bool = False
+    ) -> None:
         if len(html) > MAX_PAGE_BYTES:
             raise PageLimitError(f"{name} is larger than {MAX_PAGE_BYTES >> 20} MB")
-        self._address, self._name = _address(article_url or "/wiki/"), name
+        self._address, self._name = _address(article_url or "/wiki/", keeps_paths), name
         status = self._read(html)
         if status == html_text.UNCLOSED and self.has_content and not _PAGE_END.search(html):
             raise PageError(f"{name} is cut off. Save it again")
@@ -111,10 +113,10 @@ def _mark_up() -> Callable[..., int]:
 
 
 @lru_cache
-def _address(article_url: str) -> Address:
+def _address(article_url: str, keeps_paths: bool = False) -> Address:
     host = f"//{urlsplit(article_url).netloc}/"
     path = article_url.partition(host[:-1])[2] or article_url
-    return Address(word(host.lower().encode()), word(path.lower().encode()))
+    return Address(word(host.lower().encode()), word(path.lower().encode()), keeps_paths)
 
 
 @lru_cache
