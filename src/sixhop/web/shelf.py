@@ -99,10 +99,8 @@ class Shelf:
 
     @classmethod
     def installed(cls) -> Self:
-        """Offer every installed graph, even one that is installed later, and then the sample."""
-        return cls(
-            lambda: [*map(catalog.installed_path, [*catalog.installed(), catalog.SAMPLE])]
-        ).refresh()
+        """Offer every installed graph, even one that is installed later, and then the samples."""
+        return cls(lambda: [*catalog.offered().values()]).refresh()
 
     def get(self, name: str | None) -> Served:
         served = self.served
