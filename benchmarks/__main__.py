@@ -6,7 +6,7 @@ from benchmarks.doors import doors
 from benchmarks.fetch import crawl, get
 from benchmarks.game import game
 from benchmarks.graphml import graphml
-from benchmarks.imports import import_
+from benchmarks.imports import import_, import_values
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
 from benchmarks.natural import natural
@@ -25,6 +25,7 @@ COMMANDS = [
     beside,
     beside_commands,
     import_,
+    import_values,
     graphml,
     get,
     crawl,

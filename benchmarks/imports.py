@@ -5,6 +5,9 @@ import tempfile
 from pathlib import Path
 
 import click
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
 
 from benchmarks.measure import SIXHOP, report, run
 from sixhop import Graph
@@ -51,4 +54,26 @@ def import_(source: Path, options: tuple[str, ...], output: Path | None) -> None
         seconds=theirs.seconds,
         peak_GB=theirs.peak_gb,
         our_time_over_this=ours.seconds / theirs.seconds,
+    )
+
+
+@click.command("import-values")
+@click.option("--rows", default=5_000_000, help="The rows of the generated table.")
+@click.option("--rounds", default=3, help="The best of so many runs counts.")
+def import_values(rows: int, rounds: int) -> None:
+    """Time importing a generated CSV file with one number and one date, and without."""
+    rng = np.random.default_rng(1)
+    sources, targets = (rng.random((2, rows)) ** 2 * (rows // 10)).astype(np.int64)
+    times = rng.integers(10**9, 17 * 10**8, rows).astype("M8[s]")
+    amounts = rng.integers(1, 10**5, rows) / 100
+    table = pa.table({"source": sources, "target": targets, "amount": amounts, "sent": times})
+    with tempfile.TemporaryDirectory() as folder:
+        csv.write_csv(table, source := Path(folder, "links.csv"))
+        command = *SIXHOP, "import", source, "--directed", "-o", Path(folder, "graph.hop")
+        options = (), ("--link-columns", "amount,sent")
+        runs = [[run(*command, *each) for each in options] for _ in range(rounds)]
+    plain, kept = (min(some, key=lambda each: each.seconds) for some in zip(*runs, strict=True))
+    report("without link columns", seconds=plain.seconds, peak_GB=plain.peak_gb)
+    report(
+        "with them", seconds=kept.seconds, peak_GB=kept.peak_gb, ratio=kept.seconds / plain.seconds
     )
