@@ -294,10 +294,13 @@ def _reading_rows(readings: Sequence["Reading"]) -> list[tuple[object, object]]:
 
 def count_rows(info: "Info") -> list[tuple[object, object]]:
     kind = "directed" if info.directed else "undirected"
+    columns = ", ".join(f"{column.name} ({column.kind})" for column in info.link_columns)
     return [
         ("Nodes", f"{info.nodes:,}"),
         *([("Sides", " and ".join(info.modes))] if info.modes else []),
         ("Aliases", f"{info.aliases:,}"),
         *((f"Links ({name})", f"{count:,} {kind}") for name, count in info.link_sets.items()),
+        *([] if info.rows is None else [("Rows", f"{info.rows:,}")]),
+        *([("Link columns", columns)] if columns else []),
         *(("Dropped", f"{count:,} {what}") for what, count in info.dropped.items()),
     ]

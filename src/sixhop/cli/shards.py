@@ -74,12 +74,18 @@ def shard(
         source, output, parts, client=join(cluster), directed=directed, table=table
     )
     info, folder = made.info, made.layout.folder
+    whole = source.info if isinstance(source, Graph) else info
+    left_out = [] if whole.rows is None else ["rows", *(name for name, _ in whole.link_columns)]
     if as_json:
-        terminal.show_json({**info.to_json(), "folder": folder, "parts": parts, "bytes": made.size})
+        more = {"folder": folder, "parts": parts, "bytes": made.size, "left_out": left_out}
+        terminal.show_json(info.to_json() | more)
         return
     rows: list[tuple[object, object]] = [
         ("Origin", info.origin),
         ("Shards", f"{parts:,} in {output} ({progress.size(made.size)})"),
         *count_rows(info),
     ]
+    if left_out:
+        columns = f" and their link columns ({', '.join(left_out[1:])})" * (len(left_out) > 1)
+        rows.append(("Left out", f"the rows{columns}. Shards hold the links alone"))
     terminal.show(*terminal.table(rows))
