@@ -27,6 +27,10 @@ PAGES = {
     "Category:Land": "[[Category:Small islands]]",
     "Category:Stubs": "__HIDDENCAT__",
     "Goal": "The end.",
+    "Fork": "[[Left]], [[Right]], [[Middle]] or [[Long]].",
+    "Left": "[[Goal]] [[Category:Talk:Big firm]] [[Category:Talk:Big firms]]",
+    "Right": "[[Goal]] [[Category:Talk:big FirM]] [[Category:Talk:Bigger]]",
+    "Middle": "[[Goal]] [[Category:TALK:BIG FIRM]] [[Category:Tall]]",
     "Draft:Lore": "[[Goal]]",
     "Teller": "[[Draft:Lore]]",
 }
@@ -68,6 +72,12 @@ def test_tags_ban_to_a_depth_through_cycles(wiki, monkeypatch, listed):
     assert distance(only_tags=["Islands", "Roads_of_Rome"], tag_depth=1) == 2
     assert distance(only_tags="Land") is None
     assert wiki().answer("Start", "Goal", rules=Rules(avoid_tags="Category:Stubs")).requests == 1
+
+
+@pytest.mark.parametrize("listed", [500, 1])
+def test_a_tag_means_every_spelling(wiki, monkeypatch, listed):
+    monkeypatch.setattr(live_tags, "LISTED_PER_REQUEST", listed)
+    assert wiki().distance("Fork", "Goal", rules=Rules(avoid_tags="talk:big firm")) == 3
 
 
 def test_tags_and_descriptions_of_a_page(wiki):

@@ -148,7 +148,7 @@ class _LiveSelector(NameSelector[str]):
         return Subset(partial(live_titles.disambiguation_pages, self._api), costly=True)
 
     def tagged(self, tags: Sequence[str], depth: int) -> Subset[str]:
-        categories = [*map(self._category, tags, live_tags.find(self._api, tags))]
+        categories = [*dict.fromkeys(each for tag in tags for each in self._categories(tag))]
         if (members := live_tags.members(self._api, categories, depth)) is not None:
             return Subset.of(members)
         return Subset(partial(live_tags.in_any, self._api, categories, depth), costly=True)
@@ -157,14 +157,10 @@ class _LiveSelector(NameSelector[str]):
         """Nearly every path found would fail this ban, so it cannot wait for them."""
         return super().all_but(selection)._replace(costly=False)
 
-    def _category(self, tag: str, found: live_tags.Category | None) -> live_tags.Category:
-        if found:
+    def _categories(self, tag: str) -> list[live_tags.Category]:
+        if found := live_tags.spellings(self._api, tag):
             return found
-        similar = live_tags.similar(self._api, tag)
-        same = [name for name in similar if name.casefold() == tag.casefold()]
-        if len(same) == 1 and (found := live_tags.find(self._api, same)[0]):
-            return found
-        raise unknown_tag(self._backend.origin, tag, similar)
+        raise unknown_tag(self._backend.origin, tag, live_tags.similar(self._api, tag))
 
 
 class _CachedSearch(LinkSearch[str]):

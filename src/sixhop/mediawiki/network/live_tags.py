@@ -1,6 +1,6 @@
 """The categories of a live wiki. They are named here without their prefix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sixhop.base.typedefs import Json
@@ -9,7 +9,7 @@ from sixhop.mediawiki.network.live_titles import cached_batches, closest
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 
 PREFIX = "Category:"  # It works in every language.
-MEMBERS_PER_REQUEST = 500
+MEMBERS_PER_REQUEST = LISTED_PER_REQUEST = 500
 MOST_REQUESTS_TO_LIST = 30
 
 
@@ -37,23 +37,57 @@ def categories_of(api: Api, titles: Sequence[str]) -> dict[str, dict[str, bool]]
     return cached_batches(api, "categories", titles, fetch)
 
 
-def find(api: Api, typed: Sequence[str]) -> list[Category | None]:
-    """Return the category that each text means, in any case if it has the usual ones."""
-    names = [_normal_form(api, text) for text in typed]
-    cases = [[name, name.capitalize(), name.title(), name.upper()] for name in names]
-    known = _look_up(api, [case for each in cases for case in each if case])
-    return [next(filter(None, map(known.get, each)), None) for each in cases]
+def spellings(api: Api, typed: str) -> list[Category]:
+    """Return the categories that have this name in any case."""
+    if not (name := _normal_form(api, typed)):
+        return []
+    if not (stored := api.cache.get("spellings", [name])):
+        api.cache.put("spellings", stored := {name: [*_list_spellings(api, name)]})
+    return [Category(*fields) for fields in stored[name]]
+
+
+def _list_spellings(api: Api, name: str) -> Iterator[Category]:
+    """A wiki sorts its categories by their bytes. Skip to each place where a spelling could be."""
+    cases = ({letter, letter.lower(), letter.upper()} for letter in name.replace(" ", "_"))
+    letters = [sorted(case for case in each if len(case) == 1) for each in cases]
+    letters[0] = sorted({_normal_form(api, first + name[1:])[:1] or first for first in letters[0]})
+    start = _spelling_after("", letters)
+    while start:
+        found = _listed(api, acfrom=start, aclimit=str(LISTED_PER_REQUEST))
+        yield from (each for each in found if each.name.casefold() == name.casefold())
+        if len(found) < LISTED_PER_REQUEST:
+            return
+        start = _spelling_after(found[-1].name.replace(" ", "_"), letters)
+
+
+def _spelling_after(text: str, letters: list[list[str]]) -> str | None:
+    """Return the first word after `text` that takes each of its letters from these.
+
+    >>> [_spelling_after(text, [["A", "a"], ["B", "b"]]) for text in ("", "AB", "Ac", "ab")]
+    ['AB', 'Ab', 'aB', None]
+    """
+    found = None
+    for at, choices in enumerate(letters):
+        if later := [letter for letter in choices if letter > text[at : at + 1]]:
+            found = text[:at] + later[0] + "".join(rest[0] for rest in letters[at + 1 :])
+        if text[at : at + 1] not in choices:
+            break
+    return found
+
+
+def _listed(api: Api, **asked: str) -> list[Category]:
+    part = next(api.query(list="allcategories", acprop="size|hidden", **asked))
+    return [
+        Category(item["category"], item["pages"], item["subcats"], bool(item.get("hidden")))
+        for item in part.get("allcategories", ())
+    ]
 
 
 def starting_with(api: Api, prefix: str) -> list[Category]:
     """Return the first 500 by name, without the hidden ones, the largest first."""
     if not (start := _normal_form(api, prefix)) and prefix.strip():
         return []
-    asked = {"list": "allcategories", "acprop": "size|hidden", "acmin": "1", "aclimit": "max"}
-    found = (
-        Category(item["category"], item["pages"], item["subcats"], bool(item.get("hidden")))
-        for item in next(api.query(acprefix=start, **asked)).get("allcategories", ())
-    )
+    found = _listed(api, acprefix=start, acmin="1", aclimit="max")
     return sorted((each for each in found if not each.hidden), key=lambda each: -each.pages)
 
 
@@ -118,22 +152,6 @@ def _list_members(api: Api, categories: Sequence[Category], depth: int) -> list[
         seen.update(level)
         depth -= 1
     return articles
-
-
-def _look_up(api: Api, names: list[str]) -> dict[str, Category]:
-    """A category exists if it has members or a page."""
-
-    def fetch(batch: list[str]) -> dict[str, Category | None]:
-        found = {
-            PREFIX + _name(page): _category(page)
-            for part in api.query(titles="|".join(batch), prop="categoryinfo")
-            for page in part.get("pages", ())
-            if "pageid" in page or page.get("categoryinfo", {}).get("size")
-        }
-        return {title: found.get(title) for title in batch}
-
-    found = cached_batches(api, "category", [PREFIX + name for name in names], fetch)
-    return {fields[0]: Category(*fields) for fields in found.values() if fields}
 
 
 def _normal_form(api: Api, text: str) -> str:
