@@ -67,9 +67,11 @@ class Edits:
 
     def own_nodes(self, names: Sequence[str]) -> np.ndarray:
         """Like `nodes`, with UNKNOWN for an alias."""
-        nodes = self.nodes(names)
-        found = zip(names, nodes.tolist(), strict=True)
-        nodes[[node >= 0 and self.name(node) != name for name, node in found]] = UNKNOWN
+        nodes = self.names.exact_entries(Spans.of(names))
+        nodes[(nodes >= len(self.gone)) | self.gone.take(nodes, mode="clip")] = UNKNOWN
+        for row, name in enumerate(names if self._meanings else ()):
+            if (node := self._meanings.get(name)) is not None:
+                nodes[row] = node if node != UNKNOWN and self.name(node) == name else UNKNOWN
         return nodes
 
     def add_nodes(self, names: Iterable[str]) -> None:
