@@ -13,6 +13,7 @@ from sixhop.importers.edges import Edges
 from sixhop.importers.link_files import of_memory, while_apart
 from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links
 from sixhop.importers.node_tables import NodeTable, node_tables, read_node_tables
+from sixhop.store.atomic import permissions_of
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Kind, Origin
@@ -76,12 +77,14 @@ def build_from_edges(
         edges.add(links)
         edges.name_nodes()
         read_node_tables(labels, edges)
-        return builder.finish(
+        built = builder.finish(
             Origin(name, kind=Kind.PYTHON),
             directed=edges.finish(bool(directed)),
             integer_names=kinds == {True} and not edges.has_prefixes,
             modes=modes,
         )
+    built.sources = permissions_of(*(each.source for each in labels))
+    return built
 
 
 def _with_values(batches: Iterable[LinkBatch], values: Values, count: int) -> Iterator[LinkBatch]:

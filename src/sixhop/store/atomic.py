@@ -94,6 +94,15 @@ def replacing(
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def appending(path: Path, permissions: Permissions) -> Iterator[BinaryIO]:
+    """Open a log. `replacing` explains the `permissions`, which an empty one is given."""
+    with path.open("ab") as file:
+        if os.name == "posix" and not file.tell():
+            _set_permissions(file.fileno(), path, permissions, read_only=False)
+        yield file
+
+
 def _rename_over(draft: Path, path: Path) -> None:
     try:
         draft.replace(path)

@@ -108,6 +108,7 @@ class _Updater:
         if not (path := output or graph.file):
             raise InputError("This graph has no file to update. Give an output")
         check_replaceable(path := Path(path))
+        self._overwrites = force or path.exists()  # Another may take a free name meanwhile.
         self._path, self._wiki, self._api = path, wiki, wiki.api
         self._force, self._is_first_turn = force, True
         self._check(graph)
@@ -137,7 +138,7 @@ class _Updater:
 
     def update(self, since: str | datetime | None) -> WikiUpdate:
         with (
-            writing(self._path) as writer,
+            writing(self._path, overwrite=self._overwrites or not self._first) as writer,
             metered(self._wiki.budget, "Requests to the wiki") as meter,
         ):
             file = self._latest(writer)

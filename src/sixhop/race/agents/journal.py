@@ -8,6 +8,7 @@ from threading import Lock
 
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
+from sixhop.store.atomic import Permissions, appending
 
 VERSION = 1
 ERROR = "error"  # The status of a game in which the agent itself failed.
@@ -31,7 +32,15 @@ class Journal:
     Opening one reads the `games` that it has, unless `restart` discards them.
     """
 
-    def __init__(self, path: Path, player: Player, settings: Json, restart: bool) -> None:
+    def __init__(
+        self,
+        path: Path,
+        player: Player,
+        settings: Json,
+        restart: bool,
+        permissions: Permissions = (),
+    ) -> None:
+        self._permissions = permissions
         self.path, self._player, self._lock = path, player, Lock()
         self._settings = json.loads(json.dumps({"format": VERSION, **settings, **player.settings}))
         self._head = self._settings | {"agent": player.name, "identity": player.identity}
@@ -44,7 +53,7 @@ class Journal:
             _log.warning(f"To go on with this run later, give --name {player.name!r}.")
 
     def add(self, game: Json) -> None:
-        with self._lock, self.path.open("ab") as file:
+        with self._lock, appending(self.path, self._permissions) as file:
             if file.tell() != self._end:
                 raise InputError(f"Another run is writing {self.path}. Choose another output")
             lines = [game] if self._size else [self._head, game]

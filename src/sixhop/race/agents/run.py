@@ -18,6 +18,7 @@ from sixhop.race.agents.report import Report, report
 from sixhop.race.draw.task_files import pairs_in
 from sixhop.race.play.game import Game, version_of
 from sixhop.race.play.moves import Back
+from sixhop.sources.files import permissions
 from sixhop.tables import Records
 
 RESULTS = pa.schema(
@@ -65,7 +66,9 @@ class Run:
         self._journal = None
         if journal:
             setting = {"rules": digest(terms.rules), "graph": version_of(graph)}
-            self._journal = Journal(journal, player, vars(terms) | setting, restart)
+            self._journal = Journal(
+                journal, player, vars(terms) | setting, restart, permissions(graph)
+            )
         played = self._journal.games if self._journal else []
         self._results = {Task(*game["task"]): _without_steps(game) for game in played}
 
