@@ -1,4 +1,4 @@
-"""Use randomly damaged copies of two graphs. Run with NUMBA_BOUNDSCHECK=1 and an empty cache.
+"""Use randomly damaged copies of some graphs. Run with NUMBA_BOUNDSCHECK=1 and an empty cache.
 
 They are opened unchecked, as if their checksums matched. So answers may be wrong, but nothing may
 raise a foreign error.
@@ -10,12 +10,15 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+import test_rows
 import test_stored_tags
 
 from sixhop import Graph, Rules, SixhopError, roads, statistics
+from sixhop.compare.difference import diff
 from sixhop.store.columns.tags import Tags
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
+from sixhop.store.links.rows import Rows
 
 ROUNDS = 400
 
@@ -49,9 +52,26 @@ def uses_of_columns(graph, a, _b, _names):
     yield lambda: (Tags(file).complete("", 5), Tags(file).similar("Topci"))
 
 
-def fuzz(whole, uses):
+def uses_of_rows(graph, a, b, names):
+    file = graph.numbered.file
+    yield lambda: [
+        Rows(file).record(row) for node in range(9) for row in Rows(file).between(0, node)
+    ]
+    yield lambda: Rows(file).texts("how")
+    yield lambda: graph.answer(a, b).to_json()
+    yield graph.to_frame
+    yield graph.to_networkx
+    yield lambda: graph.to_scipy(column="n")
+    yield lambda: graph.subgraph(names[:5])
+    yield lambda: graph.updated(
+        [(a, "new", {"how": "x"})], [(b, a, {"n": 1})], remove_nodes=names[:1]
+    )
+    yield lambda: diff(graph, graph).to_json()
+
+
+def fuzz(whole, uses, prefix=""):
     container, names, rng = whole.numbered.file.container, list(whole), random.Random(1)
-    sections = [section for section in container.sections.values() if section.size]
+    sections = [s for name, s in container.sections.items() if s.size and name.startswith(prefix)]
     with tempfile.TemporaryDirectory() as folder:
         for number in range(ROUNDS):
             data = bytearray(container.data)
@@ -69,3 +89,4 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     fuzz(Graph.open("sample"), uses)
     fuzz(Graph(test_stored_tags.build()), uses_of_columns)
+    fuzz(Graph(test_rows.build(test_rows.random_rows(random.Random(1), 90))), uses_of_rows, "rows")

@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from sixhop.tables import TableOptions
 
 EDIT_TABLES = {
-    "add": "Links to add. New names become nodes.",
-    "remove": "Links to remove. Their nodes stay.",
+    "add": "Links to add, with any link columns. New names become nodes.",
+    "remove": "Links to remove, or with link columns the matching rows. Their nodes stay.",
     "add-nodes": "Names to add.",
     "remove-nodes": "Names to remove, with their links.",
     "rename": "Old and new names.",
@@ -89,6 +89,11 @@ def _edit_options(command: Command) -> Command:
 @graph_option
 @_edit_options
 @table_options
+@click.option(
+    "--link-columns",
+    metavar="NAME=COLUMN",
+    help="Where to find a link column that the table calls otherwise, or not at all.",
+)
 @adjacency_option
 @network_option
 @language_option
@@ -103,6 +108,7 @@ def _edit_options(command: Command) -> Command:
 def update(
     graph: str | None,
     table: "TableOptions",
+    link_columns: str | None,
     adjacency: Literal["list", "matrix"] | None,
     network: str | None,
     language: str | None,
@@ -135,6 +141,7 @@ def update(
     only_with(
         "--add or --remove",
         tables.keys() & {"add", "remove"},
+        "--link-columns",
         "--adjacency",
         "--network",
         "--language",
@@ -148,7 +155,14 @@ def update(
             terminal.show_result(turn, _turn_lines if number else _wiki_update_lines, as_json)
         return
     edits = EditTables.of(
-        **tables, **vars(table) | {"adjacency": adjacency, "network": network, "language": language}
+        **tables,
+        **vars(table)
+        | {
+            "adjacency": adjacency,
+            "network": network,
+            "language": language,
+            "link_columns": link_columns,
+        },
     )
     done = update_graph(GraphFile.open(path), edits, output or path)
     terminal.show_result(done, _edit_lines, as_json)
@@ -161,12 +175,22 @@ def _edit_lines(done: "Outcome") -> list[terminal.Styled]:
         columns = f" ({between.join(each.taken)})" * bool(each.taken)
         first = f", starting with {between.join(each.first)}" * bool(each.first)
         rows.append(("Read", each.file + columns + first))
+        if each.are_links and (names := [name for name, _ in done.file.info.link_columns]):
+            details = {
+                "  Link columns": [f"{name} ({kind})" for name, kind in each.kept.items()],
+                "  Not in the table": [name for name in names if name not in each.kept],
+                "  Columns left": each.left,
+            }
+            rows += ((what, ", ".join(some)) for what, some in details.items() if some)
     rows += change_rows(done.changes)
+    if done.file.info.rows is not None:
+        added, removed = done.counts["rows_added"], done.counts["rows_removed"]
+        rows.append(("Rows", f"{added:,} added, {removed:,} removed"))
     for kind in ("names", "aliases", "labels", "tags"):
         changed, same = (done.counts.get(f"{kind}_{how}", 0) for how in ("changed", "already_so"))
         if changed or same:
             rows.append((kind.capitalize(), f"{changed:,} changed, {same:,} already so"))
-    for state, kind in product(("there", "absent"), ("node", "link")):
+    for state, kind in product(("there", "absent"), ("node", "link", "row")):
         if count := done.counts.get(f"{kind}s_already_{state}"):
             rows.append((f"Already {state}", terminal.counted(count, kind)))
     if done.unknown:
