@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     multiple=True,
     help="The columns of --labels with tags, once or for each. Else a graph file's attributes.",
 )
+@click.option("--all-nodes", is_flag=True, help="Make nodes of the rows of --labels without links.")
 @click.option(
     "--texts", type=FILE, metavar="DIR", help="A folder or archive with a text file for each node."
 )
@@ -88,6 +89,7 @@ def import_(
     labels: tuple[Path, ...],
     label_columns: tuple[str, ...],
     tag_columns: tuple[str, ...],
+    all_nodes: bool,
     texts: Path | None,
     no_text: bool,
     namespaces: tuple[str, ...],
@@ -120,7 +122,12 @@ def import_(
     options = ImportOptions(
         wiki,
         directed,
-        *with_node_columns(replace(table, network=network, language=language), labels, *columns),
+        *with_node_columns(
+            replace(table, network=network, language=language),
+            labels,
+            *columns,
+            all_nodes=all_nodes,
+        ),
         texts,
         not no_text,
         namespaces,

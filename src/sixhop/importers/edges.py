@@ -48,6 +48,7 @@ class Edges:
         self._headers: dict[str, str] = {}
         self._is_presumed_mutual = True
         self._node_values: list[NodeValues] = []
+        self._spaces = _IdSpaces()
         self._aliases: dict[str, str] = {}
         self._node_of, self._labelled = np.empty(0, np.uint32), np.empty(0, bool)
 
@@ -69,6 +70,8 @@ class Edges:
         for batch, sources, targets in self._entries(links, sides):
             if not count:
                 links.reading.first = [names[0].as_py() for names in batch[:2]]
+            if self._options.two_mode is not False and not self._titles:
+                self._spaces.check(links, (sources, targets), batch)
             self._add_batch(batch, sources, targets)
             links.reading.kept |= dict.fromkeys(batch.values, "")
             is_flagged |= batch.mutual is not None
@@ -158,7 +161,8 @@ class Edges:
         if self.modes and isinstance(second := self._sides[1], _Respelt):
             pending = second.entries()
             first = np.setdiff1d(first, pending)
-            named = self._name_second_side(pending, f"{self.modes[1]}:")
+            texts = [text[1:] for text in builder.names.spans(pending).strings()]
+            named = self._name_apart(texts, f"{self.modes[1]}:")
             builder.add_spellings(pending, named)
             builder.add_nodes(named)
             for nodes, tag in zip((first, named), self.modes, strict=True):
@@ -181,6 +185,22 @@ class Edges:
             known = builder.names.count
             aliases = builder.names.intern(Spans.of(self._aliases))
             builder.add_aliases(aliases[aliases >= known], nodes[aliases >= known])
+
+    def add_nodes(self, names: pa.Array, side: int = 0) -> None:
+        """Make nodes of the names that no link had on this side."""
+        builder, new = self.builder, names.filter(self.find(names, side) == MISSING).to_pylist()
+        if not (spelt := [*dict.fromkeys(filter(None, map(self._normal, new)))]):
+            return
+        if not self.modes:
+            builder.add_nodes(builder.names.intern(Spans.of(spelt)))
+            return
+        nodes = self._name_apart(spelt, f"{self.modes[side]}:")
+        keys = builder.names.intern(Spans.of(_PENDING * side + name for name in spelt))
+        builder.add_nodes(nodes)
+        builder.add_tags(nodes, Spans.of([self.modes[side]] * len(nodes)))
+        grown = np.full(builder.names.count - len(self._node_of), MISSING, np.uint32)
+        self._node_of = np.append(self._node_of, grown)
+        self._node_of[keys] = nodes
 
     def _node_names(self, names: list[str]) -> list[str | None]:
         is_node = self.builder.names.find(Spans.of(names)) != MISSING
@@ -228,11 +248,11 @@ class Edges:
     def _pending(self, name: str) -> str:
         return _PENDING + self._normal(name)
 
-    def _name_second_side(self, pending: np.ndarray, prefix: str) -> np.ndarray:
-        """Return new entries for the names, with the prefix on those that the first side has."""
+    def _name_apart(self, wanted: list[str], prefix: str) -> np.ndarray:
+        """Return new entries for the names, with the prefix on those that the other side has."""
         names = self.builder.names
-        texts = np.array([text[1:] for text in names.spans(pending).strings()], object)
-        entries = np.full(len(pending), MISSING, np.uint32)
+        texts = np.array(wanted, object)
+        entries = np.full(len(wanted), MISSING, np.uint32)
         while len(waiting := np.flatnonzero(entries == MISSING)):
             spans = Spans.of(texts[waiting])
             free = names.find(spans) == MISSING
@@ -240,6 +260,36 @@ class Edges:
             texts[waiting[~free]] = prefix + texts[waiting[~free]]
             self.has_prefixes |= not free.all()
         return entries
+
+
+class _IdSpaces:
+    """Keeps person 2 of one file of a database from becoming post 2 of another."""
+
+    def __init__(self) -> None:
+        self._spaces, self._space_of = [""], np.zeros(0, np.uint16)
+
+    def check(self, links: Links, ends: Sequence[np.ndarray], batch: LinkBatch) -> None:
+        for space, entries, names in zip(links.id_spaces, ends, batch[:2], strict=True):
+            if not space:
+                continue
+            self._spaces += [space] * (space not in self._spaces)
+            if links.modes:
+                if len(self._spaces[1:]) > 2:
+                    raise InputError(
+                        f"With {links.reading.file} there are ids of {', '.join(self._spaces[1:])},"
+                        " and --two-mode keeps only two kinds apart. Import fewer files"
+                    )
+                continue
+            if (needed := int(entries.max()) + 1) > len(self._space_of):
+                self._space_of = np.pad(self._space_of, (0, needed))
+            known, own = self._space_of[entries], self._spaces.index(space)
+            if len(clashes := np.flatnonzero((known != 0) & (known != own))):
+                raise InputError(
+                    f"{links.reading.file}: {names[clashes[0]].as_py()!r} is an id of both {space} "
+                    f"and {self._spaces[known[clashes[0]]]}. Make the ids unique or import fewer "
+                    "files, or give --one-mode if the same id is the same node"
+                )
+            self._space_of[entries] = own
 
 
 class _Respelt:

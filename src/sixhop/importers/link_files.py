@@ -28,7 +28,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.names.interner import Interner
 from sixhop.tables import LINKS, Table, TableOptions, as_file, of_titles, open_table, shapes, words
-from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows
+from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows, unless_headed
 from sixhop.tables.cells import NameCleaner, as_text
 from sixhop.tables.objects import Source, name_column
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
@@ -127,17 +127,25 @@ def _edge_list(table: Table) -> Links:
 
 def _direction_column(table: Table) -> list[int]:
     """Find any column in which each row says if it is mutual, as Gephi's `Type` does."""
-    said = {at: {*map(folded, set(table.preview.values[at]))} - {""} for at in table.others}
-    return [at for at in said if said[at] and said[at] <= _MUTUAL | _ONE_WAY][:1]
+    names, values = table.preview.names, table.preview.values
+    is_gephi = words.are_source_and_target(*(names[at] for at in table.columns))
+    for at in table.others:
+        said = {*map(folded, set(values[at]))} - {""}
+        is_telling = "undirected" in said or (is_gephi and folded(names[at]) == "type")
+        if said and said <= _MUTUAL | _ONE_WAY and is_telling:
+            return [at]
+    return []
 
 
 def _are_mutual(cells: pa.Array, table: Table, at: int) -> pa.Array:
     encoded = as_text(cells).dictionary_encode()
     said = [*map(folded, encoded.dictionary.to_pylist())]
-    if unknown := set(said) - _MUTUAL - _ONE_WAY - {""}:
+    is_kept = at in map(table.preview.find, table.options.link_columns.columns)
+    if not is_kept and (unknown := set(said) - _MUTUAL - _ONE_WAY - {""}):
         raise InputError(
             f"{table.preview.path}: {table.preview.title(at)} has {min(unknown)!r:.60} "
-            "where other rows say Directed or Undirected. Mend it, or leave it out with --where"
+            "where other rows say Directed or Undirected. If such rows are one-way links, keep "
+            "the column with --link-columns"
         )
     return pa.array([each in _MUTUAL for each in said]).take(encoded.indices)
 
@@ -150,8 +158,9 @@ def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles:
         options = replace(options, two_mode=True)
     is_free = not (options.columns or options.where)
     if options.adjacency == "list" and is_free:
-        rows = text_rows(sample, options.header, tally)
-        links = _of_lists(sample.path, "adjacency lists", listed_neighbours(rows), tally)
+        lists = listed_neighbours(text_rows(sample, options.header, tally))
+        lists = unless_headed(lists, sample) if options.header is None else lists
+        links = _of_lists(sample.path, "adjacency lists", lists, tally)
         links.modes = UNNAMED_SIDES if options.two_mode else None
     elif is_free and (options.adjacency == "matrix" or _is_matrix(sample, options)):
         links = _of_matrix(Matrix.of(sample), options, tally)
@@ -186,7 +195,9 @@ def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:
         links = _edge_list(table)
         links.batches = (_complete(batch, tally) for batch in links.batches)
     first, second = (preview.names[at] for at in table.columns)
+    links.id_spaces = words.id_space(first), words.id_space(second)
     if options.two_mode:
+        first, second = map(words.plain_name, (first, second))
         links.modes = (first, second) if first and second and first != second else UNNAMED_SIDES
     elif options.two_mode is None and shapes.may_be_two_kinds(table):
         links.batches = while_apart(table, links.batches)

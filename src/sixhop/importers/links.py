@@ -84,6 +84,7 @@ class Links:
     dictionary: pa.Array | None = None  # Of names, if the ends of all batches are encoded by it.
     aliases: Batch | None = None  # Other names, and the names of their nodes.
     keeps_rows: bool = False  # Whether its rows are to be kept without being asked for.
+    id_spaces: tuple[str, str] = ("", "")  # What a database says that each end's ids count.
     is_presumed_mutual: bool = False  # Unless the user says otherwise.
     titles: dict[str, str] = field(default_factory=dict)  # The headers of renamed link columns.
 

@@ -29,6 +29,7 @@ from sixhop.tables.nodes import (
 )
 
 _LABEL_OPTION = "--label-columns ID,LABEL"
+_UNLINKED = "labels of ids that are not in the graph"
 Columns = Sequence[Column]
 
 
@@ -39,19 +40,24 @@ class NodeTable:
     source: Source
     columns: Columns = ()
     tag_columns: Columns = ()
+    all_nodes: bool = False  # Its rows become nodes even if they have no link.
 
 
 def node_tables(
     given: Any,
     columns: Columns | Sequence[Columns] = (),
     tag_columns: Columns | Sequence[Columns] = (),
+    *,
+    all_nodes: bool = False,
 ) -> list[NodeTable]:
     """Pair one table or a list with their columns, which are given once for all or for each."""
     is_list = isinstance(given, list | tuple) and not any(isinstance(t, tuple) for t in given)
     sources = [*map(as_source, given if is_list else [] if given is None else [given])]
     pairs = _for_each(columns, len(sources), "--label-columns")
     tags = _for_each(tag_columns, len(sources), "--tag-columns")
-    return [*map(NodeTable, sources, pairs, tags)]
+    if all_nodes and not sources:
+        raise InputError("--all-nodes goes with --labels")
+    return [*map(partial(NodeTable, all_nodes=all_nodes), sources, pairs, tags)]
 
 
 def with_node_columns(
@@ -59,10 +65,12 @@ def with_node_columns(
     given: Any,
     columns: Columns | Sequence[Columns],
     tag_columns: Columns | Sequence[Columns],
+    *,
+    all_nodes: bool = False,
 ) -> tuple[TableOptions, list[NodeTable]]:
     """Like `node_tables`. Without any table, the columns are attributes in a graph file."""
-    if given is not None and not (isinstance(given, list | tuple) and not given):
-        return options, node_tables(given, columns, tag_columns)
+    if all_nodes or (given is not None and not (isinstance(given, list | tuple) and not given)):
+        return options, node_tables(given, columns, tag_columns, all_nodes=all_nodes)
     (labels,) = _for_each(columns, 1, "--label-columns")
     (tags,) = _for_each(tag_columns, 1, "--tag-columns")
     return replace(options, label_columns=labels, tag_columns=tags), []
@@ -90,9 +98,9 @@ def read_node_tables(tables: Sequence[NodeTable], edges: Edges, encoding: str = 
                     f"it has no column {missing[0]!r}", f"Give {TAG_OPTION} by name or by number"
                 )
         sides = _sides([table for table, _ in opened], edges)
-        for (opened_table, tags), side in zip(opened, sides, strict=True):
+        for table, (opened_table, tags), side in zip(tables, opened, sides, strict=True):
             positions = [opened_table.preview.position(tag, TAG_OPTION) for tag in tags]
-            _read(opened_table, positions, side, edges)
+            _read(opened_table, positions, side, edges, all_nodes=table.all_nodes)
 
 
 @contextmanager
@@ -116,24 +124,29 @@ def _count(edges: Edges, side: int, names: list[str]) -> int:
     return int(np.count_nonzero(edges.find(pa.array(names, pa.large_string()), side) != MISSING))
 
 
-def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
+def _read(table: Table, tags: list[int], side: int, edges: Edges, *, all_nodes: bool) -> None:
     preview, counts = table.preview, Counter[str]()
+    chosen = table.columns if table.options.columns else ()
+    kinds = [at for at in preview.usable if words.is_kind(preview.names[at]) and at not in chosen]
+    tags = [*dict.fromkeys(tags + kinds)]
     has_labels = table.columns[1] not in tags or words.is_label(preview.names[table.columns[1]])
     reading = Reading(preview.path.name, NODE_TABLE, *table.titles(tags))
     matched = 0
     for ids, labels, *tag_cells in table.batches(tags):
+        if all_nodes:
+            edges.add_nodes(ids, side)
         entries = edges.find(ids, side)
         known = np.flatnonzero(entries != MISSING)
         if len(known) and not matched:
             reading.first = [ids[known[0]].as_py(), labels[known[0]].as_py()]
         matched += len(known)
-        counts["labels of ids that are not in the graph"] += len(entries) - len(known)
+        counts[_UNLINKED] += len(entries) - len(known)
         if has_labels:
             first, second = edges.add_labels(entries, labels)
             counts["rows without an id or a label"] += len(known) - first - second
             counts["second labels of ids"] += 0 if tags else second  # Tags take a row each.
-        for cells in tag_cells:
-            rows, names = split_tags(cells.take(known))
+        for at, cells in zip(tags, tag_cells, strict=True):
+            rows, names = split_tags(cells.take(known), preview.names[at])
             if edges.modes:
                 _check_tags(ids.take(known).take(rows), names, edges.modes, side)
             edges.builder.add_tags(entries[known][rows], Spans.from_arrow(names))
@@ -141,6 +154,8 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges) -> None:
         raise preview.ask(
             "it labels no node of the graph", f"Pick its columns with {_LABEL_OPTION}"
         )
+    if counts[_UNLINKED] and not all_nodes:
+        reading.advice = "To make nodes of its rows that have no link, give --all-nodes"
     table.dropped.update(counts)
     edges.readings.append(reading)
 

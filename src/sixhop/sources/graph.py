@@ -100,6 +100,7 @@ class Graph(Searchable):
         labels: Labels = None,
         label_columns: Columns = (),
         tag_columns: Columns = (),
+        all_nodes: bool = False,
         texts: FilePath | None = None,
         text: bool = True,
         namespaces: Sequence[str | int] = (),
@@ -119,6 +120,7 @@ class Graph(Searchable):
         - `label_columns`, `tag_columns`: its columns of the id and the label, and of tags. For
           several tables, one list for all or a list for each. Without `labels`, they are attributes
           of the nodes in a graph file.
+        - `all_nodes`: make nodes of the rows of `labels` that have no link.
         - `texts`: a folder or archive with a text file for each node.
         - `text`: whether to keep the text of articles.
         - `namespaces`: more namespaces whose pages are articles, by name, or for SQL tables alone
@@ -145,6 +147,7 @@ class Graph(Searchable):
                 labels,
                 label_columns,
                 tag_columns,
+                all_nodes=all_nodes,
             ),
             texts,
             text,

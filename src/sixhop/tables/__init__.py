@@ -29,6 +29,7 @@ from sixhop.tables.purposes import LINKS, NAMES, PAIRS, of_titles
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.tables.table import MemoryTable, Table, TextTable, TypedTable
 from sixhop.tables.typed import Typed, in_memory, is_typed, open_typed
+from sixhop.tables.words import plain_name
 
 __all__ = [
     "LINKS",
@@ -141,7 +142,7 @@ def find_columns(
         )
     for header in headers:
         found = [
-            [cell for cell in header if cell.casefold() in names][:1]
+            [c for c in header if c.casefold() in names or plain_name(c).casefold() in names][:1]
             for names in (required, optional)
         ]
         if found[0]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.base.errors import InputError
-from sixhop.tables.cells import LIST_SEPARATORS, as_list
-from sixhop.tables.layout import check_numbered, is_header, is_over_index
+from sixhop.tables.cells import LIST_SEPARATORS, NUMBER, as_list
+from sixhop.tables.layout import check_numbered, is_header, is_over_index, resembles, unsure
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import MARKED, Row
 from sixhop.tables.words import link_columns
@@ -35,6 +35,26 @@ def text_rows(sample: Sample, header: bool | None, dropped: Counter[str]) -> Ite
     rows = sample.all_rows(dropped)
     cells = (row.cells[has_index:] for row in rows if row.line >= first.line + has_header)
     return filter(None, ([*filter(None, each)] for each in cells))
+
+
+def unless_headed(lists: Iterator[Neighbours], sample: Sample) -> Iterator[Neighbours]:
+    """Pass lists on, and ask at the end if the first row may be a header: no name of it recurs."""
+    top, *below = sample.rows
+    if (first := next(lists, None)) is None:
+        return
+    yield first
+    names, others = {first[0], *first[1]}, 0
+    could_be_header = top.filled[0] == first[0] and first[1] and not resembles(top, below, [0])
+    if could_be_header and not any(map(NUMBER.fullmatch, names)):
+        for node, neighbours in lists:
+            yield node, neighbours
+            others += 1
+            if (node, neighbours) != first and not names.isdisjoint([node, *neighbours]):
+                break
+        else:
+            if others:
+                raise unsure(sample.path, top)
+    yield from lists
 
 
 def listed_neighbours(rows: Iterator[Sequence[str]]) -> Iterator[Neighbours]:

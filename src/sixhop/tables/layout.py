@@ -35,7 +35,7 @@ def unsure(path: Path, row: Row, what: str = "a header") -> InputError:
 
 def is_header(row: Row, below: Sequence[Row]) -> bool:
     """Tell whether a row has the words of a header, and not as the likes of `user1,user2` do."""
-    return are_column_names(row.cells) and not _resembles(row, below)
+    return are_column_names(row.cells) and not resembles(row, below)
 
 
 def check_numbered(sample: Sample, row: Row) -> None:
@@ -170,7 +170,7 @@ class LayoutPicker:
         layout = self._layout(at)
         if layout.overflows(first) and not recurs:
             raise unsure(self.path, first)
-        if recurs or _resembles(first, below, columns) or not self.purpose.is_graph:
+        if recurs or resembles(first, below, columns) or not self.purpose.is_graph:
             return layout
         return replace(layout, doubtful=first)
 
@@ -274,7 +274,7 @@ def _recurs(row: Row, others: Sequence[Row], columns: Sequence[int]) -> bool:
     )
 
 
-def _resembles(row: Row, others: Sequence[Row], columns: Sequence[int] | None = None) -> bool:
+def resembles(row: Row, others: Sequence[Row], columns: Sequence[int] | None = None) -> bool:
     """Tell whether another row differs only in its digits, or in names of one letter."""
 
     def shape(row: Row) -> list[str]:

@@ -105,13 +105,15 @@ def _names_in(path: Path, options: TableOptions) -> list[str]:
     return [name for (column,) in batches for name in column.to_pylist() if name]
 
 
-def split_tags(cells: pa.Array) -> tuple[np.ndarray, pa.Array]:
+def split_tags(cells: pa.Array, title: str = "") -> tuple[np.ndarray, pa.Array]:
     """Return the row of each tag, and the tags. A cell holds one, none or a list."""
     encoded = as_text(cells).dictionary_encode()
     lists = [
         [] if cell in MISSING_WORDS else [cell] if (listed := as_list(cell)) is None else listed
         for cell in encoded.dictionary.to_pylist()
     ]
+    if words.is_kind(title) or (words.declared_type(title) and "[]" in title):
+        lists = [[tag for cell in each for tag in cell.split(";") if tag] for each in lists]
     tags = pa.array(lists, pa.list_(pa.large_string())).take(encoded.indices)
     return tags.value_parent_indices().to_numpy(), composed(tags.flatten())
 
@@ -119,7 +121,7 @@ def split_tags(cells: pa.Array) -> tuple[np.ndarray, pa.Array]:
 def side_named(modes: Sequence[str], *titles: str) -> int | None:
     """Return the side of a two-mode graph that the first telling title is named after."""
     for title in titles:
-        alike = [title == mode for mode in modes]
+        alike = [mode in (title, words.id_space(title)) for mode in modes]
         alike = alike if any(alike) else [words.same_thing(title, mode) for mode in modes]
         if sum(alike) == 1:
             return alike.index(True)
@@ -200,7 +202,9 @@ def _choose(
     if contents != LABELS and len(preview.names) == contents.width and not preview.has_header:
         return tuple(range(contents.width))[:: -1 if contents.value_first else 1]
     tags = [preview.position(tag, TAG_OPTION) for tag in tag_columns]
-    free = [at for at in preview.usable if at not in tags]
+    kinds = [at for at in preview.usable if words.is_kind(preview.names[at])]
+    kinds *= contents in (LABELS, TAGS)
+    free = [at for at in preview.usable if at not in tags + kinds]
     nodes = _node_columns(preview, free, contents, known)
     if len(nodes) == 1 and contents == NODES:
         return (*nodes,)
@@ -213,6 +217,8 @@ def _choose(
     rest = [at for at in free if at not in nodes[:1]]
     if contents == LABELS and len(rest) > 1:
         rest = [at for at in rest if Values(preview.values[at]).holds == Holds.WORDS]
+    if kinds:  # A database exports all properties, so even a lone one need be no label.
+        rest = kinds[:1] if contents == TAGS or len(free) == 1 else []
     values = sorted(ranks, key=ranks.__getitem__)[:1] or tags[:1] or rest
     if len(nodes) == len(values) == 1:
         # Where an id has many labels it is a department's, say, and the nodes are elsewhere.
@@ -235,6 +241,7 @@ def _node_columns(preview: Preview, free: list[int], contents: Contents, known: 
     is_labels = contents == LABELS
     for is_likelier in (
         lambda at: 2 * counts[at] >= most,
+        lambda at: words.declared_type(preview.names[at]) == "id",
         lambda at: known.are_integers and all(map(NUMBER.fullmatch, filter(None, cells[at]))),
         lambda at: preview.names[at] in known.titles,
         lambda at: is_labels and len({*cells[at]}) == len(cells[at]),  # No foreign key.

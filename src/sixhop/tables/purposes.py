@@ -67,6 +67,8 @@ def _by_header(names: Sequence[str], values: Mapping[int, Values]) -> Pair | Non
     plain = [(a, b) for a, b in named if words.are_plain_ends(names[a], names[b])]
     if len(named := plain or named) == 1:
         others = [at for at in free if at not in named[0] and not words.is_key(names[at])]
+        if len(free) > 2 and _are_details(named[0], names, values):
+            return None
         return None if others and _is_doubtful(named[0], others, names, values) else named[0]
     kinds = [at for at in free if words.kind_of(names[at]) is not None]
     if len(kinds) == 2 and not named:
@@ -74,6 +76,15 @@ def _by_header(names: Sequence[str], values: Mapping[int, Values]) -> Pair | Non
     # A true end may have been ruled out, leaving the other beside a row's id or a weight.
     are_ends = len(free) == 2 and _are_alike(values[free[0]], values[free[1]])
     return (free[0], free[1]) if are_ends else None
+
+
+def _are_details(pair: Pair, names: Sequence[str], values: Mapping[int, Values]) -> bool:
+    """Tell whether a pair may describe the row's own id, as in `id,phone_1,phone_2`."""
+    titles = [names[at] for at in pair]
+    if min(values) in pair or not words.are_numbered(titles) or words.are_plain_ends(*titles):
+        return False
+    first, second = (values[at].distinct for at in pair)
+    return words.is_contact(titles[0]) or 10 * len(first & second) < min(len(first), len(second))
 
 
 def _is_doubtful(

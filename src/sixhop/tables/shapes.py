@@ -50,7 +50,8 @@ def check_table(table: Table, rows: Sequence[Row], titles: bool) -> None:
 def may_be_two_kinds(table: Table) -> bool:
     """Tell whether a name that is in both of the columns taken could mean two things."""
     names = [table.preview.names[at] for at in table.columns]
-    if len({*map(words.kind_of, names)} - {None}) == 2:
+    kinds, spaces = {*map(words.kind_of, names)} - {None}, {*map(words.id_space, names)} - {""}
+    if 2 in (len(kinds), len(spaces)):
         return True
     if words.are_one_kind(*names):
         return False

@@ -72,6 +72,10 @@ _TYPED = re.compile(
     r"(?:local)?(?:date|time|datetime))(?:\((?P<space>[^()]*)\))?(?:\[\])?(?:\{.*\})?",
     re.IGNORECASE,
 )
+_ROLES = {"start_id": "source id", "end_id": "target id", "from": "source", "to": "target"}
+_ROLES |= dict.fromkeys(["label", "type"], "type")  # A node's label is its kind, not its name.
+_TELLING = ("id", "date", "datetime")
+_CONTACT_WORDS = frozenset(["phone", "tel", "mobile", "email", "mail", "address"])
 _TIME_WORDS = frozenset(
     [
         *["time", "timestamp", "ts", "date", "datetime", "day", "when", "since", "until", "at"],
@@ -103,6 +107,26 @@ def declared_type(name: str) -> str:
     return (typed["own"] or typed["type"]).lower() if (typed := _TYPED.fullmatch(name)) else ""
 
 
+def id_space(name: str) -> str:
+    """Return the kind of node that a database says a column's ids count.
+
+    >>> id_space(":START_ID(Actor)"), id_space("Person.id"), id_space("Source.id")
+    ('Actor', 'Person', '')
+    """
+    if typed := _TYPED.fullmatch(name):
+        return (typed["space"] or "") if declared_type(name).endswith("id") else ""
+    space = match[1] if (match := re.fullmatch(r"([A-Z][A-Za-z]+)\.id(?:\.\d)?", name)) else ""
+    return space if _thing(space) else ""
+
+
+def is_kind(name: str) -> bool:
+    return declared_type(name) == "label"
+
+
+def is_contact(name: str) -> bool:
+    return not _CONTACT_WORDS.isdisjoint(words(name))
+
+
 def is_time(name: str) -> bool:
     """
     >>> is_time("creationDate"), is_time("sent_at"), is_time("miles"), is_time("amount_sent")
@@ -116,7 +140,12 @@ def words(name: str) -> list[str]:
     """
     >>> words("FromNodeId"), words("id_1")
     (['from', 'node', 'id'], ['id', '1'])
+    >>> words(":END_ID(Film)"), words("~label"), words("born:date"), words("code:string")
+    (['target', 'id'], ['type'], ['born', 'date'], ['code'])
     """
+    if typed := _TYPED.fullmatch(name):
+        declared = declared_type(name)
+        name = _ROLES.get(declared) or f"{typed['name'] or ''} {declared * (declared in _TELLING)}"
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
 
@@ -242,6 +271,8 @@ def are_one_kind(first: str, second: str) -> bool:
     >>> are_one_kind("employee_id", "manager_id"), are_one_kind("department_id", "manager_id")
     (True, False)
     """
+    if id_space(first) and id_space(second):
+        return id_space(first) == id_space(second)
     one, other = _thing(first), _thing(second)
     if one == other or (one and other):
         return one == other
@@ -323,4 +354,5 @@ def are_column_names(cells: Sequence[str]) -> bool:
     said = [set(_said(cell)) for cell in filled[:_MAX_COMPARED]]
     are_ends = any(_are_ends(a - b, b - a, _DIRECTED[:1]) for a, b in permutations(said, 2))
     # Beside two telling names, the other columns may be called anything.
-    return are_ends or bool(link_columns(cells)) or len(known) >= min(2, len(filled))
+    is_typed = any(declared_type(cell) == "id" for cell in filled)
+    return are_ends or is_typed or bool(link_columns(cells)) or len(known) >= min(2, len(filled))
