@@ -32,7 +32,7 @@ from sixhop.web.errors import Problem, RefusalError, handle_errors
 from sixhop.web.guard import LOOPBACK_NAMES, Guard
 from sixhop.web.pools import Pools
 from sixhop.web.room_events import Rooms
-from sixhop.web.shelf import Shelf
+from sixhop.web.shelf import Checked, Shelf
 
 STATIC = Path(__file__).with_name("static")
 REFRESH_SECONDS = 0.5
@@ -85,6 +85,7 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say otherwise.
     app.add_api_route(f"/{rule_script.PATH}", _rule_table, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_middleware(Checked)
     app.add_middleware(Guard, hosts=hosts)
     handle_errors(app)
     return app

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
 
+from sixhop.base.errors import OutsideError
 from sixhop.race.rooms.results import Results
 from sixhop.race.rooms.room import (
     KEPT_SECONDS,
@@ -18,7 +19,7 @@ from sixhop.race.rooms.room import (
     digest,
     new_secret,
 )
-from sixhop.race.rooms.round import Clock
+from sixhop.race.rooms.round import Clock, Heat
 from sixhop.race.rooms.store import RoomStore
 from sixhop.sources.graph import Graph
 
@@ -87,14 +88,34 @@ class House:
     def _storing(self, room: Room) -> Iterator[None]:
         revision, stored = room.revision, len(room.moves)
         try:
-            yield
+            with self._on_a_whole_graph(room):
+                yield
+                if room.revision != revision:
+                    room.settle()
             if room.revision != revision:
-                room.settle()
                 self.store.save(room.record, room.moves[stored:] if room.heat else None)
         except BaseException:
             if room.revision != revision:
                 self._rooms.pop(room.record.code, None)
             raise
+
+    @contextmanager
+    def _on_a_whole_graph(self, room: Room) -> Iterator[None]:
+        """Unload a room whose graph has been written into. It goes on once the file is whole."""
+
+        def check(*heats: Heat | None) -> None:
+            try:
+                for heat in filter(None, heats):
+                    heat.graph.numbered.links().file.check_unchanged()
+            except OutsideError:
+                self._rooms.pop(room.record.code, None)
+                raise
+
+        check(before := room.heat)
+        try:
+            yield
+        finally:
+            check(before, room.heat)
 
     def _lock(self, code: str) -> Lock:
         return self._locks[hash(code) % LOCKS]

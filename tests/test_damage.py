@@ -1,0 +1,115 @@
+"""A served file that another program writes into gives no answer, and does not end the server."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from fastapi.testclient import TestClient
+
+from sixhop import Graph
+from sixhop.web import app as web_app
+from sixhop.web.shelf import Shelf
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows locks a mapped file")
+ENDS = {"source": "Zebra", "target": "Moon"}
+WHOLE = Graph.open("sample").file.read_bytes()
+
+
+def overwrite(path):
+    with path.open("r+b") as file:
+        file.seek(len(WHOLE) // 2)
+        file.write(bytes(len(WHOLE) // 4))
+
+
+def overwrite_and_keep_the_time(path):
+    before = path.stat()
+    overwrite(path)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def truncate(path):
+    os.truncate(path, 0)
+
+
+@pytest.fixture
+def path(tmp_path):
+    (path := tmp_path / "g.hop").write_bytes(WHOLE)
+    return path
+
+
+@pytest.fixture
+def shelf(path):
+    return Shelf.of(Graph.open(path), Graph.open("sample"))
+
+
+@pytest.fixture
+def api(shelf, tmp_path):
+    app = web_app.create_app(shelf, None, rooms_file=tmp_path / "rooms.sqlite")
+    yield TestClient(app, base_url="http://localhost/api/")
+    app.state.rooms.house.store.close()
+
+
+def assert_refused(reply):
+    assert reply.status_code == 424, reply.text
+    assert "g.hop is damaged" in reply.json()["message"]
+
+
+@pytest.mark.parametrize("damage", [overwrite, overwrite_and_keep_the_time, truncate])
+def test_a_damaged_graph_is_refused_until_it_is_whole(api, shelf, path, damage):
+    right = api.get("path", params=ENDS).json()["distance"]
+    damage(path)
+    for _ in range(2):
+        assert_refused(api.get("path", params=ENDS))
+        assert_refused(api.get("info"))
+        assert_refused(api.get("stats"))
+        assert api.get("path", params=ENDS | {"graph": "sample"}).json()["distance"] == right
+        shelf.refresh()
+    path.write_bytes(WHOLE)
+    shelf.refresh()
+    assert api.get("path", params=ENDS).json()["distance"] == right
+
+
+@pytest.mark.parametrize("damage", [overwrite, truncate])
+def test_an_answer_is_withheld_if_the_damage_comes_during_its_search(
+    api, path, monkeypatch, damage
+):
+    answer = Graph.answer
+
+    def interrupted(*arguments, **options):
+        damage(path)
+        return answer(*arguments, **options)
+
+    monkeypatch.setattr(Graph, "answer", interrupted)
+    assert_refused(api.get("path", params=ENDS))
+
+
+def test_what_leaves_the_bytes_alone_is_no_damage(api, path):
+    for harmless in (path.touch, lambda: path.chmod(0o400), path.unlink):
+        harmless()
+        assert api.get("path", params=ENDS).status_code == 200
+
+
+def test_a_room_waits_for_its_graph(api, shelf, path):
+    room = api.post("rooms", json={}).json()
+    here, host = f"rooms/{room['code']}", {"Sixhop-Secret": room["secret"]}
+    assert api.post(f"{here}/players", json={"name": "Ann"}).is_success
+    assert api.post(f"{here}/round", json=ENDS, headers=host).is_success
+    before = api.get(here).json()["round"]
+    overwrite(path)
+    for _ in range(2):
+        assert_refused(api.get(here))
+        assert_refused(api.delete(f"{here}/round", headers=host))
+    path.write_bytes(WHOLE)
+    shelf.refresh()
+    assert api.get(here).json()["round"] == before
+
+
+def test_a_bus_error_of_another_cause_still_ends_the_process(path):
+    script = (
+        "import os, sys; from pathlib import Path; from sixhop.store.graph_file import GraphFile;"
+        "path = Path(sys.argv[1]); other = path.with_name('other.hop');"
+        "other.write_bytes(path.read_bytes()); watched = GraphFile.open(path, watch=True);"
+        "file = GraphFile.open(other); os.truncate(other, 0); file.container.data[:]"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path], timeout=120).returncode < 0
