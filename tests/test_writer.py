@@ -189,6 +189,19 @@ def test_what_is_made_of_a_graph_is_as_private(usual_umask, path, source, expect
 
 
 @posix
+@pytest.mark.parametrize("private", ["links.csv", "labels.csv", None])
+def test_an_import_is_as_private_as_its_tables(usual_umask, tmp_path, private):
+    (links := tmp_path / "links.csv").write_text("source,target\na,b\n")
+    (labels := tmp_path / "labels.csv").write_text("id,label\na,Ann\n")
+    if private:
+        (tmp_path / private).chmod(0o600)
+    Graph.from_files(links, labels=labels, directed=True, output=tmp_path / "1.hop")
+    unsaved = Graph.from_files(links, labels=labels, directed=True)
+    unsaved.updated(add=[("b", "c")]).subgraph(["a", "b"]).save(tmp_path / "2.hop")
+    assert {*map(mode, tmp_path.glob("*.hop"))} == {0o400 if private else 0o444}
+
+
+@posix
 @pytest.mark.parametrize(
     "line",
     [
@@ -207,7 +220,7 @@ def test_a_table_of_answers_is_as_private_as_its_graph(usual_umask, path, monkey
         assert (result.exit_code, mode(Path(f"{source}.csv"))) == (0, expected)
 
 
-@pytest.mark.parametrize("line", ["subgraph a b"])
+@pytest.mark.parametrize("line", ["subgraph a b", "update --add links.csv"])
 def test_an_output_that_appears_during_the_wait_is_kept(path, monkeypatch, line):
     monkeypatch.chdir(path.parent)
     Path("links.csv").write_text("source,target\nc,d\n")

@@ -108,7 +108,7 @@ def new(
     if output.destination:
         check_table(output.destination, overwrite=output.force)
     races = new_tasks(
-        Graph.open(graph),
+        opened := Graph.open(graph),
         count or 1,
         distance=distance or DIFFICULTIES[difficulty],
         splits=splits,
@@ -120,7 +120,9 @@ def new(
     )
     if output.destination:
         tally = Counter(f"of distance {race.distance}" for race in races)
-        output.write([task_rows(races)], tally, f"{races[0].origin}, with seed {races[0].seed}")
+        output.write(
+            [task_rows(races)], tally, f"{races[0].origin}, with seed {races[0].seed}", opened
+        )
     elif output.as_json:
         terminal.show_json([race.to_json() for race in races] if count else races[0].to_json())
     else:
@@ -211,7 +213,13 @@ def score(
     if files:
         scores = (score_batches(opened, file, table, rules, back, tally) for file in files)
         rows = chain.from_iterable(scores)
-        output.write(with_same_columns(rows) if files[1:] else rows, tally, opened.info.origin)
+        output.write(
+            with_same_columns(rows) if files[1:] else rows,
+            tally,
+            opened.info.origin,
+            opened,
+            *files,
+        )
     else:
         scored = score_route(opened, pages, goal, rules=rules, back=back)
         terminal.show_result(scored, _score_lines, output.as_json)

@@ -148,7 +148,8 @@ def update(
     )
     only_with("-o or --live", output or live.live, "--force")
     path = catalog.locate(graph)
-    if output and output.resolve() != path.resolve():
+    is_in_place = not output or output.resolve() == path.resolve()
+    if output and not is_in_place:
         check_output(output, force)
     if live.live:
         for number, turn in enumerate(live.updates(path, output, force)):
@@ -164,7 +165,7 @@ def update(
             "link_columns": link_columns,
         },
     )
-    done = update_graph(GraphFile.open(path), edits, output or path)
+    done = update_graph(GraphFile.open(path), edits, output or path, overwrite=force or is_in_place)
     terminal.show_result(done, _edit_lines, as_json)
 
 

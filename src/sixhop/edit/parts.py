@@ -65,7 +65,7 @@ def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, info: Info) -> 
     built = builder.finish(
         info.origin, directed=info.directed, integer_names=info.integer_names, modes=info.modes
     )
-    built.basis = file.basis
+    built.basis, built.sources = file.basis, file.sources
     return built
 
 

@@ -74,7 +74,7 @@ class Update:
         with tempfile.TemporaryFile(dir=scratch_folder) as file:
             self._write(file, scratch_folder)
             built = GraphFile(file, self._edits.origin.name)
-        built.basis = self._file.basis
+        built.basis, built.sources = self._file.basis, self._file.sources
         if not self.renumbers:
             return built
         return renumbered(built, self._edits.integer_names, scratch_folder)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from sixhop.base import streams
@@ -16,6 +17,7 @@ from sixhop.importers.links import Reading
 from sixhop.importers.node_tables import NodeTable, read_node_tables
 from sixhop.mediawiki import siteinfo
 from sixhop.mediawiki.site import Site
+from sixhop.store.atomic import permissions_of
 from sixhop.store.builder import Builder
 from sixhop.store.container import MAGIC
 from sixhop.store.graph_file import GraphFile
@@ -65,6 +67,9 @@ def import_graph(
     site = Site.named(options.wiki) if options.wiki else None
     with ExitStack() as stack:
         files = _sort_by_kind([stack.enter_context(rereadable(path)) for path in sources])
+        inside = (path for path in chain(*files.values()) if path.parent in sources)
+        tables = (table.source for table in options.labels)
+        permissions = permissions_of(*sources, *inside, *tables, options.texts)
         _check_options(options, are_tables=TABLE in files)
         builder = stack.enter_context(Builder(output and output.parent))
         edges = Edges(builder)
@@ -93,6 +98,7 @@ def import_graph(
             integer_names=False if origin.site else None,
             modes=edges.modes,
         )
+    built.sources = permissions
     # A few pages are worth having for their text, even if none links to another.
     if not built.info.links and PAGES not in files and not origin.partial:
         dropped = "".join(f"; dropped {n:,} {what}" for what, n in built.info.dropped.items())
