@@ -10,7 +10,7 @@ read = test_link_columns.read
 
 
 def links(graph):
-    return {f"{a}>{b}" for a, b in graph.to_frame().itertuples(index=False)}
+    return {f"{a}>{b}" for a, b, *_ in graph.to_frame().itertuples(index=False)}
 
 
 @pytest.fixture
