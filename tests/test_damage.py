@@ -62,7 +62,7 @@ def test_a_damaged_graph_is_refused_until_it_is_whole(api, shelf, path, damage):
     for _ in range(2):
         assert_refused(api.get("path", params=ENDS))
         assert_refused(api.get("info"))
-        assert_refused(api.get("stats"))
+        assert_refused(api.get("links", params={"name": "Moon"}))
         assert api.get("path", params=ENDS | {"graph": "sample"}).json()["distance"] == right
         shelf.refresh()
     path.write_bytes(WHOLE)
