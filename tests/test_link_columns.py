@@ -59,6 +59,11 @@ def read(tmp_path):
         ("id", [12345678901234567, 1], ["12345678901234567", "1"]),
         ("flag", [True, None], ["true", None]),
         ("time", ["12", "340"], [12, 340]),
+        ("start", ["150000000"], [150000000]),
+        ("start", ["1580472000"], [NOON]),
+        ("time", ["0"] * 300 + ["1580472000"], [datetime(1970, 1, 1)] * 300 + [NOON]),
+        ("n", ["1.500", "2.250"], [1.5, 2.25]),
+        ("n", ["1.500", "850", "0.5"], [1.5, 850, 0.5]),
         ("since", ["2019", "2020"], [2019, 2020]),
         ("since", ["2020", "2020-01-31"], [datetime(2020, 1, 1), DAY]),
         ("time", ["1580472000", "NULL"], [NOON, None]),
@@ -96,6 +101,11 @@ def test_what_cannot_be_told_asks_and_the_option_settles_it(cell, option, yes, n
     for choice, value in ((True, yes), (False, no)):
         options = TableOptions(**{option: choice})
         assert read_values(pa.array([cell]), "n", None, options).to_pylist() == [value]
+
+
+def test_points_that_may_divide_thousands_ask():
+    with pytest.raises(InputError, match="--decimal-comma"):
+        read_values(pa.array(["850", "1.500"]), "n")
 
 
 def test_a_given_kind_is_kept_or_the_cell_is_shown():

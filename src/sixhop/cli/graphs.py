@@ -290,7 +290,7 @@ def _reading_rows(readings: Sequence["Reading"]) -> list[tuple[object, object]]:
         what, between = ("link", " → ") if first.are_links else ("row", ", ")
         details = {
             "  Columns taken": between.join(first.taken),
-            "  Link columns": ", ".join(f"{name} ({kind})" for name, kind in first.kept.items()),
+            "  Columns kept": ", ".join(f"{name} ({kind})" for name, kind in first.kept.items()),
             "  Columns left": ", ".join(first.left) or (first.taken and "none"),
             "": first.advice,
             f"  First {what}": between.join(first.first),

@@ -17,13 +17,14 @@ import pyarrow.compute as pc
 from sixhop.base.errors import InputError
 from sixhop.tables import dates, words
 from sixhop.tables.cells import MISSING_NUMBERS, MISSING_WORDS, as_text, composed
-from sixhop.tables.columns import TableOptions
+from sixhop.tables.columns import UNIX_SECONDS, TableOptions
 
 ValueKind = Literal["number", "date", "text"]
 Parts = Callable[[], Iterable[pa.Array]]  # Yields a column's cells, each time from the start.
 _AS_FOUND = TableOptions()
 _EXACT_IN_A_FLOAT = 2**53
 _GLANCE = 200  # Cells, which rule out most notations.
+_SAMPLED = 2000  # Cells of each part.
 # Unix times from 1973 to 2286. Birthdays may lie nearer to 1970, or before it.
 _LEAST_SECONDS, _MOST_SECONDS = 10**8, 10**10
 
@@ -74,7 +75,7 @@ def notation_of(
     if kind == "text" or (not kind and pa.types.is_dictionary(first.type) and _is_text(first)):
         return TEXT
     glance, misfit = _with_nulls(first).drop_null()[:_GLANCE], None
-    for rivals in _candidates(glance, name, kind, options):
+    for rivals in _candidates(parts, glance, name, kind, options):
         fitting, stray = _fitting(rivals, parts, glance, name)
         if fitting:
             return fitting
@@ -85,21 +86,41 @@ def notation_of(
 
 
 def _candidates(
-    glance: pa.Array, name: str, kind: ValueKind | None, options: TableOptions
+    parts: Parts, glance: pa.Array, name: str, kind: ValueKind | None, options: TableOptions
 ) -> list[list[Notation]]:
     """Return lots of rival notations, the likeliest first."""
     marks = {None: [_POINT, _COMMA], False: [_POINT], True: [_COMMA]}[options.decimal_comma]
     orders = {None: [_DAY, _MONTH], True: [_DAY], False: [_MONTH]}[options.day_first]
     numbers = [marks, [PLAIN]] if options.decimal_comma else [[PLAIN], marks]
+    if options.decimal_comma is None and _may_group_by_points(glance):
+        numbers[0].append(_COMMA)
     if kind == "number":
         return numbers
     times = []
-    if (kind or words.is_time(name)) and (found := PLAIN.fitted(glance)) is not None:
-        usual = np.median(np.abs(found.to_numpy()))
-        times += [[_DIGITS]] * bool(18_000_000 < usual < 21_000_000)
-        times += [[_SECONDS]] * bool(usual >= _LEAST_SECONDS)
-        times += [[_MILLISECONDS]] * bool(usual >= _MOST_SECONDS)
+    if (kind or words.is_time(name)) and PLAIN.fitted(glance) is not None:
+        least = _LEAST_SECONDS if kind or words.is_time(name, surely=True) else UNIX_SECONDS.start
+        usual = _usual_size(parts)
+        times += [[_DIGITS]] * (18_000_000 < usual < 21_000_000)
+        times += [[_SECONDS]] * (usual >= least) + [[_MILLISECONDS]] * (usual >= _MOST_SECONDS)
     return [*times, *([] if kind else numbers), [_ISO], orders]
+
+
+def _may_group_by_points(glance: pa.Array) -> bool:
+    """A program that writes 1.5 as `1.500` would not write 850 as `850`."""
+    signs = r"^-?\d+$", r"^-?[1-9]\d{0,2}\.\d\d0$"
+    return _is_text(glance) and all(pc.match_substring_regex(glance, s).true_count for s in signs)
+
+
+def _usual_size(parts: Parts) -> float:
+    """Return the median size of some numbers from all over a column. Zero may mean never."""
+    some = (
+        PLAIN.fitted(_with_nulls(p.take(np.arange(0, len(p), 1 + len(p) // _SAMPLED))))
+        for p in parts()
+    )
+    sizes = [
+        abs(number) for each in some if each is not None for number in each.to_pylist() if number
+    ]
+    return float(np.median(sizes)) if sizes else 0
 
 
 def _fitting(

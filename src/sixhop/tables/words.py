@@ -78,11 +78,12 @@ _TELLING = ("id", "date", "datetime")
 _CONTACT_WORDS = frozenset(["phone", "tel", "mobile", "email", "mail", "address"])
 _TIME_WORDS = frozenset(
     [
-        *["time", "timestamp", "ts", "date", "datetime", "day", "when", "since", "until", "at"],
-        *["created", "updated", "modified", "sent", "seen", "born", "birthday", "joined"],
-        *["epoch", "unix", "unixtime", "utc", "start", "end", "started", "ended", "last", "first"],
+        *["time", "timestamp", "ts", "date", "datetime", "when", "since", "until", "at"],
+        *["created", "updated", "modified", "seen", "born", "birthday", "joined"],
+        *["epoch", "unix", "unixtime", "utc", "started", "ended"],
     ]
 )
+_MAYBE_TIME_WORDS = frozenset(["start", "end", "first", "last", "sent", "received", "day", "t"])
 _NOT_TIME_WORDS = frozenset(
     ["id", "duration", "elapsed", "latency", "amount", "price", "count", "bytes", "size", "phone"]
 )
@@ -127,13 +128,14 @@ def is_contact(name: str) -> bool:
     return not _CONTACT_WORDS.isdisjoint(words(name))
 
 
-def is_time(name: str) -> bool:
+def is_time(name: str, *, surely: bool = False) -> bool:
     """
     >>> is_time("creationDate"), is_time("sent_at"), is_time("miles"), is_time("amount_sent")
     (True, True, False, False)
     """
     said = words(name)
-    return not _TIME_WORDS.isdisjoint(said) and _NOT_TIME_WORDS.isdisjoint(said)
+    telling = _TIME_WORDS if surely else _TIME_WORDS | _MAYBE_TIME_WORDS
+    return not telling.isdisjoint(said) and _NOT_TIME_WORDS.isdisjoint(said)
 
 
 def words(name: str) -> list[str]:
