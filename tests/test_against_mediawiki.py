@@ -2,6 +2,7 @@
 
 import random
 import re
+from datetime import timedelta
 
 import httpx2 as httpx
 import mwparserfromhell
@@ -14,6 +15,8 @@ from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.markup import marked, wikitext
 from sixhop.mediawiki.markup.html import read_page
 from sixhop.mediawiki.site import Site
+from sixhop.sync import live
+from sixhop.sync.live import update_from_wiki
 
 SITE = Site.named("en")
 GENERATED_PAGES = 120
@@ -133,10 +136,12 @@ def test_real_wikitext(theirs, data, pattern):
         assert ours(text) == theirs(text)
 
 
-def test_a_chain_through_a_user_page_from_every_source(start_wiki, tmp_path):
-    pages = {"A": "[[R]] [[Loop]]", "B": "[[C]]", "C": "[[User:X]]", "Main Page": ""}
-    chain = {"R": "User:X", "User:X": "Help:Y", "Help:Y": "S", "S": "B"}
-    chain |= {"Loop": "User:Loop", "User:Loop": "Loop"}
+def test_a_chain_through_other_namespaces_from_any_source(start_wiki, tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "CHEAP_CHECK", 0)  # It would make up for what the history missed.
+    monkeypatch.setattr(live, "CHECK_EVERY", timedelta.max)
+    pages = {"A": "[[R]] [[Loop]]", "B": "[[C]]", "C": "[[Template:X]]", "Main Page": ""}
+    chain = {"R": "Template:X", "Template:X": "Help:Y", "Help:Y": "S", "S": "B"}
+    chain |= {"Loop": "Template:Loop", "Template:Loop": "Loop"}
     pages |= {title: f"#REDIRECT [[{target}]]" for title, target in chain.items()}
     body = "".join(
         f"<page><title>{title}</title><revision><timestamp>2020-01-01T00:00:00Z</timestamp>"
@@ -147,9 +152,13 @@ def test_a_chain_through_a_user_page_from_every_source(start_wiki, tmp_path):
     (tmp_path / "pages.xml").write_text(f"{root}{body}</mediawiki>")
     site = start_wiki("en", tmp_path / "pages.xml")
     for pattern in "*.sql.gz", "*.xml.bz2":
-        graph = Graph.from_files(*site.dump.glob(pattern))
+        graph = Graph.from_files(*site.dump.glob(pattern), output=tmp_path / "wiki.hop")
         assert [graph.links_from(title) for title in "AC"] == [["B"], []]
     for ask, title, expected in ("links_from", "A", ["B"]), ("links_to", "B", ["A"]):
         wiki = Wiki(site.url, per_minute=6e5, cache=tmp_path / ask)
         assert getattr(wiki, ask)(title) == expected
         assert wiki.path("R", "C") == ["B", "C"]
+    for title, target, expected in ("S", "Main Page", "Main Page"), ("Template:X", "C", "C"):
+        site.edit(title, f"#REDIRECT [[{target}]]")
+        update_from_wiki(graph, Wiki(site.url, per_minute=6e5, cache="off"))
+        assert Graph.open(graph.file).links_from("A") == [expected]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
+from sixhop.base.typedefs import Json
 from sixhop.mediawiki.network.api import Api, title_batches
 from sixhop.mediawiki.network.live_titles import titles_under
 
@@ -66,11 +67,43 @@ def spread_by_templates(
             ]
 
 
+def spread_by_redirects(
+    api: Api, changes: Iterable[Change], namespaces: list[int]
+) -> Iterator[list[Change]]:
+    """Yield the redirects that lead through a changed page of another namespace."""
+    others = (change for change in changes if change.namespace not in namespaces)
+    times = {change.title: change.time for change in sorted(others, reverse=True)}
+    for title, redirect in _redirects_through(api, [*times]):
+        yield [Change(times[title], redirect["title"], redirect["ns"])]
+
+
+def _redirects_through(api: Api, titles: list[str]) -> Iterator[tuple[str, Json]]:
+    """Yield pages outside the articles, each with a redirect among the articles that leads to it."""
+    leads_to = {title: title for title in titles}
+    while titles:
+        asking, titles = titles, []
+        for batch in title_batches(asking):
+            for part in api.query(titles="|".join(batch), prop="redirects", rdlimit="max"):
+                for page in part.get("pages", ()):
+                    for redirect in page.get("redirects", ()) if page["title"] in leads_to else ():
+                        if redirect["ns"] in api.namespaces:
+                            yield leads_to[page["title"]], redirect
+                        elif redirect["title"] not in leads_to:
+                            leads_to[redirect["title"]] = leads_to[page["title"]]
+                            titles.append(redirect["title"])
+
+
 def references(api: Api, titles: list[str]) -> Iterator[tuple[str, list[str], list[str]]]:
     """Yield titles with some of the articles that link to them, and some of their redirects."""
-    asked = {"prop": "linkshere|redirects", "lhshow": "!redirect", **api.of_articles("lh", "rd")}
+    asked = {"prop": "linkshere|redirects", "lhshow": "!redirect", "rdlimit": "max"}
+    asked |= api.of_articles("lh")
+    outside: dict[str, str] = {}
     for batch in title_batches(titles):
         for part in api.query(titles="|".join(batch), lhprop="title", rdprop="title", **asked):
             citers, redirects = titles_under("linkshere", part), titles_under("redirects", part)
             for title in citers | redirects:
-                yield title, citers.get(title, []), redirects.get(title, [])
+                aliases = redirects.get(title, [])
+                outside |= dict.fromkeys(filter(api.site.in_other_namespace, aliases), title)
+                yield title, citers.get(title, []), [a for a in aliases if a not in outside]
+    for title, redirect in _redirects_through(api, [*outside]):
+        yield outside[title], [], [redirect["title"]]

@@ -153,6 +153,10 @@ class _Updater:
             for changes in history.changes_since(self._api, _iso(start - OVERLAP)):
                 ages |= {change: now - _moment(change.time) for change in changes}
                 plan.add(change for change in changes if self._is_due(change, ages[change]))
+            for changes in history.spread_by_redirects(
+                self._api, plan.changes, self._api.namespaces
+            ):
+                plan.add(changes)
             if reader.reads_tables or reader.reads_html:
                 for changes in history.spread_by_templates(self._api, plan.changes, namespaces):
                     plan.add(changes)
