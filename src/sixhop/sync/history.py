@@ -78,7 +78,7 @@ def spread_by_redirects(
 
 
 def _redirects_through(api: Api, titles: list[str]) -> Iterator[tuple[str, Json]]:
-    """Yield pages outside the articles, each with a redirect among the articles that leads to it."""
+    """Yield pages of other namespaces, each with a redirect among the articles that leads to it."""
     leads_to = {title: title for title in titles}
     while titles:
         asking, titles = titles, []

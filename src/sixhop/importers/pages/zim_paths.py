@@ -23,6 +23,8 @@ class Paths:
     def __init__(self, prefix: str, suffix: str, exists: Callable[[str], bool]) -> None:
         self._prefix, self._suffix, self._exists = prefix, suffix, exists
         self._renamed: dict[str, str] = {}
+        # What shows in an address from the top folder that is more than a path.
+        self._signs_of_folders = [f"/{prefix}"] * bool(prefix) + ["./"] * bool(suffix or not prefix)
 
     def name(self, entries: Iterable[tuple[str, str, str | None]], site: Site) -> None:
         """Take each entry's path and title, and for a redirect the path that it leads to.
@@ -51,10 +53,10 @@ class Paths:
     def follow(self, page: str, marked: str) -> str:
         """Return a page's marked text with titles for targets, where it has relative addresses."""
         if "/" not in page and len(self._renamed) <= _FEW:
-            marked = marked.replace(self._suffix + _LABEL, _LABEL) if self._suffix else marked
-            starts = (mark + sign for mark in (_OPEN, _ASIDE) for sign in "./")
-            if not any(odd in marked for odd in (*starts, *(k + _LABEL for k in self._renamed))):
-                return marked
+            plain = marked.replace(self._suffix + _LABEL, _LABEL) if self._suffix else marked
+            signs = (*self._signs_of_folders, *(key + _LABEL for key in self._renamed))
+            if not any(sign in plain for sign in signs):
+                return plain
         folder = posixpath.dirname(f"/{self._prefix}{page}")
         return _TARGET.sub(lambda link: link[1] + self._title_at(folder, link[2]), marked)
 
