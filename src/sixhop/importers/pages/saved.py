@@ -71,7 +71,8 @@ def read_saved(
         if len(missing):
             say_partial("the pages link to articles that were not saved")
     lacks_pages = collector.refused or (len(missing) and not is_whole)
-    if given and stated and given.name == stated.name:  # The pages know where the articles are.
+    # A bare host gets the usual path, and its pages know better.
+    if given and stated and given.name == stated.name and str(given.article_url).endswith("/wiki/"):
         given = replace(given, article_url=stated.article_url)
     site = replace(given or site, content_namespaces=site.content_namespaces)
     return Origin(
