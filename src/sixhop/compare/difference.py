@@ -16,6 +16,7 @@ from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Json, Name
 from sixhop.compare.values import changed_rows
+from sixhop.kernels.store.packing import LOW_HALF
 from sixhop.kernels.store.patching import find_unmatched
 from sixhop.query.results import Result
 from sixhop.query.routes import distances_through
@@ -181,7 +182,8 @@ class _Side:
             changes = (
                 Row(
                     LINK_CHANGED,
-                    *(self._names[node] for node in divmod(key, 1 << 32)),
+                    self._names[key >> 32],
+                    self._names[key & LOW_HALF],
                     *(_records(rows, each.of(key)) for rows, each in zip(sides, lone, strict=True)),
                 )
                 for key in keys.tolist()

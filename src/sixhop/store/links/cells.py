@@ -59,7 +59,8 @@ def widened(values: np.ndarray) -> np.ndarray:
 
 def are_among(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     """Tell which rows of one table the other has too. A table is columns of cells."""
-    return np.isin(*np.split(_groups(np.hstack((ours, theirs))), [ours.shape[1]]))
+    numbers = _groups(np.hstack((ours, theirs)))
+    return np.isin(numbers[: ours.shape[1]], numbers[ours.shape[1] :])
 
 
 def unmatched(ours: np.ndarray, theirs: np.ndarray) -> list[np.ndarray]:
