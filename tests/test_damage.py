@@ -1,11 +1,13 @@
 """A served file that another program writes into gives no answer, and does not end the server."""
 
+import asyncio
 import os
 import subprocess
 import sys
 
 import pytest
 from fastapi.testclient import TestClient
+from mcp import Client, StdioServerParameters
 
 from sixhop import Graph
 from sixhop.web import app as web_app
@@ -103,6 +105,21 @@ def test_a_room_waits_for_its_graph(api, shelf, path):
     path.write_bytes(WHOLE)
     shelf.refresh()
     assert api.get(here).json()["round"] == before
+
+
+def test_an_mcp_server_says_that_its_graph_is_damaged(path):
+    async def session():
+        command = ["-m", "sixhop", "mcp", "-g", str(path)]
+        server = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+        async with Client(server) as client:
+            assert not (await client.call_tool("path", ENDS)).is_error
+            truncate(path)
+            for tool, arguments in (("path", ENDS), ("new_game", {})):
+                result = await client.call_tool(tool, arguments)
+                assert result.is_error
+                assert "g.hop is damaged" in result.content[0].text
+
+    asyncio.run(session())
 
 
 def test_a_bus_error_of_another_cause_still_ends_the_process(path):

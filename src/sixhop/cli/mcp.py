@@ -59,7 +59,7 @@ def mcp(
     extras.require("mcp", "mcp", "An MCP server")
     from sixhop.mcp.games import Evaluation, Practice
     from sixhop.mcp.questions import Questions
-    from sixhop.mcp.server import new_server
+    from sixhop.mcp.server import checked, new_server
     from sixhop.race.agents.journal import Player
     from sixhop.tables import TableOptions
 
@@ -70,10 +70,12 @@ def mcp(
     if tasks:
         player = Player(name or "mcp", None, bool(name))  # No client says which model it runs.
         with recorded(graph, tasks, TableOptions(), terms, player, output, force) as run:
-            new_server(RACING, [], Evaluation.of_tasks(run).tools()).run()
+            new_server(RACING, [], checked(graph, Evaluation.of_tasks(run).tools())).run()
         tell(*report_lines(run.report()))
     elif evaluate:
-        new_server(RACING, [], Evaluation.of_new_races(graph, terms, distance, seed).tools()).run()
+        races = Evaluation.of_new_races(graph, terms, distance, seed)
+        new_server(RACING, [], checked(graph, races.tools())).run()
     else:
         about = f"Exact shortest paths and wikiraces on {graph.origin}. To race: {RACING}"
-        new_server(about, Questions(graph, rules).tools(), Practice(graph, terms).tools()).run()
+        questions, moves = Questions(graph, rules).tools(), Practice(graph, terms).tools()
+        new_server(about, checked(graph, questions), checked(graph, moves)).run()

@@ -11,6 +11,8 @@ from mcp.types import ToolAnnotations
 from sixhop.base.errors import SixhopError
 from sixhop.base.typedefs import Json
 from sixhop.base.version import __version__
+from sixhop.query.searchable import Searchable
+from sixhop.sources.files import file_of
 
 Tool = Callable[..., Json]
 
@@ -25,6 +27,26 @@ def new_server(instructions: str, questions: Iterable[Tool], moves: Iterable[Too
         for tool in tools:
             server.add_tool(_explaining(tool), description=inspect.getdoc(tool), annotations=hints)
     return server
+
+
+def checked(graph: Searchable, tools: list[Tool]) -> list[Tool]:
+    """Let the tools give no answer, and no other error, from a file that has been written into."""
+    if not (file := file_of(graph)):
+        return tools
+    file.check_unchanged()
+
+    def checking(tool: Tool) -> Tool:
+        @wraps(tool)
+        def call(**arguments: object) -> Json:
+            file.check_unchanged()
+            try:
+                return tool(**arguments)
+            finally:
+                file.check_unchanged()
+
+        return call
+
+    return [*map(checking, tools)]
 
 
 def _explaining(tool: Tool) -> Tool:
