@@ -27,6 +27,8 @@ _GLANCE = 200  # Cells, which rule out most notations.
 _SAMPLED = 2000  # Cells of each part.
 # Unix times from 1973 to 2286. Birthdays may lie nearer to 1970, or before it.
 _LEAST_SECONDS, _MOST_SECONDS = 10**8, 10**10
+# A spreadsheet counts days from the end of 1899. These are the years 1954 to 2064.
+_USUAL_SERIALS, _SERIAL_OF_1970, _DAY_SECONDS = range(20_000, 60_000), 25_569, 86_400
 
 
 class Notation(NamedTuple):
@@ -100,6 +102,7 @@ def _candidates(
     if (kind or words.is_time(name)) and PLAIN.fitted(glance) is not None:
         least = _LEAST_SECONDS if kind or words.is_time(name, surely=True) else UNIX_SECONDS.start
         usual = _usual_size(parts)
+        times += [[_SERIAL]] * (usual in _USUAL_SERIALS and bool(kind or words.is_day(name)))
         times += [[_DIGITS]] * (18_000_000 < usual < 21_000_000)
         times += [[_SECONDS]] * (usual >= least) + [[_MILLISECONDS]] * (usual >= _MOST_SECONDS)
     return [*times, *([] if kind else numbers), [_ISO], orders]
@@ -111,7 +114,7 @@ def _may_group_by_points(glance: pa.Array) -> bool:
     return _is_text(glance) and all(pc.match_substring_regex(glance, s).true_count for s in signs)
 
 
-def _usual_size(parts: Parts) -> float:
+def _usual_size(parts: Parts) -> int:
     """Return the median size of some numbers from all over a column. Zero may mean never."""
     some = (
         PLAIN.fitted(_with_nulls(p.take(np.arange(0, len(p), 1 + len(p) // _SAMPLED))))
@@ -120,7 +123,7 @@ def _usual_size(parts: Parts) -> float:
     sizes = [
         abs(number) for each in some if each is not None for number in each.to_pylist() if number
     ]
-    return float(np.median(sizes)) if sizes else 0
+    return int(min(np.median(sizes), _EXACT_IN_A_FLOAT)) if sizes else 0
 
 
 def _fitting(
@@ -220,7 +223,12 @@ def _unix_times(unit: int, cells: pa.Array) -> pa.Array:
     return times.cast(pa.int64()).cast(dates.TIME)
 
 
-_MISSING = MISSING_NUMBERS | {"NaT", "0000-00-00"}
+def _serial_times(cells: pa.Array) -> pa.Array:
+    days = pc.subtract(cells.cast(pa.float64()), _SERIAL_OF_1970)
+    return _unix_times(1, pc.round(pc.multiply(days, _DAY_SECONDS)))
+
+
+_MISSING = MISSING_NUMBERS | {"NaT", "0000-00-00", "#DIV/0!", "#NUM!", "#NULL!"}
 _QUESTIONS = {
     "number": "in which a mark could divide thousands or start decimals. "
     "Give --decimal-comma or --decimal-point",
@@ -234,5 +242,6 @@ _ISO = Notation("date", dates.unambiguous)
 _DIGITS = Notation("date", dates.of_digits)
 _DAY = Notation("date", partial(dates.ordered, day_first=True), "day first")
 _MONTH = Notation("date", partial(dates.ordered, day_first=False), "month first")
+_SERIAL = Notation("date", _serial_times, "from a spreadsheet's count of days")
 _SECONDS = Notation("date", partial(_unix_times, 1), "from Unix seconds")
 _MILLISECONDS = Notation("date", partial(_unix_times, 1000), "from Unix milliseconds")

@@ -83,6 +83,7 @@ _TIME_WORDS = frozenset(
         *["epoch", "unix", "unixtime", "utc", "started", "ended"],
     ]
 )
+_DAY_WORDS = frozenset(["date", "datetime", "born", "birthday", "created", "updated", "joined"])
 _MAYBE_TIME_WORDS = frozenset(["start", "end", "first", "last", "sent", "received", "day", "t"])
 _NOT_TIME_WORDS = frozenset(
     ["id", "duration", "elapsed", "latency", "amount", "price", "count", "bytes", "size", "phone"]
@@ -126,6 +127,11 @@ def is_kind(name: str) -> bool:
 
 def is_contact(name: str) -> bool:
     return not _CONTACT_WORDS.isdisjoint(words(name))
+
+
+def is_day(name: str) -> bool:
+    """Tell a date from a `time`, which may be a few thousand seconds."""
+    return is_time(name, surely=True) and not _DAY_WORDS.isdisjoint(words(name))
 
 
 def is_time(name: str, *, surely: bool = False) -> bool:
