@@ -84,15 +84,16 @@ def test_a_class_and_the_controls_fit_the_big_screen(page, room):
     room.start()
     expect(page.locator(".left")).to_have_text([str(len(ROUTE) - 1)] * count)
     in_sight(page, ".track, .screen > .row")
+    with_hint = re.compile(rf"{len(ROUTE) - 1} \+ 1 clicks in \d:\d\d · 1 hint")
     room.move(names[0], "hint", *(f"click:{name}" for name in ROUTE[1:]))
-    expect(page.locator(".lane").first).to_contain_text("1 hint: +1 click")
+    expect(page.locator(".lane").first).to_contain_text(with_hint)
 
     page.once("dialog", lambda dialog: dialog.dismiss())
     page.get_by_role("button", name="End the round").click()
     assert room.ask("GET", "")["round"]["outcome"] is None
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="End the round").click()
-    expect(page.locator(".standings li").first).to_contain_text("1 hint: +1 click")
+    expect(page.locator(".standings li").first).to_contain_text(with_hint)
     expect(page.locator(".qr svg")).to_be_visible()
     in_sight(page, ".standings, .setting, .invitation, .controls, .track")
     points, cross = (page.locator(each).first.bounding_box() for each in (".points", ".remove"))

@@ -5,6 +5,7 @@ import io
 import json
 import sqlite3
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
@@ -276,6 +277,28 @@ def test_results_are_kept_and_race_score_reads_the_routes(party, tmp_path):
         ]
 
 
+def test_routes_among_integers_are_scored_under_the_rules_that_they_name(party, tmp_path):
+    party.set_graph(networkx.DiGraph([(1, 2), (2, 3), (1, 4), (4, 5), (5, 3)]))
+    party.restart()
+    party.start(source="1", target="3", avoid=["2"])
+    party.move("ann", "click:4", "click:5", "click:3")
+    party.move("bob", "give-up")
+    (file := tmp_path / "routes.csv").write_bytes(party.download("routes"))
+    scores = command("score", file, "-g", party.graph, "--where", "round=1", "--avoid", "2")
+    assert cells(scores, "status", "distance", "rules") == [
+        (status, "3", '{"avoid": [2]}') for status in ("perfect", "unfinished")
+    ]
+
+
+def test_an_idle_room_leaves_the_memory_by_itself(party):
+    rooms, deadline = party.app.state.rooms, time.monotonic() + 30
+    party.now += MAX_IDLE_SECONDS
+    while rooms.house._rooms or rooms._channels:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert party.table() == [("ann", 0), ("bob", 0)]
+
+
 def test_results_outlast_their_graph(party):
     party.start()
     party.ask("DELETE", "/round", "host")
@@ -309,13 +332,13 @@ def test_an_address_works_as_guests_type_it_under_any_prefix(party):
 
 
 def test_a_qr_code_is_only_of_the_room_and_needs_its_extra(party, monkeypatch):
-    route = f"/qr?address=http://school/sixhop/room/{party.view()['code']}"
-    rows = party.ask("GET", route)["rows"]
+    body = {"address": f"http://school/sixhop/room/{party.view()['code']}"}
+    rows = party.ask("POST", "/qr", None, body)["rows"]
     assert {len(row) for row in rows} == {len(rows)}
     assert rows[4].startswith("000011111110")  # The border, and the top of a corner's square.
-    party.ask("GET", "/qr?address=http://school/", status=400)
+    party.ask("POST", "/qr", None, {"address": "http://school/"}, 400)
     monkeypatch.setitem(sys.modules, "segno", None)
-    assert "sixhop[qr]" in party.ask("GET", route, status=400)["message"]
+    assert "sixhop[qr]" in party.ask("POST", "/qr", None, body, 400)["message"]
 
 
 def test_the_server_keeps_the_clock(party):

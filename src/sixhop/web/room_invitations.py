@@ -1,18 +1,19 @@
 """The ways into a room: the address as guests type it, and its QR code."""
 
 import re
-from typing import Annotated, TypedDict
+from typing import TypedDict
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
+from pydantic import Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from sixhop.base.errors import InputError
 from sixhop.base.extras import require
 from sixhop.race.rooms.house import CODE_LENGTH, CODE_LETTERS, tidied_code
 from sixhop.web import replies
-from sixhop.web.room_routes import Code
+from sixhop.web.room_routes import Body, Code
 from sixhop.web.routing import api_router
 
 MAX_ADDRESS_LENGTH = 500
@@ -29,6 +30,10 @@ class _Typed(PathConvertor):
 register_url_convertor("invitation", _Typed())
 
 
+class Invitation(Body):
+    address: str = Field(max_length=MAX_ADDRESS_LENGTH, description="It ends in /room/CODE.")
+
+
 class QrCode(TypedDict):
     """A string for each row, with "1" for a dark square. The light border is included."""
 
@@ -43,10 +48,10 @@ async def invitation(typed: str) -> Response:
     return RedirectResponse(f"{page}?{urlencode({'view': 'play', 'room': code})}")
 
 
-@router.get("/rooms/{code}/qr", responses=replies.of(QrCode))
-def qr_code(code: Code, address: Annotated[str, Query(max_length=MAX_ADDRESS_LENGTH)]) -> Response:
+@router.post("/rooms/{code}/qr", responses=replies.of(QrCode))
+def qr_code(code: Code, ask: Invitation) -> Response:
     """The QR code of the room's `address`, which behind a proxy only the browser knows."""
-    if not (address.isascii() and address.endswith(f"/room/{code}")):
+    if not (ask.address.isascii() and ask.address.endswith(f"/room/{code}")):
         raise InputError(f"The address of this room is in ASCII, and ends in /room/{code}")
-    squares = require("segno", "qr", "A QR code").make_qr(address, error="m").matrix_iter()
+    squares = require("segno", "qr", "A QR code").make_qr(ask.address, error="m").matrix_iter()
     return replies.json_response({"rows": ["".join(map(str, row)) for row in squares]})

@@ -119,7 +119,9 @@ class RoomStore:
                     self._database.execute("BEGIN")  # So that reads see one state too.
                     yield self._database
         except (sqlite3.Error, OSError) as error:
-            problem = f"Rooms cannot be kept in {self._path.name}: {_cause(error)}"
+            busy = _is_busy(error)
+            cause = "another server has it open" if busy else getattr(error, "strerror", error)
+            problem = f"Rooms cannot be kept in {self._path.name}: {cause}"
             raise RoomError("storage", f"{problem}. `--rooms-file` names another file") from None
 
     def _open(self) -> sqlite3.Connection:
@@ -153,17 +155,14 @@ def reading(path: Path) -> Iterator[RoomStore]:
                 _upgrade(copy)
             yield RoomStore(path, copy if is_old else database)
     except sqlite3.Error as error:
-        advice = ". Stop that server, or read a copy of the folder" * _is_busy(error)
-        raise InputError(f"Cannot read rooms from {path}: {_cause(error)}{advice}") from None
+        locked = "a server of release 0.2.0 has locked it. Stop that server first"
+        cause = locked if _is_busy(error) else error
+        raise InputError(f"Cannot read rooms from {path}: {cause}") from None
 
 
 def _is_busy(error: Exception) -> bool:
     code = getattr(error, "sqlite_errorcode", None)
     return code == sqlite3.SQLITE_BUSY or isinstance(error, Timeout)
-
-
-def _cause(error: Exception) -> object:
-    return "another server has it open" if _is_busy(error) else getattr(error, "strerror", error)
 
 
 def _record(database: sqlite3.Connection, code: str) -> Record | None:

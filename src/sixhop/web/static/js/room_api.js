@@ -31,13 +31,13 @@ export function takeSecrets(code) {
   handed = null;
 }
 
-function request(method, path, secret, body, signal, read, query) {
+function request(method, path, secret, body, signal, read) {
   const headers = { "Sixhop-Secret": encodeURIComponent(secret ?? ""), "Content-Type": "application/json" };
-  return fetchReply(`rooms${path}`, { graph: null, ...query }, signal, read, { method, headers, body: body && JSON.stringify(body) });
+  return fetchReply(`rooms${path}`, { graph: null }, signal, read, { method, headers, body: body && JSON.stringify(body) });
 }
 
-export async function tell(method, path, secret, body, signal, query) {
-  const reply = (await request(method, path, secret, body, signal, (response) => response.json(), query)).body;
+export async function tell(method, path, secret, body, signal) {
+  const reply = (await request(method, path, secret, body, signal, (response) => response.json())).body;
   learnLabels(reply.position?.labels ?? {});
   return reply;
 }

@@ -15,7 +15,7 @@ export const joinAddress = (code) => [location.host + new URL("room/", location)
 export function invitation(code, hostSecret) {
   const url = new URL(`room/${code}`, location), screen = linkTo({ view: "play", room: code, screen: 1 });
   const picture = h("div.qr"), hint = h("p.aside");
-  tell("GET", `/${code}/qr`, null, undefined, undefined, { address: url.href }).then(
+  tell("POST", `/${code}/qr`, null, { address: url.href }).then(
     ({ rows }) => put(picture, qrCode(rows)),
     (error) => hostSecret && error.code === "bad-input" && put(hint, prose(error.message)));
   return h("section.card.invitation", { "aria-label": "Invitation" },

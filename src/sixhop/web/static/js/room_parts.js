@@ -16,13 +16,17 @@ export const hueOf = ({ id }) => ({ "--hue": (id * GOLDEN_ANGLE + 110) % 360 });
 export const avatar = (player) =>
   h("span.avatar", { ...hueOf(player), "aria-hidden": "true" }, [...new Intl.Segmenter().segment(player.name)][0].segment.toUpperCase());
 
-/** How a player's round stands, or how it went, with what hints added. */
-export function progressText({ status, clicks, hints, seconds, hint_clicks: moreClicks, hint_seconds: moreSeconds }) {
-  const added = [moreClicks > 0 && `+${counted(moreClicks, "click")}`, moreSeconds > 0 && `+${clockText(moreSeconds)}`];
+/** How a player's round stands, or with its `stops` how it went. What hints added comes early, as a narrow row cuts the end. */
+export function progressText({ status, clicks, hints, seconds, stops, hint_clicks: moreClicks, hint_seconds: moreSeconds }) {
+  const arrived = ["finished", "perfect"].includes(status);
   return [
-    counted(clicks, "click") + (["finished", "perfect"].includes(status) ? ` in ${clockText(seconds)}` : ""),
-    hints > 0 && `${counted(hints, "hint")}: ${added.filter(Boolean).join(", ")}`,
-    !["finished", "perfect", "unfinished"].includes(status) && status,
+    [
+      moreClicks ? `${clicks} + ${moreClicks} clicks` : counted(clicks, "click"),
+      arrived && `in ${clockText(seconds)}`,
+      moreSeconds && `+ ${clockText(moreSeconds)}`,
+    ].filter(Boolean).join(" "),
+    hints > 0 && counted(hints, "hint"),
+    !arrived && (status === "unfinished" ? stops && "did not arrive" : status),
   ].filter(Boolean).join(" · ");
 }
 
