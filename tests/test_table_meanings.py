@@ -170,7 +170,6 @@ def test_read_as_meant(read, text, expected):
         ("ann: bob / bob: cy", "--adjacency list"),
         ("1;2,7 / 2;3,8 / 3;7,1 / 8,2", "--separator"),
         (",A,A,B / A,0,1,0 / A,0,0,1 / B,1,0,0", "a name of its own"),
-        ("1 Ann / 2 Bob / # / 1 2", "Trivial Graph Format"),
     ],
 )
 def test_asks(read, text, message):

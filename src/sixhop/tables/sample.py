@@ -22,27 +22,32 @@ _REST_OF_LINE = re.compile(rb"[^\r\n]*")
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^\w"])', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^,;|\s])"[^"]*"')
 _TWO_NUMBERS = re.compile(r"\s*\d+[ \t]+\d+(?:\s|$)")
-_TO_GRAPHML = "Convert it to GraphML, as with igraph.Graph.{}(FILE).write_graphml(OUT)"
+_BY_IGRAPH = "Convert it in Python with: igraph.Graph.{}.write_graphml(OUT)"
+_BY_NETWORKX = "Convert it in Python with: networkx.write_graphml(networkx.{}(FILE), OUT)"
+_NOT_READ = "which is not read. Export it as GraphML or as a table"
 _OTHER_FORMATS = {
     rb"PK\x03\x04": "a zip archive. Unpack it",
     rb"SQLite format 3\0": "an SQLite database. Save its table with: sqlite3 -csv -header",
-    rb"\s*<(?:[?!]|html|graphml|gexf)": "XML or HTML, not a table",
+    rb"\s*<(?:[?!]|html|graphml|gexf|graph\s|[\w:]+\s[^<>]*xmlns)": (
+        "XML or HTML, not a table. Of the XML formats for graphs, only GraphML and GEXF are read"
+    ),
     rb'(?i)(?:\s|//.*\n|/\*(?s:.*?)\*/)*+(?:strict\s+)?(?:di)?graph(?:\s+(?:\w+|".*"))?\s*\{': (
-        "in Graphviz's DOT format. Convert it to GML with: gv2gml FILE"
+        "in Graphviz's DOT format. Convert it to GML with: gv2gml FILE > OUT"
     ),
     rb"(?:c\b.*\n|\s)*+p +[a-z]+ +\d+ +\d+\s": (
-        "in DIMACS format. Keep its links with: grep '^[ae] ' FILE | cut -d' ' -f2,3"
+        "in DIMACS format. Keep its links with: "
+        """awk 'BEGIN {print "source target"} /^[ae]/ {print $2, $3}' FILE > OUT"""
     ),
-    rb"(?i)\s*dl\s+n\s*=": "in UCINET's DL format. " + _TO_GRAPHML.format("Read_DL"),
-    rb"(?:#.*\n)*+LEDA\.GRAPH": "in LEDA format. Convert it with networkx.read_leda",
-    rb"(?:\d+ [^\d\s].*\n)++#\r?\n\d+ \d": (
-        "in Trivial Graph Format. Import the lines below its #, with those above as --labels"
-    ),
+    rb"(?i)\s*dl\s+n\s*=": "in UCINET's DL format. " + _BY_IGRAPH.format("Read_DL(FILE)"),
+    rb"(?:#.*\n)*+LEDA\.GRAPH": "in LEDA format. " + _BY_NETWORKX.format("read_leda"),
     rb"\x93NUMPY": "a NumPy array. Load it in Python, and give it to Graph.from_edges",
-    rb">>(?:graph|sparse)6<<": "in graph6 format. Convert it with networkx.read_graph6",
+    rb">>graph6<<": "in graph6 format. " + _BY_NETWORKX.format("read_graph6"),
+    rb">>sparse6<<": "in sparse6 format. " + _BY_NETWORKX.format("read_sparse6"),
     rb"(?:# \S+\r?\n(?:[^#\s]+(?: [\d.]+)?\r?\n)++){3}": (
-        "in LGL format. " + _TO_GRAPHML.format("Read_Lgl")
+        "in LGL format. " + _BY_IGRAPH.format("Read_Lgl(FILE, directed=False)")
     ),
+    rb"(?i)\s*\*(?:node|tie) +(?:data|properties)": f"in NetDraw's VNA format, {_NOT_READ}",
+    rb'\s*\(tlp\s+"': f"in Tulip's format, {_NOT_READ}",
 }
 
 

@@ -28,6 +28,11 @@ def check_rows(sample: Sample) -> None:
             f"{sample.path} seems to be in METIS format. Convert it to an edge list, as with "
             f"NetworKit's readGraph and writeGraph. {_AS_LISTS}"
         )
+    if _is_sif(sample):
+        raise InputError(
+            f"{sample.path} seems to be SIF, with a type after each source. If so, end its name "
+            "in .sif. If that word is a neighbour like the others, give --adjacency list"
+        )
     # Brackets that open in one cell and close in the next were one name, such as `(0, 1)`.
     rows = sample.rows[:_GLANCE]
     split = [row for row in rows if sum(map(_is_unbalanced, row.cells[:4])) > 1]
@@ -126,6 +131,21 @@ def _is_metis(sample: Sample) -> bool:
     is_named = bool({".graph", ".metis"} & set(sample.path.suffixes))
     return len(below) <= nodes and (
         (is_named and (is_ragged or sample.is_whole)) or (is_ragged and len(below) == nodes > 2)
+    )
+
+
+def _is_sif(sample: Sample) -> bool:
+    """SIF has a node alone, or with one of a few types and any number of targets."""
+    rows = [row.filled for row in sample.rows[:_GLANCE]]
+    widths, types = {*map(len, rows)}, [row[1] for row in rows if row[1:]]
+    return (
+        sample.dialect.separator.isspace()
+        and 3 in widths
+        and 2 not in widths
+        and len(widths) > 1
+        and 2 * len({*types}) <= len(types)
+        and all(word[0].isalpha() for word in types)
+        and {*types}.isdisjoint(name for row in rows for name in [row[0], *row[2:]])
     )
 
 

@@ -12,11 +12,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sixhop.base import streams
 from sixhop.base.errors import InputError
 from sixhop.importers.formats import matrix_market
 from sixhop.importers.formats.choices import links_of
 from sixhop.importers.formats.gml import read_gml
-from sixhop.importers.formats.lists import read_gdf, read_sif
+from sixhop.importers.formats.lists import read_gdf, read_sif, read_tgf
 from sixhop.importers.formats.network import Network
 from sixhop.importers.formats.node_link import read_node_link
 from sixhop.importers.formats.pajek import read_pajek
@@ -26,7 +27,7 @@ from sixhop.importers.formats.xml_formats import read_gexf, read_graphml
 from sixhop.importers.links import KnownNames, Links
 from sixhop.tables import TableOptions
 
-SIF, RDF = "SIF", "RDF"
+SIF, TGF, JSON, RDF = "SIF", "TGF", "node-link JSON", "RDF"
 _READERS: dict[str, Callable[[Network], None]] = {
     "GraphML": read_graphml,
     "GEXF": read_gexf,
@@ -34,7 +35,8 @@ _READERS: dict[str, Callable[[Network], None]] = {
     "Pajek": read_pajek,
     "GDF": read_gdf,
     SIF: read_sif,
-    "node-link JSON": read_node_link,
+    TGF: read_tgf,
+    JSON: read_node_link,
     RDF: read_rdf,
 }
 _XML = rb"\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*+>\s*)*+<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?"
@@ -47,7 +49,8 @@ _STARTS = {
     "Pajek": rb"(?i:(?:\s+|%[^\r\n]*|\*network[^\r\n]*)*+\*vertices\s+\d)",
     "GDF": _COMMENTS + rb"(?i:(?:node|edge)def\s*>)",
     matrix_market.FORM: rb"(?i:%%MatrixMarket)",
-    "node-link JSON": (
+    TGF: rb"(?:\d+ [^\d\s][^\n]*\n)++#\r?\n\d+ \d",
+    JSON: (
         rb'\s*(?:\{\s*"directed"\s*:\s*\w+\s*,\s*"(?:multigraph|graph|edges|links|nodes)"'
         rb'|\{.*?"nodes"\s*:\s*(?:\[\s*\{|\{\s*"[^"]*"\s*:\s*\{)'
         rb'|[{\[].*?"elements"\s*:\s*(?:\{\s*"(?:nodes|edges)"|\[\s*\{\s*"(?:data|group)")'
@@ -58,7 +61,9 @@ _STARTS = {
         rb"|" + _TERM + rb"\s*(?:<[^<>\s]*+>|a\s)[^\r\n]*[.;,][ \t]*(?:#[^\r\n]*)?(?:[\r\n]|\Z))"
     ),
 }
-_ENDINGS = {".sif": SIF, ".ttl": RDF}  # SIF looks like any table, and Turtle starts in many ways.
+# SIF and TGF may look like any table, and Turtle starts in many ways.
+_ENDINGS = {".sif": SIF, ".tgf": TGF, ".ttl": RDF}
+_FIRST_LIST = re.compile(rb'\s*\{\s*"(nodes|links|edges)"\s*:\s*\[')
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".7z")
 
 
@@ -68,7 +73,13 @@ def recognise(path: Path, head: bytes) -> str | None:
     start = head.removeprefix(codecs.BOM_UTF8)
     ending = Path(path.stem if path.suffix in _COMPRESSED else path).suffix.lower()
     found = (form for form, mark in _STARTS.items() if re.match(mark, start, re.S))
-    return next(found, _ENDINGS.get(ending))
+    form = next(found, _ENDINGS.get(ending))
+    # Without nodes, a list of links is a table. They may come after any number of links.
+    if not form and (first := _FIRST_LIST.match(start)):
+        other = rb"links|edges" if first[1] == b"nodes" else rb"nodes"
+        with streams.open_stream(path) as stream:
+            return JSON if re.search(rb'"(?:%s)"\s*:\s*\[' % other, stream.read()) else None
+    return form
 
 
 def check_options(path: Path, form: str | None, options: TableOptions) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import starmap
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
 from sixhop.importers.formats.network import (
+    LIST,
     MUTUAL,
     ONE_WAY,
     TYPE,
@@ -106,10 +108,18 @@ def _tags(network: Network, titles: Sequence[str]) -> tuple[np.ndarray, pa.Array
     """An attribute may be repeated, or hold a list."""
     parts = [_texts(network, [])]
     for title in titles:
-        parts += network.node_values[title]
-        parts += [_texts(network, [title])] if title in network.nodes.defaults else []
+        found = network.node_values[title] + [_texts(network, [title])] * (
+            title in network.nodes.defaults
+        )
+        parts += starmap(_listed, found) if network.nodes.kinds.get(title) == LIST else found
     rows, tags = split_tags(pa.concat_arrays([values for _, values in parts]))
     return np.concatenate([entries for entries, _ in parts])[rows], tags
+
+
+def _listed(entries: np.ndarray, cells: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    lists = pc.split_pattern_regex(pc.utf8_trim(cells, "[]"), "[|,;]")
+    items = pc.utf8_trim(lists.flatten(), " \"'")
+    return entries[lists.value_parent_indices()], items
 
 
 def _labels(

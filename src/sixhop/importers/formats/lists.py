@@ -1,4 +1,4 @@
-"""Read the two formats that are little more than lists: Cytoscape's SIF and GUESS's GDF."""
+"""Read the formats that are little more than lists: Cytoscape's SIF, yEd's TGF and GUESS's GDF."""
 
 import re
 
@@ -29,6 +29,20 @@ def read_sif(network: Network) -> None:
             network.add_node(source)
         for target in more[1:]:
             network.add_link(source, target, UNSAID, [(TYPE, more[0])])
+
+
+def read_tgf(network: Network) -> None:
+    """Nodes, a line with `#`, and links. What follows the ids in a line is a label."""
+    network.labels_are_names, are_links = True, False
+    for _, line in network.text.lines() if network.begin() else ():
+        if line.strip() == "#":
+            are_links = True
+        elif are_links:
+            source, target, label = [*line.strip().split(maxsplit=2), "", ""][:3]
+            network.add_link(source, target, UNSAID, [("label", label)] if label else ())
+        else:
+            node, label = [*line.strip().split(maxsplit=1), ""][:2]
+            network.add_node(node, [("label", label)])
 
 
 def read_gdf(network: Network) -> None:

@@ -24,6 +24,7 @@ from sixhop.tables.cells import composed
 
 UNSAID, ONE_WAY, MUTUAL = range(3)
 TYPE = "type"  # The attribute of a link that is always kept, where a format has it.
+LIST = "list"  # The kind of an attribute whose values are like `a|b` or `[a, b]`.
 _DIRECTIONS = {
     **dict.fromkeys(["true", "1", "directed"], ONE_WAY),
     **dict.fromkeys(["false", "0", "undirected", "mutual"], MUTUAL),

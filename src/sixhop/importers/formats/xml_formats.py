@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from sixhop.importers.formats.network import (
+    LIST,
     ONE_WAY,
     UNSAID,
     Cells,
@@ -87,8 +88,9 @@ def read_gexf(network: Network) -> None:
         for element, (domain,) in zip(lists, tree.records(lists, "class"), strict=True):
             attributes = network.links if domain == "edge" else network.nodes
             declared = tree.children([element], "attribute")
-            for key, title, default in _declarations(tree, declared, "id", "title"):
+            for key, title, kind, default in _declarations(tree, declared, "id", "title", "type"):
                 attributes.declare(key, title, default)
+                attributes.kinds |= {title or key: LIST} if kind.startswith("list") else {}
         nodes, edges = tree.children(chosen, "node"), tree.new(tree.children(chosen, "edge"))
         cells = _gexf_cells(tree, nodes, ("label",))
         network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))

@@ -1,0 +1,110 @@
+"""Knowledge graphs in N-Triples and Turtle."""
+
+import gzip
+import sys
+
+import pytest
+from test_formats import column, links, rows
+
+from sixhop import Graph, InputError
+from sixhop.store.info import TAGS
+
+PREFIXES = """\
+@prefix : <http://people.example/> .
+@prefix geo: <http://places.example/> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+"""
+PEOPLE = """
+:ann a :Person ; :knows :bob ; :age 40 ; :name "A. Lee" ;
+    rdfs:label "Anne"@fr, "Ann Lee", "Ann"@en-GB .
+:bob a :Person, :Pilot ; :worksFor :acme ; rdfs:label "Robert"@fr .
+:cy :age 7 .
+"""
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(text, name="graph"):
+        (path := tmp_path / name).write_text(PREFIXES + text, encoding="utf-8")
+        return path
+
+    return save
+
+
+def test_types_tags_labels_and_literals(save):
+    graph = Graph.from_files(save(PEOPLE))
+    assert {*graph} == {"ann", "bob", "acme", "cy"}
+    assert {*rows(graph)} == {
+        ("ann", "bob", ("type", "knows")),
+        ("bob", "acme", ("type", "worksFor")),
+    }
+    assert column(graph, TAGS) == {"ann": ["Person"], "bob": ["Person", "Pilot"]}
+    assert links(graph) == "Ann>bob bob>acme"
+    assert graph.path("http://people.example/ann", "acme") == ["ann", "bob", "acme"]
+    assert graph.info.dropped == {
+        "literals": 3,
+        "labels in other languages": 2,
+        "second labels of ids": 1,
+    }
+
+
+def test_labels_may_be_in_another_language_or_predicate(save):
+    assert links(Graph.from_files(save(PEOPLE), language="fr")) == "Anne>Robert Robert>acme"
+    graph = Graph.from_files(save(PEOPLE), label_columns="name", tag_columns="age")
+    assert (graph.label("ann"), column(graph, TAGS)["cy"]) == ("A. Lee", ["7"])
+
+
+def test_n_triples(tmp_path):
+    text = '<urn:x:a> <urn:x:p> <http://b.example/Zo%C3%AB> .\n_:b <urn:x:q> "a b c" .\n'
+    (path := tmp_path / "triples").write_text(text)
+    assert links(Graph.from_files(path)) == "a>Zoë"
+
+
+def test_iris_never_merge(save):
+    text = ":ann :likes :Paris ; a :City . geo:Paris geo:Likes geo:France ; a geo:City ."
+    graph = Graph.from_files(save(text))
+    assert (len(graph), graph.distance("ann", "France")) == (4, None)
+    assert graph.path("geo:Paris", "France") == ["geo:Paris", "France"]
+    assert {row[2][1] for row in rows(graph)} == {"likes", "geo:Likes"}
+    assert column(graph, TAGS) == {"ann": ["City"], "geo:Paris": ["geo:City"]}
+
+
+FIRST = ":ann :likes :Paris, [ :near :bob ] ."
+SECOND = "geo:Paris :near geo:France . :Paris :likes :cy . _:x :near :di ."
+
+
+def check_two_files(graph):
+    assert (len(graph), graph.path("ann", "cy")) == (9, ["ann", "Paris", "cy"])
+    assert [graph.distance("ann", end) for end in ("bob", "France", "di")] == [2, None, None]
+
+
+def test_nor_do_those_of_two_files(save):
+    check_two_files(Graph.from_files(save(FIRST, "1"), save(SECOND, "2")))
+
+
+def test_blank_nodes_get_the_same_names_each_time(save):
+    assert [*Graph.from_files(save(FIRST))] == [*Graph.from_files(save(FIRST))]
+
+
+def test_a_fault_has_its_line(save):
+    with pytest.raises(InputError, match="line 5 cannot be read as RDF"):
+        Graph.from_files(save(":a :b :c .\n:a :b nowhere:c ."))
+    path = save(":a :b :c .")
+    path.write_bytes(path.read_bytes() + '\n:a :b "é" .'.encode("cp1252"))
+    with pytest.raises(InputError, match="line 5 is not UTF-8"):
+        Graph.from_files(path)
+
+
+def test_without_the_extra(save, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyoxigraph", None)
+    with pytest.raises(InputError, match=r"sixhop\[rdf\]"):
+        Graph.from_files(save(PEOPLE))
+
+
+def test_dbpedia(data):
+    path = data / "links/dbpedia-music.ttl.gz"
+    graph = Graph.from_files(path, label_columns=["hasName", "hasTitle"])
+    assert graph.label("David_Bowie") == "David Bowie"
+    lines = {tuple(line.split(maxsplit=2)) for line in gzip.open(path, "rt") if line.strip()}
+    pairs = {(s, o[:-3]) for s, p, o in lines if p != "a" and o.startswith("<")}
+    assert graph.info.links == sum(s != o for s, o in pairs)
