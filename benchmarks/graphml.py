@@ -1,5 +1,6 @@
 """`sixhop import` of a generated GraphML file, beside igraph's reader."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -36,6 +37,14 @@ def write(path: Path, nodes: int, links: int, weights: bool) -> None:
         file.write("  </graph>\n</graphml>\n")
 
 
+def measured(what: str, *command: object) -> tuple[float, float]:
+    """Return the seconds by the clock, and those of CPU time."""
+    before, done, after = os.times(), run(*command), os.times()
+    cpu = sum(after[2:4]) - sum(before[2:4])
+    report(what, seconds=done.seconds, CPU_seconds=cpu, peak_GB=done.peak_gb)
+    return done.seconds, cpu
+
+
 @click.command()
 @click.option("--nodes", default=1_000_000)
 @click.option("--links", default=10_000_000)
@@ -45,10 +54,9 @@ def graphml(nodes: int, links: int, weights: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "graph.graphml"), Path(folder, "graph.hop")
         write(source, nodes, links, weights)
-        ours = run(*SIXHOP, "import", source, "-o", output, *["--link-columns", "all"] * weights)
+        options = ["--link-columns", "all"] * weights
+        ours = measured("sixhop import", *SIXHOP, "import", source, "-o", output, *options)
+        theirs = measured("igraph", sys.executable, "-c", IGRAPH, source)
         info = Graph.open(output).info
         report("graph", nodes=info.nodes, links=info.links, GB=source.stat().st_size / 1e9)
-        report("sixhop import", seconds=ours.seconds, peak_GB=ours.peak_gb)
-        theirs = run(sys.executable, "-c", IGRAPH, source)
-    speed_up = theirs.seconds / ours.seconds
-    report("igraph", seconds=theirs.seconds, peak_GB=theirs.peak_gb, speed_up=speed_up)
+    report("speed-up", by_the_clock=theirs[0] / ours[0], in_CPU_time=theirs[1] / ours[1])

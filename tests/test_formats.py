@@ -38,7 +38,7 @@ def read(save):
 
 def links(graph):
     """As `a>b`, or as `a-b` if the graph is undirected, and by label."""
-    pairs = ([str(graph.label(n) or n) for n in pair] for pair in graph.to_networkx().edges)
+    pairs = ([str(graph.label(n) or n) for n in pair] for pair in {*graph.to_networkx().edges()})
     joined = (">".join(p) if graph.info.directed else "-".join(sorted(p)) for p in pairs)
     return " ".join(sorted(joined))
 
@@ -369,6 +369,34 @@ def test_our_graphml_comes_back_whole(read, tmp_path, directed, kept):
     assert again.info.link_columns == graph.info.link_columns
     for which in (TAGS, DESCRIPTION):
         assert column(again, which) == column(graph, which)
+
+
+@pytest.mark.parametrize("kept", [(), "rows", "miles"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        graphml(
+            '<node id="c"><data key="label">Cy</data></node><node id="d"/>'
+            '<edge source="b" target="c" directed="false"><data key="miles">7</data></edge>'
+        ),
+        "nodedef>name,label / c,Cy / d / edgedef>node1,node2,directed,miles / b,c,false,7",
+    ],
+)
+def test_an_update_takes_links_labels_and_lone_nodes(read, save, text, kept):
+    graph = read("source,target,miles / a,b,5", "first", directed=True, link_columns=kept)
+    graph = graph.updated(add=save(text))
+    assert (links(graph), len(graph)) == ("Cy>b a>b b>Cy", 4)
+    assert kept != "miles" or rows(graph)["c", "b", ("miles", 7)] == 1
+    assert links(graph.updated(remove=save(text))) == "a>b"
+
+
+def test_an_update_by_the_command(read, save, run, tmp_path):
+    read("a pp b", "first.sif", directed=True, output=(path := tmp_path / "graph.hop"))
+    node = '<node id="c"><data key="who">Cy</data><data key="club">go</data></node>'
+    added = save(f'<graphml><graph/><graph edgedefault="directed">{node}{BC}</graph></graphml>')
+    options = "--network", "2", "--label-columns", "who", "--tag-columns", "club"
+    run("update", "-g", path, "--add", added, *options)
+    assert (links(graph := Graph.open(path)), column(graph, TAGS)) == ("a>b b>Cy", {"c": ["go"]})
 
 
 def test_real_files(data):

@@ -3,6 +3,7 @@
 import gzip
 import sys
 
+import pyoxigraph
 import pytest
 from test_formats import column, links, rows
 
@@ -82,6 +83,16 @@ def test_nor_do_those_of_two_files(save):
     check_two_files(Graph.from_files(save(FIRST, "1"), save(SECOND, "2")))
 
 
+def test_nor_do_those_of_an_update(save):
+    graph = Graph.from_files(save(FIRST + ':ann a :Pilot ; rdfs:label "Ann" .', "1"))
+    second = save(SECOND + ':ann a :Person . :cy rdfs:label "Cy" .', "2")
+    check_two_files(graph := graph.updated(add=second))
+    check_two_files(graph.updated(add=second))
+    assert (graph.label("ann"), graph.label("cy")) == ("Ann", "Cy")
+    assert sorted(column(graph, TAGS)["ann"]) == ["Person", "Pilot"]
+    assert graph.updated(remove=second).distance("ann", "cy") is None
+
+
 def test_blank_nodes_get_the_same_names_each_time(save):
     assert [*Graph.from_files(save(FIRST))] == [*Graph.from_files(save(FIRST))]
 
@@ -105,6 +116,10 @@ def test_dbpedia(data):
     path = data / "links/dbpedia-music.ttl.gz"
     graph = Graph.from_files(path, label_columns=["hasName", "hasTitle"])
     assert graph.label("David_Bowie") == "David Bowie"
-    lines = {tuple(line.split(maxsplit=2)) for line in gzip.open(path, "rt") if line.strip()}
-    pairs = {(s, o[:-3]) for s, p, o in lines if p != "a" and o.startswith("<")}
-    assert graph.info.links == sum(s != o for s, o in pairs)
+    triples = pyoxigraph.parse(gzip.decompress(path.read_bytes()), pyoxigraph.RdfFormat.TURTLE)
+    pairs = {
+        (subject, value)
+        for subject, predicate, value, _ in triples
+        if isinstance(value, pyoxigraph.NamedNode) and not predicate.value.endswith("#type")
+    }
+    assert graph.info.links == sum(subject != value for subject, value in pairs)

@@ -12,6 +12,7 @@ from sixhop.cli import terminal
 from sixhop.cli.options import (
     FILE,
     Command,
+    comma_separated,
     gathered,
     graph_option,
     json_option,
@@ -97,6 +98,8 @@ def _edit_options(command: Command) -> Command:
 @adjacency_option
 @network_option
 @language_option
+@click.option("--label-columns", metavar="A,B", help="The attributes in a graph file with labels.")
+@click.option("--tag-columns", metavar="A,B", help="The attributes in a graph file with tags.")
 @live_options
 @click.option("-o", "--output", type=FILE, help="Write here, and leave the graph as it is.")
 @click.option(
@@ -112,6 +115,8 @@ def update(
     adjacency: Literal["list", "matrix"] | None,
     network: str | None,
     language: str | None,
+    label_columns: str | None,
+    tag_columns: str | None,
     live: Live,
     output: Path | None,
     force: bool,
@@ -146,6 +151,7 @@ def update(
         "--network",
         "--language",
     )
+    only_with("--add", "add" in tables, "--label-columns", "--tag-columns")
     only_with("-o or --live", output or live.live, "--force")
     path = catalog.locate(graph)
     is_in_place = not output or output.resolve() == path.resolve()
@@ -163,6 +169,8 @@ def update(
             "network": network,
             "language": language,
             "link_columns": link_columns,
+            "label_columns": comma_separated(label_columns),
+            "tag_columns": comma_separated(tag_columns),
         },
     )
     done = update_graph(GraphFile.open(path), edits, output or path, overwrite=force or is_in_place)

@@ -35,7 +35,8 @@ def with_values(links: Links, info: Info, options: TableOptions) -> Iterator[Lin
 
     `options` are the user's own.
     """
-    for batch in _typed(links, info, options) if info.link_columns else links.batches:
+    bare = (batch._replace(values={}) for batch in links.batches)  # A file may bring its own.
+    for batch in _typed(links, info, options) if info.link_columns else bare:
         yield batch
         if info.directed and (batch.mutual is not None or links.directed is False):
             back = batch.swapped() if batch.mutual is None else batch.filter(batch.mutual).swapped()

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -22,7 +22,7 @@ from sixhop.edit.notes import EDITED, with_note
 from sixhop.edit.rows import RowChanges, Values
 from sixhop.edit.update import Changes, Update
 from sixhop.importers.link_files import open_links
-from sixhop.importers.links import NODE_TABLE, LinkBatch, Reading
+from sixhop.importers.links import NODE_TABLE, KnownNames, LinkBatch, Links, Reading
 from sixhop.importers.plain_texts import mark
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
@@ -66,6 +66,10 @@ class EditTables:
         options = {each.name for each in fields(TableOptions)} & given.keys()
         if unknown := sorted(given.keys() - options - {each.name for each in fields(cls)}):
             raise TypeError(f"updated() got an unexpected keyword argument {unknown[0]!r}")
+        links = [*_each(given.get("add", ())), *_each(given.get("remove", ()))]
+        for key in ("network", "language", "label_columns", "tag_columns"):
+            if given.get(key) and not any(map(_is_path, links)):
+                raise InputError(f"{key} goes with a graph file to add or remove")
         return cls(table=TableOptions(**{key: given.pop(key) for key in options}), **given)
 
 
@@ -139,6 +143,8 @@ class _Editor:
         self.counts, self.dropped = Counter[str](), Counter[str]()
         self.readings: list[Reading] = []
         self.unknown: dict[str, None] = {}
+        self._known_names = KnownNames(self._node_names)
+        self._told: dict[Column, list[tuple[int, str]]] = defaultdict(list)  # By graph files.
 
     def edits(self) -> Edits:
         edits, tables = self._edits, self._tables
@@ -236,19 +242,34 @@ class _Editor:
 
     def _describe_nodes(self) -> None:
         edits, tables = self._edits, self._tables
-        self._set(LABEL, "labels", self._firsts(tables.labels, node_tables.LABELS, "labels"))
+        labels = self._firsts(tables.labels, node_tables.LABELS, "labels")
+        self._set(LABEL, "labels", dict(reversed(self._told[LABEL])) | labels)
         descriptions = self._firsts(tables.descriptions, node_tables.DESCRIPTIONS, "descriptions")
-        self._set(DESCRIPTION, "descriptions", descriptions)
+        self._set(
+            DESCRIPTION, "descriptions", dict(reversed(self._told[DESCRIPTION])) | descriptions
+        )
         tags: dict[int, set[str]] = {}
         for node, tag in self._by_node(tables.tags, node_tables.TAGS):
             tags.setdefault(node, set()).update(
                 self._modes.tags(node, tag) if self._modes else [tag]
             )
+        tags = self._with_told_tags() | tags
         self._set(TAGS, "tags", {node: sorted(each - {""}) for node, each in tags.items()})
         texts = self._firsts(tables.texts, node_tables.TEXTS, "texts")
         edits.texts |= {node: mark(text) for node, text in texts.items()}
         if edits.texts and self._info.origin.kind not in (Kind.TABLE, Kind.PYTHON):
             raise InputError("The text of a wiki's articles is updated from the wiki, with --live")
+
+    def _with_told_tags(self) -> dict[int, set[str]]:
+        """A graph file's tags are added to those that a node has, where a table's replace them."""
+        tags = {node: set[str]() for node, _ in self._told[TAGS]}
+        old = [node for node in tags if node < self._info.nodes and TAGS in self._info.columns]
+        if old:
+            stored = read_column(self._edits.file, TAGS, np.array(old)).to_pylist()
+            tags |= zip(old, map(set, stored), strict=True)
+        for node, tag in self._told[TAGS]:
+            tags[node].update(self._modes.tags(node, tag) if self._modes else [tag])
+        return tags
 
     def _set(self, column: Column, what: str, values: Mapping[int, str | list[str]]) -> None:
         """Leave out the values that are already so."""
@@ -337,7 +358,8 @@ class _Editor:
             if is_plain and self._graph.has_any(rows[0].cells):
                 options = replace(options, header=False)
             options = with_kept_columns(options, info)
-            with open_links(source, options, self.dropped, titles=bool(info.origin.site)) as links:
+            titles, known = bool(info.origin.site), self._known_names
+            with open_links(source, options, self.dropped, titles=titles, known=known) as links:
                 # A day without changes may leave an export with nothing but its header.
                 if is_plain and len(rows) == 1 and options.header is None and links.reading.taken:
                     raise unsure(Path(links.reading.file), rows[0])
@@ -348,8 +370,23 @@ class _Editor:
                 for batch in filter(lambda batch: len(batch[0]), batches):
                     reading.first = reading.first or [names[0].as_py() for names in batch[:2]]
                     yield batch.swapped() if is_swapped else batch
-                for side, alone in links.nodes if adds else ():
-                    self._add_missing(self._spelt(alone.to_pylist()), side)
+                if adds:
+                    self._take_nodes(links)
+
+    def _take_nodes(self, links: Links) -> None:
+        """Add the nodes that a file lists, and note what it says of them."""
+        for side, alone in links.nodes:
+            self._add_missing(self._spelt(alone.to_pylist()), side)
+        for column, side, names, values in links.node_values:
+            nodes = self._nodes(self._spelt(names.to_pylist()), side)
+            self._told[column] += zip(nodes.tolist(), values.to_pylist(), strict=True)
+        if links.aliases:
+            aliases, nodes = (each.to_pylist() for each in links.aliases)
+            self._set_aliases(NodeRows(self._spelt(nodes), aliases, None))
+
+    def _node_names(self, names: list[str]) -> list[str | None]:
+        nodes = self._edits.nodes(names).tolist()
+        return [None if node == UNKNOWN else self._edits.name(node) for node in nodes]
 
     def _rows(self, table: Pairs | NameList, contents: Contents) -> list[NodeRows]:
         """The user's choice of columns is for the tables of links, if there are any."""

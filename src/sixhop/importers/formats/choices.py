@@ -183,7 +183,8 @@ def _first_side(network: Network) -> int:
     )
     if network.options.two_mode and not is_two_mode:
         raise InputError(
-            f"{path} is {network.text.form}, whose nodes are apart already. Leave --two-mode out"
+            f"{path} is {network.text.form}, and does not put its nodes on two sides. "
+            "A two-mode graph, as with --two-mode, needs a table"
         )
     return count if is_two_mode else 0
 

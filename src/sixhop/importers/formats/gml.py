@@ -15,6 +15,7 @@ _PAIR = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w+;")
 _STRUCTURE = ("id", "source", "target", "directed")
+_LIST_START = "_networkx_list_start"  # It comes before the item of a list of one.
 _Fields = list[tuple[str, str]]
 
 
@@ -24,6 +25,8 @@ def read_gml(network: Network) -> None:
     stack: list[tuple[str, _Fields]] = [("", [])]
     has_begun = False
     for key, value in _pairs(network.text):
+        if value == _LIST_START:
+            continue
         if value is not None:
             stack[-1][1].append((key, value))
         elif key:

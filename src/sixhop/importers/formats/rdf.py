@@ -78,6 +78,8 @@ class _Reader:
             network.add_node(node, fields)
         iris = network.ids().to_pylist()
         names = network.known.node_names(iris)
+        # A node that the graph has already keeps its label.
+        last_labels = [name or short_name(iri) for name, iri in zip(names, iris, strict=True)]
         for spell in (short_name, self._prefixed, str):
             spelt = [spell(iri) for iri in iris]
             uses, taken = Counter([*spelt, *iris]), network.known.node_names(spelt)
@@ -88,8 +90,7 @@ class _Reader:
             ]
             if all(names):
                 break
-        network.names = strings(names)
-        network.last_labels = strings([*map(short_name, iris)])
+        network.names, network.last_labels = strings(names), strings(last_labels)
 
     def _add_literal(self, node: str, title: str, text: str, language: str | None) -> None:
         network, fields = self._network, self._nodes.setdefault(node, [])

@@ -85,9 +85,9 @@ def read_gexf(network: Network) -> None:
         if (chosen := _chosen(network, tree, "defaultedgetype")) is None:
             continue
         lists = tree.children(chosen, "attributes")
-        for element, (domain,) in zip(lists, tree.records(lists, "class"), strict=True):
-            attributes = network.links if domain == "edge" else network.nodes
-            declared = tree.children([element], "attribute")
+        of_links = np.array([each == "edge" for each in tree.get(lists, "class").to_pylist()], bool)
+        for attributes, own in ((network.nodes, ~of_links), (network.links, of_links)):
+            declared = tree.children(lists[own], "attribute")
             for key, title, kind, default in _declarations(tree, declared, "id", "title", "type"):
                 attributes.declare(key, title, default)
                 attributes.kinds |= {title or key: LIST} if kind.startswith("list") else {}
