@@ -106,7 +106,7 @@ class Writer:
             checked.remember(self._real, status)
         written = GraphFile.open(self.path, check=False)
         self._header = written.container.header
-        note = old and old.note
+        note = old.note if old else None
         lost_note = None if (written.info.origin.note or "").startswith(note or "") else note
         with suppress(OSError, InputError):  # The graph is written, whatever becomes of its maps.
             maps.empty_outdated(self._real, written.container.fingerprint, lost_note)
