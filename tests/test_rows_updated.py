@@ -10,6 +10,7 @@ from test_rows_kept import DAY, each_direction, edges, graph_of, multigraph, row
 from sixhop import Graph
 from sixhop.base.errors import InputError
 from sixhop.edit import update
+from sixhop.edit.edits import Edits
 from sixhop.edit.tables import EditTables, update_graph
 from sixhop.export.files import export_graph
 from sixhop.store.links.rows import Rows
@@ -158,3 +159,30 @@ def test_an_export_comes_back_whole(suffix, tmp_path):
     assert rows_of(Graph.from_files(path, directed=True, link_columns="all")) == rows_of(graph)
     assert graph.updated(add=path).info.rows == graph.info.rows
     assert graph.updated(remove=path).info.links == 0
+
+
+def test_many_rows_of_one_link_go_without_comparing_each_with_each():
+    count = 200_000
+    frame = {"source": ["a"] * count, "target": ["b"] * count, "n": [*range(count)]}
+    graph = Graph.from_frame(frame, link_columns=["n"])
+    new = graph.updated(remove={name: cells[1:] for name, cells in frame.items()})
+    assert rows_of(new) == counted([("a", "b", {"n": 0})])
+
+
+def test_edits_that_know_nothing_of_rows_leave_each_link_with_some():
+    """An update from a wiki makes such edits."""
+    edits = Edits(graph_of([*TRIPS, ("a", "c", {"n": 3})]).numbered.file)
+    edits.clear_links("all", edits.nodes(["a"]))
+    edits.add_links("all", edits.nodes(["a", "c"]), edits.nodes(["b", "b"]))
+    assert counted(stored(update.Update(edits).build())) == counted([*TRIPS, ("c", "b", {})])
+
+
+def test_the_commands_tell_of_rows(run, tmp_path):
+    graph_of(TRIPS).save(old := tmp_path / "old.hop")
+    edits, new = table(tmp_path, "a,b,2\n"), tmp_path / "new.hop"
+    done = run("update", "-g", old, "--remove", edits, "--link-columns", "n=3", "-o", new)
+    assert "0 added, 1 removed" in done.stdout
+    assert "a → b\n  - n 2, how secret\n" in run("diff", old, new).stdout
+    assert "n (number), how (text)" in run("info", "-g", new).stdout
+    sharded = run("shard", "-g", new, "--parts", 2, "-o", tmp_path / "shards")
+    assert "the rows and their link columns (n, how)" in sharded.stdout

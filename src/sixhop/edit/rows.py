@@ -56,16 +56,15 @@ class RowChanges:
 
     def remove(self, sources: np.ndarray, targets: np.ndarray, values: Values) -> np.ndarray:
         """Remove the rows that have the values given. Tell which of the links have none left."""
-        given = self._table(keys_of(sources, targets), values)
-        owners, rows = self._rows.of_links(given[0])
+        given = self._table(self._links_of(keys_of(sources, targets)), values)
+        keys = distinct(given[0])  # Each link's rows are read once, however many are to go.
+        owners, rows = self._rows.of_links(keys)
         compared = [True, *(name in values for name, _ in self._rows.columns), False]
-        stored = self._stored(given[0, owners], rows)
-        matches = cells.are_among(stored[compared], given[compared])
-        self._cut = distinct(self._cut, rows[matches])
-        has_rows = np.bincount(owners, minlength=len(sources)) > 0
-        is_absent = has_rows & ~cells.are_among(given[compared], stored[compared])
+        stored, wanted = self._stored(keys[owners], rows)[compared], given[compared]
+        self._cut = distinct(self._cut, rows[cells.are_among(stored, wanted)])
+        is_absent = np.isin(given[0], stored[0]) & ~cells.are_among(wanted, stored)
         self.counts["rows_already_absent"] += int(is_absent.sum())
-        return np.bincount(owners[~np.isin(rows, self._cut)], minlength=len(sources)) == 0
+        return ~np.isin(given[0], stored[0, ~np.isin(rows, self._cut)])
 
     def settle(self, links: LinkChanges) -> None:
         """Leave no row without its link, and no link without a row."""
@@ -79,7 +78,7 @@ class RowChanges:
             is_there = cells.are_among(self._alike(new), self._alike(self._at(rows[~is_cut])))
             self.counts["rows_already_there"] += int(is_there.sum())
             new = new[:, ~is_there]
-        bare = np.setdiff1d(links.added, new[0] if self._info.directed else mutual_keys(new[0]))
+        bare = np.setdiff1d(links.added, self._links_of(new[0]))
         # A row that goes and comes back is no change.
         rows = distinct(rows[is_cut])
         gone, come = cells.unmatched(self._at(rows), new)
@@ -140,6 +139,9 @@ class RowChanges:
                     numbers = new.view(np.float64)
                     parts = spliced(values, numbers.astype("f4") if fit_float32(new) else numbers)
                 output.add_stream(f"{prefix}.values", parts)
+
+    def _links_of(self, keys: np.ndarray) -> np.ndarray:
+        return keys if self._info.directed else mutual_keys(keys)
 
     def _table(self, keys: np.ndarray, values: Values) -> np.ndarray:
         columns = (
