@@ -112,6 +112,8 @@ class Container:
         self.header = header  # With its checksum, it tells this graph from any other.
         contents = json.loads(table)
         self.description: Json = contents["graph"]
+        if (version > VERSION_WITHOUT_ROWS) != ("rows" in self.description):
+            raise self.damaged("its version does not fit its contents")  # No checksum covers it.
         # The checksum covers those of all sections. An update that changes none passes it on.
         self.fingerprint = int(self.description.get("same_as", checksum))
         self.sections = {name: Section(*fields) for name, fields in contents["sections"].items()}
