@@ -74,6 +74,12 @@ def test_ids_of_two_kinds_do_not_merge_across_files(read):
     assert (links(graph), kinds(graph)) == ({"1>2", "6>7"}, {"creationDate": "date"})
 
 
+def test_a_node_table_of_another_kind_labels_nothing(read, table):
+    films = table(":ID(Film),title\n1,Up\n2,Down\n")
+    with pytest.raises(InputError, match="'1' is an id of both Film and Person"):
+        read(":START_ID(Person),:END_ID(Person)\n1,2\n", labels=films)
+
+
 MIXED = "Source,Target,Type,Weight\nann,bob,Directed,1\nbob,cy,Undirected,2\n"
 
 

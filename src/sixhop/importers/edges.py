@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
 from sixhop.base.threads import ordered_map
+from sixhop.importers.id_spaces import IdSpaces
 from sixhop.importers.link_files import open_links
 from sixhop.importers.links import KnownNames, LinkBatch, Links, NodeValues, Reading
 from sixhop.importers.pending_rows import PendingRows
@@ -48,7 +49,7 @@ class Edges:
         self._headers: dict[str, str] = {}
         self._is_presumed_mutual = True
         self._node_values: list[NodeValues] = []
-        self._spaces = _IdSpaces()
+        self._spaces = IdSpaces()
         self._aliases: dict[str, str] = {}
         self._node_of, self._labelled = np.empty(0, np.uint32), np.empty(0, bool)
 
@@ -70,8 +71,8 @@ class Edges:
         for batch, sources, targets in self._entries(links, sides):
             if not count:
                 links.reading.first = [names[0].as_py() for names in batch[:2]]
-            if self._options.two_mode is not False and not self._titles:
-                self._spaces.check(links, (sources, targets), batch)
+            for space, *end in zip(links.id_spaces, (sources, targets), batch[:2], strict=True):
+                self.check_ids(space, links.reading.file, *end)
             self._add_batch(batch, sources, targets)
             links.reading.kept |= dict.fromkeys(batch.values, "")
             is_flagged |= batch.mutual is not None
@@ -186,6 +187,14 @@ class Edges:
             aliases = builder.names.intern(Spans.of(self._aliases))
             builder.add_aliases(aliases[aliases >= known], nodes[aliases >= known])
 
+    def check_ids(self, space: str, file: str, entries: np.ndarray, names: pa.Array) -> None:
+        """Refuse to merge ids that a database counts apart, unless the user has said to."""
+        if space and self.modes:
+            self._spaces.add_side(space, file)
+        elif space and self._options.two_mode is not False:
+            is_known = entries != MISSING
+            self._spaces.claim(space, file, entries[is_known], names.filter(is_known))
+
     def add_nodes(self, names: pa.Array, side: int = 0) -> None:
         """Make nodes of the names that no link had on this side."""
         builder, new = self.builder, names.filter(self.find(names, side) == MISSING).to_pylist()
@@ -260,36 +269,6 @@ class Edges:
             texts[waiting[~free]] = prefix + texts[waiting[~free]]
             self.has_prefixes |= not free.all()
         return entries
-
-
-class _IdSpaces:
-    """Keeps person 2 of one file of a database from becoming post 2 of another."""
-
-    def __init__(self) -> None:
-        self._spaces, self._space_of = [""], np.zeros(0, np.uint16)
-
-    def check(self, links: Links, ends: Sequence[np.ndarray], batch: LinkBatch) -> None:
-        for space, entries, names in zip(links.id_spaces, ends, batch[:2], strict=True):
-            if not space:
-                continue
-            self._spaces += [space] * (space not in self._spaces)
-            if links.modes:
-                if len(self._spaces[1:]) > 2:
-                    raise InputError(
-                        f"With {links.reading.file} there are ids of {', '.join(self._spaces[1:])},"
-                        " and --two-mode keeps only two kinds apart. Import fewer files"
-                    )
-                continue
-            if (needed := int(entries.max()) + 1) > len(self._space_of):
-                self._space_of = np.pad(self._space_of, (0, needed))
-            known, own = self._space_of[entries], self._spaces.index(space)
-            if len(clashes := np.flatnonzero((known != 0) & (known != own))):
-                raise InputError(
-                    f"{links.reading.file}: {names[clashes[0]].as_py()!r} is an id of both {space} "
-                    f"and {self._spaces[known[clashes[0]]]}. Make the ids unique or import fewer "
-                    "files, or give --one-mode if the same id is the same node"
-                )
-            self._space_of[entries] = own
 
 
 class _Respelt:

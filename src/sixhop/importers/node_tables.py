@@ -136,6 +136,7 @@ def _read(table: Table, tags: list[int], side: int, edges: Edges, *, all_nodes: 
         if all_nodes:
             edges.add_nodes(ids, side)
         entries = edges.find(ids, side)
+        edges.check_ids(words.id_space(preview.names[table.columns[0]]), reading.file, entries, ids)
         known = np.flatnonzero(entries != MISSING)
         if len(known) and not matched:
             reading.first = [ids[known[0]].as_py(), labels[known[0]].as_py()]
