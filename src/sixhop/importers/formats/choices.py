@@ -45,7 +45,7 @@ def links_of(network: Network) -> Links:
         *(f"{title} (links)" for title in network.links.found if title not in kept.values()),
     ]
     directed, first_side = _direction(network), _first_side(network)
-    is_mixed = bool(directed) and _is_mutual(network)[network.link_counts > 0].any()
+    is_mixed = bool(directed and network.link_counts[_is_mutual(network)].any())
     links = Links(reading, _batches(network, names, kept, is_mixed, first_side), directed)
     links.is_presumed_mutual, links.keeps_rows = network.is_presumed_mutual, network.keeps_rows
     # A title such as "sent" would make dates of what is known to be numbers.

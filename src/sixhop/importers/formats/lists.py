@@ -8,9 +8,9 @@ _GDF_SECTION = re.compile(r"(?i)\s*(node|edge)def\s*>")
 _GDF_CELL = re.compile(
     r"""(?:^|,)\s*+(?:"((?:[^"]|""|"(?!\s*(?:,|$)))*+)"\s*|'((?:[^']|'(?!\s*(?:,|$)))*+)'\s*|([^,]*))"""
 )
-_GDF_COLUMN = re.compile(
-    r"(?is)(.*?)(?:\s(?:varchar|boolean|double|float|(?:tiny|big)?int(?:eger)?|long)\b\S*)?"
-    r"(?:\sdefault\s(.*))?"
+_GDF_DEFAULT = re.compile(r"(?i) default ")
+_GDF_TYPE = re.compile(
+    r"(?i) (?:varchar|boolean|double|float|(?:tiny|big)?int(?:eger)?|long)\b\S*$"
 )
 
 
@@ -55,8 +55,9 @@ def read_gdf(network: Network) -> None:
         if section := _GDF_SECTION.match(line):
             are_links, titles = section[1].lower() == "edge", []
             for column in line[section.end() :].split(","):
-                parts = _GDF_COLUMN.fullmatch(" ".join(column.split()))
-                title, default = (part.strip("'\"") for part in parts.groups("")) if parts else ""
+                typed, *default_value = _GDF_DEFAULT.split(" ".join(column.split()), maxsplit=1)
+                title = _GDF_TYPE.sub("", typed).strip("'\"")
+                default = "".join(default_value).strip("'\"")
                 titles.append("directed" if title.lower() == "directed" else title)
                 if titles[-1] == "directed":
                     network.directed, default_way = False, default

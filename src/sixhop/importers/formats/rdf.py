@@ -124,12 +124,12 @@ class _Reader:
 
     def _term(self, kind: str, iri: str) -> str:
         """Rules match types in any letter case. Of two that are alike, the first is short."""
-        if (name := self._terms.get((kind, iri))) is None:
+        if (kind, iri) not in self._terms:
             for name in (short_name(iri), self._prefixed(iri), iri):
                 if self._terms.setdefault((f"{kind} name", name.casefold()), iri) == iri:
                     break
             self._terms[kind, iri] = name
-        return name
+        return self._terms[kind, iri]
 
     def _prefixed(self, iri: str) -> str:
         for prefix, start in self._parser.prefixes.items():
