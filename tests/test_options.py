@@ -116,7 +116,7 @@ def test_served_graphs_add_up(call, monkeypatch):
     monkeypatch.setattr(server, "serve", lambda shelf, **_: shelves.append(shelf))
     Graph.from_edges([1], [2]).save("b.hop")
     call("serve -g b.hop -g sample")
-    assert [*shelves[0].served] == ["b", "sample", "people"]
+    assert [*shelves[0].served] == ["b", "sample"]
     Graph.from_edges([1], [2]).save("sample.hop")
     with pytest.raises(InputError, match="Two graphs would be served as 'sample'"):
         call("serve -g sample.hop -g sample")
