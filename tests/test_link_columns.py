@@ -254,6 +254,13 @@ def test_each_edge_of_networkx_is_one_row(kind):
     assert Graph.from_networkx(graph, link_columns="rows").info.rows == len(expected)
 
 
+@pytest.mark.parametrize("delimiter", [" ", ","])
+def test_an_edge_list_of_networkx_has_its_attributes_in_a_dict(read, delimiter):
+    graph = nx.DiGraph([("a", "b", {"n": 1.5}), ("b", "c", {}), ("c", "d", {"k": "x, y"})])
+    text = "\n".join(nx.generate_edgelist(graph, delimiter))
+    assert rows_of(read(text, link_columns="all")) == [*graph.edges(data=True)]
+
+
 def test_a_frame_asks_about_two_kinds_of_id():
     frame = {"org_id": [1, 2], "place_id": [2, 3]}
     with pytest.raises(InputError, match="two_mode=True"):

@@ -20,7 +20,7 @@ graph_option = click.option(
     "-g",
     "--graph",
     metavar="FILE|NAME",
-    help="A graph file, an installed name or `sample`. Default: SIXHOP_GRAPH, else the only"
+    help="A file, an installed name, `sample` or `people`. Default: SIXHOP_GRAPH, else the only"
     " installed graph.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

@@ -15,7 +15,7 @@ from sixhop.cli.places import Access, access_options
     "graphs",
     metavar="FILE|NAME",
     multiple=True,
-    help="A graph file, an installed name or `sample`. Repeat it for several. Default:"
+    help="A file, an installed name, `sample` or `people`. Repeat it for several. Default:"
     " SIXHOP_GRAPH, else all installed graphs.",
 )
 @click.option(

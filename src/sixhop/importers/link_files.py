@@ -30,6 +30,7 @@ from sixhop.store.names.interner import Interner
 from sixhop.tables import LINKS, Table, TableOptions, as_file, of_titles, open_table, shapes, words
 from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows, unless_headed
 from sixhop.tables.cells import NameCleaner, as_text
+from sixhop.tables.copies import attributes_as_columns
 from sixhop.tables.objects import Source, name_column
 from sixhop.tables.sample import ANY_SEPARATOR, Sample, take_sample
 from sixhop.tables.table import MemoryTable, TextTable
@@ -89,7 +90,14 @@ def open_links(
                 yield _of_table(table, (), titles) if table else empty
         else:
             sample = take_sample(path, options, ANY_SEPARATOR)
-            yield _of_text(sample, options, tally, titles) if sample.rows else empty
+            asked = options.link_columns
+            if sample.dialect.has_attributes and (asked.named or asked.everything):
+                options = replace(options, encoding="utf-8", separator=",", header=True)
+                options = replace(options, columns=options.columns or (1, 2))
+                with attributes_as_columns(sample) as copy:
+                    yield _of_text(take_sample(copy, options, ","), options, tally, titles)
+            else:
+                yield _of_text(sample, options, tally, titles) if sample.rows else empty
 
 
 def of_memory(table: MemoryTable) -> Links:

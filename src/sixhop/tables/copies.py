@@ -2,18 +2,23 @@
 
 import csv
 import io
+import re
 import shutil
 import sys
 import tempfile
+from ast import literal_eval
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sixhop.base import extras, streams
 from sixhop.base.errors import InputError
+from sixhop.tables.sample import Sample
+from sixhop.tables.text import ATTRIBUTES, BLANKS, COMMENT, Lines
 
 STANDARD_INPUT = Path("-")
 _SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_NUMPY_VALUE = re.compile(r"np\.(?:float|int)\d+\(([-+.\de]+)\)")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -75,6 +80,36 @@ def sheet_as_text(path: Path, sheet: str | None, width: int) -> Iterator[Path]:
                 for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
                     row[left] = rows[top][left]
             csv.writer(file).writerows(map(_shown, row) for row in rows)
+        yield copy
+
+
+@contextmanager
+def attributes_as_columns(sample: Sample) -> Iterator[Path]:
+    """Give NetworkX's edge list, whose lines end in a dict, as CSV with a column for each key."""
+    separator = None if sample.dialect.separator == BLANKS else sample.dialect.separator
+
+    def rows() -> Iterator[tuple[list[str], dict[str, object]]]:
+        with sample.blocks() as blocks:
+            for text in (lines := Lines(sample.path, blocks)):
+                if not text.strip() or COMMENT.match(text):
+                    continue
+                end = match.start() if (match := re.search(ATTRIBUTES, text)) else len(text)
+                written = _NUMPY_VALUE.sub(r"\1", text[end + 1 :]).strip() or "{}"
+                try:
+                    source, target = text[:end].split(separator)
+                    yield [source, target], {str(k): v for k, v in literal_eval(written).items()}
+                except (ValueError, SyntaxError, TypeError, AttributeError, RecursionError):
+                    raise InputError(
+                        f"{sample.path}, line {lines.number} is not two names and a dict of plain "
+                        "values. Save the links as CSV, or use Graph.from_networkx"
+                    ) from None
+
+    keys = [*dict.fromkeys(key for _, values in rows() for key in values)]
+    with _stand_in(sample.path.name, str(sample.path)) as copy:
+        with copy.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+            writer.writerow(["source", "target", *keys])
+            writer.writerows([*ends, *map(values.get, keys)] for ends, values in rows())
         yield copy
 
 
