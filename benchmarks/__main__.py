@@ -2,6 +2,7 @@ import click
 
 from benchmarks.beside import beside, beside_commands
 from benchmarks.cluster import cluster, cluster_memory, cluster_trips
+from benchmarks.costs import costs
 from benchmarks.doors import doors
 from benchmarks.fetch import crawl, get
 from benchmarks.game import game
@@ -32,6 +33,7 @@ COMMANDS = [
     startup,
     cold,
     rules,
+    costs,
     natural,
     whole,
     histogram,

@@ -29,11 +29,11 @@ BANNED = {"Rome", "United States", "United Kingdom"}
 RULES = Rules(avoid=["Rome", "United S*", "United K*"])
 
 
-OF_FILES = {"map", "race", "roads", "statistics"}
+OF_FILES = {"map", "race", "roads", "statistics", "link-columns"}
 OF_LINK_SOURCES = OF_FILES | {"natural"}
 WITHOUT_PAGES = OF_LINK_SOURCES | {"why", "first-link", "random"}
 LACKS = {
-    "file": set(),
+    "file": {"link-columns"},
     "wiki": OF_LINK_SOURCES | {"hubs"},
     "wiki and file": OF_FILES,
     "function": WITHOUT_PAGES
@@ -122,6 +122,35 @@ def test_stops_are_open_to_every_leg_even_if_banned(graph):
     assert (paths.distance, paths.count) == (distance, len(legs[0]) * len(legs[1]) * len(legs[2]))
     assert graph.path(stops[0], stops[3], **options) in list(paths)
     assert graph.distances([stops[0]], stops[3], **options).tolist() == [distance]
+
+
+def test_any_direction(graph):
+    rules = replace(RULES, any_direction=True)
+    for pair in [*PAIRS[:3], ("Rome", "Okapi")]:
+        oracle = nx.DiGraph(without_banned(*pair)).to_undirected()
+        expected = shortest_paths(oracle, *pair)
+        assert sorted(graph.paths(*pair, rules=rules)) == expected
+        assert graph.distances(*pair, rules=rules).tolist() == [len(expected[0]) - 1]
+        answer = graph.answer(*pair, rules=rules, why="why" not in graph.lacks)
+        assert answer.paths[0] in expected
+        ways = [ORACLE.has_edge(*link) for link in pairwise(answer.paths[0])]
+        assert [tie.direction == "forward" for tie in answer.how[0]] == ways
+        assert all(ORACLE.has_edge(hop.source, hop.target) for hop in (answer.why or [[]])[0])
+    assert sorted(graph.links_from("Okapi", rules=rules)) == sorted(oracle["Okapi"])
+    longer = graph.answer("Zebra", "Okapi", rules=rules, limit=4, longer=True).paths
+    expected = islice(nx.shortest_simple_paths(oracle, "Zebra", "Okapi"), 4)
+    assert [*map(len, longer)] == [*map(len, expected)]
+    if "text" not in graph.lacks:
+        in_text = Rules(links="text", any_direction=True)
+        found = graph.paths("Neptune", "Venus", rules=in_text)
+        assert sorted(found) == sorted(SAMPLE.paths("Neptune", "Venus", rules=in_text))
+
+
+@pytest.mark.parametrize("rule", [{"only_links": "a=1"}, {"cost": "a"}, {"strength": "rows"}])
+def test_rules_on_rows_say_what_has_them(graph, rule):
+    for ask in graph.path, graph.answer, graph.distances:
+        with pytest.raises(InputError, match="keeps no values on its links"):
+            ask("Venus", "Mars", rules=Rules(**rule))
 
 
 def test_distances(graph):

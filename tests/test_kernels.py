@@ -63,7 +63,13 @@ def fits(given, annotation):
         return given.instance_class is annotation and all(map(fits, given, fields))
     if isinstance(given, types.BaseTuple):
         return get_origin(annotation) is tuple and all(map(fits, given, get_args(annotation)))
-    scalars = {int: types.Integer, bool: types.Boolean, bytes: types.Bytes, np.float32: types.Float}
+    scalars = {
+        int: types.Integer,
+        bool: types.Boolean,
+        bytes: types.Bytes,
+        np.float32: types.Float,
+        float: types.Float,
+    }
     return isinstance(given, scalars.get(annotation, ()))
 
 
@@ -127,6 +133,11 @@ def ask_every_question(graph, source, target):
     sixhop.list_nodes(graph, sort="betweenness")
     betweenness._of_pairs(graph.numbered.search(Rules()), np.array([[100, 50], [101, 60]]))
     sixhop.open_map(graph)
+    graph.answer(target, "Okapi")
+    for size in (1, 0.1):  # Stored with single and with double precision.
+        flights = {"source": [1, 2, 1], "target": [2, 3, 3], "size": [size, size, 5]}
+        rules = Rules(cost="size", any_direction=True, max_distance=1)
+        Graph.from_frame(flights, link_columns="all").path(1, 3, rules=rules)
     levels.tree(graph, len(graph))
 
 

@@ -32,7 +32,8 @@ PAGES = {
     HUB: "[[Goal]]. [[Category:Bad]]",
     "Aside": "[[Category:Top]]",
 }
-# Each closes the way through the hub. A rule that only qualifies others comes after them.
+# Each closes the way through the hub, or finds a better one.
+# A rule that only qualifies others comes after them.
 EXAMPLES = {
     "avoid": {"avoid": [HUB]},
     "no": {"no": ["lists"]},
@@ -42,6 +43,10 @@ EXAMPLES = {
     "hubs": {"hubs": 1},
     "max_distance": {"max_distance": 0},
     "links": {"links": "text"},
+    "only_links": {"only_links": ["size<9"]},
+    "any_direction": {"any_direction": True},
+    "cost": {"cost": "size"},
+    "strength": {"strength": "nearness"},
 }
 BY_NAME = {rule.name: rule for rule in RULES}
 ENDS = {"source": "Start", "target": "Goal"}
@@ -50,7 +55,7 @@ COMMANDS = {
     "relate": ["Start Goal"],
     "batch": ["pairs.csv"],
     "links": ["Start"],
-    "common": ["Start First"],
+    "common": ["Start First --json"],
     "nodes": [""],
     "subgraph": [
         f"{chosen} -o part.hop --force"
@@ -74,7 +79,7 @@ ROUTES = {
     "race/turn": {"page": "Start", "goal": "Goal"},
     "race/score": {"route": ["Start", HUB, "Goal"]},
 }
-NO_RACE = "the distance is 3, not 2|past the rules' greatest distance"
+NO_RACE = "the distance is [13], not 2|past the rules' greatest distance"
 every_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 
@@ -86,6 +91,14 @@ def folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:  # Built so, it has both sets of links.
         patch.setattr(build_sample, "XML", dump)
         save(build_sample.build(), folder / "wiki.hop")
+    links = Graph.open(folder / "wiki.hop").to_frame()
+    links["size"] = 1 + 8 * (links["target"] == HUB)
+    links.assign(nearness=1 / links["size"]).to_csv(folder / "links.csv", index=False)
+    options = {"wiki": "en", "directed": True, "link_columns": "all"}
+    tags = {title: [re.findall(r"Category:(\w+)", text)[0]] for title, text in PAGES.items()}
+    Graph.from_files(folder / "links.csv", **options).updated(
+        tags=tags, add_nodes=["Aside"], output=folder / "rows.hop"
+    )
     (folder / "pairs.csv").write_text("source,target\nStart,Goal\n")
     return folder
 
@@ -97,8 +110,16 @@ def graph(folder):
 
 @pytest.fixture(scope="module")
 def api(graph, folder):
-    with TestClient(create_app(Shelf.of(graph), None, rooms_file=folder / "rooms")) as client:
+    with TestClient(
+        create_app(
+            Shelf.of(graph, Graph.open(folder / "rows.hop")), None, rooms_file=folder / "rooms"
+        )
+    ) as client:
         yield client
+
+
+def graph_for(rule):
+    return "rows" if rule.needs == "link-columns" else "wiki"
 
 
 def without(rule):
@@ -145,7 +166,7 @@ def test_the_class_has_the_rules_of_the_table():
 
 
 def test_the_page_names_no_rule():
-    names = "|".join(BY_NAME.keys() - {"no", "links"})  # These two are also plain words.
+    names = "|".join(BY_NAME.keys() - {"no", "links", "cost"})  # These are also plain words.
     scripts = [*STATIC.rglob("*.js")]
     assert scripts
     assert not [file for file in scripts if re.search(rf"\b({names})\b", file.read_text("utf-8"))]
@@ -173,7 +194,9 @@ def test_a_command_obeys_or_refuses(line, rule, folder, monkeypatch):
             self.run = lambda: click.echo(json.dumps(questions[0](**ENDS)["paths"]))
 
     def ask(values):
-        result = CliRunner().invoke(cli.sixhop, [*line.split(), "-g", "wiki.hop", *options(values)])
+        result = CliRunner().invoke(
+            cli.sixhop, [*line.split(), "-g", f"{graph_for(rule)}.hop", *options(values)]
+        )
         if result.exception and not isinstance(result.exception, InputError):
             raise AssertionError(result.output) from result.exception
         untimed = re.sub(r"[\d.]+ [mµ]?s\b", "", result.stdout)
@@ -188,7 +211,7 @@ def test_a_command_obeys_or_refuses(line, rule, folder, monkeypatch):
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_route_obeys_or_refuses(route, rule, api):
     def ask(values):
-        url, values = f"/api/{route}", ROUTES[route] | values
+        url, values = f"/api/{route}", ROUTES[route] | values | {"graph": graph_for(rule)}
         reply = api.post(url, json=values) if route == "batch" else api.get(url, params=values)
         body = {key: value for key, value in reply.json().items() if "seconds" not in key}
         return body, body["message"] if reply.is_error else None
@@ -197,7 +220,8 @@ def test_a_route_obeys_or_refuses(route, rule, api):
 
 
 @every_rule
-def test_the_tools_of_mcp_obey(rule, graph):
+def test_the_tools_of_mcp_obey(rule, folder):
+    graph = Graph.open(folder / f"{graph_for(rule)}.hop")
     path, neighbours, *_ = Questions(graph, NO_RULES).tools()
     assert_obeyed_or_refused(rule, lambda values: (path(**ENDS, **values)["paths"], None))
     if rule.name in inspect.signature(neighbours).parameters:

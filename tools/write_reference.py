@@ -20,6 +20,7 @@ INTERNAL = (
     "bans",
     "check_layout",
     "limit",
+    "measure",
     "natural_routes",
     "numbered",
     "shared_with",

@@ -36,6 +36,8 @@ from .query.paths import Path as Path
 from .query.paths import Paths as Paths
 from .query.rules import Rules as Rules
 from .query.searchable import Searchable as Searchable
+from .query.ties import Row as Row
+from .query.ties import Tie as Tie
 from .query.whole_graph import DistanceMap as DistanceMap
 from .query.why import Hop as Hop
 from .race.agents.agent import View as View

@@ -14,7 +14,7 @@ from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
 from sixhop.query.answer import too_far
 from sixhop.query.backend import Backend
-from sixhop.query.routes import distances_through
+from sixhop.query.routes import measure_through
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable
 from sixhop.store.names.index import AMBIGUOUS
@@ -34,7 +34,7 @@ def measure_pairs(
 ) -> Iterator[pa.RecordBatch]:
     """Yield source, target, distance, status and the table's other columns for each row.
 
-    `tally` counts the statuses.
+    Under a cost or a strength, the cost follows the distance. `tally` counts the statuses.
     """
     modes = graph.info.modes if graph.info else None
     statuses, rows = _statuses(graph, rules), 0
@@ -56,16 +56,17 @@ def measure_pairs(
                     )
                 ]
                 stops = backend.resolve(via)
-                distances = distances_through(backend, ends[0], ends[1], stops, rules, client)
+                distances, costs = measure_through(backend, ends[0], ends[1], stops, rules, client)
             faults = [end == code for end in ends for code in (UNKNOWN, AMBIGUOUS)]
             status = statuses.take(np.select([*faults, distances < 0], range(5), 5))
             tally.update({r["values"]: r["counts"] for r in status.value_counts().to_pylist()})
             rows += len(distances)
             source, target = (column.cast(pa.string()) for column in records.columns)
             distance = pa.array(distances, mask=distances < 0)
-            yield records.beside(
-                {"source": source, "target": target, "distance": distance, "status": status}
-            )
+            found = {"source": source, "target": target, "distance": distance}
+            if costs is not None:
+                found["cost"] = pa.array(costs, mask=distances < 0)
+            yield records.beside(found | {"status": status})
     if not rows:
         raise InputError(f"{path} holds no pairs")
 

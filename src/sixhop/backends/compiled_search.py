@@ -14,6 +14,7 @@ from sixhop.base.workers import DaskClient
 from sixhop.kernels.jit import entry_point
 from sixhop.kernels.search.all_paths_search import find_all_paths, new_dag_memory
 from sixhop.kernels.search.batch_search import find_distances
+from sixhop.kernels.search.either_way import are_joined
 from sixhop.kernels.search.frontier import (
     BANNED,
     NO_PATH,
@@ -79,25 +80,25 @@ class CompiledSearch:
         marks: np.ndarray | None = None,
         limit: int = NO_LIMIT,
     ) -> None:
-        self.links, self._marks, self._limit = links, marks, limit
+        self.links, self.marks, self.limit = links, marks, limit
         self._graph, self._idle = links.directions, idle
         self._workspaces: dict[Memory, Workspace] = {}
 
     @cached_property
     def banned(self) -> np.ndarray:
-        if self._marks is None:
+        if self.marks is None:
             return NO_NODES
         return np.flatnonzero(
-            np.unpackbits(self._marks, bitorder="little")[: 2 * self.links.nodes : 2]
+            np.unpackbits(self.marks, bitorder="little")[: 2 * self.links.nodes : 2]
         )
 
     def sparing(self, nodes: Sequence[int]) -> "CompiledSearch":
         """Return a search that may pass through these nodes, even if they are banned."""
         spared = np.array(nodes, np.int64)
-        if self._marks is None or not self.bans(spared).any():
+        if self.marks is None or not self.bans(spared).any():
             return self
-        mark_all(marks := self._marks.copy(), spared, UNSEEN)
-        return CompiledSearch(self.links, self._idle, marks, self._limit)
+        mark_all(marks := self.marks.copy(), spared, UNSEEN)
+        return CompiledSearch(self.links, self._idle, marks, self.limit)
 
     def _take_memory(self) -> tuple[Memory, Workspace]:
         try:
@@ -107,9 +108,7 @@ class CompiledSearch:
         return memory, self._workspaces.get(memory) or self._add_workspace(memory)
 
     def _add_workspace(self, memory: Memory) -> Workspace:
-        work = (
-            memory.work if self._marks is None else memory.work._replace(marks=self._marks.copy())
-        )
+        work = memory.work if self.marks is None else memory.work._replace(marks=self.marks.copy())
         return self._workspaces.setdefault(memory, work)
 
     @cached_property
@@ -126,7 +125,7 @@ class CompiledSearch:
         memory, work = self._take_memory()
         sources, targets = memory.start(FORWARD, source), memory.start(BACKWARD, target)
         distance = self._find_path(
-            self._graph, work, sources, targets, self._limit - spent, memory.per_node
+            self._graph, work, sources, targets, self.limit - spent, memory.per_node
         )
         route = memory.per_node[: distance + 1].tolist()
         self._idle.append(memory)
@@ -141,16 +140,24 @@ class CompiledSearch:
 
     def levels(self, side: int, node: int, depth: int) -> list[np.ndarray]:
         memory, work = self._take_memory()
-        depth = self._find_levels(self._graph[side], work, node, min(depth, self._limit))
+        depth = self._find_levels(self._graph[side], work, node, min(depth, self.limit))
         starts = work.level_starts[FORWARD, 1 : depth + 2].tolist()
         found = work.queues[FORWARD, : starts[-1]].copy()
         self._idle.append(memory)
         return [found[start:end] for start, end in pairwise(starts) if start < end]
 
+    def joins_somehow(self, source: int, target: int) -> bool:
+        if not self.links.file.info.directed:
+            return self.route(source, target) is not None
+        memory, work = self._take_memory()
+        is_joined = are_joined(self._graph, work, source, target)
+        self._idle.append(memory)
+        return is_joined
+
     def bans(self, nodes: np.ndarray) -> np.ndarray:
-        if self._marks is None:
+        if self.marks is None:
             return np.zeros(len(nodes), bool)
-        return _banned_in(self._marks, nodes)
+        return _banned_in(self.marks, nodes)
 
     def neighbours(self, side: int, node: int) -> list[int]:
         nodes = self.links.neighbours(side, [node])
@@ -164,7 +171,7 @@ class CompiledSearch:
         closed = [*avoided, route[max(fork - 1, 0)]]
         seeds = np.setdiff1d(self.links.neighbours(FORWARD, [route[fork]]), closed, True)
         # Going on without seeds would cost the length of the route, at each link of a chain.
-        if not len(seeds) or fork >= self._limit:
+        if not len(seeds) or fork >= self.limit:
             return None
         start, target = route[: fork + 1], route[-1]
         if target in seeds:
@@ -172,7 +179,7 @@ class CompiledSearch:
         (memory, work), behind = self._take_memory(), np.array(start)
         mark_all(work.marks, behind, BANNED)
         sources = memory.start(FORWARD, seeds[~_banned_in(work.marks, seeds)])
-        targets, limit = memory.start(BACKWARD, target), self._limit - fork - 1
+        targets, limit = memory.start(BACKWARD, target), self.limit - fork - 1
         distance = self._find_path(self._graph, work, sources, targets, limit, memory.per_node)
         mark_all(work.marks, behind[int(self.bans(behind[:1])[0]) :], UNSEEN)
         rest = memory.per_node[: distance + 1].tolist()
@@ -183,7 +190,7 @@ class CompiledSearch:
         memory, work = self._take_memory()
         while True:
             distance, size, paths = self._find_all_paths(
-                self._graph, work, source, target, self._limit - spent, memory.dag
+                self._graph, work, source, target, self.limit - spent, memory.dag
             )
             if size < len(memory.dag.links):
                 break
@@ -202,7 +209,7 @@ class CompiledSearch:
             tasks = np.array_split(
                 np.stack((sources, targets)), len(sources) // PAIRS_PER_WORKER + 1, 1
             )
-            work = partial(_distances_on_worker, self._marks, self._limit)
+            work = partial(_distances_on_worker, self.marks, self.limit)
             return np.concatenate([*map_on_replicas(client, self.links, work, tasks)])
         distances = np.empty(len(sources), np.int32)
         if len(sources) <= MIN_PAIRS_PER_TASK:  # Sorting and threads would take longer.
@@ -241,7 +248,7 @@ class CompiledSearch:
     def _solve(self, groups: _Groups) -> int:
         side, pairs, starts, distances = groups
         graph, (memory, work) = (self._graph[side], self._graph[1 - side]), self._take_memory()
-        self._find_distances(graph, work, pairs, starts, self._limit, memory.per_node, distances)
+        self._find_distances(graph, work, pairs, starts, self.limit, memory.per_node, distances)
         self._idle.append(memory)
         return int(starts[-1] - starts[0])
 

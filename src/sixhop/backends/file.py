@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sixhop.backends.compiled_search import CompiledSearch, Memory, marks_of
+from sixhop.backends.ruled_links import RuledLinks
 from sixhop.base.errors import InputError, UnknownNameError
+from sixhop.base.rule_table import ALL_PATHS, Effect
 from sixhop.base.sides import BACKWARD
 from sixhop.base.typedefs import Name
 from sixhop.kernels.spans import Spans
@@ -23,13 +25,15 @@ from sixhop.query.bans import (
     tagged_nodes,
 )
 from sixhop.query.features import Feature, lacks_by_language, require
+from sixhop.query.link_rules import RowRules
 from sixhop.query.neighbours import details_of
-from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.rules import NO_RULES, Rules, checked, with_effects
 from sixhop.store.columns.tags import Tags
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS, Column
 from sixhop.store.links.first_links import FirstLinks
 from sixhop.store.links.link_set import NO_NODES, LinkSet
+from sixhop.store.links.rows import Rows
 from sixhop.store.names.index import AMBIGUOUS, Names, Suggestion, as_text
 from sixhop.store.names.strings import UNKNOWN, Strings
 from sixhop.store.origin import Kind
@@ -37,6 +41,8 @@ from sixhop.store.origin import Kind
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from sixhop.backends.cheapest_search import CheapestSearch
+    from sixhop.kernels.costs.labels import Labels
     from sixhop.mediawiki.markup.article import Article
     from sixhop.store.columns.texts import Texts
 
@@ -62,6 +68,10 @@ class FileBackend:
         self._idle: list[Memory] = []
         self._unruled = CompiledSearch(self.links(), self._idle)
         self._ruled = lru_cache(REMEMBERED_RULES)(self._new_search)
+        self._ruled_links = RuledLinks(self.names, self._forget_searches)
+        self._idle_labels: list[Labels] = []
+        self._cheapest = lru_cache(REMEMBERED_RULES)(self._new_cheapest)
+        self.row_rules = lru_cache(REMEMBERED_RULES)(self._new_row_rules)
         self._tagged = lru_cache(REMEMBERED_RULES)(self._selector.with_tags)
 
     def __enter__(self) -> Self:
@@ -124,6 +134,8 @@ class FileBackend:
                 return not self.file.info.has_first_links
             case Feature.TEXT_LINKS:
                 return "text" not in self.file.info.link_sets
+            case Feature.LINK_COLUMNS:
+                return self.file.info.rows is None
             case Feature.TAGS:
                 return TAGS not in self.file.info.columns
             case Feature.DISAMBIGUATION:
@@ -179,10 +191,42 @@ class FileBackend:
             return self._unruled
         return self._ruled(rules).sparing(stops) if stops else self._ruled(rules)
 
+    def cheapest(self, rules: Rules, stops: Sequence[int] = ()) -> "CheapestSearch":
+        return self._cheapest(rules).sparing(stops) if stops else self._cheapest(rules)
+
     def _new_search(self, rules: Rules) -> CompiledSearch:
-        links = self.links(rules.links)
+        links = self.links(checked(rules, ALL_PATHS).links)
         marks = marks_of(self._selector.selections(rules), links.nodes) if rules.bans else None
+        if rules.any_direction and self.origin.kind == Kind.CRAWL and not self.origin.partial:
+            raise InputError(
+                f"{self.origin.name} is a crawl, which lacks the pages that only link into it."
+                " For --any-direction, ask the wiki with --live, or import its dump"
+            )
+        if rules.only_links or (rules.any_direction and self.file.info.directed):
+            chosen = with_effects(rules, Effect.LINK_SET, Effect.LINKS)
+            rows = self.row_rules(chosen) if rules.only_links else None
+            links = self._ruled_links.chosen(links, chosen, rows)
         return CompiledSearch(links, self._idle, marks, rules.limit)
+
+    def _new_cheapest(self, rules: Rules) -> "CheapestSearch":
+        from sixhop.backends.cheapest_search import CheapestSearch
+
+        measured = with_effects(rules, Effect.LINKS, Effect.COST)
+        plain = self.search(with_effects(rules, Effect.BANS, Effect.LINK_SET, Effect.LENGTH))
+        costs = self._ruled_links.measured(plain.links, measured, self.row_rules(measured))
+        return CheapestSearch(costs, plain, self._idle_labels)
+
+    def _new_row_rules(self, rules: Rules) -> RowRules:
+        require(self, Feature.LINK_COLUMNS)
+        return RowRules(self._rows, rules)
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return Rows(self.file)
+
+    def _forget_searches(self) -> None:
+        self._ruled.cache_clear()
+        self._cheapest.cache_clear()
 
 
 class _FileSelector(ListSelector):

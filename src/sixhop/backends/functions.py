@@ -57,7 +57,12 @@ class FunctionBackend(LinkBackend[Name]):
             require(self, Feature.TEXT_LINKS)
         bans = self._selector.selections(rules)
         self._source.lookalikes = _lookalikes([*self._source.asked])
-        return _FunctionSearch(self._source, self, Restrictions([*bans], limit=rules.limit), stops)
+        return _FunctionSearch(
+            self._source,
+            self,
+            Restrictions([*bans], limit=rules.limit, any_direction=rules.any_direction),
+            stops,
+        )
 
 
 class _FunctionSearch(LinkSearch[Name]):

@@ -5,12 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 
 from sixhop.backends.bidirectional import BidirectionalSearch, run
 from sixhop.backends.link_source import (
+    EitherWay,
     Group,
     Link,
     LinkSource,
@@ -21,13 +22,13 @@ from sixhop.backends.link_source import (
 )
 from sixhop.backends.many_targets import lists_of, routes_to_each
 from sixhop.base.budget import Meter
-from sixhop.base.errors import BudgetError
+from sixhop.base.errors import BudgetError, InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
 from sixhop.query.backend import End, Pages, Search, Selection
 from sixhop.query.bans import Selector, matching
-from sixhop.query.features import Feature, lacks_by_language
+from sixhop.query.features import Feature, lacks_by_language, reason
 from sixhop.query.paths import Dag, UnfinishedError
 from sixhop.query.rules import Rules
 from sixhop.store.info import check_link_set_name
@@ -38,9 +39,16 @@ from sixhop.store.origin import Origin
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# These need all the links at hand.
+# These need all the links at hand, or their rows.
 OF_FILES = frozenset(
-    {Feature.NATURAL, Feature.MAP, Feature.RACE, Feature.ROADS, Feature.STATISTICS}
+    {
+        Feature.NATURAL,
+        Feature.MAP,
+        Feature.RACE,
+        Feature.ROADS,
+        Feature.STATISTICS,
+        Feature.LINK_COLUMNS,
+    }
 )
 
 
@@ -71,6 +79,7 @@ class LinkSearch(Generic[Node]):
     ) -> None:
         self._source, self._restrictions, self._limit = source, restrictions, restrictions.limit
         self._numbers, self._node = numbering.numbers, numbering.node
+        self._kind = EitherWay if restrictions.any_direction else RuledSource
         self._stops = [*map(numbering.node, stops)]
 
     def route(self, source: End, target: End, spent: int = 0) -> list[int] | None:
@@ -115,7 +124,8 @@ class LinkSearch(Generic[Node]):
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
         *behind, start = map(self._node, route[: fork + 1])
         goal, taken = self._node(route[-1]), [(start, self._node(node)) for node in avoided]
-        ruled = RuledSource(self._source, self._restrictions, (start, goal), behind, taken)
+        taken += [(b, a) for a, b in taken]  # No route comes back to the fork, but against a link.
+        ruled = self._kind(self._source, self._restrictions, (start, goal), behind, taken)
         leg = self._find(ruled, [start], [goal], self._limit - fork, every_path=False)
         return leg and route[: fork + 1] + self._numbers([head for _, head in leg.links])
 
@@ -150,6 +160,9 @@ class LinkSearch(Generic[Node]):
     def confirm(self, side: int, links: Iterable[tuple[int, int]]) -> bool:
         return self._ruled().confirm(side, [(self._node(a), self._node(b)) for a, b in links])
 
+    def joins_somehow(self, source: int, target: int) -> bool:
+        return False
+
     def bans(self, nodes: np.ndarray) -> np.ndarray:
         own = [*map(self._node, nodes.tolist())]
         banned = set[Node]().union(*(ban.among(own) for ban in self._restrictions.bans))
@@ -159,7 +172,7 @@ class LinkSearch(Generic[Node]):
         return [*map(self._node, np.atleast_1d(end).tolist())]
 
     def _ruled(self, *ends: Node) -> RuledSource[Node]:
-        return RuledSource(self._source, self._restrictions, (*self._stops, *ends))
+        return self._kind(self._source, self._restrictions, (*self._stops, *ends))
 
     def _shortest(
         self, starts: list[Node], goals: list[Node], limit: int, *, every_path: bool
@@ -255,6 +268,11 @@ class LinkBackend(ABC, Generic[Node]):
     @property
     def pages(self) -> Pages:
         raise NotImplementedError
+
+    def cheapest(self, rules: Rules, stops: Sequence[int] = ()) -> NoReturn:
+        raise InputError(reason(self.origin, Feature.LINK_COLUMNS))
+
+    row_rules = cheapest
 
     def names_of(self, nodes: np.ndarray) -> list[Name]:
         return [*map(self.name, nodes.tolist())]

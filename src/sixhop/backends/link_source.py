@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from sixhop.base.sides import FORWARD
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.query.rules import NO_LIMIT
 
 Node = TypeVar("Node", bound=Hashable)
@@ -73,6 +73,7 @@ class Restrictions(Generic[Node]):
     bans: Sequence[Subset[Node]] = ()
     links_of: Callable[[Node], Collection[Node]] | None = None
     limit: int = NO_LIMIT
+    any_direction: bool = False
     banned: set[Node] = field(default_factory=set)
     only: dict[Node, Collection[Node]] = field(default_factory=dict)
 
@@ -131,6 +132,9 @@ class RuledSource(LinkSource[Node]):
         return all(near for _, near in self.allowed(side, groups))
 
     def allowed(self, side: int, groups: Sequence[Group[Node]]) -> Sequence[Group[Node]]:
+        return self._allowed_one_way(side, groups)
+
+    def _allowed_one_way(self, side: int, groups: Sequence[Group[Node]]) -> Sequence[Group[Node]]:
         restrictions, closed = self._restrictions, self._closed_links
         met = [node for _, near in groups for node in near] if restrictions.bans else []
         banned = restrictions.banned_among(met) - self._spared | self._closed_nodes
@@ -148,4 +152,38 @@ class RuledSource(LinkSource[Node]):
     def _filtered(self, side: int, replies: Replies[Node]) -> Replies[Node]:
         with closing(replies):
             for reply in replies:
-                yield reply._replace(groups=self.allowed(side, reply.groups))
+                yield reply._replace(groups=self._allowed_one_way(side, reply.groups))
+
+
+class EitherWay(RuledSource[Node]):
+    """Lists the links of both directions. Each is first held to the rules in its own direction."""
+
+    def links(self, side: int, nodes: Sequence[Node]) -> Replies[Node]:
+        with closing(super().links(side, nodes)) as replies:
+            yield from (reply._replace(finished=0) for reply in replies)
+        yield from super().links(1 - side, nodes)
+
+    def cost(self, side: int, nodes: Sequence[Node]) -> float:
+        return super().cost(side, nodes) + super().cost(1 - side, nodes)
+
+    def between(self, tails: Sequence[Node], heads: Sequence[Node]) -> Replies[Node]:
+        yield from super().between(tails, heads)
+        with closing(self._source.between(heads, tails)) as replies:
+            for reply in replies:
+                turned = [(tail, [head]) for head, near in reply.groups for tail in near]
+                yield reply._replace(groups=self._allowed_one_way(BACKWARD, turned))
+
+    def cost_between(self, tails: Sequence[Node], heads: Sequence[Node]) -> float:
+        return super().cost_between(tails, heads) + super().cost_between(heads, tails)
+
+    def confirm(self, side: int, links: Sequence[Link[Node]]) -> bool:
+        if self._restrictions.links_of:  # Either page may be the one that shows the link.
+            for tail, head in links:
+                self._restrictions.look_at([(tail, head)])
+                if head not in self._restrictions.only[tail]:
+                    self._restrictions.look_at([(head, tail)])
+        return super().confirm(side, links)
+
+    def allowed(self, side: int, groups: Sequence[Group[Node]]) -> Sequence[Group[Node]]:
+        ways = (self._allowed_one_way(way, groups) for way in (side, 1 - side))
+        return [(node, [*a, *b]) for (node, a), (_, b) in zip(*ways, strict=True)]

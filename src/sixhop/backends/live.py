@@ -118,7 +118,7 @@ class LiveBackend(LinkBackend[str]):
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         in_text = self.pages.text_links if self.link_set(rules.links) == "text" else None
-        restrictions = Restrictions(self.bans(rules), in_text, rules.limit)
+        restrictions = Restrictions(self.bans(rules), in_text, rules.limit, rules.any_direction)
         search = _CachedSearch(self._source, self, restrictions, stops)
         avoided = [
             (a.pattern, a.flags) if isinstance(a, re.Pattern) else repr(a) for a in rules.avoid

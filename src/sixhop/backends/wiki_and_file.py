@@ -15,7 +15,7 @@ from sixhop.backends.live_pages import LivePages
 from sixhop.base.sides import FORWARD
 from sixhop.mediawiki.network.api import Api
 from sixhop.query.backend import MissingPageError, Search
-from sixhop.query.features import Feature
+from sixhop.query.features import Feature, require
 from sixhop.query.rules import Rules
 from sixhop.store.links.link_set import LinkSet
 from sixhop.store.names.strings import UNKNOWN
@@ -39,6 +39,7 @@ class WikiAndFileBackend:
         self.description, self.tags = file.description, file.tags
         self.suggest_tags, self.names_of = file.suggest_tags, file.names_of
         self.tagged, self.matching = file.tagged, file.matching
+        self.cheapest = self.row_rules = live.cheapest
 
     @property
     def requests(self) -> int:
@@ -63,10 +64,13 @@ class WikiAndFileBackend:
         return name if name == "text" else self._file.link_set(name)
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
+        if rules.only_links:
+            require(self, Feature.LINK_COLUMNS)
         live_text = rules.links == "text" and self._file.lacks(Feature.TEXT_LINKS)
         if not (live_text or self.pages.changed):
             return self._file.search(rules, stops)
-        compiled = self._file.search(replace(rules, links=None) if live_text else rules)
+        one_way = replace(rules, any_direction=False, links=None if live_text else rules.links)
+        compiled = self._file.search(one_way)
 
         def banned(nodes: list[int]) -> list[int]:
             return np.compress(compiled.bans(np.array(nodes, np.int64)), nodes).tolist()
@@ -77,6 +81,7 @@ class WikiAndFileBackend:
             if live_text
             else Restrictions(bans, limit=rules.limit, only={**changed})
         )
+        restrictions.any_direction = rules.any_direction
         return LinkSearch(_FileSource(compiled.links), self, restrictions, stops)
 
     def numbers(self, nodes: Sequence[int]) -> list[int]:

@@ -224,6 +224,46 @@ RULES = (
         crawl_key=None,  # A crawl may go on with higher limits.
     ),
     LINK_SET,
+    Rule(
+        "only_links",
+        "--only-links",
+        Takes.TEXTS,
+        Effect.LINKS,
+        "Follow only the links with a row like this, such as 'miles<500'.",
+        Wording("only links with", "Only links with", "column=value"),
+        metavar="'COLUMN OP VALUE'",
+        most=50,
+        needs="link-columns",
+    ),
+    Rule(
+        "any_direction",
+        "--any-direction",
+        Takes.FLAG,
+        Effect.LINKS,
+        "Follow links against their direction too.",
+        Wording("in", "Any direction", text="any direction"),
+        needs="incoming",
+    ),
+    Rule(
+        "cost",
+        "--cost",
+        Takes.TEXT,
+        Effect.COST,
+        "Find the path whose links add up to the least in this link column.",
+        Wording("cheapest by", "Cheapest by", "Links"),
+        metavar="COLUMN",
+        needs="link-columns",
+    ),
+    Rule(
+        "strength",
+        "--strength",
+        Takes.TEXT,
+        Effect.COST,
+        "Find the path of the strongest links, by this link column or by their number of `rows`.",
+        Wording("strongest by", "Strongest by", "Links"),
+        metavar="COLUMN",
+        needs="link-columns",
+    ),
 )
 
 
@@ -241,22 +281,16 @@ class Work:
 
 
 SEARCH = Work("A search", *Effect)
-NEIGHBOURHOOD = Work(
-    "A list of neighbours",
-    Effect.BANS,
-    Effect.LINK_SET,
-    Effect.LINKS,
-    Effect.LENGTH,
-    reason="it counts links",
+_BY_LINKS = Effect.BANS, Effect.LINK_SET, Effect.LINKS, Effect.LENGTH
+ALL_PATHS = Work(
+    "A search for all shortest paths",
+    *_BY_LINKS,
+    reason="equally cheap paths are not counted. `path` and `answer` give the cheapest",
 )
+BEST_FIRST = Work("A best-first search", *_BY_LINKS, reason="it does not look for the best path")
+NEIGHBOURHOOD = Work("A list of neighbours", *_BY_LINKS, reason="it counts links")
 NODE_LIST = Work("A list of nodes", Effect.BANS, Effect.LINK_SET, reason="it follows no paths")
-RACE = Work(
-    "A race",
-    Effect.BANS,
-    Effect.LINK_SET,
-    Effect.LENGTH,
-    reason="a player may click any link on a page, and each counts as one",
-)
+RACE = Work("A race", *_BY_LINKS, reason="each click counts as one")
 CRAWL = Work(
     "A crawl",
     Effect.BANS,

@@ -208,13 +208,16 @@ class ShardBackend(LinkBackend[int]):
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         source = ShardSource(self._dispatcher, self._manifest, self.link_set(rules.links))
         bans = self._selector.bans(rules)
-        return _ShardSearch(source, self, Restrictions(bans, limit=rules.limit), stops)
+        either_way = rules.any_direction and self._manifest.info.directed
+        return _ShardSearch(source, self, Restrictions(bans, None, rules.limit, either_way), stops)
 
 
 class _ShardSearch(LinkSearch[int]):
     _source: ShardSource
 
     def distances(self, sources: np.ndarray, targets: np.ndarray, client: DaskClient) -> np.ndarray:
+        if self._restrictions.any_direction:  # A batch asks the shards for one direction.
+            return super().distances(sources, targets, client)
         pairs = [*zip(map(self._node, sources), map(self._node, targets), strict=True)]
         self._source.distinct = True
         return batch.distances(self._source, pairs, self._ruled, self._limit)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain, islice, pairwise
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from sixhop.base.errors import BudgetError, InputError
 from sixhop.base.sides import BACKWARD, FORWARD
@@ -13,18 +14,36 @@ from sixhop.query.best_first import best_first
 from sixhop.query.features import Feature
 from sixhop.query.paths import Path, Paths, UnfinishedError
 from sixhop.query.results import Cited, Result
-from sixhop.query.routes import paths_through, route_through, routes_by_length, search_through
+from sixhop.query.routes import (
+    cost_of,
+    measure_through,
+    paths_through,
+    rounded,
+    route_through,
+    router,
+    routes_by_length,
+    search_through,
+)
 from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.ties import Tie, runs_forward, tells_how, ties_along
 from sixhop.query.why import Hop, explain_found
 from sixhop.store.origin import Origin
 
+if TYPE_CHECKING:
+    from sixhop.query.searchable import Searchable
+
+MAX_CHEAPEST = 10_000  # Each takes a search for every link of the one before.
 MAX_LINKS_SKIPPED = 1_200_000  # Reaching an offset means working out all the paths before it.
+ONLY_DIRECTION = "Only direction blocks the way. --any-direction follows links both ways."
 NO_CHAIN = "no chain of links leads there"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Answer(Result):
-    """`exact` says that `distance` is the shortest, or if it is None that there is no path."""
+    """`exact` says that `distance` is the shortest, or if it is None that there is no path.
+
+    Under a cost or a strength, it says that `cost` is the least. `distance` still counts links.
+    """
 
     origin: Origin
     links: str
@@ -38,13 +57,19 @@ class Answer(Result):
     at_least: int | None = None  # A lower bound on the distance, past a limit or a spent budget.
     budget_spent: bool = False
     count_is_lower_bound: bool = False  # The budget ended before all paths were found.
-    note: str | None = None  # Which links were searched, if not all.
+    note: str | None = None  # Which links were searched if not all, and what else to know.
     degrees: int | None = None  # In a two-mode graph, the Bacon number.
     steps: list[str] | None = None  # There, each degree of the first path in words.
     requests: int | None = None  # Made of a live wiki.
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)
     why: list[list[Hop]] | None = None  # The hops of each path, if they were asked for.
+    how: list[list[Tie]] | None = (
+        None  # The links of each path, if they have rows or may point back.
+    )
+    cost: float | None = None  # Of the cheapest path.
+    costs: list[float] | None = None  # Of each path listed.
+    unmeasured: int | None = None  # The links without a value, or with a strength of 0 or less.
 
 
 @dataclass(frozen=True)
@@ -55,19 +80,36 @@ class Distance(Result):
     at_least: int | None
     origin: Origin
     exact: bool
+    cost: float | None = None
 
     @classmethod
-    def of(cls, distance: int | None, rules: Rules, origin: Origin) -> Self:
-        bound = _past_limit(rules) if distance is None else None
-        return cls(distance, bound, origin, not origin.partial)
+    def of(cls, path: Path | None, rules: Rules, origin: Origin) -> Self:
+        if path is None:
+            return cls(None, _past_limit(rules), origin, not origin.partial)
+        return cls(path.distance, None, origin, path.exact, path.cost)
 
 
 @dataclass(frozen=True)
 class Distances(Cited):
-    """For each pair: -1 if the rules leave no path, and -2 if a name is unknown."""
+    """For each pair: -1 if the rules leave no path, and -2 if a name is unknown.
+
+    `distances` count links. Under a cost or a strength, `costs` has the totals of the same paths.
+    """
 
     distances: list[int]
     origin: Origin
+    costs: list[float] | None = None
+
+    @classmethod
+    def of(
+        cls, graph: "Searchable", pairs: Sequence[Sequence[Name]], via: Sequence[Name], rules: Rules
+    ) -> Self:
+        with graph.question(batch=True) as backend:
+            ends = (backend.look_up([pair[side] for pair in pairs]) for side in (FORWARD, BACKWARD))
+            found, costs = measure_through(
+                backend, next(ends), next(ends), backend.resolve(via), rules
+            )
+            return cls(found.tolist(), backend.origin, None if costs is None else costs.tolist())
 
 
 @dataclass
@@ -81,6 +123,8 @@ class Found:
     reason: str | None = None
     at_least: int | None = None
     budget_spent: bool = False
+    cost: float | None = None
+    note: str | None = None
 
 
 def answer(
@@ -107,12 +151,13 @@ def answer(
             found = (
                 _related(backend, stops, rules)
                 if related
+                else _cheapest(backend, stops, rules, page)
+                if rules.measure
                 else _shortest(backend, stops, rules, page, longer)
             )
         except BudgetError as error:
             found = _so_far(backend, error, page)
-        titles = [[str(name(node)) for node in route] for route in found.routes] if why else []
-        hops = explain_found(backend, titles) if why else None
+        hops = _explained(backend, found.routes, rules) if why else None
         if hops is not None or not why:
             break
     nodes = dict.fromkeys(chain(stops, *found.routes))  # Paths share most of theirs.
@@ -122,6 +167,10 @@ def answer(
         Path(map(name, route), origin, found.exact and len(route) - 1 == found.distance)
         for route in found.routes
     ]
+    if found.cost is not None:
+        for path, route in zip(paths, found.routes, strict=True):
+            path.cost = cost_of(backend, route, rules) or 0.0
+            path.exact = found.exact and rounded(path.cost) == rounded(found.cost)
     link_set = backend.link_set(rules.links)
     steps = _steps(backend, found.routes[0], modes) if modes and found.routes else None
     return Answer(
@@ -137,14 +186,32 @@ def answer(
         at_least=found.at_least,
         budget_spent=found.budget_spent,
         count_is_lower_bound=found.budget_spent and bool(found.count),
-        note=_note(backend) if link_set == "text" else None,
+        note=" ".join(filter(None, [_note(backend) if link_set == "text" else "", found.note]))
+        or None,
         degrees=None if steps is None else len(steps),
         steps=steps,
         requests=backend.requests,
         redirects={alias: name(stop) for alias, stop in zip(aliases, stops, strict=True) if alias},
         labels=labels_of(backend, nodes),
         why=hops,
+        how=ties_along(backend, rules, found.routes) if tells_how(backend, rules) else None,
+        cost=found.cost,
+        costs=[path.cost or 0.0 for path in paths] if rules.measure else None,
+        unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
     )
+
+
+def _explained(
+    backend: Backend, routes: Sequence[list[int]], rules: Rules
+) -> list[list[Hop]] | None:
+    """A link that was followed against its direction is on the page that the path goes on to."""
+    if not rules.any_direction:
+        return explain_found(backend, [[*map(str, map(backend.name, route))] for route in routes])
+    leads = cache(runs_forward(backend, rules))
+    links = [link if leads(*link) else link[::-1] for route in routes for link in pairwise(route)]
+    found = explain_found(backend, [[*map(str, map(backend.name, link))] for link in links])
+    hops = chain.from_iterable(found or ())
+    return None if found is None else [[*islice(hops, len(route) - 1)] for route in routes]
 
 
 def _note(backend: Backend) -> str:
@@ -183,6 +250,20 @@ def _related(backend: Backend, stops: list[int], rules: Rules) -> Found:
     )
 
 
+def _cheapest(backend: Backend, stops: list[int], rules: Rules, page: range) -> Found:
+    if page.stop > MAX_CHEAPEST:
+        raise InputError(f"Only the {MAX_CHEAPEST:,} cheapest paths can be listed. Give a limit")
+    if not (best := route_through(backend, stops, rules)):
+        return _blocked(backend, stops, rules)
+    routes, note = iter([best]), None
+    if len(stops) > 2 and page.stop > 1:
+        note = "With required stops, only the cheapest path is listed."
+    elif page.stop > 1:
+        routes = routes_by_length(backend, stops[0], stops[1], rules)
+    listed, cost = [*islice(routes, page.start, page.stop)], cost_of(backend, best, rules)
+    return Found(listed, len(best) - 1, not backend.origin.partial, cost=cost, note=note)
+
+
 def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, longer: bool) -> Found:
     if page == range(1) and backend.lacks(Feature.NATURAL):  # Counting would take more requests.
         if route := route_through(backend, stops, rules):
@@ -197,14 +278,24 @@ def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, lon
         )
     routes = paths.natural_routes()
     if longer:
-        by_length = routes_by_length(backend.search(rules), stops[0], stops[1])
+        by_length = routes_by_length(backend, stops[0], stops[1], rules)
         routes = chain(routes, (route for route in by_length if len(route) > distance + 1))
     return Found([*islice(routes, page.start, page.stop)], distance, paths.exact, paths.count)
 
 
 def _blocked(backend: Backend, stops: list[int], rules: Rules) -> Found:
     exact, reason = not backend.origin.partial, too_far(rules) or _obstacle(backend, stops, rules)
-    return Found(exact=exact, reason=reason, at_least=_past_limit(rules))
+    is_direction = rules.max_distance is None and _only_direction_blocks(backend, stops, rules)
+    note = ONLY_DIRECTION if is_direction else None
+    return Found(exact=exact, reason=reason, at_least=_past_limit(rules), note=note)
+
+
+def _only_direction_blocks(backend: Backend, stops: list[int], rules: Rules) -> bool:
+    if rules.any_direction or (rules.measure and backend.cheapest(rules).unmeasured):
+        return False
+    by_links = replace(rules, cost=None, strength=None) if rules.measure else rules
+    search = search_through(backend, stops, by_links)
+    return all(a == b or search.joins_somehow(a, b) for a, b in pairwise(stops))
 
 
 def too_far(rules: Rules) -> str | None:
@@ -219,9 +310,10 @@ def _past_limit(rules: Rules) -> int | None:
 
 def _obstacle(backend: Backend, stops: list[int], rules: Rules) -> str:
     """Say why the first leg that has no path has none, if finding that out costs little."""
-    ruled, free = search_through(backend, stops, rules), backend.search(NO_RULES)
-    if not (ruled.links and free.links):
+    free = backend.search(NO_RULES)
+    if not (free.links and (rules.measure or search_through(backend, stops, rules).links)):
         return NO_CHAIN + " under these rules" * (rules != NO_RULES)
+    ruled = router(backend, rules, stops if len(stops) > 2 else ())
     start, goal = next(leg for leg in pairwise(stops) if not ruled.route(*leg))
     source, target = (backend.label(end) or backend.name(end) for end in (start, goal))
     if route := free.route(start, goal):

@@ -14,6 +14,7 @@ from sixhop.base.errors import OutsideError
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
 from sixhop.query.features import Feature
+from sixhop.query.link_rules import RowRules
 from sixhop.query.paths import Dag
 from sixhop.query.rules import Rules
 from sixhop.store.info import Column
@@ -52,12 +53,8 @@ class Selection(Protocol):
         """Tell for each node whether it is one of them."""
 
 
-class Search(Protocol):
-    """Searches under one set of rules. A ban never applies to the two ends, or to a stop."""
-
-    @property
-    def links(self) -> LinkSet | None:
-        """All links, if they are at hand. Then counting and ranking paths cost little."""
+class Router(Protocol):
+    """Finds the best routes under some rules. A ban never applies to the ends, or to a stop."""
 
     def route(self, source: End, target: End, spent: int = 0) -> list[int] | None:
         """Return the nodes of one shortest path from any source to any target.
@@ -68,11 +65,39 @@ class Search(Protocol):
     def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
         """Return a shortest path to each of many targets."""
 
+    def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
+        """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
+
+    def bans(self, nodes: np.ndarray) -> np.ndarray:
+        """Tell for each node whether it is banned."""
+
+
+class CostSearch(Router, Protocol):
+    """Under a cost or a strength, the shortest route is the cheapest with the fewest links."""
+
+    @property
+    def unmeasured(self) -> int:
+        """How many links are not followed, for lack of a value or of a strength above 0."""
+
+    def costs_along(self, route: Sequence[int]) -> list[float]:
+        """Return the cost of each link."""
+
+    def costs_from(self, side: int, node: int) -> np.ndarray:
+        """Return the cost from `node` to each node (FORWARD) or back, with NO_PATH for none."""
+
+
+class Search(Router, Protocol):
+    """Searches that count links."""
+
+    @property
+    def links(self) -> LinkSet | None:
+        """All links, if they are at hand. Then counting and ranking paths cost little."""
+
     def dag(self, source: int, target: int, spent: int = 0) -> Dag | None:
         """Return all shortest paths."""
 
-    def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
-        """Return a shortest route that leaves `route` at position `fork`, for no avoided node."""
+    def joins_somehow(self, source: int, target: int) -> bool:
+        """Tell whether ignoring direction would give a path. False if that would take requests."""
 
     def distances(self, sources: np.ndarray, targets: np.ndarray, client: DaskClient) -> np.ndarray:
         """Return each pair's distance or NO_PATH."""
@@ -88,9 +113,6 @@ class Search(Protocol):
 
         Later searches go around what fails.
         """
-
-    def bans(self, nodes: np.ndarray) -> np.ndarray:
-        """Tell for each node whether it is banned."""
 
 
 class Pages(Protocol):
@@ -179,7 +201,14 @@ class Backend(Protocol):
     def matching(self, pattern: str) -> Selection:
         """Select the nodes whose name or label matches a pattern with `*`."""
 
-    def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search: ...
+    def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
+        """For rules without a cost or a strength."""
+
+    def cheapest(self, rules: Rules, stops: Sequence[int] = ()) -> CostSearch:
+        """For rules with one."""
+
+    def row_rules(self, rules: Rules) -> RowRules:
+        """Only for a backend that does not lack link columns."""
 
 
 class NumberedSearch(Search, Protocol):

@@ -13,10 +13,11 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from itertools import count, pairwise
 
+from sixhop.base.rule_table import BEST_FIRST
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend, Search
-from sixhop.query.rules import Rules
+from sixhop.query.rules import Rules, checked
 
 PER_SHARED_WORD = 0.02
 LIKENESS_POWER, LIKENESS_FLOOR = 2.0, 0.02
@@ -89,7 +90,7 @@ def _words(name: Name) -> set[str]:
 
 
 def best_first(backend: Backend, start: int, goal: int, rules: Rules) -> list[int] | None:
-    search = backend.search(rules, [start, goal])
+    search = backend.search(checked(rules, BEST_FIRST), [start, goal])
     while (
         route := [start] if start == goal else _BestFirst(search, backend.name, start, goal).run()
     ):

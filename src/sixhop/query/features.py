@@ -25,6 +25,7 @@ class Feature(StrEnum):
     TEXT_LINKS = "text"
     HUBS = "hubs"
     TAGS = "tags"
+    LINK_COLUMNS = "link-columns"
     LISTS = "lists"
     DATES = "dates"
     DISAMBIGUATION = "disambiguation"
@@ -64,6 +65,10 @@ _REASONS = {
     Feature.TAGS: (
         "has no tags. A graph file has them if made by `sixhop get`, or imported from a"
         " categorylinks table, XML or HTML, or with --labels and --tag-columns"
+    ),
+    Feature.LINK_COLUMNS: (
+        "keeps no values on its links. A graph file has them if imported with --link-columns,"
+        " which with `rows` keeps just the number of rows"
     ),
     Feature.LISTS: _needs_a_language("lists"),
     Feature.DATES: _needs_a_language("dates"),

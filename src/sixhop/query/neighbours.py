@@ -12,7 +12,8 @@ from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend
 from sixhop.query.features import Feature
 from sixhop.query.results import Cited, Result
-from sixhop.query.rules import NO_RULES, whole_number
+from sixhop.query.rules import NO_RULES, Rules, whole_number
+from sixhop.query.ties import Tie, tells_how, tie_between
 from sixhop.store.origin import Origin
 
 NEIGHBOURS_READ, NEIGHBOURS_SHOWN, TAGS_SHOWN = 50, 3, 5
@@ -21,9 +22,12 @@ MAX_DESCRIPTION_LENGTH = 200
 
 @dataclass(frozen=True)
 class Neighbour:
+    """`how` has its link with each node that the listing is around, if there is more to say."""
+
     name: Name
     label: str | None
     distance: int
+    how: list[Tie] | None = None
 
 
 @dataclass(frozen=True)
@@ -83,12 +87,23 @@ class Neighbourhood(Mapping[Name, int]):
 
 
 def listing(
-    backend: Backend, around: list[int], found: Neighbourhood, offset: int, limit: int | None
+    backend: Backend,
+    around: list[int],
+    found: Neighbourhood,
+    offset: int,
+    limit: int | None,
+    rules: Rules,
+    incoming: bool,
 ) -> Listing:
     stop = None if limit is None else offset + whole_number(limit, "limit")
     name, label = backend.name, backend.label
+    tie = tie_between(backend, rules) if tells_how(backend, rules) else None
+
+    def how(node: int) -> list[Tie] | None:
+        return [tie(node, own) if incoming else tie(own, node) for own in around] if tie else None
+
     nodes = [
-        Neighbour(name(node), label(node), distance)
+        Neighbour(name(node), label(node), distance, how(node) if distance == 1 else None)
         for node, distance in islice(found.numbered(), whole_number(offset, "offset"), stop)
     ]
     labels = {name(node): text for node in around if (text := label(node))}

@@ -65,13 +65,18 @@ class UnfinishedError(BudgetError):
 
 
 class Path(list[Name]):
-    """The names along a path. `exact` says that no shorter one exists."""
+    """The names along a path. `exact` says that no shorter one exists.
 
-    __slots__ = ("exact", "origin")
+    Under a cost or a strength, `cost` is the path's total, and `exact` says that none is cheaper.
+    """
 
-    def __init__(self, names: Iterable[Name], origin: Origin, exact: bool) -> None:
+    __slots__ = ("cost", "exact", "origin")
+
+    def __init__(
+        self, names: Iterable[Name], origin: Origin, exact: bool, cost: float | None = None
+    ) -> None:
         self[:] = names
-        self.origin, self.exact = origin, exact
+        self.origin, self.exact, self.cost = origin, exact, cost
 
     @property
     def distance(self) -> int:

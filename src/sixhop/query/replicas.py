@@ -21,6 +21,11 @@ def map_on_replicas(
     items: Iterable[Item],
 ) -> Iterator[Result]:
     """Yield `work(links, item)` for each item, worked out on the workers."""
+    if not links.is_stored:
+        raise InputError(
+            "The workers of a cluster search a file's links as they are stored."
+            " Ask without the cluster, or without --only-links and --any-direction"
+        )
     if (path := links.file.path) is None:
         raise InputError("Save this graph and open the file before using it on a cluster")
     replica = partial(_on_replica, path, links.file.container.fingerprint, links.name)

@@ -1,6 +1,7 @@
 """One way to turn results into JSON."""
 
 from dataclasses import fields, is_dataclass
+from datetime import datetime
 from functools import cache
 from typing import ClassVar
 
@@ -61,6 +62,8 @@ def _as_json(value: object, holds_names: bool) -> object:
         return [_as_json(item, holds_names) for item in value]
     if isinstance(value, dict):
         return {str(key): _as_json(item, False) for key, item in value.items()}
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z").removesuffix("T00:00:00Z")
     if isinstance(value, Origin):
         return str(value)
     if is_dataclass(value):

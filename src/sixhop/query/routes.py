@@ -1,24 +1,29 @@
 """Routes through required stops, for one pair or many, and routes past the shortest."""
 
 import heapq
+import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
 
+from sixhop.base import progress
 from sixhop.base.errors import BudgetError, InputError
+from sixhop.base.rule_table import ALL_PATHS
+from sixhop.base.threads import CORES, ordered_map
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
 from sixhop.kernels.search.frontier import NO_PATH
-from sixhop.query.backend import Backend, Search
-from sixhop.query.paths import Dag, Paths, UnfinishedError, join
-from sixhop.query.rules import Rules
+from sixhop.query.backend import Backend, Router, Search
+from sixhop.query.paths import Dag, Path, Paths, UnfinishedError, join
+from sixhop.query.rules import NO_RULES, Rules, checked
 from sixhop.store.names.strings import UNKNOWN
 
 FEW_NAMES = 200  # Making an array of so few takes longer than finding them one by one.
+PAIRS_PER_TASK = 64
 Leg = TypeVar("Leg")
 
 
@@ -44,15 +49,40 @@ def _legs(
         spent += length(leg)
 
 
+def router(backend: Backend, rules: Rules, stops: Sequence[int] = ()) -> Router:
+    """Return the search that finds the best routes as these rules measure them."""
+    if rules.cost is None and rules.strength is None:
+        return backend.search(rules, stops)
+    if stops and rules.max_distance is not None:
+        raise InputError(
+            "A cost or a strength cannot be used with both required stops and a greatest distance,"
+            " since the stops' cheapest paths may not share the links out best. Leave one out"
+        )
+    return backend.cheapest(rules, stops)
+
+
 def route_through(backend: Backend, stops: Sequence[int], rules: Rules) -> list[int] | None:
     if len(stops) == 2:
-        return backend.search(rules).route(*stops)
-    legs = [*_legs(stops, backend.search(rules, stops).route, lambda leg: len(leg) - 1)]
+        return router(backend, rules).route(*stops)
+    legs = [*_legs(stops, router(backend, rules, stops).route, lambda leg: len(leg) - 1)]
     return join([*filter(None, legs)]) if legs[-1] else None
 
 
+def cost_of(backend: Backend, route: Sequence[int], rules: Rules) -> float | None:
+    """Return a route's total, if the rules have a cost or a strength."""
+    return math.fsum(backend.cheapest(rules).costs_along(route)) if rules.measure else None
+
+
+def as_path(backend: Backend, route: list[int] | None, rules: Rules) -> Path | None:
+    """Name the best route."""
+    if not route:
+        return None
+    origin, cost = backend.origin, None if rules is NO_RULES else cost_of(backend, route, rules)
+    return Path(map(backend.name, route), origin, not origin.partial, cost)
+
+
 def paths_through(backend: Backend, stops: Sequence[int], rules: Rules) -> Paths:
-    search = search_through(backend, stops, rules)
+    search = search_through(backend, stops, checked(rules, ALL_PATHS) if rules.measure else rules)
     legs: list[Dag] = []
     try:
         for leg in _legs(stops, search.dag, lambda leg: leg.distance):
@@ -68,19 +98,31 @@ def neighbours(search: Search, side: int, node: int) -> list[int]:
     return [near for level in search.levels(side, node, 1) for near in level.tolist()]
 
 
-def routes_by_length(search: Search, source: int, target: int) -> Iterator[list[int]]:
-    """Yield all loop-free routes, the shortest first (Yen, 1971, with Lawler's partition)."""
-    # An entry is the shortest route that shares `route[: fork + 1]` and then avoids `taken`.
-    heap: list[tuple[int, list[int], int, list[int]]] = []
+def routes_by_length(
+    backend: Backend, source: int, target: int, rules: Rules
+) -> Iterator[list[int]]:
+    """Yield all loop-free routes, the best first (Yen, 1971, with Lawler's partition)."""
+
+    def length(route: list[int]) -> tuple[float, int]:
+        return rounded(cost_of(backend, route, rules) or 0), len(route)
+
+    # An entry is the best route that shares `route[: fork + 1]` and then avoids `taken`.
+    heap: list[tuple[tuple[float, int], list[int], int, list[int]]] = []
+    search = router(backend, rules)
     if first := search.route(source, target):
-        heap.append((len(first), first, 0, []))
+        heap.append((length(first), first, 0, []))
     while heap:
         _, route, fork, taken = heapq.heappop(heap)
         yield route
         for position in range(fork, len(route) - 1):
             avoided = [*(taken if position == fork else ()), route[position + 1]]
             if detour := search.detour(route, position, avoided):
-                heapq.heappush(heap, (len(detour), detour, position, avoided))
+                heapq.heappush(heap, (length(detour), detour, position, avoided))
+
+
+def rounded(cost: float) -> float:
+    """Costs that differ only by the rounding of their sums are equal."""
+    return float(f"{cost:.14g}")
 
 
 def pair_up(
@@ -134,6 +176,42 @@ def distances_through(
         route = route_through(backend, [int(starts[row]), *stops, int(goals[row])], rules)
         distances[row] = len(route or ()) - 1
     return distances
+
+
+def measure_through(
+    backend: Backend,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    stops: Sequence[int],
+    rules: Rules,
+    client: DaskClient = None,
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Like `distances_through`, with each pair's cost if the rules have a cost or a strength."""
+    if not rules.measure:
+        return distances_through(backend, sources, targets, stops, rules, client), None
+    if client:
+        raise InputError("Cheapest paths are found on this machine. Ask without the cluster")
+    router(backend, rules, stops)  # Refuses the rules even if no pair is known.
+    pairs = np.column_stack(np.broadcast_arrays(np.atleast_1d(sources), targets)).tolist()
+
+    def measured(source: int, target: int) -> tuple[float, float]:
+        if min(source, target) < 0:
+            return UNKNOWN, UNKNOWN
+        route = route_through(backend, [source, *stops, target], rules)
+        return (
+            (len(route) - 1, cost_of(backend, route, rules) or 0) if route else (NO_PATH, NO_PATH)
+        )
+
+    tasks = (
+        pairs[start : start + PAIRS_PER_TASK] for start in range(0, len(pairs), PAIRS_PER_TASK)
+    )
+    found: list[tuple[float, float]] = []
+    with progress.task("Searching", len(pairs)) as advance:
+        for part in ordered_map(lambda task: [*starmap(measured, task)], tasks, CORES):
+            found += part
+            advance(len(part))
+    distances, costs = np.array(found, float).reshape(-1, 2).T
+    return distances.astype(np.int32), costs.copy()
 
 
 def warn_of_unknown(distances: np.ndarray) -> None:

@@ -9,6 +9,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from sixhop.base.comparisons import Comparison
 from sixhop.base.errors import InputError
 from sixhop.base.rule_table import RULES, SEARCH, Effect, Rule, Takes, Work
 
@@ -38,6 +39,11 @@ class Rules:
     - `max_distance`: the most links that a path may have, stops included.
     - `avoid_tags` bans the nodes with any of these tags, and `only_tags` all those with none.
     - `tag_depth`: how many levels of subcategories those tags take in.
+    - `only_links`: comparisons with link columns, such as "miles<500". A link may be followed if
+      one of its rows passes them all. Several `=` on one column mean any of those values.
+    - `any_direction`: follow links against their direction too.
+    - `cost`: a link column. The best path is then the one whose values add up to the least.
+    - `strength`: a link column, or "rows". A link then costs 1 divided by the sum of its rows.
 
     Keep and reuse the object: a graph works out what it bans only once.
     """
@@ -50,6 +56,10 @@ class Rules:
     avoid_tags: tuple[str, ...]
     only_tags: tuple[str, ...]
     tag_depth: int
+    only_links: tuple[str, ...]
+    any_direction: bool
+    cost: str | None
+    strength: str | None
 
     def __init__(
         self,
@@ -62,8 +72,14 @@ class Rules:
         avoid_tags: Iterable[str] | str = (),
         only_tags: Iterable[str] | str = (),
         tag_depth: int = 0,
+        only_links: Iterable[str] | str = (),
+        any_direction: bool = False,
+        cost: str | None = None,
+        strength: str | None = None,
     ) -> None:
         given = locals()
+        if cost is not None and strength is not None:
+            raise InputError("A path is measured by a cost or by a strength, not by both")
         values = {rule.name: _tidied(rule, given[rule.name]) for rule in RULES}
         # Each query looks its rules up, and a long list of names is slow to hash.
         vars(self).update(values, _hash=hash(tuple(values.values())))
@@ -80,6 +96,11 @@ class Rules:
     def limit(self) -> int:
         return NO_LIMIT if self.max_distance is None else min(self.max_distance, NO_LIMIT)
 
+    @property
+    def measure(self) -> str | None:
+        """The column of the cost or the strength, if paths are not measured by their links."""
+        return self.strength if self.cost is None else self.cost
+
     def along(self, links: str | None) -> "Rules":
         """Return these rules for another link set. None changes nothing."""
         return self if links is None else replace(self, links=links)
@@ -88,6 +109,12 @@ class Rules:
 def in_force(rules: Rules) -> list[tuple[Rule, Any]]:
     """Return the rules that are set, each with its value."""
     return [(rule, value) for rule in RULES if (value := vars(rules)[rule.name]) != rule.unset]
+
+
+def with_effects(rules: Rules, *effects: Effect) -> Rules:
+    """Return only the rules that do these things."""
+    kept = {rule.name: value for rule, value in in_force(rules) if rule.effect in effects}
+    return Rules(**kept) if kept else NO_RULES
 
 
 def needs(rules: Rules) -> list[str]:
@@ -116,6 +143,10 @@ def _tidied(rule: Rule, given: Any) -> object:
     if rule.takes is Takes.CHOICES:
         typed = ",".join(map(str, as_tuple(given))).split(",")
         return tuple(sorted({_kind(kind, rule.values) for kind in typed if kind.strip()}))
+    if rule.takes is Takes.TEXTS:
+        return tuple(str(Comparison.parse(str(text))) for text in as_tuple(given))
+    if rule.takes is Takes.TEXT and not (isinstance(given, str) and given.strip()):
+        raise InputError(f"The {rule.name} is the name of a link column, not {given!r}")
     if rule.is_list:
         return tuple(map(str, as_tuple(given)))
     if rule.takes is Takes.NUMBER:

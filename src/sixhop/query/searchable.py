@@ -28,7 +28,8 @@ from sixhop.query.neighbours import (
     listing,
 )
 from sixhop.query.paths import Path, Paths
-from sixhop.query.rules import Rules, as_tuple, checked, whole_number
+from sixhop.query.rules import NO_RULES, Rules, as_tuple, checked, whole_number
+from sixhop.query.ties import Tie, ties_of_path
 from sixhop.query.why import Hop, explain_path
 from sixhop.store.info import Info
 from sixhop.store.names.index import Suggestion
@@ -76,11 +77,16 @@ class Searchable(ABC):
         *,
         via: Sequence[Name] = NO_STOPS,
         rules: Rules | None = None,
-    ) -> int | None:
-        """Return the number of links on a shortest path, or None."""
+    ) -> float | None:
+        """Return the number of links on a shortest path, or None.
+
+        Under a cost or a strength, return the total cost of the cheapest path.
+        """
         with self.question() as backend:
-            stops = backend.resolve(_stops(source, via, target))
-            route = routes.route_through(backend, stops, checked(rules))
+            stops, rules = backend.resolve(_stops(source, via, target)), checked(rules)
+            route = routes.route_through(backend, stops, rules)
+            if route and rules is not NO_RULES and rules.measure:
+                return routes.cost_of(backend, route, rules)
         return len(route) - 1 if route else None
 
     def path(
@@ -91,11 +97,10 @@ class Searchable(ABC):
         via: Sequence[Name] = NO_STOPS,
         rules: Rules | None = None,
     ) -> Path | None:
-        """Return the names along one shortest path, or None."""
+        """Return the names along one shortest path, or None. Under a cost, it is the cheapest."""
         with self.question() as backend:
-            stops = backend.resolve(_stops(source, via, target))
-            route, origin = routes.route_through(backend, stops, checked(rules)), backend.origin
-            return Path(map(backend.name, route), origin, not origin.partial) if route else None
+            stops, rules = backend.resolve(_stops(source, via, target)), checked(rules)
+            return routes.as_path(backend, routes.route_through(backend, stops, rules), rules)
 
     def paths(
         self,
@@ -136,6 +141,7 @@ class Searchable(ABC):
         - `limit` paths are listed, after skipping `offset` of them.
         - `why` adds the sentence of each link.
         - `longer` goes on past the shortest paths to the next-shortest loop-free ones.
+        - Under a cost or a strength, the paths are the cheapest without loops, and are not counted.
         - `best_first` gives what `sixhop relate` shows.
 
         A spent budget is reported in the answer, and not raised.
@@ -198,6 +204,8 @@ class Searchable(ABC):
     ) -> np.ndarray:
         """Return the distance of each pair. No path gives -1, an unknown name -2 and a warning.
 
+        Under a cost or a strength, the distances are total costs.
+
         - `sources` and `targets` are sequences or arrays of names. Either may be a single name.
         - `client` is a Dask client, whose workers share the pairs of a graph file. Without one, a
           file is searched on all cores.
@@ -209,20 +217,22 @@ class Searchable(ABC):
         with self.question(batch=True) as backend:
             starts, goals = routes.pair_up(backend, sources, targets)
             stops = backend.resolve(as_tuple(via))
-            found = routes.distances_through(backend, starts, goals, stops, checked(rules), client)
+            found, costs = routes.measure_through(
+                backend, starts, goals, stops, checked(rules), client
+            )
         routes.warn_of_unknown(found)
-        return found
+        return found if costs is None else costs
 
     def path_to_each(
         self, source: Name, targets: Iterable[Name], *, rules: Rules | None = None
     ) -> dict[Name, Path | None]:
         """Return a shortest path from `source` to each of `targets`, or None, in one question."""
-        names = as_tuple(targets)
+        names, rules = as_tuple(targets), checked(rules)
         with self.question(batch=True) as backend:
             start, *goals = backend.resolve((source, *names))
-            found, origin = backend.search(checked(rules)).routes(start, goals), backend.origin
+            found = routes.router(backend, rules).routes(start, goals)
             return {
-                name: Path(map(backend.name, route), origin, not origin.partial) if route else None
+                name: routes.as_path(backend, route, rules)
                 for name, route in zip(names, found, strict=True)
             }
 
@@ -259,7 +269,7 @@ class Searchable(ABC):
         with self.question() as backend:
             around = backend.resolve([name])
             found = _within(backend, around[0], distance, incoming, rules)
-            return listing(backend, around, found, offset, limit)
+            return listing(backend, around, found, offset, limit, checked(rules), incoming)
 
     def list_common(
         self,
@@ -274,9 +284,8 @@ class Searchable(ABC):
         """Return what `sixhop common` shows: `limit` of the nodes of `common`, after `offset`."""
         with self.question() as backend:
             around = backend.resolve([first, second])
-            return listing(
-                backend, around, _common(backend, around, incoming, rules), offset, limit
-            )
+            found = _common(backend, around, incoming, rules)
+            return listing(backend, around, found, offset, limit, checked(rules), incoming)
 
     def links_from(
         self, name: Name, links: str | None = None, *, rules: Rules | None = None
@@ -349,6 +358,11 @@ class Searchable(ABC):
         with self.question() as backend:
             require(backend, Feature.WHY)
             return explain_path(backend, [*map(backend.pages.title, path)])
+
+    def how(self, path: Sequence[Name], *, rules: Rules | None = None) -> list[Tie]:
+        """Return the direction of each link of a path, and its rows that pass the rules."""
+        with self.question() as backend:
+            return ties_of_path(backend, checked(rules), backend.resolve([*path]))
 
     def first_link(self, start: Name, until: Name | None = None) -> Chain:
         """Follow first links from `start` to `until`, by default the article on philosophy."""

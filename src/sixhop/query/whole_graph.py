@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from sixhop.base.errors import InputError
 from sixhop.base.threads import CORES, ordered_map
 from sixhop.base.typedefs import Name
 from sixhop.kernels.search import bfs as kernels
@@ -89,10 +90,11 @@ def _bitmap(nodes: np.ndarray, words: int) -> np.ndarray:
     return bitmap
 
 
-class DistanceMap(Mapping[Name, int]):
+class DistanceMap(Mapping[Name, float]):
     """The distances between one node and all that are connected to it, by name.
 
     `array` has one for every node in the order of `list(graph)`, with -1 for no path.
+    Under a cost or a strength, the distances are total costs.
     """
 
     def __init__(self, names: Names, array: np.ndarray) -> None:
@@ -101,13 +103,15 @@ class DistanceMap(Mapping[Name, int]):
     @property
     def histogram(self) -> list[int]:
         """How many nodes lie at each distance, from 0."""
+        if self.array.dtype.kind == "f":
+            raise InputError("Costs have no histogram by links. Use numpy.histogram on `array`")
         return np.bincount(self.array + 1)[1:].tolist()
 
-    def __getitem__(self, name: Name) -> int:
+    def __getitem__(self, name: Name) -> float:
         node = self._names.known_node(str(name))
         if node == UNKNOWN or self.array[node] == NO_PATH:
             raise KeyError(name)
-        return int(self.array[node])
+        return self.array.item(node)
 
     def __iter__(self) -> Iterator[Name]:
         return map(self._names.name, np.flatnonzero(self.array != NO_PATH).tolist())

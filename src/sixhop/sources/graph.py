@@ -406,13 +406,14 @@ class Graph(Searchable):
         return Graph, (self._file,)
 
     def _distance_map(self, name: Name, side: int, rules: Rules | None) -> DistanceMap:
-        search, names = self._backend.search(checked(rules)), self._backend.names
-        return DistanceMap(
-            names,
-            distances_from(
-                search.links, side, names.node(name), search.banned, checked(rules).limit
-            ),
-        )
+        rules, names = checked(rules), self._backend.names
+        if rules.measure:
+            return DistanceMap(
+                names, self._backend.cheapest(rules).costs_from(side, names.node(name))
+            )
+        search = self._backend.search(rules)
+        found = distances_from(search.links, side, names.node(name), search.banned, rules.limit)
+        return DistanceMap(names, found)
 
 
 def require_file(graph: object, work: str) -> None:

@@ -57,8 +57,8 @@ async def distance(request: Request, ask: Annotated[questions.Between, Query()])
 
     def search() -> Json:
         rules = ask.rules(graph)
-        found = graph.distance(ask.source, ask.target, via=ask.via, rules=rules)
-        return Distance.of(found, rules, chosen.origin).to_json()
+        found = graph.path(ask.source, ask.target, via=ask.via, rules=rules)
+        return Distance.of(found, rules, graph.origin).to_json()
 
     return await _timed(request, chosen.pool(request, ask.stops, ask), search)
 
@@ -90,11 +90,10 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
 async def batch(request: Request, ask: questions.PairList) -> Response:
     """The distance of each pair: -1 if the rules leave no path, -2 if a name is unknown."""
     chosen = served(request, ask.graph)
-    graph, (sources, targets) = chosen.searchable, zip(*ask.pairs, strict=True)
+    graph = chosen.searchable
 
     def measure() -> Json:
-        found = graph.distances(sources, targets, via=ask.via, rules=ask.rules(graph))
-        return Distances(found.tolist(), chosen.origin).to_json()
+        return Distances.of(graph, ask.pairs, ask.via, ask.rules(graph)).to_json()
 
     return await _timed(request, pools(request).bulk, measure)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sixhop.base.errors import InputError
-from sixhop.base.rule_table import RACE
+from sixhop.base.rule_table import RACE, Effect
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.kernels.parse import marks
@@ -21,7 +21,7 @@ from sixhop.query.backend import Backend, MissingPageError, Search, labels_of
 from sixhop.query.bans import REMEMBERED_RULES
 from sixhop.query.features import Feature
 from sixhop.query.ranking import natural_routes
-from sixhop.query.rules import NO_RULES, Rules, checked
+from sixhop.query.rules import Rules, checked, with_effects
 from sixhop.query.searchable import Searchable
 from sixhop.race.play.moves import MISSES, NO_SUCH_LINK, click_fault
 from sixhop.store.names.index import AMBIGUOUS
@@ -63,7 +63,7 @@ class Course:
 
     def __init__(self, graph: Searchable, start: Name, goal: Name, rules: Rules | None) -> None:
         self._graph, self._rules = checked_graph(graph), race_rules(graph, rules)
-        self._unbanned = NO_RULES.along(self._rules.links)
+        self._unbanned = with_effects(self._rules, Effect.LINK_SET, Effect.LINKS)
         self._left: dict[Name, int | None] = {}
         self._invented: set[Name] = set()
         with graph.question() as backend:

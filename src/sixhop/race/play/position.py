@@ -55,6 +55,7 @@ class Position(Turn):
 def turn(game: Game) -> Turn:
     """Return where the player can go, for a page that has room for thousands of links.
 
+    >>> from sixhop import Graph
     >>> "Internet" in turn(Game(Graph.open("sample"), "Chuck Norris", "Computer")).links
     True
     """

@@ -35,10 +35,13 @@ def packed_lists(file: GraphFile, outward: str, inward: str) -> Directions:
 
 
 class LinkSet:
-    def __init__(self, file: GraphFile, name: str) -> None:
+    """`directions` are lists to take the place of the file's, such as those that a rule leaves."""
+
+    def __init__(self, file: GraphFile, name: str, directions: Directions | None = None) -> None:
         self.name, self.file = name, file
         self.nodes = file.info.nodes
-        self.directions = packed_lists(file, f"links.{name}.out", f"links.{name}.in")
+        self.is_stored = directions is None
+        self.directions = directions or packed_lists(file, f"links.{name}.out", f"links.{name}.in")
 
     def __reduce__(self) -> tuple[object, ...]:
         return LinkSet, (self.file, self.name)

@@ -1,0 +1,126 @@
+"""The compiled searches for cheapest paths, safe to call from many threads."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from sixhop.backends.compiled_search import CompiledSearch
+from sixhop.backends.ruled_links import Costs
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.kernels.costs.cheapest import find_cheapest
+from sixhop.kernels.costs.labels import FULL, Labels, new_labels
+from sixhop.kernels.costs.limited import find_cheapest_within
+from sixhop.kernels.costs.lists import CostLists, costs_along
+from sixhop.kernels.jit import entry_point
+from sixhop.kernels.search.frontier import BANNED, NO_PATH, mark_all, new_marks
+from sixhop.query.backend import End
+from sixhop.query.rules import NO_LIMIT
+
+FIRST_ENTRIES = 1 << 20
+NO_MARKS, NO_COSTS = np.empty(0, np.uint8), np.empty(0)
+
+
+class CheapestSearch:
+    """`plain` has the bans and the limit. `idle` is shared as in `CompiledSearch`."""
+
+    def __init__(self, costs: Costs, plain: CompiledSearch, idle: list[Labels]) -> None:
+        self._costs, self._plain, self._idle = costs, plain, idle
+        self._graph, self.unmeasured = costs
+        self._nodes, self._limit, self.bans = plain.links.nodes, plain.limit, plain.bans
+        self._marks = NO_MARKS if plain.marks is None else plain.marks
+
+    def sparing(self, nodes: Sequence[int]) -> "CheapestSearch":
+        plain = self._plain.sparing(nodes)
+        return self if plain is self._plain else CheapestSearch(self._costs, plain, self._idle)
+
+    def route(self, source: End, target: End, spent: int = 0) -> list[int] | None:
+        return self._route(source, 0.0, target, self._marks, self._limit - spent)
+
+    def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
+        return [self.route(source, target) for target in targets]
+
+    def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
+        spans, neighbours, costs = self._graph[FORWARD]
+        links, start = slice(*spans[route[fork]]), route[: fork + 1]
+        seeds = neighbours[links]
+        is_open = np.isin(seeds, [*avoided, *start], invert=True)
+        is_open &= ~self.bans(seeds) | (seeds == route[-1])
+        if not is_open.any() or fork >= self._limit:
+            return None
+        marks = self._marks.copy() if len(self._marks) else new_marks(self._nodes)
+        mark_all(marks, np.array(start), BANNED)
+        limit = self._limit - fork - 1
+        rest = self._route(seeds[is_open], costs[links][is_open], route[-1], marks, limit)
+        return rest and start + rest
+
+    def costs_along(self, route: Sequence[int]) -> list[float]:
+        costs = np.empty(len(route) - 1)
+        self._costs_along(self._graph[FORWARD], np.array(route, np.int64), costs)
+        return costs.tolist()
+
+    def costs_from(self, side: int, node: int) -> np.ndarray:
+        graph, found = (self._graph[side], self._graph[1 - side]), np.empty(self._nodes)
+        limited = self._limit < min(self._nodes, NO_LIMIT)
+        self._run(graph, node, 0.0, (), self._marks, found, self._limit if limited else None)
+        return found
+
+    def _route(
+        self,
+        source: End,
+        head_starts: float | np.ndarray,
+        target: End,
+        marks: np.ndarray,
+        limit: int,
+    ) -> list[int] | None:
+        """The cheapest of all paths is far quicker to find, and mostly short enough."""
+        if not isinstance(target, int) and not np.size(target):
+            return None
+        route = self._run(self._graph, source, head_starts, target, marks, NO_COSTS, None)
+        if len(route) > limit + 1:
+            route = self._run(self._graph, source, head_starts, target, marks, NO_COSTS, limit)
+        return route or None
+
+    def _run(
+        self,
+        graph: tuple[CostLists, CostLists],
+        source: End,
+        head_starts: float | np.ndarray,
+        target: End,
+        marks: np.ndarray,
+        found: np.ndarray,
+        limit: int | None,
+    ) -> list[int]:
+        try:
+            labels = self._idle.pop()
+        except IndexError:
+            labels = new_labels(self._nodes, FIRST_ENTRIES)
+        while True:
+            sources, targets = _start(labels, FORWARD, source), _start(labels, BACKWARD, target)
+            labels.head_starts[:sources] = head_starts
+            found.fill(NO_PATH)
+            links = (
+                self._find_cheapest(graph, marks, labels, sources, targets, found)
+                if limit is None
+                else find_cheapest_within(graph, marks, labels, sources, targets, found, limit)
+            )
+            if links != FULL:
+                break
+            labels = new_labels(self._nodes, 8 * labels.entries.shape[1])
+        route: list[int] = labels.route[: links + 1].tolist()
+        self._idle.append(labels)
+        return route
+
+    @cached_property
+    def _find_cheapest(self) -> Callable[..., int]:
+        return entry_point(find_cheapest, self._graph, NO_MARKS, new_labels(0, 0), 0, 0, NO_COSTS)
+
+    @cached_property
+    def _costs_along(self) -> Callable[..., None]:
+        return entry_point(costs_along, self._graph[FORWARD], np.empty(0, np.int64), NO_COSTS)
+
+
+def _start(labels: Labels, side: int, end: End) -> int:
+    count = 1 if isinstance(end, int) else np.size(end)
+    labels.reached[side, :count] = end
+    return count
