@@ -48,7 +48,7 @@ def unless_headed(lists: Iterator[Neighbours], sample: Sample) -> Iterator[Neigh
     if could_be_header and not any(map(NUMBER.fullmatch, names)):
         for node, neighbours in lists:
             yield node, neighbours
-            others += 1
+            others += len(neighbours)  # A header would stand above some links.
             if (node, neighbours) != first and not names.isdisjoint([node, *neighbours]):
                 break
         else:
