@@ -448,6 +448,7 @@ def test_advice_for_sif_of_another_name(read):
         '<graph xmlns="http://www.cs.rpi.edu/XGMML"> / <edge source="1" target="2"/> / </graph>',
         '<rdf:RDF xmlns:rdf="x"> / </rdf:RDF>',
         "*node data / ID name / 1 a / *tie data / from to / 1 2",
+        '[{"CXVersion": "2.0"}, {"edges": [{"s": 1, "t": 2}]}]',
         '(tlp "2.0" / (nodes 0 1) / (edge 0 0 1) / )',
     ],
 )

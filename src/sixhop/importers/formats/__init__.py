@@ -63,6 +63,7 @@ _STARTS = {
 }
 # SIF and TGF may look like any table, and Turtle starts in many ways.
 _ENDINGS = {".sif": SIF, ".tgf": TGF, ".ttl": RDF}
+_CX = re.compile(rb'\s*\[\s*\{\s*"(?:numberVerification|CXVersion|metaData)"')
 _FIRST_LIST = re.compile(rb'\s*\{\s*"(nodes|links|edges)"\s*:\s*\[')
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".7z")
 
@@ -71,6 +72,8 @@ def recognise(path: Path, head: bytes) -> str | None:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head = head.decode("utf-16", "replace").encode()
     start = head.removeprefix(codecs.BOM_UTF8)
+    if _CX.match(start):
+        raise InputError(f"{path} is in CX format, which is not read. Export it as GraphML")
     ending = Path(path.stem if path.suffix in _COMPRESSED else path).suffix.lower()
     found = (form for form, mark in _STARTS.items() if re.match(mark, start, re.S))
     form = next(found, _ENDINGS.get(ending))

@@ -1,5 +1,7 @@
 """Read GraphML and GEXF, of any version and in any namespace."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -12,7 +14,7 @@ from sixhop.importers.formats.network import (
     direction,
     directions,
 )
-from sixhop.importers.formats.xml_trees import Tree, trees
+from sixhop.importers.formats.xml_trees import Tree, for_each_tree
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
 from sixhop.tables import LinkColumns
 
@@ -24,27 +26,31 @@ _GEXF_LINK_FIELDS = ("label", "weight", "kind", "start", "end", "timestamp")
 
 
 def read_graphml(network: Network) -> None:
-    for tree in trees(network.text, _ITEMS):
-        _declare_keys(network, tree)
-        if (chosen := _chosen(network, tree, "edgedefault")) is None:
-            continue
-        # What looks like a graph inside <data> is a value.
-        graphs = np.intersect1d(tree.named("graph"), chosen, assume_unique=True)
-        data = tree.named("data")
-        graphs = graphs[tree.enclosing(graphs, data) == 0]
-        nodes, edges, hyperedges = (tree.children(graphs, name) for name in _ITEMS)
-        edges, ways = tree.new(edges), np.zeros(len(tree.parents), np.int8)
-        network.dropped["hyperedges"] += len(tree.new(hyperedges))
-        cells = _graphml_cells(tree, nodes, "NodeLabel", "labels")
-        network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))
-        ways[graphs] = directions(tree.get(graphs, "edgedefault"))
-        own = directions(tree.get(edges, "directed"))
-        network.add_links(
-            tree.get(edges, "source"),
-            tree.get(edges, "target"),
-            np.where(own == UNSAID, ways[tree.parents[edges]], own),
-            _graphml_cells(tree, edges, "EdgeLabel", "label"),
-        )
+    for_each_tree(network.text, _ITEMS, partial(_add_graphml, network))
+
+
+def _add_graphml(network: Network, tree: Tree) -> None:
+    _declare_keys(network, tree)
+    if (chosen := _chosen(network, tree, "edgedefault")) is None:
+        return
+    # What looks like a graph inside <data> is a value.
+    graphs = tree.named("graph")
+    graphs = graphs[(chosen[0] <= graphs) & (graphs <= chosen[-1])]
+    data = tree.named("data")
+    graphs = graphs[tree.enclosing(graphs, data) == 0]
+    nodes, edges, hyperedges = (tree.children(graphs, name) for name in _ITEMS)
+    edges, ways = tree.new(edges), np.zeros(len(tree.parents), np.int8)
+    network.dropped["hyperedges"] += len(tree.new(hyperedges))
+    cells = _graphml_cells(tree, nodes, "NodeLabel", "labels")
+    network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))
+    ways[graphs] = directions(tree.get(graphs, "edgedefault"))
+    own = directions(tree.get(edges, "directed"))
+    network.add_links(
+        tree.get(edges, "source"),
+        tree.get(edges, "target"),
+        np.where(own == UNSAID, ways[tree.parents[edges]], own),
+        _graphml_cells(tree, edges, "EdgeLabel", "label"),
+    )
 
 
 def _declare_keys(network: Network, tree: Tree) -> None:
@@ -81,25 +87,28 @@ def _graphml_cells(tree: Tree, owners: np.ndarray, drawn: str, plain: str) -> li
 
 def read_gexf(network: Network) -> None:
     network.links.defaults["weight"] = "1"  # Gephi leaves it out.
-    for tree in trees(network.text, _ITEMS):
-        if (chosen := _chosen(network, tree, "defaultedgetype")) is None:
-            continue
-        lists = tree.children(chosen, "attributes")
-        of_links = np.array([each == "edge" for each in tree.get(lists, "class").to_pylist()], bool)
-        for attributes, own in ((network.nodes, ~of_links), (network.links, of_links)):
-            declared = tree.children(lists[own], "attribute")
-            for key, title, kind, default in _declarations(tree, declared, "id", "title", "type"):
-                attributes.declare(key, title, default)
-                attributes.kinds |= {title or key: LIST} if kind.startswith("list") else {}
-        nodes, edges = tree.children(chosen, "node"), tree.new(tree.children(chosen, "edge"))
-        cells = _gexf_cells(tree, nodes, ("label",))
-        network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))
-        network.add_links(
-            tree.get(edges, "source"),
-            tree.get(edges, "target"),
-            directions(tree.get(edges, "type")),
-            _gexf_cells(tree, edges, _GEXF_LINK_FIELDS),
-        )
+    for_each_tree(network.text, _ITEMS, partial(_add_gexf, network))
+
+
+def _add_gexf(network: Network, tree: Tree) -> None:
+    if (chosen := _chosen(network, tree, "defaultedgetype")) is None:
+        return
+    lists = tree.children(chosen, "attributes")
+    of_links = np.array([each == "edge" for each in tree.get(lists, "class").to_pylist()], bool)
+    for attributes, own in ((network.nodes, ~of_links), (network.links, of_links)):
+        declared = tree.children(lists[own], "attribute")
+        for key, title, kind, default in _declarations(tree, declared, "id", "title", "type"):
+            attributes.declare(key, title, default)
+            attributes.kinds |= {title or key: LIST} if kind.startswith("list") else {}
+    nodes, edges = tree.children(chosen, "node"), tree.new(tree.children(chosen, "edge"))
+    cells = _gexf_cells(tree, nodes, ("label",))
+    network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))
+    network.add_links(
+        tree.get(edges, "source"),
+        tree.get(edges, "target"),
+        directions(tree.get(edges, "type")),
+        _gexf_cells(tree, edges, _GEXF_LINK_FIELDS),
+    )
 
 
 def _gexf_cells(tree: Tree, owners: np.ndarray, fields: tuple[str, ...]) -> list[Cells]:

@@ -1,7 +1,7 @@
 """Read XML of any size as a series of small trees, whose elements are picked many at a time."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.base import streams
+from sixhop.base.threads import ordered_map
 from sixhop.importers.formats.text import Text, count_lines
 from sixhop.kernels.parse.cursor import word
 from sixhop.kernels.xml import elements as kernels
@@ -43,8 +44,8 @@ class Tree:
         return np.flatnonzero(self._names == _hash(name))
 
     def children(self, parents: np.ndarray | Sequence[int], name: str) -> np.ndarray:
-        if not len(found := self.named(name)):
-            return found
+        if not len(parents) or not len(found := self.named(name)):
+            return np.empty(0, np.int64)
         return found[np.isin(self.parents[found], parents, kind="table")]
 
     def new(self, elements: np.ndarray) -> np.ndarray:
@@ -52,8 +53,8 @@ class Tree:
 
     def get(self, elements: np.ndarray, attribute: str | None = None) -> pa.Array:
         """Return an attribute of each element, or else its text, with nulls where it has none."""
-        fields = np.flatnonzero(self._fields.keys == (_hash(attribute) if attribute else 0))
-        if not len(fields) or not len(elements):
+        key = _hash(attribute) if attribute else kernels.TEXT
+        if not len(elements) or not len(fields := np.flatnonzero(self._fields.keys == key)):
             return pa.nulls(len(elements), pa.large_string())
         if np.array_equal(self._fields.owners[fields], elements):
             return self._values.take(fields)
@@ -77,7 +78,13 @@ class Tree:
         return found
 
 
-def trees(text: Text, items: Sequence[str]) -> Iterator[Tree]:
+def for_each_tree(text: Text, items: Sequence[str], read: Callable[[Tree], None]) -> None:
+    """Each tree is read on another thread, while the next is cut."""
+    for _ in ordered_map(read, _trees(text, items), threads=1):
+        pass
+
+
+def _trees(text: Text, items: Sequence[str]) -> Iterator[Tree]:
     """Each tree ends before an element named in `items`, and the next starts with its ancestors."""
     declared = _DECLARED_ENCODING.match(streams.head(text.path))
     if declared and text.encoding == "utf-8":
