@@ -110,6 +110,10 @@ def import_every_format(folder):
         body = f'<div class="mw-parser-output"><p><a href="/wiki/{other}">{other}</a></p></div>'
         (folder / f"{name}.html").write_text(f"<html><body>{body}</body></html>")
     Graph.from_files(*folder.glob("*.html"), wiki="en")
+    (folder / "a.graphml").write_text(
+        '<graphml><graph><edge source="a" target="b"/></graph></graphml>'
+    )
+    Graph.from_files(folder / "a.graphml")
     return Graph.from_files(Path(sixhop.__file__).parent / "sample" / "sample.xml")
 
 
