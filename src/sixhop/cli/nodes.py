@@ -1,14 +1,16 @@
 """Commands that look around one node or two, and list nodes and tags."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
 
 from sixhop.base.rule_table import NEIGHBOURHOOD, NODE_LIST
+from sixhop.base.typedefs import Name
 from sixhop.cli import terminal
+from sixhop.cli.answers import path_lines
 from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.tables import TableOutput, table_output
@@ -16,7 +18,7 @@ from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 from sixhop.cli.usage import only_with
 
 if TYPE_CHECKING:
-    from sixhop.query.neighbours import Details, Listing
+    from sixhop.query.neighbours import Details, Listing, Neighbour
     from sixhop.query.rules import Rules
 
 LISTED_ON_A_TERMINAL = 100
@@ -202,9 +204,8 @@ def _listing_lines(found: "Listing") -> Iterator[str]:
     for distance, level in groupby(found.nodes, lambda node: node.distance):
         if len(found.counts) > 1:
             yield styled(f"{counted(distance, 'link')} away", bold=True)
-        yield from (
-            f"{each.label} [{each.name}]" if each.label else str(each.name) for each in level
-        )
+        for each in level:
+            yield from _neighbour_lines(each, found.labels)
     total = counted(found.count, "article" if found.origin.site else "node")
     if len(found.around) > 1:
         total += f" common to {' and '.join(labelled(name, found.labels) for name in found.around)}"
@@ -214,6 +215,17 @@ def _listing_lines(found: "Listing") -> Iterator[str]:
         )
     shown = f"; {len(found.nodes):,} shown (see --limit)" if len(found.nodes) < found.count else ""
     yield line(f"{total}{shown}. ", source_note(found.origin, "there may be more"))
+
+
+def _neighbour_lines(near: "Neighbour", labels: Mapping[Name, str]) -> Iterator[str]:
+    """Write each of its links as a path, where there is more to say than its name."""
+    labels = {**labels, near.name: near.label} if near.label else labels
+    links = [path_lines((tie.source, tie.target), labels, [tie])[0] for tie in near.how or ()]
+    if len(links) == 1:
+        yield links[0]
+    else:
+        yield labelled(near.name, labels)
+        yield from (line("  ", link) for link in links)
 
 
 def _details_lines(details: "Details") -> Iterator[str]:

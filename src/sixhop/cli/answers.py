@@ -1,0 +1,157 @@
+"""Paths and answers as lines for a terminal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from sixhop.base.typedefs import Name
+from sixhop.cli.terminal import Styled, counted, labelled, line, source_note, styled
+
+if TYPE_CHECKING:
+    from sixhop.query.answer import Answer
+    from sixhop.query.rules import Rules
+    from sixhop.query.ties import Tie
+    from sixhop.query.why import Hop
+
+WIDTH = 100  # Fixed, so that a pipe gets the same lines as a terminal.
+
+
+def answer_lines(answer: "Answer", rules: "Rules") -> Iterator[str]:
+    def shown(name: Name) -> str:
+        return labelled(name, answer.labels)
+
+    for alias, name in answer.redirects.items():
+        yield styled(f"{alias} redirects to {name}.", dim=True)
+    if answer.budget_spent and answer.distance is None:
+        bound = (
+            f" Any path has at least {counted(answer.at_least, 'link')}." if answer.at_least else ""
+        )
+        yield f"No answer yet: {answer.reason}.{bound} See --max-requests and --max-seconds."
+    elif answer.distance is None and answer.at_least:
+        yield f"From {shown(answer.source)} to {shown(answer.target)} is {answer.reason}."
+    elif answer.distance is None:
+        verdict = "No path" if answer.exact else "Found no path"
+        yield f"{verdict} from {shown(answer.source)} to {shown(answer.target)}: {answer.reason}."
+    yield from _listed_lines(answer)
+    if answer.steps is not None:
+        yield from (f"  {step}." for step in answer.steps)
+        yield styled(f"{_degrees(answer)}.", bold=True)
+    if answer.count_is_lower_bound:
+        yield f"There may be more: {answer.reason}. See --max-requests and --max-seconds."
+    if answer.note:
+        yield styled(answer.note, dim=answer.distance is not None)
+    if answer.unmeasured:
+        yield styled(_unmeasured(answer.unmeasured, rules), dim=answer.distance is not None)
+    requests = "" if answer.requests is None else f"{counted(answer.requests, 'request')}. "
+    summary = _measured(answer, rules) if rules.measure else _summary(answer)
+    yield line(summary, requests, source_note(answer.origin, f"{_better(rules)} paths may exist"))
+
+
+def path_lines(
+    path: Sequence[Name],
+    labels: Mapping[Name, str],
+    how: Sequence["Tie"] | None = None,
+    *,
+    bold: bool = False,
+    after: str = "",
+) -> list[Styled]:
+    """Give a path one line, or a line for each link if their rows would make it too long."""
+    names = [labelled(name, labels) for name in path]
+    first, *rest = (styled(name, bold=True) for name in names) if bold else names
+    arrows = [tie.arrow for tie in how] if how else ["→"] * len(rest)
+    links = [line(" ", arrow, " ", name) for arrow, name in zip(arrows, rest, strict=True)]
+    end = styled(f"  ({after})", dim=True) if after else ""
+    whole = line(first, *links, end)
+    if len(links) < 2 or len(click.unstyle(whole)) <= WIDTH or not any(t.text for t in how or ()):
+        return [whole]
+    return [line(first, end), *(line(" ", link) for link in links)]
+
+
+def cost_text(cost: float) -> str:
+    """Keep whole numbers whole, and four digits or two decimals of the others.
+
+    >>> [cost_text(cost) for cost in (12_345_678.0, 1234.5678, 0.1 + 0.2, 1 / 300)]
+    ['12,345,678', '1,234.57', '0.3', '0.003333']
+    """
+    return f"{round(cost, 2):,.15g}" if cost >= 100 else f"{cost:.4g}"
+
+
+def _listed_lines(answer: "Answer") -> Iterator[str]:
+    is_one = len(answer.paths) == 1
+    for number, path in enumerate(answer.paths):
+        how = answer.how[number] if answer.how else None
+        cost = f"cost {cost_text(answer.costs[number])}" if answer.costs and not is_one else ""
+        yield from path_lines(path, answer.labels, how, bold=is_one or bool(answer.why), after=cost)
+        if answer.why:
+            for place, hop in enumerate(answer.why[number]):
+                yield from _hop_lines(hop, bool(how and how[place].direction == "backward"))
+            yield ""
+
+
+def _degrees(answer: "Answer") -> str:
+    """Such numbers are named after a surname, if the target seems to have one."""
+    *given, surname = answer.labels.get(answer.target, str(answer.target)).split(" ")
+    is_person = given and surname.isalpha() and all(" was in " in s for s in answer.steps or ())
+    return (
+        f"{surname} number {answer.degrees}"
+        if is_person
+        else counted(answer.degrees or 0, "degree")
+    )
+
+
+def _hop_lines(hop: "Hop", points_back: bool) -> Iterator[str]:
+    link = f"{hop.target} ← {hop.source}" if points_back else f"{hop.source} → {hop.target}"
+    where = [f"on the page {hop.source}" if points_back else None]
+    where.append(f"in the {hop.place}" if hop.place not in (None, "body") else None)
+    where.append(hop.section and f"under “{hop.section}”")
+    where.append(hop.redirect and f"through the redirect {hop.redirect}")
+    details = "".join(f", {detail}" for detail in where if detail)
+    yield from ("", line(f"  {link}", styled(details, dim=True)))
+    if hop.sentence is not None and hop.words is not None and hop.start is not None:
+        before, after = hop.sentence[: hop.start], hop.sentence[hop.start + len(hop.words) :]
+        yield line("    ", before, styled(f"[{hop.words}]", fg="cyan", bold=True), after)
+    yield from (styled(f"    {extra}", dim=True) for extra in (hop.note, hop.url) if extra)
+
+
+def _summary(answer: "Answer") -> str:
+    if answer.distance is None:
+        return ""
+    summary = counted(answer.distance, "link") + (
+        "" if answer.exact else ", not necessarily the shortest"
+    )
+    if answer.count is None:
+        return f"{summary}. "
+    shown, paths = (
+        len(answer.paths),
+        counted(answer.count, "shortest path" if answer.exact else "such path"),
+    )
+    if answer.count_is_lower_bound:
+        paths = f"at least {paths}"
+    if shown > answer.count:
+        return f"{summary}; {paths} and {shown - answer.count:,} longer. "
+    if shown < answer.count:
+        return f"{summary}; {shown:,} of {paths} (see {'--all' if shown == 1 else '--limit'}). "
+    return f"{summary}; {paths}. "
+
+
+def _better(rules: "Rules") -> str:
+    return "stronger" if rules.strength else "cheaper" if rules.cost else "shorter"
+
+
+def _measured(answer: "Answer", rules: "Rules") -> str:
+    if answer.cost is None or answer.distance is None:
+        return ""
+    best = f"The {'strongest' if rules.strength else 'cheapest'} path"
+    best += f"{'' if answer.exact else ' found'} by {rules.measure}"
+    if rules.max_distance is not None:
+        best += f", of at most {counted(rules.max_distance, 'link')},"
+    total = f"costs {cost_text(answer.cost)} over {counted(answer.distance, 'link')}"
+    each = f", at 1 / {rules.strength} for each" if rules.strength else ""
+    return f"{best} {total}{each}. "
+
+
+def _unmeasured(count: int, rules: "Rules") -> str:
+    has, was = ("has", "was") if count == 1 else ("have", "were")
+    value = f"no value {'above 0 ' * bool(rules.strength)}for {rules.measure}"
+    return f"{counted(count, 'link')} {has} {value}, and {was} not followed."
