@@ -93,6 +93,15 @@ def test_nor_do_those_of_an_update(save):
     assert graph.updated(remove=second).distance("ann", "cy") is None
 
 
+def test_nor_do_the_types_and_tags_of_an_update(save, tmp_path):
+    Graph.from_files(save(":a :near :b ; a :City ."), output=(path := tmp_path / "graph.hop"))
+    for text in (":b geo:near :c ; a geo:City .", ":c geo:near :d . :d :near :e ."):
+        graph = Graph.open(path).updated(add=save(text), output=path)
+    types = {source: kind for source, _, (_, kind) in rows(graph)}
+    assert types == {"a": "near", "b": "geo:near", "c": "geo:near", "d": "near"}
+    assert column(graph, TAGS) == {"a": ["City"], "b": ["geo:City"]}
+
+
 def test_blank_nodes_get_the_same_names_each_time(save):
     assert [*Graph.from_files(save(FIRST))] == [*Graph.from_files(save(FIRST))]
 

@@ -143,7 +143,7 @@ class _Editor:
         self.counts, self.dropped = Counter[str](), Counter[str]()
         self.readings: list[Reading] = []
         self.unknown: dict[str, None] = {}
-        self._known_names = KnownNames(self._node_names)
+        self._known_names = KnownNames(self._node_names, {**file.info.origin.terms})
         self._told: dict[Column, list[tuple[int, str]]] = defaultdict(list)  # By graph files.
 
     def edits(self) -> Edits:
@@ -161,6 +161,7 @@ class _Editor:
         for rows in self._rows(tables.aliases, node_tables.ALIASES):
             self._set_aliases(rows)
         self._describe_nodes()
+        edits.origin = replace(edits.origin, terms=self._known_names.terms)
         return edits
 
     def _remove_nodes(self, rows: NodeRows) -> None:

@@ -38,6 +38,7 @@ class Edges:
         self.readings: list[Reading] = []
         self.modes: tuple[str, str] | None = None
         self.has_prefixes = False
+        self.terms: dict[str, str] = {}
         self._normal: Callable[[str], str] = site.typed_title if site else str
         self._titles = bool(site)
         names = _Respelt(builder.names, self._normal) if site else builder.names
@@ -55,7 +56,7 @@ class Edges:
 
     def read(self, paths: Sequence[Path]) -> None:
         """Add the links of all files, and name their nodes."""
-        empty, known, tally = 0, KnownNames(self._node_names), self.builder.tally
+        empty, known, tally = 0, KnownNames(self._node_names, self.terms), self.builder.tally
         for path in paths:
             with open_links(path, self._options, tally, titles=self._titles, known=known) as links:
                 empty += not self.add(links)

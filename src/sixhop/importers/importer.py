@@ -77,6 +77,7 @@ def import_graph(
             check(origin := _origin_of_tables(files[TABLE], site, options))
             edges = Edges(builder, origin.site, options.table)
             edges.read(files[TABLE])
+            origin = replace(origin, terms=edges.terms)
             if options.texts:
                 plain_texts.read_texts(options.texts, builder, origin.site)
         elif PAGES in files:

@@ -63,11 +63,11 @@ class NodeValues(NamedTuple):
 
 @dataclass
 class KnownNames:
-    """What a file's short names must not clash with: the graph so far, and other files' types."""
+    """What a file's short names must not clash with: the nodes and types of the graph so far."""
 
     # Gives the name of the node that each name or alias stands for, if any.
     node_names: Callable[[list[str]], list[str | None]] = lambda names: [None] * len(names)
-    terms: dict[tuple[str, str], str] = field(default_factory=dict)
+    terms: dict[str, str] = field(default_factory=dict)  # As in `Origin`.
 
 
 @dataclass

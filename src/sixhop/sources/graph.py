@@ -308,7 +308,8 @@ class Graph(Searchable):
         - `output`: the file to write. If it is this graph's, its latest version gets the edits.
         - `more`: `add_nodes` and `remove_nodes` take names. `rename`, `aliases`, `labels`,
           `descriptions`, `tags` and `texts` take pairs or a mapping, from a name to its value.
-          `columns`, `encoding`, `separator` and `header` say how to read tables.
+          `columns`, `encoding`, `separator` and `header` say how to read tables. `network`,
+          `language`, `label_columns` and `tag_columns` are for graph files, as in `from_files`.
 
         >>> Graph.from_edges(["a"], ["b"]).updated(add=[("b", "c")]).path("a", "c")
         ['a', 'b', 'c']

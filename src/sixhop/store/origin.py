@@ -1,6 +1,6 @@
 """Where a graph came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from sixhop.base.typedefs import Json
@@ -42,6 +42,8 @@ class Origin:
     wiki_state: str | None = None  # Of a crawl: a digest of the latest changes when it began.
     checked: str | None = None
     listed: str | None = None  # When a check was last tried.
+    # Of RDF: which IRI each type and tag stands for, both as digests, so that updates agree.
+    terms: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def rendered(self) -> bool:
@@ -76,7 +78,8 @@ class Origin:
         return f"<Origin {self}>"
 
     def to_json(self) -> Json:
-        return {**vars(self), "site": self.site and self.site.to_json()}
+        fields = {key: value for key, value in vars(self).items() if key != "terms" or value}
+        return {**fields, "site": self.site and self.site.to_json()}
 
 
 def _minute(moment: str) -> str:

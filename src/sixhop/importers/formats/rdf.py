@@ -50,9 +50,9 @@ class _Reader:
         self._blanks: dict[str, str] = {}
         self._nodes: dict[str, list[tuple[str, str]]] = {}
         self._labels: dict[tuple[str, str], tuple[int, str]] = {}
-        self._terms = network.known.terms
-        for iri, name in ((RDF_TYPE, TYPE), (RDFS_LABEL, _LABEL)):
-            self._terms["predicate", iri], self._terms["predicate name", name] = name, iri
+        self._terms: dict[tuple[str, str], str] = {}
+        for iri in (RDF_TYPE, RDFS_LABEL):  # No other predicate may take their names.
+            self._term("predicate", iri)
 
     def add(self, subject: Any, predicate: str, value: Any) -> None:
         network, oxigraph = self._network, self._oxigraph
@@ -115,20 +115,22 @@ class _Reader:
         if isinstance(term, self._oxigraph.NamedNode):
             return term.value
         number = len(self._blanks) + 1
-        return self._blanks.setdefault(term.value, f"{_BLANK}{self._digest}-{number}")
+        return self._blanks.setdefault(term.value, f"{_BLANK}{self._file_digest}-{number}")
 
     @cached_property
-    def _digest(self) -> str:
+    def _file_digest(self) -> str:
         with self._network.text.path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:10]
 
     def _term(self, kind: str, iri: str) -> str:
         """Rules match types in any letter case. Of two that are alike, the first is short."""
         if (kind, iri) not in self._terms:
-            for name in (short_name(iri), self._prefixed(iri), iri):
-                if self._terms.setdefault((f"{kind} name", name.casefold()), iri) == iri:
-                    break
-            self._terms[kind, iri] = name
+            owners, own = self._network.known.terms, _digest(iri)
+            names = short_name(iri), self._prefixed(iri), iri
+            keys = {_digest(f"{kind} {name.casefold()}"): name for name in names}
+            usable = [key for key in keys if owners.get(key, own) == own] or [_digest(iri)]
+            key = max(usable, key=owners.__contains__)
+            owners[key], self._terms[kind, iri] = own, keys.get(key, iri)
         return self._terms[kind, iri]
 
     def _prefixed(self, iri: str) -> str:
@@ -146,6 +148,10 @@ def short_name(iri: str) -> str:
     parts = _DIVIDER.split(iri.rstrip("/#"))
     last = parts[-1] if parts[1:] or iri.startswith(_BLANK) else parts[0].rpartition(":")[2]
     return normalize("NFC", unquote(last)).strip() or iri
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 class _Joined(io.RawIOBase):
