@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from sixhop.base.errors import BudgetError, InputError, SixhopError, UnknownNameError
 from sixhop.web.replies import json_response
+from sixhop.web.wording import for_the_web
 
 # For each type of pydantic's errors. The page shows these to people who never saw the API.
 _COMPLAINTS = {
@@ -70,9 +71,10 @@ def handle_errors(app: FastAPI) -> None:
 
 
 def _refusal(error: Exception) -> RefusalError:
-    message = str(error)
+    message = for_the_web(str(error))
     match error:
         case RefusalError():
+            error.problem.message = message
             return error
         case UnknownNameError():
             refusal = RefusalError(HTTPStatus.NOT_FOUND, "unknown-name", message, error.suggestions)

@@ -4,6 +4,7 @@ import { NO_RULES, TAG_LISTS, change, current, hasRules } from "./address.js";
 import { problem } from "./api.js";
 import { announce, h, put } from "./dom.js";
 import { nodeChooser } from "./nodes.js";
+import { RULES } from "./rule_table.js";
 import { counted, sentence } from "./words.js";
 
 const PROBLEM_HEADINGS = {
@@ -21,13 +22,18 @@ const PROBLEM_HEADINGS = {
 const WORTH_RETRYING = ["outside-failure", "budget-spent", "server-failure", "unreachable", "busy", "stopped"];
 const SECONDS_BEFORE_STOP = 2;
 
-/** Messages mark commands with backticks. */
-export const prose = (text) =>
-  sentence(text).split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+/** Messages mark commands and parameters with backticks. A rule is called what its control is. */
+export const prose = (text) => sentence(text).split("`").map((part, index) => (index % 2 ? term(part) : part));
+
+function term(name) {
+  const label = RULES.find((rule) => rule.name === name)?.wording.label;
+  return label ? `“${label}”` : h("code", {}, name);
+}
 
 export function notice(heading, text, ...actions) {
-  announce(`${heading}. ${text}`);
-  return h("div.notice", {}, h("h2", {}, heading), h("p", {}, prose(text)), h("div.row", {}, actions));
+  const paragraph = h("p", {}, prose(text));
+  announce(`${heading}. ${paragraph.textContent}`);
+  return h("div.notice", {}, h("h2", {}, heading), paragraph, h("div.row", {}, actions));
 }
 
 export const action = (text, onclick) => h("button", { type: "button", onclick }, text);
@@ -74,8 +80,9 @@ function waitingSign(text, signal, stop) {
 /**
  * Fill `area` with what `build(signal)` gives, or with its problem and a way to try again.
  * What the area holds stays, dimmed, until then. Tells whether the result is now shown.
+ * `failed(problem)` may give other content for a problem.
  */
-export async function load(area, signal, waiting, build) {
+export async function load(area, signal, waiting, build, failed = (error) => failure(error, () => load(area, signal, waiting, build))) {
   const attempt = new AbortController(), ended = AbortSignal.any([signal, attempt.signal]);
   if (signal.aborted) return false;
   const stopping = new Promise((_, reject) => area.append(
@@ -87,8 +94,7 @@ export async function load(area, signal, waiting, build) {
   } catch (error) {
     if (signal.aborted) return false;
     if (!error.suggestions) reportError(error);
-    content = failure(error.suggestions ? error : problem("page", "This page has a fault. Reloading it may help"),
-      () => load(area, signal, waiting, build));
+    content = failed(error.suggestions ? error : problem("page", "This page has a fault. Reloading it may help"));
     succeeded = false;
   }
   if (signal.aborted) return false;
