@@ -75,6 +75,7 @@ class Pools:
         self.survey = Pool(1)  # Many passes over all links.
         self.remote = Pool(4)  # Searches that wait for a wiki or a cluster.
         self.lookup = Pool(4)  # Single questions to either.
+        self.suggest = Pool(4)  # One for each key pressed, which must not hold up the rest.
 
 
 def pools(request: Request) -> Pools:

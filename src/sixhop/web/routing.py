@@ -3,6 +3,7 @@
 FastAPI would go through them one by one, which takes longer than most searches.
 """
 
+import asyncio
 from collections.abc import Callable, Coroutine
 from typing import get_origin, get_type_hints
 from urllib.parse import parse_qs
@@ -11,6 +12,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
+
+from sixhop.base.budget import awaited
 
 
 def api_router(tag: str) -> APIRouter:
@@ -38,6 +41,22 @@ class _Route(APIRoute):
                 )
             except ValidationError as error:
                 raise RequestValidationError(error.errors()) from None
-            return await endpoint(request, ask)
+            reply = endpoint(request, ask)
+            is_remote = request.app.state.shelf.has_remote
+            return await (_while_wanted(request, reply) if is_remote else reply)
 
         return handle
+
+
+async def _while_wanted(request: Request, reply: Coroutine[None, None, Response]) -> Response:
+    """Once the client hangs up, its work leaves the queue, and a wiki is asked no more."""
+    with awaited():
+        work, left = asyncio.create_task(reply), asyncio.create_task(_leaving(request))
+        await asyncio.wait([work, left], return_when=asyncio.FIRST_COMPLETED)
+        left.cancel()
+        return Response() if work.cancel() else work.result()
+
+
+async def _leaving(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

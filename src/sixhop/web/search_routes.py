@@ -1,6 +1,5 @@
 """Questions about the way between pages."""
 
-import asyncio
 import time
 import warnings
 from collections.abc import Callable
@@ -9,7 +8,6 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from sixhop.base.budget import awaited
 from sixhop.base.typedefs import Json
 from sixhop.query.answer import Answer, Distance, Distances
 from sixhop.query.chains import Chain
@@ -21,6 +19,7 @@ from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
+from sixhop.web.wording import for_the_web
 
 router = api_router("search")
 
@@ -35,7 +34,7 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
     graph = chosen.able_to(Feature.WHY) if ask.why else chosen.searchable
 
     def search() -> Json:
-        return graph.answer(
+        found = graph.answer(
             ask.source,
             ask.target,
             limit=ask.limit,
@@ -45,8 +44,9 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
             why=ask.why,
             longer=ask.longer,
         ).to_json()
+        return found | {"note": for_the_web(found["note"])} if found.get("note") else found
 
-    return await _timed(request, chosen.pool(request, ask.stops, ask), search)
+    return await _timed(chosen.pool(request, ask.stops, ask), search)
 
 
 @router.get("/distance", responses=replies.of(Distance))
@@ -60,7 +60,7 @@ async def distance(request: Request, ask: Annotated[questions.Between, Query()])
         found = graph.path(ask.source, ask.target, via=ask.via, rules=rules)
         return Distance.of(found, rules, graph.origin).to_json()
 
-    return await _timed(request, chosen.pool(request, ask.stops, ask), search)
+    return await _timed(chosen.pool(request, ask.stops, ask), search)
 
 
 @router.get("/suggest", responses=replies.of(Suggestions))
@@ -68,7 +68,7 @@ async def suggest(request: Request, ask: Annotated[questions.Prefix, Query()]) -
     """Pages with a word of their name, redirect or label that starts so, whatever its accents."""
     chosen = served(request, ask.graph)
     find = partial(Suggestions.of, chosen.able_to(Feature.SUGGEST), ask.prefix, ask.limit)
-    found = find() if chosen.file else await pools(request).lookup.run(find)
+    found = find() if chosen.file else await pools(request).suggest.run(find)
     return json_response(found.to_json())
 
 
@@ -83,7 +83,7 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
             ask.source, ask.target, width=ask.width, via=ask.via, rules=ask.rules(graph)
         ).to_json()
 
-    return await _timed(request, chosen.pool(request, ask.stops, ask), search)
+    return await _timed(chosen.pool(request, ask.stops, ask), search)
 
 
 @router.post("/batch", responses=replies.of(Distances))
@@ -95,7 +95,7 @@ async def batch(request: Request, ask: questions.PairList) -> Response:
     def measure() -> Json:
         return Distances.of(graph, ask.pairs, ask.via, ask.rules(graph)).to_json()
 
-    return await _timed(request, pools(request).bulk, measure)
+    return await _timed(pools(request).bulk, measure)
 
 
 @router.get("/first-link", responses=replies.of(Chain))
@@ -104,35 +104,19 @@ async def first_link(request: Request, ask: Annotated[questions.FirstLink, Query
     chosen = served(request, ask.graph)
     graph, names = chosen.able_to(Feature.FIRST_LINK), [ask.start, ask.until or ask.start]
     return await _timed(
-        request,
         chosen.pool(request, names),
         lambda: graph.first_link(ask.start, ask.until).to_json(),
     )
 
 
-async def _timed(request: Request, pool: Pool, work: Callable[[], Json]) -> Response:
+async def _timed(pool: Pool, work: Callable[[], Json]) -> Response:
     def run() -> Response:
         start = time.perf_counter()
         response = json_response(work())
         response.headers["server-timing"] = f"search;dur={1000 * (time.perf_counter() - start):.3f}"
         return response
 
-    if pool is not pools(request).remote:
-        return await pool.run(run)
-    with awaited():
-        search, left = (
-            asyncio.ensure_future(pool.run(run)),
-            asyncio.ensure_future(_leaving(request)),
-        )
-        await asyncio.wait([search, left], return_when=asyncio.FIRST_COMPLETED)
-        left.cancel()
-        return Response() if search.cancel() else search.result()
-
-
-async def _leaving(request: Request) -> None:
-    """Wait for the client to hang up, after which a wiki need be asked no more."""
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
+    return await pool.run(run)
 
 
 # The reply to a batch marks each unknown name, so the library's warning would only fill the log.

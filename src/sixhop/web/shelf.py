@@ -21,6 +21,7 @@ from sixhop.web.errors import RefusalError
 from sixhop.web.pools import Pool, Value, pools
 from sixhop.web.questions import WithRules
 from sixhop.web.warming import warm_suggestions
+from sixhop.web.wording import for_the_web
 
 GraphName = Annotated[str | None, Query(max_length=255, description="Default: the first served.")]
 _USED = "sixhop.served"
@@ -32,7 +33,7 @@ class Served:
     def __init__(self, name: str, searchable: Searchable) -> None:
         self.name, self.searchable, self.origin = name, searchable, searchable.origin
         self.file = searchable if isinstance(searchable, Graph) else None
-        self.lacks = searchable.lacks
+        self.lacks = {feature: for_the_web(why) for feature, why in searchable.lacks.items()}
         self._remembered: dict[Hashable, object] = {}
         self._watched = file_of(searchable)
         self.check()
@@ -101,6 +102,11 @@ class Shelf:
     def installed(cls) -> Self:
         """Offer every installed graph, even one that is installed later, and then the samples."""
         return cls(lambda: [*catalog.offered().values()]).refresh()
+
+    @property
+    def has_remote(self) -> bool:
+        """Whether an answer may have to wait for a wiki, a function or a cluster."""
+        return any(each.file is None for each in self.served.values())
 
     def get(self, name: str | None) -> Served:
         served = self.served
