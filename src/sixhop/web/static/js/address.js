@@ -5,6 +5,7 @@ import { RULES } from "./rule_table.js"; // The server writes it from base/rule_
 
 const namesOf = (rules) => rules.map(({ name }) => name);
 const LIST_PARAMETERS = ["via", "route", "path", "hide", ...namesOf(RULES.filter((rule) => rule.is_list))];
+const FIRST_PAGES = { page: null, out: null, in: null };
 
 /** The state in which no rule is set. */
 export const NO_RULES = Object.fromEntries(RULES.map((rule) => [rule.name, rule.is_list ? [] : null]));
@@ -32,20 +33,26 @@ export function linkTo(state) {
   return `?${queryOf({ graph: current().graph, ...state })}`;
 }
 
+/** Note in the history's present entry how far the page is scrolled. */
+export const markPlace = () => history.replaceState({ top: scrollY }, "");
+
 export function visit(address, { replace = false } = {}) {
   const same = new URL(address, location).href === location.href;
-  history[replace || same ? "replaceState" : "pushState"](null, "", address);
+  const adds = !replace && !same;
+  if (adds) markPlace();
+  history[adds ? "pushState" : "replaceState"](null, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
-/** Change some of the state. Any change but paging starts again from the first page. */
+/** Change some of the state. Any change but paging starts again from the first page of each list. */
 export function change(changes, options) {
-  visit(linkTo({ ...current(), page: null, ...changes }), options);
+  const isPaging = Object.keys(changes).every((name) => name in FIRST_PAGES);
+  visit(linkTo({ ...current(), ...(isPaging || FIRST_PAGES), ...changes }), options);
 }
 
 /** Spell the same state more exactly, without showing it again. */
 export function respell(changes) {
-  history.replaceState(null, "", linkTo({ ...current(), ...changes }));
+  history.replaceState(history.state, "", linkTo({ ...current(), ...changes }));
 }
 
 /** Call `show(state, signal)` now and after each change. The next change aborts the signal. */
@@ -70,4 +77,4 @@ export const hasRules = (state) => queryOf({ via: state.via, ...rulesOf(state) }
 
 /** What the user has asked, which goes along to another view or graph. */
 export const carried = (state) =>
-  ({ ...partOfState(state, ["source", "target", "via", "start", "until"]), ...rulesOf(state) });
+  ({ ...partOfState(state, ["source", "target", "via", "name", "start", "until"]), ...rulesOf(state) });

@@ -1,7 +1,7 @@
 // A text box that suggests as one types, after the WAI-ARIA combobox pattern.
 
-import { untilChange } from "./address.js";
 import { h, put } from "./dom.js";
+import { draftOf } from "./drafts.js";
 import { shownName } from "./labels.js";
 import { nodeSummary, suggestNodes } from "./nodes.js";
 import { isLive } from "./words.js";
@@ -19,10 +19,11 @@ export function combobox(info, {
   suggest = (prefix, signal) => suggestNodes(prefix, signal, isLive(info)), summaryOf = nodeSummary, textOf = shownName,
 }) {
   let found = [], active = -1, asking = new AbortController();
-  let held = null, typing = AbortSignal.abort(); // What is typed stays until the state changes.
+  const draft = draftOf(id);
+  let held = draft.name;
   const list = h("ul", { id: `${id}-options`, role: "listbox", "aria-label": label, tabindex: -1, hidden: true });
   const input = h("input", {
-    id, placeholder, role: "combobox", dir: "auto", maxlength: 1000,
+    id, placeholder, value: draft.text, role: "combobox", dir: "auto", maxlength: 1000,
     autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "go",
     "aria-autocomplete": "list", "aria-controls": list.id, "aria-expanded": "false",
     oninput: edit, onkeydown: press, onblur: close,
@@ -32,7 +33,7 @@ export function combobox(info, {
   const value = () => held ?? (input.value.trim() || null);
 
   function edit() {
-    [held, typing] = [null, untilChange()];
+    draft.keep(input.value, (held = null));
     offer();
   }
 
@@ -40,6 +41,16 @@ export function combobox(info, {
     held = name ?? null;
     const text = held === null ? "" : textOf(held);
     if (input.value !== text) input.value = text;
+  }
+
+  function pick({ name }) {
+    hold(String(name));
+    draft.keep(input.value, held);
+  }
+
+  function show(name) {
+    hold(name);
+    draft.drop();
   }
 
   async function offer() {
@@ -75,7 +86,7 @@ export function combobox(info, {
   }
 
   function choose(row) {
-    if (row) hold(String(row.name));
+    if (row) pick(row);
     close();
     if (value()) onchoose(value());
   }
@@ -87,14 +98,15 @@ export function combobox(info, {
     if (step && !found.length) offer();
     else if (step) highlight(((active + 1 + step + stops) % stops) - 1);
     else if (event.key === "Enter") choose(found[active]);
-    else if (event.key === "Tab" && found[active]) hold(String(found[active].name));
+    else if (event.key === "Tab" && found[active]) pick(found[active]);
     else if (event.key === "Escape" && found.length) (event.stopPropagation(), close());
   }
 
   return {
     input, value,
     element: h("div.combobox", {}, h("label", { for: id }, label), input, list),
-    show: (name) => typing.aborted && hold(name),
-    clear: () => hold(null),
+    show: (name) => draft.stays() || show(name),
+    clear: () => show(null),
+    submitted: draft.drop,
   };
 }

@@ -3,10 +3,12 @@
 import { carried, current, followAddress, linkTo, respell, visit } from "./address.js";
 import { ask } from "./api.js";
 import { h, put, retitle } from "./dom.js";
+import { yieldDrafts } from "./drafts.js";
 import { firstLinkView } from "./first_link.js";
 import { nodeView } from "./node.js";
 import { failure, unavailable } from "./notices.js";
 import { playView } from "./play.js";
+import { returnTo } from "./scrolling.js";
 import { searchView } from "./search.js";
 import { statisticsView } from "./statistics.js";
 
@@ -22,6 +24,7 @@ const viewsOf = (info) => (info.rooms_only ? ["play"] : [...VIEWS.keys()]);
 let showing = {};
 
 async function render(_state, signal) {
+  const place = history.state; // Only an entry that was left has one.
   let info;
   try {
     info = await ask("info", {}, signal); // Each time, as the graph may have been replaced.
@@ -47,6 +50,7 @@ async function render(_state, signal) {
   }
   showing.linkTabs(carried(state));
   retitle(showing.update(state, signal) || view.title);
+  if (place) returnTo(place.top, main, signal);
 }
 
 /** A notice in place of a view. */
@@ -83,6 +87,7 @@ addEventListener("click", (event) => {
   if (!address?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   visit(address);
+  if (main.contains(event.target)) yieldDrafts(); // Unlike a tab, it asks something new.
   scrollTo(0, 0);
 });
 followAddress(render);

@@ -1,6 +1,6 @@
 // A node's own page: what it is, its links, and how far it is from everything.
 
-import { carried, change, current, linkTo, queryOf } from "./address.js";
+import { carried, change, current, linkTo, queryOf, respell } from "./address.js";
 import { ask } from "./api.js";
 import { bars, byDistance } from "./charts.js";
 import { combobox } from "./combobox.js";
@@ -15,7 +15,7 @@ import { articleUrl, capitalised, counted, isLive, nounOf, number } from "./word
 const LINKS_ON_A_PAGE = 30;
 
 export function nodeView(info) {
-  const open = () => change({ name: box.value(), out: null, in: null });
+  const open = () => change({ name: box.value() });
   const box = combobox(info, { id: "name", label: "Look up", placeholder: info.origin.site ? "An article" : "A name", onchoose: open });
   const about = h("div"), linkSet = linkSetSwitch(info), rest = h("div.stack");
   const sides = info.directed === false ? ["out"] : ["out", "in"];
@@ -76,12 +76,16 @@ async function linkList(info, state, side, signal) {
   const question = { name: state.name, links: state.links, incoming: side === "in", offset, limit: LINKS_ON_A_PAGE };
   const { count, nodes, exact } = await ask("links", question, signal);
   learnLabels(Object.fromEntries(nodes.map(({ name, label }) => [name, label])));
-  const pages = Math.ceil(count / LINKS_ON_A_PAGE);
+  const pages = Math.max(Math.ceil(count / LINKS_ON_A_PAGE), 1);
+  if (page > pages) { // The address is older than the graph, or was typed.
+    respell({ [side]: pages });
+    return linkList(info, { ...state, [side]: pages }, side, signal);
+  }
   return h("section.card.chart.neighbours", {},
     h("h2", {}, counted(count, "link"), info.directed !== false && ` ${side}`, !exact && " in this part of the wiki"),
     h("ul", {}, nodes.map(({ name }) =>
       h("li", {}, h("a", { href: nodeAddress(name) }, h("bdi", {}, shownName(name)))))),
-    (pages > 1 || page > 1) && pager(side, `links ${side}`, page, pages, (to) => change({ [side]: to }, { replace: true })));
+    pages > 1 && pager(side, `links ${side}`, page, pages, (to) => change({ [side]: to }, { replace: true })));
 }
 
 async function distanceCharts(info, { name, links }, signal) {

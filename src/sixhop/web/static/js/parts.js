@@ -21,7 +21,7 @@ export function outsideLink(url, text) {
 }
 
 /** The address of a node's own page. */
-export const nodeAddress = (name) => linkTo({ view: "node", name, ...carried(current()) });
+export const nodeAddress = (name) => linkTo({ view: "node", ...carried(current()), name });
 
 /** A row of nodes, coloured from start to goal. `banning(name)` may give a function that bans one. */
 export function route(path, { banning = () => false, linked = false, finished = true } = {}) {

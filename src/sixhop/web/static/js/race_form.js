@@ -35,6 +35,7 @@ export function raceForm(info, placeholder, submit) {
       const state = await resolved(current(), [BANNED], new AbortController().signal);
       put(trouble);
       await work({ source: boxes[0].value(), target: boxes[1].value(), difficulty: state.difficulty, ...rulesOf(state) });
+      for (const box of boxes) box.submitted();
     } catch (error) {
       await complain(error);
       trouble.scrollIntoView({ block: "nearest" });
