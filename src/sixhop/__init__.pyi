@@ -25,10 +25,14 @@ from .crawl.coordinator import crawl_wiki as crawl_wiki
 from .crawl.result import Crawl as Crawl
 from .export.files import export_graph as export_graph
 from .mediawiki.markup.article import Article as Article
+from .query.among import Among as Among
 from .query.answer import Answer as Answer
 from .query.chains import Chain as Chain
+from .query.independent import IndependentPaths as IndependentPaths
 from .query.layers import Layer as Layer
 from .query.layers import Layers as Layers
+from .query.nearest import Near as Near
+from .query.nearest import Nearest as Nearest
 from .query.neighbours import Details as Details
 from .query.neighbours import Listing as Listing
 from .query.neighbours import Neighbourhood as Neighbourhood

@@ -131,6 +131,17 @@ class CompiledSearch:
         self._idle.append(memory)
         return route or None
 
+    def route_around(self, source: End, target: End, closed: Sequence[int]) -> list[int] | None:
+        (memory, work), nodes = self._take_memory(), np.array(closed, np.int64)
+        nodes = nodes if self.marks is None else nodes[~self.bans(nodes)]
+        mark_all(work.marks, nodes, BANNED)
+        sources, targets = memory.start(FORWARD, source), memory.start(BACKWARD, target)
+        distance = self._find_path(self._graph, work, sources, targets, self.limit, memory.per_node)
+        mark_all(work.marks, nodes, UNSEEN)
+        route = memory.per_node[: distance + 1].tolist()
+        self._idle.append(memory)
+        return route or None
+
     def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
         return [self.route(source, target) for target in targets]
 

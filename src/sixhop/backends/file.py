@@ -72,6 +72,7 @@ class FileBackend:
         self._idle_labels: list[Labels] = []
         self._cheapest = lru_cache(REMEMBERED_RULES)(self._new_cheapest)
         self.row_rules = lru_cache(REMEMBERED_RULES)(self._new_row_rules)
+        self.sweeps = None
         self._tagged = lru_cache(REMEMBERED_RULES)(self._selector.with_tags)
 
     def __enter__(self) -> Self:

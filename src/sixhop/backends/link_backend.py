@@ -89,6 +89,14 @@ class LinkSearch(Generic[Node]):
         leg = self._shortest(starts, goals, self._limit - spent, every_path=False)
         return leg and self._numbers([leg.links[0][0], *(head for _, head in leg.links)])
 
+    def route_around(self, source: End, target: End, closed: Sequence[int]) -> list[int] | None:
+        starts, goals = self._nodes(source), self._nodes(target)
+        if shared := [*filter(set(goals).__contains__, starts)]:
+            return self._numbers(shared[:1])
+        ruled = self._kind(self._source, self._restrictions, starts + goals, self._nodes(closed))
+        leg = self._find(ruled, starts, goals, self._limit, every_path=False)
+        return leg and self._numbers([leg.links[0][0], *(head for _, head in leg.links)])
+
     def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
         if len(set(targets)) < 2:  # A single search can stop in the middle of a level.
             return [self.route(source, target) for target in targets[:1]] * len(targets)
@@ -228,6 +236,7 @@ class LinkBackend(ABC, Generic[Node]):
     """Numbers and names the nodes that a question returns, and none that it only passes."""
 
     lacking: Collection[Feature]
+    sweeps = None
 
     def __init__(self, origin: Origin, meter: Meter) -> None:
         self._origin, self._meter = origin, meter

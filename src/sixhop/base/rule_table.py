@@ -289,6 +289,21 @@ ALL_PATHS = Work(
 )
 BEST_FIRST = Work("A best-first search", *_BY_LINKS, reason="it does not look for the best path")
 NEIGHBOURHOOD = Work("A list of neighbours", *_BY_LINKS, reason="it counts links")
+INDEPENDENT = Work(
+    "A search for independent paths",
+    Effect.BANS,
+    Effect.LINK_SET,
+    Effect.LINKS,
+    reason="it counts the paths of any length, and looks for neither the shortest nor the cheapest",
+)
+AMONG = Work(
+    "A tree among several nodes",
+    Effect.BANS,
+    Effect.LINK_SET,
+    Effect.LINKS,
+    Effect.COST,
+    reason="it joins them however far apart they are",
+)
 NODE_LIST = Work("A list of nodes", Effect.BANS, Effect.LINK_SET, reason="it follows no paths")
 RACE = Work("A race", *_BY_LINKS, reason="each click counts as one")
 CRAWL = Work(

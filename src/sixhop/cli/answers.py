@@ -42,7 +42,7 @@ def answer_lines(answer: "Answer", rules: "Rules") -> Iterator[str]:
     if answer.note:
         yield styled(answer.note, dim=answer.distance is not None)
     if answer.unmeasured:
-        yield styled(_unmeasured(answer.unmeasured, rules), dim=answer.distance is not None)
+        yield styled(unmeasured_text(answer.unmeasured, rules), dim=answer.distance is not None)
     requests = "" if answer.requests is None else f"{counted(answer.requests, 'request')}. "
     summary = _measured(answer, rules) if rules.measure else _summary(answer)
     yield line(summary, requests, source_note(answer.origin, f"{_better(rules)} paths may exist"))
@@ -83,10 +83,13 @@ def _listed_lines(answer: "Answer") -> Iterator[str]:
         how = answer.how[number] if answer.how else None
         cost = f"cost {cost_text(answer.costs[number])}" if answer.costs and not is_one else ""
         yield from path_lines(path, answer.labels, how, bold=is_one or bool(answer.why), after=cost)
-        if answer.why:
-            for place, hop in enumerate(answer.why[number]):
-                yield from _hop_lines(hop, bool(how and how[place].direction == "backward"))
-            yield ""
+        yield from why_lines(answer.why[number], how) if answer.why else ()
+
+
+def why_lines(hops: Sequence["Hop"], how: Sequence["Tie"] | None = None) -> Iterator[str]:
+    for place, hop in enumerate(hops):
+        yield from _hop_lines(hop, bool(how and how[place].direction == "backward"))
+    yield ""
 
 
 def _degrees(answer: "Answer") -> str:
@@ -151,7 +154,7 @@ def _measured(answer: "Answer", rules: "Rules") -> str:
     return f"{best} {total}{each}. "
 
 
-def _unmeasured(count: int, rules: "Rules") -> str:
+def unmeasured_text(count: int, rules: "Rules") -> str:
     has, was = ("has", "was") if count == 1 else ("have", "were")
     value = f"no value {'above 0 ' * bool(rules.strength)}for {rules.measure}"
     return f"{counted(count, 'link')} {has} {value}, and {was} not followed."

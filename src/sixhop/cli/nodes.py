@@ -62,6 +62,11 @@ def links(
         name, within, incoming=incoming, rules=rules, limit=_limit(limit, as_json)
     )
     terminal.show_result(found, _listing_lines, as_json)
+    if rules.only_tags and not found.count:
+        terminal.tell(
+            "--only-tag also bans the nodes between. To find the closest with a tag, ask"
+            f" `sixhop nearest` with --tag{' and --in' * incoming}."
+        )
 
 
 @click.command()

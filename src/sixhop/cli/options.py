@@ -24,6 +24,9 @@ graph_option = click.option(
     " installed graph.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+why_option = click.option(
+    "--why", is_flag=True, help="Show the sentence in which each link appears."
+)
 force_option = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 contact_option = click.option(
     "--contact", help="Your email address or URL, for Wikimedia. Default: SIXHOP_CONTACT."

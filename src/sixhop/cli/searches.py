@@ -10,9 +10,11 @@ import click
 from sixhop.base.rule_table import BEST_FIRST, SEARCH
 from sixhop.cli import terminal
 from sixhop.cli.answers import answer_lines
-from sixhop.cli.options import FILE, graph_option, json_option, rule_options, via_option
+from sixhop.cli.groups import USUAL_INDEPENDENT, independent_lines
+from sixhop.cli.options import FILE, graph_option, json_option, rule_options, via_option, why_option
 from sixhop.cli.places import Place, cluster_option, join, open_graph, place_options
 from sixhop.cli.tables import TableOutput, table_options, table_output
+from sixhop.cli.usage import not_with
 
 if TYPE_CHECKING:
     from sixhop.query.answer import Answer
@@ -20,9 +22,6 @@ if TYPE_CHECKING:
     from sixhop.tables import TableOptions
 
 LISTED_PATHS = 100
-why_option = click.option(
-    "--why", is_flag=True, help="Show the sentence in which each link appears."
-)
 
 
 @click.command()
@@ -36,9 +35,14 @@ why_option = click.option(
     metavar="N",
     type=click.IntRange(0, 1_000_000),
     help="List up to N paths, or with --cost or --strength the N best."
-    f" Default with --all: {LISTED_PATHS}.",
+    f" Default with --all: {LISTED_PATHS}, and with --independent: {USUAL_INDEPENDENT}.",
 )
 @click.option("--longer", is_flag=True, help="Go on past the shortest paths to the next-shortest.")
+@click.option(
+    "--independent",
+    is_flag=True,
+    help="Find paths that share no node but their ends, and name what keeps there from being more.",
+)
 @via_option
 @why_option
 @rule_options(SEARCH)
@@ -51,6 +55,7 @@ def path(
     find_all: bool,
     limit: int | None,
     longer: bool,
+    independent: bool,
     via: tuple[str, ...],
     why: bool,
     rules: "Rules",
@@ -65,6 +70,12 @@ def path(
       sixhop path "Chuck Norris" "Computer programming" -g sample --all
       sixhop path Ann Zoe -g people --strength emails --limit 3
     """
+    not_with("--independent", independent, "--all", "--longer", "--via")
+    if independent:
+        limit = USUAL_INDEPENDENT if limit is None else limit
+        found = place.open().independent_paths(source, target, limit=limit, rules=rules, why=why)
+        terminal.show_result(found, independent_lines, as_json)
+        return 0 if found.paths else terminal.NOT_CONNECTED
     if find_all and rules.measure:
         raise click.UsageError(
             "--all lists the shortest paths, and equally cheap or strong paths are not counted."

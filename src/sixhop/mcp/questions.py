@@ -9,15 +9,24 @@ from pydantic import Field
 
 from sixhop.base.errors import InputError
 from sixhop.base.rule_fields import field_of
-from sixhop.base.rule_table import MAX_NAME_LENGTH, NEIGHBOURHOOD, RULES, SEARCH, Work
+from sixhop.base.rule_table import (
+    AMONG,
+    INDEPENDENT,
+    MAX_NAME_LENGTH,
+    NEIGHBOURHOOD,
+    RULES,
+    SEARCH,
+    Work,
+)
 from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
+from sixhop.query.among import MAX_MEMBERS, MIN_MEMBERS
 from sixhop.query.features import Feature
 from sixhop.query.lookups import Suggestions
 from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
 
-MAX_NAMES, MAX_PATHS, MAX_NODES = 200, 100, 1000
+MAX_NAMES, MAX_PATHS, MAX_INDEPENDENT, MAX_NODES = 200, 100, 20, 1000
 Title = Annotated[str, Field(max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)]
 Titles = Annotated[tuple[Title, ...], Field(max_length=MAX_NAMES)]
 
@@ -28,10 +37,15 @@ class Questions:
 
     def tools(self) -> list[Tool]:
         """Leave out those that this source could never answer."""
-        needing: dict[Feature, Tool] = {Feature.WHY: self.explain, Feature.SUGGEST: self.search}
+        needing: dict[Feature, Tool] = {
+            Feature.WHY: self.explain,
+            Feature.SUGGEST: self.search,
+            Feature.TAGS: self._ruled(self.nearest, SEARCH),
+            Feature.INCOMING: self._ruled(self.among, AMONG),
+        }
         offered = [tool for need, tool in needing.items() if need not in self._graph.lacks]
         ruled = self._ruled(self.path, SEARCH), self._ruled(self.neighbours, NEIGHBOURHOOD)
-        return [*ruled, self.describe, *offered]
+        return [*ruled, self._ruled(self.independent_paths, INDEPENDENT), self.describe, *offered]
 
     def _ruled(self, tool: Tool, work: Work) -> Tool:
         """In place of a tool's `rules`, give it a parameter for each rule that it obeys."""
@@ -73,6 +87,42 @@ class Questions:
         """Find the shortest paths from source to target: their length, their count, and the first
         `limit` of them. `via` lists required stops, and the other parameters are rules."""
         return self._graph.answer(source, target, limit=limit, via=via, rules=rules).to_json()
+
+    def independent_paths(
+        self,
+        source: Title,
+        target: Title,
+        limit: Annotated[int, Field(ge=1, le=MAX_INDEPENDENT)] = 3,
+        *,
+        rules: Rules,
+    ) -> Json:
+        """Find up to `limit` short paths that share no page but their ends. If there are fewer,
+        `cut` names the pages through which every route runs."""
+        return self._graph.independent_paths(source, target, limit=limit, rules=rules).to_json()
+
+    def nearest(
+        self,
+        name: Title,
+        tags: Annotated[Titles, Field(min_length=1)],
+        incoming: bool = False,
+        limit: Annotated[int, Field(ge=1, le=MAX_PATHS)] = 5,
+        *,
+        rules: Rules,
+    ) -> Json:
+        """Find the pages with any of the tags or categories that are closest to a page, each with
+        its path. With `incoming`, find those from which it is closest."""
+        found = self._graph.nearest(name, tags, limit=limit, incoming=incoming, rules=rules)
+        return found.to_json()
+
+    def among(
+        self,
+        names: Annotated[tuple[Title, ...], Field(min_length=MIN_MEMBERS, max_length=MAX_MEMBERS)],
+        *,
+        rules: Rules,
+    ) -> Json:
+        """Find a small tree of links that joins several pages, whichever way the links run. It may
+        not be the smallest."""
+        return self._graph.among(names, rules=rules).to_json()
 
     def explain(self, path: Annotated[Titles, Field(min_length=2)]) -> Json:
         """For each link of a path, quote the sentence that holds it, with its section and URL."""

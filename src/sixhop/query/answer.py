@@ -1,6 +1,6 @@
 """The whole answer to "how is A connected to B?", as the command line and the web app show it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, islice, pairwise
@@ -11,7 +11,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
-from sixhop.query.features import Feature
+from sixhop.query.features import Feature, require
 from sixhop.query.paths import Path, Paths, UnfinishedError
 from sixhop.query.results import Cited, Result
 from sixhop.query.routes import (
@@ -199,6 +199,18 @@ def answer(
         costs=[path.cost or 0.0 for path in paths] if rules.measure else None,
         unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
     )
+
+
+def explained_routes(
+    backend: Backend, find: Callable[[], list[list[int]]], rules: Rules, why: bool
+) -> tuple[list[list[int]], list[list[Hop]] | None]:
+    """Find routes, and with `why` their sentences. If a page lacks a link, find others."""
+    if not why:
+        return find(), None
+    require(backend, Feature.WHY)
+    while (hops := _explained(backend, routes := find(), rules)) is None:
+        pass
+    return routes, hops
 
 
 def _explained(

@@ -93,6 +93,9 @@ class Search(Router, Protocol):
     def links(self) -> LinkSet | None:
         """All links, if they are at hand. Then counting and ranking paths cost little."""
 
+    def route_around(self, source: End, target: End, closed: Sequence[int]) -> list[int] | None:
+        """Like `route`, through none of the `closed` nodes."""
+
     def dag(self, source: int, target: int, spent: int = 0) -> Dag | None:
         """Return all shortest paths."""
 
@@ -113,6 +116,18 @@ class Search(Router, Protocol):
 
         Later searches go around what fails.
         """
+
+
+class Sweeps(Protocol):
+    """Quicker ways to what repeated calls of `Search.route` would find."""
+
+    def nearest(
+        self, rules: Rules, side: int, node: int, tags: Sequence[str], count: int
+    ) -> list[list[int]]:
+        """Return the routes to the closest nodes with the tags (FORWARD), or from them."""
+
+    def route(self, rules: Rules, sources: list[int], targets: list[int]) -> list[int] | None:
+        """Like `Search.route`, but `any_direction` needs no lists to be merged first."""
 
 
 class Pages(Protocol):
@@ -162,6 +177,10 @@ class Backend(Protocol):
     @property
     def pages(self) -> Pages:
         """Only for a backend that does not lack sentences or first links."""
+
+    @property
+    def sweeps(self) -> Sweeps | None:
+        """Only a backend with all its links at hand has them."""
 
     def lacks(self, feature: Feature) -> bool: ...
 

@@ -11,6 +11,7 @@ from sixhop.store.origin import Origin
 NAME_FIELDS = {
     *("source", "target", "name", "title", "parent", "best", "longest"),
     *("best_path", "paths", "diameter_path", "members", "around"),
+    *("path", "cut", "unjoined"),
 }
 _SCALARS, _LISTS = (str, int, float), (list, tuple)
 

@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from sixhop.base.rule_table import NEIGHBOURHOOD
+from sixhop.base.rule_table import AMONG, INDEPENDENT, NEIGHBOURHOOD
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
 from sixhop.query import routes
+from sixhop.query.among import Among, among
 from sixhop.query.answer import Answer, answer
 from sixhop.query.backend import Backend
 from sixhop.query.best_first import best_first
 from sixhop.query.chains import Chain, follow_first_links
 from sixhop.query.features import Feature, reason, require
+from sixhop.query.independent import IndependentPaths, independent_paths
 from sixhop.query.layers import Layers, layers_of
+from sixhop.query.nearest import Nearest, nearest
 from sixhop.query.neighbours import (
     Details,
     Listing,
@@ -235,6 +238,61 @@ class Searchable(ABC):
                 name: routes.as_path(backend, route, rules)
                 for name, route in zip(names, found, strict=True)
             }
+
+    def nearest(
+        self,
+        name: Name,
+        tags: Iterable[str] | str,
+        *,
+        limit: int = 5,
+        incoming: bool = False,
+        rules: Rules | None = None,
+        why: bool = False,
+    ) -> Nearest:
+        """Return the `limit` nodes with any of the `tags` that are closest, each with its path.
+
+        - `incoming` gives those from which `name` is closest.
+        - A banned node is no result, but `only_tags` limits only the nodes between.
+        - `why` adds the sentence of each link.
+        """
+        wanted, limit = [*map(str, as_tuple(tags))], whole_number(limit, "limit")
+        with self.question() as backend:
+            return nearest(
+                backend, name, wanted, checked(rules), limit=limit, incoming=incoming, why=why
+            )
+
+    def independent_paths(
+        self,
+        source: Name,
+        target: Name,
+        *,
+        limit: int = 3,
+        rules: Rules | None = None,
+        why: bool = False,
+    ) -> IndependentPaths:
+        """Return up to `limit` paths that share no node but their ends, and if fewer the cut.
+
+        >>> from sixhop import Graph
+        >>> found = Graph.from_edges([1, 1, 2, 3, 4], [2, 3, 4, 4, 5]).independent_paths(1, 5)
+        >>> len(found.paths), found.cut
+        (1, [4])
+        """
+        rules, limit = checked(rules, INDEPENDENT), whole_number(limit, "limit on paths")
+        with self.question() as backend:
+            return independent_paths(backend, (source, target), rules, limit=limit, why=why)
+
+    def among(
+        self, names: Iterable[Name], *, rules: Rules | None = None, why: bool = False
+    ) -> Among:
+        """Return a small tree that joins 2 to 50 nodes, whichever way its links run.
+
+        >>> from sixhop import Graph
+        >>> tree = Graph.from_edges([1, 2, 4], [4, 4, 3]).among([1, 2, 3]).tree
+        >>> sorted((tie.source, tie.target) for tie in tree)
+        [(1, 4), (2, 4), (4, 3)]
+        """
+        with self.question() as backend:
+            return among(backend, as_tuple(names), checked(rules, AMONG), why=why)
 
     def within(
         self, name: Name, distance: int = 1, *, incoming: bool = False, rules: Rules | None = None

@@ -1,0 +1,161 @@
+"""Paths that share no node but their ends, and the nodes that keep there from being more.
+
+This is a maximum flow in which each node carries one path (Menger, 1927; Ford and Fulkerson, 1956),
+made of ordinary searches between sets. A new path first tries to go around all the others. If it
+cannot, it may jump onto one of them, take over the rest of that one, and so free the nodes before
+the landing to jump on from. When no jump is left, the first node of each path that was never freed
+belongs to a smallest cut.
+"""
+
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+
+from sixhop.base.errors import InputError
+from sixhop.base.sides import FORWARD
+from sixhop.base.typedefs import Name
+from sixhop.query.answer import explained_routes
+from sixhop.query.backend import Backend, Search, labels_of
+from sixhop.query.paths import Path
+from sixhop.query.results import Cited
+from sixhop.query.routes import neighbours
+from sixhop.query.rules import Rules
+from sixhop.query.ties import Tie, tells_how, ties_along
+from sixhop.query.why import Hop
+from sixhop.store.origin import Origin
+
+Route = list[int]
+_ARRIVING, _LEAVING = range(2)  # A node's two halves, between which only one path fits.
+
+
+@dataclass(frozen=True, kw_only=True)
+class IndependentPaths(Cited):
+    """Paths with no node in common but the ends. They are short, but not always the shortest.
+
+    `exact` says that there are no more, if they are fewer than asked. Every route then runs through
+    a node of the `cut`, but for a direct link. With as many paths as were asked for, it is None.
+    """
+
+    origin: Origin
+    source: Name
+    target: Name
+    paths: list[Path]
+    cut: list[Name] | None
+    labels: dict[Name, str] = field(default_factory=dict)
+    how: list[list[Tie]] | None = None
+    why: list[list[Hop]] | None = None
+    requests: int | None = None
+
+
+def independent_paths(
+    backend: Backend, ends: tuple[Name, Name], rules: Rules, *, limit: int, why: bool
+) -> IndependentPaths:
+    if not limit:
+        raise InputError("The limit on independent paths must be 1 or more")
+    (source, target), name = backend.resolve(ends), backend.name
+    if source == target:
+        raise InputError(f"Independent paths need two different ends, and both are {name(source)}")
+    cut: list[int] = []
+
+    def find() -> list[Route]:
+        flow = _Flow(backend.search(rules), source, target)
+        while len(flow.routes) < limit and flow.grow():
+            pass
+        cut[:] = flow.cut
+        return sorted(flow.routes, key=len)
+
+    routes, hops = explained_routes(backend, find, rules, why)
+    origin = backend.origin
+    return IndependentPaths(
+        origin=origin,
+        source=name(source),
+        target=name(target),
+        paths=[Path(map(name, route), origin, exact=False) for route in routes],
+        cut=[*map(name, cut)] if len(routes) < limit else None,
+        labels=labels_of(backend, dict.fromkeys(chain([source, target], *routes))),
+        how=ties_along(backend, rules, routes) if tells_how(backend, rules) else None,
+        why=hops,
+        requests=backend.requests,
+    )
+
+
+class _Flow:
+    def __init__(self, search: Search, source: int, target: int) -> None:
+        self._search, self._source, self._target = search, source, target
+        self.routes: list[Route] = []
+        self.cut: list[int] = []
+        self._seeds: list[int] | None = None  # Past a direct link, where the source's others lead.
+
+    def grow(self) -> bool:
+        """Add one path, rerouting the others if need be. If there is none, work out the cut."""
+        if not self.routes:  # The shortest, and so the direct link if there is one.
+            route = self._search.route(self._source, self._target)
+        else:
+            if len(self.routes[0]) == 2 and self._seeds is None:
+                near = neighbours(self._search, FORWARD, self._source)
+                self._seeds = [node for node in near if node != self._target]
+            route = self._jump([], [], [node for route in self.routes for node in route[1:-1]])
+        if route:
+            self.routes.append(route)
+        return bool(route) or self._reroute()
+
+    def _jump(self, freed: list[int], ahead: list[int], closed: list[int]) -> Route | None:
+        """Find a way from the source or a freed node to the target or a node ahead."""
+        goals = [self._target, *ahead]
+        if self._seeds is None:
+            return self._search.route_around([self._source, *freed], goals, closed)
+        taken = {*freed, *closed}
+        starts = [*freed, *(node for node in self._seeds if node not in taken)]
+        route = self._search.route_around(starts, goals, [self._source, *closed])
+        return route and (route if route[0] in taken else [self._source, *route])
+
+    def _reroute(self) -> bool:
+        inner = [route[1:-1] for route in self.routes if len(route) > 2]
+        places = {node: (n, at) for n, nodes in enumerate(inner) for at, node in enumerate(nodes)}
+        reached = [0] * len(inner)  # On each path, the first node that has not been freed.
+        freed_by: dict[int, Route] = {}  # The jump that landed past a node.
+        while True:
+            closed = [nodes[at] for nodes, at in zip(inner, reached, strict=True)]
+            ahead = [n for nodes, at in zip(inner, reached, strict=True) for n in nodes[at + 1 :]]
+            if not (inner and (jump := self._jump([*freed_by], ahead, closed))):
+                self.cut = closed
+                return False
+            if jump[-1] == self._target:
+                break
+            number, at = places[jump[-1]]
+            freed_by |= dict.fromkeys(inner[number][reached[number] : at], jump)
+            reached[number] = at
+        steps = _halves(jump)[::-1]  # From the target back to the source.
+        while (start := jump[0]) != self._source:
+            jump = freed_by[start]
+            (number, first), (_, last) = places[start], places[jump[-1]]
+            steps += _halves(inner[number][first : last + 1]) + _halves(jump)[::-1]
+        self._follow(_without_loops(steps)[::-1])
+        return True
+
+    def _follow(self, steps: list[tuple[int, int]]) -> None:
+        """Add the links that a walk follows, and take out those that it goes back along."""
+        links = dict.fromkeys(link for route in self.routes for link in pairwise(route))
+        for (node, half), (after, _) in pairwise(steps):
+            if node != after and half == _LEAVING:
+                links[node, after] = None
+            elif node != after:
+                del links[after, node]
+        following = dict([*links])
+        self.routes = [[tail, head] for tail, head in links if tail == self._source]
+        for route in self.routes:
+            while route[-1] != self._target:
+                route.append(following[route[-1]])
+
+
+def _halves(route: Route) -> list[tuple[int, int]]:
+    return [(node, half) for node in route for half in (_ARRIVING, _LEAVING)][1:-1]
+
+
+def _without_loops(steps: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Two jumps may cross."""
+    last = {step: place for place, step in enumerate(steps)}
+    kept, place = [], 0
+    while place < len(steps):
+        kept.append(steps[place])
+        place = last[steps[place]] + 1
+    return kept

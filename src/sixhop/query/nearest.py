@@ -1,0 +1,138 @@
+"""The nodes with a tag that are closest to one node, each with its path."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
+
+import numpy as np
+
+from sixhop.base.errors import InputError
+from sixhop.base.rule_table import Effect
+from sixhop.base.sides import BACKWARD, FORWARD
+from sixhop.base.typedefs import Name
+from sixhop.query.answer import explained_routes
+from sixhop.query.backend import Backend, Router, Search, Selection, labels_of
+from sixhop.query.features import Feature, require
+from sixhop.query.paths import Path
+from sixhop.query.results import Cited
+from sixhop.query.routes import as_path, router
+from sixhop.query.rules import Rules, with_effects
+from sixhop.query.ties import Tie, tells_how, ties_along
+from sixhop.query.why import Hop
+from sixhop.store.origin import Origin
+
+TESTED_AT_ONCE = 500  # Asking a wiki whether pages have a tag takes requests.
+
+
+@dataclass(frozen=True)
+class Near:
+    """One node with the tag. Its `path` follows the links, so with `incoming` it starts here."""
+
+    name: Name
+    distance: int
+    path: Path
+    cost: float | None = None
+    how: list[Tie] | None = None
+    why: list[Hop] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nearest(Cited):
+    """The `nodes` with any of the `tags` that are closest to `name`, the closest first.
+
+    `exact` says that no other is closer, and that there are no more if they are fewer than asked.
+    """
+
+    origin: Origin
+    name: Name
+    tags: list[str]
+    incoming: bool
+    nodes: list[Near]
+    labels: dict[Name, str] = field(default_factory=dict)
+    requests: int | None = None
+    unmeasured: int | None = None
+
+
+def nearest(
+    backend: Backend,
+    name: Name,
+    tags: Sequence[str],
+    rules: Rules,
+    *,
+    limit: int,
+    incoming: bool,
+    why: bool,
+) -> Nearest:
+    if not tags:
+        raise InputError("Give at least one tag to look for")
+    if not limit:
+        raise InputError("The limit on the nearest nodes must be 1 or more")
+    require(backend, Feature.TAGS)
+    if incoming:
+        require(backend, Feature.INCOMING)
+    (node,), side = backend.resolve([name]), BACKWARD if incoming else FORWARD
+
+    def find() -> list[list[int]]:
+        if backend.sweeps and not rules.measure:
+            return backend.sweeps.nearest(rules, side, node, tags, limit)
+        return [*islice(_routes(backend, rules, side, node, tags), limit)]
+
+    routes, hops = explained_routes(backend, find, rules, why)
+    ties = ties_along(backend, rules, routes) if tells_how(backend, rules) else None
+    paths = filter(None, (as_path(backend, route, rules) for route in routes))
+    end = 0 if incoming else -1
+    return Nearest(
+        origin=backend.origin,
+        name=backend.name(node),
+        tags=[*tags],
+        incoming=incoming,
+        nodes=[
+            Near(path[end], len(path) - 1, path, path.cost, ties and ties[at], hops and hops[at])
+            for at, path in enumerate(paths)
+        ],
+        labels=labels_of(backend, dict.fromkeys(chain([node], *routes))),
+        requests=backend.requests,
+        unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
+    )
+
+
+def eligible(backend: Backend, rules: Rules, tagged: Selection) -> np.ndarray:
+    """Return the nodes that may be results. `only_tags` limits only the nodes between."""
+    bans = with_effects(replace(rules, only_tags=()), Effect.BANS, Effect.LINK_SET)
+    nodes = tagged.nodes
+    return nodes[~backend.search(bans).bans(nodes)]
+
+
+def _routes(
+    backend: Backend, rules: Rules, side: int, node: int, tags: Sequence[str]
+) -> Iterator[list[int]]:
+    """Search for the nearest of all candidates that are left, again and again."""
+    tagged, search = backend.tagged(tags, rules.tag_depth), router(backend, rules)
+    batches = (
+        _met(backend.search(replace(rules, only_tags=())), side, node, tagged, rules.limit)
+        if tagged.size is None
+        else iter([(eligible(backend, rules, tagged), rules.limit)])
+    )
+    left = np.empty(0, np.int64)
+    for candidates, reach in batches:
+        left = np.concatenate((left, candidates[candidates != node]))
+        while len(left) and (route := _route(search, side, node, left, rules.limit - reach)):
+            yield route
+            left = left[left != route[-1 if side == FORWARD else 0]]
+
+
+def _route(search: Router, side: int, node: int, ends: np.ndarray, spent: int) -> list[int] | None:
+    return search.route(node, ends, spent) if side == FORWARD else search.route(ends, node, spent)
+
+
+def _met(
+    search: Search, side: int, node: int, tagged: Selection, limit: int
+) -> Iterator[tuple[np.ndarray, int]]:
+    """For a tag too large to list, yield its nodes as they are met, with their distance."""
+    for depth in count(1):
+        if len(levels := search.levels(side, node, depth)) < depth:
+            break
+        for start in range(0, len(levels[-1]), TESTED_AT_ONCE):
+            piece = levels[-1][start : start + TESTED_AT_ONCE]
+            yield piece[tagged.holds(piece)], depth
+    yield np.empty(0, np.int64), limit  # Under `only_tags`, some may be further than they seemed.
