@@ -6,40 +6,44 @@ import numpy as np
 
 from sixhop.kernels.arrays import Bytes, Float64s, Int64s, UInt32s
 from sixhop.kernels.jit import step
-from sixhop.kernels.machine import signed, unsigned
+from sixhop.kernels.machine import unsigned
 from sixhop.kernels.search.frontier import BANNED, mark_of
 
-# The fields after a label's cost. NODES counts those on the path, so it is 0 until one is found.
-NODES, PARENT, READ, KEY = range(2, 6)
+# The fields of a label. NODES counts those on the path, so it is 0 until one is found.
+NODES, PARENT, READ, ENTRY = range(FIELDS := 4)
 TIE = 2.0**-45  # Sums that differ by no more than this share differ only by rounding.
 FULL = -2
+BUCKET_SHIFT = 46  # A bucket spans a 64th of the cost at which it starts, or less.
+BUCKETS = 1 << 63 - BUCKET_SHIFT
 
 
 class Labels(NamedTuple):
-    """One search's memory. `costs` and `fields` are one array, so a label is one cache miss."""
+    """One search's memory."""
 
-    costs: Float64s  # By node and side.
-    fields: UInt32s
+    costs: Float64s  # By side and node. Infinite without a label.
+    fields: UInt32s  # By node and side.
     reached: UInt32s  # By side, the nodes that have a label. It starts with that side's ends.
     head_starts: Float64s  # What it costs to start at each source.
-    counts: Int64s  # By side: the nodes reached, the entries, and the work done.
-    entries: Int64s  # By side, a heap or a log.
+    counts: Int64s  # These and the next three are by side.
+    buckets: UInt32s
+    entries: Int64s  # Those of the buckets, or of a log.
     entry_costs: Float64s
     route: UInt32s
 
 
-REACHED, ENTRIES, WORK = range(3)
+# The counts. The last three are buckets, and the LOWEST is the first in use above 0.
+REACHED, ENTRIES, WAITING, WORK, CURRENT, LOWEST, HIGHEST = range(COUNTS := 7)
 
 
 def new_labels(nodes: int, entries: int) -> Labels:
-    """Pages that a search never touches are never given memory."""
-    costs = np.zeros((nodes, 2, 3))
+    """But for the costs, pages that a search never touches are never given memory."""
     return Labels(
-        costs,
-        costs.view(np.uint32),
+        np.full((2, nodes), np.inf),
+        np.zeros((nodes, 2, FIELDS), np.uint32),
         np.empty((2, nodes + 1), np.uint32),
         np.zeros(nodes + 1),
-        np.zeros((3, 2), np.int64),
+        np.zeros((COUNTS, 2), np.int64),
+        np.zeros((2, BUCKETS, 2), np.uint32),
         np.empty((2, entries), np.int64),
         np.empty((2, entries)),
         np.empty(2 * nodes + 2, np.uint32),
@@ -69,7 +73,7 @@ def set_label(labels: Labels, side: int, node: int, cost: float, nodes: int, par
     at = unsigned(node)
     labels.reached[side, unsigned(labels.counts[REACHED, side])] = node
     labels.counts[REACHED, side] += labels.fields[at, side, NODES] == 0
-    labels.costs[at, side, 0] = cost
+    labels.costs[side, at] = cost
     labels.fields[at, side, NODES], labels.fields[at, side, PARENT] = nodes, parent
     labels.fields[at, side, READ] = 0
 
@@ -80,6 +84,6 @@ def clear(labels: Labels, found: Float64s) -> None:
     for side in range(2):
         for node in labels.reached[side][: labels.counts[REACHED, side]]:
             if len(found) and side == 0:
-                found[node] = labels.costs[node, side, 0]
-            labels.fields[unsigned(signed(node)), side, NODES] = 0
+                found[node] = labels.costs[side, node]
+            labels.costs[side, node], labels.fields[node, side, NODES] = np.inf, 0
     labels.counts[:] = 0

@@ -11,6 +11,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Bytes, Float64s
 from sixhop.kernels.costs.labels import (
     ENTRIES,
+    FIELDS,
     FULL,
     NODES,
     PARENT,
@@ -71,8 +72,8 @@ def find_cheapest_within(
         for position in range(targets if side == BACKWARD else sources):
             node = signed(labels.reached[side, position])
             _log(labels, side, node, labels.head_starts[position] * (side == FORWARD), 1, position)
-            if side == BACKWARD and fields[node, FORWARD, NODES] and costs[node, FORWARD, 0] < best:
-                best, best_nodes = costs[node, FORWARD, 0], 1
+            if side == BACKWARD and costs[FORWARD, node] < best:
+                best, best_nodes = costs[FORWARD, node], 1
                 before, after, middle = signed(fields[node, FORWARD, PARENT]), position, 0
     for rounds_left in range(limit - 1, -1, -1):
         # WORK is where a side's last round starts in its log.
@@ -95,11 +96,13 @@ def find_cheapest_within(
             for link in range(start, end):
                 if own + class_floor(lists.costs[unsigned(link)]) > best * (1 + TIE):
                     break
-                prefetch(costs, 6 * signed(lists.neighbours[min(link + LOOKAHEAD, end - 1)]) + 2)
+                prefetch(
+                    fields, 2 * FIELDS * signed(lists.neighbours[min(link + LOOKAHEAD, end - 1)])
+                )
                 neighbour, cost = signed(lists.neighbours[link]), own + lists.costs[link]
                 if joins(labels, marks, side, neighbour):
                     total, others = (
-                        cost + costs[neighbour, 1 - side, 0],
+                        cost + costs[1 - side, neighbour],
                         fields[neighbour, 1 - side, NODES],
                     )
                     if is_better(total, nodes - 1 + others, best, best_nodes):
@@ -107,10 +110,7 @@ def find_cheapest_within(
                         other = signed(fields[neighbour, 1 - side, PARENT])
                         before, after = (position, other) if side == FORWARD else (other, position)
                         middle = nodes - 2 if side == FORWARD else others - 1
-                is_new = not fields[neighbour, side, NODES]
-                if (rounds_left or not targets) and (
-                    is_new or cost < costs[neighbour, side, 0] * (1 - TIE)
-                ):
+                if (rounds_left or not targets) and cost < costs[side, neighbour] * (1 - TIE):
                     _log(labels, side, neighbour, cost, nodes, position)
     if best_nodes and not is_full:
         _trace(labels, FORWARD, before, middle)
