@@ -283,11 +283,11 @@ def test_a_stored_map_of_version_1_opens():
     assert drawn.coordinates("pca").num_rows == len(drawn.districts) == len(graph)
 
 
-def test_a_point_takes_at_most_30_bytes():
+def test_a_point_takes_at_most_26_bytes():
     data = bundle.points_bundle(open_map(Graph.open("sample")), "pca", None, offline=False)
     header = header_of(data)
     sizes = Counter({name: np.dtype(kind).itemsize * size for name, kind, size in header["arrays"]})
-    assert sizes.total() - sizes["names"] <= 30 * len(Graph.open("sample"))
+    assert sizes.total() - sizes["names"] <= 26 * len(Graph.open("sample"))
 
 
 @pytest.mark.parametrize(

@@ -212,6 +212,91 @@ def test_titles_stay_text_and_a_part_of_a_graph_says_so(visit_file):
     assert stops(tab) == [MARKUP, "東京"]
 
 
+PART = 25
+MAPPED = list(SAMPLE)[:PART]
+
+
+def test_routes_in_a_file_of_a_part_are_whole(visit_file, visit, tmp_path):
+    size = list(SAMPLE).index("Philosophy")
+    assert visit_file(SAMPLE, limit=size).inner_text("#root") in list(SAMPLE)[:size]
+
+    drawn, file = open_map(SAMPLE, limit=PART), tmp_path / "rooted.html"
+    file.write_text(offline_page(drawn, root="Chuck Norris"), "utf-8")
+    tab, far = visit(file.as_uri()), max(MAPPED, key=SAMPLE.distances_from("Chuck Norris").get)
+    choose(tab, far)
+    assert stops(tab) in list(SAMPLE.paths("Chuck Norris", far))
+    expect(tab.locator("#route-note")).to_contain_text("not all of it on the map")
+    tab.click("#root")
+    expect(tab.locator("#region")).to_contain_text("not on the map")
+    tab.click("#show-chain")
+    assert stops(tab) == SAMPLE.first_link("Chuck Norris").chain
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_chains_on_a_part_are_whole(served, visit_file, visit, server):
+    tab = visit_file(SAMPLE, limit=PART)
+    if served:
+        visit(f"{server}/map?graph=sample&limit={PART}")
+    expect(tab.locator("#origin")).to_contain_text(f"the {PART} best known")
+    chains = [SAMPLE.first_link(name).chain for name in MAPPED]
+    chain = max(chains, key=lambda chain: len({*chain} - {*MAPPED}))
+    assert {*chain} - {*MAPPED}
+    choose(tab, chain[0])
+    tab.click("#show-chain")
+    assert stops(tab) == chain
+
+
+def test_a_click_on_a_name_opens_what_is_named(visit_file):
+    tab = visit_file(SAMPLE)
+    tab.evaluate(NEXT_FRAMES)
+    targets = tab.evaluate("viewer.overlay.targets")
+    pages = [each for each in targets if not each["members"]]
+    area = next(each for each in targets if each["title"] not in SAMPLE)
+    for name in *pages[:2], area:
+        tab.keyboard.press("Escape")
+        tab.click("#reset")
+        tab.evaluate(NEXT_FRAMES)
+        zoom = tab.evaluate("viewer.scene.camera.zoom")
+        tab.mouse.click(name["left"] + 3, name["top"] + 5)
+        if name is not area:
+            expect(tab.locator("#title")).to_have_text(name["title"])
+    tab.wait_for_function("zoom => viewer.scene.camera.zoom > zoom", arg=zoom)
+    expect(tab.locator("#side")).to_be_hidden()
+
+
+def test_a_large_dot_wins_over_a_small_one_upon_it(visit_file):
+    tab = visit_file(SAMPLE)
+    large, small = tab.evaluate(
+        """() => {
+          const { scene } = viewer, to = scene.to.slice(), sizes = scene.sizes.slice().fill(0.55);
+          sizes[0] = 6;
+          to.set(scene.shifted({ ...scene.camera, target: [...to.subarray(0, 3)] }, 8, 0), 3);
+          scene.show({ from: to, to, sizes });
+          const { x, y } = viewer.overlay.spotOf(1);
+          const large = scene.pick(x, y);
+          scene.show({ sizes: sizes.slice().fill(0.55) });
+          return [large, scene.pick(x, y)];
+        }"""
+    )
+    assert (large, small) == (0, 1)
+
+
+def test_a_new_card_opens_at_its_top_and_back_undoes_a_view_choice(visit_file):
+    tab = visit_file(SAMPLE)
+    tab.click("#colour [value=level]")
+    tab.click("#levels [value='2']")
+    tab.go_back()
+    expect(tab.locator("#levels [aria-pressed=false]")).to_have_count(0)
+    tab.go_back()
+    expect(tab.locator("#colour [aria-pressed=true]")).to_have_text("Region")
+
+    tab.set_viewport_size({"width": 390, "height": 640})
+    choose(tab, "Zebra")
+    assert tab.evaluate("(side.scrollTop = 100, side.scrollTop)") == 100
+    choose(tab, "Africa")
+    assert tab.evaluate("side.scrollTop") == 0
+
+
 def test_a_path_from_the_search_page_is_drawn(server, visit):
     path = list(SAMPLE.path("Chuck Norris", "Computer programming"))
     tab = visit(f"{server}/map?{urlencode({'graph': 'sample', 'path': path}, doseq=True)}")

@@ -36,14 +36,18 @@ def points_bundle(drawn: Map, layout: str, root: Name | None, *, offline: bool) 
         "districts": drawn.district_names,
         "districtsPerRegion": DISTRICTS_PER_REGION,
         "lastLevel": LAST_LEVEL,
-        "philosophy": levels.philosophy_node(graph),
+        "hasChains": graph.info.has_first_links,
     }
     for name, places in drawn.layouts.items():
         arrays[name] = np.rint((places / about["reach"][name] + 1) * GRID / 2).astype(np.uint16)
     arrays |= _details(drawn) | _titles(drawn)
     if offline:
         about["cards"] = cards.cards(graph, np.arange(min(len(drawn), MAX_OFFLINE_CARDS)))
+        about["philosophy"] = levels.philosophy_node(graph)
+        about["beyond"] = _beyond(drawn, about["root"])
         arrays |= _links(drawn)
+        if graph.info.has_first_links:
+            arrays["firstLinks"] = _first_links(graph)[: len(drawn)]
     return _packed(about, arrays)
 
 
@@ -95,9 +99,34 @@ def _details(drawn: Map) -> Arrays:
     }
     arrays["links"] = graph.numbered.links().degrees(BACKWARD, nodes).astype(np.uint32)
     arrays["district"] = drawn.districts
-    if graph.info.has_first_links:
-        arrays["firstLinks"] = graph.numbered.first_links.targets(nodes).astype(np.int32)
     return arrays
+
+
+def _first_links(graph: Graph) -> np.ndarray:
+    if not graph.info.has_first_links:
+        return np.full(len(graph), -1, np.int32)
+    return graph.numbered.first_links.targets().astype(np.int32)
+
+
+def _beyond(drawn: Map, root: int) -> dict[int, tuple[str, str | None, int, int]]:
+    """The name, label, parent and first link of each node off the map on a route or a chain."""
+    graph, names = drawn.graph, drawn.graph.numbered.names
+    if len(drawn) == len(graph):
+        return {}
+    parents, firsts = levels.tree(graph, len(graph), names.name(root)).parents, _first_links(graph)
+    known = np.arange(len(graph)) < len(drawn)
+    known[root] = True
+    reached = np.flatnonzero(known)
+    while len(reached):
+        reached = np.union1d(parents[reached], firsts[reached])
+        reached = reached[(reached >= 0) & (reached < len(graph))]
+        reached = reached[~known[reached]]
+        known[reached] = True
+    known[: len(drawn)] = False
+    return {
+        node: (names.strings[node], names.label(node), int(parents[node]), int(firsts[node]))
+        for node in np.flatnonzero(known).tolist()
+    }
 
 
 def _titles(drawn: Map) -> Arrays:

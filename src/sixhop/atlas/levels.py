@@ -35,10 +35,15 @@ def tree(graph: Graph, size: int, root: Name | None = None) -> LevelTree:
 
 
 def default_root(graph: Graph, size: int) -> int:
-    """Return the start of a crawl, else the article on philosophy, else the most central hub."""
+    """Return the start of a crawl, else the article on philosophy, else the most central hub.
+
+    Only a node on the map is chosen, so that routes can be drawn from their start.
+    """
     if LEVEL in graph.info.columns:
-        return int(graph.numbered.column(LEVEL).to_numpy(zero_copy_only=False).argmin())
-    if (node := philosophy_node(graph)) != UNKNOWN:
+        start = int(graph.numbered.column(LEVEL).to_numpy(zero_copy_only=False).argmin())
+        if start < size:
+            return start
+    if (node := philosophy_node(graph)) != UNKNOWN and node < size:
         return node
     links, nodes = graph.numbered.links(), np.arange(size)
 

@@ -19,7 +19,9 @@ const PIXELS_PER_TITLE = 42000,
   TRIES_PER_TITLE = 30,
   MAX_TITLE_LENGTH = 36;
 const FARTHEST_NAMED = 0.55;
+const MEMBERS_KEPT = 100; // The best known of an area, which the camera fits.
 
+const around = (x, y, across, up) => ({ left: x - across, right: x + across, top: y - up, bottom: y + up });
 const paler = (colour) => colour.map((part) => (part + 255) / 2);
 const shortened = (title) =>
   title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH - 1)}…` : title;
@@ -29,11 +31,12 @@ function signposts(map, names, areaOf) {
   const places = map.layouts.neighbours,
     areas = [];
   for (const [area, name] of Object.entries(names)) {
-    areas[area] = { title: areaTitle(map, name), size: 0, sum: [0, 0, 0], miss: Infinity };
+    const node = typeof name === "string" ? undefined : name;
+    areas[area] = { title: areaTitle(map, name), node, members: [], size: 0, sum: [0, 0, 0], miss: Infinity };
   }
   for (let node = 0; node < map.size; node++) {
     const area = areas[areaOf(node)];
-    area.size++;
+    if (area.size++ < MEMBERS_KEPT) area.members.push(node);
     for (let axis = 0; axis < 3; axis++) area.sum[axis] += places[3 * node + axis];
   }
   for (let node = 0; node < map.size; node++) {
@@ -47,6 +50,8 @@ function signposts(map, names, areaOf) {
 }
 
 export class Overlay {
+  targets = []; // The rectangles of the names and rings, each with its `node` or its area's `members`.
+
   constructor(canvas, map, scene) {
     Object.assign(this, { canvas, map, scene, pen: canvas.getContext("2d") });
     this.regions = signposts(map, map.regions, map.regionOf);
@@ -62,11 +67,16 @@ export class Overlay {
     Object.assign(this.pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     this.taken = panels;
     this.named = new Set();
+    this.targets = [];
     if (state.route) this.drawRoute(state);
     this.drawStops(state);
     this.pen.globalAlpha = state.route ? 0.4 : 1;
     this.nameAreas(state);
     if (!state.route) this.namePages();
+  }
+
+  pick(x, y) {
+    return this.targets.find(({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom);
   }
 
   spotOf(node) {
@@ -76,7 +86,8 @@ export class Overlay {
 
   drawRoute({ route }) {
     const { pen } = this,
-      spots = route.stops.map((stop) => this.spotOf(stop));
+      mapped = [...route.stops.entries()].filter(([, stop]) => typeof stop === "number"),
+      spots = mapped.map(([place, stop]) => ({ place, spot: this.spotOf(stop) }));
     pen.save();
     Object.assign(pen, {
       strokeStyle: ACCENT,
@@ -84,9 +95,14 @@ export class Overlay {
       shadowBlur: 10,
       lineWidth: 1.8,
     });
-    pen.beginPath();
-    spots.slice(1).forEach((to, hop) => spots[hop] && to && this.arrow(spots[hop], to));
-    pen.stroke();
+    spots.slice(1).forEach((to, hop) => {
+      const from = spots[hop];
+      if (!from.spot || !to.spot) return;
+      pen.setLineDash(to.place - from.place > 1 ? [3, 6] : []); // It passes pages that are off the map.
+      pen.beginPath();
+      this.arrow(from.spot, to.spot);
+      pen.stroke();
+    });
     pen.restore();
   }
 
@@ -109,33 +125,34 @@ export class Overlay {
       .map((node) => ({ node, spot: this.spotOf(node), radius: node === state.card?.node ? 9 : 6 }))
       .filter(({ spot }) => spot);
     for (const { node, spot, radius } of stops)
-      this.ring(spot, radius, colourOf(this.map, state, node));
+      this.ring(node, spot, radius, colourOf(this.map, state, node));
     for (const { node, spot, radius } of stops) {
-      [-1, 1, -2, 2].some((side) => this.name(this.map.titles[node], spot, side * (radius + 13), STYLES.stop, INK));
+      [-1, 1, -2, 2].some((side) => this.name({ node }, spot, side * (radius + 13), STYLES.stop, INK));
     }
   }
 
-  ring({ x, y }, radius, colour) {
+  ring(node, { x, y }, radius, colour) {
     const { pen } = this;
     Object.assign(pen, { fillStyle: css(colour), strokeStyle: INK, lineWidth: 2 });
     pen.beginPath();
     pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.fill();
     pen.stroke();
-    this.taken.push({ left: x - radius, right: x + radius, top: y - radius, bottom: y + radius });
+    this.taken.push(around(x, y, radius, radius));
+    this.targets.push({ node, ...around(x, y, radius, radius) });
   }
 
   nameAreas(state) {
     const { closeness } = this.scene;
     if (closeness > DISTRICTS_UNTIL) return;
     const wide = closeness < DISTRICTS_FROM;
-    for (const { title, middle } of wide ? this.regions : this.districts) {
-      const spot = this.spotOf(middle),
+    for (const area of wide ? this.regions : this.districts) {
+      const spot = this.spotOf(area.middle),
         style = wide ? STYLES.region : STYLES.district;
       if (!spot || spot.nearness < FARTHEST_NAMED) continue;
       const tinted = state.colour === "region" && !state.route;
-      const colour = tinted ? css(paler(regionColour(this.map.regionOf(middle)))) : INK;
-      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(title, spot, shift, style, colour));
+      const colour = tinted ? css(paler(regionColour(this.map.regionOf(area.middle)))) : INK;
+      (wide ? [0, -34, 34] : [0]).some((shift) => this.name(area, spot, shift, style, colour));
     }
   }
 
@@ -155,21 +172,20 @@ export class Overlay {
         continue;
       if (spot.x < 0 || spot.y < 0 || spot.x > width || spot.y > height) continue;
       this.pen.globalAlpha = Math.min(0.85 * spot.nearness, 0.95);
-      room -= this.name(this.map.titles[node], spot, scene.radiusOf(node, spot) + 9, STYLES.page, INK);
+      room -= this.name({ node }, spot, scene.radiusOf(node, spot) + 9, STYLES.page, INK);
       tries--;
     }
   }
 
   // Tells whether there was room.
-  name(title, spot, shift, { font, height, margin, spacing = "0px", repeats }, colour) {
+  name({ node, members, title = this.map.titles[node] }, spot, shift, { font, height, margin, spacing = "0px", repeats }, colour) {
     if (this.named.has(title) && !repeats) return false;
     const { pen } = this,
       y = spot.y + shift;
     const text = spacing === "0px" ? shortened(title) : shortened(title).toUpperCase();
     Object.assign(pen, { font: `${font} system-ui, sans-serif`, letterSpacing: spacing });
-    const across = pen.measureText(text).width / 2 + margin,
-      up = height / 2 + margin;
-    const box = { left: spot.x - across, right: spot.x + across, top: y - up, bottom: y + up };
+    const across = pen.measureText(text).width / 2,
+      box = around(spot.x, y, across + margin, height / 2 + margin);
     const touches = (other) =>
       box.left < other.right &&
       other.left < box.right &&
@@ -178,6 +194,7 @@ export class Overlay {
     if (box.left < 0 || box.right > this.scene.viewport.width || this.taken.some(touches))
       return false;
     this.taken.push(box);
+    this.targets.push({ node, members, title, ...around(spot.x, y, across + 1, height / 2 + 1) });
     this.named.add(title);
     Object.assign(pen, { strokeStyle: SHADOW, lineWidth: 3.5, fillStyle: colour });
     pen.strokeText(text, spot.x, y);

@@ -35,42 +35,63 @@ const noRoute = (from, to) => `No route from ${from} to ${to} in this graph`;
 
 const stopsOf = (map, path) => path.map((name) => map.nodeOf(name) ?? shownName(name));
 
+function drawable(note, stops) {
+  return { note: stops.some((stop) => typeof stop === "string") ? `${note}, not all of it on the map` : note, stops };
+}
+
 /** The first path of an answer of /api/path. */
 export function answeredRoute(map, tree, card, { paths: [path], count }) {
   const root = rootTitle(map, tree);
   if (!path) return { note: noRoute(root, card.title), stops: [] };
   const choice = count > 1 ? `, one of ${tally(count)} such routes` : "";
   const note = `${counted(path.length - 1, "link")} from ${root} to ${card.title}${choice}`;
-  return { note, stops: stopsOf(map, path) };
+  return drawable(note, stopsOf(map, path));
+}
+
+// An offline file also holds the pages off the map that its routes and chains pass through.
+function pageOf(map, node) {
+  if (node < map.size) return { name: map.names[node], parent: map.parents[node], first: map.firstLinks?.[node] };
+  const [name, , parent, first] = map.beyond[node] ?? [];
+  return { name, parent, first };
 }
 
 /** Without a server, there is only the route along the parents. */
-export function routeInTree(map, tree, { node, title }) {
+export function routeInTree(map, tree, { title }, node) {
   const root = rootTitle(map, tree), stops = [];
-  if (tree.levels[node] === UNREACHED) return { note: noRoute(root, title), stops };
-  for (; node !== NO_NODE && node < map.size; node = tree.parents[node]) stops.push(node);
-  stops.reverse();
-  if (node !== NO_NODE) return { note: `The end of a route from ${root}. The rest is not on the map`, stops };
+  for (; node !== NO_NODE; node = tree.parents[node] ?? pageOf(map, node).parent) stops.unshift(node);
+  if (stops[0] !== tree.root) return { note: noRoute(root, title), stops: [] };
   const choice = stops.length > 2 ? ", one of perhaps several such routes" : "";
-  return { note: `${counted(stops.length - 1, "link")} from ${root} to ${title}${choice}`, stops };
+  const note = `${counted(stops.length - 1, "link")} from ${root} to ${title}${choice}`;
+  return drawable(note, stops.map((stop) => (stop < map.size ? stop : shownName(pageOf(map, stop).name))));
 }
 
-export function firstLinkChain(map, { node, title }) {
-  const seen = new Set();
-  const ending = (note) => ({ note, stops: [...seen] });
-  for (node ??= map.size; node !== NO_NODE; node = map.firstLinks[node]) {
-    if (node >= map.size) return ending(`First links from ${title} lead off the map`);
-    if (seen.has(node)) return ending(`First links from ${title} loop back to ${map.titles[node]}`);
-    seen.add(node);
-    if (node === map.philosophy)
-      return ending(`${counted(seen.size - 1, "first link")} from ${title} to ${map.titles[node]}`);
+/** Without a server, what /api/first-link would answer. */
+export function followFirstLinks(map, node) {
+  const chain = new Set();
+  const ended = (ending, loops_to) => ({ chain: [...chain], ending, loops_to });
+  while (node !== NO_NODE) {
+    const { name, first } = pageOf(map, node);
+    if (chain.has(name)) return ended("loop", name);
+    chain.add(name);
+    if (name === undefined) return ended("missing page");
+    if (node === map.philosophy) return ended("arrived");
+    node = first;
   }
-  return ending(`First links from ${title} reach a dead end`);
+  return ended("dead end");
+}
+
+export function firstLinkChain(map, { title }, { chain, ending, loops_to }) {
+  const notes = {
+    arrived: () => `${counted(chain.length - 1, "first link")} from ${title} to ${shownName(chain.at(-1))}`,
+    loop: () => `First links from ${title} loop back to ${shownName(loops_to)}`,
+    "dead end": () => `First links from ${title} reach a dead end`,
+    "missing page": () => `First links from ${title} lead to a page that this graph lacks`,
+  };
+  return drawable(notes[ending](), stopsOf(map, ending === "missing page" ? chain.slice(0, -1) : chain));
 }
 
 /** A path that the server has checked. */
 export function givenPath(map, { path }) {
-  const stops = stopsOf(map, path), [from, to] = [path[0], path.at(-1)].map((name) => shownName(name));
-  const gaps = stops.some((stop) => typeof stop === "string") ? ", not all of it on the map" : "";
-  return { note: `A path of ${counted(path.length - 1, "link")} from ${from} to ${to}${gaps}`, stops };
+  const [from, to] = [path[0], path.at(-1)].map((name) => shownName(name));
+  return drawable(`A path of ${counted(path.length - 1, "link")} from ${from} to ${to}`, stopsOf(map, path));
 }

@@ -10,7 +10,8 @@ const MIN_RADIUS = 0.3; // Of the view of a single page.
 const OVERVIEW_ANGLES = { rotationX: 72, rotationOrbit: 0 };
 const MAX_ZOOM_IN = 9,
   MAX_ZOOM_OUT = 2;
-const PICKING_PIXELS = 6,
+const PICKING_PIXELS = 8,
+  SLIP_PIXELS = 1, // A pointer's place is in whole pixels.
   USUAL_SCREEN = 800;
 // More pages get smaller dots, and on zooming in, dots grow more slowly than the gaps between them.
 const DOT = { pixels: 26, maxPixels: 4, shrinking: 0.32, growth: 0.36, opacity: 0.9 };
@@ -41,8 +42,8 @@ export class Scene {
       parameters: { depthCompare: "always", depthWriteEnabled: false },
       getCursor: ({ isDragging }) => (isDragging ? "grabbing" : this.pointing ? "pointer" : "grab"),
       onViewStateChange: ({ viewState }) => void (this.camera = viewState),
-      onHover: ({ x, y }) => on.hover(x < 0 ? undefined : this.pick(x, y)),
-      onClick: ({ x, y }) => on.click(this.pick(x, y)),
+      onHover: ({ x, y }) => on.hover(x, y),
+      onClick: ({ x, y }) => on.click(x, y),
       onAfterRender: () => this.viewport && on.frame(),
       onError: on.error,
     });
@@ -124,17 +125,18 @@ export class Scene {
   }
 
   // Projecting a million points takes milliseconds, which is less than drawing them again for the
-  // GPU to pick from. Large dots and the stops of a route are easier to hit.
+  // GPU to pick from. Of the dots under the pointer the most prominent wins, and else the nearest edge.
   pick(x, y) {
     if (!this.viewport) return undefined;
     const spot = {};
     let best,
-      bestMiss = 1;
+      bestMiss = PICKING_PIXELS;
     for (let node = 0; node < this.size; node++) {
       if (!this.isShown(node) || !this.locate(node, spot)) continue;
-      const reach =
-        PICKING_PIXELS * (this.colours[4 * node + 3] / 255) + 2 * this.radiusOf(node, spot);
-      const miss = ((spot.x - x) ** 2 + (spot.y - y) ** 2 + 0.01) / reach ** 2;
+      const radius = this.radiusOf(node, spot),
+        opacity = this.colours[4 * node + 3] / 255,
+        gap = Math.sqrt((spot.x - x) ** 2 + (spot.y - y) ** 2) - radius - SLIP_PIXELS;
+      const miss = gap > 0 ? gap / opacity : -radius * opacity;
       if (miss < bestMiss) [best, bestMiss] = [node, miss];
     }
     return best;

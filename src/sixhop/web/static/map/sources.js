@@ -1,12 +1,12 @@
 // Where the map and the answers about it come from: the page itself, or the server.
-// A source has the `map`, its `finder`, and `resolved`, `tree`, `card`, `route` and `path`.
+// A source has the `map`, its `finder`, and `resolved`, `tree`, `card`, `route`, `chain` and `path`.
 
 import { respell } from "../js/address.js";
 import { ask, fetchReply, problem } from "../js/api.js";
 import { learnLabels } from "../js/labels.js";
 import { resolved } from "../js/nodes.js";
 import { decoded, unpack } from "./bundle.js";
-import { answeredRoute, givenPath, routeInTree, treeFrom } from "./routes.js";
+import { answeredRoute, firstLinkChain, followFirstLinks, givenPath, routeInTree, treeFrom } from "./routes.js";
 import { Finder } from "./search.js";
 
 class Source {
@@ -28,6 +28,17 @@ class Source {
 class FileSource extends Source {
   fixedRoot = !this.map.linkStarts && "This file is too large to hold the links. Use `sixhop map --root`, or the web app";
 
+  constructor(bundle) {
+    super(bundle);
+    const beyond = Object.entries(bundle.beyond);
+    this.beyond = new Map(beyond.map(([node, [name]]) => [name, Number(node)]));
+    learnLabels(Object.fromEntries(beyond.map(([, [name, label]]) => [name, label])));
+  }
+
+  numberOf(name) {
+    return this.map.nodeOf(name) ?? this.beyond.get(name);
+  }
+
   async resolved(state) {
     const fields = ["root", "card"].filter((field) => state[field]);
     const exact = Object.fromEntries(fields.map((field) => [field, this.exactName(state[field])]));
@@ -36,7 +47,7 @@ class FileSource extends Source {
   }
 
   exactName(name) {
-    if (this.map.nodeOf(name) !== undefined) return name;
+    if (this.numberOf(name) !== undefined) return name;
     const equal = this.finder.equal(name), ambiguous = equal.length > 1;
     if (equal.length === 1) return equal[0].name;
     const rows = (ambiguous ? equal : this.finder.similar(name)).map((row) => {
@@ -55,12 +66,16 @@ class FileSource extends Source {
   }
 
   async card(name) {
-    const node = this.map.nodeOf(name);
-    return this.cardOf(name, this.map.labels?.[node], this.map.cards[node]);
+    const node = this.numberOf(name);
+    return this.cardOf(name, this.map.labels?.[node] ?? this.map.beyond[node]?.[1], this.map.cards[node]);
   }
 
   async route(tree, card) {
-    return routeInTree(this.map, tree, card);
+    return routeInTree(this.map, tree, card, this.numberOf(card.name));
+  }
+
+  async chain(card) {
+    return firstLinkChain(this.map, card, followFirstLinks(this.map, this.numberOf(card.name)));
   }
 
   async path() {
@@ -87,6 +102,10 @@ class ServerSource extends Source {
   async route(tree, card, signal) {
     const answer = await ask("path", { source: tree.rootName, target: card.name }, signal);
     return answeredRoute(this.map, tree, card, answer);
+  }
+
+  async chain(card, signal) {
+    return firstLinkChain(this.map, card, await ask("first-link", { start: card.name }, signal));
   }
 
   async path(path, signal) {

@@ -13,7 +13,6 @@ import { listenToKeys } from "./keys.js";
 import { dotColours, dotSizes } from "./looks.js";
 import { Overlay } from "./overlay.js";
 import { choicesFor, freeRoom, showCard, showChoices, showLegend, showLevels, showPressed, showRoute } from "./panels.js";
-import { firstLinkChain } from "./routes.js";
 import { Scene } from "./scene.js";
 
 const PANELS = "header > *, #options, #level-bar, #side, #corner";
@@ -32,8 +31,8 @@ export class Viewer {
     const { map } = Object.assign(this, { source, map: source.map });
     const looks = this.looksIn(address);
     this.scene = new Scene(byId("stars"), map.layouts[looks.layout], {
-      hover: (node) => this.hover(node),
-      click: (node) => this.select(node),
+      hover: (x, y) => this.hover(x < 0 ? {} : this.targetAt(x, y)),
+      click: (x, y) => this.open(this.targetAt(x, y)),
       frame: () => this.drawOverlay(),
       error: (error) => put(byId("notice"), (this.fault = notice("The map needs WebGL 2", `It failed here: ${error.message}`))),
     });
@@ -56,7 +55,7 @@ export class Viewer {
     byId("origin").textContent = `${map.origin}\n${map.coverage}`;
     wideScreen.onchange = () => (byId("options").open = wideScreen.matches);
     wideScreen.onchange();
-    byId("show-chain").hidden = !map.firstLinks;
+    byId("show-chain").hidden = !map.hasChains;
     Object.assign(byId("make-root"), { disabled: Boolean(source.fixedRoot), title: source.fixedRoot || "" });
     for (const trace of ["route", "chain"])
       byId(`show-${trace}`).onclick = () => this.visit({ trace: trace === state.trace ? null : trace, path: [] });
@@ -67,11 +66,23 @@ export class Viewer {
     byId("reset").onclick = () => this.scene.flyTo([]);
     addEventListener("resize", () => requestAnimationFrame(() => this.flyToSubject()));
     listenToKeys(this.scene, { search: this.search.input, clear });
-    showChoices(map, (changes) => change(changes, { replace: true }));
+    showChoices(map, change);
   }
 
   visit(changes) {
     change({ ...this.subject, ...changes });
+  }
+
+  // Names and rings are drawn over the dots, and so come first.
+  targetAt(x, y) {
+    return this.overlay.pick(x, y) ?? { node: this.scene.pick(x, y) };
+  }
+
+  // The name of an area opens the page of that name, or else leads into the area.
+  open({ node, members, title }) {
+    if (members) node ??= this.map.nodeOf(title);
+    if (node === undefined && members) this.scene.flyTo(members, freeRoom());
+    else this.select(node);
   }
 
   // A given path stays only while the card is of one of its stops.
@@ -84,7 +95,7 @@ export class Viewer {
   toggle(level) {
     const hidden = new Set(this.state.hidden);
     if (!hidden.delete(level)) hidden.add(level);
-    change({ hide: [...hidden] }, { replace: true });
+    change({ hide: [...hidden] });
   }
 
   looksIn(address) {
@@ -116,7 +127,7 @@ export class Viewer {
     const found = { tree, card, trace: null, route: null };
     if (path.length) return { ...found, route: await source.path(path, signal) };
     if (card && trace === "route") return { ...found, trace, route: await source.route(tree, card, signal) };
-    if (card && trace === "chain" && map.firstLinks) return { ...found, trace, route: firstLinkChain(map, card) };
+    if (card && trace === "chain" && map.hasChains) return { ...found, trace, route: await source.chain(card, signal) };
     return found;
   }
 
@@ -135,6 +146,7 @@ export class Viewer {
     if (changed("card", "tree")) showCard(map, state);
     showPressed(map, state);
     byId("side").hidden = !state.card && !state.route;
+    if (state.card?.name !== before.card?.name) byId("side").scrollTop = 0;
     document.title = `${state.card?.title ?? map.origin} · sixhop map`;
     if (changed("layout")) {
       scene.morphTo(map.layouts[state.layout]);
@@ -157,9 +169,9 @@ export class Viewer {
     return spot && document.elementFromPoint(spot.x, spot.y) !== byId("stars");
   }
 
-  hover(node) {
+  hover({ node, members }) {
     const tooltip = byId("tooltip"), spot = this.overlay.spotOf(node);
-    this.scene.pointing = Boolean(spot);
+    this.scene.pointing = Boolean(spot || members);
     tooltip.hidden = !spot;
     if (!spot) return;
     tooltip.textContent = this.map.titles[node];
@@ -167,7 +179,7 @@ export class Viewer {
   }
 
   drawOverlay() {
-    this.hover(undefined);
+    this.hover({});
     this.overlay.draw(this.state, [...document.querySelectorAll(PANELS)].map((panel) => panel.getBoundingClientRect()));
     document.body.classList.add("ready");
   }
