@@ -31,19 +31,20 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(home, *arguments, command="serve"):
-    port = () if "--port" in arguments else ("--port", "0")
+def serving(home, *arguments, command="serve", stdout=None):
     """Run the command on a free port, with a home of its own. It may log no traceback."""
+    port = () if "--port" in arguments else ("--port", "0")
     with subprocess.Popen(
         [sys.executable, "-m", "sixhop", command, *port, *map(str, arguments)],
         env=os.environ | {"SIXHOP_HOME": str(home)},
         stdin=subprocess.DEVNULL,
+        stdout=stdout,
         stderr=subprocess.PIPE,
         encoding="utf-8",
     ) as process:
         said = ""
         try:
-            while not (found := re.search(r"Serving .* at (http://127\.0\.0\.1:\d+)", said)):
+            while not (found := re.search(r"Serving .* at (http://[\d.]+:\d+)", said)):
                 said += (line := process.stderr.readline())
                 assert line, said
             yield Server(found[1], process)

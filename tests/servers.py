@@ -1,6 +1,7 @@
 """Real servers on loopback: MediaWiki, and a web server that misbehaves on demand."""
 
 import os
+import re
 import socket
 import subprocess
 import time
@@ -19,6 +20,47 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def doc_block(page, language):
+    """Return the first block of code in this language from a page under docs/."""
+    text = (Path(__file__).resolve().parents[1] / "docs" / page).read_text("utf-8")
+    return re.search(rf"(?ms)^```{language}\n(.*?)^```", text)[1]
+
+
+def certificate(stem, name, authority=None):
+    """Write STEM.pem and STEM.key. They sign themselves, unless another stem is the `authority`."""
+    files = stem.with_suffix(".pem"), stem.with_suffix(".key")
+    command = ["openssl", "req", "-x509", "-nodes", "-days", "2", "-subj", f"/CN={name}"]
+    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"]
+    command += ["-addext", "keyUsage=digitalSignature,keyCertSign"]
+    if authority:
+        command += ["-CA", authority.with_suffix(".pem"), "-CAkey", authority.with_suffix(".key")]
+    subprocess.run(
+        [*command, "-out", files[0], "-keyout", files[1]], check=True, capture_output=True
+    )
+    return files
+
+
+@contextmanager
+def started(command, port=None, address="127.0.0.1", **options):
+    """Run a program, and wait until it listens if it has a `port`."""
+    with subprocess.Popen([*map(str, command)], stdin=subprocess.DEVNULL, **options) as process:
+        try:
+            deadline = time.monotonic() + 180
+            while port and not _listens(address, port):
+                assert process.poll() is None, f"{command} ended"
+                assert time.monotonic() < deadline, f"{command} does not listen"
+                time.sleep(0.1)
+            yield process
+        finally:
+            process.kill()
+
+
+def _listens(address, port):
+    with socket.socket() as probe:
+        probe.settimeout(1)
+        return probe.connect_ex((address, port)) == 0
 
 
 def local_wiki(*arguments, text="", **environment):

@@ -38,6 +38,18 @@ from sixhop.cli.places import Access, access_options
     multiple=True,
     help="Also answer to this name in the Host header, as behind a proxy.",
 )
+@click.option(
+    "--allow-origin",
+    "allowed_origins",
+    metavar="ORIGIN",
+    multiple=True,
+    help="Let the pages of this web site call the API, as in https://app.example.org.",
+)
+@click.option(
+    "--access-log",
+    is_flag=True,
+    help="Print a line for each request, without its query, a room's code or any secret.",
+)
 @click.option("--open", "browse", is_flag=True, help="Open the page in a browser.")
 @click.option(
     "--rooms-only",
@@ -56,6 +68,8 @@ def serve(
     port: int,
     host: str,
     allowed_hosts: tuple[str, ...],
+    allowed_origins: tuple[str, ...],
+    access_log: bool,
     browse: bool,
     rooms_only: bool,
     rooms_file: Path | None,
@@ -81,6 +95,8 @@ def serve(
         host=host,
         port=port,
         allowed_hosts=allowed_hosts,
+        allowed_origins=allowed_origins,
+        access_log=access_log,
         browse=browse,
         rooms_only=rooms_only,
         rooms_file=rooms_file,

@@ -6,12 +6,14 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
-from typing import TypedDict
+from typing import TextIO, TypedDict
 
 from fastapi import APIRouter, FastAPI, Response
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sixhop.base.version import __version__
 from sixhop.query.features import Feature
@@ -28,8 +30,9 @@ from sixhop.web import (
     rule_script,
     search_routes,
 )
+from sixhop.web.access_log import AccessLog
 from sixhop.web.errors import Problem, RefusalError, handle_errors
-from sixhop.web.guard import LOOPBACK_NAMES, Guard
+from sixhop.web.guard import LOOPBACK_NAMES, Guard, exact_origin
 from sixhop.web.pools import Pools
 from sixhop.web.room_events import Rooms
 from sixhop.web.shelf import Checked, Shelf
@@ -53,6 +56,8 @@ def create_app(
     *,
     rooms_file: Path | None = None,
     host_key: str | None = None,
+    origins: Collection[str] = (),
+    access_log: TextIO | None = None,
 ) -> FastAPI:
     """Return the ASGI app.
 
@@ -60,7 +65,10 @@ def create_app(
     - `rooms_file`: where rooms are kept. Default: rooms.sqlite in the data folder.
     - `host_key`: serve only rooms, and open one only for whoever has this key. Without that, a
       player could look the answer up as the host of a second room.
+    - `origins`: other web sites whose pages may call the API, such as "https://app.example.org".
+    - `access_log`: where to write a line for each request, such as `sys.stdout`.
     """
+    origins = [*map(exact_origin, [origins] if isinstance(origins, str) else origins)]
     app = FastAPI(
         title="sixhop",
         version=__version__,
@@ -68,7 +76,8 @@ def create_app(
         docs_url=None,  # These two pages load scripts from a CDN.
         redoc_url=None,
         responses={"4XX": {"model": Problem, "description": "What is wrong, and what to try."}},
-        lifespan=_watching,
+        lifespan=_lifespan,
+        redirect_slashes=False,  # It would drop a prefix that a proxy has stripped.
     )
     app.state.shelf, app.state.pools = shelf, Pools()
     app.add_api_route("/api/health", health, responses=replies.of(Health))
@@ -86,7 +95,19 @@ def create_app(
     app.add_api_route(f"/{rule_script.PATH}", _rule_table, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Checked)
-    app.add_middleware(Guard, hosts=hosts)
+    app.state.chores = Chores(shelf, app.state.rooms)
+    app.add_middleware(_with_chores, app.state.chores)
+    app.add_middleware(Guard, hosts=hosts, origins=origins)
+    if origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Content-Disposition", "Server-Timing"],
+        )
+    if access_log:
+        app.add_middleware(AccessLog, access_log)
     handle_errors(app)
     return app
 
@@ -123,16 +144,40 @@ async def _rule_table() -> Response:
     return Response(rule_script.SOURCE, media_type="text/javascript")
 
 
-@asynccontextmanager
-async def _watching(app: FastAPI) -> AsyncIterator[None]:
-    async def watch() -> None:
+class Chores:
+    """Taking up replaced graphs, and ending rounds on time."""
+
+    def __init__(self, shelf: Shelf, rooms: Rooms) -> None:
+        self._shelf, self._rooms = shelf, rooms
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def start(self) -> None:
+        if all(task.done() for task in self._tasks):
+            self._tasks = [*map(asyncio.create_task, (self._watch(), self._rooms.keep_time()))]
+
+    def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        self._rooms.house.store.close()
+
+    async def _watch(self) -> None:
         while True:
             await asyncio.sleep(REFRESH_SECONDS)
             with suppress(OSError):  # The folder may be back by the next look.
-                await asyncio.to_thread(app.state.shelf.refresh)
+                await asyncio.to_thread(self._shelf.refresh)
 
-    tasks = [asyncio.create_task(work) for work in (watch(), app.state.rooms.keep_time())]
+
+def _with_chores(app: ASGIApp, chores: Chores) -> ASGIApp:
+    """Any event starts them, since an app that is mounted in another gets none of its lifespan."""
+
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        chores.start()
+        await app(scope, receive, send)
+
+    return handle
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
-    for task in tasks:
-        task.cancel()
-    app.state.rooms.house.store.close()
+    app.state.chores.stop()

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, RedirectResponse
 from pydantic import Field
 
 from sixhop.atlas import bundle, stored
@@ -49,6 +49,12 @@ async def page(request: Request, graph: GraphName = None) -> Response:
         site, status = None, refusal.status
     policy = POLICY.replace("img-src", map_page.image_policy(site))
     return FileResponse(map_page.PAGE, status, {"content-security-policy": policy})
+
+
+@pages.get("/map/")
+async def page_with_slash(request: Request) -> Response:
+    """The page's addresses are relative, so that it works under any prefix."""
+    return RedirectResponse(f"../map?{request.url.query}")
 
 
 @pages.get("/map/deck.js")

@@ -37,6 +37,8 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     allowed_hosts: Collection[str] = (),
+    allowed_origins: Collection[str] = (),
+    access_log: bool = False,
     page: str = "/",
     browse: bool = False,
     rooms_only: bool = False,
@@ -52,7 +54,14 @@ def serve(
         name = f"[{address}]" if ":" in address else address
         hosts = dict.fromkeys([*LOOPBACK_NAMES, name, *map(str.lower, (host, *allowed_hosts))])
         checked = allowed_hosts or ipaddress.ip_address(address).is_loopback
-        app = create_app(shelf, hosts if checked else None, rooms_file=rooms_file, host_key=key)
+        app = create_app(
+            shelf,
+            hosts if checked else None,
+            rooms_file=rooms_file,
+            host_key=key,
+            origins=allowed_origins,
+            access_log=sys.stdout if access_log else None,
+        )
         config = uvicorn.Config(
             app,
             log_level="warning",
