@@ -24,6 +24,7 @@ from .compare.difference import diff_rows as diff_rows
 from .crawl.coordinator import crawl_wiki as crawl_wiki
 from .crawl.result import Crawl as Crawl
 from .export.files import export_graph as export_graph
+from .export.results import export_result as export_result
 from .mediawiki.markup.article import Article as Article
 from .query.among import Among as Among
 from .query.answer import Answer as Answer

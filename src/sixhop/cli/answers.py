@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.base.typedefs import Name
+from sixhop.base.words import cost_text
 from sixhop.cli.terminal import Styled, counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
@@ -66,15 +67,6 @@ def path_lines(
     if len(links) < 2 or len(click.unstyle(whole)) <= WIDTH or not any(t.text for t in how or ()):
         return [whole]
     return [line(first, end), *(line(" ", link) for link in links)]
-
-
-def cost_text(cost: float) -> str:
-    """Keep whole numbers whole, and four digits or two decimals of the others.
-
-    >>> [cost_text(cost) for cost in (12_345_678.0, 1234.5678, 0.1 + 0.2, 1 / 300)]
-    ['12,345,678', '1,234.57', '0.3', '0.003333']
-    """
-    return f"{round(cost, 2):,.15g}" if cost >= 100 else f"{cost:.4g}"
 
 
 def _listed_lines(answer: "Answer") -> Iterator[str]:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.base.rule_table import AMONG, SEARCH
+from sixhop.base.words import cost_text
 from sixhop.cli import terminal
-from sixhop.cli.answers import cost_text, path_lines, unmeasured_text, why_lines
+from sixhop.cli.answers import path_lines, unmeasured_text, why_lines
 from sixhop.cli.options import json_option, rule_options, why_option
 from sixhop.cli.places import Place, place_options
+from sixhop.cli.result_files import ResultFile, result_file
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
@@ -43,6 +45,7 @@ USUAL_NEAREST, USUAL_INDEPENDENT = 5, 3
 @why_option
 @rule_options(SEARCH, lambda given: given["tags"])
 @place_options
+@result_file
 @json_option
 def nearest(
     name: str,
@@ -52,6 +55,7 @@ def nearest(
     why: bool,
     rules: "Rules",
     place: Place,
+    output: ResultFile,
     as_json: bool,
 ) -> int:
     """Find the nodes with a tag that are closest to NAME, each with its path.
@@ -62,7 +66,9 @@ def nearest(
     Example:
       sixhop nearest Ann --tag Acme -g people
     """
-    found = place.open().nearest(name, tags, limit=limit, incoming=incoming, rules=rules, why=why)
+    graph = place.open()
+    ask = partial(graph.nearest, name, tags, limit=limit, incoming=incoming, rules=rules)
+    found = output.saved(graph, ask, why)
     terminal.show_result(found, partial(_nearest_lines, rules=rules, limit=limit), as_json)
     return 0 if found.nodes else terminal.NOT_CONNECTED
 
@@ -72,8 +78,16 @@ def nearest(
 @why_option
 @rule_options(AMONG)
 @place_options
+@result_file
 @json_option
-def among(names: tuple[str, ...], why: bool, rules: "Rules", place: Place, as_json: bool) -> int:
+def among(
+    names: tuple[str, ...],
+    why: bool,
+    rules: "Rules",
+    place: Place,
+    output: ResultFile,
+    as_json: bool,
+) -> int:
     """Find a small tree of links that joins 2 to 50 NAMES, whichever way the links run.
 
     It may not be the smallest. If some of them cannot be joined, the exit status is 1.
@@ -82,7 +96,8 @@ def among(names: tuple[str, ...], why: bool, rules: "Rules", place: Place, as_js
     Example:
       sixhop among Ann Bob Zoe -g people
     """
-    found = place.open().among(names, rules=rules, why=why)
+    graph = place.open()
+    found = output.saved(graph, partial(graph.among, names, rules=rules), why)
     terminal.show_result(found, partial(_among_lines, rules=rules), as_json)
     return terminal.NOT_CONNECTED if found.unjoined else 0
 

@@ -13,6 +13,7 @@ from sixhop.cli.answers import answer_lines
 from sixhop.cli.groups import USUAL_INDEPENDENT, independent_lines
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options, via_option, why_option
 from sixhop.cli.places import Place, cluster_option, join, open_graph, place_options
+from sixhop.cli.result_files import ResultFile, result_file
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.usage import not_with
 
@@ -47,6 +48,7 @@ LISTED_PATHS = 100
 @why_option
 @rule_options(SEARCH)
 @place_options
+@result_file
 @json_option
 def path(
     source: str,
@@ -59,6 +61,7 @@ def path(
     via: tuple[str, ...],
     why: bool,
     rules: "Rules",
+    output: ResultFile,
     as_json: bool,
 ) -> int:
     """Find a shortest path from SOURCE to TARGET, or the cheapest or the strongest.
@@ -68,12 +71,14 @@ def path(
     \b
     Examples:
       sixhop path "Chuck Norris" "Computer programming" -g sample --all
-      sixhop path Ann Zoe -g people --strength emails --limit 3
+      sixhop path Ann Zoe -g people --strength emails --limit 3 -o paths.svg
     """
     not_with("--independent", independent, "--all", "--longer", "--via")
     if independent:
         limit = USUAL_INDEPENDENT if limit is None else limit
-        found = place.open().independent_paths(source, target, limit=limit, rules=rules, why=why)
+        graph = place.open()
+        apart = partial(graph.independent_paths, source, target, limit=limit, rules=rules)
+        found = output.saved(graph, apart, why)
         terminal.show_result(found, independent_lines, as_json)
         return 0 if found.paths else terminal.NOT_CONNECTED
     if find_all and rules.measure:
@@ -83,10 +88,9 @@ def path(
         )
     if limit is None:
         limit = LISTED_PATHS if find_all or longer else 1
-    answer = place.open().answer(
-        source, target, limit=limit, via=via, rules=rules, why=why, longer=longer
-    )
-    return _show(answer, rules, as_json)
+    graph = place.open()
+    ask = partial(graph.answer, source, target, limit=limit, via=via, rules=rules, longer=longer)
+    return _show(output.saved(graph, ask, why), rules, as_json)
 
 
 @click.command()

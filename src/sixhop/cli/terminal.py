@@ -5,12 +5,12 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal
 from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 import click
 
 from sixhop.base.typedefs import Json, Name
+from sixhop.base.words import counted as counted
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -87,10 +87,6 @@ def is_screen() -> bool:
 def results() -> IO[bytes]:
     """Return stdout for a table: exact bytes for a pipe or a file, harmless ones for a terminal."""
     return cast(IO[bytes], _Screen()) if is_screen() else sys.stdout.buffer
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{Decimal(count):,.30g} {noun}{'' if count == 1 else 's'}"
 
 
 def table(rows: Sequence[tuple[object, object]]) -> list[Styled]:

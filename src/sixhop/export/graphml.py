@@ -1,7 +1,7 @@
 """Write GraphML, for Gephi, yEd, Cytoscape and NetworkX."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
@@ -34,6 +34,7 @@ _LINK_KEY = '<key id="link{}" for="edge" attr.name={} attr.type="{}">{}</key>\n'
 _RETURN = {"\r": "&#13;"}
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", **_RETURN}
 _TYPES = {Values.FLAG: "boolean", Values.NUMBER: "int"}
+_HELD = {pa.bool_(): "boolean", pa.int64(): "long", pa.float64(): "double"}
 
 
 def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
@@ -66,6 +67,29 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
             write_joined(output, "<edge source=", sources, " target=", targets, *ending)
             advance(len(batch))
     output.write(b"</graph>\n</graphml>\n")
+
+
+def write_few_links(
+    labels: Mapping[str, str], links: pa.Table, output: IO[bytes], *, about: str, directed: bool
+) -> None:
+    """Write nodes with their labels, and a table that starts with the links' two ends."""
+    sources, targets, *values = (column.combine_chunks() for column in links.columns)
+    keys = _KEY.format(LABEL.name, "string") + "".join(
+        _LINK_KEY.format(number, quoteattr(field.name), _HELD.get(field.type, "string"), "")
+        for number, field in enumerate([*links.schema][2:])
+    )
+    direction = "directed" if directed else "undirected"
+    lines = [_OPENING.format(about=escape(about), keys=keys, direction=direction)]
+    for name, label in labels.items():
+        data = f'<data key="{LABEL.name}">{escape(label, _RETURN)}</data>'
+        lines.append(f"<node id={quoteattr(name)}>{data}</node>\n")
+    columns = (sources, targets, *map(_link_data, count(), values))
+    for source, target, *cells in zip(*(each.to_pylist() for each in columns), strict=True):
+        ends = f"source={quoteattr(str(source))} target={quoteattr(str(target))}"
+        lines.append(f"<edge {ends}>{''.join(cells)}</edge>\n")
+    if unfit := next(filter(_NOT_IN_XML.search, lines), None):
+        raise InputError(f"XML cannot hold {unfit.strip()!r}. Export to CSV or Parquet")
+    output.write("".join([*lines, "</graph>\n</graphml>\n"]).encode())
 
 
 def _link_keys(rows: Rows) -> Iterator[str]:

@@ -12,12 +12,15 @@ from itertools import chain, pairwise
 
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
+from sixhop.base.words import cost_text, counted
 from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, labels_of
+from sixhop.query.diagrams import root_of
 from sixhop.query.features import Feature, require
-from sixhop.query.results import Result
+from sixhop.query.linked import Linked
 from sixhop.query.routes import router
 from sixhop.query.rules import Rules
+from sixhop.query.sketch import Sketch, Walk
 from sixhop.query.ties import Tie, runs_forward, tie_between
 from sixhop.query.why import Hop
 from sixhop.store.origin import Origin
@@ -27,7 +30,7 @@ Route = Callable[[list[int], list[int]], list[int] | None]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Among(Result):
+class Among(Linked):
     """A `tree` of links that joins the `members`, but for the `unjoined`.
 
     Each link runs from its source to its target, or both ways, and touches one listed before it.
@@ -44,6 +47,24 @@ class Among(Result):
     why: list[Hop] | None = None
     requests: int | None = None
     unmeasured: int | None = None
+
+    def _sketch(self) -> Sketch:
+        def listed(names: list[Name]) -> str:
+            return ", ".join(str(self.labels.get(name, name)) for name in names)
+
+        walks = [
+            Walk([tie.source, tie.target], [tie], self.why and [self.why[place]])
+            for place, tie in enumerate(self.tree)
+        ]
+        cost = "" if self.cost is None else f", at a cost of {cost_text(self.cost)}"
+        size = f"A tree of {counted(len(walks), 'link')}{cost}. A better one may exist."
+        notes = [size] * bool(walks) + [f"Not joined: {listed(self.unjoined)}."] * bool(
+            self.unjoined
+        )
+        root = root_of([walk.names for walk in walks], self.members)
+        return Sketch(
+            f"Among {listed(self.members)}", walks, self.members, notes, self.labels, root
+        )
 
 
 def among(backend: Backend, names: Sequence[Name], rules: Rules, *, why: bool) -> Among:
@@ -71,7 +92,7 @@ def among(backend: Backend, names: Sequence[Name], rules: Rules, *, why: bool) -
         why=None if hops is None else [*chain(*hops)],
         requests=backend.requests,
         unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
-    )
+    ).under(rules)
 
 
 def _largest_tree(route: Route, members: list[int]) -> list[list[int]]:

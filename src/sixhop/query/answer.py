@@ -1,6 +1,6 @@
 """The whole answer to "how is A connected to B?", as the command line and the web app show it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, islice, pairwise
@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Self
 from sixhop.base.errors import BudgetError, InputError
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
+from sixhop.base.words import cost_text, counted
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
 from sixhop.query.features import Feature, require
+from sixhop.query.linked import Linked
 from sixhop.query.paths import Path, Paths, UnfinishedError
 from sixhop.query.results import Cited, Result
 from sixhop.query.routes import (
@@ -25,6 +27,7 @@ from sixhop.query.routes import (
     search_through,
 )
 from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.sketch import Sketch, walks_of
 from sixhop.query.ties import Tie, runs_forward, tells_how, ties_along
 from sixhop.query.why import Hop, explain_found
 from sixhop.store.origin import Origin
@@ -39,7 +42,7 @@ NO_CHAIN = "no chain of links leads there"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(Result):
+class Answer(Linked):
     """`exact` says that `distance` is the shortest, or if it is None that there is no path.
 
     Under a cost or a strength, it says that `cost` is the least. `distance` still counts links.
@@ -70,6 +73,25 @@ class Answer(Result):
     cost: float | None = None  # Of the cheapest path.
     costs: list[float] | None = None  # Of each path listed.
     unmeasured: int | None = None  # The links without a value, or with a strength of 0 or less.
+
+    def _sketch(self) -> Sketch:
+        ends = self.source, self.target
+        title = "From {} to {}".format(*(self.labels.get(end, end) for end in ends))
+        walks, notes = walks_of(self.paths, self.how, self.why), [*self._notes()]
+        return Sketch(title, walks, ends, notes, self.labels, total=self.count)
+
+    def _notes(self) -> Iterator[str]:
+        if self.distance is None:
+            verdict = "No answer yet" if self.budget_spent else "Found no path"
+            yield f"{'No path' if self.exact and not self.at_least else verdict}: {self.reason}."
+        else:
+            best = f"The {'shortest' if self.cost is None else 'best'} path"
+            cost = "" if self.cost is None else f", and costs {cost_text(self.cost)}"
+            yield f"{best}{' found' * (not self.exact)} has {counted(self.distance, 'link')}{cost}."
+        if self.count_is_lower_bound:
+            yield f"There may be more: {self.reason}."
+        if self.note:
+            yield self.note
 
 
 @dataclass(frozen=True)
@@ -198,7 +220,7 @@ def answer(
         cost=found.cost,
         costs=[path.cost or 0.0 for path in paths] if rules.measure else None,
         unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
-    )
+    ).under(rules, [*map(name, stops[1:-1])])
 
 
 def explained_routes(

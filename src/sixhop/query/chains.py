@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from sixhop.base.typedefs import Name
 from sixhop.mediawiki.philosophy import philosophy
 from sixhop.query.backend import Backend, MissingPageError
-from sixhop.query.results import Result
+from sixhop.query.linked import Linked
+from sixhop.query.sketch import Sketch, Walk
 from sixhop.store.origin import Origin
 
 ARRIVED, LOOP, DEAD_END, MISSING_PAGE = "arrived", "loop", "dead end", "missing page"
 
 
 @dataclass(frozen=True)
-class Chain(Result):
+class Chain(Linked):
     """`ending` is "arrived", "loop", "dead end" or "missing page". No title is in `chain` twice."""
 
     origin: Origin
@@ -20,6 +21,11 @@ class Chain(Result):
     chain: list[str]
     ending: str
     loops_to: str | None = None
+
+    def _sketch(self) -> Sketch:
+        start, walk = self.chain[0], Walk([*self.chain, *filter(None, [self.loops_to])])
+        marked = [start, *[self.goal] * (self.ending == ARRIVED)]
+        return Sketch(f"First links from {start}", [walk], marked, [f"Ending: {self.ending}."])
 
 
 def chain_goal(backend: Backend, until: Name | None) -> str:

@@ -13,12 +13,15 @@ from itertools import chain, pairwise
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
+from sixhop.base.words import counted
 from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, Search, labels_of
+from sixhop.query.linked import Linked
 from sixhop.query.paths import Path
 from sixhop.query.results import Cited
 from sixhop.query.routes import neighbours
 from sixhop.query.rules import Rules
+from sixhop.query.sketch import Sketch, walks_of
 from sixhop.query.ties import Tie, tells_how, ties_along
 from sixhop.query.why import Hop
 from sixhop.store.origin import Origin
@@ -28,7 +31,7 @@ _ARRIVING, _LEAVING = range(2)  # A node's two halves, between which only one pa
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndependentPaths(Cited):
+class IndependentPaths(Cited, Linked):
     """Paths with no node in common but the ends. They are short, but not always the shortest.
 
     `exact` says that there are no more, if they are fewer than asked. Every route then runs through
@@ -44,6 +47,18 @@ class IndependentPaths(Cited):
     how: list[list[Tie]] | None = None
     why: list[list[Hop]] | None = None
     requests: int | None = None
+
+    def _sketch(self) -> Sketch:
+        ends, cut = (self.source, self.target), self.cut or ()
+        source, target, *shown = (str(self.labels.get(name, name)) for name in (*ends, *cut))
+        notes = [f"Found {counted(len(self.paths), 'independent path')}."]
+        if self.cut is None:
+            notes[0] += " There may be more."
+        elif shown:
+            every = "Every other route" if len(self.paths[0]) == 2 else "Every route"
+            notes[0] += f" {every} runs through {' or '.join(shown)}."
+        walks = walks_of(self.paths, self.how, self.why)
+        return Sketch(f"From {source} to {target}", walks, ends, notes, self.labels)
 
 
 def independent_paths(
@@ -75,7 +90,7 @@ def independent_paths(
         how=ties_along(backend, rules, routes) if tells_how(backend, rules) else None,
         why=hops,
         requests=backend.requests,
-    )
+    ).under(rules)
 
 
 class _Flow:

@@ -1,17 +1,22 @@
 """The shortest paths as layers of named nodes, trimmed to what a picture can hold."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from sixhop.base.typedefs import Name
+from sixhop.base.words import counted
+from sixhop.picture.diagram import Diagram, Link, Node
 from sixhop.query.backend import Backend, labels_of
+from sixhop.query.diagrams import PATHS_CONSIDERED, left_out
+from sixhop.query.linked import source_notes
 from sixhop.query.paths import Dag, Paths
 from sixhop.query.results import Result
+from sixhop.query.routes import paths_through
+from sixhop.query.rules import Rules
+from sixhop.query.ties import tie_between
 from sixhop.store.origin import Origin
-
-PATHS_CONSIDERED = 500
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,40 @@ class Layers(Result):
 
 def layers_of(backend: Backend, paths: Paths, width: int) -> Layers:
     """Keep the most natural paths that fit in `width` nodes a layer, and all links among them."""
-    kept = _kept_nodes(paths, width)
+    return _layers(backend, paths, _kept_nodes(paths, width))
+
+
+def diagram_of_all(backend: Backend, typed: Sequence[Name], rules: Rules, width: int) -> Diagram:
+    """Unlike an answer's, this knows each node's share of all paths, and what each layer lacks."""
+    stops = backend.resolve(typed)
+    paths, tie = paths_through(backend, stops, rules), tie_between(backend, rules)
+    layers = _layers(backend, paths, kept := _kept_nodes(paths, width)).layers
+    flat, starts = [*chain(*kept)], [0, *accumulate(map(len, kept))]
+    shown = {node: backend.label(node) or str(backend.name(node)) for node in (*stops, *flat)}
+    nodes = [
+        Node(name, shown[node], node in stops, share)
+        for layer, own in zip(layers, kept, strict=True)
+        for node, name, share in zip(own, layer.names, layer.shares, strict=True)
+    ]
+    links, ways = [], Counter({0: 1})
+    for depth, layer in enumerate(layers):
+        for before, here in layer.links:
+            tail, head = starts[depth - 1] + before, starts[depth] + here
+            how = tie(flat[tail], flat[head])
+            links.append(Link(tail, head, how.text, how.direction))
+            ways[head] += ways[tail]
+    source, *via, target = map(shown.__getitem__, stops)
+    found = counted(paths.count, "shortest path" if paths.exact else "path")
+    notes = [
+        *left_out(ways[len(nodes) - 1], paths.count),
+        f"Found {found} of {counted(paths.distance or 0, 'link')}." if paths else "Found no path.",
+        *source_notes(backend.origin, rules, via),
+    ]
+    more = [layer.size - len(layer.names) for layer in layers]
+    return Diagram(f"From {source} to {target}", nodes, links, notes, more)
+
+
+def _layers(backend: Backend, paths: Paths, kept: list[dict[int, int]]) -> Layers:
     names = [[str(paths.name(node)) for node in layer] for layer in kept]
     layers = [Layer(1, names[0], [1.0], [])] if paths else []
     steps = (step for leg in paths.legs for step in _steps(leg))

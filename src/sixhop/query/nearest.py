@@ -10,13 +10,16 @@ from sixhop.base.errors import InputError
 from sixhop.base.rule_table import Effect
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
+from sixhop.base.words import counted
 from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, Router, Search, Selection, labels_of
 from sixhop.query.features import Feature, require
+from sixhop.query.linked import Linked
 from sixhop.query.paths import Path
-from sixhop.query.results import Cited
+from sixhop.query.results import Cited, Result
 from sixhop.query.routes import as_path, router
 from sixhop.query.rules import Rules, with_effects
+from sixhop.query.sketch import Sketch, Walk
 from sixhop.query.ties import Tie, tells_how, ties_along
 from sixhop.query.why import Hop
 from sixhop.store.origin import Origin
@@ -37,7 +40,7 @@ class Near:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Nearest(Cited):
+class Nearest(Cited, Linked):
     """The `nodes` with any of the `tags` that are closest to `name`, the closest first.
 
     `exact` says that no other is closer, and that there are no more if they are fewer than asked.
@@ -51,6 +54,19 @@ class Nearest(Cited):
     labels: dict[Name, str] = field(default_factory=dict)
     requests: int | None = None
     unmeasured: int | None = None
+
+    def _sketch(self) -> Sketch:
+        tags = " or ".join(self.tags)
+        title = f"Nearest to {self.labels.get(self.name, self.name)}: {tags}"
+        walks = [Walk(near.path, near.how, near.why, near.cost) for near in self.nodes]
+        found = f"The nearest {counted(len(walks), 'node')}" if walks else "Found no node"
+        notes = [f"{found} with the tag {tags}."]
+        marked = [self.name, *(near.name for near in self.nodes)]
+        return Sketch(title, walks, marked, notes, self.labels, root=self.name)
+
+    def _columns(self) -> dict[str, list[object]]:
+        """The nodes are what was asked for, rather than the links to them."""
+        return Result._columns(self)
 
 
 def nearest(
@@ -93,7 +109,7 @@ def nearest(
         labels=labels_of(backend, dict.fromkeys(chain([node], *routes))),
         requests=backend.requests,
         unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
-    )
+    ).under(rules)
 
 
 def eligible(backend: Backend, rules: Rules, tagged: Selection) -> np.ndarray:

@@ -1,12 +1,18 @@
-"""One way to turn results into JSON."""
+"""One way to turn results into JSON, data frames and tables for a notebook."""
 
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from functools import cache
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, get_args, get_origin
 
+from sixhop.base import extras
 from sixhop.base.typedefs import Json
+from sixhop.query.result_tables import as_html
 from sixhop.store.origin import Origin
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 NAME_FIELDS = {
     *("source", "target", "name", "title", "parent", "best", "longest"),
@@ -24,6 +30,23 @@ class Result:
     def to_json(self) -> Json:
         """Return what the command prints with `--json`. Names are strings there, even integers."""
         return _fields(self)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return a pandas data frame, with a row for each link or other item that is listed.
+
+        A result that lists none, such as statistics, gives one row of its figures.
+        """
+        return extras.require("pandas", "pandas", "to_frame").DataFrame(self._columns())
+
+    def _columns(self) -> dict[str, list[object]]:
+        for field in fields(self):  # type: ignore[arg-type]
+            if get_origin(field.type) is list and is_dataclass(kind := get_args(field.type)[0]):
+                items = getattr(self, field.name)
+                return {key: [getattr(item, key) for item in items] for key, _ in _keys(kind)}
+        return {key: [value] for key, value in _flat(self)}
+
+    def _repr_mimebundle_(self, **_wanted: object) -> dict[str, str]:
+        return {"text/html": as_html(self.to_json())}
 
 
 class Cited(Result):
@@ -53,6 +76,17 @@ def _fields(result: object) -> Json:
     }
 
 
+def _flat(result: object, prefix: str = "") -> Iterator[tuple[str, object]]:
+    kind: type = type(result)
+    for key, _ in _keys(kind):
+        if isinstance(value := getattr(result, key), Origin):
+            yield prefix + key, str(value)
+        elif is_dataclass(value):
+            yield from _flat(value, f"{prefix}{key}_")
+        else:
+            yield prefix + key, value
+
+
 def _as_json(value: object, holds_names: bool) -> object:
     """Names become strings because JSON readers round large numbers."""
     if isinstance(value, _SCALARS):
@@ -64,9 +98,13 @@ def _as_json(value: object, holds_names: bool) -> object:
     if isinstance(value, dict):
         return {str(key): _as_json(item, False) for key, item in value.items()}
     if isinstance(value, datetime):
-        return value.isoformat().replace("+00:00", "Z").removesuffix("T00:00:00Z")
+        return iso_time(value)
     if isinstance(value, Origin):
         return str(value)
     if is_dataclass(value):
         return _fields(value)
     return str(value) if holds_names and value is not None else value
+
+
+def iso_time(moment: datetime) -> str:
+    return moment.isoformat().replace("+00:00", "Z").removesuffix("T00:00:00Z")
