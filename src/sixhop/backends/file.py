@@ -1,6 +1,7 @@
 """A graph file as a backend."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -26,6 +27,7 @@ from sixhop.query.bans import (
 )
 from sixhop.query.features import Feature, lacks_by_language, require
 from sixhop.query.link_rules import RowRules
+from sixhop.query.nearest import eligible
 from sixhop.query.neighbours import details_of
 from sixhop.query.rules import NO_RULES, Rules, checked, with_effects
 from sixhop.store.columns.tags import Tags
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from sixhop.backends.cheapest_search import CheapestSearch
+    from sixhop.backends.sweeps import CompiledSweeps
     from sixhop.kernels.costs.labels import Labels
     from sixhop.mediawiki.markup.article import Article
     from sixhop.store.columns.texts import Texts
@@ -72,7 +75,6 @@ class FileBackend:
         self._idle_labels: list[Labels] = []
         self._cheapest = lru_cache(REMEMBERED_RULES)(self._new_cheapest)
         self.row_rules = lru_cache(REMEMBERED_RULES)(self._new_row_rules)
-        self.sweeps = None
         self._tagged = lru_cache(REMEMBERED_RULES)(self._selector.with_tags)
 
     def __enter__(self) -> Self:
@@ -104,6 +106,15 @@ class FileBackend:
     def first_links(self) -> FirstLinks:
         require(self, Feature.FIRST_LINK)
         return FirstLinks(self.file)
+
+    @cached_property
+    def sweeps(self) -> "CompiledSweeps":
+        from sixhop.backends.sweeps import CompiledSweeps
+
+        def tagged(rules: Rules, tags: Sequence[str]) -> np.ndarray:
+            return eligible(self, rules, self.tagged(tags, rules.tag_depth))
+
+        return CompiledSweeps(self.file.info.nodes, self._unmerged, tagged)
 
     @cached_property
     def tag_index(self) -> Tags:
@@ -198,16 +209,26 @@ class FileBackend:
     def _new_search(self, rules: Rules) -> CompiledSearch:
         links = self.links(checked(rules, ALL_PATHS).links)
         marks = marks_of(self._selector.selections(rules), links.nodes) if rules.bans else None
-        if rules.any_direction and self.origin.kind == Kind.CRAWL and not self.origin.partial:
-            raise InputError(
-                f"{self.origin.name} is a crawl, which lacks the pages that only link into it."
-                " For --any-direction, ask the wiki with --live, or import its dump"
-            )
+        self._check_direction(rules)
         if rules.only_links or (rules.any_direction and self.file.info.directed):
             chosen = with_effects(rules, Effect.LINK_SET, Effect.LINKS)
             rows = self.row_rules(chosen) if rules.only_links else None
             links = self._ruled_links.chosen(links, chosen, rows)
         return CompiledSearch(links, self._idle, marks, rules.limit)
+
+    def _unmerged(self, rules: Rules) -> tuple[CompiledSearch, int]:
+        """Return a search that keeps to direction, and in how many directions to read its lists."""
+        if not rules.any_direction:
+            return self.search(rules), 1
+        self._check_direction(rules)
+        return self.search(replace(rules, any_direction=False)), 1 + self.file.info.directed
+
+    def _check_direction(self, rules: Rules) -> None:
+        if rules.any_direction and self.origin.kind == Kind.CRAWL and not self.origin.partial:
+            raise InputError(
+                f"{self.origin.name} is a crawl, which lacks the pages that only link into it."
+                " For --any-direction or `among`, ask the wiki with --live, or import its dump"
+            )
 
     def _new_cheapest(self, rules: Rules) -> "CheapestSearch":
         from sixhop.backends.cheapest_search import CheapestSearch
