@@ -7,6 +7,7 @@ from benchmarks.doors import doors
 from benchmarks.fetch import crawl, get
 from benchmarks.game import game
 from benchmarks.graphml import graphml
+from benchmarks.groups import groups, trees
 from benchmarks.imports import import_, import_values
 from benchmarks.live import live, relate
 from benchmarks.map import map_, map_scale, map_viewer
@@ -34,6 +35,8 @@ COMMANDS = [
     cold,
     rules,
     costs,
+    groups,
+    trees,
     natural,
     whole,
     histogram,

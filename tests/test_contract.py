@@ -124,6 +124,42 @@ def test_stops_are_open_to_every_leg_even_if_banned(graph):
     assert graph.distances([stops[0]], stops[3], **options).tolist() == [distance]
 
 
+def test_the_nearest_with_a_tag(graph):
+    if "tags" in graph.lacks:
+        with pytest.raises(InputError, match="has no tags"):
+            graph.nearest("Zebra", "Countries")
+        return
+    for incoming, oracle in enumerate((without_banned(), nx.reverse_view(without_banned()))):
+        lengths = nx.shortest_path_length(oracle, "Zebra")
+        expected = sorted(n for name, n in lengths.items() if "Countries" in SAMPLE.tags(name))
+        found = graph.nearest("Zebra", "Countries", limit=3, incoming=bool(incoming), rules=RULES)
+        assert [near.distance for near in found.nodes] == expected[:3]
+        assert [lengths[near.name] for near in found.nodes] == expected[:3]
+        assert all(nx.is_path(without_banned(), near.path) for near in found.nodes)
+
+
+def test_independent_paths(graph):
+    for pair in ("Zebra", "Venus"), ("Venus", "Earth"):
+        oracle, why = nx.DiGraph(without_banned()), "why" not in graph.lacks
+        found = graph.independent_paths(*pair, limit=9, rules=RULES, why=why)
+        assert len(found.paths) == len([*nx.node_disjoint_paths(oracle, *pair)])
+        assert all(nx.is_path(oracle, path) for path in found.paths)
+        assert not nx.has_path(nx.restricted_view(oracle, found.cut, [pair]), *pair)
+        assert not why or [*map(len, found.why)] == [path.distance for path in found.paths]
+
+
+def test_a_tree_among_several(graph):
+    names = ["Zebra", "Rome", "Venus"]
+    found = graph.among(names, rules=RULES, why="why" not in graph.lacks)
+    links = [(tie.source, tie.target) for tie in found.tree]
+    assert nx.is_tree(tree := nx.Graph(links))
+    assert ({*names} - {*tree}, found.unjoined, found.exact) == (set(), [], False)
+    assert all(without_banned("Rome").has_edge(*link) for link in links)
+    ways = [ORACLE.has_edge(target, source) for source, target in links]
+    assert [tie.direction == "both" for tie in found.tree] == ways
+    assert not found.why or [(hop.source, hop.target) for hop in found.why] == links
+
+
 def test_any_direction(graph):
     rules = replace(RULES, any_direction=True)
     for pair in [*PAIRS[:3], ("Rome", "Okapi")]:

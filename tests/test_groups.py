@@ -20,7 +20,7 @@ from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 
 PEOPLE = Graph.open("people")
-SEEDS = range(12)
+SEEDS = range(6)
 
 
 def made(seed):

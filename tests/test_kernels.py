@@ -123,6 +123,8 @@ def ask_every_question(graph, source, target):
     graph.answer(source, target, limit=500, longer=True)
     graph.within(source, rules=Rules(avoid_tags="Countries"))
     graph.distances([source], [target])
+    graph.nearest(source, "Countries")
+    graph.independent_paths(source, target)
     graph.complete("c")
     with pytest.raises(UnknownNameError):
         graph.resolve("Phylosophy")

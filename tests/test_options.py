@@ -135,6 +135,8 @@ NOWHERE = "--live http://127.0.0.1:1/"
 IDLE = {
     **dict.fromkeys(["path A B", "relate A B", "links A", "common A B", "node A", "tags"], LIVE),
     **dict.fromkeys(["first-link", "first-link A", "serve"], LIVE),
+    **dict.fromkeys(["nearest A --tag T", "among A B"], LIVE),
+    "path A B --independent": ["--all", "--longer", "--via C"],
     f"path A B {NOWHERE}": ["--same-wiki"],
     f"path A B {NOWHERE} --cache off": ["--cache-hours 1"],
     "serve -g a -g b": [NOWHERE],

@@ -51,7 +51,9 @@ EXAMPLES = {
 BY_NAME = {rule.name: rule for rule in RULES}
 ENDS = {"source": "Start", "target": "Goal"}
 COMMANDS = {
-    "path": ["Start Goal"],
+    "path": ["Start Goal", "Start Goal --independent --json"],
+    "nearest": ["Start --tag Good"],
+    "among": ["First Goal"],
     "relate": ["Start Goal"],
     "batch": ["pairs.csv"],
     "links": ["Start"],
@@ -70,6 +72,9 @@ ROUTES = {
     "path": ENDS,
     "distance": ENDS,
     "layers": ENDS,
+    "independent": ENDS,
+    "nearest": {"name": "Start", "tags": ["Good"]},
+    "among": {"names": ["First", "Goal"]},
     "batch": {"pairs": [["Start", "Goal"]]},
     "links": {"name": "Start"},
     "common": {"source": "Start", "target": "First"},
@@ -79,6 +84,7 @@ ROUTES = {
     "race/turn": {"page": "Start", "goal": "Goal"},
     "race/score": {"route": ["Start", HUB, "Goal"]},
 }
+IMPLIED = {("among", "any_direction")}
 NO_RACE = "the distance is [13], not 2|past the rules' greatest distance"
 every_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
@@ -126,7 +132,7 @@ def without(rule):
     return {name: value for name, value in EXAMPLES[rule.name].items() if name != rule.name}
 
 
-def assert_obeyed_or_refused(rule, ask):
+def assert_obeyed_or_refused(rule, ask, question=None):
     """`ask` returns what was answered, and any error. No race under some rules is an answer too."""
     before, error = ask(without(rule))
     if error:
@@ -137,7 +143,7 @@ def assert_obeyed_or_refused(rule, ask):
     if error:
         assert re.search(f"cannot obey the rule {rule.name} |{NO_RACE}", error)
     else:
-        assert after != before
+        assert (after == before) == ((question, rule.name) in IMPLIED)
 
 
 def options(values):
@@ -204,7 +210,7 @@ def test_a_command_obeys_or_refuses(line, rule, folder, monkeypatch):
 
     monkeypatch.chdir(folder)
     monkeypatch.setattr("sixhop.mcp.server.new_server", Server)
-    assert_obeyed_or_refused(rule, ask)
+    assert_obeyed_or_refused(rule, ask, line.split()[0])
 
 
 @every_rule
@@ -216,7 +222,7 @@ def test_a_route_obeys_or_refuses(route, rule, api):
         body = {key: value for key, value in reply.json().items() if "seconds" not in key}
         return body, body["message"] if reply.is_error else None
 
-    assert_obeyed_or_refused(rule, ask)
+    assert_obeyed_or_refused(rule, ask, route)
 
 
 @every_rule

@@ -21,6 +21,7 @@ from sixhop.race.rooms.house import House
 from sixhop.race.rooms.store import RoomStore, usual_file
 from sixhop.web import (
     graph_routes,
+    group_routes,
     map_routes,
     node_routes,
     race_routes,
@@ -41,6 +42,7 @@ STATIC = Path(__file__).with_name("static")
 REFRESH_SECONDS = 0.5
 ROUTERS = [
     search_routes.router,
+    group_routes.router,
     node_routes.router,
     race_routes.router,
     graph_routes.router,

@@ -61,9 +61,7 @@ async def nearest(request: Request, ask: Annotated[NearestTagged, Query()]) -> R
 
     pool = chosen.pool(request, [ask.name], ask)
     # Like a ban, a tag may be a pattern or misspelt, and then all tags are read.
-    return await timed(
-        request, pools(request).scan if pool is pools(request).search else pool, search
-    )
+    return await timed(pools(request).scan if pool is pools(request).search else pool, search)
 
 
 @router.get("/independent", responses=replies.of(IndependentPaths))
@@ -76,7 +74,7 @@ async def independent(request: Request, ask: Annotated[Independent, Query()]) ->
             ask.source, ask.target, limit=ask.limit, rules=ask.rules(graph), why=ask.why
         ).to_json()
 
-    return await timed(request, chosen.pool(request, [ask.source, ask.target], ask), search)
+    return await timed(chosen.pool(request, [ask.source, ask.target], ask), search)
 
 
 @router.get("/among", responses=replies.of(Among))
@@ -87,4 +85,4 @@ async def among(request: Request, ask: Annotated[Group, Query()]) -> Response:
     def search() -> Json:
         return graph.among(ask.names, rules=ask.rules(graph), why=ask.why).to_json()
 
-    return await timed(request, chosen.pool(request, ask.names, ask), search)
+    return await timed(chosen.pool(request, ask.names, ask), search)

@@ -21,6 +21,7 @@ from sixhop.kernels.search.frontier import BANNED, NODE_COST_BITS, mark_of, new_
 from sixhop.kernels.search.links import Directions, follow, locate, prefetch_ahead
 
 FULL = -1
+BOTH = 3  # The mark of a node that both sides have reached.
 WEIGHT_SAMPLES = 24
 START, END, LENGTH, DEPTH = range(4)  # The frontier is the part of a queue from START to END.
 FOUND, WRITTEN = range(2)
@@ -72,10 +73,15 @@ def _weight(graph: Directions, ways: int, side: int, nodes: UInt32s) -> int:
 
 
 @step
+def _unmark(marks: Bytes, side: int, node: int) -> None:
+    marks[unsigned(node >> 2)] &= ~(side + 1 << 2 * (node & 3))
+
+
+@step
 def _retreat(sweep: Sweep, side: int, length: int) -> None:
     """Unmark all but the first `length` nodes of a side."""
     for node in sweep.queues[side][length : sweep.extents[side, LENGTH]]:
-        sweep.marks[unsigned(signed(node) >> 2)] &= ~(side + 1 << 2 * (signed(node) & 3))
+        _unmark(sweep.marks, side, signed(node))
     sweep.extents[side, LENGTH] = length
 
 
@@ -155,15 +161,27 @@ def _read(graph: Directions, ways: int, sweep: Sweep, side: int, position: int) 
 
 
 @step
+def _withdraw(sweep: Sweep, position: int) -> int:
+    """Return a position's goal, and unmark its part of the frontier, so that it is met once."""
+    goal, extent = signed(sweep.owners[position]), sweep.extents[BACKWARD]
+    while position > extent[START] and sweep.owners[position - 1] == goal:
+        position -= 1
+    while position < extent[END] and sweep.owners[position] == goal:
+        _unmark(sweep.marks, BACKWARD, signed(sweep.queues[BACKWARD, position]))
+        position += 1
+    return goal
+
+
+@step
 def _look_ahead(bans: Bytes, goals: Goals, sweep: Sweep, first: int, count: int) -> None:
     """Among the forward side's newest nodes, find the goals, and the contacts with the other."""
     beyond = sweep.extents[BACKWARD, DEPTH]
     for position in range(first, sweep.extents[FORWARD, LENGTH]):
         node = signed(sweep.queues[FORWARD, unsigned(position)])
         if beyond:
-            if mark_of(sweep.marks, node) != 3 or _is_banned(bans, node):
+            if mark_of(sweep.marks, node) != BOTH or _is_banned(bans, node):
                 continue
-            goal = signed(sweep.owners[_place(sweep, BACKWARD, node)])
+            goal = _withdraw(sweep, _place(sweep, BACKWARD, node))
         elif goals.bits[unsigned(node >> 3)] >> (node & 7) & 1:
             goal = node
         else:
@@ -178,7 +196,7 @@ def _look_back(bans: Bytes, sweep: Sweep, first: int, goal: int) -> None:
     beyond = sweep.extents[FORWARD, DEPTH]
     for position in range(first, sweep.extents[BACKWARD, LENGTH]):
         node = signed(sweep.queues[BACKWARD, unsigned(position)])
-        if mark_of(sweep.marks, node) == 3 and not _is_closed(bans, sweep, node):
+        if mark_of(sweep.marks, node) == BOTH and not _is_closed(bans, sweep, node):
             _record(sweep, BACKWARD, position, goal, beyond)
             _retreat(sweep, BACKWARD, first)
             return
