@@ -141,7 +141,7 @@ def assert_obeyed_or_refused(rule, ask, question=None):
     assert ask(without(rule)) == (before, None)
     after, error = ask(EXAMPLES[rule.name])
     if error:
-        assert re.search(f"cannot obey the rule {rule.name} |{NO_RACE}", error)
+        assert re.search(rf"cannot obey the rule {rule.name}\b|{NO_RACE}", error)
     else:
         assert (after == before) == ((question, rule.name) in IMPLIED)
 
