@@ -134,3 +134,13 @@ def test_the_first_candidate(text, first):
 def test_a_sentence_is_cut_from_its_neighbours(sentence):
     text = f"One before. {sentence} One after."
     assert "*".join(sentence_around(text, text.index("*"), text.index("*") + 1, [])) == sentence
+
+
+def test_the_report_says_when_the_wiki_has_no_article_on_philosophy(run, tmp_path):
+    pets = wiki(tmp_path, {"Cat": "A [[dog]] chases it.", "Dog": "It barks."})
+    assert (roads(pets).has_goal, roads(pets, "Dog").has_goal) == (False, True)
+    pets.save(tmp_path / "pets.hop")
+    said = run("first-link", "-g", tmp_path / "pets.hop").stdout
+    assert "no article “Philosophy”" in said
+    assert "%" not in said
+    assert "italics or parentheses" in said

@@ -26,10 +26,14 @@ class Loop:
 
 @dataclass(frozen=True)
 class Roads(Result):
-    """`lengths[n]` articles arrive in n links. `dead_ends` and `funnels` count chains."""
+    """`lengths[n]` articles arrive in n links. `dead_ends` and `funnels` count chains.
+
+    Unless it `has_goal`, the graph lacks the usual article on philosophy, and no chain can arrive.
+    """
 
     origin: Origin
     goal: str
+    has_goal: bool
     articles: int
     share: float
     endings: dict[str, int]
@@ -78,6 +82,7 @@ def roads(graph: Graph, until: Name | None = None, listed: int = 10) -> Roads:
     return Roads(
         origin=graph.info.origin,
         goal=goal,
+        has_goal=goal_node != UNKNOWN,
         articles=len(graph),
         share=float(arrives.mean()),
         endings={ending: int(chosen.sum()) for ending, chosen in endings.items()},

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sixhop.query.chains import Chain
 
 CUT_SHORT = "chains may end early"
+SKIPPED = "Links in italics or parentheses are skipped."
 
 
 @click.command("first-link")
@@ -28,6 +29,8 @@ CUT_SHORT = "chains may end early"
 @json_option
 def first_link(start: str | None, place: Place, until: str | None, as_json: bool) -> None:
     """Follow first links from START to Philosophy, or without START report on the whole wiki.
+
+    Links in italics or parentheses are skipped.
 
     \b
     Example:
@@ -58,11 +61,18 @@ def _chain_lines(chain: "Chain") -> Iterator[str]:
     }
     yield terminal.styled(" → ".join(chain.chain), bold=True)
     yield terminal.line(endings[chain.ending], " ", source_note(chain.origin, CUT_SHORT))
+    yield SKIPPED
 
 
 def _roads_lines(roads: "Roads") -> Iterator[str]:
-    yield f"{percent(roads.share)} of {roads.articles:,} articles lead to {roads.goal}."
-    yield from terminal.table([(ending, f"{count:,}") for ending, count in roads.endings.items()])
+    articles, endings = counted(roads.articles, "article"), dict(roads.endings)
+    if roads.has_goal:
+        yield f"{percent(roads.share)} of {articles} lead to {roads.goal}."
+    else:
+        yield f"This graph has no article “{roads.goal}”. Choose another goal with --until."
+        yield f"Without a goal, the chains of its {articles} end like this:"
+        del endings["arrived"]
+    yield from terminal.table([(ending, f"{count:,}") for ending, count in endings.items()])
     if roads.longest is not None:
         yield from heading(
             f"Links to arrive: {roads.mean_length:.1f} on average, most from “{roads.longest}”"
@@ -80,7 +90,7 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
         if counts:
             yield from heading(title)
             yield from terminal.table([(f"{count:,}", name) for name, count in counts.items()])
-    yield from ("", source_note(roads.origin, CUT_SHORT))
+    yield from ("", SKIPPED, source_note(roads.origin, CUT_SHORT))
 
 
 @click.command()

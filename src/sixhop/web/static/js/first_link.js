@@ -15,12 +15,12 @@ const ENDINGS = { arrived: "arrive", loop: "end in a loop", "dead end": "reach a
 export function firstLinkView(info) {
   const follow = () => change({ start: start.value(), until: until.value() });
   const start = combobox(info, { id: "start", label: "Start from", placeholder: "An article", onchoose: follow });
-  const until = combobox(info, { id: "until", label: "Until", placeholder: "Philosophy", onchoose: follow });
+  const until = combobox(info, { id: "until", label: "Until", placeholder: "The article on philosophy", onchoose: follow });
   const chain = h("div"), overview = keptArea(h("div.stack"), "Following every chain…");
 
   const element = h("div", {},
     h("h1", {}, "Where does the first link lead?"),
-    h("p.lede", {}, "Click the first link of an article, then the first link of the next, and keep going."),
+    h("p.lede", {}, "Click the first link of an article, then the first link of the next, and keep going. Links in italics or parentheses are skipped."),
     h("form.card.ends.chain", { onsubmit: (event) => (event.preventDefault(), follow()) },
       start.element, until.element, h("button.primary", {}, "Follow")),
     h("div.pair", {}, chain, overview.element));
@@ -69,19 +69,23 @@ async function report(info, until, signal) {
     if (error.code !== "unknown-name") throw error; // The chain's place already says so.
   });
   if (!roads) return null;
-  const { goal, longest, lengths } = roads;
+  const { goal, has_goal: hasGoal, longest, lengths } = roads, articles = counted(roads.articles, "article");
+  const endings = Object.entries(roads.endings).filter(([ending]) => hasGoal || ending !== "arrived");
   const from = (start) => linkTo({ view: "first-link", ...carried(current()), start });
   const rows = (counts) => Object.entries(counts).sort(([, a], [, b]) => b - a).map(([name, count]) => [name, count, from(name)]);
   const loops = roads.loops.map(({ members, articles }) => [members.join(" → "), articles, from(members[0])]);
   return [
     h("div.card.stack", {},
-      figure(percent(roads.share), `of ${counted(roads.articles, "article")} lead to ${goal}`),
-      h("ul.endings", {}, Object.entries(roads.endings).map(([ending, count]) =>
+      hasGoal ? figure(percent(roads.share), `of ${articles} lead to ${goal}`) : [
+        h("h2", {}, "This graph has no article “", h("bdi", {}, goal), "”"),
+        h("p.aside", {}, `Choose another goal under “Until”. Without one, the chains of its ${articles} end like this:`),
+      ],
+      h("ul.endings", {}, endings.map(([ending, count]) =>
         h("li", {}, h("strong", {}, number(count)), ` ${ENDINGS[ending]}`))),
       longest !== null && h("p.aside", {},
         `Arriving takes ${number(roads.mean_length, 1)} links on average, and ${number(lengths.length - 1)} from `,
         h("a", { href: from(longest) }, longest), ".")),
-    bars(`How far it is to ${goal}`, ["Links", "Articles"], byDistance(lengths)),
+    hasGoal && bars(`How far it is to ${goal}`, ["Links", "Articles"], byDistance(lengths)),
     ranking("Most chains pass through", rows(roads.funnels)),
     ranking("Most chains that loop end in", loops),
     ranking("Most chains that stop do so at", rows(roads.dead_ends)),
