@@ -10,6 +10,7 @@ from urllib.parse import quote
 from sixhop.base.errors import OutsideError
 from sixhop.kernels.parse import marks
 from sixhop.mediawiki.markup.article import PLACES, Article, Link
+from sixhop.mediawiki.markup.mentions import mentions
 from sixhop.mediawiki.site import Site
 from sixhop.query.backend import Backend, MissingPageError
 
@@ -105,14 +106,9 @@ def _by_link(
 
 
 def _by_name(article: Article, target: str, name: str, site: Site | None) -> Hop:
-    """For plain text, in which the best guess at a link is the name of its target."""
-    words = re.compile(
-        rf"(?<!\w){re.escape(name.partition(' (')[0])}\w{{0,2}}(?!\w)", re.IGNORECASE
-    )
     url = site.url(article.title) if site else None
-    for block in article.blocks:
-        if found := words.search(block.text):
-            return _hop(article, target, Link(target, *found.span(), block), url, ONLY_NAMED)
+    if link := next(mentions(article, {target: name}), None):
+        return _hop(article, target, link, url, ONLY_NAMED)
     return Hop(
         source=article.title, target=target, url=url, note=NOT_NAMED if article.blocks else NO_TEXT
     )

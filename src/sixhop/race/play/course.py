@@ -28,7 +28,7 @@ from sixhop.store.names.index import AMBIGUOUS
 from sixhop.store.origin import Kind
 
 if TYPE_CHECKING:
-    from sixhop.mediawiki.markup.article import Article
+    from sixhop.mediawiki.markup.article import Article, Link
 
 PROSE = {marks.PARAGRAPH: "paragraph", marks.HEADING: "heading", marks.LIST_ITEM: "item"}
 Phrase = tuple[str, str | None]  # Some words, and the page that they lead to, if it may be clicked.
@@ -133,10 +133,12 @@ class Course:
             if not (article := _article(backend, page)):
                 return []
             legal = set(self._legal(backend, page).tolist())
+            if not article.links:
+                return [*_blocks(article, *_by_names(backend, article, legal))]
             titles = [*{link.target for link in article.links}]
             nodes = zip(titles, _look_up(backend, titles), strict=True)
             leads_to = {title: str(backend.name(node)) for title, node in nodes if node in legal}
-            return [*_blocks(article, leads_to)]
+            return [*_blocks(article, article.links, leads_to)]
 
     @cached_property
     def description(self) -> str | None:
@@ -180,8 +182,21 @@ def _article(backend: Backend, page: Name) -> "Article | None":
         return None
 
 
-def _blocks(article: "Article", leads_to: dict[str, str]) -> Iterator[tuple[str, list[Phrase]]]:
-    links_in = {key: [*links] for key, links in groupby(article.links, lambda link: id(link.block))}
+def _by_names(
+    backend: Backend, article: "Article", legal: set[int]
+) -> tuple[list["Link"], dict[str, str]]:
+    """Plain text marks no links, so it is given one where it names a page that may be clicked."""
+    from sixhop.mediawiki.markup.mentions import mentions
+
+    labels = {str(backend.name(node)): backend.label(node) for node in legal}
+    names = {name: label or name for name, label in labels.items()}
+    return [*mentions(article, names)], {name: name for name in names}
+
+
+def _blocks(
+    article: "Article", links: Sequence["Link"], leads_to: dict[str, str]
+) -> Iterator[tuple[str, list[Phrase]]]:
+    links_in = {key: [*some] for key, some in groupby(links, lambda link: id(link.block))}
     for block in article.blocks:
         if block.kind in PROSE:
             runs: list[Phrase] = []

@@ -7,7 +7,7 @@ import { outsideLink, route } from "./parts.js";
 import { chipsOf } from "./rules.js";
 import { articleUrl, counted, folded, number } from "./words.js";
 
-const LISTED = 300;
+const LISTED_AT_FIRST = 300;
 const TAGS = { paragraph: "p", heading: "h3", item: "p.item" };
 
 export const gauge = (label, value, id) => h("div.gauge", {}, h("small", {}, label), h("strong", { id }, value));
@@ -38,7 +38,8 @@ export function turnPage(info, position, play, options) {
     h(TAGS[kind], { dir: "auto" }, runs.map(([words, target]) => (target ? link(target, words) : words))));
   const advice = adviceOn(position, link), hint = position.hint;
   const canHint = position.hints < hints && !(hint && (hint.best !== null || hint.left === null));
-  const links = linkList(position, link, play);
+  const isLinked = text.some(([, runs]) => runs.some(([, target]) => target));
+  const links = linkList(position, link, play, !isLinked && position.links.length > 0);
   announce(advice ? advice.map((part) => part.textContent ?? part).join("") : `Now on ${shownName(page)}.`);
 
   return h("div.turn", { "data-prose": blocks.length > 0 },
@@ -81,34 +82,40 @@ function misfit(shown, typed) {
   return [shown === typed, name === wanted, name.startsWith(wanted), name.includes(` ${wanted}`), name.includes(wanted)].indexOf(true);
 }
 
-function linkList({ links: offered, open_links: open, goal }, link, play) {
+function linkList({ links: offered, open_links: open, goal }, link, play, comesFirst) {
   const order = new Intl.Collator(undefined, { numeric: true });
   const links = offered.toSorted((a, b) => (b === goal) - (a === goal) || order.compare(shownName(a), shownName(b)));
   const namesakes = Map.groupBy(links, shownName);
   const list = h("ul", { onkeydown: walk });
-  let matching = [];
+  let matching = [], listed = LISTED_AT_FIRST;
 
   function narrow() {
     const typed = filter.value.trim();
     const fits = links.map((name) => [name, typed ? misfit(shownName(name), typed) : 0]);
     matching = fits.filter(([, fit]) => fit >= 0).sort((a, b) => a[1] - b[1]).map(([name]) => name);
-    const hidden = matching.length - LISTED;
+    const hidden = matching.length - listed;
     put(list,
-      matching.slice(0, LISTED).map((name) => h("li", {},
+      matching.slice(0, listed).map((name) => h("li", {},
         link(name, [h("bdi", {}, shownName(name)), namesakes.get(shownName(name)).length > 1 && h("small", {}, ` ${name}`)]))),
-      hidden > 0 && h("li.aside", {}, `and ${number(hidden)} more: type to narrow them down`),
+      hidden > 0 && h("li.aside", {}, h("button", { type: "button", onclick: listAll }, `Show the other ${number(hidden)}`)),
       typed && !matching.length ? h("li.aside", {}, "No link matches.") : null);
     list.classList.toggle("narrowed", typed !== "");
   }
 
-  /** On a narrow screen, the list takes the place of the prose. */
+  function listAll() {
+    listed = Infinity;
+    narrow();
+    list.querySelectorAll("a")[LISTED_AT_FIRST].focus();
+  }
+
+  /** On a narrow screen the list is under the prose, or else takes its place. */
   function showList(shown) {
     toggle.setAttribute("aria-pressed", String(shown));
     if (toggle.offsetParent || !toggle.isConnected) scrollToTop(filter.closest(".turn"));
   }
 
   function walk(event) {
-    const stops = [filter, ...list.querySelectorAll("a")], step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const stops = [filter, ...list.querySelectorAll("a, button")], step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
     if (event.target === filter) showList(true);
@@ -118,14 +125,14 @@ function linkList({ links: offered, open_links: open, goal }, link, play) {
   const filter = h("input", {
     id: "filter", type: "search", placeholder: "Find a link", "aria-label": "Find a link", dir: "auto",
     autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "go",
-    oninput: () => (narrow(), showList(filter.value !== "")),
+    oninput: () => (narrow(), showList(comesFirst || filter.value !== "")),
     onkeydown(event) {
       if (event.key !== "Enter" || event.isComposing) return walk(event);
       if (filter.value.trim() && matching.length) play(`click:${matching[0]}`);
     },
   });
   const toggle = h("button.toggle", {
-    type: "button", "aria-pressed": "false", onclick: () => showList(toggle.getAttribute("aria-pressed") === "false"),
+    type: "button", "aria-pressed": String(comesFirst), onclick: () => showList(toggle.getAttribute("aria-pressed") === "false"),
   }, "Links");
   narrow();
   const heading = (links.length < open ? "The best known of " : "") + counted(open, "link");
