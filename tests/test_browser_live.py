@@ -82,3 +82,15 @@ def test_a_wiki_that_answers_503_is_tried_again(page, url, wiki):
     expect(page.locator(".neighbours h2").first).to_have_text(
         f"{len(SAMPLE.links_from('Horse'))} links out"
     )
+
+
+def test_abandoned_suggestions_are_not_sent_to_a_wiki_that_hung(url, wiki):
+    httpx2.get(f"{url}/api/suggest?prefix=Awake", trust_env=False, timeout=60)
+    wiki.awake.clear()
+    for number in range(8):
+        with pytest.raises(httpx2.ReadTimeout):
+            httpx2.get(f"{url}/api/suggest?prefix=Gone{number}", trust_env=False, timeout=0.2)
+    wiki.awake.set()
+    assert httpx2.get(f"{url}/api/suggest?prefix=Ok", trust_env=False, timeout=60).is_success
+    asked = {request.path for request in wiki.requests if "Gone" in request.path}
+    assert len(asked) <= 2  # The first was under way, and the last may have been left too late.

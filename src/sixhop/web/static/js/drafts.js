@@ -13,13 +13,14 @@ export function yieldDrafts() {
 
 addEventListener("popstate", () => {
   const now = current();
-  if (viewOf(now) === viewOf(before) && now.graph === (before.graph ?? now.graph)) yieldDrafts();
+  if (viewOf(now) === viewOf(before) && now.graph === before.graph) yieldDrafts();
   before = now;
 });
 
 /** The draft of one box of this view: its `text`, and the `name` of any node that was picked. */
 export function draftOf(id) {
-  const view = viewOf(current()), { graph } = current(), key = view + id, earlier = drafts.get(key);
+  before = current(); // It may have been given its graph since.
+  const view = viewOf(before), { graph } = before, key = view + id, earlier = drafts.get(key);
   return {
     text: earlier?.text ?? "",
     name: earlier?.graph === graph ? earlier?.name : null, // In another graph it may be another node's.

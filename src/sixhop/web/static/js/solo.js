@@ -30,7 +30,7 @@ export function soloRace(info, area, state, signal) {
   }
 
   function request(move) {
-    if (move) save({ moves: [...game.moves, move] });
+    const moves = move ? [...game.moves, move] : game.moves;
     return async (signal) => {
       // A race has one spelling, under which its moves are kept.
       if (raceAddress(await resolved(state, ["route", "goal", BANNED], signal)) !== raceAddress(state)) {
@@ -38,7 +38,9 @@ export function soloRace(info, area, state, signal) {
         return h("div");
       }
       try {
-        return await ask("race/game", { source: state.route[0], target: state.goal, move: game.moves, version: game.version, ...rules }, signal);
+        const position = await ask("race/game", { source: state.route[0], target: state.goal, move: moves, version: game.version, ...rules }, signal);
+        save({ moves, version: position.version }); // A move that got no answer was not made.
+        return position;
       } catch (error) {
         if (!PAST_SAVING.includes(error.code)) throw error;
         return notice("This race cannot go on", error.message, action("Start it again", () => restart(game.sawAnswer)));
@@ -47,10 +49,9 @@ export function soloRace(info, area, state, signal) {
   }
 
   function draw(position, play) {
-    const { source, goal, score, version, clicks_left: left } = position;
+    const { source, goal, score, clicks_left: left } = position;
     const terms = rulesInForce(rules, [game.sawAnswer && "practice: you have seen the answer"]);
     const link = new URL(raceAddress(state), location).href, share = shareButton("Copy link", link);
-    save({ version });
     retitle((title = `Race from ${shownName(source)} to ${shownName(goal)}`));
     if (!score) return turnPage(info, position, play, { limited: left !== null, beneath: terms, actions: share });
     return scoreCard(score, terms, [
