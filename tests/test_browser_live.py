@@ -92,5 +92,5 @@ def test_abandoned_suggestions_are_not_sent_to_a_wiki_that_hung(url, wiki):
             httpx2.get(f"{url}/api/suggest?prefix=Gone{number}", trust_env=False, timeout=0.2)
     wiki.awake.set()
     assert httpx2.get(f"{url}/api/suggest?prefix=Ok", trust_env=False, timeout=60).is_success
-    asked = {request.path for request in wiki.requests if "Gone" in request.path}
+    asked = {request.path for request in wiki.log if "Gone" in request.path}
     assert len(asked) <= 2  # The first was under way, and the last may have been left too late.

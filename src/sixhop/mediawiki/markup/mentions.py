@@ -14,14 +14,14 @@ def mentions(article: Article, names: Mapping[str, str]) -> Iterator[Link]:
     Of two names that start at one place the longer wins. A name that targets share leads to none.
 
     >>> page = Article("Tea", "pWarm Indian tea came by the Indian Ocean to India.", None)
-    >>> names = {"1": "India", "2": "Indian Ocean", "3": "War", "4": "Tea (drink)", "5": "Tea"}
+    >>> names = {"1": "India", "2": "Indian_Ocean", "3": "War", "4": "Tea (drink)", "5": "Tea"}
     >>> [(link.words, link.target) for link in mentions(page, names)]
     [('Indian', '1'), ('Indian Ocean', '2')]
     """
-    text = "\n".join(block.text for block in article.blocks).lower()
+    text = "\n".join(block.text for block in article.blocks).lower().replace("_", " ")
     targets: dict[str, list[str]] = {}
     for target, name in names.items():
-        if (words := name.partition(" (")[0].lower()) and words in text:
+        if (words := name.lower().replace("_", " ").partition(" (")[0]) and words in text:
             targets.setdefault(words, []).append(target)
     if not targets:
         return
@@ -35,4 +35,5 @@ def mentions(article: Article, names: Mapping[str, str]) -> Iterator[Link]:
 
 def _with_endings(words: str) -> str:
     """The group, which tells what matched, comes last: the search is faster so."""
-    return re.escape(words) + (r"(\w{0,2})" if len(words) >= SHORTEST_STEM else "(s?)")
+    either_space = "[ _]".join(map(re.escape, words.split(" ")))
+    return either_space + (r"(\w{0,2})" if len(words) >= SHORTEST_STEM else "(s?)")
