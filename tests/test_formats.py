@@ -340,6 +340,40 @@ def test_what_networkx_and_igraph_write_comes_back_however_it_is_cut(
     assert rows(graph) == {(a, b, ("miles", m)): 1 for a, b, m in written.edges(data="miles")}
 
 
+@pytest.mark.parametrize("size", [9, 40, 4000])
+def test_gml_is_read_alike_wherever_a_block_ends(read, monkeypatch, size):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", size)
+    text = (
+        'Creator "x" / graph [ edge [ source 8 target 9 ] ] / graph [ look [ ] name "b" # ] [ / '
+        'node [ id 1 graphics [ node [ id 7 ] label "no" ] node [ id 2 label "]" ] label "[ / a" ]'
+        ' / edge [ source 1 target 2 note "" Source "&quot;" fill #F00 ] / directed 1 ]'
+    )
+    graph = read(text, network="b", link_columns="all")
+    assert graph.info.directed
+    assert rows(graph) == {("[\na", "]", ("fill", "#F00"), ("input_Source", '"')): 1}
+    with pytest.raises(InputError, match=r"line 8 .* closes nothing"):
+        read(text + " / ]", network="b")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [60, 4000])
+def test_pajek_as_people_type_it(read, monkeypatch, line_end, size):
+    monkeypatch.setattr(streams, "BLOCK_BYTES", size)
+    text = (
+        '*Vertices 4 / 1 "Al "Ace" Lee" 0.1 0.2 box club go / % 2 no / 2 "6"wide" 0.5 / '
+        '  3\t"&#233; "c" [1-3, 5] / 4 "*d" club chess /  / *Arcs :1 "likes" /    1   2 inf / '
+        '2: 2 3 l "a b" / *Arcslist / 3 -4 / 4 / *Matrix / 0 0 0 0 0 0 0 0 / 0 0.0 0 0 / 2.5 0 0 0'
+    ).replace(" / ", line_end)
+    graph = read(text, link_columns="all", tag_columns="club")
+    assert column(graph, TAGS) == {'Al "Ace" Lee': ["go"], "*d": ["chess"]}
+    assert set(rows(graph)) == {
+        ('Al "Ace" Lee', '6"wide', ("type", "likes"), ("weight", float("inf"))),
+        ('6"wide', 'é "c', ("l", "a b"), ("type", "2"), ("weight", 1)),
+        ('é "c', "*d", ("weight", 1)),
+        ("*d", 'Al "Ace" Lee', ("weight", 2.5)),
+    }
+
+
 @pytest.mark.parametrize("size", [40, 75, 333])
 def test_groups_of_any_depth_may_span_blocks(read, monkeypatch, size):
     monkeypatch.setattr(streams, "BLOCK_BYTES", size)

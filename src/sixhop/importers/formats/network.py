@@ -189,19 +189,19 @@ class Network:
     def add_links(
         self, sources: pa.Array, targets: pa.Array, ways: np.ndarray, cells: Iterable[Cells]
     ) -> None:
-        parts = defaultdict(list)
-        for title, rows, cell_values in self.links.pick(cells):
-            parts[title].append((rows, cell_values))
-        values = {title: firsts(each, len(sources)) for title, each in parts.items()}
+        values = self._link_values(cells, len(sources))
         if not (is_whole := _is_filled(sources) & _is_filled(targets)).all():
             self.dropped["links without a source or a target"] += int((~is_whole).sum())
             sources, targets = sources.filter(is_whole), targets.filter(is_whole)
             ways, values = ways[is_whole], {t: v.filter(is_whole) for t, v in values.items()}
-        if len(sources):
-            self.link_counts += np.bincount(ways, minlength=3)
-            batch = NumberedLinks(self._intern(sources), self._intern(targets), ways, values)
-            pickle.dump(batch, self._spool)
-            self._spooled += 1
+        self._put_aside(NumberedLinks(self._intern(sources), self._intern(targets), ways, values))
+
+    def add_numbered(
+        self, sources: np.ndarray, targets: np.ndarray, ways: np.ndarray, cells: Iterable[Cells]
+    ) -> None:
+        """Add links whose ends are given by their places among the ids that were reserved."""
+        ends = sources.astype(np.uint32), targets.astype(np.uint32)
+        self._put_aside(NumberedLinks(*ends, ways, self._link_values(cells, len(ways))))
 
     def finish(self) -> None:
         self.flush()
@@ -236,6 +236,18 @@ class Network:
             self._spool.seek(position)
             batch, position = pickle.load(self._spool), self._spool.tell()
             yield batch
+
+    def _link_values(self, cells: Iterable[Cells], count: int) -> dict[str, pa.Array]:
+        parts = defaultdict(list)
+        for title, rows, values in self.links.pick(cells):
+            parts[title].append((rows, values))
+        return {title: firsts(each, count) for title, each in parts.items()}
+
+    def _put_aside(self, batch: NumberedLinks) -> None:
+        if len(batch.sources):
+            self.link_counts += np.bincount(batch.directions, minlength=3)
+            pickle.dump(batch, self._spool)
+            self._spooled += 1
 
     def _intern(self, ids: pa.Array) -> np.ndarray:
         return self._ids.intern(Spans.from_arrow(composed(ids)))

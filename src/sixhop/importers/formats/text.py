@@ -1,10 +1,14 @@
 """The text of a graph file, and errors that say where in it they are."""
 
+import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from sixhop.base import streams
 from sixhop.base.errors import InputError
@@ -14,6 +18,22 @@ from sixhop.tables.text import Lines, utf8_blocks
 def count_lines(text: bytes, start: int = 0, end: int | None = None) -> int:
     """`bytes.count` takes several times as long."""
     return int(np.count_nonzero(np.frombuffer(text, np.uint8)[start:end] == ord("\n")))
+
+
+def pieces(text: bytes, bounds: np.ndarray) -> pa.Array:
+    """View the text between each position and the next."""
+    buffers = map(pa.py_buffer, (bounds if len(bounds) else np.zeros(1, np.int64), text))
+    return pa.LargeStringArray.from_buffers(max(len(bounds) - 1, 0), *buffers)
+
+
+def unescaped(texts: pa.Array, entity: str) -> pa.Array:
+    """Replace the entities of HTML that match a pattern."""
+    is_escaped = pc.match_substring(texts, "&").fill_null(False)
+    if not is_escaped.true_count:
+        return texts
+    escaped = texts.filter(is_escaped).to_pylist()
+    plain = [re.sub(entity, lambda found: html.unescape(found[0]), each) for each in escaped]
+    return pc.replace_with_mask(texts, is_escaped, pa.array(plain, texts.type))
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ import pyarrow as pa
 from sixhop.base import streams
 from sixhop.base.threads import ordered_map
 from sixhop.importers.formats.text import Text, count_lines
+from sixhop.kernels.formats import xml as kernels
+from sixhop.kernels.formats.xml import MAX_DEPTH, NO_PARENT, Elements, Fields
 from sixhop.kernels.parse.cursor import word
-from sixhop.kernels.xml import elements as kernels
-from sixhop.kernels.xml.elements import MAX_DEPTH, NO_PARENT, Elements, Fields
 
 MAX_ELEMENT_BYTES = 64 << 20
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")

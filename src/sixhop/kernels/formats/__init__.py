@@ -1,0 +1,1 @@
+"""Cut the text of graph files into arrays."""

@@ -1,1 +1,0 @@
-"""Cut XML of any vocabulary into arrays."""
