@@ -46,7 +46,9 @@ TASKS = {
 
 
 def commands(command: click.Command, parent: click.Context | None = None) -> Iterator[str]:
-    context = click.Context(command, parent, command.name, terminal_width=96)
+    # Click keeps the help option that it makes first, so every context must name it alike.
+    settings = command.context_settings | {"terminal_width": 96}
+    context = click.Context(command, parent, command.name, **settings)
     yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
     for _, subcommand in sorted(getattr(command, "commands", {}).items()):
         yield from commands(subcommand, context)
