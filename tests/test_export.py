@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import random
 from itertools import chain
 
 import networkx as nx
@@ -10,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sixhop import Graph, InputError, export_graph
-from sixhop.export.tables import save_table, write_json
+from sixhop.export.tables import SEPARATORS, save_table, write_json
 from sixhop.tables import PAIRS, as_list, read_records
 
 AWKWARD = [
@@ -49,10 +51,60 @@ def test_an_exported_edge_list_imports_to_the_same_links(tmp_path, suffix, direc
     ids=["line ends", "missing"],
 )
 def test_any_name_survives_an_export(tmp_path, suffix, others, odd):
-    names = others + odd + ["NA", "null"] * suffix.endswith("sv")
+    names = others + odd + ["NA", "null"]
     links = [*zip(names, names[1:] + names[:1], strict=True)]
     export_graph(Graph.from_edges(links), path := tmp_path / f"links{suffix}")
     assert {*Graph.from_files(path, directed=True).to_networkx().edges} == {*links}
+
+
+MISREAD = [
+    *("2.0", "-2.0", "2,0", "2e0", "1.5", "1.23457E+17", "-0", "+2", "002", "'2.0", "''2.0"),
+    *("-", "'-", "--", "---", ".", "?", "NA", "nan", "<NA>", "NULL", "'NULL", "#N/A", "\\N"),
+    *("source", "target", "'target", "Source", "(2 rows)", "#", "%", "{}", "[1]", "true", " 2"),
+]
+USUAL = [str, "user{}".format, "u{}@example.org".format, "{}.0".format]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".jsonl", ".parquet", ".graphml"])
+def test_random_names_survive_every_format(tmp_path, suffix):
+    graphs, asked = int(os.environ.get("SIXHOP_TEST_GRAPHS", "24")), 0
+    for seed in range(graphs):
+        rng = random.Random(seed)
+        odd = rng.sample(MISREAD + AWKWARD, rng.choice([1, 3, 8]))
+        letters = "01.,e-+'\"#%\\|;= \t\r\né{[\x85\xa0"
+        odd += ["".join(rng.choices(letters, k=rng.randint(1, 4))) for _ in range(seed % 3)]
+        # Each column may have its own kind of name, and one may have many more names.
+        sources, targets = (
+            [*map(rng.choice(USUAL), range(rng.choice([0, 3, 100, 300]))), *odd, "x" * end or "y"]
+            for end in range(2)
+        )
+        links = {(name, rng.choice(targets)) for name in sources}
+        links |= {(rng.choice(sources), name) for name in targets}
+        links |= {("source", "target")} if seed % 5 == 0 else set()
+        links = {(a, b) for a, b in links if a != b}
+        export_graph(Graph.from_edges(sorted(links)), path := tmp_path / f"{seed}{suffix}")
+        try:
+            again = Graph.from_files(path, directed=True)
+        except InputError:  # Some names raise a question, which loses nothing.
+            asked += 1
+            answers = {"header": True, "separator": SEPARATORS[suffix]} if "sv" in suffix else {}
+            again = Graph.from_files(path, directed=True, columns=["source", "target"], **answers)
+        assert {(str(a), str(b)) for a, b in again.to_networkx().edges} == links, seed
+    assert asked < graphs / 2
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".parquet"])
+def test_in_the_tables_of_others_na_among_ids_is_missing(tmp_path, suffix):
+    rows = [{"source": str(n), "target": f"{n + 1}.0" if n else "NA"} for n in range(3)]
+    (tmp_path / "t.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "t.parquet")
+    assert sorted(Graph.from_files(tmp_path / f"t{suffix}", directed=True)) == [1, 2, 3]
+
+
+def test_only_names_get_an_apostrophe_against_misreading(tmp_path):
+    batch = pa.record_batch({"source": ["1", "2.0", "NA"], "score": ["1", "2.0", "NA"]})
+    save_table([batch], path := tmp_path / "t.csv")
+    assert path.read_text().split()[2:] == ["'2.0,2.0", "'NA,NA"]
 
 
 def test_no_cell_of_a_csv_file_is_a_formula(tmp_path):

@@ -15,12 +15,14 @@ from xopen import xopen
 from sixhop.base.errors import InputError
 from sixhop.query.results import NAME_FIELDS
 from sixhop.store.atomic import Permissions, check_folder, replacing
-from sixhop.tables.cells import as_text, protect, protect_missing
+from sixhop.tables.cells import BLANK, as_text, protect, protect_names
+from sixhop.tables.typed import VERBATIM_KEY, VERBATIM_LINE_END
 
 Batches = Iterable[pa.RecordBatch]
 WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
+_READ_AS_NAMES = NAME_FIELDS | {"label"}
 
 
 def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -> None:
@@ -29,7 +31,10 @@ def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -
         if number == 0:
             header = _cells(pa.array(batch.schema.names), separator).to_pylist()
             output.write(f"{separator.join(header)}\n".encode())
-        cells = [_cells(column, separator) for column in batch.columns]
+        cells = [
+            _cells(column, separator, are_names=name in _READ_AS_NAMES)
+            for name, column in zip(batch.schema.names, batch.columns, strict=True)
+        ]
         write_joined(output, _joined(*cells, separator), "\n")
 
 
@@ -48,14 +53,16 @@ def _joined(*parts: pa.Array | str) -> pa.Array:
     return pc.binary_join_element_wise(*texts)
 
 
-def _cells(column: pa.Array, separator: str, *, quote_all: bool = False) -> pa.Array:
+def _cells(
+    column: pa.Array, separator: str, *, are_names: bool = False, quote_all: bool = False
+) -> pa.Array:
     if column.type == WRITTEN:
         return column.view(pa.large_string())
     cells = as_text(column)
     if _is_number(column.type):
         return cells
-    cells = protect_missing(protect(cells))
-    needs_quotes = "" if quote_all else rf'["\r\n{separator}]|^[\s\pZ]|[\s\pZ]$'
+    cells = protect(protect_names(cells) if are_names else cells)
+    needs_quotes = "" if quote_all else rf'["\r\n{separator}]|^{BLANK}|{BLANK}$'
     awkward = pc.match_substring_regex(cells, needs_quotes)
     if not awkward.true_count:
         return cells
@@ -71,15 +78,16 @@ def write_json(batches: Batches, output: IO[bytes]) -> None:
     """Write a list of objects, one to a line."""
     opened = False
     for rows in map(_json_objects, filter(len, batches)):
-        write_joined(output, ",\n" if opened else "[\n", rows[:1])
+        write_joined(output, ",\n" if opened else f"[{VERBATIM_LINE_END}", rows[:1])
         write_joined(output, ",\n", rows[1:])
         opened = True
     output.write(b"\n]\n" if opened else b"[]\n")
 
 
 def write_json_lines(batches: Batches, output: IO[bytes]) -> None:
-    for rows in map(_json_objects, filter(len, batches)):
-        write_joined(output, rows, "\n")
+    for number, rows in enumerate(map(_json_objects, filter(len, batches))):
+        write_joined(output, rows[:1], "\n" if number else VERBATIM_LINE_END)
+        write_joined(output, rows[1:], "\n")
 
 
 def _json_objects(batch: pa.RecordBatch) -> pa.Array:
@@ -114,6 +122,7 @@ def write_parquet(batches: Batches, output: IO[bytes]) -> None:
     rest = iter(batches)
     first = next(rest)
     with ParquetWriter(output, first.schema, compression="zstd") as writer:
+        writer.add_key_value_metadata({VERBATIM_KEY: b""})
         for batch in chain([first], rest):
             writer.write_batch(batch)
 
@@ -137,11 +146,11 @@ def as_written(names: pa.Array, path: Path) -> pa.Array:
     """Quote names for a file once, instead of in each of the many rows that they are in."""
     if separator := SEPARATORS.get(format_of(path)):
         # Few tab-separated files have quotes, so a reader heeds them only if most lines do.
+        awkward = rf"[\t\r\n]|^{BLANK}|{BLANK}$"
         quote_all = (
-            separator == "\t"
-            and pc.match_substring_regex(as_text(names), r"[\t\r\n]").true_count > 0
+            separator == "\t" and pc.match_substring_regex(as_text(names), awkward).true_count > 0
         )
-        return _cells(names, separator, quote_all=quote_all).view(WRITTEN)
+        return _cells(names, separator, are_names=True, quote_all=quote_all).view(WRITTEN)
     return _json_values("name", names).view(WRITTEN) if "json" in format_of(path) else names
 
 

@@ -23,12 +23,16 @@ MISSING_NUMBERS = MISSING_WORDS.union(
 )
 NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 LIST_SEPARATORS = ";|, "  # Within a cell, the likeliest first.
+BLANK = r"[\s\pZ\v\x1c-\x1f\x{85}]"  # All that a reader trims.
 _INTEGER = r"^-?[0-9]+$"
 _FLOAT = r"^-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?$"
 _WHOLE = r"^(0|[1-9][0-9]{0,14})[.,]0$"  # Data frames write every id so, once one is missing.
 _UUID_OR_EMAIL = r"^(?:[[:xdigit:]]{8}(?:-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}|\S+@\S+\.\w+)$"
 _FORMULA = r"'*(?:[=+\-@\t\r]|[#%](?:[#%\s]|$))"
-_MISSING_MARK = "(?:" + "|".join(map(re.escape, sorted(MISSING_NUMBERS - {"", "-"}))) + ")$"
+_NUMERIC = f"{_INTEGER}|{_FLOAT}|{_WHOLE}"
+_RESPELT = r"-?[0-9]+(?:[.,]0+|(?:\.[0-9]+)?[eE][-+]?[0-9]{1,2})"  # What may stand for an integer.
+_MISSING_MARK = "|".join(map(re.escape, sorted(MISSING_NUMBERS - {""})))
+_MISREAD = f"(?:{_MISSING_MARK}|{_RESPELT}|{BLANK}+|target)$"
 _NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?$"
 _EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
@@ -115,19 +119,23 @@ def restore(cells: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1")
 
 
-def protect_missing(cells: pa.Array) -> pa.Array:
-    """Put an apostrophe before a name that would be read as missing. `NameCleaner` takes it off.
+def protect_names(cells: pa.Array) -> pa.Array:
+    """Put an apostrophe before a name that would be misread. `NameCleaner` takes it off.
 
-    >>> protect_missing(pa.array(["#N/A", "NA", "'NA", "Peru"])).to_pylist()
+    Any id may end up in a column of ids, where `NA` is missing and `2.0` is 2. A link from `source`
+    to `target` would pass for a repeated header.
+
+    >>> protect_names(pa.array(["#N/A", "NA", "'NA", "Peru"])).to_pylist()
     ["'#N/A", 'NA', "''NA", 'Peru']
-    >>> protect_missing(pa.array(["NA", "1", "2"])).to_pylist()
-    ["'NA", '1', '2']
+    >>> protect_names(pa.array(["NA", "1", "2.0", "2.5"])).to_pylist()
+    ["'NA", '1', "'2.0", '2.5']
     """
-    if not (risky := pc.match_substring_regex(cells, f"^'*{_MISSING_MARK}")).true_count:
+    if not (risky := pc.match_substring_regex(cells, f"^'*{_MISREAD}")).true_count:
         return cells
-    ids = pc.match_substring_regex(cells, f"{_INTEGER}|{_FLOAT}|{_UUID_OR_EMAIL}")
-    if 2 * ids.true_count <= len(cells) - risky.true_count:  # Among words, NA is a name.
-        risky = pc.and_not(risky, _is_missing(cells, MISSING_NUMBERS - MISSING_WORDS))
+    safe = set() if pc.equal(cells, "source").true_count else {"target"}
+    if not pc.match_substring_regex(cells, f"{_NUMERIC}|{_UUID_OR_EMAIL}").true_count:
+        safe |= MISSING_NUMBERS - MISSING_WORDS
+    risky = pc.and_not(risky, _is_missing(cells, frozenset(safe)))
     return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
@@ -153,7 +161,7 @@ class NameCleaner:
     def unprotected(self, column: pa.Array) -> pa.Array:
         if self._has_nulls or not pc.starts_with(column, "'").true_count:
             return column
-        return pc.replace_substring_regex(column, f"^'('*{_MISSING_MARK})", r"\1")
+        return pc.replace_substring_regex(column, f"^'('*{_MISREAD})", r"\1")
 
     def spelt(self, column: pa.Array) -> pa.Array:
         data = _bytes(column)
@@ -165,7 +173,7 @@ class NameCleaner:
             self._check_long_ids(glance)
             return column
         if len(filled := glance.filter(pc.invert(_is_missing(glance)))):
-            self._holds_integers = _are_mostly(filled, f"{_INTEGER}|{_FLOAT}|{_WHOLE}")
+            self._holds_integers = _are_mostly(filled, _NUMERIC)
         if self._holds_integers:
             column = self._as_integers(column)
         elif _are_mostly(filled, _UUID_OR_EMAIL):

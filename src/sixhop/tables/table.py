@@ -195,6 +195,9 @@ class TypedTable(Table):
                 batch = [column.filter(filled) for column in batch]
             yield tuple(batch)
 
+    def _clean(self, cleaners: Sequence[NameCleaner], names: Batch) -> Sequence[pa.Array]:
+        return [*map(composed, names)] if self._source.verbatim else super()._clean(cleaners, names)
+
 
 class MemoryTable(TypedTable):
     """A table from Python. A string there is meant as it is, so names are only composed."""
@@ -219,9 +222,6 @@ class MemoryTable(TypedTable):
         count = len(self.columns)
         for batch in self._source.read([*self.columns, *extra], True):
             yield (*map(as_text, batch[:count]), *map(_without_views, batch[count:]))
-
-    def _clean(self, cleaners: Sequence[NameCleaner], names: Batch) -> Sequence[pa.Array]:
-        return [*map(composed, names)]
 
 
 def _without_views(column: pa.Array) -> pa.Array:

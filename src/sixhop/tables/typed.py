@@ -23,6 +23,9 @@ BATCH_ROWS, MEMORY_ROWS = 1 << 18, 1 << 20
 _PARQUET = re.compile(rb"PAR1[\x00-\x08\x0e-\x1f]")
 _ARROW = b"ARROW1\0\0"
 JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*["\[\]{]|\[[-\d, ]+\]\s*\n\[)')
+# How sixhop marks its own tables, in ways that other programs pass over: a key in Parquet's
+# metadata, and a tab at the end of JSON's first line.
+VERBATIM_KEY, VERBATIM_LINE_END = b"sixhop.verbatim", "\t\n"
 
 
 Batches = Generator[list[pa.Array], None, None]
@@ -32,6 +35,7 @@ class Typed(NamedTuple):
     names: list[str]  # "" where a column has none.
     # Yields the columns at some positions. If told to keep types, all batches have the same.
     read: Callable[[Sequence[int], bool], Batches]
+    verbatim: bool = False  # Whether each string is meant as it is, even `NA` among ids.
 
 
 def is_typed(head: bytes) -> bool:
@@ -57,7 +61,7 @@ def in_memory(table: pa.Table) -> Typed:
         for start in range(0, len(table), MEMORY_ROWS):
             yield [one_chunk(table[at][start : start + MEMORY_ROWS]) for at in positions]
 
-    return Typed(table.column_names, read)
+    return Typed(table.column_names, read, verbatim=True)
 
 
 def _parquet(path: Path, file: IO[bytes]) -> Typed:
@@ -83,7 +87,7 @@ def _parquet(path: Path, file: IO[bytes]) -> Typed:
                 yield [pa.array(ranges[n][part]) if n in ranges else rows[n] for n in wanted]
                 advance(len(rows))
 
-    return Typed(names, read)
+    return Typed(names, read, VERBATIM_KEY in (table.metadata.metadata or {}))
 
 
 def _arrow(_path: Path, file: IO[bytes]) -> Typed:
@@ -120,7 +124,9 @@ def _json_table(path: Path) -> Typed:
             except UnicodeError as error:
                 raise InputError(f"{path} holds text that is not Unicode: {error}") from error
 
-    return Typed([key if isinstance(key, str) else "" for key in keys], read)
+    with streams.open_stream(path) as stream:
+        verbatim = stream.readline(streams.BLOCK_BYTES).endswith(VERBATIM_LINE_END.encode())
+    return Typed([key if isinstance(key, str) else "" for key in keys], read, verbatim)
 
 
 def _json_column(values: list[object]) -> pa.Array:
