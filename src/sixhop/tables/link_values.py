@@ -101,10 +101,14 @@ def _candidates(
     times = []
     if (kind or words.is_time(name)) and PLAIN.fitted(glance) is not None:
         least = _LEAST_SECONDS if kind or words.is_time(name, surely=True) else UNIX_SECONDS.start
-        usual = _usual_size(parts)
+        some = _some_numbers(parts)
+        usual = int(min(np.median(abs(some)), _EXACT_IN_A_FLOAT)) if len(some) else 0
         times += [[_SERIAL]] * (usual in _USUAL_SERIALS and bool(kind or words.is_day(name)))
         times += [[_DIGITS]] * (18_000_000 < usual < 21_000_000)
-        times += [[_SECONDS]] * (usual >= least) + [[_MILLISECONDS]] * (usual >= _MOST_SECONDS)
+        if usual >= _MOST_SECONDS and _reach_back_to_1970(some):
+            times += [[_MILLISECONDS]]
+        elif usual >= least:
+            times += [[_SECONDS], [_LATE_MILLISECONDS], [_EITHER_UNIT]]
     return [*times, *([] if kind else numbers), [_ISO], orders]
 
 
@@ -114,16 +118,24 @@ def _may_group_by_points(glance: pa.Array) -> bool:
     return _is_text(glance) and all(pc.match_substring_regex(glance, s).true_count for s in signs)
 
 
-def _usual_size(parts: Parts) -> int:
-    """Return the median size of some numbers from all over a column. Zero may mean never."""
+def _some_numbers(parts: Parts) -> np.ndarray:
+    """Return numbers from all over a column, but for zero, which may mean never."""
     some = (
         PLAIN.fitted(_with_nulls(p.take(np.arange(0, len(p), 1 + len(p) // _SAMPLED))))
         for p in parts()
     )
-    sizes = [
-        abs(number) for each in some if each is not None for number in each.to_pylist() if number
-    ]
-    return int(min(np.median(sizes), _EXACT_IN_A_FLOAT)) if sizes else 0
+    return np.array([n for each in some if each is not None for n in each.to_pylist() if n])
+
+
+def _reach_back_to_1970(milliseconds: np.ndarray) -> bool:
+    """Tell whether those small enough to be seconds are days of early 1970, as birthdays may be.
+
+    They are if they are whole days, or if there are other dates before 1973.
+    """
+    early = milliseconds[(abs(milliseconds) >= _LEAST_SECONDS)]
+    early = early[early < 1000 * _LEAST_SECONDS]
+    are_small = (early > 0) & (early < _MOST_SECONDS)
+    return bool(len(early) and not (are_small.all() and (early % (1000 * _DAY_SECONDS)).any()))
 
 
 def _fitting(
@@ -223,6 +235,16 @@ def _unix_times(unit: int, cells: pa.Array) -> pa.Array:
     return times.cast(pa.int64()).cast(dates.TIME)
 
 
+def _milliseconds_or_seconds(seconds_fit: bool, cells: pa.Array) -> pa.Array:
+    """Go by each cell's size, as a column may have been filled by several programs."""
+    numbers = cells.cast(pa.float64())
+    are_seconds = pc.and_(
+        pc.greater_equal(numbers, float(_LEAST_SECONDS)), pc.less(numbers, float(_MOST_SECONDS))
+    )
+    scaled = pc.multiply(numbers, 1000.0) if seconds_fit else None
+    return _unix_times(1000, pc.if_else(are_seconds, scaled, numbers))
+
+
 def _serial_times(cells: pa.Array) -> pa.Array:
     days = pc.subtract(cells.cast(pa.float64()), _SERIAL_OF_1970)
     return _unix_times(1, pc.round(pc.multiply(days, _DAY_SECONDS)))
@@ -245,3 +267,7 @@ _MONTH = Notation("date", partial(dates.ordered, day_first=False), "month first"
 _SERIAL = Notation("date", _serial_times, "from a spreadsheet's count of days")
 _SECONDS = Notation("date", partial(_unix_times, 1), "from Unix seconds")
 _MILLISECONDS = Notation("date", partial(_unix_times, 1000), "from Unix milliseconds")
+_LATE_MILLISECONDS = _MILLISECONDS._replace(parse=partial(_milliseconds_or_seconds, False))
+_EITHER_UNIT = Notation(
+    "date", partial(_milliseconds_or_seconds, True), "from Unix seconds and milliseconds"
+)
