@@ -132,6 +132,30 @@ def test_another_graph_of_the_same_name_is_replaced_only_by_force(site, home):
     assert len(Graph.get("en", mirror=site.url, force=True)) == 172
 
 
+def test_edits_are_lost_only_by_force(site, tmp_path):
+    def edit(graph):
+        return graph.updated(add_nodes=["Mine"], output=graph.file)
+
+    edit(Graph.get("en", mirror=site.url))
+    assert "Mine" in Graph.get("en", mirror=site.url)
+    graph = Graph.get("en", mirror=site.url, force=True)
+    assert "Mine" not in graph
+    edit(graph)
+    add_run(site, "20270201")
+    with pytest.raises(InputError, match=r"edited from tables.*--force"):
+        Graph.get("en", mirror=site.url)
+    assert not [request for request in site.log if "20270201-page" in request.path]
+    assert "Mine" in Graph.open("en")
+
+    (table := tmp_path / "a.csv").write_text("source,target\nann,bob\n")
+    options = {"directed": True, "output": tmp_path / "a.hop"}
+    edit(Graph.from_files(table, **options))
+    with pytest.raises(InputError, match=r"edited from tables.*--force"):
+        Graph.from_files(table, **options)
+    assert "Mine" in Graph.open(tmp_path / "a.hop")
+    assert "Mine" not in Graph.from_files(table, **options, force=True)
+
+
 def test_remove_takes_only_what_belongs_to_the_graph(home):
     (folder := home / "graphs").mkdir(parents=True)
     own, others = ["mine.hop", "mine.hop.map"], {"mine.hop.bak", "mine.hop.2026.hop"}

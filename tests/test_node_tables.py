@@ -173,3 +173,14 @@ def test_batch_reads_a_column_named_after_a_side_as_that_side(write):
     graph = Graph.from_files(cast := write("cast.csv", CAST), two_mode=True)
     (rows,) = measure_pairs(graph, cast, TableOptions(), (), Rules(), Counter())
     assert rows["distance"].to_pylist() == [1] * 5
+
+
+@pytest.mark.parametrize(
+    ("title", "tags"), [(":LABEL", ["a", "b"]), ("tags:string[]", ["a", "b"]), ("tags", ["a;b"])]
+)
+def test_an_update_divides_tags_as_an_import_does(tmp_path, title, tags):
+    (links := tmp_path / "links.csv").write_text("source,target\nann,bob\n")
+    (nodes := tmp_path / "nodes.csv").write_text(f":ID,{title}\nann,a;b\n")
+    imported = Graph.from_files(links, directed=True, labels=nodes, tag_columns=[title])
+    updated = Graph.from_files(links, directed=True).updated(tags=nodes)
+    assert imported.tags("ann") == updated.tags("ann") == tags

@@ -73,7 +73,7 @@ if TYPE_CHECKING:
 @click.option(
     "--whole", is_flag=True, help="The files hold the whole wiki, though nothing shows it."
 )
-@click.option("--force", is_flag=True, help="Replace a graph of another wiki or kind of source.")
+@click.option("--force", is_flag=True, help="Replace an edited graph, or one of another source.")
 @json_option
 def import_(
     sources: tuple[Path, ...],
@@ -180,7 +180,7 @@ def verify(name: str | None, graph: str | None, as_json: bool) -> None:
 @click.option(
     "--text", is_flag=True, help="Also take the articles, for --links text, --why and first links."
 )
-@click.option("--force", is_flag=True, help="Replace another graph of this name, such as a crawl.")
+@click.option("--force", is_flag=True, help="Replace an edited graph, or another of this name.")
 @contact_option
 @json_option
 def get(

@@ -9,11 +9,10 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from sixhop.base.errors import GraphFileError, InputError
+from sixhop.base.errors import GraphFileError
 from sixhop.crawl.plot import check_plot_path, write_plot
 from sixhop.crawl.state import State
 from sixhop.crawl.walk import Limits, Walk
-from sixhop.edit.notes import is_edited
 from sixhop.importers.pages.collector import add_pages
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
@@ -45,18 +44,14 @@ class Outputs:
             if graph.exists() and graph.stat().st_size:
                 old = GraphFile.open(graph, check=False)
                 self.replaced, self._basis = old.info.origin, old.basis
-        if self.replaced and is_edited(self.replaced) and not force:
-            raise InputError(
-                f"{graph} was edited from tables, and a crawl writes it afresh without those edits."
-                " Choose another output, or give --force to lose them"
-            )
 
     def write(self, state: State) -> Walk:
         """Write all that is stored within the limits, wherever the running walk has got to."""
         walk = Walk.over_stored_pages(state, self.limits)
         built = _build_graph(state, walk, self.graph.parent)
         built.basis = self._basis  # If another writer has replaced that version, the crawl stops.
-        self.written = save(built, self.graph, built.info.origin, force=self._force)
+        unchecked = None if self._basis else built.info.origin
+        self.written = save(built, self.graph, unchecked, force=self._force)
         self._basis = self.written.basis
         if self._plot:
             title = f"Crawl of {walk.plan.site.name} from {walk.plan.start}"

@@ -9,40 +9,30 @@ from sixhop.edit.edits import Edits
 from sixhop.store.columns.tags import Tags
 from sixhop.store.info import TAGS
 from sixhop.store.names.strings import UNKNOWN
-from sixhop.store.origin import Origin
+from sixhop.store.origin import PART, Origin
 
-PART, EDITED = "a part", "edited"
-_NEXT_NOTE = re.compile(rf"; (?={PART}|{EDITED}(?:;|$))")  # A name may hold a semicolon.
 _NAMING = re.compile(rf"(?s)({PART}|crawl) ((?:around|tagged|from) .*)")
 
 
 def is_subgraph(origin: Origin) -> bool:
-    return any(note.startswith(PART) for note in _notes(origin))
-
-
-def is_edited(origin: Origin) -> bool:
-    return EDITED in _notes(origin)
+    return any(note.startswith(PART) for note in origin.notes)
 
 
 def with_note(origin: Origin, note: str) -> Origin:
     """Mark a graph that is no longer as its source was, and so cannot stand in for a wiki."""
-    return replace(origin, note="; ".join(dict.fromkeys([*_notes(origin), note])), wiki_state=None)
+    return replace(origin, note="; ".join(dict.fromkeys([*origin.notes, note])), wiki_state=None)
 
 
 def origin_after(edits: Edits) -> Origin:
     """`a part around Moon` becomes `a part`, once the graph has no such node."""
     if not edits.origin.note:
         return edits.origin
-    notes = _notes(edits.origin)
+    notes = edits.origin.notes
     for at, naming in enumerate(map(_NAMING.fullmatch, notes)):
         choices = re.split(" or (?=around |tagged )", naming[2]) if naming else []
         if naming and not all(_is_there(edits, *each.split(" ", 1)) for each in choices):
             notes[at] = naming[1]
     return replace(edits.origin, note="; ".join(dict.fromkeys(notes)))
-
-
-def _notes(origin: Origin) -> list[str]:
-    return _NEXT_NOTE.split(origin.note) if origin.note else []
 
 
 def _is_there(edits: Edits, how: str, name: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
-from sixhop.edit.notes import PART, with_note
+from sixhop.edit.notes import with_note
 from sixhop.edit.texts import stored_texts
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
@@ -22,6 +22,7 @@ from sixhop.store.links.link_set import LinkSet, block_bounds
 from sixhop.store.names.index import Names
 from sixhop.store.names.interner import BATCH
 from sixhop.store.numbering import distinct
+from sixhop.store.origin import PART
 
 
 def renumbered(file: GraphFile, integer_names: bool, scratch_folder: Path | None) -> GraphFile:

@@ -18,7 +18,7 @@ from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.edit.edits import Edits
 from sixhop.edit.link_values import as_frames, with_kept_columns, with_values
 from sixhop.edit.modes import Modes
-from sixhop.edit.notes import EDITED, with_note
+from sixhop.edit.notes import with_note
 from sixhop.edit.rows import RowChanges, Values
 from sixhop.edit.update import Changes, Update
 from sixhop.importers.link_files import open_links
@@ -30,7 +30,7 @@ from sixhop.store.info import DESCRIPTION, LABEL, TAGS, Column
 from sixhop.store.names.index import unknown_name
 from sixhop.store.names.name_writer import CANONICAL_INTEGER
 from sixhop.store.names.strings import UNKNOWN
-from sixhop.store.origin import Kind
+from sixhop.store.origin import EDITED, Kind
 from sixhop.store.writer import writing
 from sixhop.tables import LinkColumns, TableOptions, as_file, as_source, find_columns, words
 from sixhop.tables import nodes as node_tables
@@ -416,7 +416,7 @@ class _Editor:
                 reading.first = reading.first or [c[0].as_py() for c in batch[: contents.width]]
                 names += batch[0].to_pylist()
                 if are_tags:
-                    rows, tags = split_tags(batch[2])
+                    rows, tags = split_tags(batch[2], preview.names[table.columns[1]])
                     names += batch[0].take(rows).to_pylist()
                     values += [""] * len(batch[0]) + tags.to_pylist()
                 elif contents.titles:

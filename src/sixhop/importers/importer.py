@@ -44,7 +44,7 @@ class ImportOptions:
     texts: Path | None = None
     text: bool = True
     namespaces: Sequence[str | int] = ()
-    force: bool = False  # Replace even a graph of another wiki or kind of source.
+    force: bool = False  # Replace even an edited graph, or one of another wiki or kind of source.
     whole: bool = False  # The sources are known to hold every page of their wiki.
 
 

@@ -43,18 +43,20 @@ def install(
     path = catalog.installed_path(name)
     with _own_folder(name) as folder, closing(Client(mirror, contact, None, ADVICE)) as client:
         path.parent.mkdir(parents=True, exist_ok=True)
-        check_replaceable(path, origin := Origin(name, site=site, kind=Kind.DUMP), force=force)
-        old = _installed(path, origin)
+        origin = Origin(name, site=site, kind=Kind.DUMP)
+        if not (old := _installed(path, origin)):
+            check_replaceable(path, origin, force=force)
         had_text = bool(old and "text" in old.info.link_sets)
         run = choose_run(client, mirror, name, date and date.replace("-", ""), text or had_text)
         had_tags = bool(old and TAGS in old.info.columns)
-        if old and (had_text or not text):
+        if old and (had_text or not text) and not (force and old.info.origin.edited):
             old_date = (old.info.origin.date or "").replace("-", "")
             is_same = old_date == run.date and (had_tags or not run.has_categories)
             if is_same or (old_date > run.date and not date):
                 progress.say(f"{old.info.origin} is up to date")
                 return old
         del old  # A version stays on disk for as long as it is open.
+        check_replaceable(path, origin, force=force)  # One that is up to date keeps its edits.
         _drop_other_downloads(folder, run)
         _check_space(name, run, folder)
         downloads.download(client, run.files, folder)

@@ -81,7 +81,7 @@ class Graph(Searchable):
         - `date`: the run to take, by default the newest complete one.
         - `text`: also take the articles.
         - `contact`: your email address or URL, which Wikimedia requires.
-        - `force`: replace an installed graph of this name even if it is of another wiki or source.
+        - `force`: replace an installed graph of this name, even an edited one or another source's.
         """
         from sixhop.importers.install import install
         from sixhop.mediawiki.network.dump_runs import WIKIMEDIA_DUMPS
@@ -126,7 +126,7 @@ class Graph(Searchable):
         - `namespaces`: more namespaces whose pages are articles, by name, or for SQL tables alone
           as `"104=Anexo"`.
         - `whole`: the files hold every page of their wiki, though nothing in them shows it.
-        - `force`: replace `output` even if it is a graph of another wiki or kind of source.
+        - `force`: replace `output` even if it is edited, or of another wiki or kind of source.
         - `table`: any of `columns`, `encoding`, `separator`, `header`, `sheet`, `adjacency`,
           `backslash_escapes`, `day_first`, `decimal_comma`, and `where`. That has comparisons, such
           as `["miles<500"]`, or maps a column to the value or values of the rows to keep.

@@ -1,10 +1,14 @@
 """Where a graph came from."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
+
+PART, EDITED = "a part", "edited"  # Notes on how a graph differs from its source.
+_NEXT_NOTE = re.compile(rf"; (?={PART}|{EDITED}(?:;|$))")  # A name may hold a semicolon.
 
 
 class Kind(StrEnum):
@@ -44,6 +48,16 @@ class Origin:
     listed: str | None = None  # When a check was last tried.
     # Of RDF: which IRI each type and tag stands for, both as digests, so that updates agree.
     terms: dict[str, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """The parts of `note`."""
+        return _NEXT_NOTE.split(self.note) if self.note else []
+
+    @property
+    def edited(self) -> bool:
+        """Whether it was edited from tables, and so holds changes that its source lacks."""
+        return EDITED in self.notes
 
     @property
     def rendered(self) -> bool:

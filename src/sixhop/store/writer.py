@@ -137,8 +137,8 @@ def check_replaceable(
     """Refuse to write a graph where it cannot go, or over anything but another graph.
 
     Given the new graph's `origin`, refuse also to replace one of another wiki or kind of source,
-    unless `force` is set. Without `overwrite`, replace no graph at all. Call it before long work.
-    `writing` checks again.
+    or one that was edited, unless `force` is set. Without `overwrite`, replace no graph at all.
+    Call it before long work. `writing` checks again.
     """
     check_folder(path)
     if not path.exists() or (path.is_file() and not path.stat().st_size):
@@ -149,9 +149,16 @@ def check_replaceable(
         )
     if not overwrite:
         raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
-    if origin and not force and (old := _origin_of(path)) and not origin.succeeds(old):
+    if force or not origin or not (old := _origin_of(path)):
+        return
+    if not origin.succeeds(old):
         raise InputError(
             f"{path} holds another graph, {old}. Choose another name, or give --force to replace it"
+        )
+    if old.edited:
+        raise InputError(
+            f"{path} was edited from tables, and would be written afresh without those edits."
+            " Choose another name, or give --force to lose them"
         )
 
 

@@ -16,7 +16,6 @@ from sixhop.base.budget import Meter, metered
 from sixhop.base.errors import BudgetError, InputError, OutsideError
 from sixhop.base.typedefs import FilePath
 from sixhop.edit.edits import Edits
-from sixhop.edit.notes import is_edited
 from sixhop.edit.update import Update
 from sixhop.mediawiki.network.api import MAX_TITLES, Api
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
@@ -123,7 +122,7 @@ class _Updater:
             raise InputError(
                 f"A wiki's links are one-way, and those of {graph.origin.name} are not"
             )
-        if is_edited(graph.origin) and not self._force:
+        if graph.origin.edited and not self._force:
             raise InputError(
                 f"{graph.file or graph.origin.name} was edited from tables, and each page that is"
                 " read from the wiki again would lose those edits. Give --force to update it anyway"
