@@ -9,7 +9,7 @@ from html import escape
 
 from sixhop.base.words import cost_text, counted
 from sixhop.picture.svg import draw
-from sixhop.query.diagrams import diagram_of
+from sixhop.query.diagrams import diagrams_of
 from sixhop.query.results import iso_time
 from sixhop.query.sketch import Sketch, Step, Walk
 from sixhop.query.ties import Tie
@@ -46,7 +46,7 @@ mark {{ background: #e3e3f4; }}
 
 def page_of(sketch: Sketch) -> str:
     walks = "\n".join(part for walk in sketch.walks for part in _walk(sketch, walk))
-    return _PAGE.format(title=escape(sketch.title), picture=draw(diagram_of(sketch)), walks=walks)
+    return _PAGE.format(title=escape(sketch.title), picture=draw(diagrams_of(sketch)), walks=walks)
 
 
 def _text(value: object) -> str:

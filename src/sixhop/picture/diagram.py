@@ -30,10 +30,14 @@ class Link:
 
 @dataclass(frozen=True)
 class Diagram:
-    """`notes` stand under the picture. `more` counts the nodes that each layer leaves out."""
+    """Under the picture stands what is `left_out`, and then the `notes`.
+
+    `more` counts the nodes that each layer lacks.
+    """
 
     title: str
     nodes: Sequence[Node]
     links: Sequence[Link]
     notes: Sequence[str]
+    left_out: Sequence[str] = ()
     more: Sequence[int] = ()

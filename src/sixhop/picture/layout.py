@@ -26,7 +26,7 @@ class Layout:
     """`nodes` and `links` are in the order of the diagram. A link is the cells that it runs by.
 
     `flows` has 1 for a cell that links cross rightwards or downwards, and -1 for leftwards.
-    The `notes` start at `bottom`.
+    What is `left_out` is told below `bottom`.
     """
 
     width: float
@@ -37,7 +37,7 @@ class Layout:
     links: list[list[Cell]]
     more: list[Cell]
     flows: dict[Cell, int]
-    notes: list[str]
+    left_out: list[str]
 
 
 def lay_out(diagram: Diagram, room: float = USUAL_ROOM) -> Layout:
@@ -92,8 +92,9 @@ def _layout(
     flows = _spread(filled, set(nodes), upright, room, winds)
     width, bottom = _frame([*flows], TURN * (-1 in flows.values()))
     left_out = [f"The values of {untold:,} links are left out for lack of room."] * bool(untold)
-    notes = [*left_out, *diagram.notes]
-    return Layout(width, bottom, upright, layers, nodes, links, more, flows, notes)
+    return Layout(
+        width, bottom, upright, layers, nodes, links, more, flows, [*diagram.left_out, *left_out]
+    )
 
 
 def _cell(words: str, size: float, width: float, padding: float) -> Cell:

@@ -32,7 +32,7 @@ class Cell:
 def layers_of(count: int, links: Iterable[tuple[int, int]]) -> list[int]:
     """Put each node one layer past all that lead to it. A link that closes a loop runs back."""
     tails: dict[int, set[int]] = {node: set() for node in range(count)}
-    heads = defaultdict(set)
+    heads: dict[int, set[int]] = defaultdict(set)
     for tail, head in links:
         if _leads(heads, head, tail):
             continue

@@ -5,7 +5,7 @@ and the `data-` attributes to light routes and to ban nodes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby, pairwise
 from math import ceil
@@ -13,7 +13,7 @@ from operator import itemgetter
 from urllib.parse import quote
 
 from sixhop.picture.diagram import Diagram, Link, Node
-from sixhop.picture.layout import MARGIN, SMALL_SIZE, TURN, USUAL_ROOM, Layout, lay_out
+from sixhop.picture.layout import MARGIN, NO_TEXT, SMALL_SIZE, TURN, USUAL_ROOM, Layout, lay_out
 from sixhop.picture.ranks import Cell
 from sixhop.picture.text import LINE_HEIGHT, Text, printable, reads_leftward, wrapped
 
@@ -25,11 +25,13 @@ Point = tuple[float, float]
 Ports = dict[tuple[int, int], float]  # By the number of a link, and the side of the box.
 
 
-def draw(diagram: Diagram, room: float = USUAL_ROOM) -> str:
-    """Return a picture that is at most `room` pixels wide, if its nodes can be made to fit."""
-    layout = lay_out(diagram, room)
-    line = layout.width - 2 * MARGIN
-    notes = [wrapped(note, SMALL_SIZE, line, MOST_NOTE_LINES, line) for note in layout.notes]
+def draw(diagrams: Iterable[Diagram], room: float = USUAL_ROOM) -> str:
+    """Draw the first diagram that fits in `room` pixels. If none does, the last is drawn wider."""
+    for diagram in diagrams:
+        if (layout := lay_out(diagram, room)).width <= room:
+            break
+    line, told = layout.width - 2 * MARGIN, [*layout.left_out, *diagram.notes]
+    notes = [wrapped(note, SMALL_SIZE, line, MOST_NOTE_LINES, line) for note in told]
     lines = Text([line for note in notes for line in note.lines], SMALL_SIZE)
     width, height = ceil(layout.width), ceil(layout.bottom + lines.height + MARGIN / 2)
     last, ports = max([1, *layout.layers]), _ports(diagram, layout)
@@ -41,7 +43,7 @@ def draw(diagram: Diagram, room: float = USUAL_ROOM) -> str:
     return _tag(
         "svg",
         _tag("title", _safe(diagram.title)),
-        _tag("desc", _safe(" ".join(layout.notes))),
+        _tag("desc", _safe(" ".join(told))),
         _tag("rect", class_="paper", width=width, height=height, fill=PAPER),
         *links,
         *nodes,
@@ -61,6 +63,7 @@ def draw(diagram: Diagram, room: float = USUAL_ROOM) -> str:
         class_="drawing upright" if layout.upright else "drawing",
         font_family=FONTS,
         text_anchor="middle",
+        data_left_out=" ".join(layout.left_out) or None,
         data_bottom=ceil(layout.bottom),
     )
 
@@ -99,6 +102,11 @@ def _centred(cell: Cell) -> Iterator[str]:
     return _lines(cell.text, cell.x, cell.y - cell.text.height / 2, leftward=leftward)
 
 
+def _tooltip(whole: str, shown: Text) -> str:
+    is_shown = not whole or (shown.lines and not shown.lines[-1].endswith("…"))
+    return "" if is_shown else _tag("title", _safe(whole))
+
+
 def _box(cell: Cell, **looks: object) -> str:
     left, top = cell.x - cell.width / 2, cell.y - cell.height / 2
     return _tag("rect", x=left, y=top, width=cell.width, height=cell.height, **looks)
@@ -108,10 +116,11 @@ def _node(node: Node, cell: Cell, layer: int, along: float) -> str:
     fill, stroke = (_tone(along, 1 if node.marked else strength) for strength in (0.08, 0.4))
     return _tag(
         "g",
-        _tag("title", _safe(node.text)),
+        _tooltip(node.text, cell.text),
         _box(cell, rx=CORNER, fill=fill, stroke=stroke),
         *_centred(cell),
-        class_="node marked" if node.marked else "node",
+        class_="box marked" if node.marked else "box",
+        aria_label=printable(node.text),
         fill=PAPER if node.marked else INK,
         data_name=quote(node.name, safe=" "),
         data_layer=layer,
@@ -135,7 +144,7 @@ def _ports(diagram: Diagram, layout: Layout) -> Ports:
         at_first, at_last = _arrows(layout, link)
         sides[cells[0], 1].append((cells[1].across, at_first, number))
         sides[cells[-1], -1].append((cells[-2].across, at_last, number))
-    ports = {}
+    ports: Ports = {}
     for (cell, side), links in sides.items():
         runs = [[*run] for _, run in groupby(sorted(links), itemgetter(1))]
         gap = min(PORT_GAP, (cell.width if layout.upright else cell.height) / (len(runs) + 1))
@@ -174,11 +183,11 @@ def _link(layout: Layout, link: Link, number: int, ports: Ports, last_layer: int
     faint = min(0.25 + 0.6 * (len(layout.nodes) / len(layout.links)) ** 2, 0.85)
     return _tag(
         "g",
-        _tag("title", _safe(link.text)) if link.text else "",
+        _tooltip(link.text, cells[1].text if len(cells) > 2 else NO_TEXT),
         _tag("path", d=line, fill="none", stroke=tone, stroke_width=width, stroke_opacity=faint),
         _tag("path", class_="arrow", d=heads, fill=tone) if heads else "",
         *(text for cell in cells[1:-1] for text in _centred(cell)),
-        class_="link",
+        class_="link bold" if link.bold else "link",
         fill=SOFT,
         data_tail=link.tail,
         data_head=link.head,

@@ -10,12 +10,25 @@ from sixhop.base.words import counted
 from sixhop.picture.diagram import Diagram, Direction, Link, Node
 from sixhop.query.sketch import Sketch, Step, Walk
 
-USUAL_WIDTH, PATHS_CONSIDERED = 12, 500
+USUAL_WIDTH, LEAST_WIDTH, PATHS_CONSIDERED = 12, 3, 500
 _OPPOSITE: dict[Direction, Direction] = {"forward": "backward", "backward": "forward"}
 Visit = tuple[Name, int]  # A path with required stops may come to a node again.
 
 
-def diagram_of(sketch: Sketch, width: int = USUAL_WIDTH) -> Diagram:
+def widths_from(width: int) -> Iterator[int]:
+    """Yield ever fewer nodes a layer, to try until a picture fits."""
+    yield width
+    while width > LEAST_WIDTH:
+        yield (width := max(width * 2 // 3, LEAST_WIDTH))
+
+
+def diagrams_of(sketch: Sketch, width: int = USUAL_WIDTH) -> Iterator[Diagram]:
+    """A tree is drawn whole."""
+    widths = widths_from(width) if sketch.root is None else [width]
+    return (_diagram(sketch, each) for each in widths)
+
+
+def _diagram(sketch: Sketch, width: int) -> Diagram:
     """Keep the first paths that fit in `width` nodes a layer."""
     walks = sketch.walks if sketch.root is not None else _that_fit(sketch.walks, width)
     visits = [_visits(walk) for walk in walks]
@@ -36,10 +49,18 @@ def diagram_of(sketch: Sketch, width: int = USUAL_WIDTH) -> Diagram:
     ]
     if sketch.root is not None and links:
         links = [*_away_from(numbers[sketch.root, 0], links)]
-    notes = [*left_out(len(walks), max(sketch.total or 0, len(sketch.walks))), *sketch.notes]
-    if is_ranked:
-        notes.insert(0, f"Of the {len(walks):,} paths here, the best is drawn in bold.")
-    return Diagram(sketch.title, nodes, links, notes)
+    notes = ["The best path is drawn in bold."] * is_ranked + [*sketch.notes]
+    lacking = left_out(len(walks), max(sketch.total or 0, len(sketch.walks)))
+    return Diagram(sketch.title, told_apart(nodes), links, notes, lacking)
+
+
+def told_apart(nodes: Sequence[Node]) -> list[Node]:
+    """Nodes with the same label also show their names."""
+    uses = Counter({node.name: node.text for node in nodes}.values())
+    return [
+        replace(node, text=f"{node.text} [{node.name}]") if uses[node.text] > 1 else node
+        for node in nodes
+    ]
 
 
 def left_out(drawn: int, total: int) -> list[str]:

@@ -9,7 +9,7 @@ from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
 from sixhop.picture.diagram import Diagram, Link, Node
 from sixhop.query.backend import Backend, labels_of
-from sixhop.query.diagrams import PATHS_CONSIDERED, left_out
+from sixhop.query.diagrams import PATHS_CONSIDERED, USUAL_WIDTH, left_out, told_apart, widths_from
 from sixhop.query.linked import source_notes
 from sixhop.query.paths import Dag, Paths
 from sixhop.query.results import Result
@@ -47,10 +47,15 @@ def layers_of(backend: Backend, paths: Paths, width: int) -> Layers:
     return _layers(backend, paths, _kept_nodes(paths, width))
 
 
-def diagram_of_all(backend: Backend, typed: Sequence[Name], rules: Rules, width: int) -> Diagram:
-    """Unlike an answer's, this knows each node's share of all paths, and what each layer lacks."""
+def diagrams_of_all(backend: Backend, typed: Sequence[Name], rules: Rules) -> Iterator[Diagram]:
+    """Unlike an answer's, these know each node's share of all paths, and what a layer lacks."""
     stops = backend.resolve(typed)
-    paths, tie = paths_through(backend, stops, rules), tie_between(backend, rules)
+    paths = paths_through(backend, stops, rules)
+    return (_diagram(backend, paths, stops, rules, width) for width in widths_from(USUAL_WIDTH))
+
+
+def _diagram(backend: Backend, paths: Paths, stops: list[int], rules: Rules, width: int) -> Diagram:
+    tie = tie_between(backend, rules)
     layers = _layers(backend, paths, kept := _kept_nodes(paths, width)).layers
     flat, starts = [*chain(*kept)], [0, *accumulate(map(len, kept))]
     shown = {node: backend.label(node) or str(backend.name(node)) for node in (*stops, *flat)}
@@ -69,12 +74,12 @@ def diagram_of_all(backend: Backend, typed: Sequence[Name], rules: Rules, width:
     source, *via, target = map(shown.__getitem__, stops)
     found = counted(paths.count, "shortest path" if paths.exact else "path")
     notes = [
-        *left_out(ways[len(nodes) - 1], paths.count),
         f"Found {found} of {counted(paths.distance or 0, 'link')}." if paths else "Found no path.",
         *source_notes(backend.origin, rules, via),
     ]
+    lacking = left_out(ways[len(nodes) - 1], paths.count)
     more = [layer.size - len(layer.names) for layer in layers]
-    return Diagram(f"From {source} to {target}", nodes, links, notes, more)
+    return Diagram(f"From {source} to {target}", told_apart(nodes), links, notes, lacking, more)
 
 
 def _layers(backend: Backend, paths: Paths, kept: list[dict[int, int]]) -> Layers:

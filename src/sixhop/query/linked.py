@@ -10,7 +10,7 @@ from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
 from sixhop.picture.layout import USUAL_ROOM
 from sixhop.picture.svg import draw
-from sixhop.query.diagrams import USUAL_WIDTH, diagram_of
+from sixhop.query.diagrams import USUAL_WIDTH, diagrams_of
 from sixhop.query.results import Result
 from sixhop.query.rules import NO_RULES, Rules, in_force, whole_number
 from sixhop.query.sketch import Sketch
@@ -53,7 +53,7 @@ class Linked(Result):
         - `width`: the most nodes side by side. Paths that need more are left out, and counted.
         - `pixels`: how wide the picture may be, if its nodes can be made to fit.
         """
-        return draw(diagram_of(self.sketch(), max(whole_number(width, "width"), 1)), pixels)
+        return draw(diagrams_of(self.sketch(), max(whole_number(width, "width"), 1)), pixels)
 
     def to_networkx(self) -> "networkx.Graph":
         """Return the links as a DiGraph, or as a Graph if all of them run both ways.

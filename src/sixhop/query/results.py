@@ -40,8 +40,8 @@ class Result:
 
     def _columns(self) -> dict[str, list[object]]:
         for field in fields(self):  # type: ignore[arg-type]
-            if get_origin(field.type) is list and is_dataclass(kind := get_args(field.type)[0]):
-                items = getattr(self, field.name)
+            if get_origin(field.type) is list and is_dataclass(get_args(field.type)[0]):
+                kind, items = get_args(field.type)[0], getattr(self, field.name)
                 return {key: [getattr(item, key) for item in items] for key, _ in _keys(kind)}
         return {key: [value] for key, value in _flat(self)}
 
