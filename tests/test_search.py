@@ -1,4 +1,5 @@
 import pickle
+import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, product
 
@@ -164,3 +165,23 @@ def test_scattering_and_pulling_agree_with_networkx(monkeypatch, scatter_below):
     graph = Graph.from_networkx(oracle)
     for node in range(5):
         assert dict(graph.distances_from(node)) == nx.shortest_path_length(oracle, node)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_all_paths_where_the_last_level_goes_unmarked(seed):
+    """Levels must be large for that. A few hubs make one side far heavier than the other."""
+    chance = random.Random(seed)
+    oracle = nx.gnm_random_graph(20_000, 240_000 if seed % 2 else 400_000, seed, directed=seed < 3)
+    oracle.add_edges_from((node, node % 3) for node in chance.sample(range(3, 20_000), 6000))
+    graph, banned = Graph.from_networkx(oracle), {*chance.sample(range(20_000), 1000)}
+    rules = Rules(avoid=banned, max_distance=[None, 4][seed == 2])
+    source = min(banned)
+    allowed = nx.restricted_view(oracle, banned - {source}, [])
+    before = nx.predecessor(allowed, source, cutoff=rules.max_distance)
+
+    def paths_to(node):
+        return [[*path, node] for each in before[node] for path in paths_to(each)] or [[node]]
+
+    for target in {*chance.sample(range(20_000), 300)} - banned:
+        expected = sorted(paths_to(target)) if target in before else []
+        assert sorted(graph.paths(source, target, rules=rules)) == expected

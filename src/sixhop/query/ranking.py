@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sixhop.query.paths import Dag
 
 _rank_links = unchecked(rank_links)
+_idle_samples: list[np.ndarray] = []  # Each takes longer to make than to use again.
 
 
 def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]:
@@ -53,5 +54,10 @@ def _choices(links: LinkSet, dag: "Dag") -> tuple[memoryview, int]:
     """Return a row for each link, by tail and then the best first, and where the source's start."""
     tails, choices = dag.links[:, 0].copy(), np.empty((len(dag.links), COLUMNS), np.int64)
     tails.sort()
-    _rank_links(links.directions, dag.links, tails, dag.target, new_samples(), choices)
+    try:
+        samples = _idle_samples.pop()
+    except IndexError:
+        samples = new_samples()
+    _rank_links(links.directions, dag.links, tails, dag.target, samples, choices)
+    _idle_samples.append(samples)
     return choices.take(np.lexsort(choices.T[HEAD::-1]), 0).data, choices.item(0, TAIL)

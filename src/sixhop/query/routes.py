@@ -83,6 +83,9 @@ def as_path(backend: Backend, route: list[int] | None, rules: Rules) -> Path | N
 
 def paths_through(backend: Backend, stops: Sequence[int], rules: Rules) -> Paths:
     search = search_through(backend, stops, checked(rules, ALL_PATHS) if rules.measure else rules)
+    if len(stops) == 2:
+        dag = search.dag(stops[0], stops[1])
+        return Paths([dag] if dag else [], backend.name, backend.origin, search.links)
     legs: list[Dag] = []
     try:
         for leg in _legs(stops, search.dag, lambda leg: leg.distance):

@@ -169,14 +169,3 @@ def next_side(graph: Directions, work: Workspace, limit: int) -> tuple[int, int]
     if depths >= limit or not len(ends[FORWARD]) or not len(ends[BACKWARD]):
         return NO_PATH, 0
     return lighter_side(graph, ends, WEIGHT_SAMPLES)
-
-
-@step
-def meet(graph: Directions, work: Workspace, limit: int) -> int:
-    """Expand until the two frontiers are one link apart. Return the distance or NO_PATH."""
-    while True:
-        side, _ = next_side(graph, work, limit)
-        if side == NO_PATH:
-            return NO_PATH
-        if expand(graph[side], work, side)[0] != NO_PATH:
-            return work.extents[FORWARD, DEPTH] + 1 + work.extents[BACKWARD, DEPTH]

@@ -21,6 +21,7 @@ WIDTH_BITS = 5
 POSITION_MASK = (1 << 58) - 1
 SPARE_BYTES = 8  # After the last list, so that a whole word can be loaded anywhere.
 LISTS_AHEAD, BYTES_AHEAD = 4, 768
+WIDEST_PAIR = 28
 
 
 class Links(NamedTuple):
@@ -48,6 +49,13 @@ def locate(links: Links, node: int) -> tuple[int, int, int]:
 @step
 def gap(links: Links, position: int, width: int) -> int:
     return load_word(links.bits, position >> 3) >> (position & 7) & ((1 << width) - 1)
+
+
+@step
+def two_gaps(links: Links, position: int, width: int) -> tuple[int, int]:
+    """Return a gap and the next with one load. `width` is at most WIDEST_PAIR."""
+    word, mask = load_word(links.bits, position >> 3) >> (position & 7), (1 << width) - 1
+    return word & mask, word >> width & mask
 
 
 @step

@@ -14,6 +14,7 @@ from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, signed, unsigned
 from sixhop.kernels.search.links import (
+    WIDEST_PAIR,
     Directions,
     Links,
     degree,
@@ -21,6 +22,7 @@ from sixhop.kernels.search.links import (
     has_link,
     locate,
     prefetch_list,
+    two_gaps,
 )
 
 # A conditional logit, fitted to the optimal Wikispeedia games of half the targets.
@@ -66,6 +68,11 @@ def _load(links: Links, node: int, sample: UInt32s) -> None:
 
 
 @step
+def _holds(sample: UInt32s, node: int) -> int:
+    return signed(sample[MAX_READ:][unsigned(node & SLOTS - 1)] == node + 1)
+
+
+@step
 def _related(links: Links, loaded: int, sample: UInt32s, node: int) -> float:
     """Return the logarithm of the cosine of two lists, of which the first is in the sample."""
     whole, own = degree(links, loaded), degree(links, node)
@@ -73,11 +80,18 @@ def _related(links: Links, loaded: int, sample: UInt32s, node: int) -> float:
     last = signed(sample[MAX_READ - 1]) if whole > size else 1 << 32
     bit, _, width = locate(links, node)
     neighbour = shared = read = 0
+    while read + 1 < min(own, MAX_READ) and width <= WIDEST_PAIR:  # Most go by two at a time.
+        first, second = two_gaps(links, bit + read * width, width)
+        if neighbour + first + second > last:
+            break
+        first, neighbour = neighbour + first, neighbour + first + second
+        shared += _holds(sample, first) + _holds(sample, neighbour)
+        read += 2
     while read < min(own, MAX_READ):
         neighbour += gap(links, bit + read * width, width)
         if neighbour > last:
             break
-        shared += sample[unsigned(MAX_READ + (neighbour & SLOTS - 1))] == neighbour + 1
+        shared += _holds(sample, neighbour)
         read += 1
     if read == MAX_READ < own:
         size = _count_below(sample[:size], neighbour + 1)

@@ -153,7 +153,7 @@ class Names:
 
     def redirect(self, name: Name) -> str | None:
         """Return the alias through which a name reaches its node, if any."""
-        entry = self.entry(name)
+        entry = self.entry(name) if len(self.alias_nodes) else 0
         return self.strings[entry] if entry >= self._nodes else None
 
     def labels(self, names: Iterable[Name]) -> dict[Name, str]:
