@@ -206,11 +206,21 @@ class FileBackend:
     def cheapest(self, rules: Rules, stops: Sequence[int] = ()) -> "CheapestSearch":
         return self._cheapest(rules).sparing(stops) if stops else self._cheapest(rules)
 
+    def is_ready_for(self, rules: Rules) -> bool:
+        """Whether a search can start without first working out links, which may take seconds."""
+        if rules.measure:
+            return with_effects(rules, Effect.LINKS, Effect.COST) in self._ruled_links
+        chosen = with_effects(rules, Effect.LINK_SET, Effect.LINKS)
+        return not self._changes_links(rules) or chosen in self._ruled_links
+
+    def _changes_links(self, rules: Rules) -> bool:
+        return bool(rules.only_links) or (rules.any_direction and self.file.info.directed)
+
     def _new_search(self, rules: Rules) -> CompiledSearch:
         links = self.links(checked(rules, ALL_PATHS).links)
         marks = marks_of(self._selector.selections(rules), links.nodes) if rules.bans else None
         self._check_direction(rules)
-        if rules.only_links or (rules.any_direction and self.file.info.directed):
+        if self._changes_links(rules):
             chosen = with_effects(rules, Effect.LINK_SET, Effect.LINKS)
             rows = self.row_rules(chosen) if rules.only_links else None
             links = self._ruled_links.chosen(links, chosen, rows)

@@ -44,8 +44,12 @@ class RuledLinks:
     """`forgotten` is called when lists are dropped, for whoever else holds them."""
 
     def __init__(self, names: Names, forgotten: Callable[[], None]) -> None:
-        self._names, self._forgotten, self._lock = names, forgotten, Lock()
+        self._names, self._forgotten = names, forgotten
+        self._making, self._keeping = Lock(), Lock()
         self._made: OrderedDict[Rules, LinkSet | Costs] = OrderedDict()
+
+    def __contains__(self, rules: Rules) -> bool:
+        return rules in self._made
 
     def chosen(self, links: LinkSet, rules: Rules, rows: RowRules | None) -> LinkSet:
         """`rules` has only those on links, and `rows` is given if they need it."""
@@ -60,18 +64,24 @@ class RuledLinks:
         return self._remembered(rules, make)
 
     def _remembered(self, rules: Rules, make: Callable[[], Made]) -> Made:
-        """One set of lists is worked out at a time, to bound memory."""
-        with self._lock:
-            if rules not in self._made:
-                with progress.task("Choosing links"):
-                    self._made[rules] = make()
+        """One set of lists is worked out at a time, to bound memory. The others stay at hand."""
+        if (made := self._made.get(rules)) is None:
+            with self._making:
+                if (made := self._made.get(rules)) is None:
+                    with progress.task("Choosing links"):
+                        return cast(Made, self._kept(rules, make()))
+        return cast(Made, self._kept(rules, made))
+
+    def _kept(self, rules: Rules, made: LinkSet | Costs) -> LinkSet | Costs:
+        with self._keeping:
+            self._made[rules] = made
             self._made.move_to_end(rules)
             while len(self._made) > REMEMBERED_LISTS or (
                 len(self._made) > 1 and sum(map(_size, self._made.values())) > REMEMBERED_BYTES
             ):
                 self._made.popitem(last=False)
                 self._forgotten()
-            return cast(Made, self._made[rules])
+        return made
 
 
 def _size(made: LinkSet | Costs) -> int:

@@ -2,7 +2,7 @@
 
 import inspect
 from dataclasses import asdict, replace
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -22,7 +22,7 @@ from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
 from sixhop.query.among import MAX_MEMBERS, MIN_MEMBERS
 from sixhop.query.features import Feature
-from sixhop.query.lookups import Suggestions
+from sixhop.query.lookups import LinkValues, Suggestions
 from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
 
@@ -54,7 +54,7 @@ class Questions:
         @wraps(tool)
         def call(**arguments: Any) -> Json:
             asked = Rules(**{name: arguments.pop(name) for name in fields if name in arguments})
-            return tool(**arguments, rules=checked(self._with(asked), work))
+            return tool(**arguments, rules=checked(self._with(asked, work), work))
 
         signature = inspect.signature(tool)
         *own, rules = signature.parameters.values()
@@ -63,11 +63,23 @@ class Questions:
             for name, (kind, default) in fields.items()
         )
         vars(call)["__signature__"] = signature.replace(parameters=own)
+        call.__doc__ = f"{inspect.getdoc(tool)}{self._link_columns}"
         return call
 
-    def _with(self, asked: Rules) -> Rules:
-        """Add a call's rules to the server's, which it may not change."""
-        changes = {}
+    @cached_property
+    def _link_columns(self) -> str:
+        """Tell the model what it can write link rules with."""
+        if Feature.LINK_COLUMNS in self._graph.lacks:
+            return ""
+        columns = "; ".join(map(str, LinkValues.of(self._graph).columns)) or "none, only `rows`"
+        return f"\n`how` gives each link's direction and rows. The link columns are: {columns}."
+
+    def _with(self, asked: Rules, work: Work) -> Rules:
+        """Add a call's rules to the server's, which it may not change.
+
+        The server's cost or strength is left out of work that measures nothing.
+        """
+        changes = {rule.name: rule.unset for rule, _ in in_force(self._rules) if not work.obeys(rule)}
         for rule, value in in_force(asked):
             fixed = getattr(self._rules, rule.name)
             if not rule.narrows and fixed not in (rule.unset, value):
@@ -85,7 +97,8 @@ class Questions:
         rules: Rules,
     ) -> Json:
         """Find the shortest paths from source to target: their length, their count, and the first
-        `limit` of them. `via` lists required stops, and the other parameters are rules."""
+        `limit` of them. `via` lists required stops, and the other parameters are rules. With
+        `cost` or `strength` it lists the `limit` best with their `costs`, and counts none."""
         return self._graph.answer(source, target, limit=limit, via=via, rules=rules).to_json()
 
     def independent_paths(

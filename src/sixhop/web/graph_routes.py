@@ -12,7 +12,7 @@ from sixhop.analysis.statistics import PageStatistics, Statistics, page_statisti
 from sixhop.analysis.statistics import statistics as measure
 from sixhop.compare.difference import Difference, diff
 from sixhop.query.features import Feature
-from sixhop.query.lookups import Meaning
+from sixhop.query.lookups import LinkValues, Meaning, Namesakes
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
 from sixhop.web.map_routes import has_map
@@ -63,6 +63,24 @@ async def meaning(request: Request, ask: Annotated[questions.OfName, Query()]) -
     chosen = served(request, ask.graph)
     pool = chosen.pool(request, [ask.name]) if chosen.file else pools(request).lookup
     found = await pool.run(lambda: Meaning.of(chosen.searchable, ask.name))
+    return json_response(found.to_json())
+
+
+@router.post("/namesakes", responses=replies.of(Namesakes))
+async def namesakes(request: Request, ask: questions.NameList) -> Response:
+    """Which of some nodes share their label with another, and so need their name beside it."""
+    chosen = served(request, ask.graph)
+    pool = pools(request).search if chosen.file else pools(request).lookup
+    found = await pool.run(lambda: Namesakes.of(chosen.searchable, ask.names))
+    return json_response(found.to_json())
+
+
+@router.get("/link-columns", responses=replies.of(LinkValues))
+async def link_columns(request: Request, ask: Annotated[questions.OfGraph, Query()]) -> Response:
+    """Each link column's kind, with its range or its commonest texts, to write link rules with."""
+    chosen = served(request, ask.graph)
+    read = partial(LinkValues.of, chosen.able_to(Feature.LINK_COLUMNS))
+    found = await chosen.remembered("link-columns", pools(request).bulk, read)
     return json_response(found.to_json())
 
 

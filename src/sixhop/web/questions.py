@@ -11,6 +11,7 @@ from sixhop.query.searchable import Searchable
 
 USUAL_SUGGESTIONS = 10
 MAX_STOPS, MAX_PAGE_LENGTH, MAX_OFFSET, MAX_LONGER_OFFSET = 10, 100, 100_000, 1000
+MAX_MEASURED = 100  # Each of the next cheapest paths takes a search for every link.
 MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -31,6 +32,7 @@ class OfLinks(OfGraph):
 _FIELDS: dict[str, Any] = {rule.name: field_of(rule) for rule in RULES}
 _NAMING = [rule.name for rule in RULES if rule.takes is Takes.NODES]
 _BANNING = [rule.name for rule in RULES if rule.effect is Effect.BANS and not rule.qualifies]
+_ON_LINKS = {rule.name for rule in RULES if rule.effect in (Effect.LINKS, Effect.COST)}
 if TYPE_CHECKING:
     _RuleFields = OfLinks
 else:
@@ -46,6 +48,12 @@ class WithRules(_RuleFields):
     @property
     def bans(self) -> bool:
         return any(getattr(self, name) for name in _BANNING)
+
+    @property
+    def on_links(self) -> Rules:
+        """Only the rules that choose and measure links, which need no look at the graph."""
+        given = {name: getattr(self, name) for name in self.model_fields_set & _ON_LINKS}
+        return Rules(links=self.links, **given) if any(given.values()) else NO_RULES
 
     def rules(self, searchable: Searchable) -> Rules:
         given = {name: getattr(self, name) for name in self.model_fields_set if name in _FIELDS}
@@ -74,7 +82,13 @@ class Between(WithStops):
 
 
 class PathPage(Between):
-    offset: int = Field(0, ge=0, le=MAX_OFFSET, description="How many paths to skip.")
+    offset: int = Field(
+        0,
+        ge=0,
+        le=MAX_OFFSET,
+        description="How many paths to skip."
+        f" With `cost` or `strength`, this and `limit` add up to at most {MAX_MEASURED}.",
+    )
     limit: int = Field(1, ge=0, le=MAX_PAGE_LENGTH, description="How many to list.")
     why: bool = Field(False, description="Add the sentence of each link.")
     longer: bool = Field(False, description="Go on past the shortest paths to the next-shortest.")
@@ -83,6 +97,8 @@ class PathPage(Between):
     def _few_longer_paths(self) -> Self:
         if self.longer and self.offset > MAX_LONGER_OFFSET:  # Each takes several searches.
             raise ValueError(f"With longer, the offset is at most {MAX_LONGER_OFFSET:,}")
+        if self.offset + self.limit > MAX_MEASURED and self.on_links.measure:
+            raise ValueError(f"With a cost or a strength, only the {MAX_MEASURED} best are listed")
         return self
 
 
@@ -92,6 +108,10 @@ class Picture(Between):
 
 class PairList(WithStops):
     pairs: list[tuple[Title, Title]] = Field(min_length=1, max_length=MAX_PAIRS)
+
+
+class NameList(OfGraph):
+    names: list[Title] = Field(min_length=1, max_length=MAX_PAIRS)
 
 
 class OfName(OfGraph):
