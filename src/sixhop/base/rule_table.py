@@ -59,6 +59,9 @@ class Wording:
     text: str = "{}"
     text_of_one: str | None = None
     wikis_only: bool = False
+    also_offers: str | None = None  # Beside the link columns that hold numbers.
+    note: str | None = None  # Under an answer that it measures.
+    unmeasured: str | None = None  # What a link lacks if it cannot be measured so.
 
 
 @dataclass(frozen=True)
@@ -250,7 +253,7 @@ RULES = (
         Takes.TEXT,
         Effect.COST,
         "Find the path whose links add up to the least in this link column.",
-        Wording("cheapest by", "Cheapest by", "Links"),
+        Wording("cheapest by", "Cheapest by", "Links", unmeasured="no value"),
         metavar="COLUMN",
         needs="link-columns",
     ),
@@ -260,7 +263,14 @@ RULES = (
         Takes.TEXT,
         Effect.COST,
         "Find the path of the strongest links, by this link column or by their number of `rows`.",
-        Wording("strongest by", "Strongest by", "Links"),
+        Wording(
+            "strongest by",
+            "Strongest by",
+            "Links",
+            also_offers="rows",
+            note="Each link costs 1 / {}",
+            unmeasured="no value above 0",
+        ),
         metavar="COLUMN",
         needs="link-columns",
     ),

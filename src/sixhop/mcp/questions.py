@@ -79,7 +79,9 @@ class Questions:
 
         The server's cost or strength is left out of work that measures nothing.
         """
-        changes = {rule.name: rule.unset for rule, _ in in_force(self._rules) if not work.obeys(rule)}
+        changes = {
+            rule.name: rule.unset for rule, _ in in_force(self._rules) if not work.obeys(rule)
+        }
         for rule, value in in_force(asked):
             fixed = getattr(self._rules, rule.name)
             if not rule.narrows and fixed not in (rule.unset, value):

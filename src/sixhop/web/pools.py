@@ -71,6 +71,8 @@ class Pools:
         self.search = Pool(CORES + 1)  # Milliseconds, or seconds for a huge DAG.
         self.typos = Pool(1)  # A pass over all names, on all cores.
         self.scan = Pool(CORES + 1)  # Perhaps such a pass: new rules, or a race.
+        self.choosing = Pool(1)  # Seconds: the first use of a link rule or a cost.
+        self.measured = Pool(CORES)  # Cheapest paths, each many times the work of a shortest.
         self.bulk = Pool(2)  # Seconds: a batch, the data of a map, all first links.
         self.survey = Pool(1)  # Many passes over all links.
         self.remote = Pool(4)  # Searches that wait for a wiki or a cluster.

@@ -18,7 +18,7 @@ from sixhop.race.play.moves import BACK_MARK, Back, Move
 from sixhop.race.play.score import Score, score_route
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
-from sixhop.web.pools import pools
+from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
@@ -87,7 +87,7 @@ async def race(request: Request, ask: Annotated[RaceToDraw, Query()]) -> Respons
             )
         )
 
-    return json_response((await pools(request).scan.run(draw)).to_json())
+    return json_response((await _pool(request, ask).run(draw)).to_json())
 
 
 @router.get("/race/game", responses=replies.of(position.Position))
@@ -104,7 +104,7 @@ async def game(request: Request, ask: Annotated[GameSoFar, Query()]) -> Response
             raise RefusalError(HTTPStatus.CONFLICT, "graph-changed", message)
         return position.position(game.replay(map(Move.parse, ask.move)))
 
-    pool = pools(request).scan if shelved.file is not None else pools(request).remote
+    pool = _pool(request, ask) if shelved.file is not None else pools(request).remote
     return json_response((await pool.run(replay)).to_json())
 
 
@@ -112,7 +112,7 @@ async def game(request: Request, ask: Annotated[GameSoFar, Query()]) -> Response
 async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) -> Response:
     """The links that a player may click on a page, and the prose around them."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
-    seen = await pools(request).scan.run(
+    seen = await _pool(request, ask).run(
         lambda: position.turn(
             Game(graph, ask.page, ask.goal, rules=checked(ask.rules(graph), TURN))
         )
@@ -130,7 +130,7 @@ async def score(request: Request, ask: Annotated[questions.RaceRoute, Query()]) 
         route = [page if page == BACK_MARK else graph.resolve(page) for page in ask.route]
         return score_route(graph, route, ask.goal, rules=ask.rules(graph))
 
-    return json_response((await pools(request).scan.run(scored)).to_json())
+    return json_response((await _pool(request, ask).run(scored)).to_json())
 
 
 @router.get("/random", responses=replies.of(Pair))
@@ -139,3 +139,7 @@ async def random_pair(request: Request, ask: Annotated[questions.OfGraph, Query(
     chosen = served(request, ask.graph).able_to(Feature.RANDOM)
     source, target = await pools(request).scan.run(lambda: races.random_pair(chosen))
     return json_response({"source": source, "target": target})
+
+
+def _pool(request: Request, ask: questions.WithRules) -> Pool:
+    return served(request, ask.graph).link_pool(request, ask) or pools(request).scan

@@ -190,8 +190,9 @@ async def start(request: Request, code: Code, ask: NewRound, secret: Secret = ""
         return room.record.graph
 
     name = await _rooms(request).visit(code, graph_name)
-    graph = served(request, name).graph_for(Feature.RACE)
-    card = await pools(request).scan.run(lambda: ask.card(graph))  # Slow, so outside the room.
+    graph = (chosen := served(request, name)).graph_for(Feature.RACE)
+    pool = chosen.link_pool(request, ask) or pools(request).scan
+    card = await pool.run(lambda: ask.card(graph))  # Slow, so outside the room.
     await _rooms(request).visit(code, lambda room: room.start(secret, graph, card))
     return _private({})
 

@@ -28,7 +28,9 @@ router = api_router("search")
 async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) -> Response:
     """One page of the shortest paths, the most natural first, as `sixhop path --json` prints it.
 
-    No path is an answer too, with status 200. The Server-Timing header has the time taken.
+    With `cost` or `strength` they are the best by that, with `costs`, and are not counted. `how`
+    has each link's direction and rows. No path is an answer too, with status 200.
+    The Server-Timing header has the time taken.
     """
     chosen = served(request, ask.graph)
     graph = chosen.able_to(Feature.WHY) if ask.why else chosen.searchable
@@ -51,7 +53,10 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
 
 @router.get("/distance", responses=replies.of(Distance))
 async def distance(request: Request, ask: Annotated[questions.Between, Query()]) -> Response:
-    """The number of links on a shortest path, or null. Past `max_distance`, `at_least`."""
+    """The number of links on a shortest path, or null. Past `max_distance`, `at_least`.
+
+    With `cost` or `strength`, the links and the `cost` of the best path.
+    """
     chosen = served(request, ask.graph)
     graph = chosen.searchable
 
@@ -74,7 +79,10 @@ async def suggest(request: Request, ask: Annotated[questions.Prefix, Query()]) -
 
 @router.get("/layers", responses=replies.of(Layers))
 async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -> Response:
-    """All shortest paths as layers of pages and the links between them, trimmed for drawing."""
+    """All shortest paths as layers of pages and the links between them, trimmed for drawing.
+
+    It refuses `cost` and `strength`, as the cheapest paths lie in no layers.
+    """
     chosen = served(request, ask.graph)
     graph = chosen.searchable
 
@@ -88,7 +96,10 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
 
 @router.post("/batch", responses=replies.of(Distances))
 async def batch(request: Request, ask: questions.PairList) -> Response:
-    """The distance of each pair: -1 if the rules leave no path, -2 if a name is unknown."""
+    """The distance of each pair: -1 if the rules leave no path, -2 if a name is unknown.
+
+    With `cost` or `strength`, `costs` has the totals of the same paths.
+    """
     chosen = served(request, ask.graph)
     graph = chosen.searchable
 

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sixhop.base import progress
 from sixhop.base.errors import InputError, OutsideError, SixhopError
 from sixhop.query.features import Feature
+from sixhop.query.rules import NO_RULES
 from sixhop.query.searchable import Searchable
 from sixhop.sources.files import file_of
 from sixhop.sources.graph import Graph
@@ -50,9 +51,19 @@ class Served:
         """Choose where a search waits. A misspelt name and a ban may each read all names."""
         if self.file is None:
             return pools(request).remote
+        if ruled and (own := self.link_pool(request, ruled)):
+            return own
         if any(name not in self.file for name in (*names, *(ruled.named if ruled else ()))):
             return pools(request).typos
         return pools(request).scan if ruled and ruled.bans else pools(request).search
+
+    def link_pool(self, request: Request, ruled: WithRules) -> Pool | None:
+        """Keep work that must first choose links, or that measures them, apart from the rest."""
+        if self.file is None or (rules := ruled.on_links) is NO_RULES:
+            return None
+        if not self.file.numbered.is_ready_for(rules):
+            return pools(request).choosing
+        return pools(request).measured if rules.measure else None
 
     def able_to(self, feature: Feature) -> Searchable:
         if feature in self.lacks:

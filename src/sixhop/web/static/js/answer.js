@@ -4,14 +4,17 @@ import { BANNED, LIMIT, change, current, queryOf, rulesOf, untilChange } from ".
 import { ask } from "./api.js";
 import { announce, h, put } from "./dom.js";
 import { shownName } from "./labels.js";
+import { measureOf } from "./link_rules.js";
 import { action, clearRulesAction, load, notice, prose } from "./notices.js";
 import { copyButton, figure, pageNumber } from "./parts.js";
-import { PAGE_LENGTH, pathList } from "./paths.js";
+import { PAGE_LENGTH, measuredList, measuredListing, pathList } from "./paths.js";
 import { picture, shapeFor } from "./picture.js";
 import { including } from "./rules.js";
-import { counted, duration, isLive, number, plural, tally } from "./words.js";
+import { RULES } from "./rule_table.js";
+import { costText, counted, duration, isLive, number, plural, tally } from "./words.js";
 
 const LONGEST_ON_MAP = 200; // The limit of the API.
+const BOTH_WAYS = RULES.find(({ takes, effect }) => takes === "flag" && effect === "links").name;
 
 /** Return the function that gives the content for a state. `typed` is that state as it was typed. */
 export function answerBuilder(info) {
@@ -19,27 +22,27 @@ export function answerBuilder(info) {
 
   return async (state, typed, signal) => {
     const question = { source: state.source, target: state.target, via: state.via, ...rulesOf(state) };
-    const page = pageNumber(state.page);
+    const page = pageNumber(state.page), measure = measureOf(state);
     const all = !isLive(info) || Boolean(state.all); // Live, all paths cost many more requests than one.
-    const listing = { offset: (page - 1) * PAGE_LENGTH, limit: all ? PAGE_LENGTH : 1, why: !info.lacks.why };
+    const listing = measure ? measuredListing(page) : { offset: (page - 1) * PAGE_LENGTH, limit: all ? PAGE_LENGTH : 1 };
     // With the ends as typed, the answer tells of their redirects.
-    const answer = await ask("path", { ...question, source: typed.source, target: typed.target, ...listing }, signal);
+    const answer = await ask("path", { ...question, source: typed.source, target: typed.target, ...listing, why: !info.lacks.why }, signal);
     if (answer.distance === null) return noPath(info, answer, state);
 
     const isStop = (name) => [state.source, state.target, ...state.via].includes(String(name));
     const banning = (name) => !isStop(name) && (() => change({ [BANNED]: including(current()[BANNED], String(name)) }));
-    const isWhole = all && !answer.budget_spent;
+    const isWhole = all && !answer.budget_spent && !measure; // Only shortest paths lie in layers.
     const layersFor = (width, signal) => (isWhole ? ask("layers", { ...question, width }, signal) : firstPath(answer));
     const key = [queryOf(question), isWhole, answer.origin, answer.count].join();
     await frame.draw({ key, distance: answer.distance, layersFor, banning }, signal);
-    announce(`${counted(...apart(info, answer)[0])} apart.`);
+    announce(measure ? `The ${bestBy(measure)} path costs ${costText(answer.cost)}.` : `${counted(...apart(info, answer)[0])} apart.`);
     return [
       h("div.card.result", {},
-        summary(info, answer),
+        summary(info, answer, measure),
         answer.steps?.length > 0 && h("ol.steps", {}, answer.steps.map((step) => h("li", { dir: "auto" }, step))),
         frame.element),
-      h("p.aside", {}, remarks(info, answer).map((remark) => [prose(remark), " "])),
-      pathList(info, answer, page, banning),
+      h("p.aside", {}, remarks(info, answer, measure).map((remark) => [prose(remark), " "])),
+      measure ? measuredList(info, answer, page, banning, bestBy(measure)) : pathList(info, answer, page, banning),
     ];
   };
 }
@@ -73,30 +76,39 @@ function pictureFrame() {
 }
 
 /** Counts with their units. In a two-mode graph a degree is two links. */
-function apart(info, { distance, degrees }) {
+function apart(info, { distance, degrees, cost }) {
+  if (cost !== null) return [[distance, "link"]];
   if (!info.modes) return [[distance, "degree"]];
   return degrees === null ? [[distance, "link"]] : [[degrees, "degree"], [distance, "link"]];
 }
 
-function summary(info, answer) {
+const bestBy = ({ rule }) => rule.wording.word.split(" ")[0];
+
+const unmeasured = ({ unmeasured: count }, measure) => count > 0 &&
+  `${counted(count, "link")} with ${measure.rule.wording.unmeasured} for ${measure.column} ${count > 1 ? "were" : "was"} not followed.`;
+
+function summary(info, answer, measure) {
   const { count, exact, requests, paths } = answer;
   const onMap = info.map && paths[0]?.length > 1 && paths[0].length <= LONGEST_ON_MAP && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
   return h("div.summary", {},
-    apart(info, answer).map(([length, unit]) => figure(`${exact ? "" : "≤ "}${number(length)}`, plural(length, unit))),
+    measure && figure(`${exact ? "" : "≤ "}${costText(answer.cost)}`, `cost, ${measure.rule.wording.word} ${measure.column}`),
+    apart(info, answer).map(([length, unit]) => figure(`${exact || measure ? "" : "≤ "}${number(length)}`, plural(length, unit))),
     count !== null && figure(`${answer.count_is_lower_bound ? "≥ " : ""}${tally(count)}`, plural(count, exact ? "shortest path" : "path")),
     figure(...duration(answer.milliseconds)),
     requests !== null && figure(tally(requests), plural(requests, "request")),
     h("div.row", {},
-      count === null && action("Find all shortest paths", () => change({ all: 1 })),
+      count === null && !measure && action("Find all shortest paths", () => change({ all: 1 })),
       onMap && h("a.button", { href: onMap }, "See on the map"),
       copyButton()));
 }
 
-function remarks(info, answer) {
+function remarks(info, answer, measure) {
   return [
     ...Object.entries(answer.redirects).map(([alias, name]) => `${alias} redirects to ${shownName(name)}`),
     answer.count_is_lower_bound && `The search stopped because ${answer.reason}, so there may be more paths`,
-    !answer.exact && (answer.budget_spent ? "A shorter path may exist" : "Some pages or links are missing, so a shorter path may exist"),
+    !answer.exact && (answer.budget_spent ? "A shorter path may exist" : `Some pages or links are missing, so a ${measure ? "better" : "shorter"} path may exist`),
+    measure?.rule.wording.note?.replace("{}", () => measure.column),
+    unmeasured(answer, measure),
     answer.note,
     info.origin.site && info.lacks.why && `No sentences are shown: ${info.lacks.why}`,
     `From ${answer.origin}`,
@@ -110,7 +122,7 @@ function firstPath({ paths: [path = []] }) {
 
 function noPath(info, answer, state) {
   const ends = `from ${shownName(answer.source)} to ${shownName(answer.target)}`;
-  const source = [answer.note, `From ${answer.origin}.`].filter(Boolean).join(" ");
+  const source = [answer.note, unmeasured(answer, measureOf(state)), `From ${answer.origin}.`].filter(Boolean).join(" ");
   const swap = action("Try the other way", () => change(reversed(state)));
   if (answer.budget_spent) {
     const bound = answer.at_least ? ` Any path has at least ${counted(answer.at_least, "link")}.` : "";
@@ -123,6 +135,7 @@ function noPath(info, answer, state) {
       action("Lift the limit", () => change({ [LIMIT]: null })));
   }
   return notice(`${answer.exact ? "No path" : "Found no path"} ${ends}`, `The reason: ${answer.reason}. ${source}`,
+    answer.note?.includes(BOTH_WAYS) && action("Follow links both ways", () => change({ [BOTH_WAYS]: true })),
     clearRulesAction(), info.directed !== false && swap);
 }
 

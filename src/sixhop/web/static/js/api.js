@@ -1,7 +1,9 @@
 // Ask the server. Every failure is thrown as a problem, which `failure` can show.
 
 import { current, queryOf } from "./address.js";
-import { learnLabels } from "./labels.js";
+import { learnLabels, learnNamesakes } from "./labels.js";
+
+const NAMES_AT_ONCE = 2000; // Well within the limits of the API.
 
 /** An error in the form of the API's own. */
 export const problem = (code, message, more = {}) =>
@@ -27,6 +29,23 @@ export async function fetchReply(route, parameters, signal, read, options = {}) 
 export async function ask(route, parameters = {}, signal = null) {
   const { body, response } = await fetchReply(route, parameters, signal, (reply) => reply.json());
   const timing = /dur=([\d.]+)/.exec(response.headers.get("server-timing"));
-  learnLabels(body.labels ?? {});
+  await learnNodes(body.labels ?? {});
+  signal?.throwIfAborted();
   return { ...body, milliseconds: timing && Number(timing[1]) };
+}
+
+/** Learn what some nodes are called, and tell whether that found namesakes. If asking fails, the labels will do. */
+export function learnNodes(labels) {
+  learnLabels(labels);
+  return learnNamesakes(Object.keys(labels), namesakesAmong).catch(() => false);
+}
+
+async function namesakesAmong(names) {
+  const { graph } = current(), found = [];
+  for (let start = 0; start < names.length; start += NAMES_AT_ONCE) {
+    const body = JSON.stringify({ graph, names: names.slice(start, start + NAMES_AT_ONCE) });
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+    found.push(...(await fetchReply("namesakes", { graph: null }, null, (reply) => reply.json(), options)).body.namesakes);
+  }
+  return found;
 }

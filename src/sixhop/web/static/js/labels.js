@@ -1,19 +1,30 @@
 // What each node is called on screen: its label where the graph has labels, and otherwise its name.
+// A label that several nodes share has the name beside it, as in the command.
 
 import { current } from "./address.js";
 
-const labelsByGraph = new Map();
+const knownByGraph = new Map();
 
-function labelsOfGraph() {
+function known() {
   const { graph } = current();
-  if (!labelsByGraph.has(graph)) labelsByGraph.set(graph, new Map());
-  return labelsByGraph.get(graph);
+  if (!knownByGraph.has(graph)) knownByGraph.set(graph, { labels: new Map(), isShared: new Map() });
+  return knownByGraph.get(graph);
 }
 
-/** `ask` calls this with the `labels` of every reply. */
-export function learnLabels(labels) {
-  const known = labelsOfGraph();
-  for (const [name, label] of Object.entries(labels)) if (label) known.set(name, label);
+export function learnLabels(given) {
+  const { labels } = known();
+  for (const [name, label] of Object.entries(given)) if (label) labels.set(name, label);
 }
 
-export const shownName = (name) => labelsOfGraph().get(String(name)) ?? String(name);
+/** Find out which of these nodes share their label. `find(names)` tells, and is asked of each only until it has. */
+export async function learnNamesakes(names, find) {
+  const { labels, isShared } = known(), unsure = names.filter((name) => labels.has(name) && !isShared.has(name));
+  const namesakes = new Set(unsure.length ? await find(unsure) : []);
+  for (const name of unsure) isShared.set(name, namesakes.has(name));
+  return namesakes.size > 0;
+}
+
+/** What a node may be called in another graph, where its name may be another node's. */
+export const labelOf = (name) => known().labels.get(String(name)) ?? String(name);
+
+export const shownName = (name) => (known().isShared.get(String(name)) ? `${labelOf(name)} [${name}]` : labelOf(name));

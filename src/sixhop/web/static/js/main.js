@@ -6,6 +6,7 @@ import { h, put, retitle } from "./dom.js";
 import { yieldDrafts } from "./drafts.js";
 import { firstLinkView } from "./first_link.js";
 import { nodeView } from "./node.js";
+import { byLabels } from "./nodes.js";
 import { failure, unavailable } from "./notices.js";
 import { playView } from "./play.js";
 import { returnTo } from "./scrolling.js";
@@ -67,7 +68,7 @@ function showHeader(info, shown) {
 
   const chooser = info.graphs.length > 1 && h("select", {
     id: "graph", "aria-label": "Graph",
-    onchange: ({ target }) => visit(linkTo({ graph: target.value, view: shown, ...carried(current()) })),
+    onchange: ({ target }) => visit(linkTo({ graph: target.value, view: shown, ...carried(current()), ...byLabels(carried(current())) })),
   }, info.graphs.map((graph) => h("option", { selected: graph === info.name }, graph)));
   const { name } = info.origin, text = [chooser && name !== info.name && name, ...currency(info.origin)].filter(Boolean).join(", ");
   put(document.getElementById("origin"), chooser || h("strong", {}, name), h("small", { title: text }, text || "undated"));

@@ -1,15 +1,16 @@
 // A node's own page: what it is, its links, and how far it is from everything.
 
 import { carried, change, current, linkTo, queryOf, respell } from "./address.js";
-import { ask } from "./api.js";
+import { ask, learnNodes } from "./api.js";
 import { bars, byDistance } from "./charts.js";
 import { combobox } from "./combobox.js";
 import { announce, h, put, retitle } from "./dom.js";
-import { learnLabels, shownName } from "./labels.js";
+import { shownName } from "./labels.js";
 import { resolved } from "./nodes.js";
 import { keptArea, load } from "./notices.js";
 import { nodeAddress, outsideLink, pageNumber, pager } from "./parts.js";
 import { linkSetSwitch } from "./rules.js";
+import { ARROWS } from "./ties.js";
 import { articleUrl, capitalised, counted, isLive, nounOf, number } from "./words.js";
 
 const LINKS_ON_A_PAGE = 30;
@@ -61,7 +62,7 @@ function aboutCard(info, { name, label, description, tags }) {
   const isOnlyTags = tags.join(", ").startsWith(description);
   const button = (href, text) => h("a.button", { href }, text);
   return h("article.card.about", {},
-    h("h2", {}, outsideLink(url, shownName(name)), label && [" ", h("small", {}, String(name))]),
+    h("h2", {}, outsideLink(url, label ?? name), label && [" ", h("small", {}, String(name))]),
     description && !isOnlyTags && h("p", { dir: "auto" }, description),
     tags.length > 0 && h("ul.row.tags", { "aria-label": "Tags" }, tags.map((tag) => h("li", { dir: "auto" }, tag))),
     h("div.row", {},
@@ -75,7 +76,8 @@ async function linkList(info, state, side, signal) {
   const page = pageNumber(state[side]), offset = (page - 1) * LINKS_ON_A_PAGE;
   const question = { name: state.name, links: state.links, incoming: side === "in", offset, limit: LINKS_ON_A_PAGE };
   const { count, nodes, exact } = await ask("links", question, signal);
-  learnLabels(Object.fromEntries(nodes.map(({ name, label }) => [name, label])));
+  await learnNodes(Object.fromEntries(nodes.map(({ name, label }) => [name, label])));
+  const way = ({ direction }) => info.directed === false && direction !== "both" && `${ARROWS[direction]} `;
   const pages = Math.max(Math.ceil(count / LINKS_ON_A_PAGE), 1);
   if (page > pages) { // The address is older than the graph, or was typed.
     respell({ [side]: pages });
@@ -83,8 +85,9 @@ async function linkList(info, state, side, signal) {
   }
   return h("section.card.chart.neighbours", {},
     h("h2", {}, counted(count, "link"), info.directed !== false && ` ${side}`, !exact && " in this part of the wiki"),
-    h("ul", {}, nodes.map(({ name }) =>
-      h("li", {}, h("a", { href: nodeAddress(name) }, h("bdi", {}, shownName(name)))))),
+    h("ul", {}, nodes.map(({ name, how }) =>
+      h("li", {}, h("a", { href: nodeAddress(name) }, h("bdi", {}, shownName(name))),
+        how?.map((tie) => h("small.tied", { dir: "auto" }, way(tie), tie.text))))),
     pages > 1 && pager(side, `links ${side}`, page, pages, (to) => change({ [side]: to }, { replace: true })));
 }
 

@@ -4,7 +4,7 @@
 import { BANNED, change, current, respell } from "./address.js";
 import { ask } from "./api.js";
 import { h } from "./dom.js";
-import { learnLabels, shownName } from "./labels.js";
+import { labelOf, learnLabels } from "./labels.js";
 import { counted } from "./words.js";
 
 const DESCRIBED_AT_ONCE = 100; // The limit of the API.
@@ -46,6 +46,10 @@ export async function resolved(state, fields, signal, brief = false) {
   return { ...state, ...exact };
 }
 
+/** The nodes of a state by their labels, to go along to another graph. */
+export const byLabels = (state) => Object.fromEntries(["name", ...Object.keys(ROLES)].filter((field) => state[field])
+  .map((field) => [field, [state[field]].flat().map(labelOf)]));
+
 /** Return a row for each name. If the server cannot describe them, the names alone will do. */
 export async function described(names, signal) {
   const rows = [];
@@ -72,7 +76,7 @@ export function nodeSummary({ name, label, description, redirect, links, neighbo
   const aside = redirect ? `from ${redirect}` : label && String(name);
   const near = neighbours?.length ? `, ${neighbours.length < links ? "such as" : "to"} ${neighbours.join(" · ")}` : "";
   return h("span.node", {},
-    h("span", {}, h("bdi", {}, shownName(name)), aside && [" ", h("small", {}, aside)]),
+    h("span", {}, h("bdi", {}, labelOf(name)), aside && [" ", h("small", {}, aside)]),
     description && h("small", { dir: "auto" }, description),
     Number.isInteger(links) && h("small", {}, counted(links, "link") + near));
 }

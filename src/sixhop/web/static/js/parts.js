@@ -3,6 +3,7 @@
 import { carried, current, linkTo } from "./address.js";
 import { h, icon, put } from "./dom.js";
 import { shownName } from "./labels.js";
+import { ARROWS } from "./ties.js";
 import { isWebAddress, number } from "./words.js";
 
 export const figure = (value, unit) => h("div.figure", {}, h("strong", {}, value), " ", h("span", {}, unit));
@@ -23,12 +24,12 @@ export function outsideLink(url, text) {
 /** The address of a node's own page. */
 export const nodeAddress = (name) => linkTo({ view: "node", ...carried(current()), name });
 
-/** A row of nodes, coloured from start to goal. `banning(name)` may give a function that bans one. */
-export function route(path, { banning = () => false, linked = false, finished = true } = {}) {
+/** A row of nodes, coloured from start to goal. `banning(name)` may give a function that bans one. `how` has its links. */
+export function route(path, { banning = () => false, linked = false, finished = true, how } = {}) {
   const last = finished ? path.length - 1 : path.length;
   return h("div.route", {}, path.map((name, index) => {
     const ban = banning(name), text = shownName(name), end = index === 0 || index === last;
-    return h("span.step", { "--along": index / Math.max(last, 1) },
+    return h("span.step", { "--along": index / Math.max(last, 1), "data-arrow": ARROWS[how?.[index - 1]?.direction] },
       h(`${linked ? "a" : "span"}.page${end ? ".fixed" : ""}`, { href: linked && nodeAddress(name) }, h("bdi", {}, text)),
       ban && h("button.ban", { type: "button", title: `Ban ${text}`, "aria-label": `Ban ${text}`, onclick: ban }, icon("ban")));
   }));

@@ -2,11 +2,14 @@
 
 import { change } from "./address.js";
 import { h } from "./dom.js";
+import { shownName } from "./labels.js";
 import { action } from "./notices.js";
 import { outsideLink, pager, route } from "./parts.js";
-import { articleUrl, number, tally } from "./words.js";
+import { rowsOf, tieRow } from "./ties.js";
+import { articleUrl, costText, number, tally } from "./words.js";
 
 export const PAGE_LENGTH = 10;
+const MOST_MEASURED = 100; // The limit of the API.
 const LAST_PAGE = 10_000; // The API skips no more than 100,000 paths.
 
 const turnTo = (page) => change({ page });
@@ -22,25 +25,46 @@ export function pathList(info, answer, page, banning) {
       h("h2", {}, count > 1 ? "The paths" : "The path"),
       count > 1 && h("span.aside", {}, shown + order),
       pages > 1 && pager("top", "paths", page, pages, turnTo)),
-    h("ol", { start: first }, paths.map((path, index) => h("li.card", {},
-      h("span.rank", { "aria-hidden": "true" }, number(first + index)),
-      route(path, { banning, linked: true }),
-      hops(info, path, answer.why?.[index])))),
+    cards(info, answer, first, banning),
     pages > 1 && pager("bottom", "paths", page, pages, turnTo));
 }
 
-function hops(info, path, explained) {
-  if (explained) return h("div.hops", {}, explained.map((hop, i) => hopRow(hop, i / explained.length)));
+/** Under a cost or a strength paths are not counted, so the list grows and has no pages. */
+export const measuredListing = (page) => ({ limit: Math.min(page * PAGE_LENGTH, MOST_MEASURED) });
+
+export function measuredList(info, answer, page, banning, best) {
+  const listed = answer.paths.length, hasMore = listed === page * PAGE_LENGTH && listed < MOST_MEASURED;
+  return h("section.paths", {},
+    h("div.heading", {}, h("h2", {}, listed > 1 ? `The ${listed} ${best} paths` : `The ${best} path`)),
+    cards(info, answer, 1, banning),
+    hasMore && h("div.row", {}, h("button", { id: "more-paths", type: "button", onclick: () => turnTo(page + 1) }, "List more")));
+}
+
+function cards(info, { paths, how, why, costs }, first, banning) {
+  return h("ol", { start: first }, paths.map((path, index) => {
+    const shown = route(path, { banning, linked: true, how: how?.[index] });
+    if (costs) shown.append(h("small.cost", {}, `costs ${costText(costs[index])}`));
+    return h("li.card", {},
+      h("span.rank", { "aria-hidden": "true" }, number(first + index)), shown, hops(info, path, why?.[index], how?.[index]));
+  }));
+}
+
+function hops(info, path, explained, how) {
+  if (explained) return h("div.hops", {}, explained.map((hop, i) => hopRow(hop, how?.[i], i / explained.length)));
+  if (how?.some(({ text }) => text)) return h("div.hops", {}, how.map((tie, i) => tieRow(tie, i / how.length)));
   if (!articleUrl(info, "")) return null;
   return h("div.row.aside", {}, "Open:", path.map((title) => outsideLink(articleUrl(info, title), title)));
 }
 
-function hopRow(hop, along) {
+/** The sentence of a link that was followed backwards is on the page that the path goes on to. */
+function hopRow(hop, tie, along) {
   const place = hop.place && hop.place !== "body" ? hop.place : null;
-  const where = [place, hop.section, hop.redirect && `linked as ${hop.redirect}`].filter(Boolean);
+  const back = tie?.direction === "backward" && hop.source !== tie.source && `links back to ${shownName(hop.target)}`;
+  const where = [back, place, hop.section, hop.redirect && `linked as ${hop.redirect}`].filter(Boolean);
   return h("div.hop", { "--along": along },
-    h("div.source", {}, outsideLink(hop.url, hop.source), h("small", {}, where.join(" · "))),
-    h("p", { dir: "auto" }, hop.sentence !== null && marked(hop), hop.note && h("small", {}, hop.note)));
+    h("div.source", {}, outsideLink(hop.url, shownName(hop.source)), h("small", {}, where.join(" · "))),
+    h("p", { dir: "auto" }, hop.sentence !== null && marked(hop), hop.note && h("small", {}, hop.note)),
+    tie?.text ? rowsOf(tie) : null);
 }
 
 function marked({ sentence, start, words }) {

@@ -1,6 +1,6 @@
 // The Play view: the lobby, a race alone, or a room.
 
-import { change, linkTo, rulesOf, visit } from "./address.js";
+import { change, linkTo, rulesOf, untilChange, visit } from "./address.js";
 import { ask, problem } from "./api.js";
 import { h, put } from "./dom.js";
 import { load } from "./notices.js";
@@ -42,11 +42,15 @@ export function playView(info) {
   return { element, update };
 }
 
+async function drawnEnds(state, signal) {
+  const seed = state.race === "random" ? null : state.race;
+  const race = await ask("race", { seed, difficulty: state.difficulty, ...rulesOf(state) }, signal);
+  return { route: [race.source], goal: race.target };
+}
+
 function drawing(_info, area, state, signal) {
   load(area, signal, "Drawing a race…", async (signal) => {
-    const seed = state.race === "random" ? null : state.race;
-    const race = await ask("race", { seed, difficulty: state.difficulty, ...rulesOf(state) }, signal);
-    change({ race: null, route: [race.source], goal: race.target }, { replace: true });
+    change({ race: null, ...(await drawnEnds(state, signal)) }, { replace: true });
   });
   return { update() {} };
 }
@@ -54,10 +58,13 @@ function drawing(_info, area, state, signal) {
 function lobby(info, area) {
   const form = raceForm(info, info.origin.site ? "An article" : "A name", ownRace);
   const go = (state) => visit(linkTo({ view: "play", ...state }));
-  const drawn = (race) => form.attempt(({ source, target, ...settings }) => go({ ...settings, race }));
   const host = () => form.attempt(async ({ source, target, ...settings }) => go({ ...settings, room: await openRoom() }));
   const offer = (title, text, onclick) =>
     h("button.card.offer", { type: "button", onclick }, h("strong", {}, title), h("span", {}, text));
+
+  /** The lobby stays until there is a race, so that a rule which fails can be mended in it. */
+  const drawn = (race) => form.attempt(({ source, target, ...settings }) =>
+    load(form.trouble, untilChange(), "Drawing a race…", async (signal) => go({ ...settings, ...(await drawnEnds({ ...settings, race }, signal)) })));
 
   function ownRace() {
     const empty = form.boxes.find((box) => !box.value());

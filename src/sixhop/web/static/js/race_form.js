@@ -32,6 +32,7 @@ export function raceForm(info, placeholder, submit) {
   async function attempt(work) {
     respell(rules.pending());
     try {
+      rules.check(current());
       const state = await resolved(current(), [BANNED], new AbortController().signal);
       put(trouble);
       await work({ source: boxes[0].value(), target: boxes[1].value(), difficulty: state.difficulty, ...rulesOf(state) });
@@ -46,9 +47,9 @@ export function raceForm(info, placeholder, submit) {
   function update(state, signal) {
     rules.update(state);
     for (const level of levels) level.checked = level.value === (state.difficulty ?? "medium");
-    resolved(state, [BANNED], signal).then(
-      (exact) => (rules.update(exact), put(trouble)),
-      (error) => signal.aborted || complain(error));
+    resolved(state, [BANNED], signal)
+      .then((exact) => (rules.update(exact), rules.check(exact), put(trouble)))
+      .catch((error) => signal.aborted || complain(error));
   }
 
   return {

@@ -1,8 +1,9 @@
 // A room, as a player or the big screen sees it: the lobby, a countdown, the race and its replay.
 
 import { LIMIT, change, current, linkTo, visit } from "./address.js";
+import { learnNodes } from "./api.js";
 import { announce, h, put, retitle } from "./dom.js";
-import { learnLabels, shownName } from "./labels.js";
+import { shownName } from "./labels.js";
 import { action, notice } from "./notices.js";
 import { racer } from "./racer.js";
 import { keepSecrets, secretsOf, tell, watch } from "./room_api.js";
@@ -54,7 +55,9 @@ export function roomPage(info, area, state, signal) {
     const wasCutOff = banner.hasChildNodes();
     [room, lag] = [news.room, news.now - performance.now() / 1000];
     const round = room.previous ?? room.round;
-    learnLabels({ ...round?.card.labels, ...round?.outcome?.labels });
+    // News cannot wait, so the scene is made again if it turns out to show namesakes.
+    learnNodes({ ...round?.card.labels, ...round?.outcome?.labels })
+      .then((hasNamesakes) => hasNamesakes && room && !signal.aborted && ((scene.key = null), render()));
     put(banner);
     render();
     if (wasCutOff) scene.recover?.();

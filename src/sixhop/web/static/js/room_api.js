@@ -1,8 +1,7 @@
 // Talk to a room. Secrets stay in this browser's storage, and travel only in a header.
 
 import { current } from "./address.js";
-import { fetchReply } from "./api.js";
-import { learnLabels } from "./labels.js";
+import { fetchReply, learnNodes } from "./api.js";
 
 const SILENCE_MS = 12_000; // The server says something every five seconds.
 const RETRY_MS = 1000;
@@ -38,7 +37,7 @@ function request(method, path, secret, body, signal, read) {
 
 export async function tell(method, path, secret, body, signal) {
   const reply = (await request(method, path, secret, body, signal, (response) => response.json())).body;
-  learnLabels(reply.position?.labels ?? {});
+  await learnNodes(reply.position?.labels ?? {});
   return reply;
 }
 

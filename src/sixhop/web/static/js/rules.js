@@ -2,10 +2,11 @@
 // set shows as a switch that is on or as a chip.
 
 import { BANNED, change, current, untilChange } from "./address.js";
-import { ask } from "./api.js";
+import { ask, problem } from "./api.js";
 import { combobox } from "./combobox.js";
 import { h, put } from "./dom.js";
 import { shownName } from "./labels.js";
+import { comparisonBox, measureBox, measuresFor } from "./link_rules.js";
 import { prose } from "./notices.js";
 import { RULES } from "./rule_table.js";
 import { capitalised, counted, nounOf, number } from "./words.js";
@@ -16,6 +17,7 @@ export const including = (list, item) => [...without(list, item), item];
 const STOPS = { name: "via", takes: "nodes", is_list: true, wording: { word: "via", label: "Add a required stop", placeholder: "+ Go through…" } };
 
 const isSwitched = (rule) => rule.takes === "flag" || rule.choices.length > 0;
+const isOfColumns = ({ needs }) => needs === "link-columns";
 const isTrue = (value) => Boolean(value) && !/^(0|f|false|n|no|off)$/i.test(value); // As the server reads it.
 
 /** A flag is one switch, and so is each choice. One without a `label` shows only as a chip. */
@@ -39,13 +41,16 @@ const TYPED = RULES.filter((rule) => !isSwitched(rule));
 export function rulesPanel(info, apply, { race = false } = {}) {
   const has = ({ needs }) => !(needs in info.lacks), obeyed = (rule) => !race || rule.in_races;
   const enter = (changes) => apply({ ...pending(), ...changes });
-  const switches = SWITCHES.filter(({ rule, label }) => label && obeyed(rule)).map((setting) => ruleSwitch(info, setting, enter));
+  const matters = (rule) => rule.effect !== "links" || info.directed !== false; // Links of an undirected graph run both ways.
+  const hasValues = (rule) => !isOfColumns(rule) || (rule.is_list ? info.link_columns : measuresFor(info, rule)).length > 0;
+  const switches = SWITCHES.filter(({ rule, label }) => label && obeyed(rule) && matters(rule)).map((setting) => ruleSwitch(info, setting, enter));
   const inSight = switches.filter(({ setting }) => has(setting));
   const typed = [...(race ? [] : [STOPS]), ...TYPED.filter(obeyed)];
-  const offered = typed.filter((rule) => has(rule) && (!rule.wording.wikis_only || info.origin.site));
+  const offered = typed.filter((rule) => has(rule) && hasValues(rule) && (!rule.wording.wikis_only || info.origin.site));
   const boxes = Object.fromEntries(offered.filter((rule) => rule.is_list).map((rule) => [rule.name, adder(info, rule, () => enter({}))]));
-  const fields = Object.fromEntries(offered.filter((rule) => !rule.is_list).map((rule) => [rule.name, valueBox(rule, enter)]));
-  const elements = (ofNodes) => offered.filter(({ takes }) => (takes === "nodes") === ofNodes).map(({ name }) => (boxes[name] ?? fields[name]).element);
+  const fields = Object.fromEntries(offered.filter((rule) => !rule.is_list).map((rule) => [rule.name, (isOfColumns(rule) ? measureBox(info, rule, enter) : valueBox(rule, enter))]));
+  const { nodes: ofNodes, columns: ofColumns, folded } = Object.groupBy(offered, (rule) => (isOfColumns(rule) ? "columns" : rule.takes === "nodes" ? "nodes" : "folded"));
+  const elements = (rules = []) => rules.map(({ name }) => (boxes[name] ?? fields[name]).element);
   const chips = h("div.row.chips"), summary = h("summary", {}, "More rules");
   const lacks = [
     ...switches.filter(({ setting }) => !has(setting)).map(({ element, setting }) => [element, setting.lack ?? info.lacks[setting.needs]]),
@@ -56,9 +61,10 @@ export function rulesPanel(info, apply, { race = false } = {}) {
   const element = h("div.rules", { role: "group", "aria-label": "Rules" },
     h("div.row", {},
       inSight.map(({ element }) => element),
-      h("div.adders", {}, elements(true))),
+      h("div.adders", {}, elements(ofNodes))),
+    ofColumns && h("div.fields.of-links", {}, elements(ofColumns)),
     h("details", {}, summary,
-      h("div.fields", {}, elements(false)),
+      h("div.fields", {}, elements(folded)),
       lacks.length > 0 && h("dl.lacks", {}, lacks.map(([rule, reason]) => [h("dt", {}, rule), h("dd", {}, prose(reason))]))),
     chips);
 
@@ -77,13 +83,23 @@ export function rulesPanel(info, apply, { race = false } = {}) {
       onclick: () => (summary.focus({ preventScroll: true }), enter(removal)),
     }, h("small", {}, word), " ", h("bdi", {}, text))));
   }
-  return { element, update, pending };
+
+  /** Throw the problem with a rule that is mistyped, or that cannot be applied here. */
+  function check(state) {
+    const mistyped = element.querySelector("input:invalid");
+    if (mistyped) throw problem("invalid", `${mistyped.labels[0].textContent}: ${mistyped.validationMessage}`);
+    for (const { rule, word, text, needs = rule.needs, lack = info.lacks[needs], removal } of chipsOf(state)) {
+      const reason = obeyed(rule) ? needs in info.lacks && lack : "In a race each click counts as one";
+      if (reason) throw problem("unavailable-rule", `The rule “${word} ${text}” cannot be applied. ${reason}`, { removable: true, mend: () => enter(removal) });
+    }
+  }
+  return { element, update, pending, check };
 }
 
 /** Every rule that is set, but those whose switch is `inSight`, with the changes that remove it. */
 export function chipsOf(state, withStops = false, inSight = []) {
   const stops = withStops ? [state.source, state.target, ...state.via] : [];
-  const chip = (rule, text, removal) => ({ kind: rule.effect === "bans" ? "bans" : "plain", word: rule.wording.word, text, removal });
+  const chip = (rule, text, removal) => ({ rule, kind: rule.effect === "bans" ? "bans" : "plain", word: rule.wording.word, text, removal });
   const listed = (rule) => state[rule.name].map((item, index) => ({
     ...chip(rule, rule.takes === "nodes" ? shownName(item) : item, { [rule.name]: state[rule.name].toSpliced(index, 1) }),
     ...(rule.name === BANNED && stops.includes(item) && { kind: "idle", word: "cannot ban a stop:" }),
@@ -92,7 +108,7 @@ export function chipsOf(state, withStops = false, inSight = []) {
   return [
     ...[...(withStops ? [STOPS] : []), ...TYPED].flatMap((rule) => (rule.is_list ? listed : single)(rule)),
     ...SWITCHES.filter((setting) => setting.isOn(state) && !inSight.includes(setting))
-      .map(({ rule, text, set }) => chip(rule, text, set(state, false))),
+      .map(({ rule, text, set, needs, lack }) => ({ ...chip(rule, text, set(state, false)), needs, lack: lack ?? undefined })),
   ];
 }
 
@@ -120,7 +136,9 @@ export function linkSetSwitch(info) {
   return { update, element: isChoice && h("div.row.link-set", {}, element) };
 }
 
-function adder(info, { name: id, takes, wording: { label, placeholder } }, onchoose) {
+function adder(info, rule, onchoose) {
+  const { name: id, takes, wording: { label, placeholder } } = rule;
+  if (isOfColumns(rule)) return comparisonBox(info, rule, onchoose);
   if (takes === "nodes") return combobox(info, { id, label, placeholder, onchoose });
   const tags = async (prefix, signal) => (await ask("tags", { prefix }, signal)).tags
     .map(({ name, nodes }) => ({ name, description: counted(nodes, nounOf(info)) }));
@@ -130,11 +148,12 @@ function adder(info, { name: id, takes, wording: { label, placeholder } }, oncho
 
 const tagSummary = ({ name, description }) => h("span.node", {}, h("bdi", {}, name), h("small", {}, description));
 
-function valueBox({ name, takes, wording }, apply) {
+function valueBox({ name, takes, most, wording }, apply) {
   let typing = AbortSignal.abort(); // What is typed stays until the state changes.
   const input = h("input", {
-    id: name, placeholder: wording.placeholder, ...(takes === "number" && { type: "number", min: 0, inputmode: "numeric" }),
+    id: name, placeholder: wording.placeholder, ...(takes === "number" && { type: "number", min: 0, max: most, inputmode: "numeric" }),
     oninput: () => (typing = untilChange()),
+    oninvalid: () => (input.closest("details").open = true), // A browser says nothing of a box that it cannot show.
     onchange: () => input.reportValidity() && apply({ [name]: input.value || null }),
   });
   return {

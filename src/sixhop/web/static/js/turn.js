@@ -85,7 +85,6 @@ function misfit(shown, typed) {
 function linkList({ links: offered, open_links: open, goal }, link, play, comesFirst) {
   const order = new Intl.Collator(undefined, { numeric: true });
   const links = offered.toSorted((a, b) => (b === goal) - (a === goal) || order.compare(shownName(a), shownName(b)));
-  const namesakes = Map.groupBy(links, shownName);
   const list = h("ul", { onkeydown: walk });
   let matching = [], listed = LISTED_AT_FIRST;
 
@@ -95,8 +94,7 @@ function linkList({ links: offered, open_links: open, goal }, link, play, comesF
     matching = fits.filter(([, fit]) => fit >= 0).sort((a, b) => a[1] - b[1]).map(([name]) => name);
     const hidden = matching.length - listed;
     put(list,
-      matching.slice(0, listed).map((name) => h("li", {},
-        link(name, [h("bdi", {}, shownName(name)), namesakes.get(shownName(name)).length > 1 && h("small", {}, ` ${name}`)]))),
+      matching.slice(0, listed).map((name) => h("li", {}, link(name, h("bdi", {}, shownName(name))))),
       hidden > 0 && h("li.aside", {}, h("button", { type: "button", onclick: listAll }, `Show the other ${number(hidden)}`)),
       typed && !matching.length ? h("li.aside", {}, "No link matches.") : null);
     list.classList.toggle("narrowed", typed !== "");

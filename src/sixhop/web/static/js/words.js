@@ -9,6 +9,12 @@ export function percent(share) {
   return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: digits });
 }
 
+/** Whole numbers stay whole, and the others keep four digits or two decimals. */
+export const costText = (cost) => (cost >= 100 ? number(cost, 2) : cost.toLocaleString("en", { maximumSignificantDigits: 4 }));
+
+/** A value of a link's row, as a rule would have it. It may be a year, so it has no commas. */
+export const valueText = (value) => (typeof value === "string" ? value.replace(/^(\d{4}-\d\d-\d\d)T([\d:.]+)Z$/, "$1 $2") : String(value));
+
 export const span = (low, high) => (low === high ? number(low) : `${number(low)}–${number(high)}`);
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
