@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from sixhop import Graph
 
 # ruff: noqa: F811
-MARKUP = "<img src=x onerror=fail()>"
-expect.set_options(timeout=8_000)  # The first answer may wait for kernels to compile.
+MARKUP = "a <img src=x onerror=fail()>"
+expect.set_options(timeout=60_000)  # The first answer may wait for kernels to compile.
 
 
 @pytest.fixture(scope="module")
