@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from sixhop import Graph
 
 # ruff: noqa: F811
-MARKUP = "a <img src=x onerror=fail()>"
+MARKUP = "<img src=x onerror=fail()>"
 expect.set_options(timeout=60_000)  # The first answer may wait for kernels to compile.
 
 
@@ -109,7 +109,7 @@ def test_namesakes_are_told_apart_and_labels_go_to_another_graph(page, visit):
 
 
 def test_a_room_tells_namesakes_apart_under_link_rules(page, visit, new_browser):
-    visit("twins", view="play", only_links=f"note={MARKUP}")
+    visit("twins", view="play", only_links=f"note=={MARKUP}")
     page.get_by_role("button", name="Host a room").click()
     expect(page.locator("#start")).to_be_visible()
     visit("twins", guest := new_browser(), view="play", room=address(page)["room"])
@@ -120,7 +120,7 @@ def test_a_room_tells_namesakes_apart_under_link_rules(page, visit, new_browser)
     page.locator("#start").click()
     expect(page.locator("main")).to_contain_text("Kim [3]")
     expect(guest.locator("#goal")).to_have_text("Kim [3]")
-    expect(guest.locator(".terms")).to_contain_text(f"only links with note={MARKUP}")
+    expect(guest.locator(".terms")).to_contain_text(f"only links with note=={MARKUP}")
     follow(guest, "Ann")
     expect(guest.locator("article h2")).to_have_text("Ann")
 

@@ -43,7 +43,12 @@ class Comparison(NamedTuple):
         return cls(column, "=" if operator == "==" else operator, value)
 
     def __str__(self) -> str:
-        return "".join(self)
+        """
+        >>> print(Comparison.parse("age == <18"))
+        age==<18
+        """
+        doubled = self.operator == "=" and self.value[0] in "<=>"
+        return f"{self.column}{self.operator}{'=' * doubled}{self.value}"
 
 
 def folded(text: str) -> str:

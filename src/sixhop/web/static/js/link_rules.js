@@ -23,7 +23,8 @@ export function comparisonBox(info, { name: id, wording: { label } }, onchoose) 
     id, list: texts.id, dir: "auto", autocomplete: "off", spellcheck: "false",
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && (event.preventDefault(), add()),
   });
-  const value = () => input.value.trim() && column.value + operator.value + input.value.trim();
+  const doubled = (text) => (operator.value === "=" && /^[<=>]/.test(text) ? `=${text}` : text); // Or `=<` would be taken for a slip.
+  const value = () => input.value.trim() && column.value + operator.value + doubled(input.value.trim());
   const add = () => (value() ? onchoose() : input.focus());
   const clear = () => (input.value = "");
 
