@@ -76,7 +76,7 @@ def test_each_box_has_its_own_choice_among_all_namesakes(page, visit):
     expect(page.locator(".notice h2")).to_have_text("Which one is the end?")
     assert (address(page)["source"], address(page)["target"]) == (["101"], ["Kim"])
     choices.filter(has_text="102").click()
-    expect(first_path(page)).to_have_text(["Kim", "Di", "Cy", "Kim"])
+    expect(first_path(page)).to_have_text(["Kim [101]", "Di", "Cy", "Kim [102]"])
 
 
 def test_a_few_neighbours_are_not_given_as_all(page, visit):

@@ -253,7 +253,7 @@ RULES = (
         Takes.TEXT,
         Effect.COST,
         "Find the path whose links add up to the least in this link column.",
-        Wording("cheapest by", "Cheapest by", "Links", unmeasured="no value"),
+        Wording("cheapest by", "Cheapest by", "None", unmeasured="no value"),
         metavar="COLUMN",
         needs="link-columns",
     ),
@@ -266,7 +266,7 @@ RULES = (
         Wording(
             "strongest by",
             "Strongest by",
-            "Links",
+            "None",
             also_offers="rows",
             note="Each link costs 1 / {}",
             unmeasured="no value above 0",

@@ -9,7 +9,7 @@ const OPERATORS = { "=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">="
 const FOR_TEXT = ["=", "!="];
 const MEASURES = RULES.filter(({ effect }) => effect === "cost");
 
-/** The cost or the strength that a state has, as its rule and its column. */
+/** What a state measures paths by, as its rule and its column. */
 export const measureOf = (state) => MEASURES.map((rule) => ({ rule, column: state[rule.name] })).find(({ column }) => column);
 
 const option = (value, text = value) => h("option", { value }, text);
@@ -47,7 +47,7 @@ export function comparisonBox(info, { name: id, wording: { label } }, onchoose) 
   return { value, clear, element: h("div.comparison", {}, h("label", { for: id }, label), h("div", {}, parts)) };
 }
 
-/** What a rule can measure by. The number of rows is a strength, and no cost. */
+/** What a rule can measure by. */
 export function measuresFor(info, rule) {
   const numbers = info.link_columns.filter(({ kind }) => kind === "number").map(({ name }) => name);
   return [...new Set([...numbers, rule.wording.also_offers].filter(Boolean))];

@@ -29,7 +29,7 @@ export function pathList(info, answer, page, banning) {
     pages > 1 && pager("bottom", "paths", page, pages, turnTo));
 }
 
-/** Under a cost or a strength paths are not counted, so the list grows and has no pages. */
+/** Measured paths are not counted, so the list grows and has no pages. */
 export const measuredListing = (page) => ({ limit: Math.min(page * PAGE_LENGTH, MOST_MEASURED) });
 
 export function measuredList(info, answer, page, banning, best) {
