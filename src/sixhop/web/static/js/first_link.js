@@ -35,7 +35,7 @@ export function firstLinkView(info) {
     const shown = await load(chain, signal, "Following links…", async (signal) => {
       const state = await resolved(typed, ["start", "until"], signal, isLive(info));
       showForm(state);
-      if (!state.start) return h("p.card.aside", {}, "Choose an article to see its chain.");
+      if (!state.start) return h("div.card.aside", {}, "Choose an article to see its chain.");
       return chainCard(info, await ask("first-link", { start: state.start, until: state.until }, signal));
     });
     if (shown && !isFirst) chain.scrollIntoView({ block: "nearest" });
@@ -64,7 +64,7 @@ function chainCard(info, { chain, ending, goal, loops_to: loopsTo }) {
 }
 
 async function report(info, until, signal) {
-  if (info.lacks.roads) return h("p.card.aside", {}, prose(info.lacks.roads));
+  if (info.lacks.roads) return h("div.card.aside", {}, prose(info.lacks.roads));
   const roads = await ask("roads", { until }, signal).catch((error) => {
     if (error.code !== "unknown-name") throw error; // The chain's place already says so.
   });
