@@ -57,7 +57,7 @@ def remove(location: str) -> None:
 
 def starts_with(location: str, prefix: bytes) -> bool:
     with reaching(location) as (system, path):
-        return system.isfile(path) and system.cat_file(path, 0, len(prefix)) == prefix
+        return system.isfile(path) and system.cat_file(path, start=0, end=len(prefix)) == prefix
 
 
 def download(location: str, copy: Path) -> None:
