@@ -47,7 +47,7 @@ def started(command, port=None, address="127.0.0.1", **options):
     """Run a program, and wait until it listens if it has a `port`."""
     with subprocess.Popen([*map(str, command)], stdin=subprocess.DEVNULL, **options) as process:
         try:
-            deadline = time.monotonic() + 180
+            deadline = time.monotonic() + 90
             while port and not _listens(address, port):
                 assert process.poll() is None, f"{command} ended"
                 assert time.monotonic() < deadline, f"{command} does not listen"
