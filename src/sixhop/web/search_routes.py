@@ -4,6 +4,7 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 from fastapi import Query, Request, Response
@@ -46,7 +47,10 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
             why=ask.why,
             longer=ask.longer,
         ).to_json()
-        return found | {"note": for_the_web(found["note"])} if found.get("note") else found
+        for noted in found, *chain.from_iterable(found.get("why") or ()):
+            if noted.get("note"):
+                noted["note"] = for_the_web(noted["note"])
+        return found
 
     return await _timed(chosen.pool(request, ask.stops, ask), search)
 

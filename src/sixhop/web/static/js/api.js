@@ -18,7 +18,7 @@ export async function fetchReply(route, parameters, signal, read, options = {}) 
     body = await (response.ok ? read(response) : response.json().catch(() => null));
   } catch {
     signal?.throwIfAborted();
-    throw problem("unreachable", "The server does not answer. Is `sixhop serve` still running?");
+    throw problem("unreachable", "The server does not answer. The network may be down, or `sixhop serve` may have stopped");
   }
   if (response.ok) return { body, response };
   if (body?.code) throw problem(body.code, body.message, body);
