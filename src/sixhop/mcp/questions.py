@@ -79,7 +79,7 @@ class Questions:
 
         The server's cost or strength is left out of work that measures nothing.
         """
-        changes = {
+        changes: dict[str, Any] = {
             rule.name: rule.unset for rule, _ in in_force(self._rules) if not work.obeys(rule)
         }
         for rule, value in in_force(asked):
