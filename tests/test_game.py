@@ -8,7 +8,17 @@ import networkx as nx
 import pytest
 from fastapi.testclient import TestClient
 
-from sixhop import FunctionGraph, Graph, InputError, Rules, Wiki, score_route, score_table
+from sixhop import (
+    FunctionGraph,
+    Graph,
+    InputError,
+    Rules,
+    Wiki,
+    run_tasks,
+    score_route,
+    score_table,
+)
+from sixhop.mediawiki.network import status
 from sixhop.race.play.game import Game, Hint
 from sixhop.race.play.moves import Move
 from sixhop.web.app import create_app
@@ -63,6 +73,28 @@ def test_random_play_agrees_with_networkx(source, tmp_path):
             written.counted,
             left.get(start),
         )
+
+
+def test_a_race_that_has_used_the_cache_is_not_live(sample_wiki, tmp_path, monkeypatch):
+    monkeypatch.setattr(status, "BRIEFLY", status.JOBS_TAKE)
+
+    def open_wiki(cache):
+        return Wiki(sample_wiki.url, per_minute=6e5, cache=cache)
+
+    with open_wiki(tmp_path / "cache") as wiki:
+        wiki.links_from("Mars")
+    with open_wiki(tmp_path / "cache") as wiki:
+        game = Game(wiki, "Venus", "Neptune")
+        assert "live at" in str(game.origin)
+        game.click("Mars"), game.links
+        assert "cached" in str(game.origin)
+        game.click("Sun"), game.give_up()
+        assert "cached" in str(game.score().origin)
+    with open_wiki("off") as wiki:
+        tasks, journal = [("Venus", "Neptune")], tmp_path / "journal"
+        first, again = (run_tasks(wiki, tasks, "optimal", journal=journal) for _ in range(2))
+        assert "earlier run" not in str(first.report().origin)
+        assert again.report().origin.note == "with games of an earlier run"
 
 
 def test_a_live_wiki_plays_like_its_file(sample_wiki):

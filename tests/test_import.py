@@ -1,6 +1,7 @@
 import csv
 import gzip
 import shutil
+from dataclasses import replace
 
 import pytest
 from wikis import write_dump
@@ -38,6 +39,15 @@ def test_every_wikispeedia_game_has_the_distance_that_snap_found(data, wikispeed
     )
     assert len(games) == 51_301
     assert distances.tolist() == [int(game["snap_distance"]) for game in games]
+
+
+def test_text_links_that_lack_another_script_are_refused_beside_sql(data):
+    info = Graph.from_files(data / "sql/ltgwiki").info
+    site = replace(info.origin.site, language="uz")
+    uzbek = replace(info, origin=replace(info.origin, site=site))
+    assert (info.link_set("text"), uzbek.link_set(None)) == ("text", "all")
+    with pytest.raises(InputError, match="across its scripts"):
+        uzbek.link_set("text")
 
 
 def test_sql_and_xml_together_give_both_link_sets(data):

@@ -98,6 +98,17 @@ def test_a_link_in_the_other_script(dump, wiki, written, title):
     assert graph.why(["A", title])[0].words == written
 
 
+@pytest.mark.parametrize(
+    ("wiki", "written", "exact"),
+    [("uz", "Тошкент", False), ("tg", "Тошкент", False), ("uz", "B", True), ("en", "Red", True)],
+)
+def test_a_link_that_may_be_in_a_script_without_a_converter(dump, wiki, written, exact):
+    pages = page("A", f"[[B]] [[{written}]]"), page("B", "[[Toshkent]]"), page("Toshkent")
+    graph = Graph.from_files(dump(*pages, wiki=f"{wiki}wiki"))
+    assert graph.answer("A", "Toshkent").exact is graph.answer("Toshkent", "A").exact is exact
+    assert ("none across scripts" in str(graph.origin)) is not exact
+
+
 def test_an_export_of_chosen_pages_is_partial(dump):
     pages = page("Cat", "A [[mammal]], unlike a [[dog]]."), page("Dog")
     assert not Graph.from_files(dump(*pages)).origin.partial

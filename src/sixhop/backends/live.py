@@ -66,7 +66,9 @@ class LiveBackend(LinkBackend[str]):
         if self._held:
             times += filter(None, [self._held.origin.as_of])
             note = f"from {url}, with the pages in {self._held.origin}"
-        return replace(self._origin, note=note, as_of=min(times, default=None))
+        return replace(
+            self._origin, note=note, as_of=min(times, default=None), cached_at=api.cached_at
+        )
 
     @cached_property
     def pages(self) -> LivePages:

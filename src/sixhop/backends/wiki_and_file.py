@@ -53,7 +53,9 @@ class WikiAndFileBackend:
             note = f"the file's links, with text {self._live.origin.note}"
         if self.pages.changed:
             note = "out of date, so searched around links that the wiki no longer has"
-        return replace(origin, note=note, partial=bool(self.pages.changed))
+        return replace(
+            origin, note=note, partial=bool(self.pages.changed), cached_at=self._live.api.cached_at
+        )
 
     def lacks(self, feature: Feature) -> bool:
         if feature in OF_FILES - {Feature.NATURAL}:  # These are asked of the graph alone.

@@ -103,7 +103,8 @@ def heading(text: str) -> tuple[str, str]:
 
 
 def source_note(origin: object, doubt: str = "shorter paths may exist") -> Styled:
-    caveat = f" It lacks some pages, so {doubt}." * getattr(origin, "partial", False)
+    lack = "pages or links" if getattr(origin, "misses_other_script", False) else "pages"
+    caveat = f" It lacks some {lack}, so {doubt}." * getattr(origin, "partial", False)
     return styled(f"From {origin}.{caveat}", dim=True)
 
 

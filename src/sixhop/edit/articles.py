@@ -1,6 +1,7 @@
 """Write the first links of a graph's articles after edits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -77,6 +78,9 @@ def link_targets(edits: Edits, sources: np.ndarray, written: list[str]) -> np.nd
         readings += titles
     for row, node in zip(rows, edits.nodes(readings).tolist(), strict=True):
         targets[row] = node if targets[row] == UNKNOWN else targets[row]
+    origin = edits.origin
+    if origin.text_only and origin.misses_other_script and (targets[rows] == UNKNOWN).any():
+        edits.origin = replace(origin, partial=True)
     return targets
 
 

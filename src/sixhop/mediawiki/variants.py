@@ -6,9 +6,9 @@ from functools import cache
 
 from sixhop.base import extras
 
-LANGUAGES = frozenset(
-    ("ban", "crh", "gan", "iu", "kk", "ku", "sh", "shi", "sr", "tg", "uz", "wuu", "zh")
-)
+# MediaWiki converts these, and sixhop does not.
+UNCONVERTED = frozenset(("ban", "crh", "iu", "kk", "ku", "mni", "shi", "tg", "tly", "uz", "zgh"))
+LANGUAGES = UNCONVERTED | {"gan", "sh", "sr", "wuu", "zh"}
 
 _CHINESE = (
     "t2s",

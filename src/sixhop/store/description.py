@@ -6,7 +6,7 @@ a default for those that are missing. Only a change of meaning takes a new versi
 """
 
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
@@ -16,6 +16,7 @@ from sixhop.store.info import (
     LABEL,
     LEVEL,
     PARENT,
+    RED_LINKS,
     Column,
     Info,
     LinkColumn,
@@ -45,8 +46,11 @@ def describe(info: Info) -> Json:
 
 def read_info(container: Container) -> Info:
     stored = upgrade(container.version, container.description, container.sections)
+    origin = _origin(stored["origin"] | {"text_only": "all" not in stored["link_sets"]})
+    if origin.text_only and origin.misses_other_script and stored.get("dropped", {}).get(RED_LINKS):
+        origin = replace(origin, partial=True)
     return Info(
-        origin=_origin(stored["origin"] | {"text_only": "all" not in stored["link_sets"]}),
+        origin=origin,
         **{key: stored[key] for key in _AS_THEY_ARE if key in stored},
         columns=tuple(
             Column(column["name"], Values(column["values"]), column["section"])

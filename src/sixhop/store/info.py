@@ -45,6 +45,7 @@ class LinkColumn(NamedTuple):
     kind: LinkKind
 
 
+RED_LINKS = "links that lead to no article"  # As `Info.dropped` counts them.
 LABEL = Column("label", Values.TEXT, "labels")
 DESCRIPTION = Column("description", Values.TEXT, "descriptions")
 TAGS = Column("tags", Values.TAGS, "tags")
@@ -91,6 +92,12 @@ class Info:
         check_link_set_name(name)
         if name not in self.link_sets:
             raise InputError(f"{self.origin.name} lacks the link set {name}: {LINK_SETS[name]}")
+        beside_sql = name == "text" and self.dropped.get(f"{RED_LINKS} in text")
+        if beside_sql and self.origin.misses_other_script:
+            raise InputError(
+                f"The link set text of {self.origin.name} lacks the links across its scripts. Ask"
+                " the live wiki, or import the XML dump alone, whose answers say partial"
+            )
         return name
 
     def without_rows(self) -> "Info":

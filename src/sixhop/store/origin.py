@@ -1,11 +1,13 @@
 """Where a graph came from."""
 
+import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from sixhop.base.typedefs import Json
 from sixhop.mediawiki.site import Site
+from sixhop.mediawiki.variants import UNCONVERTED
 
 PART, EDITED = "a part", "edited"  # Notes on how a graph differs from its source.
 _NEXT_NOTE = re.compile(rf"; (?={PART}|{EDITED}(?:;|$))")  # A name may hold a semicolon.
@@ -48,6 +50,8 @@ class Origin:
     listed: str | None = None  # When a check was last tried.
     # Of RDF: which IRI each type and tag stands for, both as digests, so that updates agree.
     terms: dict[str, str] = field(default_factory=dict, compare=False)
+    # When the oldest data that came from a cache was fetched, by this machine's clock.
+    cached_at: float | None = field(default=None, compare=False)
 
     @property
     def notes(self) -> list[str]:
@@ -63,6 +67,22 @@ class Origin:
     def rendered(self) -> bool:
         """Whether its articles were read as readers see them, and so show all their links."""
         return self.kind in (Kind.PAGES, Kind.ZIM, Kind.CRAWL, Kind.LIVE)
+
+    @property
+    def misses_other_script(self) -> bool:
+        """Whether a link in its wikitext that matches no title may mean one in another script."""
+        return self.kind == Kind.DUMP and bool(self.site and self.site.language in UNCONVERTED)
+
+    def weaker(self, other: "Origin") -> "Origin":
+        """Return what to cite for work that rests on two readings of one source."""
+
+        def doubt(each: Origin) -> tuple[bool, float, bool]:
+            return each.partial, -(each.cached_at or math.inf), each.as_of is not None
+
+        if other is self or doubt(other) >= doubt(self):
+            return other
+        # An age that was worked out earlier no longer holds.
+        return replace(self, note=self.note and re.sub(r"\bcached .*? ago", "cached", self.note))
 
     def succeeds(self, old: "Origin") -> bool:
         """Whether this can be a later state of `old`: the same wiki and kind of source."""
@@ -84,7 +104,8 @@ class Origin:
         earlier = self.checked != self.as_of and self.checked
         checked = earlier and f"last checked whole {_minute(earlier)}"
         links = self.text_only and "only the links written in the text"
-        details = [dump, self.note, current, checked, links, self.partial and "partial"]
+        scripts = links and self.partial and self.misses_other_script and "none across scripts"
+        details = [dump, self.note, current, checked, links, scripts, self.partial and "partial"]
         known = ", ".join(detail for detail in details if isinstance(detail, str))
         return f"{self.name} ({known})" if known else self.name
 
@@ -93,6 +114,7 @@ class Origin:
 
     def to_json(self) -> Json:
         fields = {key: value for key, value in vars(self).items() if key != "terms" or value}
+        del fields["cached_at"]
         return {**fields, "site": self.site and self.site.to_json()}
 
 

@@ -102,7 +102,7 @@ def _candidates(
     if (kind or words.is_time(name)) and PLAIN.fitted(glance) is not None:
         least = _LEAST_SECONDS if kind or words.is_time(name, surely=True) else UNIX_SECONDS.start
         some = _some_numbers(parts)
-        usual = int(min(np.median(abs(some)), _EXACT_IN_A_FLOAT)) if len(some) else 0
+        usual = int(min(float(np.median(abs(some))), _EXACT_IN_A_FLOAT)) if len(some) else 0
         times += [[_SERIAL]] * (usual in _USUAL_SERIALS and bool(kind or words.is_day(name)))
         times += [[_DIGITS]] * (18_000_000 < usual < 21_000_000)
         if usual >= _MOST_SECONDS and _reach_back_to_1970(some):

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from sixhop.race.draw.task_files import pairs_in
 from sixhop.race.play.game import Game, version_of
 from sixhop.race.play.moves import Back
 from sixhop.sources.files import permissions
+from sixhop.store.origin import Kind
 from sixhop.tables import Records
 
 RESULTS = pa.schema(
@@ -71,6 +72,8 @@ class Run:
             )
         played = self._journal.games if self._journal else []
         self._results = {Task(*game["task"]): _without_steps(game) for game in played}
+        self._origin = graph.origin
+        self._is_resumed = bool(played)
 
     @property
     def pending(self) -> list[Task]:
@@ -86,6 +89,7 @@ class Run:
     ) -> None:
         """Keep a game that has ended. `notes` has what the agent noted on each step."""
         score = game.score()
+        self._origin = self._origin.weaker(score.origin)
         times = [move.seconds for move in game.moves if move.action in ("click", "back")]
         steps = [
             _noted(asdict(click) | {"seconds": round(seconds, 3)}, notes[at] if notes else {})
@@ -126,7 +130,10 @@ class Run:
         results = [self._results[task] for task in self.tasks if task in self._results]
         played = [result for result in results if result["status"] != ERROR]
         self._compare_distances()
-        return report(self._graph.origin, played, len(results) - len(played))
+        origin = self._origin
+        if self._is_resumed and origin.kind == Kind.LIVE:
+            origin = replace(origin, note="with games of an earlier run", as_of=None)
+        return report(origin, played, len(results) - len(played))
 
     def _check(self) -> None:
         """Find a bad name or rule now, and not after hours of play."""

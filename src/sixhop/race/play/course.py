@@ -1,7 +1,7 @@
 """What is true of one race on any source: where clicks lead, and how far the goal is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -59,6 +59,7 @@ class Course:
     """It speaks in names, since only a file keeps its numbers from one question to the next.
 
     It remembers only the distances that it was asked for, and the names that match no page.
+    Its `origin` holds for all that it has read so far.
     """
 
     def __init__(self, graph: Searchable, start: Name, goal: Name, rules: Rules | None) -> None:
@@ -68,12 +69,13 @@ class Course:
         self._invented: set[Name] = set()
         with graph.question() as backend:
             ends = backend.resolve([start, goal])
-            self.origin, (self.start, self.goal) = backend.origin, map(backend.name, ends)
+            self.start, self.goal = map(backend.name, ends)
             self._start_is_banned = backend.search(self._rules).bans(np.array(ends[:1]))[0]
+            self.origin = backend.origin
 
     def pages(self, names: Sequence[Name]) -> list[Name]:
         """Return the page that each name means. An invented name stays as it is."""
-        with self._graph.question() as backend:
+        with self._question() as backend:
             nodes = zip(names, self._look_up(backend, names), strict=True)
             return [name if node < 0 else backend.name(node) for name, node in nodes]
 
@@ -85,7 +87,7 @@ class Course:
 
     def click(self, page: Name, name: Name) -> tuple[Name, str | None]:
         """Return the page that `name` means, and why it cannot be clicked on `page`, if so."""
-        with self._graph.question() as backend:
+        with self._question() as backend:
             (node,) = self._look_up(backend, [name])
             if node < 0:
                 return name, MISSES[node]
@@ -98,7 +100,7 @@ class Course:
 
     def links(self, page: Name, limit: int | None) -> list[Name]:
         """Return the pages that may be clicked, in an order that owes nothing to the goal."""
-        with self._graph.question() as backend:
+        with self._question() as backend:
             return backend.names_of(self._legal(backend, page)[:limit])
 
     def left(self, page: Name) -> int | None:
@@ -111,7 +113,7 @@ class Course:
         """Return a shortest route to the goal, or an empty one."""
         if page in self._invented or self.goal in self._invented:
             return []
-        with self._graph.question() as backend:
+        with self._question() as backend:
             search = backend.search(self._rules)
             here, start, goal = backend.resolve([page, self.start, self.goal])
             way = _route(search, here, goal, natural)
@@ -123,13 +125,13 @@ class Course:
             return [*map(backend.name, way)]
 
     def labels(self, pages: Iterable[Name]) -> dict[Name, str]:
-        with self._graph.question() as backend:
+        with self._question() as backend:
             known = [page for page in dict.fromkeys(pages) if page not in self._invented]
             return labels_of(backend, backend.resolve(known))
 
     def prose(self, page: Name) -> Prose:
         """Return an article's paragraphs, headings and list items, if the source has them."""
-        with self._graph.question() as backend:
+        with self._question() as backend:
             if not (article := _article(backend, page)):
                 return []
             legal = set(self._legal(backend, page).tolist())
@@ -143,8 +145,16 @@ class Course:
     @cached_property
     def description(self) -> str | None:
         with suppress(MissingPageError):
-            return self._graph.description(self.goal)
+            description = self._graph.description(self.goal)
+            self.origin = self.origin.weaker(self._graph.origin)
+            return description
         return None
+
+    @contextmanager
+    def _question(self) -> Iterator[Backend]:
+        with self._graph.question() as backend:
+            yield backend
+            self.origin = self.origin.weaker(backend.origin)
 
     def _look_up(self, backend: Backend, names: Sequence[Name]) -> list[int]:
         nodes = _look_up(backend, names)

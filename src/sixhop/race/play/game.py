@@ -30,6 +30,7 @@ from sixhop.race.play.moves import (
 )
 from sixhop.race.play.score import Score, score_of
 from sixhop.sources.graph import Graph
+from sixhop.store.origin import Origin
 
 BLOCK_MARKS = {"paragraph": "", "heading": "## ", "item": "- "}
 
@@ -86,7 +87,7 @@ class Game:
         limits = {max_clicks, checked(rules).max_distance}
         self.max_clicks = min((limit for limit in limits if limit is not None), default=None)
         self.max_seconds, self.max_hints = max_seconds, max_hints
-        self.origin, self.start, self.goal = course.origin, course.start, course.goal
+        self.start, self.goal = course.start, course.goal
         self.version = version_of(graph)
         self.moves: list[Move] = []
         self.steps: list[Step] = []
@@ -96,6 +97,11 @@ class Game:
         self._clock, self._started = clock, clock() if started is None else started
         self._ending: str | None = None
         self._check_end()
+
+    @property
+    def origin(self) -> Origin:
+        """Where the pages came from. A game that has used a wiki's cache is not called live."""
+        return self._course.origin
 
     @property
     def page(self) -> Name:

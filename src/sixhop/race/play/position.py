@@ -63,17 +63,18 @@ def turn(game: Game) -> Turn:
     links = every[:MAX_LINKS] + [game.goal] * (game.goal in every[MAX_LINKS:])
     hinted = [game.last_hint.best] if game.last_hint and game.last_hint.best is not None else []
     labels = game.labels([*game.visited, game.goal, *hinted, *links])
-    ends = str(game.page), str(game.goal)
-    return Turn(game.origin, *ends, [*map(str, links)], len(every), game.prose, labels)
+    ends, prose = (str(game.page), str(game.goal)), game.prose
+    return Turn(game.origin, *ends, [*map(str, links)], len(every), prose, labels)
 
 
 def position(game: Game) -> Position:
     """Return all that a player may know of their game."""
-    done = game.done
+    done, description = game.done, game.description
+    score = game.score() if done else None
     return Position(
         **vars(turn(game)),
         source=str(game.start),
-        description=game.description,
+        description=description,
         version=game.version,
         path=[*map(str, game.path)],
         trail=[*map(str, game.trail)],
@@ -85,5 +86,5 @@ def position(game: Game) -> Position:
         hints=game.hints,
         hint=game.last_hint,
         done=done,
-        score=game.score() if done else None,
+        score=score,
     )

@@ -127,16 +127,17 @@ def score_of(
         (page for click in clicks for page in (click.target, click.best) if page is not None),
     )
     legal = [step for step in steps if step.legal]
+    distance, labels = course.left(course.start), course.labels(seen)
     return Score(
-        course.origin,
+        course.origin,  # Read last, as it covers only the work that is done.
         course.start,
         course.goal,
         status,
-        course.left(course.start),
+        distance,
         sum(step.waste(back) for step in legal),
         clicks,
         way(course.start) or None,
-        course.labels(seen),
+        labels,
         sum(step.cost(back) for step in legal),
         len(steps) - len(legal),
         hints,

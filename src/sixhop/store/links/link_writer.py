@@ -13,6 +13,7 @@ from sixhop.base.threads import ordered_map
 from sixhop.kernels.search.links import SPARE_BYTES, WIDTH_BITS
 from sixhop.kernels.store import packing
 from sixhop.store.container import ContainerWriter
+from sixhop.store.info import RED_LINKS
 from sixhop.store.spill import Extent, Spill
 
 BLOCK_KEYS = 1 << 21
@@ -20,7 +21,7 @@ BUCKET_KEYS = 1 << 19
 MAX_BUCKETS = 1 << 12  # More would cut each block into pieces too small to read back quickly.
 DROPPED = {
     packing.FROM_NO_NODE: "links from redirects or unknown pages",
-    packing.TO_NO_NODE: "links that lead to no article",
+    packing.TO_NO_NODE: RED_LINKS,
     packing.TO_ITSELF: "self-links",
 }
 
