@@ -9,6 +9,7 @@ from benchmarks.measure import each_microseconds, report
 from sixhop import Graph
 
 TAG_SIZES = 100, 1000, 10_000, 100_000
+WARMING_PAIRS = 20_000  # Enough to touch the pages of the file that searches read.
 
 
 def _drawn(graph: Graph, rng: np.random.Generator, count: int, size: int) -> list[list[object]]:
@@ -37,6 +38,7 @@ def groups(file: Path, questions: int, peer_pairs: int, seed: int) -> None:
     """Time the three questions on a graph FILE, each in turns with a single `path`."""
     rng = np.random.default_rng(seed)
     graph = _tagged(Graph.open(file), rng)
+    graph.distances(*zip(*_drawn(graph, rng, WARMING_PAIRS, 2), strict=True))
     asks = {
         f"nearest 5 of {size:,}": (1, lambda names, size=size: graph.nearest(*names, str(size)))
         for size in TAG_SIZES
