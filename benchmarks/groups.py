@@ -63,7 +63,11 @@ def groups(file: Path, questions: int, peer_pairs: int, seed: int) -> None:
 
 def _beside_igraph(graph: Graph, pairs: list[list[object]]) -> None:
     """igraph can only count all the paths, so sixhop is timed on that too."""
-    peer, numbers = graph.to_igraph(), {name: number for number, name in enumerate(graph)}
+    import igraph
+
+    links = np.concatenate([np.column_stack(ends) for ends in graph.numbered.links().blocks()])
+    peer = igraph.Graph(len(graph), links, directed=True)
+    numbers = {name: number for number, name in enumerate(graph)}
     pairs = [pair for pair in pairs if graph.distance(*pair) != 1]
     found, counts = [], []
     three = each_microseconds(graph.independent_paths, pairs)

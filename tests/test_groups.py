@@ -14,6 +14,7 @@ from networkx.algorithms.approximation import steiner_tree
 from sixhop import FunctionGraph, Graph, InputError, Rules, cli
 from sixhop.backends import sweeps
 from sixhop.mcp.questions import Questions
+from sixhop.query import independent
 from sixhop.query.nearest import nearest
 from sixhop.query.rules import NO_RULES
 from sixhop.web.app import create_app
@@ -170,8 +171,9 @@ def test_independent_paths_are_as_many_as_exist_and_the_cut_separates(case):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_paths_are_rerouted_where_the_shortest_blocks_the_others(seed):
+def test_paths_are_rerouted_where_the_shortest_blocks_the_others(seed, monkeypatch):
     """Lanes with short cuts between them, which the first paths take."""
+    monkeypatch.setattr(independent, "JUMP_REACH", seed % 4)
     rng, lanes = random.Random(seed), range(4)
     oracle = nx.DiGraph()
     for lane in lanes:

@@ -62,11 +62,6 @@ def links(
         name, within, incoming=incoming, rules=rules, limit=_limit(limit, as_json)
     )
     terminal.show_result(found, _listing_lines, as_json)
-    if rules.only_tags and not found.count:
-        terminal.tell(
-            "--only-tag also bans the nodes between. To find the closest with a tag, ask"
-            f" `sixhop nearest` with --tag{' and --in' * incoming}."
-        )
 
 
 @click.command()
@@ -211,6 +206,7 @@ def _listing_lines(found: "Listing") -> Iterator[str]:
             yield styled(f"{counted(distance, 'link')} away", bold=True)
         for each in level:
             yield from _neighbour_lines(each, found.labels)
+    yield from [found.note] if found.note else ()
     total = counted(found.count, "article" if found.origin.site else "node")
     if len(found.around) > 1:
         total += f" common to {' and '.join(labelled(name, found.labels) for name in found.around)}"

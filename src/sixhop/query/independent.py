@@ -27,6 +27,9 @@ from sixhop.query.why import Hop
 from sixhop.store.origin import Origin
 
 Route = list[int]
+# A search for a jump starts and ends at so many nodes of each path, and reaches the rest through
+# those. With them all, each jump would cost the length of the paths.
+JUMP_REACH = 8
 _ARRIVING, _LEAVING = range(2)  # A node's two halves, between which only one path fits.
 
 
@@ -75,6 +78,7 @@ def independent_paths(
         flow = _Flow(backend.search(rules), source, target)
         while len(flow.routes) < limit and flow.grow():
             pass
+        flow.tighten()
         cut[:] = flow.cut
         return sorted(flow.routes, key=len)
 
@@ -93,11 +97,54 @@ def independent_paths(
     ).under(rules)
 
 
+class _Lanes:
+    """The inner nodes of the paths so far. Each path is freed up to one node, which is closed."""
+
+    def __init__(self, routes: list[Route]) -> None:
+        self._lanes = [route[1:-1] for route in routes if len(route) > 2]
+        self._places = {
+            node: (number, place)
+            for number, lane in enumerate(self._lanes)
+            for place, node in enumerate(lane)
+        }
+        self._reached = [0] * len(self._lanes)
+        self.freed_by: dict[int, Route] = {}  # The jump that landed past a node.
+
+    def around(self, reach: int) -> tuple[list[int], list[int], list[int]]:
+        """Return the closed nodes, and up to `reach` of those before and of those after each."""
+        closed, freed, ahead = [], [], []
+        for lane, place in zip(self._lanes, self._reached, strict=True):
+            closed.append(lane[place])
+            freed += lane[max(place - reach, 0) : place]
+            ahead += lane[place + 1 : place + 1 + reach]
+        return closed, freed, ahead
+
+    def first_jump(self, route: Route) -> Route:
+        """Cut a route down to the part from its last freed node to its first node ahead."""
+        start = 0
+        for end, node in enumerate(route):
+            if node in self.freed_by:
+                start = end
+            elif node in self._places:
+                break
+        return route[start : end + 1]
+
+    def land(self, jump: Route) -> None:
+        number, place = self._places[jump[-1]]
+        self.freed_by |= dict.fromkeys(self._lanes[number][self._reached[number] : place], jump)
+        self._reached[number] = place
+
+    def between(self, first: int, last: int) -> Route:
+        (number, start), (_, end) = self._places[first], self._places[last]
+        return self._lanes[number][start : end + 1]
+
+
 class _Flow:
     def __init__(self, search: Search, source: int, target: int) -> None:
         self._search, self._source, self._target = search, source, target
         self.routes: list[Route] = []
         self.cut: list[int] = []
+        self._is_rerouted = False
         self._seeds: list[int] | None = None  # Past a direct link, where the source's others lead.
 
     def grow(self) -> bool:
@@ -108,12 +155,22 @@ class _Flow:
             if len(self.routes[0]) == 2 and self._seeds is None:
                 near = neighbours(self._search, FORWARD, self._source)
                 self._seeds = [node for node in near if node != self._target]
-            route = self._jump([], [], [node for route in self.routes for node in route[1:-1]])
+            route = self._around(self.routes)
         if route:
             self.routes.append(route)
         return bool(route) or self._reroute()
 
-    def _jump(self, freed: list[int], ahead: list[int], closed: list[int]) -> Route | None:
+    def tighten(self) -> None:
+        """Rerouting leaves detours. Give each path the shortest way that the others leave it."""
+        for number, route in enumerate(self.routes if self._is_rerouted else ()):
+            if len(route) > 3:
+                others = self.routes[:number] + self.routes[number + 1 :]
+                self.routes[number] = self._around(others) or route
+
+    def _around(self, routes: list[Route]) -> Route | None:
+        return self._way([node for route in routes for node in route[1:-1]], [], [])
+
+    def _way(self, closed: list[int], freed: list[int], ahead: list[int]) -> Route | None:
         """Find a way from the source or a freed node to the target or a node ahead."""
         goals = [self._target, *ahead]
         if self._seeds is None:
@@ -124,27 +181,21 @@ class _Flow:
         return route and (route if route[0] in taken else [self._source, *route])
 
     def _reroute(self) -> bool:
-        inner = [route[1:-1] for route in self.routes if len(route) > 2]
-        places = {node: (n, at) for n, nodes in enumerate(inner) for at, node in enumerate(nodes)}
-        reached = [0] * len(inner)  # On each path, the first node that has not been freed.
-        freed_by: dict[int, Route] = {}  # The jump that landed past a node.
+        lanes = _Lanes(self.routes)
         while True:
-            closed = [nodes[at] for nodes, at in zip(inner, reached, strict=True)]
-            ahead = [n for nodes, at in zip(inner, reached, strict=True) for n in nodes[at + 1 :]]
-            if not (inner and (jump := self._jump([*freed_by], ahead, closed))):
+            closed, freed, ahead = lanes.around(JUMP_REACH)
+            if not (closed and (route := self._way(closed, freed, ahead))):
                 self.cut = closed
                 return False
-            if jump[-1] == self._target:
+            if (jump := lanes.first_jump(route))[-1] == self._target:
                 break
-            number, at = places[jump[-1]]
-            freed_by |= dict.fromkeys(inner[number][reached[number] : at], jump)
-            reached[number] = at
+            lanes.land(jump)
         steps = _halves(jump)[::-1]  # From the target back to the source.
         while (start := jump[0]) != self._source:
-            jump = freed_by[start]
-            (number, first), (_, last) = places[start], places[jump[-1]]
-            steps += _halves(inner[number][first : last + 1]) + _halves(jump)[::-1]
+            jump = lanes.freed_by[start]
+            steps += _halves(lanes.between(start, jump[-1])) + _halves(jump)[::-1]
         self._follow(_without_loops(steps)[::-1])
+        self._is_rerouted = True
         return True
 
     def _follow(self, steps: list[tuple[int, int]]) -> None:

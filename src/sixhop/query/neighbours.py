@@ -18,6 +18,10 @@ from sixhop.store.origin import Origin
 
 NEIGHBOURS_READ, NEIGHBOURS_SHOWN, TAGS_SHOWN = 50, 3, 5
 MAX_DESCRIPTION_LENGTH = 200
+TRY_NEAREST = (
+    "--only-tag also bans the nodes between. `sixhop nearest` with --tag finds the closest that"
+    " have a tag."
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Listing(Cited):
     counts: list[int]
     nodes: list[Neighbour]
     labels: dict[Name, str]
+    note: str | None = None
 
 
 class Neighbourhood(Mapping[Name, int]):
@@ -107,7 +112,9 @@ def listing(
         for node, distance in islice(found.numbered(), whole_number(offset, "offset"), stop)
     ]
     labels = {name(node): text for node in around if (text := label(node))}
-    return Listing(backend.origin, [*map(name, around)], len(found), found.counts, nodes, labels)
+    note = TRY_NEAREST if rules.only_tags and len(around) == 1 and not found else None
+    names = [*map(name, around)]
+    return Listing(backend.origin, names, len(found), found.counts, nodes, labels, note)
 
 
 @dataclass(frozen=True)
