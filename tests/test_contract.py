@@ -141,7 +141,7 @@ def test_the_nearest_with_a_tag(graph):
 def test_independent_paths(graph):
     for pair in ("Zebra", "Venus"), ("Venus", "Earth"):
         oracle, why = nx.DiGraph(without_banned()), "why" not in graph.lacks
-        found = graph.independent_paths(*pair, limit=9, rules=RULES, why=why)
+        found = graph.independent_paths(*pair, limit=20, rules=RULES, why=why)
         assert len(found.paths) == len([*nx.node_disjoint_paths(oracle, *pair)])
         assert all(nx.is_path(oracle, path) for path in found.paths)
         assert not nx.has_path(nx.restricted_view(oracle, found.cut, [pair]), *pair)

@@ -119,7 +119,7 @@ class Unlisted:
 def test_nearest_needs_only_searches_and_a_test_of_the_tag(case, listed, monkeypatch):
     graph, oracle, rng = case
     with graph.question() as backend:
-        monkeypatch.setattr(backend, "sweeps", None)
+        monkeypatch.setattr(backend, "sweeps", lambda _rules: None)
         if not listed:
             tagged = backend.tagged
             monkeypatch.setattr(backend, "tagged", lambda *asked: Unlisted(tagged(*asked)))

@@ -108,7 +108,7 @@ class FileBackend:
         return FirstLinks(self.file)
 
     @cached_property
-    def sweeps(self) -> "CompiledSweeps":
+    def _sweeps(self) -> "CompiledSweeps":
         from sixhop.backends.sweeps import CompiledSweeps
 
         def tagged(rules: Rules, tags: Sequence[str]) -> np.ndarray:
@@ -215,6 +215,9 @@ class FileBackend:
 
     def _changes_links(self, rules: Rules) -> bool:
         return bool(rules.only_links) or (rules.any_direction and self.file.info.directed)
+
+    def sweeps(self, rules: Rules) -> "CompiledSweeps | None":
+        return None if rules.measure else self._sweeps
 
     def _new_search(self, rules: Rules) -> CompiledSearch:
         links = self.links(checked(rules, ALL_PATHS).links)

@@ -26,7 +26,7 @@ from sixhop.base.errors import BudgetError, InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
-from sixhop.query.backend import End, Pages, Search, Selection
+from sixhop.query.backend import End, Pages, Search, Selection, Sweeps
 from sixhop.query.bans import Selector, matching
 from sixhop.query.features import Feature, lacks_by_language, reason
 from sixhop.query.paths import Dag, UnfinishedError
@@ -236,7 +236,6 @@ class LinkBackend(ABC, Generic[Node]):
     """Numbers and names the nodes that a question returns, and none that it only passes."""
 
     lacking: Collection[Feature]
-    sweeps = None
 
     def __init__(self, origin: Origin, meter: Meter) -> None:
         self._origin, self._meter = origin, meter
@@ -282,6 +281,9 @@ class LinkBackend(ABC, Generic[Node]):
         raise InputError(reason(self.origin, Feature.LINK_COLUMNS))
 
     row_rules = cheapest
+
+    def sweeps(self, rules: Rules) -> Sweeps | None:
+        return None
 
     def names_of(self, nodes: np.ndarray) -> list[Name]:
         return [*map(self.name, nodes.tolist())]

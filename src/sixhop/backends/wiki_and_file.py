@@ -14,7 +14,7 @@ from sixhop.backends.live import LiveBackend
 from sixhop.backends.live_pages import LivePages
 from sixhop.base.sides import FORWARD
 from sixhop.mediawiki.network.api import Api
-from sixhop.query.backend import MissingPageError, Search
+from sixhop.query.backend import MissingPageError, Search, Sweeps
 from sixhop.query.features import Feature, require
 from sixhop.query.rules import Rules
 from sixhop.store.links.link_set import LinkSet
@@ -68,7 +68,7 @@ class WikiAndFileBackend:
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         if rules.only_links:
             require(self, Feature.LINK_COLUMNS)
-        live_text = rules.links == "text" and self._file.lacks(Feature.TEXT_LINKS)
+        live_text = self._needs_live_text(rules)
         if not (live_text or self.pages.changed):
             return self._file.search(rules, stops)
         one_way = replace(rules, any_direction=False, links=None if live_text else rules.links)
@@ -85,6 +85,13 @@ class WikiAndFileBackend:
         )
         restrictions.any_direction = rules.any_direction
         return LinkSearch(_FileSource(compiled.links), self, restrictions, stops)
+
+    def sweeps(self, rules: Rules) -> Sweeps | None:
+        is_of_file = not (rules.only_links or self._needs_live_text(rules) or self.pages.changed)
+        return self._file.sweeps(rules) if is_of_file else None
+
+    def _needs_live_text(self, rules: Rules) -> bool:
+        return rules.links == "text" and self._file.lacks(Feature.TEXT_LINKS)
 
     def numbers(self, nodes: Sequence[int]) -> list[int]:
         return [*nodes]

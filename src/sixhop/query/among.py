@@ -5,7 +5,7 @@ lacks, and is less than twice as long (Takahashi and Matsuyama, 1980).
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, pairwise
@@ -26,7 +26,6 @@ from sixhop.query.why import Hop
 from sixhop.store.origin import Origin
 
 MIN_MEMBERS, MAX_MEMBERS = 2, 50
-Route = Callable[[list[int], list[int]], list[int] | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,12 +74,8 @@ def among(backend: Backend, names: Sequence[Name], rules: Rules, *, why: bool) -
         raise InputError(f"Give at least {MIN_MEMBERS} different nodes to join")
     require(backend, Feature.INCOMING)
     rules = replace(rules, any_direction=True)
-    route: Route = (
-        partial(backend.sweeps.route, rules)
-        if backend.sweeps and not rules.measure
-        else router(backend, rules).route
-    )
-    links, hops = explained_routes(backend, partial(_largest_tree, route, members), rules, why)
+    find = partial(_largest_tree, backend, rules, members)
+    links, hops = explained_routes(backend, find, rules, why)
     tree, joined = _ties(backend, rules, links), dict.fromkeys(chain(*links))
     return Among(
         origin=backend.origin,
@@ -95,8 +90,10 @@ def among(backend: Backend, names: Sequence[Name], rules: Rules, *, why: bool) -
     ).under(rules)
 
 
-def _largest_tree(route: Route, members: list[int]) -> list[list[int]]:
+def _largest_tree(backend: Backend, rules: Rules, members: list[int]) -> list[list[int]]:
     """Of the groups that can be joined, return the links of the one with the most members."""
+    sweeps = backend.sweeps(rules)
+    route = partial(sweeps.route, rules) if sweeps else router(backend, rules).route
     best, most, left = list[list[int]](), 1, [*members]
     while len(left) > most:
         size, nodes, links = len(left), [left.pop(0)], list[list[int]]()

@@ -178,10 +178,6 @@ class Backend(Protocol):
     def pages(self) -> Pages:
         """Only for a backend that does not lack sentences or first links."""
 
-    @property
-    def sweeps(self) -> Sweeps | None:
-        """Only a backend with all its links at hand has them."""
-
     def lacks(self, feature: Feature) -> bool: ...
 
     def link_set(self, name: str | None) -> str:
@@ -225,6 +221,9 @@ class Backend(Protocol):
 
     def cheapest(self, rules: Rules, stops: Sequence[int] = ()) -> CostSearch:
         """For rules with one."""
+
+    def sweeps(self, rules: Rules) -> Sweeps | None:
+        """None unless all links are at hand, and the rules count them."""
 
     def row_rules(self, rules: Rules) -> RowRules:
         """Only for a backend that does not lack link columns."""

@@ -89,8 +89,8 @@ def nearest(
     (node,), side = backend.resolve([name]), BACKWARD if incoming else FORWARD
 
     def find() -> list[list[int]]:
-        if backend.sweeps and not rules.measure:
-            return backend.sweeps.nearest(rules, side, node, tags, limit)
+        if sweeps := backend.sweeps(rules):
+            return sweeps.nearest(rules, side, node, tags, limit)
         return [*islice(_routes(backend, rules, side, node, tags), limit)]
 
     routes, hops = explained_routes(backend, find, rules, why)
