@@ -94,7 +94,8 @@ def nearest(
         return [*islice(_routes(backend, rules, side, node, tags), limit)]
 
     routes, hops = explained_routes(backend, find, rules, why)
-    ties = ties_along(backend, rules, routes) if tells_how(backend, rules) else None
+    absent = [None] * len(routes)
+    ties = ties_along(backend, rules, routes) if tells_how(backend, rules) else absent
     paths = filter(None, (as_path(backend, route, rules) for route in routes))
     end = 0 if incoming else -1
     return Nearest(
@@ -103,8 +104,8 @@ def nearest(
         tags=[*tags],
         incoming=incoming,
         nodes=[
-            Near(path[end], len(path) - 1, path, path.cost, ties and ties[at], hops and hops[at])
-            for at, path in enumerate(paths)
+            Near(path[end], len(path) - 1, path, path.cost, how, sentences)
+            for path, how, sentences in zip(paths, ties, hops or absent, strict=True)
         ],
         labels=labels_of(backend, dict.fromkeys(chain([node], *routes))),
         requests=backend.requests,
