@@ -207,7 +207,6 @@ class FileBackend:
         return self._cheapest(rules).sparing(stops) if stops else self._cheapest(rules)
 
     def is_ready_for(self, rules: Rules) -> bool:
-        """Whether a search can start without first working out links, which may take seconds."""
         if rules.measure:
             return with_effects(rules, Effect.LINKS, Effect.COST) in self._ruled_links
         chosen = with_effects(rules, Effect.LINK_SET, Effect.LINKS)

@@ -261,6 +261,9 @@ class Numbered(Backend, Protocol):
     def fingerprint(self) -> int:
         """Differs between files that differ."""
 
+    def is_ready_for(self, rules: Rules) -> bool:
+        """Whether a search can start without first working out links, which may take seconds."""
+
     def links(self, name: str | None = None) -> LinkSet: ...
 
     def column(self, column: Column, nodes: np.ndarray | None = None) -> "pa.Array": ...
