@@ -288,6 +288,15 @@ def test_every_door_gives_the_same_json(tmp_path):
             assert api.get(url, params=asked | excess).is_client_error
 
 
+def test_no_tool_goes_past_the_greatest_distance_of_its_server():
+    tools = {tool.__name__: tool for tool in Questions(PEOPLE, Rules(max_distance=1)).tools()}
+    assert tools["nearest"](name="Ann", tags=["Acme"])["nodes"] == []
+    with pytest.raises(InputError, match="cannot obey"):
+        tools["among"](names=["Ann", "Zoe"])
+    with pytest.raises(InputError, match="cannot obey"):
+        tools["independent_paths"](source="Ann", target="Zoe")
+
+
 def test_the_commands_say_what_they_cannot_find(tmp_path, monkeypatch):
     monkeypatch.setenv("SIXHOP_GRAPH", str(tmp_path / "g.hop"))
     links = [*pairwise([1, 2, 3, 4]), (1, 5), (5, 3), (1, 4), (8, 9)]

@@ -16,6 +16,7 @@ from sixhop.base.rule_table import (
     NEIGHBOURHOOD,
     RULES,
     SEARCH,
+    Effect,
     Work,
 )
 from sixhop.base.typedefs import Json
@@ -80,7 +81,9 @@ class Questions:
         The server's cost or strength is left out of work that measures nothing.
         """
         changes: dict[str, Any] = {
-            rule.name: rule.unset for rule, _ in in_force(self._rules) if not work.obeys(rule)
+            rule.name: rule.unset
+            for rule, _ in in_force(self._rules)
+            if rule.effect is Effect.COST and not work.obeys(rule)
         }
         for rule, value in in_force(asked):
             fixed = getattr(self._rules, rule.name)

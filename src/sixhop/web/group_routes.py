@@ -15,7 +15,7 @@ from sixhop.web import replies
 from sixhop.web.pools import Pool, pools
 from sixhop.web.questions import MAX_PAGE_LENGTH, Text, Title, WithRules
 from sixhop.web.routing import api_router
-from sixhop.web.search_routes import _timed as timed
+from sixhop.web.search_routes import timed
 from sixhop.web.shelf import Served, served
 
 MAX_TAGS, MAX_INDEPENDENT = 50, 20
@@ -69,7 +69,9 @@ class Group(GroupQuestion):
     names: list[Title] = Field(min_length=MIN_MEMBERS, max_length=MAX_MEMBERS)
 
     def pool(self, request: Request, chosen: Served) -> Pool:
-        return chosen.pool(request, self.names, self)
+        """Only costs need the links of both directions to be merged first."""
+        merged = {"any_direction": bool(self.on_links.measure)}
+        return chosen.pool(request, self.names, self.model_copy(update=merged))
 
     def answer(self, graph: Searchable, why: bool) -> Among:
         return graph.among(self.names, rules=self.rules(graph), why=why)

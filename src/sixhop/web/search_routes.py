@@ -52,7 +52,7 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
                 noted["note"] = for_the_web(noted["note"])
         return found
 
-    return await _timed(chosen.pool(request, ask.stops, ask), search)
+    return await timed(chosen.pool(request, ask.stops, ask), search)
 
 
 @router.get("/distance", responses=replies.of(Distance))
@@ -69,7 +69,7 @@ async def distance(request: Request, ask: Annotated[questions.Between, Query()])
         found = graph.path(ask.source, ask.target, via=ask.via, rules=rules)
         return Distance.of(found, rules, graph.origin).to_json()
 
-    return await _timed(chosen.pool(request, ask.stops, ask), search)
+    return await timed(chosen.pool(request, ask.stops, ask), search)
 
 
 @router.get("/suggest", responses=replies.of(Suggestions))
@@ -95,7 +95,7 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
             ask.source, ask.target, width=ask.width, via=ask.via, rules=ask.rules(graph)
         ).to_json()
 
-    return await _timed(chosen.pool(request, ask.stops, ask), search)
+    return await timed(chosen.pool(request, ask.stops, ask), search)
 
 
 @router.post("/batch", responses=replies.of(Distances))
@@ -110,7 +110,7 @@ async def batch(request: Request, ask: questions.PairList) -> Response:
     def measure() -> Json:
         return Distances.of(graph, ask.pairs, ask.via, ask.rules(graph)).to_json()
 
-    return await _timed(pools(request).bulk, measure)
+    return await timed(pools(request).bulk, measure)
 
 
 @router.get("/first-link", responses=replies.of(Chain))
@@ -118,13 +118,13 @@ async def first_link(request: Request, ask: Annotated[questions.FirstLink, Query
     """The chain of first links from an article, as `sixhop first-link --json` prints it."""
     chosen = served(request, ask.graph)
     graph, names = chosen.able_to(Feature.FIRST_LINK), [ask.start, ask.until or ask.start]
-    return await _timed(
+    return await timed(
         chosen.pool(request, names),
         lambda: graph.first_link(ask.start, ask.until).to_json(),
     )
 
 
-async def _timed(pool: Pool, work: Callable[[], Json]) -> Response:
+async def timed(pool: Pool, work: Callable[[], Json]) -> Response:
     def run() -> Response:
         start = time.perf_counter()
         response = json_response(work())
