@@ -177,6 +177,15 @@ def test_what_shards_cannot_do(sample, options, complaint):
         sample.answer("Cat", "Dog", **options)
 
 
+def test_a_mutual_row_of_gephi_is_sharded_both_ways(client, tmp_path):
+    (table := tmp_path / "links.csv").write_text(
+        "Source,Target,Type\na,b,Directed\nb,c,Undirected\n"
+    )
+    shard(table, tmp_path / "shards", 2, directed=True)
+    sharded = ShardedGraph(tmp_path / "shards", client)
+    assert [sharded.distance(*pair) for pair in ("ac", "cb", "ba")] == [2, 1, None]
+
+
 def test_a_batch_shares_its_round_trips(sample):
     sample.dispatcher.traffic.clear()
     sample.distances(*random_pairs(SAMPLE, 500))

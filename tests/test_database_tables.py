@@ -29,7 +29,7 @@ AIRPORTS = "~id,~label,code:string\n1,airport,AAA\n2,airport;hub,BBB\n3,airport,
 def test_typed_headers_are_plain_names(read):
     graph = read(ROUTES, link_columns="dist,gate,type", where="label=route")
     assert rows_of(graph)[0] == (1, 2, {"dist": 809, "gate": "12", "type": "route"})
-    assert [*kinds(read(ROUTES, link_columns="all"))] == ["id", "label", "dist", "gate"]
+    assert [*kinds(read(ROUTES, link_columns="all"))] == ["type", "id", "dist", "gate"]
 
 
 def test_a_label_of_neptune_is_a_tag(read, table):

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from conftest import require
 
-from sixhop import Graph, InputError
+from sixhop import Graph, InputError, Rules
 from sixhop.base import streams
 from sixhop.export.files import export_graph
 from sixhop.importers.formats import xml_trees
@@ -405,6 +405,80 @@ def test_our_graphml_comes_back_whole(read, tmp_path, directed, kept):
         assert column(again, which) == column(graph, which)
 
 
+MIXED = (
+    "Source,Target,Type,n / a,b,Directed,1 / b,c,Undirected,2 / c,b,Directed,2 / c,d,Undirected,"
+)
+
+
+def strength(graph, column="n"):
+    return 1 / graph.path("b", "c", rules=Rules(strength=column, any_direction=True)).cost
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "parquet", "graphml"])
+def test_a_mutual_link_counts_once_after_an_export(read, tmp_path, ending):
+    graph = read(MIXED, link_columns="n")
+    export_graph(graph, path := tmp_path / f"out.{ending}")
+    for asked in ("n", "all"):
+        again = Graph.from_files(path, link_columns=asked)
+        assert (rows(again), again.info.link_columns) == (rows(graph), graph.info.link_columns)
+        assert strength(again) == strength(graph) == 4
+    assert strength(Graph.from_files(path, link_columns="rows"), "rows") == 2
+    assert strength(Graph.from_files(path, link_columns="n", directed=False)) == 4
+    assert links(Graph.from_files(path, directed=True)) == links(graph)
+    assert rows(graph.updated(add=path)) == rows(graph)
+    for directed in (True, False):
+        small = Graph.from_edges([("x", "y", 1)], directed=directed, link_columns=["n"])
+        assert strength(grown := small.updated(add=path)) == 4
+        assert links(grown.updated(remove=path)) == links(small)
+
+
+@pytest.mark.parametrize("asked", ["n", "all"])
+def test_a_mutual_link_counts_once_after_a_conversion(read, asked):
+    graph = read(MIXED, link_columns="n")
+    for again in (
+        Graph.from_frame(graph.to_frame(), link_columns=asked),
+        Graph.from_networkx(graph.to_networkx(), link_columns=asked),
+    ):
+        assert (rows(again), strength(again)) == (rows(graph), 4)
+
+
+def test_our_graphml_keeps_two_sides(read, tmp_path):
+    graph = read("actor,film / Depp,Ed Wood / Ed Wood,Glen / Depp,Glen", two_mode=True)
+    export_graph(graph, path := tmp_path / "ours.graphml")
+    again = Graph.from_files(path)
+    assert (again.info.modes, links(again)) == (("actor", "film"), links(graph))
+    assert column(again, TAGS) == column(graph, TAGS)
+    assert links(graph.updated(add=path)) == links(graph)
+    other_way = read("film,actor / Up,Asner", two_mode=True).updated(add=path)
+    assert {n: other_way.tags(n) for n in ("Depp", "Glen")} == {"Depp": ["actor"], "Glen": ["film"]}
+    assert Graph.from_files(path, two_mode=False).info.modes is None
+    assert len(nx.read_graphml(path)) == len(igraph.Graph.Read_GraphML(str(path)).vs) == 4
+
+
+def test_a_summary_names_the_option_for_what_it_left(save, run, tmp_path):
+    path = save("graph [ edge [ source 1 target 2 miles 3 ] ]")
+    assert "--link-columns" in run("import", path, "-o", tmp_path / "a.hop").stdout
+
+
+def test_neo4j_labels_in_graphml_are_a_list(read):
+    node = '<node id="a" labels=":Person:Actor"><data key="labels">:Person:Actor</data></node>'
+    graph = read(graphml(node + AB), tag_columns="labels")
+    assert sorted(graph.tags("a")) == ["Actor", "Person"]
+
+
+@pytest.mark.parametrize("header", [":START_ID,:END_ID,:TYPE,n:int", "~from,~to,~label,n:int"])
+def test_the_types_of_a_database_are_always_kept(read, save, header):
+    def kept(asked):
+        graph = read(f"{header} / a,b,7,1", directed=True, link_columns=asked)
+        return graph.to_networkx()["a"]["b"]
+
+    assert kept(()) == kept("type") == {"type": "7"}
+    assert kept("n") == kept("all") == {"type": "7", "n": 1}
+    assert kept("how=3") == {"how": "7"}
+    bare = Graph.from_edges([("x", "y")]).updated(add=save(f"{header} / a,b,7,1"))
+    assert (links(bare), bare.info.rows) == ("a>b x>y", None)
+
+
 @pytest.mark.parametrize("kept", [(), "rows", "miles"])
 @pytest.mark.parametrize(
     "text",
@@ -483,9 +557,17 @@ def test_advice_for_sif_of_another_name(read):
         '<rdf:RDF xmlns:rdf="x"> / </rdf:RDF>',
         "*node data / ID name / 1 a / *tie data / from to / 1 2",
         '[{"CXVersion": "2.0"}, {"edges": [{"s": 1, "t": 2}]}]',
+        '[{"@id": "http://e.org/a", "http://e.org/p": [{"@id": "http://e.org/b"}]}]',
+        json.dumps(nx.adjacency_data(nx.path_graph(2))),
         '(tlp "2.0" / (nodes 0 1) / (edge 0 0 1) / )',
     ],
 )
 def test_other_formats_are_said_not_to_be_read(read, text):
     with pytest.raises(InputError, match=r"is not read|only GraphML and GEXF are read"):
         read(text, directed=True)
+
+
+@pytest.mark.parametrize("name", ["a.nq", "a.trig"])
+def test_named_graphs_are_said_not_to_be_read(read, name):
+    with pytest.raises(InputError, match="is not read"):
+        read("<http://e.org/a> <http://e.org/p> <http://e.org/b> <http://e.org/g> .", name)

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
 from sixhop.importers.links import LinkBatch, Links
@@ -37,6 +38,11 @@ def with_values(links: Links, info: Info, options: TableOptions) -> Iterator[Lin
     """
     bare = (batch._replace(values={}) for batch in links.batches)  # A file may bring its own.
     for batch in _typed(links, info, options) if info.link_columns else bare:
+        if batch.mirrors is not None and info.directed:
+            marks = batch.mirrors.to_numpy(zero_copy_only=False)
+            batch = batch._replace(values=as_mirrors(batch.values, marks))
+        elif batch.mirrors is not None:
+            batch = batch.filter(pc.invert(batch.mirrors))
         yield batch
         if info.directed and (batch.mutual is not None or links.directed is False):
             back = batch.swapped() if batch.mutual is None else batch.filter(batch.mutual).swapped()

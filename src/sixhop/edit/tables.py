@@ -21,7 +21,7 @@ from sixhop.edit.modes import Modes
 from sixhop.edit.notes import with_note
 from sixhop.edit.rows import RowChanges, Values
 from sixhop.edit.update import Changes, Update
-from sixhop.importers.link_files import open_links
+from sixhop.importers.link_files import is_graph_file, open_links
 from sixhop.importers.links import NODE_TABLE, KnownNames, LinkBatch, Links, Reading
 from sixhop.importers.plain_texts import mark
 from sixhop.store.columns.values import read_column
@@ -350,7 +350,8 @@ class _Editor:
         source = as_source(table, 2, self._graph.has_any, are_names=True)
         options = replace(self._tables.table, two_mode=bool(modes))
         with as_file(source, options, 2) as (source, options):
-            if modes and not options.columns:  # The sides' own columns, among any others.
+            # The sides' own columns, among any others.
+            if modes and not options.columns and not is_graph_file(source):
                 named = find_columns(source, options, *([tag.casefold()] for tag in modes))
                 options = replace(options, columns=named if len(named) == len(modes) else ())
             is_open = options.header is None and not (info.integer_names or options.column_names)
@@ -365,21 +366,21 @@ class _Editor:
                 if is_plain and len(rows) == 1 and options.header is None and links.reading.taken:
                     raise unsure(Path(links.reading.file), rows[0])
                 self.readings.append(reading := links.reading)
-                sides = [side_named(modes, title) for title in reading.taken]
+                sides = [side_named(modes, title) for title in reading.taken or links.modes or ()]
                 is_swapped = sides in ([1, 0], [1, None], [None, 0])
                 batches = with_values(links, info, self._tables.table)
                 for batch in filter(lambda batch: len(batch[0]), batches):
                     reading.first = reading.first or [names[0].as_py() for names in batch[:2]]
                     yield batch.swapped() if is_swapped else batch
                 if adds:
-                    self._take_nodes(links)
+                    self._take_nodes(links, is_swapped)
 
-    def _take_nodes(self, links: Links) -> None:
+    def _take_nodes(self, links: Links, is_swapped: bool) -> None:
         """Add the nodes that a file lists, and note what it says of them."""
         for side, alone in links.nodes:
-            self._add_missing(self._spelt(alone.to_pylist()), side)
+            self._add_missing(self._spelt(alone.to_pylist()), side ^ is_swapped)
         for column, side, names, values in links.node_values:
-            nodes = self._nodes(self._spelt(names.to_pylist()), side)
+            nodes = self._nodes(self._spelt(names.to_pylist()), side ^ is_swapped)
             self._told[column] += zip(nodes.tolist(), values.to_pylist(), strict=True)
         if links.aliases:
             aliases, nodes = (each.to_pylist() for each in links.aliases)

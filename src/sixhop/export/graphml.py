@@ -14,12 +14,12 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.export.articles import node_groups, stored_columns
 from sixhop.export.tables import write_joined
-from sixhop.importers.formats.xml_formats import OURS, OURS_WITH_ROWS
+from sixhop.importers.formats.xml_formats import OURS, OURS_WITH_ROWS, SIDE_KEYS
 from sixhop.sources.graph import Graph
 from sixhop.store.info import LABEL, LinkKind, Values
 from sixhop.store.links.conversions import count_lines, link_batches, rows_behind
 from sixhop.store.links.link_set import LinkSet
-from sixhop.store.links.rows import EXACT_INTEGERS, Rows
+from sixhop.store.links.rows import EXACT_INTEGERS, MIRROR_TITLE, Rows
 from sixhop.tables.cells import as_text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -31,6 +31,7 @@ _OPENING = """\
 """
 _KEY = '<key id="{0}" for="node" attr.name="{0}" attr.type="{1}"/>\n'
 _LINK_KEY = '<key id="link{}" for="edge" attr.name={} attr.type="{}">{}</key>\n'
+_SIDE_KEY = '<key id="{0}" for="graph" attr.name="{0}" attr.type="string">{1}</key>\n'
 _RETURN = {"\r": "&#13;"}
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", **_RETURN}
 _TYPES = {Values.FLAG: "boolean", Values.NUMBER: "int"}
@@ -46,6 +47,8 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
     columns, ids = [*dict.fromkeys([LABEL, *graph.info.columns])], []
     keys = "".join(_KEY.format(each.name, _TYPES.get(each.values, "string")) for each in columns)
     keys += "".join(_link_keys(rows)) if (rows := rows_behind(links)) is not None else ""
+    for key, tag in zip(SIDE_KEYS, graph.info.modes or (), strict=False):
+        keys += _SIDE_KEY.format(key, f"<default>{escape(tag, _RETURN)}</default>")
     direction = "directed" if graph.info.directed else "undirected"
     about = OURS if rows is None else OURS_WITH_ROWS
     output.write(_OPENING.format(about=about, keys=keys, direction=direction).encode())
@@ -103,6 +106,8 @@ def _link_keys(rows: Rows) -> Iterator[str]:
             whole = all(((b % 1 == 0) & (abs(b) < EXACT_INTEGERS)).all() for b in blocks)
             held = "long" if whole else "double"
         yield _LINK_KEY.format(number, quoteattr(name), held, f"<desc>{kind}</desc>")
+    if rows.has_mirrors:
+        yield _LINK_KEY.format(len(rows.columns), quoteattr(MIRROR_TITLE), "boolean", "")
 
 
 def _link_data(number: int, values: pa.Array) -> pa.Array:

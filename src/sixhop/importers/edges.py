@@ -135,7 +135,7 @@ class Edges:
             self._mutual.update(batch.mutual.fill_null(False).unique().to_pylist())
         if self._keeps_rows or batch.mutual is not None:
             self._rows = self._rows or PendingRows(self.builder.scratch_file())
-            self._rows.add(sources, targets, batch.values, batch.mutual)
+            self._rows.add(sources, targets, batch.values, batch.mutual, batch.mirrors)
         else:
             self.builder.add_links("all", sources, targets)
 

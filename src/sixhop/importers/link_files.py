@@ -18,6 +18,8 @@ from sixhop.base.errors import InputError
 from sixhop.importers import formats
 from sixhop.importers.links import (
     MATRIX_SIDES,
+    TO_KEEP,
+    TYPE,
     UNNAMED_SIDES,
     KnownNames,
     LinkBatch,
@@ -26,6 +28,7 @@ from sixhop.importers.links import (
 )
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
+from sixhop.store.links.rows import MIRROR_TITLE
 from sixhop.store.names.interner import Interner
 from sixhop.tables import LINKS, Table, TableOptions, as_file, of_titles, open_table, shapes, words
 from sixhop.tables.adjacency import Matrix, Neighbours, listed_neighbours, text_rows, unless_headed
@@ -39,6 +42,7 @@ from sixhop.tables.typed import is_typed
 
 EDGE_LIST, EMPTY = "an edge list", "an empty table"
 _LISTS_PER_BATCH = 1 << 12
+_TEXT_TYPES = ("string", "type", "label")
 _TOTALS = ("total", "grand total", "sum", "all")
 # As KONECT, Network Repository and SNAP write it. SNAP also calls some mutual links "Directed".
 _DECLARATION = re.compile(
@@ -100,6 +104,10 @@ def open_links(
                 yield _of_text(sample, options, tally, titles) if sample.rows else empty
 
 
+def is_graph_file(source: Source) -> bool:
+    return isinstance(source, Path) and bool(formats.recognise(source, streams.head(source)))
+
+
 def of_memory(table: MemoryTable) -> Links:
     for at, role in zip(table.columns, ("sources", "targets"), strict=True):
         name_column(table.data[at], role)
@@ -108,9 +116,9 @@ def of_memory(table: MemoryTable) -> Links:
 
 def _edge_list(table: Table) -> Links:
     preview, direction = table.preview, _direction_column(table)
-    kept = table.link_columns(direction)
+    kept = _with_implied(table, table.link_columns(direction))
     # Only a dictionary says that `1` or `2020-01-31` is text.
-    texts = [at for at in kept.values() if words.declared_type(preview.names[at]) == "string"]
+    texts = [at for at in kept.values() if words.declared_type(preview.names[at]) in _TEXT_TYPES]
     extra = [*kept.values(), *direction]
 
     def batches() -> Iterator[LinkBatch]:
@@ -118,19 +126,35 @@ def _edge_list(table: Table) -> Links:
             cells = dict(zip(extra, more, strict=True))
             cells |= {at: cells[at].dictionary_encode() for at in texts}
             mutual = _are_mutual(more[-1], table, direction[0]) if direction else None
-            yield LinkBatch(
-                sources, targets, {name: cells[at] for name, at in kept.items()}, mutual
-            )
+            batch = LinkBatch(sources, targets, mutual=mutual)
+            yield batch.with_values({name: cells[at] for name, at in kept.items()})
 
     reading = Reading(preview.path.name, EDGE_LIST, table.titles()[0], table.titles(extra)[1])
     if reading.left:
-        reading.advice = "To keep some with the links, give --link-columns A,B or all"
+        reading.advice = TO_KEEP
     titles = {
         name: f"{name} ({preview.names[at]})"
         for name, at in kept.items()
         if preview.names[at] not in ("", name)
     }
-    return Links(reading, batches(), titles=titles)
+    return Links(reading, batches(), True if MIRROR_TITLE in kept else None, titles=titles)
+
+
+def _with_implied(table: Table, kept: dict[str, int]) -> dict[str, int]:
+    """Add the columns that are read unasked: a database's type of link, and an export's marks.
+
+    An update takes only the link columns that its graph has.
+    """
+    asked = table.options.link_columns
+    named = [*map(table.preview.find, asked.columns)]
+    for at in table.others:
+        title = table.preview.names[at]
+        if title == MIRROR_TITLE:
+            kept = kept | {title: at}
+        is_type = words.declared_type(title) in ("type", "label") and at not in named
+        if is_type and not (asked.optional or TYPE in map(str.casefold, kept)):
+            kept = {TYPE: at} | {name: other for name, other in kept.items() if other != at}
+    return kept
 
 
 def _direction_column(table: Table) -> list[int]:

@@ -5,12 +5,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sixhop.store.info import Column
+from sixhop.store.links.rows import MIRROR_TITLE
 from sixhop.tables import Batch
+from sixhop.tables.cells import as_text
 
 UNNAMED_SIDES = ("left", "right")
 NODE_TABLE = "a node table"
+TYPE = "type"  # The link column that is always kept, where a format gives each link a type.
+TO_KEEP = "To keep some with the links, give --link-columns A,B or all"
 MATRIX_SIDES = ("row", "column")
 
 
@@ -36,20 +41,34 @@ class LinkBatch(NamedTuple):
 
     Cells may be plain text, as an import decides their kind once it has seen them all. A dictionary
     of strings is text for sure. Where a file tells direction link by link, `mutual` has booleans.
+    So has `mirrors`, where an export marks the rows that sixhop made.
     """
 
     sources: pa.Array
     targets: pa.Array
     values: Mapping[str, pa.Array] = {}
     mutual: pa.Array | None = None
+    mirrors: pa.Array | None = None
 
     def filter(self, keep: pa.Array) -> "LinkBatch":
         values = {name: cells.filter(keep) for name, cells in self.values.items()}
-        mutual = None if self.mutual is None else self.mutual.filter(keep)
-        return LinkBatch(self.sources.filter(keep), self.targets.filter(keep), values, mutual)
+        flags = (None if each is None else each.filter(keep) for each in self[3:])
+        return LinkBatch(self.sources.filter(keep), self.targets.filter(keep), values, *flags)
+
+    def with_values(self, values: Mapping[str, pa.Array]) -> "LinkBatch":
+        """The column that marks mirrors is no link column."""
+        kept, mirrors = dict(values), None
+        if (marks := kept.pop(MIRROR_TITLE, None)) is not None:
+            mirrors = pc.is_in(pc.ascii_lower(as_text(marks)), pa.array(["true", "1", "1.0"]))
+        return self._replace(values=kept, mirrors=mirrors)
 
     def swapped(self) -> "LinkBatch":
         return self._replace(sources=self.targets, targets=self.sources)
+
+
+def marks_among(titles: Iterable[str]) -> dict[str, str]:
+    """Return the column that marks mirrors, if it is there. It is read without being asked for."""
+    return {title: title for title in titles if title == MIRROR_TITLE}
 
 
 class NodeValues(NamedTuple):

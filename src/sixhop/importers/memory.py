@@ -11,7 +11,7 @@ import pyarrow as pa
 from sixhop.base.errors import InputError
 from sixhop.importers.edges import Edges
 from sixhop.importers.link_files import of_memory, while_apart
-from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links
+from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links, marks_among
 from sixhop.importers.node_tables import NodeTable, node_tables, read_node_tables
 from sixhop.store.atomic import permissions_of
 from sixhop.store.builder import Builder
@@ -94,7 +94,7 @@ def _with_values(batches: Iterable[LinkBatch], values: Values, count: int) -> It
             raise InputError(f"There are {count:,} links but {len(column):,} values of {name}")
     for batch in batches:
         part = slice(done, done := done + len(batch.sources))
-        yield batch._replace(values={name: one_chunk(c[part]) for name, c in columns.items()})
+        yield batch.with_values({name: one_chunk(c[part]) for name, c in columns.items()})
 
 
 def of_frame(
@@ -104,6 +104,7 @@ def of_frame(
     asked, (frame, titles) = LinkColumns.parse(asked), with_titles(frame)
     by_text = {str(title): title for title in titles}
     kept = asked.among([*by_text], "the data frame", [str(source), str(target)])
+    kept |= marks_among(by_text) if asked else {}
     sources, targets, *more = frame_columns(
         frame, [source, target, *map(by_text.get, kept.values())]
     )
@@ -142,6 +143,7 @@ def _of_rows(rests: list[tuple[Any, ...]], asked: LinkColumns) -> Values:
     keys = [*dict.fromkeys(key for record in records for key in record)]
     ends = ["the source", "the target"] * (keys[:1] == titles[:1] and not plain)
     kept = replace(asked, optional=not rests).among([*ends, *keys], "the graph", ends)
+    kept |= marks_among(keys)
     return {name: [record.get(key) for record in records] for name, key in kept.items()}
 
 

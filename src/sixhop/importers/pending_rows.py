@@ -21,6 +21,7 @@ class _Lot(NamedTuple):
     sources: int
     targets: int
     mutual: int | None
+    mirrors: int | None
     values: dict[str, int]
 
 
@@ -35,10 +36,11 @@ class PendingRows:
         targets: np.ndarray,
         values: Mapping[str, pa.Array],
         mutual: pa.Array | None,
+        mirrors: pa.Array | None,
     ) -> None:
-        flags = None if mutual is None else self._write(mutual.fill_null(False))
+        flags = self._write_flags(mutual), self._write_flags(mirrors)
         columns = {name: self._write(cells) for name, cells in values.items()}
-        self._lots.append(_Lot(self._write(sources), self._write(targets), flags, columns))
+        self._lots.append(_Lot(self._write(sources), self._write(targets), *flags, columns))
 
     def notations(self, titles: Mapping[str, str], options: TableOptions) -> dict[str, Notation]:
         """Tell how each column is written. `titles` has what some were called in their tables."""
@@ -62,6 +64,11 @@ class PendingRows:
             sources, targets = (self._read(at).to_numpy() for at in lot[:2])
             if notations is None:
                 builder.add_links("all", sources, targets)
+            elif lot.mirrors is not None:
+                is_mirror = self._read(lot.mirrors).to_numpy(zero_copy_only=False)
+                kept = np.flatnonzero(mirrors | ~is_mirror)  # An undirected graph has none.
+                own = {name: each.take(kept) for name, each in values.items()}
+                builder.add_rows(sources[kept], targets[kept], as_mirrors(own, is_mirror[kept]))
             else:
                 builder.add_rows(sources, targets, values)
             if mirrors and lot.mutual is not None:
@@ -76,6 +83,9 @@ class PendingRows:
 
     def _parts(self, name: str) -> Iterator[pa.Array]:
         return (self._read(lot.values[name]) for lot in self._lots if name in lot.values)
+
+    def _write_flags(self, flags: pa.Array | None) -> int | None:
+        return None if flags is None else self._write(flags.fill_null(False))
 
     def _write(self, array: np.ndarray | pa.Array) -> int:
         start, batch = self._file.seek(0, 2), pa.record_batch([array], [""])

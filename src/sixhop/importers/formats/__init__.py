@@ -63,7 +63,9 @@ _STARTS = {
 }
 # SIF and TGF may look like any table, and Turtle starts in many ways.
 _ENDINGS = {".sif": SIF, ".tgf": TGF, ".ttl": RDF}
+_NAMED_GRAPHS = {".nq": "N-Quads", ".trig": "TriG"}
 _CX = re.compile(rb'\s*\[\s*\{\s*"(?:numberVerification|CXVersion|metaData)"')
+_JSON_LD = re.compile(rb'\s*(?:\[\s*)?\{\s*"(?:@context"|@graph"|@id"\s*:\s*"(?:https?|urn|_):)')
 _FIRST_LIST = re.compile(rb'\s*\{\s*"(nodes|links|edges)"\s*:\s*\[')
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".7z")
 
@@ -74,7 +76,11 @@ def recognise(path: Path, head: bytes) -> str | None:
     start = head.removeprefix(codecs.BOM_UTF8)
     if _CX.match(start):
         raise InputError(f"{path} is in CX format, which is not read. Export it as GraphML")
+    if _JSON_LD.match(start):
+        raise InputError(f"{path} is JSON-LD, which is not read. Convert it to Turtle")
     ending = Path(path.stem if path.suffix in _COMPRESSED else path).suffix.lower()
+    if ending in _NAMED_GRAPHS:
+        raise InputError(f"{path} is {_NAMED_GRAPHS[ending]}, which is not read. Export Turtle")
     found = (form for form, mark in _STARTS.items() if re.match(mark, start, re.S))
     form = next(found, _ENDINGS.get(ending))
     # Without nodes, a list of links is a table. They may come after any number of links.

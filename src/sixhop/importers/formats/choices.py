@@ -14,14 +14,22 @@ from sixhop.importers.formats.network import (
     LIST,
     MUTUAL,
     ONE_WAY,
-    TYPE,
     UNSAID,
     Network,
     firsts,
     listed,
     strings,
 )
-from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links, NodeValues, Reading
+from sixhop.importers.links import (
+    MATRIX_SIDES,
+    TO_KEEP,
+    TYPE,
+    LinkBatch,
+    Links,
+    NodeValues,
+    Reading,
+    marks_among,
+)
 from sixhop.store.info import LABEL, TAGS, LinkKind, Values
 from sixhop.tables.cells import composed
 from sixhop.tables.nodes import split_tags
@@ -44,15 +52,18 @@ def links_of(network: Network) -> Links:
         *(f"{title} (nodes)" for title in network.nodes.found if title not in taken),
         *(f"{title} (links)" for title in network.links.found if title not in kept.values()),
     ]
-    directed, first_side = _direction(network), _first_side(network)
+    if any(title not in kept.values() for title in network.links.found):
+        reading.advice = TO_KEEP
+    directed, sides = _direction(network), _sides(network)
     is_mixed = bool(directed and network.link_counts[_is_mutual(network)].any())
-    links = Links(reading, _batches(network, names, kept, is_mixed, first_side), directed)
+    links = Links(reading, _batches(network, names, kept, is_mixed, sides), directed)
     links.is_presumed_mutual, links.keeps_rows = network.is_presumed_mutual, network.keeps_rows
     # A title such as "sent" would make dates of what is known to be numbers.
     is_number = {t for t, kind in network.links.kinds.items() if kind == LinkKind.NUMBER}
     links.titles = {name: "a number" if t in is_number else t for name, t in kept.items()}
-    if first_side:
-        links.modes, links.nodes = MATRIX_SIDES, [(0, names[:first_side]), (1, names[first_side:])]
+    if sides.any():
+        links.modes = network.sides or MATRIX_SIDES
+        links.nodes = [(side, names.filter(sides == side)) for side in (0, 1)]
     else:
         links.dictionary, links.nodes = names, [(0, names)]
     if network.names is not None:
@@ -64,10 +75,8 @@ def links_of(network: Network) -> Links:
             entries, values = _labels(network, names, entries, values)
         elif column.values == Values.FLAG:
             values = pc.equal(values, "true")
-        for side, rows in enumerate(
-            [entries < first_side, entries >= first_side][not first_side :]
-        ):
-            if rows.any():
+        for side in (0, 1):
+            if (rows := sides[entries] == side).any():
                 lot = NodeValues(column, side, names.take(entries[rows]), values.filter(rows))
                 links.node_values.append(lot)
     return links
@@ -117,6 +126,9 @@ def _tags(network: Network, titles: Sequence[str]) -> tuple[np.ndarray, pa.Array
 
 
 def _listed(entries: np.ndarray, cells: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """A list is like `a|b` or `[a, b]`, or like Neo4j's `:a:b`."""
+    is_neo4j = pc.starts_with(cells, ":")
+    cells = pc.if_else(is_neo4j, pc.replace_substring(cells, ":", "|"), cells)
     lists = pc.split_pattern_regex(pc.utf8_trim(cells, "[]"), "[|,;]")
     items = pc.utf8_trim(lists.flatten(), " \"'")
     return entries[lists.value_parent_indices()], items
@@ -155,7 +167,7 @@ def _link_columns(network: Network) -> dict[str, str]:
     names = {(name or column).casefold() for name, column in asked.named}
     if network.is_typed and TYPE not in names:
         asked, found[TYPE] = replace(asked, named=(("", TYPE), *asked.named)), None
-    return asked.among([*found], network.text.path)
+    return asked.among([*found], network.text.path) | marks_among(found)
 
 
 def _is_mutual(network: Network) -> np.ndarray:
@@ -172,30 +184,39 @@ def _direction(network: Network) -> bool | None:
     return bool(network.directed or counts[~_is_mutual(network)].any())
 
 
-def _first_side(network: Network) -> int:
-    """A graph has two modes only if all its links are mutual, and join one side to the other."""
-    count, path = network.first_side, network.text.path
+def _sides(network: Network) -> np.ndarray:
+    """Tell which entries are on a second side.
+
+    A graph has two modes only if all its links are mutual, and join one side to the other.
+    """
+    sides, path = np.zeros(network.count, bool), network.text.path
+    if network.sides:
+        entries, tags = _tags(network, _present(network, [TAGS.name]))
+        sides[entries[np.flatnonzero(pc.equal(tags, network.sides[1]))]] = True
+    elif network.first_side:
+        sides[network.first_side :] = True
     is_two_mode = (
-        count
+        sides.any()
         and network.options.two_mode is not False
         and not _direction(network)
-        and all(((b.sources < count) != (b.targets < count)).all() for b in network.link_batches())
+        and all((sides[b.sources] != sides[b.targets]).all() for b in network.link_batches())
     )
     if network.options.two_mode and not is_two_mode:
         raise InputError(
             f"{path} is {network.text.form}, and does not put its nodes on two sides. "
             "A two-mode graph, as with --two-mode, needs a table"
         )
-    return count if is_two_mode else 0
+    return sides if is_two_mode else np.zeros_like(sides)
 
 
 def _batches(
-    network: Network, names: pa.Array, kept: dict[str, str], is_mixed: bool, first_side: int
+    network: Network, names: pa.Array, kept: dict[str, str], is_mixed: bool, sides: np.ndarray
 ) -> Iterator[LinkBatch]:
-    named = names.take if first_side else partial(pa.DictionaryArray.from_arrays, dictionary=names)
+    is_two_mode = sides.any()
+    named = names.take if is_two_mode else partial(pa.DictionaryArray.from_arrays, dictionary=names)
     for sources, targets, ways, held in network.link_batches():
-        if first_side:
-            sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        if is_two_mode:
+            sources, targets = np.where(sides[sources], (targets, sources), (sources, targets))
         values = {}
         for name, title in kept.items():
             cells = held[title] if title in held else pa.nulls(len(ways), pa.large_string())
@@ -204,4 +225,4 @@ def _batches(
             is_text = network.links.kinds.get(title) == LinkKind.TEXT
             values[name] = cells.dictionary_encode() if is_text else cells
         mutual = pa.array(_is_mutual(network)[ways]) if is_mixed else None
-        yield LinkBatch(named(sources), named(targets), values, mutual)
+        yield LinkBatch(named(sources), named(targets), mutual=mutual).with_values(values)

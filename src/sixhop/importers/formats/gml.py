@@ -26,7 +26,7 @@ _PROBLEMS = {
 def read_gml(network: Network) -> None:
     network.labels_are_names = True
     for part in _parts(network.text):
-        graphs = np.flatnonzero(part.owners == kernels.NO_OWNER)
+        graphs = np.flatnonzero(part.owners == kernels.NO_OWNER).tolist()
         for graph, end in zip(graphs, [*graphs[1:], len(part.owners)], strict=True):
             if (graph or not part.goes_on) and network.begin(part.name(graph, end)):
                 network.directed = False

@@ -2,7 +2,8 @@
 
 import re
 
-from sixhop.importers.formats.network import TYPE, UNSAID, Network, direction
+from sixhop.importers.formats.network import UNSAID, Network, direction
+from sixhop.importers.links import TYPE
 
 _GDF_SECTION = re.compile(r"(?i)\s*(node|edge)def\s*>")
 _GDF_CELL = re.compile(

@@ -15,15 +15,15 @@ import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
 from sixhop.importers.formats.text import Text
-from sixhop.importers.links import KnownNames
+from sixhop.importers.links import TYPE, KnownNames
 from sixhop.kernels.spans import Spans
 from sixhop.store.info import LABEL, TAGS, Column, LinkKind
+from sixhop.store.links.rows import MIRROR_TITLE
 from sixhop.store.names.interner import Interner
 from sixhop.tables import TableOptions
 from sixhop.tables.cells import composed
 
 UNSAID, ONE_WAY, MUTUAL = range(3)
-TYPE = "type"  # The attribute of a link that is always kept, where a format has it.
 LIST = "list"  # The kind of an attribute whose values are like `a|b` or `[a, b]`.
 _DIRECTIONS = {
     **dict.fromkeys(["true", "1", "directed"], ONE_WAY),
@@ -128,9 +128,12 @@ class Network:
         self.names: pa.Array | None = None  # By entry. The ids are then their aliases.
         self.last_labels: pa.Array | None = None  # By entry, for the nodes that have no other.
         self.first_side = 0  # Of a two-mode graph: how many nodes it has, which come first.
+        self.sides: tuple[str, str] | None = None  # Or else the tags that tell a node's side.
         self.link_columns = options.link_columns
         self.nodes = Attributes(["label", "name", *options.label_columns, *options.tag_columns])
-        self.links = Attributes(self.link_columns.columns, self.link_columns.everything)
+        self.links = Attributes(
+            [*self.link_columns.columns, MIRROR_TITLE], self.link_columns.everything
+        )
         self.node_values: dict[str, list[tuple[np.ndarray, pa.Array]]] = defaultdict(list)
         self.link_counts = np.zeros(3, np.int64)  # By direction.
         self.is_typed = self.keeps_rows = self.is_chosen = False

@@ -64,6 +64,8 @@ def _elements(network: Network, graph: _Object) -> tuple[list[_Object], list[_Ob
     if isinstance(held, list):
         elements = [*map(_fields, held)]
         return [e for e in elements if "source" not in e], [e for e in elements if "source" in e]
+    if held is graph and "adjacency" in graph:
+        raise network.text.error("NetworkX's adjacency_data is not read. Write node_link_data")
     if not isinstance(held, dict) or not ({"links", "edges"} & held.keys() or held is not graph):
         raise network.text.error("it has nodes, but neither links nor edges beside them")
     nodes, links = held.get("nodes") or [], held.get("links") or held.get("edges") or []

@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sixhop.importers.formats.network import MUTUAL, ONE_WAY, TYPE, Cells, Network, strings
+from sixhop.importers.formats.network import MUTUAL, ONE_WAY, Cells, Network, strings
 from sixhop.importers.formats.text import count_lines, pieces, unescaped
+from sixhop.importers.links import TYPE
 from sixhop.kernels.formats.pajek import split_words
 from sixhop.kernels.parse.cursor import word
 from sixhop.store.names.interner import MAX_NAMES

@@ -11,7 +11,8 @@ from unicodedata import normalize
 from urllib.parse import unquote
 
 from sixhop.base import extras
-from sixhop.importers.formats.network import ONE_WAY, TYPE, Network, strings
+from sixhop.importers.formats.network import ONE_WAY, Network, strings
+from sixhop.importers.links import TYPE
 from sixhop.store.info import LABEL, TAGS
 
 RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"

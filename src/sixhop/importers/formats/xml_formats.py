@@ -20,6 +20,7 @@ from sixhop.tables import LinkColumns
 
 # How the files that sixhop exports describe themselves.
 OURS, OURS_WITH_ROWS = "Written by sixhop", "Written by sixhop, with an edge for each row"
+SIDE_KEYS = ("first_side", "second_side")  # Their defaults are the tags of a two-mode graph.
 _ITEMS = ("node", "edge", "hyperedge")
 _ROOT = [0]
 _GEXF_LINK_FIELDS = ("label", "weight", "kind", "start", "end", "timestamp")
@@ -42,6 +43,8 @@ def _add_graphml(network: Network, tree: Tree) -> None:
     edges, ways = tree.new(edges), np.zeros(len(tree.parents), np.int8)
     network.dropped["hyperedges"] += len(tree.new(hyperedges))
     cells = _graphml_cells(tree, nodes, "NodeLabel", "labels")
+    if tree.get(nodes, "labels").null_count < len(nodes):
+        network.nodes.kinds["labels"] = LIST
     network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))
     ways[graphs] = directions(tree.get(graphs, "edgedefault"))
     own = directions(tree.get(edges, "directed"))
@@ -55,7 +58,9 @@ def _add_graphml(network: Network, tree: Tree) -> None:
 
 def _declare_keys(network: Network, tree: Tree) -> None:
     keys = tree.children(_ROOT, "key")
+    defaults = {}
     for key, title, domain, default in _declarations(tree, keys, "id", "attr.name", "for"):
+        defaults[key] = default
         for attributes, own in ((network.nodes, "node"), (network.links, "edge")):
             if domain in (own, "all", ""):
                 attributes.declare(key, title, default)
@@ -63,6 +68,8 @@ def _declare_keys(network: Network, tree: Tree) -> None:
     if about in ([OURS], [OURS_WITH_ROWS]):
         for column in (DESCRIPTION, TAGS, DISAMBIGUATION):
             network.fill(column, column.name)
+        first, second = map(defaults.get, SIDE_KEYS)
+        network.sides = (first, second) if first and second and first != second else network.sides
     if about == [OURS_WITH_ROWS]:
         kinds = tree.children(keys, "desc")
         titles = tree.get(tree.parents[kinds], "attr.name").to_pylist()

@@ -12,7 +12,7 @@ from sixhop.base.threads import ordered_map
 from sixhop.store.info import LinkColumn, LinkKind
 from sixhop.store.links.link_set import NO_NODES, LinkSet
 from sixhop.store.links.link_writer import keys_of
-from sixhop.store.links.rows import Rows
+from sixhop.store.links.rows import MIRROR_TITLE, Rows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -57,6 +57,8 @@ def link_batches(
             batch = batch.append_column(
                 name, _iso(values, units[name]) if name in units else values
             )
+        if rows.has_mirrors:
+            batch = batch.append_column(MIRROR_TITLE, pa.array(rows.mirrors(block[0])))
         return batch
 
     blocks = rows.blocks() if len(rows) else [(slice(0), NO_NODES, NO_NODES)]
@@ -89,7 +91,10 @@ def networkx_edges(links: LinkSet, names: np.ndarray) -> Iterator[tuple[Any, ...
             yield from zip(names[sources], names[targets], strict=True)
         return
     for block, sources, targets in rows.blocks():
-        yield from zip(names[sources], names[targets], rows.records(block), strict=True)
+        records = rows.records(block)
+        for at in np.flatnonzero(rows.mirrors(block)):
+            records[at][MIRROR_TITLE] = True
+        yield from zip(names[sources], names[targets], records, strict=True)
 
 
 def adjacency_matrix(links: LinkSet, column: str | None = None) -> "csr_array":

@@ -32,6 +32,7 @@ TYPES: dict[LinkKind, tuple[Any, ...]] = {
 
 # Has 1 where sixhop made the row, as the way back along a mutual link of a directed graph.
 MIRROR = LinkColumn("=mirror", LinkKind.NUMBER)  # No column of a user has an `=` in its name.
+MIRROR_TITLE = "sixhop_mirror"  # The column that marks those rows in exports, for a later import.
 
 Value = int | float | datetime | str
 Selection = np.ndarray | range | slice
