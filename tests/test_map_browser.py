@@ -349,7 +349,7 @@ def test_ids_labels_typos_and_ambiguous_names(open_graph):
     choose(tab, "Ann")
     expect(tab.locator(".choices button")).to_have_count(2)
     tab.locator(".choices button").last.click()
-    expect(tab).to_have_title("Ann · sixhop map")
+    expect(tab).to_have_title("Ann [u4] · sixhop map")
     assert "card=u4" in tab.url
 
 

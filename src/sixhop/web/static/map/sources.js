@@ -21,7 +21,8 @@ class Source {
 
   cardOf(name, label, [opening, picture, tags] = []) {
     learnLabels({ [name]: label });
-    return { node: this.map.nodeOf(name), name, title: label || name, opening, picture, tags };
+    const node = this.map.nodeOf(name);
+    return { node, name, title: this.map.titles[node] ?? (label || name), opening, picture, tags };
   }
 }
 
