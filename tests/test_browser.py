@@ -65,9 +65,9 @@ def test_a_search_from_the_keyboard(page, visit, simple):
     expect(page.locator(".hop mark").first).to_have_text(hop.words)
     expect(page.locator(".hop a").first).to_have_attribute("href", hop.url)
 
-    page.locator(".drawing .page").first.focus()
+    page.locator(".drawing .box").first.focus()
     page.keyboard.press("ArrowRight")
-    banned = page.locator(":focus").inner_text()
+    banned = page.locator("figcaption bdi").inner_text()
     page.keyboard.press("Enter")
     shows(page, simple.paths("Zebra", "Piano", rules=Rules(avoid=banned)))
 
@@ -75,9 +75,10 @@ def test_a_search_from_the_keyboard(page, visit, simple):
 def test_hovering_lights_the_routes_through_a_page(page, visit, simple):
     visit(source="Zebra", target="Piano")
     paths = list(simple.paths("Zebra", "Piano"))
-    page.locator(".drawing").get_by_text(paths[0][2], exact=True).hover()
+    page.locator(".drawing").get_by_label(f"Ban {paths[0][2]}", exact=True).hover()
     through = {name for path in paths if paths[0][2] in path for name in path}
-    assert set(page.locator(".page.lit").all_inner_texts()) == through
+    lit = (box.get_attribute("aria-label") for box in page.locator(".box.lit").all())
+    assert {label.removeprefix("Ban ") for label in lit} == through
 
 
 def test_rules_sharing_and_back(page, visit, simple):
@@ -131,7 +132,7 @@ def test_first_links_and_statistics(page, visit, simple):
 def test_100_000_paths_between_names_that_look_like_markup(page, visit):
     visit(graph="wide", source="start", target=MARKUP)
     expect(page.locator(".summary")).to_contain_text("100,000 shortest paths")
-    expect(page.locator(".drawing .page").last).to_have_text(MARKUP)
+    expect(page.locator(".drawing .box").last).to_have_accessible_name(MARKUP)
     page.get_by_label("Next page").last.click()
     expect(page.locator(".rank").first).to_have_text("11")
     expect(page.locator(".rank").first).to_be_in_viewport()

@@ -65,7 +65,7 @@ def test_the_strongest_paths(page, visit, new_browser):
     page.get_by_label("Strongest by", exact=True).select_option("emails")
     expect(page.locator(".figure").first).to_have_text("0.03238 cost, strongest by emails")
     assert "cost" not in address(page)
-    expect(page.locator(".drawing .page")).to_have_text(["Ann", "Gus", "Hana", "Zoe"])
+    expect(page.locator(".drawing .bold")).to_have_count(3)
     expect(page.locator(".answer")).to_contain_text("22 links with no value above 0 for emails")
     expect(page.locator(".answer")).not_to_contain_text("shortest")
     page.locator(".tie summary").first.click()

@@ -24,6 +24,7 @@ from sixhop.web import (
     group_routes,
     map_routes,
     node_routes,
+    picture_routes,
     race_routes,
     replies,
     room_invitations,
@@ -43,6 +44,7 @@ REFRESH_SECONDS = 0.5
 ROUTERS = [
     search_routes.router,
     group_routes.router,
+    picture_routes.router,
     node_routes.router,
     race_routes.router,
     graph_routes.router,

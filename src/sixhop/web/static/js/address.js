@@ -4,7 +4,7 @@
 import { RULES } from "./rule_table.js"; // The server writes it from base/rule_table.py.
 
 const namesOf = (rules) => rules.map(({ name }) => name);
-const LIST_PARAMETERS = ["via", "route", "path", "hide", ...namesOf(RULES.filter((rule) => rule.is_list))];
+const LIST_PARAMETERS = ["via", "names", "tags", "route", "path", "hide", ...namesOf(RULES.filter((rule) => rule.is_list))];
 const FIRST_PAGES = { page: null, out: null, in: null };
 
 /** The state in which no rule is set. */
@@ -13,7 +13,7 @@ export const NO_RULES = Object.fromEntries(RULES.map((rule) => [rule.name, rule.
 /** The rules that the page sets or reads outside their controls, by what they do. */
 export const BANNED = RULES.find(({ takes, effect }) => takes === "nodes" && effect === "bans").name;
 export const LIMIT = RULES.find(({ effect }) => effect === "length").name;
-export const TAG_LISTS = namesOf(RULES.filter(({ takes }) => takes === "tags"));
+export const TAG_LISTS = ["tags", ...namesOf(RULES.filter(({ takes }) => takes === "tags"))];
 
 let visitUnderWay = new AbortController();
 

@@ -1,19 +1,20 @@
 // The answer to a search: its figures, its picture and a page of its paths.
 
-import { BANNED, LIMIT, change, current, queryOf, rulesOf, untilChange } from "./address.js";
+import { BANNED, LIMIT, change, current, queryOf, rulesOf } from "./address.js";
 import { ask } from "./api.js";
-import { announce, h, put } from "./dom.js";
+import { announce, h } from "./dom.js";
 import { shownName } from "./labels.js";
 import { measureOf } from "./link_rules.js";
-import { action, clearRulesAction, load, notice, prose } from "./notices.js";
+import { action, clearRulesAction, notice, prose } from "./notices.js";
 import { copyButton, figure, pageNumber } from "./parts.js";
 import { PAGE_LENGTH, measuredList, measuredListing, pathList } from "./paths.js";
-import { picture, shapeFor } from "./picture.js";
+import { pictureFrame } from "./picture.js";
 import { including } from "./rules.js";
 import { RULES } from "./rule_table.js";
 import { costText, counted, duration, isLive, number, plural, tally } from "./words.js";
 
 const LONGEST_ON_MAP = 200; // The limit of the API.
+const MEASURED_DRAWN = 3; // The links of more would bury the best path under their values.
 const BOTH_WAYS = RULES.find(({ takes, effect }) => takes === "flag" && effect === "links").name;
 
 /** Return the function that gives the content for a state. `typed` is that state as it was typed. */
@@ -32,9 +33,8 @@ export function answerBuilder(info) {
     const isStop = (name) => [state.source, state.target, ...state.via].includes(String(name));
     const banning = (name) => !isStop(name) && (() => change({ [BANNED]: including(current()[BANNED], String(name)) }));
     const isWhole = all && !answer.budget_spent && !measure; // Only shortest paths lie in layers.
-    const layersFor = (width, signal) => (isWhole ? ask("layers", { ...question, width }, signal) : firstPath(answer));
-    const key = [queryOf(question), isWhole, answer.origin, answer.count].join();
-    await frame.draw({ key, distance: answer.distance, layersFor, banning }, signal);
+    const limit = isWhole ? null : measure ? MEASURED_DRAWN : 1;
+    await frame.draw({ route: "path", question: { ...question, limit }, version: [answer.origin, answer.count], banning }, signal);
     announce(measure ? `The ${bestBy(measure)} path costs ${costText(answer.cost)}.` : `${counted(...apart(info, answer)[0])} apart.`);
     return [
       h("div.card.result", {},
@@ -45,34 +45,6 @@ export function answerBuilder(info) {
       measure ? measuredList(info, answer, page, banning, bestBy(measure)) : pathList(info, answer, page, banning),
     ];
   };
-}
-
-/** Keeps the picture while paging, and lays it out again when the window changes its shape. */
-function pictureFrame() {
-  const element = h("div");
-  let latest, drawnKey;
-  const keyOf = ({ key, distance }) => JSON.stringify([key, shapeFor(distance)]);
-
-  async function made(subject, signal) {
-    const key = keyOf(subject), { width, upright } = shapeFor(subject.distance);
-    const layers = await subject.layersFor(width, signal);
-    drawnKey = key;
-    return picture(layers, upright, subject.banning);
-  }
-
-  async function draw(subject, signal) {
-    latest = subject;
-    if (keyOf(subject) !== drawnKey) put(element, await made(subject, signal)).removeAttribute("aria-busy");
-  }
-
-  async function fit() {
-    if (!element.isConnected || element.closest("[aria-busy]") || !drawnKey || keyOf(latest) === drawnKey) return;
-    drawnKey = null;
-    if (await load(element, untilChange(), "Drawing…", (signal) => made(latest, signal))) fit();
-  }
-
-  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
-  return { element, draw };
 }
 
 /** Counts with their units. In a two-mode graph a degree is two links. */
@@ -113,11 +85,6 @@ function remarks(info, answer, measure) {
     info.origin.site && info.lacks.why && `No sentences are shown: ${info.lacks.why}`,
     `From ${answer.origin}`,
   ].filter(Boolean);
-}
-
-function firstPath({ paths: [path = []] }) {
-  const layer = (name, depth) => ({ size: 1, names: [name], shares: [null], links: depth ? [[0, 0]] : [] });
-  return { layers: path.map(layer) };
 }
 
 function noPath(info, answer, state) {

@@ -5,6 +5,7 @@ import { ask } from "./api.js";
 import { h, put, retitle } from "./dom.js";
 import { yieldDrafts } from "./drafts.js";
 import { firstLinkView } from "./first_link.js";
+import { groupView } from "./groups.js";
 import { nodeView } from "./node.js";
 import { byLabels } from "./nodes.js";
 import { failure, unavailable } from "./notices.js";
@@ -15,6 +16,7 @@ import { statisticsView } from "./statistics.js";
 
 const VIEWS = new Map([
   [undefined, { title: "Search", create: searchView }],
+  ...["independent", "nearest", "among"].map((name) => [name, { title: "Search", create: groupView(name), isOfSearch: true }]),
   ["node", { title: "Look up", create: nodeView }],
   ["play", { title: "Play", create: playView, needs: "race" }],
   ["first-link", { title: "First link", create: firstLinkView, needs: "first-link" }],
@@ -60,8 +62,9 @@ const instead = (title, notice) => h("div", {}, h("h1.unseen", {}, title), notic
 /** Return the function that gives the header's links what the user has asked so far. */
 function showHeader(info, shown) {
   const hadFocus = document.activeElement.id;
-  const tabs = viewsOf(info).map((view) =>
-    [h("a", { id: `tab-${view}`, "aria-current": view === shown && "page" }, VIEWS.get(view).title), "", view]);
+  const own = VIEWS.get(shown).isOfSearch ? undefined : shown;
+  const tabs = viewsOf(info).filter((view) => !VIEWS.get(view).isOfSearch).map((view) =>
+    [h("a", { id: `tab-${view}`, "aria-current": view === own && "page" }, VIEWS.get(view).title), "", view]);
   if (!info.lacks.map && !info.rooms_only) tabs.push([h("a", {}, "Map"), "map"]);
   put(document.querySelector("nav"), tabs.map(([tab]) => tab));
   document.getElementById("home").setAttribute("href", linkTo({}));

@@ -9,7 +9,7 @@ import { counted } from "./words.js";
 
 const DESCRIBED_AT_ONCE = 100; // The limit of the API.
 const MOST_DESCRIBED = 1000;
-const ROLES = { source: "start", target: "end", via: "stop", [BANNED]: "ban", start: "start", until: "goal", root: "root" };
+const ROLES = { source: "start", target: "end", via: "stop", names: "member", [BANNED]: "ban", start: "start", until: "goal", root: "root" };
 const meanings = new Map();
 
 /** Return the exact name of the node that some text means, and learn its label. */

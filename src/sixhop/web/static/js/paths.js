@@ -40,7 +40,8 @@ export function measuredList(info, answer, page, banning, best) {
     hasMore && h("div.row", {}, h("button", { id: "more-paths", type: "button", onclick: () => turnTo(page + 1) }, "List more")));
 }
 
-function cards(info, { paths, how, why, costs }, first, banning) {
+/** A card for each path, numbered from `first`. */
+export function cards(info, { paths, how, why, costs }, first, banning) {
   return h("ol", { start: first }, paths.map((path, index) => {
     const shown = route(path, { banning, linked: true, how: how?.[index] });
     if (costs) shown.append(h("small.cost", {}, `costs ${costText(costs[index])}`));

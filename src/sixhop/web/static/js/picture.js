@@ -1,30 +1,58 @@
-// All shortest paths as a layered picture. CSS places the pages, and the links are drawn after.
+// The picture of an answer. The server lays it out and draws it, and here it comes alive.
 
-import { h, put, svg } from "./dom.js";
-import { shownName } from "./labels.js";
-import { arrange, routesThrough } from "./layout.js";
-import { number, percent } from "./words.js";
+import { untilChange } from "./address.js";
+import { fetchReply } from "./api.js";
+import { h, put } from "./dom.js";
+import { downloads } from "./download.js";
+import { load } from "./notices.js";
+import { percent } from "./words.js";
 
-const COLUMN_WIDTH = 170, UPRIGHT_NODE_WIDTH = 115, MOST_IN_A_COLUMN = 10, MOST_IN_A_ROW = 6;
+const LEAST_ROOM = 280, ROOM_STEP = 20, CARD_PADDING = 44, SMALLEST_SCALE = 0.8;
 const TOUCH = matchMedia("(hover: none)");
+const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Layers are columns if they all fit side by side, and otherwise rows. */
-export function shapeFor(distance) {
-  const room = document.querySelector("main").clientWidth;
-  const upright = (distance + 1) * COLUMN_WIDTH > room;
-  const inRow = Math.min(Math.max(Math.floor(room / UPRIGHT_NODE_WIDTH), 3), MOST_IN_A_ROW);
-  return { upright, width: upright ? inRow : MOST_IN_A_COLUMN };
+const room = () => Math.max(Math.floor((document.querySelector("main").clientWidth - CARD_PADDING) / ROOM_STEP) * ROOM_STEP, LEAST_ROOM);
+
+/**
+ * Keeps the picture while paging, and asks for another when the window changes its width.
+ * `draw` takes the `route` and `question` to ask, and a `version` that changes with the answer.
+ * Its `banning(name)` gives the function that bans a node, unless that cannot be banned.
+ */
+export function pictureFrame() {
+  const element = h("div");
+  let latest, drawnKey;
+  const keyOf = ({ route, question, version }) => JSON.stringify([route, question, version, room()]);
+
+  async function made(subject, signal) {
+    const key = keyOf(subject);
+    const { body } = await fetchReply(`picture/${subject.route}`, { ...subject.question, pixels: room() }, signal, (reply) => reply.text());
+    drawnKey = key;
+    return picture(body, subject.banning);
+  }
+
+  async function draw(subject, signal) {
+    latest = subject;
+    if (keyOf(subject) !== drawnKey) put(element, await made(subject, signal)).removeAttribute("aria-busy");
+  }
+
+  async function fit() {
+    if (!element.isConnected || element.closest("[aria-busy]") || !drawnKey || keyOf(latest) === drawnKey) return;
+    drawnKey = null;
+    if (await load(element, untilChange(), "Drawing…", (signal) => made(latest, signal))) fit();
+  }
+
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
+  return { element, draw };
 }
 
-/** `banning(name)` gives the function that bans a page, unless it cannot be banned. */
-export function picture({ layers }, upright, banning) {
-  const rows = arrange(layers), nodes = rows.flat(), links = nodes.flatMap((node) => node.incoming);
-  const along = (depth) => depth / Math.max(rows.length - 1, 1);
-  const trimmed = layers.some((layer) => layer.size > layer.names.length);
+function picture(source, banning) {
+  const drawing = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  const title = drawing.querySelector("title").textContent, leftOut = drawing.dataset.leftOut;
+  const { nodes, links } = partsOf(drawing);
   const advice = TOUCH.matches
-    ? "Tap a page to light its routes, and again to ban it."
-    : "Hover over a page to light its routes. Click it to ban it.";
-  const hint = (trimmed ? "Only the first paths are drawn. " : "") + (nodes.some(({ name }) => banning(name)) ? advice : "");
+    ? "Tap a node to light its routes, and again to ban it."
+    : "Hover over a node to light its routes. Click it to ban it.";
+  const hint = [leftOut, nodes.some(({ name }) => banning(name)) && advice].filter(Boolean).join(" ");
   const caption = h("figcaption", {}, hint);
   let lit = null;
 
@@ -35,58 +63,88 @@ export function picture({ layers }, upright, banning) {
     put(caption, node ? describe(node) : hint);
   }
 
-  function describe({ name, share }) {
+  function describe({ name, text, element: { dataset: { share } } }) {
     const offer = banning(name) ? ` ${TOUCH.matches ? "Tap again" : "Click"} to ban it.` : "";
-    const place = share === null ? "this path" : `${percent(share)} of the paths`;
-    return [h("bdi", {}, shownName(name)), ` is on ${place}.${offer}`];
+    return [h("bdi", {}, text), `${share ? ` is on ${percent(Number(share))} of the paths` : ""}.${offer}`];
   }
 
-  function button(node) {
-    const ban = banning(node.name), text = shownName(node.name);
+  for (const node of nodes) {
+    const { element } = node, ban = banning(node.name);
     let firstTap = false;
-    return h(`button.page${ban ? "" : ".fixed"}`, {
-      type: "button", title: text, "aria-label": ban && `Ban ${text}`, tabindex: node.depth ? -1 : 0,
-      onpointerenter: ({ pointerType }) => pointerType === "mouse" && light(node),
-      onpointerleave: ({ pointerType }) => pointerType === "mouse" && light(null),
-      onpointerdown: ({ pointerType }) => (firstTap = pointerType !== "mouse" && lit !== node),
-      onclick: () => (firstTap || !ban ? light(node) : ban()),
-      onfocus: () => light(node),
-      onblur: () => light(null),
-      onkeydown: (event) => moveFocus(event, rows, node, upright),
-    }, h("bdi", {}, text));
+    element.setAttribute("role", "button");
+    element.setAttribute("tabindex", node === nodes[0] ? 0 : -1);
+    if (ban) element.setAttribute("aria-label", `Ban ${node.text}`);
+    element.classList.toggle("bannable", Boolean(ban));
+    const handlers = {
+      pointerenter: ({ pointerType }) => pointerType === "mouse" && light(node),
+      pointerleave: ({ pointerType }) => pointerType === "mouse" && light(null),
+      pointerdown: ({ pointerType }) => (firstTap = pointerType !== "mouse" && lit !== node),
+      click: () => (firstTap || !ban ? light(node) : ban()),
+      focus: () => light(node),
+      blur: () => light(null),
+      keydown(event) {
+        if (![...Object.keys(ARROW_KEYS), "Enter", " "].includes(event.key)) return;
+        event.preventDefault();
+        if (event.key in ARROW_KEYS) nextTowards(ARROW_KEYS[event.key], node, nodes)?.element.focus();
+        else if (ban) ban();
+      },
+    };
+    for (const [type, handler] of Object.entries(handlers)) element.addEventListener(type, handler);
   }
-
-  for (const node of nodes) node.element = button(node);
-  for (const link of links) link.element = svg("path", { "--along": along(link.head.depth - 0.5) });
-  const drawing = h(`div.drawing${upright ? ".upright" : ""}`, { "--ink-share": 1 / Math.cbrt(links.length || 1) },
-    svg("svg", { "aria-hidden": "true" }, links.map((link) => link.element)),
-    rows.map((row, depth) => h("div.layer", { "--along": along(depth) },
-      row.map((node) => node.element),
-      layers[depth].size > row.length && h("span.more", {}, `+ ${number(layers[depth].size - row.length)} more`))));
-  new ResizeObserver(() => drawLinks(drawing, links, upright)).observe(drawing);
-  return h("figure.picture", { "aria-label": "The shortest paths. Arrow keys move between pages." }, drawing, caption);
+  fitToPage(drawing);
+  return h("figure.picture", { "aria-label": `${title}. Arrow keys move between nodes.` },
+    h("div.canvas", {}, drawing), downloads(source, title), caption);
 }
 
-function drawLinks(drawing, links, upright) {
-  const frame = drawing.getBoundingClientRect();
-  function port({ element }, far) {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    const [across, down] = upright ? [0.5, far] : [far, 0.5];
-    return [x - frame.x + across * width, y - frame.y + down * height];
+/** The page has its own paper, and gives the notes in its own words. */
+function fitToPage(drawing) {
+  const { width } = drawing.viewBox.baseVal;
+  for (const part of drawing.querySelectorAll(":scope > :is(title, desc, .paper, .notes)")) part.remove();
+  for (const part of drawing.querySelectorAll("[data-along]")) part.style.setProperty("--along", part.dataset.along);
+  drawing.setAttribute("viewBox", `0 0 ${width} ${drawing.dataset.bottom}`);
+  drawing.setAttribute("role", "group");
+  drawing.removeAttribute("height");
+  drawing.style.minWidth = `${width * SMALLEST_SCALE}px`;
+}
+
+function partsOf(drawing) {
+  const nodes = [...drawing.querySelectorAll(".box")].map((element) =>
+    ({ element, name: decodeURIComponent(element.dataset.name), text: element.getAttribute("aria-label"), incoming: [], outgoing: [] }));
+  const links = [...drawing.querySelectorAll(".link")].map((element) =>
+    ({ element, tail: nodes[element.dataset.tail], head: nodes[element.dataset.head] }));
+  for (const link of links) {
+    link.tail.outgoing.push(link);
+    link.head.incoming.push(link);
   }
-  const ends = links.map((link) => [port(link.tail, 1), port(link.head, 0)]);
-  ends.forEach(([[x1, y1], [x2, y2]], index) => {
-    const [x, y] = [(x1 + x2) / 2, (y1 + y2) / 2];
-    const controls = upright ? [x1, y, x2, y] : [x, y1, x, y2];
-    links[index].element.setAttribute("d", `M${x1},${y1}C${controls},${x2},${y2}`);
+  return { nodes, links };
+}
+
+/** Return the nodes and links of every route through a node. */
+function routesThrough(node) {
+  const all = new Set();
+  for (const [links, end] of [["incoming", "tail"], ["outgoing", "head"]]) {
+    const reached = new Set([node]);
+    for (const here of reached) {
+      all.add(here);
+      for (const link of here[links]) {
+        all.add(link);
+        reached.add(link[end]);
+      }
+    }
+  }
+  return all;
+}
+
+/** The nearest node that way. Across a layer, one of the same layer comes first. */
+function nextTowards([right, down], node, nodes) {
+  const centre = ({ element }) => {
+    const { x, y, width, height } = element.querySelector("rect").getBBox();
+    return [x + width / 2, y + height / 2];
+  };
+  const [x0, y0] = centre(node);
+  const ways = nodes.map((other) => {
+    const [x, y] = centre(other), aside = Math.abs(right ? y - y0 : x - x0);
+    return { other, ahead: Math.round((x - x0) * right + (y - y0) * down), aside, apart: Math.abs(other.element.dataset.layer - node.element.dataset.layer) };
   });
-}
-
-function moveFocus(event, rows, node, upright) {
-  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const [deeper, aside] = upright ? step.toReversed() : step;
-  const row = rows[node.depth + deeper] ?? [];
-  row[Math.min(node.position + aside, row.length - 1)]?.element.focus();
+  return ways.filter(({ ahead }) => ahead > 0).sort((a, b) => a.apart - b.apart || a.ahead + a.aside - b.ahead - b.aside)[0]?.other;
 }

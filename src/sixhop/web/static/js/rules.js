@@ -18,7 +18,7 @@ const STOPS = { name: "via", takes: "nodes", is_list: true, wording: { word: "vi
 
 const isSwitched = (rule) => rule.takes === "flag" || rule.choices.length > 0;
 const isOfColumns = ({ needs }) => needs === "link-columns";
-const isTrue = (value) => Boolean(value) && !/^(0|f|false|n|no|off)$/i.test(value); // As the server reads it.
+export const isTrue = (value) => Boolean(value) && !/^(0|f|false|n|no|off)$/i.test(value); // As the server reads it.
 
 /** A flag is one switch, and so is each choice. One without a `label` shows only as a chip. */
 function switchesOf(rule) {
@@ -37,15 +37,15 @@ function switchesOf(rule) {
 const SWITCHES = RULES.filter(isSwitched).flatMap(switchesOf);
 const TYPED = RULES.filter((rule) => !isSwitched(rule));
 
-/** A `race` has no stops, and only the rules that it obeys. `apply` is given the changes to the state. */
-export function rulesPanel(info, apply, { race = false } = {}) {
-  const has = ({ needs }) => !(needs in info.lacks), obeyed = (rule) => !race || rule.in_races;
+/** A `race`, or other `work` that the table of rules names, has no stops and only the rules that it obeys. `apply` is given the changes to the state. */
+export function rulesPanel(info, apply, { race = false, work = race && "in_races" } = {}) {
+  const has = ({ needs }) => !(needs in info.lacks), obeyed = (rule) => !work || rule[work];
   const enter = (changes) => apply({ ...pending(), ...changes });
   const matters = (rule) => rule.effect !== "links" || info.directed !== false; // Links of an undirected graph run both ways.
   const hasValues = (rule) => !isOfColumns(rule) || (rule.is_list ? info.link_columns : measuresFor(info, rule)).length > 0;
   const switches = SWITCHES.filter(({ rule, label }) => label && obeyed(rule) && matters(rule)).map((setting) => ruleSwitch(info, setting, enter));
   const inSight = switches.filter(({ setting }) => has(setting));
-  const typed = [...(race ? [] : [STOPS]), ...TYPED.filter(obeyed)];
+  const typed = [...(work ? [] : [STOPS]), ...TYPED.filter(obeyed)];
   const offered = typed.filter((rule) => has(rule) && hasValues(rule) && (!rule.wording.wikis_only || info.origin.site));
   const boxes = Object.fromEntries(offered.filter((rule) => rule.is_list).map((rule) => [rule.name, adder(info, rule, () => enter({}))]));
   const fields = Object.fromEntries(offered.filter((rule) => !rule.is_list).map((rule) => [rule.name, (isOfColumns(rule) ? measureBox(info, rule, enter) : valueBox(rule, enter))]));
@@ -78,7 +78,7 @@ export function rulesPanel(info, apply, { race = false } = {}) {
 
   function update(state) {
     for (const control of [...switches, ...Object.values(fields)]) control.update(state);
-    put(chips, chipsOf(state, !race, inSight.map(({ setting }) => setting)).map(({ kind, word, text, removal }) => h(`button.chip.${kind}`, {
+    put(chips, chipsOf(state, !work, inSight.map(({ setting }) => setting)).map(({ kind, word, text, removal }) => h(`button.chip.${kind}`, {
       type: "button", "aria-label": `Remove: ${word} ${text}`,
       onclick: () => (summary.focus({ preventScroll: true }), enter(removal)),
     }, h("small", {}, word), " ", h("bdi", {}, text))));
@@ -140,10 +140,14 @@ function adder(info, rule, onchoose) {
   const { name: id, takes, wording: { label, placeholder } } = rule;
   if (isOfColumns(rule)) return comparisonBox(info, rule, onchoose);
   if (takes === "nodes") return combobox(info, { id, label, placeholder, onchoose });
-  const tags = async (prefix, signal) => (await ask("tags", { prefix }, signal)).tags
+  if (takes === "tags") return tagBox(info, { id, label, placeholder, onchoose });
+  return combobox(info, { id, label, placeholder, onchoose, suggest: async () => [], textOf: String });
+}
+
+export function tagBox(info, options) {
+  const suggest = async (prefix, signal) => (await ask("tags", { prefix }, signal)).tags
     .map(({ name, nodes }) => ({ name, description: counted(nodes, nounOf(info)) }));
-  const suggest = takes === "tags" ? tags : async () => [];
-  return combobox(info, { id, label, placeholder, onchoose, suggest, textOf: String, summaryOf: tagSummary });
+  return combobox(info, { ...options, suggest, textOf: String, summaryOf: tagSummary });
 }
 
 const tagSummary = ({ name, description }) => h("span.node", {}, h("bdi", {}, name), h("small", {}, description));

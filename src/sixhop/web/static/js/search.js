@@ -8,6 +8,7 @@ import { h, icon, put, retitle } from "./dom.js";
 import { shownName } from "./labels.js";
 import { meaningOf, resolved } from "./nodes.js";
 import { load } from "./notices.js";
+import { questionTabs } from "./question_tabs.js";
 import { rulesPanel } from "./rules.js";
 import { counted, isLive, nounOf } from "./words.js";
 
@@ -22,6 +23,7 @@ export function searchView(info) {
   const ends = () => ({ source: source.value(), target: target.value() });
   const rules = rulesPanel(info, (changes) => change({ ...ends(), ...changes }));
   const area = h("section.answer", { "aria-label": "Answer" }), answerTo = answerBuilder(info);
+  const tabs = questionTabs();
   let greeting, answered; // The question on show, to tell paging from a new search.
 
   function submit() {
@@ -43,6 +45,7 @@ export function searchView(info) {
   const element = h("div.search", {},
     h("h1", {}, "How is ", h("em.from", {}, "this"), " connected to ", h("em.to", {}, "that"), "?"),
     h("form.card", { onsubmit: (event) => (event.preventDefault(), submit()) },
+      tabs.element,
       h("div.ends", {},
         source.element,
         iconButton("swap", "Swap", swap),
@@ -55,6 +58,7 @@ export function searchView(info) {
   function showForm(state) {
     source.show(state.source);
     target.show(state.target);
+    tabs.update(state);
     rules.update(state);
   }
 
