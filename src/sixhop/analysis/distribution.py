@@ -11,7 +11,7 @@ from sixhop.base.sides import BACKWARD
 from sixhop.kernels.analysis.multi_bfs import GROUP_BITS, PAIRS, SOURCES, TOTAL_DISTANCE
 from sixhop.store.links.link_set import LinkSet
 
-# Work is counted in links read, about 2 ns each, so that the choice is the same on any machine.
+# Work is counted in links read, of a few ns each, so that the choice is the same on any machine.
 EXACT_WORK, SAMPLE_WORK = 2 * 10**10, 4 * 10**9
 FIRST_SAMPLE, MAX_SAMPLE = 2 * SOURCES, 32 * SOURCES
 T_95 = 2.04  # Student's t for the 32 groups of the smallest sample.

@@ -11,7 +11,7 @@ import numpy as np
 
 from sixhop.kernels.arrays import Float64s, Int32s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.machine import count_ones, signed, trailing_zeros, unsigned
+from sixhop.kernels.machine import count_ones, prefetch, signed, trailing_zeros, unsigned
 from sixhop.kernels.search.links import Links, follow, locate, prefetch_ahead
 
 WORDS = 4
@@ -19,7 +19,8 @@ SOURCES = 64 * WORDS
 GROUP_BITS = 16  # Sources are counted in groups, whose variance gives a sample's margin of error.
 GROUPS = SOURCES // GROUP_BITS
 PAIRS, TOTAL_DISTANCE = range(2)
-WORK_PER_NODE = 8
+WORK_PER_NODE = 48  # In links read. A node that gains bits misses the cache in three arrays.
+LOOKAHEAD = 8
 
 
 class Bitsets(NamedTuple):
@@ -54,6 +55,9 @@ def _expand(links: Links, bitsets: Bitsets, active: UInt32s) -> tuple[int, int]:
     arriving, touched, count, read = bitsets.arriving, bitsets.queues[1], 0, 0
     for position in range(len(active)):
         prefetch_ahead(links, active, position)
+        prefetch(
+            bitsets.current, WORDS * signed(active[min(position + LOOKAHEAD, len(active) - 1)])
+        )
         bits = bitsets.current[active[position]]
         a, b, c, d = bits[0], bits[1], bits[2], bits[3]
         bit, end, width = locate(links, signed(active[position]))
@@ -112,7 +116,12 @@ def search_from(
     count, depth, visits, work, start, end = len(sources), -1, 0, 0, 0, 0
     while True:
         size = 0
-        for node in touched[:count]:
+        for position, node in enumerate(touched[:count]):
+            upcoming = signed(touched[min(position + LOOKAHEAD, count - 1)])
+            prefetch(bitsets.seen, WORDS * upcoming)
+            prefetch(bitsets.arriving, WORDS * upcoming)
+            prefetch(bitsets.current, WORDS * upcoming)
+            prefetch(totals.nearness, upcoming)
             seen = bitsets.seen[node]
             visited[visits] = active[size] = node
             visits += (seen[0] | seen[1] | seen[2] | seen[3]) == 0
