@@ -305,6 +305,7 @@ def test_the_commands_say_what_they_cannot_find(tmp_path, monkeypatch):
     assert json.loads(run("path 1 4 --independent --json"))["cut"] == ["3"]
     assert "no route but the direct link" in run("path 8 9 --independent")
     assert "No path from 4 to 1" in run("path 4 1 --independent", 1)
+    assert "no more under these rules" in run("path 1 3 --independent --avoid 5")
     assert "8 cannot be joined" in (said := run("among 8 2 4 5", 1))
     assert "A smaller tree may exist" in said
     assert "No two of 1 and 8" in run("among 1 8", 1)

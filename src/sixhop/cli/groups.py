@@ -102,7 +102,7 @@ def among(
     return terminal.NOT_CONNECTED if found.unjoined else 0
 
 
-def independent_lines(found: "IndependentPaths") -> Iterator[str]:
+def independent_lines(found: "IndependentPaths", rules: "Rules") -> Iterator[str]:
     source, target = (labelled(end, found.labels) for end in (found.source, found.target))
     for number, path in enumerate(found.paths):
         how = found.how[number] if found.how else None
@@ -110,14 +110,16 @@ def independent_lines(found: "IndependentPaths") -> Iterator[str]:
         yield from why_lines(found.why[number], how) if found.why else ()
     count = counted(len(found.paths), "independent path")
     if not found.paths:
-        summary = f"{'No' if found.exact else 'Found no'} path from {source} to {target}. "
+        summary = (
+            f"{'No' if found.exact else 'Found no'} path from {source} to {target}{_under(rules)}. "
+        )
     elif found.cut is None:
         summary = f"{count}. There may be more (see --limit). "
     else:
         every = "Every other route" if len(found.paths[0]) == 2 else "Every route"
         cut = _listed([labelled(name, found.labels) for name in found.cut], "or")
         yield f"{every} runs through {cut}." if cut else "There is no route but the direct link."
-        summary = f"{count}, and no more{'' if found.exact else ' in this part'}. "
+        summary = f"{count}, and no more{'' if found.exact else ' in this part'}{_under(rules)}. "
     yield line(summary, _requests(found.requests), source_note(found.origin, "more may exist"))
 
 
@@ -138,7 +140,7 @@ def _nearest_lines(found: "Nearest", rules: "Rules", limit: int) -> Iterator[str
         summary = f"The nearest {counted(limit, 'node')} {tagged} (see --limit). "
     else:
         some = f"Only {counted(len(found.nodes), 'node')}" if found.nodes else "No node"
-        summary = f"{some} {tagged} {way}{' under these rules' * rules.bans}. "
+        summary = f"{some} {tagged} {way}{_under(rules)}. "
     note = source_note(found.origin, "nearer ones may exist")
     yield line(summary, _requests(found.requests), note)
 
@@ -151,19 +153,25 @@ def _among_lines(found: "Among", rules: "Rules") -> Iterator[str]:
         yield styled(unmeasured_text(found.unmeasured, rules), dim=not found.unjoined)
     unjoined = _listed([labelled(name, found.labels) for name in found.unjoined], "and")
     if found.tree:
-        yield from [f"{unjoined} cannot be joined to the others."] if unjoined else ()
+        yield from [f"{unjoined} cannot be joined to this tree{_under(rules)}."] if unjoined else ()
         joined = len(found.members) - len(found.unjoined)
         cost = "" if found.cost is None else f", at a cost of {cost_text(found.cost)}"
         better = "stronger" if rules.strength else "cheaper" if rules.cost else "smaller"
         summary = f"{joined} nodes joined by {counted(len(found.tree), 'link')}{cost}. "
         summary += f"A {better} tree may exist. "
     else:
-        summary = f"No two of {unjoined} can be joined. "
+        summary = f"No two of {unjoined} can be joined{_under(rules)}. "
     yield line(summary, _requests(found.requests), source_note(found.origin, "more links exist"))
 
 
 def _listed(names: list[str], word: str) -> str:
     return f" {word} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _under(rules: "Rules") -> str:
+    """What was not found may be there without the rules."""
+    is_narrowed = rules.bans or rules.only_links or rules.links == "text"
+    return " under these rules" if is_narrowed else ""
 
 
 def _requests(count: int | None) -> str:

@@ -79,7 +79,7 @@ def path(
         graph = place.open()
         apart = partial(graph.independent_paths, source, target, limit=limit, rules=rules)
         found = output.saved(graph, apart, why)
-        terminal.show_result(found, independent_lines, as_json)
+        terminal.show_result(found, partial(independent_lines, rules=rules), as_json)
         return 0 if found.paths else terminal.NOT_CONNECTED
     if find_all and rules.measure:
         raise click.UsageError(
