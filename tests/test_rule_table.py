@@ -238,9 +238,15 @@ def test_a_call_adds_to_the_rules_of_an_mcp_server_and_never_lifts_them(graph):
     path, *_ = Questions(graph, Rules(avoid=HUB, only_tags="Good", max_distance=3)).tools()
     assert path(**ENDS, max_distance=3)["distance"] == 3
     assert path(**ENDS, avoid=["Second"])["distance"] is None
-    for lifted in {"max_distance": 9}, {"only_tags": ["Bad"]}:
+    for lifted in {"max_distance": 9}, {"only_tags": ["Bad"]}, {"tag_depth": 1}:
         with pytest.raises(InputError, match="This server has set"):
             path(**ENDS, **lifted)
+
+
+def test_a_depth_without_tags_changes_nothing(graph):
+    path, *_ = Questions(graph, NO_RULES).tools()
+    assert path(**ENDS, tag_depth=2) == path(**ENDS)
+    assert graph.path(*ENDS.values(), rules=Rules(tag_depth=2)) == graph.path(*ENDS.values())
 
 
 def test_a_list_of_nodes_refuses_a_limit_on_paths(graph):

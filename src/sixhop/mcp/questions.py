@@ -87,7 +87,9 @@ class Questions:
         }
         for rule, value in in_force(asked):
             fixed = getattr(self._rules, rule.name)
-            if not rule.narrows and fixed not in (rule.unset, value):
+            # More levels of subcategories would let in pages that the server keeps out.
+            is_set = fixed != rule.unset or (rule.qualifies and self._rules.only_tags)
+            if not rule.narrows and is_set and fixed != value:
                 raise InputError(f"This server has set {rule.name} to {fixed!r}. Leave it out")
             changes[rule.name] = fixed + value if rule.narrows else value
         return replace(self._rules, **changes) if changes else self._rules
