@@ -101,6 +101,14 @@ def test_in_the_tables_of_others_na_among_ids_is_missing(tmp_path, suffix):
     assert sorted(Graph.from_files(tmp_path / f"t{suffix}", directed=True)) == [1, 2, 3]
 
 
+@pytest.mark.parametrize("text", ["a\tb", "a\nb", " a"])
+def test_any_link_value_survives_a_tab_separated_file(tmp_path, text):
+    rows = [(n, n + 1, "plain" if n else text) for n in range(9)]
+    export_graph(Graph.from_edges(rows, link_columns=["note"]), path := tmp_path / "t.tsv")
+    again = Graph.from_files(path, directed=True, link_columns=["note"])
+    assert sorted(again.to_networkx().edges(data="note")) == rows
+
+
 def test_only_names_get_an_apostrophe_against_misreading(tmp_path):
     batch = pa.record_batch({"source": ["1", "2.0", "NA"], "score": ["1", "2.0", "NA"]})
     save_table([batch], path := tmp_path / "t.csv")

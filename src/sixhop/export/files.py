@@ -11,7 +11,9 @@ from sixhop.export import tables
 from sixhop.export.articles import article_batches
 from sixhop.export.graphml import write_graphml
 from sixhop.sources.graph import Graph, require_file
-from sixhop.store.links.conversions import count_lines, link_batches
+from sixhop.store.info import LinkKind
+from sixhop.store.links.conversions import count_lines, link_batches, rows_behind
+from sixhop.store.links.link_set import LinkSet
 
 GRAPHML = ".graphml"
 
@@ -46,12 +48,19 @@ def export_graph(
     if articles or text:
         batches, rows = article_batches(graph, link_set, text=text), len(graph)
     else:
-        names = tables.as_written(graph.numbered.names.as_arrow(), path)
+        names = tables.as_written(graph.numbered.names.as_arrow(), path, _texts(link_set))
         batches = link_batches(link_set, names, dates_as_text=tables.format_of(path) != ".parquet")
         rows = count_lines(link_set)
     with progress.task(f"Writing {path.name}", rows) as advance:
         tables.save_table(
             _counted(batches, advance), path, overwrite=overwrite, permissions=permissions
+        )
+
+
+def _texts(links: LinkSet) -> Iterator[pa.Array]:
+    if (rows := rows_behind(links)) is not None:
+        yield from (
+            pa.array(rows.texts(name)) for name, kind in rows.columns if kind == LinkKind.TEXT
         )
 
 

@@ -59,7 +59,7 @@ def _cells(
     if column.type == WRITTEN:
         return column.view(pa.large_string())
     cells = as_text(column)
-    if _is_number(column.type):
+    if _is_number(column.type) and not quote_all:
         return cells
     cells = protect(protect_names(cells) if are_names else cells)
     needs_quotes = "" if quote_all else rf'["\r\n{separator}]|^{BLANK}|{BLANK}$'
@@ -142,13 +142,17 @@ def format_of(path: Path) -> str:
     return plain.suffix.lower()
 
 
-def as_written(names: pa.Array, path: Path) -> pa.Array:
-    """Quote names for a file once, instead of in each of the many rows that they are in."""
+def as_written(names: pa.Array, path: Path, texts: Iterable[pa.Array] = ()) -> pa.Array:
+    """Quote names for a file once, instead of in each of the many rows that they are in.
+
+    `texts` are the values of the file's other columns.
+    """
     if separator := SEPARATORS.get(format_of(path)):
         # Few tab-separated files have quotes, so a reader heeds them only if most lines do.
         awkward = rf"[\t\r\n]|^{BLANK}|{BLANK}$"
-        quote_all = (
-            separator == "\t" and pc.match_substring_regex(as_text(names), awkward).true_count > 0
+        quote_all = separator == "\t" and any(
+            pc.match_substring_regex(as_text(each), awkward).true_count
+            for each in chain([names], texts)
         )
         return _cells(names, separator, are_names=True, quote_all=quote_all).view(WRITTEN)
     return _json_values("name", names).view(WRITTEN) if "json" in format_of(path) else names
