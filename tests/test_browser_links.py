@@ -83,6 +83,7 @@ def test_a_link_that_is_followed_backwards_points_back(page, visit):
     page.get_by_role("button", name="Follow links both ways").click()
     expect(page.locator(".tie .source")).to_have_text("Acme ← Zoe")
     expect(page.locator(".step").last).to_have_attribute("data-arrow", "←")
+    expect(page.get_by_role("link", name="See on the map")).to_have_count(0)
     visit("sample", source="Television", target="Chuck Norris", any_direction=1)
     expect(page.locator(".hop .source")).to_contain_text("Chuck Norrislinks back to Television")
     expect(page.locator("#only_links, #cost")).to_have_count(0)

@@ -61,7 +61,8 @@ const unmeasured = ({ unmeasured: count }, measure) => count > 0 &&
 
 function summary(info, answer, measure) {
   const { count, exact, requests, paths } = answer;
-  const onMap = info.map && paths[0]?.length > 1 && paths[0].length <= LONGEST_ON_MAP && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
+  const turnsBack = info.directed && answer.how?.[0]?.some(({ direction }) => direction === "backward"); // The map keeps to direction.
+  const onMap = info.map && !turnsBack && paths[0]?.length > 1 && paths[0].length <= LONGEST_ON_MAP && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
   return h("div.summary", {},
     measure && figure(`${exact ? "" : "≤ "}${costText(answer.cost)}`, `cost, ${measure.rule.wording.word} ${measure.column}`),
     apart(info, answer).map(([length, unit]) => figure(`${exact || measure ? "" : "≤ "}${number(length)}`, plural(length, unit))),
