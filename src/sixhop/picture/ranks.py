@@ -84,9 +84,11 @@ def _rising(values: list[float]) -> list[float]:
     >>> _rising([1, 4, 2, 5])
     [1.0, 3.0, 3.0, 5.0]
     """
-    pools: list[list[float]] = []
+    pools: list[tuple[float, int]] = []
     for value in values:
-        pools.append([value])
-        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    return [mean for pool in pools for mean in [fmean(pool)] * len(pool)]
+        total, count = value, 1
+        while pools and pools[-1][0] / pools[-1][1] > total / count:
+            earlier, more = pools.pop()
+            total, count = total + earlier, count + more
+        pools.append((total, count))
+    return [total / count for total, count in pools for _ in range(count)]

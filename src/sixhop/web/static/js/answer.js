@@ -34,7 +34,8 @@ export function answerBuilder(info) {
     const banning = (name) => !isStop(name) && (() => change({ [BANNED]: including(current()[BANNED], String(name)) }));
     const isWhole = all && !answer.budget_spent && !measure; // Only shortest paths lie in layers.
     const limit = isWhole ? null : measure ? MEASURED_DRAWN : 1;
-    await frame.draw({ route: "path", question: { ...question, limit }, version: [answer.origin, answer.count], banning }, signal);
+    const remark = measure && answer.paths.length > MEASURED_DRAWN && `The picture has the ${MEASURED_DRAWN} ${bestBy(measure)} paths, the first in bold.`;
+    await frame.draw({ route: "path", question: { ...question, limit }, version: [answer.origin, answer.count], banning, remark }, signal);
     announce(measure ? `The ${bestBy(measure)} path costs ${costText(answer.cost)}.` : `${counted(...apart(info, answer)[0])} apart.`);
     return [
       h("div.card.result", {},

@@ -62,7 +62,8 @@ const QUESTIONS = {
 export const groupView = (route) => (info) => {
   const kind = QUESTIONS[route], lack = info.lacks[kind.needs], listed = kind.list?.field;
   const boxes = kind.boxes(info, submit), tabs = questionTabs(route), frame = pictureFrame();
-  const rules = rulesPanel(info, (changes) => change({ ...typed(), ...changes }), { work: `in_${route}` });
+  // A tree always ignores direction, so it has no switch for that.
+  const rules = rulesPanel(route === "among" ? { ...info, directed: false } : info, (changes) => change({ ...typed(), ...changes }), { work: `in_${route}` });
   const enter = (changes) => change({ ...typed(), ...rules.pending(), ...changes });
   const area = h("section.answer", { "aria-label": "Answer" }), chips = h("div.row");
   const limit = kind.limit && h("input", {

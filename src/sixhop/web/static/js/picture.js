@@ -16,7 +16,7 @@ const room = () => Math.max(Math.floor((document.querySelector("main").clientWid
 /**
  * Keeps the picture while paging, and asks for another when the window changes its width.
  * `draw` takes the `route` and `question` to ask, and a `version` that changes with the answer.
- * Its `banning(name)` gives the function that bans a node, unless that cannot be banned.
+ * A `remark` may stand under the picture. `banning(name)` gives the function that bans a node, unless that cannot be banned.
  */
 export function pictureFrame() {
   const element = h("div");
@@ -27,7 +27,7 @@ export function pictureFrame() {
     const key = keyOf(subject);
     const { body } = await fetchReply(`picture/${subject.route}`, { ...subject.question, pixels: room() }, signal, (reply) => reply.text());
     drawnKey = key;
-    return picture(body, subject.banning);
+    return picture(body, subject);
   }
 
   async function draw(subject, signal) {
@@ -45,14 +45,14 @@ export function pictureFrame() {
   return { element, draw };
 }
 
-function picture(source, banning) {
+function picture(source, { banning, remark }) {
   const drawing = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
   const title = drawing.querySelector("title").textContent, leftOut = drawing.dataset.leftOut;
   const { nodes, links } = partsOf(drawing);
   const advice = TOUCH.matches
     ? "Tap a node to light its routes, and again to ban it."
     : "Hover over a node to light its routes. Click it to ban it.";
-  const hint = [leftOut, nodes.some(({ name }) => banning(name)) && advice].filter(Boolean).join(" ");
+  const hint = [leftOut ?? remark, nodes.some(({ name }) => banning(name)) && advice].filter(Boolean).join(" ");
   const caption = h("figcaption", {}, hint);
   let lit = null;
 
