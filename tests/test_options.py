@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import click
 import pytest
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 from sixhop import Graph
 from sixhop.base.errors import InputError
 from sixhop.cli import sixhop
+from sixhop.cli.help import HEADINGS
 from sixhop.race.draw.task_files import pairs_in, read_tasks
 from sixhop.tables import TableOptions
 from sixhop.web import server
@@ -178,3 +180,17 @@ def test_options_for_tables_are_refused_with_other_sources(call, tmp_path):
                 call(f"{line} {option}")
     with pytest.raises(InputError, match="--namespace goes with --wiki"):
         call("import a.csv --namespace Quest -o a.hop", a="source,target\na,b\n")
+
+
+def test_help_lists_every_command_and_option_under_a_heading(call):
+    helps = {words: call([*words, "--help"]) for words in {words for words, _ in OPTIONS}}
+    for words, option in OPTIONS:
+        rows = re.findall(rf"(?m)^  (?:-\w, )?{max(option.opts, key=len)}[ ,\n]", helps[words])
+        assert len(rows) >= (not option.hidden), (words, option)
+    flags = {flag for _, option in OPTIONS for flag in option.opts} | {"--help"}
+    assert {flag for listed in HEADINGS.values() for flag in listed.split()} <= flags
+    headings = re.findall(r"(?m)^(\w.*):$", helps["path",])
+    assert headings == ["The question", "Rules", "The source", "Live wikis", "Output"]
+    assert re.findall(r"(?m)^(\w.*):$", helps["info",]) == ["Options"]
+    assert all(f"\n  {name} " in helps[()] for name in sixhop.commands)
+    assert "[x>" not in "".join(helps.values())

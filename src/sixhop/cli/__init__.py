@@ -6,6 +6,7 @@ import io
 import os
 import signal
 import sys
+from itertools import chain
 from typing import NoReturn
 
 import click
@@ -30,29 +31,30 @@ from sixhop.cli import (
     subgraphs,
     updates,
 )
+from sixhop.cli.help import list_commands
 from sixhop.cli.progress_display import ProgressDisplay
 from sixhop.cli.terminal import BAD_INPUT, INTERRUPTED, OUTSIDE_FAILURE, PIPE_CLOSED, tell
 from sixhop.cli.usage import Commands
 
 COLLECT_AFTER = 200_000, 20, 100
 BAD_PATHS = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
-COMMANDS = [
-    *(articles.first_link, articles.export),
-    crawls.crawl,
-    diffs.diff,
-    *(graphs.import_, graphs.get, graphs.list_, graphs.remove, graphs.info, graphs.verify),
-    *(groups.nearest, groups.among),
-    maps.map_,
-    mcp.mcp,
-    *(nodes.links, nodes.common, nodes.node, nodes.nodes, nodes.tags),
-    races.race,
-    *(searches.path, searches.relate, searches.batch),
-    serving.serve,
-    shards.shard,
-    statistics.stats,
-    subgraphs.subgraph,
-    updates.update,
-]
+COMMANDS = {
+    "Ask how nodes are connected": (
+        *(searches.path, groups.nearest, groups.among),
+        *(searches.batch, searches.relate, articles.first_link),
+    ),
+    "Look at a graph": (
+        *(nodes.node, nodes.links, nodes.common, nodes.nodes, nodes.tags),
+        *(statistics.stats, maps.map_),
+    ),
+    "Get a graph": (graphs.get, graphs.import_, crawls.crawl),
+    "Change or copy a graph": (
+        *(updates.update, diffs.diff, subgraphs.subgraph),
+        *(articles.export, shards.shard),
+    ),
+    "Manage graph files": (graphs.list_, graphs.info, graphs.verify, graphs.remove),
+    "Serve and play": (serving.serve, mcp.mcp, races.race),
+}
 
 
 class _Sixhop(Commands):
@@ -63,22 +65,34 @@ class _Sixhop(Commands):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return PIPE_CLOSED
 
+    def format_commands(self, _context: click.Context, formatter: click.HelpFormatter) -> None:
+        list_commands(COMMANDS, formatter)
+
 
 @click.group(
     cls=_Sixhop,
-    commands=COMMANDS,
+    commands=[*chain(*COMMANDS.values())],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Exit status:
+    0  The command is done.
+    1  There is no path.
+    2  The input or the options are wrong.
+    3  The network, a server or the disk failed.
+  130  The command was interrupted.
+  141  The reader of the output has gone.""",
 )
 @click.version_option(__version__, prog_name="sixhop")
 def sixhop() -> None:
     """How is A connected to B? Exact shortest paths on any Wikipedia and any social graph.
 
     \b
-    Example:
+    Examples:
       sixhop path "Chuck Norris" "Computer programming" -g sample
+      sixhop path Ann Zoe -g people --strength emails
 
-    Exit status: 0 done, 1 no path, 2 bad input or usage, 3 the outside world failed,
-    130 interrupted, 141 the output's reader has gone.
+    A graph has nodes and links. On a wiki the nodes are its articles. Run `sixhop COMMAND --help`
+    to see a command's options.
     """
 
 

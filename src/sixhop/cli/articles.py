@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.cli import terminal
+from sixhop.cli.help import Question, command
 from sixhop.cli.options import FILE, force_option, graph_option, json_option, links_option
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.statistics import percent
@@ -20,7 +21,7 @@ CUT_SHORT = "chains may end early"
 SKIPPED = "Links in italics or parentheses are skipped."
 
 
-@click.command("first-link")
+@command("first-link", kind=Question)
 @click.argument("start", required=False)
 @click.option(
     "--until", metavar="TITLE", help="The goal. Default: the wiki's article on philosophy."
@@ -93,7 +94,7 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
     yield from ("", SKIPPED, source_note(roads.origin, CUT_SHORT))
 
 
-@click.command()
+@command()
 @click.argument("file", type=FILE)
 @graph_option
 @links_option
@@ -103,7 +104,7 @@ def _roads_lines(roads: "Roads") -> Iterator[str]:
 def export(
     file: Path, graph: str | None, links: str | None, articles: bool, text: bool, force: bool
 ) -> None:
-    """Write the links or the articles to FILE: .csv, .tsv, .json, .jsonl, .parquet or .graphml.
+    """Write the links or the nodes to FILE: .csv, .tsv, .json, .jsonl, .parquet or .graphml.
 
     Add .gz, .bz2, .xz or .zst to compress it.
 

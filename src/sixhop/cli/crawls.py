@@ -9,6 +9,7 @@ import click
 
 from sixhop.base.rule_table import CRAWL
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE, contact_option, json_option, rule_options
 from sixhop.cli.places import cluster_option, contact_for, join, rate_option
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 FAILURES_SHOWN = 10
 
 
-@click.command()
+@command()
 @click.argument("start")
 @click.option("--live", required=True, metavar="LANG|URL", help="The wiki to crawl.")
 @click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
@@ -34,7 +35,7 @@ FAILURES_SHOWN = 10
     type=click.IntRange(0),
     default=1000,
     metavar="N",
-    help="Default: 1000, earlier runs included. 0 is no limit.",
+    help="Stop at N pages, counting earlier runs. Default: 1000. 0 is no limit.",
 )
 @rule_options(CRAWL)
 @rate_option

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import (
     FILE,
     links_option,
@@ -26,12 +27,16 @@ ROWS_SHOWN = 5
 MIDNIGHT = "T00:00:00+00:00"
 
 
-@click.command()
+@command()
 @click.argument("old")
 @click.argument("new")
 @links_option
 @click.option(
-    "--limit", type=click.IntRange(0), default=10, help="Examples of each kind. Default: 10."
+    "--limit",
+    type=click.IntRange(0),
+    default=10,
+    metavar="N",
+    help="Show N examples of each kind. Default: 10.",
 )
 @click.option("--all", "everything", is_flag=True, help="List every change as a table, as -o does.")
 @click.option(

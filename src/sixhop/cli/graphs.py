@@ -9,6 +9,7 @@ import click
 
 from sixhop.base import progress
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE, comma_separated, contact_option, graph_option, json_option
 from sixhop.cli.places import contact_for
 from sixhop.cli.tables import (
@@ -28,10 +29,10 @@ if TYPE_CHECKING:
     from sixhop.tables import TableOptions
 
 
-@click.command("import")
+@command("import")
 @click.argument("sources", nargs=-1, required=True, type=FILE)
-@click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
-@click.option("--wiki", metavar="LANG|URL", help="The wiki whose titles the names are.")
+@click.option("-o", "--output", required=True, type=FILE, help="Write this graph file.")
+@click.option("--wiki", metavar="LANG|URL", help="Read the names as titles of this wiki.")
 @directed_option
 @mode_option
 @table_options
@@ -41,26 +42,35 @@ if TYPE_CHECKING:
 @click.option(
     "--link-columns",
     metavar="A,B",
-    help="Numbers, dates or text to keep with the links: columns, NAME=COLUMN, all, or rows.",
+    help="Keep these columns of numbers, dates or text with the links. NAME=COLUMN renames one."
+    " `all` keeps every column, and `rows` only the number of rows.",
 )
 @click.option(
-    "--labels", type=FILE, multiple=True, help="A node table, with labels or tags. May be repeated."
+    "--labels",
+    type=FILE,
+    multiple=True,
+    help="Read labels or tags from this table. It may be repeated.",
 )
 @click.option(
     "--label-columns",
     metavar="ID,LABEL",
     multiple=True,
-    help="The columns to read from --labels, once or for each. Else a graph file's attributes.",
+    help="Read ids and labels from these columns of --labels. Give it once, or once for each"
+    " table. Without --labels, it names the attributes of a graph file.",
 )
 @click.option(
     "--tag-columns",
     metavar="A,B",
     multiple=True,
-    help="The columns of --labels with tags, once or for each. Else a graph file's attributes.",
+    help="Read tags from these columns of --labels. Give it once, or once for each table."
+    " Without --labels, it names the attributes of a graph file.",
 )
 @click.option("--all-nodes", is_flag=True, help="Make nodes of the rows of --labels without links.")
 @click.option(
-    "--texts", type=FILE, metavar="DIR", help="A folder or archive with a text file for each node."
+    "--texts",
+    type=FILE,
+    metavar="DIR",
+    help="Read a text file for each node from this folder or archive.",
 )
 @click.option("--no-text", is_flag=True, help="Leave the text of articles out.")
 @click.option(
@@ -68,7 +78,7 @@ if TYPE_CHECKING:
     "namespaces",
     multiple=True,
     metavar="NAME",
-    help="Another namespace whose pages are articles. For SQL tables alone, NUMBER=NAME.",
+    help="Count this namespace's pages as articles. With only SQL tables, give NUMBER=NAME.",
 )
 @click.option(
     "--whole", is_flag=True, help="The files hold the whole wiki, though nothing shows it."
@@ -138,7 +148,7 @@ def import_(
     show_info(import_graph(sources, output, options, readings), as_json, readings)
 
 
-@click.command()
+@command()
 @click.argument("name", metavar="[GRAPH]", required=False)
 @graph_option
 @json_option
@@ -152,7 +162,7 @@ def info(name: str | None, graph: str | None, as_json: bool) -> None:
     show_info(_open(name, graph), as_json)
 
 
-@click.command()
+@command()
 @click.argument("name", metavar="[GRAPH]", required=False)
 @graph_option
 @json_option
@@ -171,12 +181,14 @@ def verify(name: str | None, graph: str | None, as_json: bool) -> None:
         terminal.show(f"{file.info.origin} is intact")
 
 
-@click.command()
+@command()
 @click.argument("wiki")
 @click.option(
-    "--date", metavar="YYYYMMDD", help="The run to take. Default: the newest complete one."
+    "--date",
+    metavar="YYYYMMDD",
+    help="Take the dump of this day. Default: the newest complete one.",
 )
-@click.option("--mirror", metavar="URL", help="A mirror of dumps.wikimedia.org.")
+@click.option("--mirror", metavar="URL", help="Use this mirror of dumps.wikimedia.org.")
 @click.option(
     "--text", is_flag=True, help="Also take the articles, for --links text, --why and first links."
 )
@@ -207,7 +219,7 @@ def get(
     show_info(install(wiki, mirror, date, text, contact_for(mirror, contact), force=force), as_json)
 
 
-@click.command("list")
+@command("list")
 @json_option
 def list_(as_json: bool) -> None:
     """List the installed graphs.
@@ -239,7 +251,7 @@ def list_(as_json: bool) -> None:
     terminal.show(*terminal.table(rows))
 
 
-@click.command()
+@command()
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove an installed graph with its map, or an unfinished download, and list what went.

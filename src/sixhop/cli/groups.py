@@ -10,6 +10,7 @@ from sixhop.base.rule_table import AMONG, SEARCH
 from sixhop.base.words import cost_text
 from sixhop.cli import terminal
 from sixhop.cli.answers import path_lines, unmeasured_text, why_lines
+from sixhop.cli.help import Question, command
 from sixhop.cli.options import json_option, rule_options, why_option
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.result_files import ResultFile, result_file
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 USUAL_NEAREST, USUAL_INDEPENDENT = 5, 3
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("name")
 @click.option(
     "--tag",
@@ -73,7 +74,7 @@ def nearest(
     return 0 if found.nodes else terminal.NOT_CONNECTED
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("names", nargs=-1, required=True)
 @why_option
 @rule_options(AMONG)

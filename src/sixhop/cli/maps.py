@@ -6,11 +6,12 @@ from urllib.parse import urlencode
 import click
 
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE, force_option, graph_option, json_option
 from sixhop.cli.usage import not_with, only_with
 
 
-@click.command("map")
+@command("map")
 @graph_option
 @click.option(
     "--layout",
@@ -22,8 +23,8 @@ from sixhop.cli.usage import not_with, only_with
 @click.option("--coordinates", type=FILE, metavar="FILE.csv", help="Write a table of title,x,y,z.")
 @click.option(
     "--root",
-    metavar="TITLE",
-    help="Count levels from here. Default: a crawl's start, Philosophy or a central page.",
+    metavar="NODE",
+    help="Count levels from here. Default: a crawl's start, Philosophy or a central node.",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Another seed gives another map.")
 @click.option(
@@ -54,7 +55,7 @@ def map_(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Place every article in 3D by what it is about, and open the map or write it to a file.
+    """Place every node in 3D by what it is about, and open the map or write it to a file.
 
     \b
     Examples:

@@ -8,6 +8,7 @@ import click
 
 from sixhop.base import extras
 from sixhop.base.rule_table import SEARCH
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.race_options import distance_option, terms_options
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 RACING = "Call new_game, then click one link at a time until you reach the goal. Fewer is better."
 
 
-@click.command()
+@command()
 @place_options
 @click.option(
     "--evaluate", is_flag=True, help="Offer only the moves of games: no paths and no hints."

@@ -11,6 +11,7 @@ from sixhop.base.rule_table import NEIGHBOURHOOD, NODE_LIST
 from sixhop.base.typedefs import Name
 from sixhop.cli import terminal
 from sixhop.cli.answers import path_lines
+from sixhop.cli.help import Question, command
 from sixhop.cli.options import graph_option, json_option, rule_options
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.tables import TableOutput, table_output
@@ -32,7 +33,7 @@ limit_option = click.option(
 )
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("name")
 @in_option
 @click.option(
@@ -64,7 +65,7 @@ def links(
     terminal.show_result(found, _listing_lines, as_json)
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("first")
 @click.argument("second")
 @in_option
@@ -93,7 +94,7 @@ def common(
     terminal.show_result(found, _listing_lines, as_json)
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("name")
 @place_options
 @json_option
@@ -107,9 +108,15 @@ def node(name: str, place: Place, as_json: bool) -> None:
     terminal.show_result(place.open().details(name), _details_lines, as_json)
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("prefix", default="")
-@click.option("--limit", type=click.IntRange(1), default=50, metavar="N", help="Default: 50.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    default=50,
+    metavar="N",
+    help="List up to N tags. Default: 50.",
+)
 @place_options
 @json_option
 def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
@@ -132,15 +139,15 @@ def tags(prefix: str, limit: int, place: Place, as_json: bool) -> None:
         terminal.tell(f"No tag starts with {prefix!r}.")
 
 
-@click.command()
+@command(kind=Question)
 @graph_option
-@click.option("--orphans", is_flag=True, help="Only the nodes that nothing links to.")
-@click.option("--dead-ends", is_flag=True, help="Only the nodes that link nowhere.")
+@click.option("--orphans", is_flag=True, help="List only the nodes that nothing links to.")
+@click.option("--dead-ends", is_flag=True, help="List only the nodes that link nowhere.")
 @click.option(
     "--sort",
     type=click.Choice(["links", "pagerank", "betweenness"], case_sensitive=False),
     default="links",
-    help="Default: links, those that come in.",
+    help="Sort by this score. Default: the number of incoming links.",
 )
 @click.option("--exact", is_flag=True, help="Never sample betweenness, however long that takes.")
 @limit_option

@@ -20,8 +20,8 @@ graph_option = click.option(
     "-g",
     "--graph",
     metavar="FILE|NAME",
-    help="A file, an installed name, `sample` or `people`. Default: SIXHOP_GRAPH, else the only"
-    " installed graph.",
+    help="Use this graph file or installed graph. `sample` and `people` are built in."
+    " Default: SIXHOP_GRAPH, else the only installed graph.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 why_option = click.option(
@@ -29,7 +29,7 @@ why_option = click.option(
 )
 force_option = click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 contact_option = click.option(
-    "--contact", help="Your email address or URL, for Wikimedia. Default: SIXHOP_CONTACT."
+    "--contact", help="Give Wikimedia your email address or URL. Default: SIXHOP_CONTACT."
 )
 
 
@@ -87,9 +87,9 @@ def _options(rule: Rule, hidden: bool = False) -> Iterator[tuple[str, Command]]:
         return name, click.option(rule.option + suffix, name, hidden=hidden, **usual | own)
 
     if rule.takes is Takes.NODES:  # Only a command may read files, or match every name.
-        yield option(help="Ban a title, a pattern with *, or those in a .txt or .csv file.")
-        yield option("-file", metavar=None, type=FILE, help="Ban the titles in any file.")
-        found = "Ban the titles in which this is found."
+        yield option(help="Ban a node. X may also be a pattern with *, or a .txt or .csv file.")
+        yield option("-file", metavar=None, type=FILE, help="Ban the nodes that this file names.")
+        found = "Ban the nodes in whose names this regular expression is found."
         yield option("-regex", metavar="REGEX", callback=_expressions, help=found)
     elif rule.takes is Takes.NUMBER:
         yield option(type=click.IntRange(0), default=rule.default)
@@ -123,5 +123,8 @@ def rule_options(work: Work, has_tags: Callable[[dict[str, Any]], object] | None
 
 ((_, links_option),) = _options(LINK_SET)
 via_option = click.option(
-    "--via", metavar="X", multiple=True, help="A required stop. Repeat it for several, in order."
+    "--via",
+    metavar="X",
+    multiple=True,
+    help="Pass through this node. Repeat it for several, in order.",
 )

@@ -148,11 +148,13 @@ rate_option = click.option(
     "--rate",
     type=click.FloatRange(0, min_open=True),
     metavar="N",
-    help="Requests a minute. Default, and Wikimedia's most: 200.",
+    help="Send up to N requests a minute. Default: 200, which is the most that Wikimedia allows.",
 )
 wiki_options = (
     click.option(
-        "--same-wiki", is_flag=True, help="-g is of the --live wiki, under another name or address."
+        "--same-wiki",
+        is_flag=True,
+        help="Take -g for a graph of the --live wiki, although its name or address differs.",
     ),
     contact_option,
     click.option(
@@ -160,13 +162,13 @@ wiki_options = (
         type=click.IntRange(0),
         default=1000,
         metavar="N",
-        help="For each question or update. Default: 1000. 0 is no limit.",
+        help="Stop a question or an update after N requests. Default: 1000. 0 is no limit.",
     ),
     click.option(
         "--max-seconds",
         type=click.FloatRange(0),
         metavar="N",
-        help="For each question or update, on a live wiki or shards.",
+        help="Stop a question or an update after N seconds. This works on shards too.",
     ),
     rate_option,
 )
@@ -174,13 +176,13 @@ _access = (
     click.option(
         "--live",
         metavar="LANG|URL",
-        help="Ask a live wiki. With -g, only for what the graph lacks.",
+        help="Ask a live wiki. With -g, it is asked only for what the graph lacks.",
     ),
     *wiki_options,
     click.option(
         "--cache",
         metavar="FILE|URL|off",
-        help="SQLite or redis://. Default: SIXHOP_CACHE, else a file.",
+        help="Cache in this SQLite file or redis:// URL. Default: SIXHOP_CACHE, else a file.",
     ),
     click.option(
         "--cache-hours",

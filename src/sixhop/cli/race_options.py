@@ -29,13 +29,13 @@ distance_option = click.option(
     "--distance",
     metavar="N|N-M",
     callback=_distances,
-    help="An exact number of links, or a range, to draw in equal shares.",
+    help="Draw races of exactly N links. A range is drawn in equal shares.",
 )
 back_option = click.option(
     "--back",
     type=click.Choice(["counted", "free", "forbidden"], case_sensitive=False),
     default="counted",
-    help="What going back costs. Default: counted, as a click.",
+    help="Say what going back costs. Default: counted, as a click.",
 )
 
 

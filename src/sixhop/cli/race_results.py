@@ -7,12 +7,13 @@ import click
 
 from sixhop.base.errors import InputError
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE
 from sixhop.cli.tables import TableOutput, table_output
 from sixhop.cli.usage import only_with
 
 
-@click.command()
+@command()
 @click.argument("code", required=False)
 @click.option("--routes", is_flag=True, help="Give every round's routes instead of the table.")
 @click.option(

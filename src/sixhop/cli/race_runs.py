@@ -15,6 +15,7 @@ from sixhop.base.errors import OutsideError
 from sixhop.base.rule_table import RACE
 from sixhop.base.typedefs import Json
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options
 from sixhop.cli.race_options import terms_options
 from sixhop.cli.tables import table_options
@@ -45,7 +46,7 @@ def _parameters(_context: object, _option: object, text: str) -> Json:
         raise click.BadParameter(f'{text!r} is not JSON like {{"temperature": 0}}') from None
 
 
-@click.command()
+@command()
 @click.argument("tasks", type=FILE)
 @graph_option
 @click.option(

@@ -14,6 +14,7 @@ import click
 from sixhop.base.errors import UnknownNameError
 from sixhop.base.rule_table import RACE
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import FILE, comma_separated, graph_option, rule_options
 from sixhop.cli.race_options import back_option, distance_option
 from sixhop.cli.race_results import results
@@ -46,7 +47,7 @@ def _splits(_context: object, _option: object, text: str | None) -> dict[str, fl
         raise click.BadParameter(f"{text!r} is not like train=80,test=20") from None
 
 
-@click.command()
+@command()
 @graph_option
 @click.option(
     "--difficulty",
@@ -163,7 +164,7 @@ def _day(date: str) -> str:
         raise click.BadParameter(f"{date!r} is not like 2027-01-03", param_hint="--date") from None
 
 
-@click.command()
+@command()
 @click.argument("pages", nargs=-1)
 @graph_option
 @click.option("--goal", metavar="TITLE", help="The goal, if the route did not reach it.")

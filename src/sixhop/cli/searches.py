@@ -11,6 +11,7 @@ from sixhop.base.rule_table import BEST_FIRST, SEARCH
 from sixhop.cli import terminal
 from sixhop.cli.answers import answer_lines
 from sixhop.cli.groups import USUAL_INDEPENDENT, independent_lines
+from sixhop.cli.help import Question, command
 from sixhop.cli.options import FILE, graph_option, json_option, rule_options, via_option, why_option
 from sixhop.cli.places import Place, cluster_option, join, open_graph, place_options
 from sixhop.cli.result_files import ResultFile, result_file
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 LISTED_PATHS = 100
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("source")
 @click.argument("target")
 @click.option(
@@ -42,7 +43,7 @@ LISTED_PATHS = 100
 @click.option(
     "--independent",
     is_flag=True,
-    help="Find paths that share no node but their ends, and name what keeps there from being more.",
+    help="Find paths that share no node but their ends. If there are few, name the bottleneck.",
 )
 @via_option
 @why_option
@@ -66,7 +67,7 @@ def path(
 ) -> int:
     """Find a shortest path from SOURCE to TARGET, or the cheapest or the strongest.
 
-    Each is a title, a redirect, a pasted URL, or a name or label from your own data.
+    Give each node by its name or its label. On a wiki, a redirect or a pasted URL will do too.
 
     \b
     Examples:
@@ -93,7 +94,7 @@ def path(
     return _show(output.saved(graph, ask, why), rules, as_json)
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("source")
 @click.argument("target")
 @why_option
@@ -101,9 +102,9 @@ def path(
 @place_options
 @json_option
 def relate(source: str, target: str, why: bool, rules: "Rules", place: Place, as_json: bool) -> int:
-    """Find a good path, not necessarily a shortest, by following links towards TARGET's topics.
+    """Find a good path by following links towards TARGET's topics.
 
-    It needs only outgoing links.
+    The path may not be a shortest one. The search needs only outgoing links.
 
     \b
     Example:
@@ -120,7 +121,7 @@ def _show(answer: "Answer", rules: "Rules", as_json: bool) -> int:
     return terminal.NOT_CONNECTED if answer.distance is None else 0
 
 
-@click.command()
+@command(kind=Question)
 @click.argument("pairs", type=FILE)
 @graph_option
 @cluster_option

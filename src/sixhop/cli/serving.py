@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
+from sixhop.cli.help import command
 from sixhop.cli.places import Access, access_options
 
 
-@click.command()
+@command()
 @click.option(
     "-g",
     "--graph",
@@ -23,13 +24,13 @@ from sixhop.cli.places import Access, access_options
     type=click.IntRange(0, 65535),
     default=8000,
     metavar="N",
-    help="Default: 8000. 0 is any free port.",
+    help="Listen on this port. Default: 8000. 0 is any free port.",
 )
 @click.option(
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
-    help="The address to listen on. Default: 127.0.0.1, for this machine only.",
+    help="Listen on this address. Default: 127.0.0.1, for this machine only.",
 )
 @click.option(
     "--allow-host",

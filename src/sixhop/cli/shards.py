@@ -9,6 +9,7 @@ import click
 from sixhop.base import progress
 from sixhop.cli import terminal
 from sixhop.cli.graphs import count_rows
+from sixhop.cli.help import command
 from sixhop.cli.options import graph_option, json_option
 from sixhop.cli.places import cluster_option, join
 from sixhop.cli.tables import directed_option, table_options
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from sixhop.tables import TableOptions
 
 
-@click.command()
+@command()
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @graph_option
 @click.option("--parts", required=True, type=int, metavar="N", help="The number of shards.")

@@ -8,6 +8,7 @@ import click
 
 from sixhop.base.typedefs import Name
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import graph_option, json_option, links_option
 from sixhop.cli.places import cluster_option, is_sharded, join
 from sixhop.cli.terminal import heading, labelled, source_note
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from sixhop.analysis.structure import Components
 
 
-@click.command()
-@click.argument("page", required=False)
+@command()
+@click.argument("page", metavar="[NODE]", required=False)
 @graph_option
 @cluster_option
 @links_option
@@ -30,14 +31,14 @@ if TYPE_CHECKING:
     type=click.FloatRange(0),
     default=60,
     metavar="N",
-    help="Time to spend on the diameter. Default: 60.",
+    help="Spend this long on the diameter. Default: 60.",
 )
 @click.option(
     "--top",
     type=click.IntRange(0, 1000),
     default=10,
     metavar="N",
-    help="Pages in each list. Default: 10.",
+    help="Put N nodes in each list. Default: 10.",
 )
 @json_option
 def stats(
@@ -50,7 +51,7 @@ def stats(
     top: int,
     as_json: bool,
 ) -> None:
-    """Measure the whole graph, or how many others lie at each distance from PAGE.
+    """Measure the whole graph, or the distances from one NODE.
 
     \b
     Examples:

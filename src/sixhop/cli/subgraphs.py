@@ -7,6 +7,7 @@ import click
 
 from sixhop.base.rule_table import NEIGHBOURHOOD
 from sixhop.cli.graphs import show_info
+from sixhop.cli.help import command
 from sixhop.cli.options import (
     FILE,
     force_option,
@@ -21,12 +22,17 @@ if TYPE_CHECKING:
     from sixhop.query.rules import Rules
 
 
-@click.command()
+@command()
 @click.argument("names", nargs=-1)
 @graph_option
 @click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
 @click.option("--around", metavar="A", multiple=True, help="Take this node and those near it.")
-@click.option("--within", type=click.IntRange(1), metavar="N", help="How near. Default: 1 link.")
+@click.option(
+    "--within",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Go up to N links from --around. Default: 1.",
+)
 @click.option("--in", "incoming", is_flag=True, help="Go against the links from --around.")
 @click.option("--tag", "tags", metavar="T", multiple=True, help="Take the nodes with this tag.")
 @click.option(
@@ -48,7 +54,7 @@ def subgraph(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Write a part of a graph as a graph file, with its redirects, text, labels and tags.
+    """Write a part of a graph as a graph file, with its aliases, text, labels and tags.
 
     The part has the NAMES and whatever the options add. Rules limit --around and --tag.
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 directed_option = click.option(
-    "--directed/--undirected", default=None, help="Whether the links are one-way."
+    "--directed/--undirected", default=None, help="Say whether the links are one-way."
 )
 
 
@@ -51,25 +51,29 @@ def _table(
 table_options = gathered(
     "table",
     _table,
-    click.option("--columns", metavar="A,B", help="The columns to read, by name or from 1."),
+    click.option(
+        "--columns", metavar="A,B", help="Read these columns. Name them, or count from 1."
+    ),
     click.option(
         "--where",
         multiple=True,
         metavar="'COLUMN OP VALUE'",
-        help="Keep only such rows, as in status=active or 'miles<500'. May be repeated.",
+        help="Read only the rows that pass a test, such as 'miles<500'. It may be repeated.",
     ),
-    click.option("--encoding", default="utf-8", help="The text encoding. Default: UTF-8."),
-    click.option("--separator", help="The character between columns. Default: from the file."),
+    click.option("--encoding", default="utf-8", help="Read text in this encoding. Default: UTF-8."),
     click.option(
-        "--header/--no-header", default=None, help="Whether a row names the columns, if unclear."
+        "--separator", help="Split columns at this character. By default the file shows it."
     ),
-    click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several."),
+    click.option(
+        "--header/--no-header", default=None, help="Say whether the first row names the columns."
+    ),
+    click.option("--sheet", metavar="NAME", help="Read this sheet of a workbook."),
     click.option("--backslash-escapes", is_flag=True, help='Read \\" as a quote within a name.'),
     click.option(
-        "--day-first/--month-first", default=None, help="How to read 1/2/2020, if unclear."
+        "--day-first/--month-first", default=None, help="Say how to read a date like 1/2/2020."
     ),
     click.option(
-        "--decimal-comma/--decimal-point", default=None, help="How to read 1,500, if unclear."
+        "--decimal-comma/--decimal-point", default=None, help="Say how to read a number like 1,500."
     ),
 )
 adjacency_option = click.option(
@@ -78,15 +82,15 @@ adjacency_option = click.option(
     help="Each row has a node and all its neighbours, or is a row of a matrix.",
 )
 network_option = click.option(
-    "--network", metavar="NAME", help="The graph to read, by name or from 1, if a file has several."
+    "--network", metavar="NAME", help="Read this one of a file's graphs. Name it, or count from 1."
 )
 language_option = click.option(
-    "--language", metavar="TAG", help="The language of the labels in RDF. Default: en."
+    "--language", metavar="TAG", help="Take RDF's labels in this language. Default: en."
 )
 mode_option = click.option(
     "--two-mode/--one-mode",
     default=None,
-    help="Whether the two columns hold different kinds of node, such as actors and films.",
+    help="Say whether the two columns hold different kinds of node, such as actors and films.",
 )
 
 
@@ -132,7 +136,7 @@ table_output = gathered(
         "--output",
         "destination",
         type=FILE,
-        help="A .csv, .tsv, .json, .jsonl or .parquet file. Default: CSV on stdout.",
+        help="Write a .csv, .tsv, .json, .jsonl or .parquet file. By default CSV is printed.",
     ),
     force_option,
     json_option,

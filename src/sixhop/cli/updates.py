@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from sixhop.cli import terminal
+from sixhop.cli.help import command
 from sixhop.cli.options import (
     FILE,
     Command,
@@ -29,14 +30,14 @@ if TYPE_CHECKING:
     from sixhop.tables import TableOptions
 
 EDIT_TABLES = {
-    "add": "Links to add, with any link columns. New names become nodes.",
-    "remove": "Links to remove, or with link columns the matching rows. Their nodes stay.",
-    "add-nodes": "Names to add.",
-    "remove-nodes": "Names to remove, with their links.",
-    "rename": "Old and new names.",
-    "aliases": "Aliases and the names they lead to.",
-    "labels": "Names and their labels.",
-    "tags": "Names and their tags, a row for each. They replace a node's tags.",
+    "add": "Add these links, with their link columns. New names become nodes.",
+    "remove": "Remove these links, or with link columns the matching rows. Their nodes stay.",
+    "add-nodes": "Add these nodes.",
+    "remove-nodes": "Remove these nodes and their links.",
+    "rename": "Rename nodes. A row has the old name and the new.",
+    "aliases": "Add aliases. A row has an alias and its node.",
+    "labels": "Set labels. A row has a node and its label.",
+    "tags": "Replace the tags of nodes. A row has a node and one tag.",
 }
 
 
@@ -66,14 +67,16 @@ live_options = gathered(
     "live",
     Live,
     click.option("--live", metavar="LANG|URL", help="Take the changes from this wiki."),
-    click.option("--since", metavar="TIME", help="When the graph was made, if it does not say."),
+    click.option(
+        "--since", metavar="TIME", help="Say when the graph was made, if it does not tell."
+    ),
     click.option("--follow", is_flag=True, help="Keep updating until interrupted."),
     click.option(
         "--every",
         type=click.FloatRange(1, 1e6),
         default=120,
         metavar="SECONDS",
-        help="The pause between updates with --follow. Default: 120.",
+        help="Wait this long between updates with --follow. Default: 120.",
     ),
     *wiki_options,
 )
@@ -86,20 +89,20 @@ def _edit_options(command: Command) -> Command:
     return command
 
 
-@click.command()
+@command()
 @graph_option
 @_edit_options
 @table_options
 @click.option(
     "--link-columns",
     metavar="NAME=COLUMN",
-    help="Where to find a link column that the table calls otherwise, or not at all.",
+    help="Read the link column NAME from this column of the table.",
 )
 @adjacency_option
 @network_option
 @language_option
-@click.option("--label-columns", metavar="A,B", help="The attributes in a graph file with labels.")
-@click.option("--tag-columns", metavar="A,B", help="The attributes in a graph file with tags.")
+@click.option("--label-columns", metavar="A,B", help="Read labels from these attributes.")
+@click.option("--tag-columns", metavar="A,B", help="Read tags from these attributes.")
 @live_options
 @click.option("-o", "--output", type=FILE, help="Write here, and leave the graph as it is.")
 @click.option(
