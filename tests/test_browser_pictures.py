@@ -1,7 +1,8 @@
 """The page's picture, its downloads, and the questions about more than a pair."""
 
 import struct
-from urllib.parse import urlencode
+from itertools import pairwise
+from urllib.parse import unquote, urlencode
 from xml.etree import ElementTree
 
 import pytest
@@ -63,6 +64,17 @@ def test_names_in_any_script_fit_their_boxes(page, address):
     for font in ("DejaVu Sans", "Noto Sans", "Liberation Sans"):
         page.locator(".drawing").evaluate("(svg, font) => (svg.style.fontFamily = font)", font)
         assert page.evaluate(STICKING_OUT) == []
+
+
+def test_the_picture_of_all_paths_is_part_of_them(page, address):
+    paths = Graph.open("sample").paths(*(ends := ("Michael Jackson", "Venus")))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(address("sample", source=ends[0], target=ends[1]))
+    expect(page.locator(".more").first).to_be_visible()
+    names = {unquote(box.get_attribute("data-name")) for box in page.locator(".box").all()}
+    drawn = [path for path in paths if {*path} <= names]
+    expect(page.locator("figcaption")).to_contain_text(f"has {len(drawn)} of {paths.count} paths")
+    expect(page.locator(".link")).to_have_count(len({a for path in drawn for a in pairwise(path)}))
 
 
 def test_downloads(page, address, people):

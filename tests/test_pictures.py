@@ -129,6 +129,12 @@ def test_stops_loops_and_answers_without_links(sample):
     assert Picture(chain.to_svg()).names == chain.chain
 
 
+def test_an_undirected_graph_has_no_arrows():
+    answer = Graph.from_edges(["a", "c"], ["b", "b"], directed=False).answer("a", "c")
+    assert {*Picture(answer.to_svg()).links()} == {frozenset("ab"), frozenset("bc")}
+    assert not answer.to_networkx().is_directed()
+
+
 def test_nothing_overlaps():
     rng = random.Random(2)
     for _ in range(60):

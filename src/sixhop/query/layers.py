@@ -47,14 +47,19 @@ def layers_of(backend: Backend, paths: Paths, width: int) -> Layers:
     return _layers(backend, paths, _kept_nodes(paths, width))
 
 
-def diagrams_of_all(backend: Backend, typed: Sequence[Name], rules: Rules) -> Iterator[Diagram]:
+def diagrams_of_all(
+    backend: Backend, typed: Sequence[Name], rules: Rules, *, directed: bool
+) -> Iterator[Diagram]:
     """Unlike an answer's, these know each node's share of all paths, and what a layer lacks."""
     stops = backend.resolve(typed)
     paths = paths_through(backend, stops, rules)
-    return (_diagram(backend, paths, stops, rules, width) for width in widths_from(USUAL_WIDTH))
+    for width in widths_from(USUAL_WIDTH):
+        yield _diagram(backend, paths, stops, rules, width, directed)
 
 
-def _diagram(backend: Backend, paths: Paths, stops: list[int], rules: Rules, width: int) -> Diagram:
+def _diagram(
+    backend: Backend, paths: Paths, stops: list[int], rules: Rules, width: int, directed: bool
+) -> Diagram:
     tie = tie_between(backend, rules)
     layers = _layers(backend, paths, kept := _kept_nodes(paths, width)).layers
     flat, starts = [*chain(*kept)], [0, *accumulate(map(len, kept))]
@@ -69,7 +74,8 @@ def _diagram(backend: Backend, paths: Paths, stops: list[int], rules: Rules, wid
         for before, here in layer.links:
             tail, head = starts[depth - 1] + before, starts[depth] + here
             how = tie(flat[tail], flat[head])
-            links.append(Link(tail, head, how.text, how.direction))
+            direction = how.direction if directed or how.count else "both"
+            links.append(Link(tail, head, how.text, direction))
             ways[head] += ways[tail]
     source, *via, target = map(shown.__getitem__, stops)
     found = counted(paths.count, "shortest path" if paths.exact else "path")

@@ -14,6 +14,7 @@ from sixhop.query.diagrams import USUAL_WIDTH, diagrams_of
 from sixhop.query.results import Result
 from sixhop.query.rules import NO_RULES, Rules, in_force, whole_number
 from sixhop.query.sketch import Sketch
+from sixhop.store.info import Info
 from sixhop.store.origin import Origin
 
 if TYPE_CHECKING:
@@ -29,21 +30,31 @@ class Linked(Result):
     origin: Origin
     _rules = NO_RULES
     _via = tuple[Name, ...]()
+    _is_undirected = False
 
     def _sketch(self) -> Sketch:
         raise NotImplementedError
 
     def under(self, rules: Rules, via: Sequence[Name] = ()) -> Self:
         """Remember what was asked, which a picture must say and the JSON does not."""
-        vars(self).update(_rules=rules, _via=via)
+        if via or rules is not NO_RULES:
+            vars(self).update(_rules=rules, _via=via)
+        return self
+
+    def in_graph(self, info: Info | None) -> Self:
+        """Remember that the links of an undirected graph have no arrows."""
+        if info and not info.directed:
+            vars(self).update(_is_undirected=True)
         return self
 
     def sketch(self) -> Sketch:
         """Return the links, with all that must be said of them."""
         own = self._sketch()
         notes = [*own.notes]
+        if self._is_undirected:
+            own = replace(own, walks=[walk.both_ways() for walk in own.walks])
         if unmeasured := getattr(self, "unmeasured", None):
-            notes.append(f"Not followed for lack of a value: {counted(unmeasured, 'link')}.")
+            notes.append(f"Not followed for lack of a usable value: {counted(unmeasured, 'link')}.")
         notes += source_notes(self.origin, self._rules, [*map(own.shown, self._via)])
         return replace(own, marked=dict.fromkeys([*own.marked, *self._via]), notes=notes)
 

@@ -167,7 +167,7 @@ class Searchable(ABC):
                 longer=longer,
                 related=best_first,
                 modes=self.info.modes if self.info else None,
-            )
+            ).in_graph(self.info)
 
     def layers(
         self,
@@ -259,7 +259,7 @@ class Searchable(ABC):
         with self.question() as backend:
             return nearest(
                 backend, name, wanted, checked(rules), limit=limit, incoming=incoming, why=why
-            )
+            ).in_graph(self.info)
 
     def independent_paths(
         self,
@@ -279,7 +279,9 @@ class Searchable(ABC):
         """
         rules, limit = checked(rules, INDEPENDENT), whole_number(limit, "limit on paths")
         with self.question() as backend:
-            return independent_paths(backend, (source, target), rules, limit=limit, why=why)
+            return independent_paths(
+                backend, (source, target), rules, limit=limit, why=why
+            ).in_graph(self.info)
 
     def among(
         self, names: Iterable[Name], *, rules: Rules | None = None, why: bool = False

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from sixhop.base.typedefs import Json, Name
@@ -55,6 +55,12 @@ class Walk:
     how: Sequence[Tie] | None = None
     why: Sequence[Hop] | None = None
     cost: float | None = None
+
+    def both_ways(self) -> "Walk":
+        """Rows know best which way their link runs."""
+        if self.how and self.how[0].count is not None:
+            return self
+        return replace(self, how=[Tie(*link, "both") for link in pairwise(self.names)])
 
     def steps(self) -> Iterator[Step]:
         for place, link in enumerate(pairwise(self.names)):

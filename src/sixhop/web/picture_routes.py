@@ -59,8 +59,10 @@ async def path_picture(request: Request, ask: Annotated[PathPicture, Query()]) -
             limit = ask.limit or 1
             answer = graph.answer(ask.source, ask.target, limit=limit, via=ask.via, rules=rules)
             return Picture(answer.to_svg(pixels=ask.pixels))
+        directed = graph.info is None or graph.info.directed
         with graph.question() as backend:
-            return Picture(draw(diagrams_of_all(backend, ask.stops, rules), ask.pixels))
+            diagrams = diagrams_of_all(backend, ask.stops, rules, directed=directed)
+            return Picture(draw(diagrams, ask.pixels))
 
     return await chosen.pool(request, ask.stops, ask).run(drawn)
 
