@@ -21,13 +21,12 @@ from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION
-from sixhop.store.origin import Kind, Origin
+from sixhop.store.origin import SAMPLE_NOTE, Kind, Origin
 from sixhop.store.writer import save
 from sixhop.tables import LinkColumns, TableOptions
 
 FOLDER = Path(__file__).resolve().parents[1] / "src" / "sixhop" / "sample"
 XML, GRAPH = FOLDER / "sample.xml", FOLDER / "sample.hop"
-NOTE = "a model-written sample, not Wikipedia"
 PEOPLE, PEOPLE_NOTE = FOLDER / "people.hop", "a model-written sample; everyone in it is invented"
 
 
@@ -48,7 +47,7 @@ def build() -> GraphFile:
         properties.add(pages, entries, scanned)
         properties.write(builder, flags=True)
         resolve_spellings(builder, site)
-        return builder.finish(Origin(name="sample", note=NOTE, site=site, kind=Kind.PAGES))
+        return builder.finish(Origin(name="sample", note=SAMPLE_NOTE, site=site, kind=Kind.PAGES))
 
 
 def as_shown(source: str, sources: dict[str, str], site: Site) -> str:

@@ -10,6 +10,7 @@ from sixhop.mediawiki.site import Site
 from sixhop.mediawiki.variants import UNCONVERTED
 
 PART, EDITED = "a part", "edited"  # Notes on how a graph differs from its source.
+SAMPLE_NOTE = "a model-written sample, not Wikipedia"
 _NEXT_NOTE = re.compile(rf"; (?={PART}|{EDITED}(?:;|$))")  # A name may hold a semicolon.
 
 

@@ -25,7 +25,7 @@ from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import LABEL
 from sixhop.store.names.completion import Completer
 from sixhop.store.names.strings import SUGGESTIONS, UNKNOWN, Strings, caseless
-from sixhop.store.origin import Origin
+from sixhop.store.origin import SAMPLE_NOTE, Origin
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -34,6 +34,11 @@ AMBIGUOUS = -3  # Only from `Names.identify`.
 SUGGESTIONS_BY_WORD = 3  # The other places are left for misspellings.
 MANY_NAMES = 100
 MAX_INT64_DIGITS = 18
+# A server leaves out the last sentence, since it names an option.
+REAL_ARTICLES = (
+    "The sample has only a few articles. `sixhop get simplewiki` downloads a real Wikipedia."
+    " To search one without a download, use --live en, or in Python `sixhop.Wiki`"
+)
 MAX_LISTED_MATCHES = 20
 MAX_SUGGESTED_LENGTH = 1000
 
@@ -266,6 +271,8 @@ def unknown_name(
     options = [] if objection and "://" in text else suggest(text)
     reason = f": {objection}" if objection else ""
     message = f"No {noun} named {text!r} in {origin}{reason}{did_you_mean(options)}"
+    if origin.note == SAMPLE_NOTE:
+        message += f"{'' if options else '.'} {REAL_ARTICLES}"
     return UnknownNameError(message, options, text)
 
 

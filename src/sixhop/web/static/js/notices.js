@@ -56,7 +56,7 @@ export function failure(error, retry = () => change(current())) {
   const { code, message, name, suggestions, ambiguous, role, removable } = error;
   const { rows = suggestions.map((name) => ({ name })), mend = (right) => mendFirst(name, right) } = error;
   const choose = code === "unknown-graph" ? (graph) => change({ graph }) : mend;
-  const text = !rows.length ? message : message.replace(/Did you mean ['"].*$/s, "Did you mean…?").replace(/Choose one: .*$/s, "Choose one");
+  const text = !rows.length ? message : message.replace(/Did you mean ['"].*['"]\?/s, "Did you mean…?").replace(/Choose one: .*$/s, "Choose one");
   const question = role ? `Which one is the ${role}?` : "Which one?";
   return notice(ambiguous ? question : PROBLEM_HEADINGS[code] ?? "That did not work", text,
     rows.length > 0 && nodeChooser(rows, choose),
