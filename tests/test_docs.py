@@ -49,7 +49,11 @@ def leads_somewhere(page, link):
     return anchor in {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, *sorted(ROOT.glob("docs/guides/*.md")), ROOT / "CHANGELOG.md"],
+    ids=lambda page: page.name,
+)
 def test_links_between_pages(page):
     links = re.findall(r"\]\((?!https?:)([^)]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not leads_somewhere(page, link)] == []
