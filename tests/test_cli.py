@@ -58,7 +58,7 @@ def test_bad_input_exits_with_2_and_names_the_cause(run, arguments, cause):
 
 def test_import_info_verify_and_the_default_graph(run, tmp_path):
     (tmp_path / "friends.csv").write_text("from;to\n007;NA\nNA;bob\nbob;bob\n")
-    assert "1 self-links" in run("import", "friends.csv", "--undirected", "-o", "f.hop").stdout
+    assert "1 self-link\n" in run("import", "friends.csv", "--undirected", "-o", "f.hop").stdout
     info = json.loads(run("info", "--json", SIXHOP_GRAPH="f.hop").stdout)
     assert (info["nodes"], info["links"], info["aliases"]) == (3, 2, 0)
     assert "intact" in run("verify", "f.hop").stdout

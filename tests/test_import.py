@@ -75,7 +75,7 @@ def test_a_page_that_repeats_a_link_does_not_make_it_well_known(tmp_path):
 
 def test_no_links_is_an_error_that_writes_nothing(tmp_path):
     dump = write_dump(tmp_path / "pages.xml", {"A": "[[Missing]]"})
-    with pytest.raises(InputError, match=r"No links.*1 links that lead to no article"):
+    with pytest.raises(InputError, match=r"No links.*1 link that leads to no article"):
         Graph.from_files(dump, output=tmp_path / "wiki.hop", whole=True)
     assert list(tmp_path.iterdir()) == [dump]
 

@@ -2,6 +2,7 @@
 
 import random
 from datetime import UTC, date, datetime, timedelta
+from math import inf
 
 import networkx as nx
 import pandas as pd
@@ -12,7 +13,7 @@ import pytest
 from sixhop import Graph, InputError
 from sixhop.store.links.rows import Rows
 from sixhop.tables import TableOptions
-from sixhop.tables.link_values import notation_of, read_values
+from sixhop.tables.link_values import notation_of
 
 NOON = datetime(2020, 1, 31, 12)
 DAY = datetime(2020, 1, 31)
@@ -26,6 +27,10 @@ def rows_of(graph):
         for row, source, target in zip(range(part.start, part.stop), sources, targets, strict=True)
     ]
     return sorted(found, key=repr)
+
+
+def read_values(cells, name, kind=None, options=None):
+    return notation_of(lambda: [cells], name, kind, options or TableOptions()).read(cells)
 
 
 def kinds(graph):
@@ -48,6 +53,8 @@ def read(tmp_path):
     [
         ("n", ["1", "-2.5", "1e3", "", "NA", "0", "0.5"], [1, -2.5, 1000, None, None, 0, 0.5]),
         ("n", ["1,5", "2", "1.234,25"], [1.5, 2, 1234.25]),
+        ("n", ["1,5", "inf", "-Inf", "Infinity"], [1.5, inf, -inf, inf]),
+        ("n", ["1,234.5", "inf"], [1234.5, inf]),
         ("n", ["0,125", "1,500"], [0.125, 1.5]),
         ("n", ["1,500", "1,234,567.5"], [1500, 1234567.5]),
         ("n", ["1 500", "20"], [1500, 20]),
@@ -112,6 +119,11 @@ def test_what_cannot_be_told_asks_and_the_option_settles_it(cell, option, yes, n
     for choice, value in ((True, yes), (False, no)):
         options = TableOptions(**{option: choice})
         assert read_values(pa.array([cell]), "n", None, options).to_pylist() == [value]
+
+
+def test_a_new_name_is_not_cut_at_an_equals_sign():
+    with pytest.raises(InputError, match="cannot be called 'a=b'"):
+        Graph.from_edges(["ann"], ["bob"], link_columns={"a=b": [1]})
 
 
 def test_points_that_may_divide_thousands_ask():

@@ -75,7 +75,7 @@ def test_the_command_shards_a_graph_or_edge_lists(run, tmp_path):
     other = "shard", "a.csv", "--undirected", "--parts", 2, "-o", "out"
     assert "shards of another graph" in run(*other, status=2).stderr
     shown = run(*other, "--force").stdout
-    for fact in ("2 undirected", "1 repeated links", "1 self-links", "1 rows without a source"):
+    for fact in ("2 undirected", "1 repeated link\n", "1 self-link\n", "1 row without a source"):
         assert fact in shown
     assert names_in(tmp_path / "out") == ["0000.shard", "0001.shard", "manifest"]
 

@@ -495,7 +495,7 @@ def test_the_summary_shows_how_a_table_was_read(run, tmp_path):
     printed = " ".join(run(*command).stdout.split())
     assert "Columns taken u → v Columns left id, status (blocked, ok) To keep" in printed
     assert "--link-columns A,B or all First link 10 → 20" in printed
-    assert "1 rows without a source or a target" in printed
+    assert "1 row without a source or a target" in printed
     summary = json.loads(run(*command, "--where", "status=ok", "--json").stdout)
     assert (summary["links"], summary["read"][0]["first"]) == (1, ["10", "20"])
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from sixhop.base import progress
+from sixhop.base.words import tally_text
 from sixhop.cli import terminal
 from sixhop.cli.help import command
 from sixhop.cli.options import FILE, comma_separated, contact_option, graph_option, json_option
@@ -321,5 +322,5 @@ def count_rows(info: "Info") -> list[tuple[object, object]]:
         *((f"Links ({name})", f"{count:,} {kind}") for name, count in info.link_sets.items()),
         *([] if info.rows is None else [("Rows", f"{info.rows:,}")]),
         *([("Link columns", columns)] if columns else []),
-        *(("Dropped", f"{count:,} {what}") for what, count in info.dropped.items()),
+        *(("Dropped", tally_text(count, what)) for what, count in info.dropped.items()),
     ]

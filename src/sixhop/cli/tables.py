@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from sixhop.base.words import tally_text
 from sixhop.cli import terminal
 from sixhop.cli.options import FILE, comma_separated, force_option, gathered, json_option
 from sixhop.cli.usage import only_with
@@ -124,7 +125,7 @@ class TableOutput:
             (tables.write_json if self.as_json else tables.write_delimited)(
                 rows, terminal.results()
             )
-        summary = ", ".join(f"{count:,} {what}" for what, count in tally.most_common())
+        summary = ", ".join(tally_text(count, what) for what, count in tally.most_common())
         terminal.tell(f"{summary}. From {origin}.")
 
 

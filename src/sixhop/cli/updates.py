@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from sixhop.base.words import tally_text
 from sixhop.cli import terminal
 from sixhop.cli.help import command
 from sixhop.cli.options import (
@@ -208,7 +209,7 @@ def _edit_lines(done: "Outcome") -> list[terminal.Styled]:
     if done.unknown:
         more = f" and {len(done.unknown) - 1:,} more" * (len(done.unknown) > 1)
         rows.append(("Not in the graph", f"{done.unknown[0]!r}{more}"))
-    rows += (("Dropped", f"{count:,} {what}") for what, count in done.dropped.items())
+    rows += (("Dropped", tally_text(count, what)) for what, count in done.dropped.items())
     return terminal.table([*rows, ("Origin", done.file.info.origin)])
 
 

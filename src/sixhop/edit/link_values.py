@@ -52,7 +52,7 @@ def with_values(links: Links, info: Info, options: TableOptions) -> Iterator[Lin
 def _typed(links: Links, info: Info, options: TableOptions) -> Iterator[LinkBatch]:
     reading, whole = links.reading, [*links.batches]  # Any cell may tell how its column is written.
     notations = {
-        name: notation_of(parts.__iter__, f"{reading.file}: {name}", kind.value, options)
+        name: notation_of(parts.__iter__, f"{reading.file}: {name}", kind, options)
         for name, kind in info.link_columns
         if (parts := [batch.values[name] for batch in whole if name in batch.values])
     }

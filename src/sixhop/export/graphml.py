@@ -16,10 +16,10 @@ from sixhop.export.articles import node_groups, stored_columns
 from sixhop.export.tables import write_joined
 from sixhop.importers.formats.xml_formats import OURS, OURS_WITH_ROWS, SIDE_KEYS
 from sixhop.sources.graph import Graph
-from sixhop.store.info import LABEL, LinkKind, Values
+from sixhop.store.info import EXACT_INTEGERS, LABEL, LinkKind, Values
 from sixhop.store.links.conversions import count_lines, link_batches, rows_behind
 from sixhop.store.links.link_set import LinkSet
-from sixhop.store.links.rows import EXACT_INTEGERS, MIRROR_TITLE, Rows
+from sixhop.store.links.rows import MIRROR_TITLE, Rows
 from sixhop.tables.cells import as_text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

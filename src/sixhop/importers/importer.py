@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sixhop.base import streams
 from sixhop.base.errors import InputError
+from sixhop.base.words import tally_text
 from sixhop.importers import bundles, formats, pages, plain_texts, sql, xml
 from sixhop.importers.dumps import agreed, with_namespaces
 from sixhop.importers.edges import Edges
@@ -102,7 +103,9 @@ def import_graph(
     built.sources = permissions
     # A few pages are worth having for their text, even if none links to another.
     if not built.info.links and PAGES not in files and not origin.partial:
-        dropped = "".join(f"; dropped {n:,} {what}" for what, n in built.info.dropped.items())
+        dropped = "".join(
+            f"; dropped {tally_text(n, what)}" for what, n in built.info.dropped.items()
+        )
         raise InputError(f"No links are left among the {built.info.nodes:,} nodes read{dropped}")
     if readings is not None:
         readings += edges.readings

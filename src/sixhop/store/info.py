@@ -45,6 +45,8 @@ class LinkColumn(NamedTuple):
     kind: LinkKind
 
 
+ROWS = "rows"  # In place of a link column, the number of the rows behind a link.
+EXACT_INTEGERS = 2**53  # A float holds every integer up to this.
 RED_LINKS = "links that lead to no article"  # As `Info.dropped` counts them.
 LABEL = Column("label", Values.TEXT, "labels")
 DESCRIPTION = Column("description", Values.TEXT, "descriptions")

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
+from sixhop.store.info import EXACT_INTEGERS
 
 # As PostgreSQL, MySQL and spreadsheets write a missing value, also among words.
 MISSING_WORDS = frozenset(["\\N", "#N/A", "#REF!", "#VALUE!", "#NAME?"])
@@ -34,7 +35,6 @@ _RESPELT = r"-?[0-9]+(?:[.,]0+|(?:\.[0-9]+)?[eE][-+]?[0-9]{1,2})"  # What may st
 _MISSING_MARK = "|".join(map(re.escape, sorted(MISSING_NUMBERS - {""})))
 _MISREAD = f"(?:{_MISSING_MARK}|{_RESPELT}|{BLANK}+|target)$"
 _NEGATIVE_NUMBER = r"^-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?$"
-_EXACT_IN_A_FLOAT = 2**53
 _SPREADSHEET_DIGITS = 15
 _FIRST_MARK = 0xCC  # In UTF-8 this starts U+0300, below which nothing combines.
 _GLANCE = 1000  # So many cells tell a column of words from one of integers.
@@ -49,13 +49,17 @@ def as_text(column: pa.Array) -> pa.Array:
     kind = column.type
     if pa.types.is_floating(kind):
         column = pc.if_else(pc.is_nan(column), None, column)
-        exact = _EXACT_IN_A_FLOAT if kind == pa.float64() else 2**24
+        exact = EXACT_INTEGERS if kind == pa.float64() else 2**24
         whole = pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), float(exact)))
         integers = pc.if_else(whole, column, None).cast(pa.int64()).cast(pa.string())
         column = pc.coalesce(integers, column.cast(pa.string()))
     elif pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
         column = pa.array(map(value_as_text, column.to_pylist()), pa.large_string())
     return column.cast(pa.large_string()).fill_null("")
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def one_chunk(column: pa.ChunkedArray) -> pa.Array:
@@ -234,7 +238,7 @@ def _is_rounded(number: Decimal) -> bool:
     digits = len(number.as_tuple().digits)
     # R writes a round number short. Spreadsheets shorten from 12 digits on, and printf to six.
     is_cut = digits <= number.adjusted() and (digits > 4 or number.adjusted() >= 11)
-    return bool(number) and (is_cut or abs(number) >= _EXACT_IN_A_FLOAT)
+    return bool(number) and (is_cut or abs(number) >= EXACT_INTEGERS)
 
 
 def _are_mostly(cells: pa.Array, pattern: str) -> bool:

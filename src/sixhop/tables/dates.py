@@ -29,6 +29,11 @@ _UNAMBIGUOUS = (
     rf"{_WEEKDAY}{_NAMED} {_DAY},? (?P<year>\d{{4}}){_CLOCK}",
 )
 _FIRST_SHORT_YEAR = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
+# Unix times from 1973 to 2286. Birthdays may lie nearer to 1970, or before it.
+LEAST_SECONDS, MOST_SECONDS = 10**8, 10**10
+USUAL_DIGITS = range(18_000_001, 21_000_000)  # Such as 20200131.
+USUAL_SERIALS = range(20_000, 60_000)  # The years 1954 to 2064.
+_SERIAL_OF_1970, _DAY_SECONDS = 25_569, 86_400
 
 
 def unambiguous(cells: pa.Array) -> pa.Array:
@@ -55,6 +60,43 @@ def ordered(cells: pa.Array, *, day_first: bool) -> pa.Array:
 
 def of_digits(cells: pa.Array) -> pa.Array:
     return _matching(as_text(cells), r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
+
+
+def of_serials(cells: pa.Array) -> pa.Array:
+    """A spreadsheet counts days from the end of 1899."""
+    days = pc.subtract(cells.cast(pa.float64()), _SERIAL_OF_1970)
+    return of_seconds(pc.round(pc.multiply(days, _DAY_SECONDS)))
+
+
+def of_seconds(cells: pa.Array) -> pa.Array:
+    return of_milliseconds(pc.multiply(cells.cast(pa.float64()), 1000.0))
+
+
+def of_milliseconds(cells: pa.Array) -> pa.Array:
+    times = cells.cast(pa.float64())
+    times = pc.if_else(pc.less(pc.abs(times), 1000.0 * MOST_SECONDS), pc.round(times), None)
+    return times.cast(pa.int64()).cast(TIME)
+
+
+def by_size(cells: pa.Array, *, seconds_fit: bool) -> pa.Array:
+    """Tell milliseconds from seconds cell by cell, as several programs may have filled a column."""
+    numbers = cells.cast(pa.float64())
+    are_seconds = pc.and_(
+        pc.greater_equal(numbers, float(LEAST_SECONDS)), pc.less(numbers, float(MOST_SECONDS))
+    )
+    scaled = pc.multiply(numbers, 1000.0) if seconds_fit else None
+    return of_milliseconds(pc.if_else(are_seconds, scaled, numbers))
+
+
+def reach_back_to_1970(milliseconds: np.ndarray) -> bool:
+    """Tell whether those small enough to be seconds are days of early 1970, as birthdays may be.
+
+    They are if they are whole days, or if there are other dates before 1973.
+    """
+    early = milliseconds[(abs(milliseconds) >= LEAST_SECONDS)]
+    early = early[early < 1000 * LEAST_SECONDS]
+    are_small = (early > 0) & (early < MOST_SECONDS)
+    return bool(len(early) and not (are_small.all() and (early % (1000 * _DAY_SECONDS)).any()))
 
 
 def _matching(text: pa.Array, *patterns: str) -> pa.Array:

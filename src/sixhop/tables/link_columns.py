@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from sixhop.base.errors import InputError
+from sixhop.store.info import ROWS
 from sixhop.tables.words import plain_name
 
 OPTION = "--link-columns A,B"
-ALL, ROWS = "all", "rows"
+ALL = "all"
 _RESERVED = (ROWS, "source", "target")  # `--strength rows`, and the ends in an export.
 _OPERATOR = re.compile(r"[=<>]+|!$")
-Given = str | int | Sequence[str | int] | Mapping[str, str | int]
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,14 @@ class LinkColumns:
     optional: bool = False  # A named column that a table lacks is no error.
 
     @classmethod
-    def parse(cls, given: "Given | Self | None") -> Self:
+    def parse(cls, given: object) -> Self:
+        """Take `A,B`, a list of such items, or a mapping from new names to columns."""
         if isinstance(given, cls):
             return given
         if isinstance(given, str | int):
             given = str(given).split(",")
         if isinstance(given, Mapping):
-            given = [f"{name}={column}" for name, column in given.items()]
+            given = [f"{_checked(str(name).strip())}={column}" for name, column in given.items()]
         if not isinstance(given, Collection | None):
             raise InputError(f"Give link_columns as a list, such as ['miles'], not {given!r}")
         items = [str(item).strip() for item in (() if given is None else given)]
@@ -44,9 +45,7 @@ class LinkColumns:
             name, equals, column = map(str.strip, item.partition("="))
             if not name or (equals and not column):
                 raise InputError(f"--link-columns takes COLUMN or NAME=COLUMN, not {item!r}")
-            if equals and name != _usable(name):
-                raise InputError(f"A link column cannot be called {name!r}. Choose another name")
-            named.append((name, column) if equals else ("", name))
+            named.append((_checked(name), column) if equals else ("", name))
         return cls(tuple(named), ALL in items, ROWS in items)
 
     def __bool__(self) -> bool:
@@ -93,6 +92,12 @@ class LinkColumns:
         titles = [each or column for each, column in zip(found, self.columns, strict=True)]
         kept = zip(self.names(titles, others), [*found, *others], strict=True)
         return {name: attribute for name, attribute in kept if attribute is not None}
+
+
+def _checked(name: str) -> str:
+    if name != _usable(name):
+        raise InputError(f"A link column cannot be called {name!r}. Choose another name")
+    return name
 
 
 def _usable(name: str) -> str:

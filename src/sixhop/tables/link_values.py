@@ -4,46 +4,47 @@ A notation is one way to write values, such as decimal commas or Unix seconds. A
 the first notation that fits every one of its cells. Where two fit and disagree, the user is asked.
 """
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.base.errors import InputError
-from sixhop.tables import dates, words
-from sixhop.tables.cells import MISSING_NUMBERS, MISSING_WORDS, as_text, composed
+from sixhop.store.info import EXACT_INTEGERS, LinkKind
+from sixhop.tables import dates, numbers, words
+from sixhop.tables.cells import MISSING_NUMBERS, MISSING_WORDS, as_text, composed, is_text
 from sixhop.tables.columns import UNIX_SECONDS, TableOptions
 
-ValueKind = Literal["number", "date", "text"]
 Parts = Callable[[], Iterable[pa.Array]]  # Yields a column's cells, each time from the start.
 _AS_FOUND = TableOptions()
-_EXACT_IN_A_FLOAT = 2**53
 _GLANCE = 200  # Cells, which rule out most notations.
 _SAMPLED = 2000  # Cells of each part.
-# Unix times from 1973 to 2286. Birthdays may lie nearer to 1970, or before it.
-_LEAST_SECONDS, _MOST_SECONDS = 10**8, 10**10
-# A spreadsheet counts days from the end of 1899. These are the years 1954 to 2064.
-_USUAL_SERIALS, _SERIAL_OF_1970, _DAY_SECONDS = range(20_000, 60_000), 25_569, 86_400
+_MISSING = MISSING_NUMBERS | {"NaT", "0000-00-00", "#DIV/0!", "#NUM!", "#NULL!"}
+_QUESTIONS = {
+    LinkKind.NUMBER: "in which a mark could divide thousands or start decimals. "
+    "Give --decimal-comma or --decimal-point",
+    LinkKind.DATE: "and no date tells whether the day or the month comes first. "
+    "Give --day-first or --month-first",
+}
 
 
 class Notation(NamedTuple):
     """`parse` gives null for a cell that does not fit, or else raises ArrowInvalid."""
 
-    kind: ValueKind
+    kind: LinkKind
     parse: Callable[[pa.Array], pa.Array]
     note: str = ""
 
     def __str__(self) -> str:
-        return self.kind + f", {self.note}" * bool(self.note)
+        return f"{self.kind}, {self.note}" if self.note else str(self.kind)
 
     def read(self, cells: pa.Array) -> pa.Array:
         """Return float64, timestamp[ms] or strings, with null for a missing value."""
-        return self.parse(cells if self.kind == "text" else _with_nulls(cells))
+        return self.parse(cells if self.kind == LinkKind.TEXT else _with_nulls(cells))
 
     def fitted(self, cells: pa.Array) -> pa.Array | None:
         """Return the values of cells that have passed `_with_nulls`, if all of them fit."""
@@ -54,27 +55,20 @@ class Notation(NamedTuple):
         return None
 
 
-def read_values(
-    cells: pa.Array, name: str, kind: ValueKind | None = None, options: TableOptions = _AS_FOUND
-) -> pa.Array:
-    """Read a whole column as `kind`, or as what its cells show. It may be text, or have a type.
-
-    >>> read_values(pa.array(["1,5", "NA", "2"]), "miles").to_pylist()
-    [1.5, None, 2.0]
-    >>> str(read_values(pa.array(["31/1/2020"]), "sent", "date")[0])
-    '2020-01-31 00:00:00'
-    """
-    return notation_of(lambda: [cells], name, kind, options).read(cells)
-
-
 def notation_of(
-    parts: Parts, name: str, kind: ValueKind | None = None, options: TableOptions = _AS_FOUND
+    parts: Parts, name: str, kind: LinkKind | None = None, options: TableOptions = _AS_FOUND
 ) -> Notation:
-    """Tell how a column is written. A dictionary of strings is text, unless `kind` is given."""
+    """Tell how a column is written. A dictionary of strings is text, unless `kind` is given.
+
+    >>> cells = pa.array(["1,5", "NA", "2"])
+    >>> notation_of(lambda: [cells], "miles").read(cells).to_pylist()
+    [1.5, None, 2.0]
+    """
     first = next((part for part in parts() if _with_nulls(part).null_count < len(part)), None)
     if first is None:
-        return {"number": PLAIN, "date": _ISO}.get(kind or "", TEXT)
-    if kind == "text" or (not kind and pa.types.is_dictionary(first.type) and _is_text(first)):
+        return {LinkKind.NUMBER: _PLAIN, LinkKind.DATE: _ISO}.get(kind or LinkKind.TEXT, TEXT)
+    is_declared_text = pa.types.is_dictionary(first.type) and is_text(first.type.value_type)
+    if kind == LinkKind.TEXT or (not kind and is_declared_text):
         return TEXT
     glance, misfit = _with_nulls(first).drop_null()[:_GLANCE], None
     for rivals in _candidates(parts, glance, name, kind, options):
@@ -88,54 +82,52 @@ def notation_of(
 
 
 def _candidates(
-    parts: Parts, glance: pa.Array, name: str, kind: ValueKind | None, options: TableOptions
-) -> list[list[Notation]]:
-    """Return lots of rival notations, the likeliest first."""
-    marks = {None: [_POINT, _COMMA], False: [_POINT], True: [_COMMA]}[options.decimal_comma]
-    orders = {None: [_DAY, _MONTH], True: [_DAY], False: [_MONTH]}[options.day_first]
-    numbers = [marks, [PLAIN]] if options.decimal_comma else [[PLAIN], marks]
-    if options.decimal_comma is None and _may_group_by_points(glance):
-        numbers[0].append(_COMMA)
-    if kind == "number":
-        return numbers
-    times = []
-    if (kind or words.is_time(name)) and PLAIN.fitted(glance) is not None:
-        least = _LEAST_SECONDS if kind or words.is_time(name, surely=True) else UNIX_SECONDS.start
-        some = _some_numbers(parts)
-        usual = int(min(float(np.median(abs(some))), _EXACT_IN_A_FLOAT)) if len(some) else 0
-        times += [[_SERIAL]] * (usual in _USUAL_SERIALS and bool(kind or words.is_day(name)))
-        times += [[_DIGITS]] * (18_000_000 < usual < 21_000_000)
-        if usual >= _MOST_SECONDS and _reach_back_to_1970(some):
-            times += [[_MILLISECONDS]]
-        elif usual >= least:
-            times += [[_SECONDS], [_LATE_MILLISECONDS], [_EITHER_UNIT]]
-    return [*times, *([] if kind else numbers), [_ISO], orders]
+    parts: Parts, glance: pa.Array, name: str, kind: LinkKind | None, options: TableOptions
+) -> Iterator[list[Notation]]:
+    """Yield lots of rival notations, the likeliest first."""
+    if kind != LinkKind.NUMBER:
+        yield from ([notation] for notation in _times_in_numbers(parts, glance, name, kind))
+    if kind != LinkKind.DATE:
+        yield from _number_candidates(glance, options.decimal_comma)
+    if kind != LinkKind.NUMBER:
+        yield [_ISO]
+        yield {None: [_DAY, _MONTH], True: [_DAY], False: [_MONTH]}[options.day_first]
 
 
-def _may_group_by_points(glance: pa.Array) -> bool:
-    """A program that writes 1.5 as `1.500` would not write 850 as `850`."""
-    signs = r"^-?\d+$", r"^-?[1-9]\d{0,2}\.\d\d0$"
-    return _is_text(glance) and all(pc.match_substring_regex(glance, s).true_count for s in signs)
+def _number_candidates(glance: pa.Array, decimal_comma: bool | None) -> list[list[Notation]]:
+    if decimal_comma is not None:
+        return [[_COMMA], [_PLAIN]] if decimal_comma else [[_PLAIN], [_POINT]]
+    return [[_PLAIN, _COMMA] if numbers.may_group_by_points(glance) else [_PLAIN], [_POINT, _COMMA]]
+
+
+def _times_in_numbers(
+    parts: Parts, glance: pa.Array, name: str, kind: LinkKind | None
+) -> Iterator[Notation]:
+    """Numbers are times only in a column that is known or named to hold times."""
+    is_known = kind == LinkKind.DATE
+    if not (is_known or words.is_time(name)) or _PLAIN.fitted(glance) is None:
+        return
+    some = _some_numbers(parts)
+    usual = int(min(float(np.median(abs(some))), EXACT_INTEGERS)) if len(some) else 0
+    if usual in dates.USUAL_SERIALS and (is_known or words.is_day(name)):
+        yield _SERIAL
+    if usual in dates.USUAL_DIGITS:
+        yield _DIGITS
+    is_sure = is_known or words.is_time(name, surely=True)
+    if usual >= dates.MOST_SECONDS and dates.reach_back_to_1970(some):
+        yield _MILLISECONDS
+    elif usual >= (dates.LEAST_SECONDS if is_sure else UNIX_SECONDS.start):
+        yield from (_SECONDS, _LATE_MILLISECONDS, _EITHER_UNIT)
 
 
 def _some_numbers(parts: Parts) -> np.ndarray:
     """Return numbers from all over a column, but for zero, which may mean never."""
-    some = (
-        PLAIN.fitted(_with_nulls(p.take(np.arange(0, len(p), 1 + len(p) // _SAMPLED))))
-        for p in parts()
-    )
-    return np.array([n for each in some if each is not None for n in each.to_pylist() if n])
-
-
-def _reach_back_to_1970(milliseconds: np.ndarray) -> bool:
-    """Tell whether those small enough to be seconds are days of early 1970, as birthdays may be.
-
-    They are if they are whole days, or if there are other dates before 1973.
-    """
-    early = milliseconds[(abs(milliseconds) >= _LEAST_SECONDS)]
-    early = early[early < 1000 * _LEAST_SECONDS]
-    are_small = (early > 0) & (early < _MOST_SECONDS)
-    return bool(len(early) and not (are_small.all() and (early % (1000 * _DAY_SECONDS)).any()))
+    found: list[float] = []
+    for part in parts():
+        cells = part.take(np.arange(0, len(part), 1 + len(part) // _SAMPLED))
+        if (values := _PLAIN.fitted(_with_nulls(cells))) is not None:
+            found += filter(None, values.to_pylist())
+    return np.array(found)
 
 
 def _fitting(
@@ -165,11 +157,6 @@ def _strays(notation: Notation, cells: pa.Array, most: int = _GLANCE) -> list[ob
     found = _strays(notation, cells[: len(cells) // 2], most)
     more = most - len(found)
     return found + (_strays(notation, cells[len(cells) // 2 :], more) if more else [])
-
-
-def _is_text(cells: pa.Array) -> bool:
-    held = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
-    return held in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def _with_nulls(cells: pa.Array) -> pa.Array:
@@ -203,71 +190,19 @@ def _texts(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(text, pa.array({"", *MISSING_WORDS})), None, composed(text))
 
 
-def _plain_numbers(cells: pa.Array) -> pa.Array:
-    """`007` is a code, and a float would round a long id."""
-    numbers = cells.cast(pa.float64())
-    if _is_text(cells):
-        odd = pc.or_(
-            pc.starts_with(cells, "0"), pc.greater(pc.abs(numbers), _EXACT_IN_A_FLOAT - 1.0)
-        )
-        codes = pc.match_substring_regex(cells.filter(odd), r"^(?:0\d+|-?\d{16,})$")
-        if codes.true_count:
-            return pc.replace_with_mask(
-                numbers, odd.fill_null(False), pc.if_else(codes, None, numbers.filter(odd))
-            )
-    return numbers
-
-
-def _marked_numbers(mark: str, group: str, cells: pa.Array) -> pa.Array:
-    """Read `1,234.5` or `1.234,5`. Blanks and apostrophes may divide the thousands too."""
-    cells, groups = _as_text(cells), f"[{group}' \u2019\u00a0\u202f]"
-    whole = rf"(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{groups}\d{{3}}){{1,4}})"
-    fraction = rf"{re.escape(mark)}\d+"
-    pattern = rf"^[-+]?(?:{whole}(?:{fraction})?|{fraction})(?:[eE][-+]?\d+)?$"
-    cells = pc.if_else(pc.match_substring_regex(cells, pattern), cells, None)
-    cells = pc.replace_substring_regex(cells, groups, "")
-    return pc.replace_substring(cells, mark, ".").cast(pa.float64())
-
-
-def _unix_times(unit: int, cells: pa.Array) -> pa.Array:
-    times = pc.multiply(cells.cast(pa.float64()), 1000 / unit)
-    times = pc.if_else(pc.less(pc.abs(times), 1000.0 * _MOST_SECONDS), pc.round(times), None)
-    return times.cast(pa.int64()).cast(dates.TIME)
-
-
-def _milliseconds_or_seconds(seconds_fit: bool, cells: pa.Array) -> pa.Array:
-    """Go by each cell's size, as a column may have been filled by several programs."""
-    numbers = cells.cast(pa.float64())
-    are_seconds = pc.and_(
-        pc.greater_equal(numbers, float(_LEAST_SECONDS)), pc.less(numbers, float(_MOST_SECONDS))
-    )
-    scaled = pc.multiply(numbers, 1000.0) if seconds_fit else None
-    return _unix_times(1000, pc.if_else(are_seconds, scaled, numbers))
-
-
-def _serial_times(cells: pa.Array) -> pa.Array:
-    days = pc.subtract(cells.cast(pa.float64()), _SERIAL_OF_1970)
-    return _unix_times(1, pc.round(pc.multiply(days, _DAY_SECONDS)))
-
-
-_MISSING = MISSING_NUMBERS | {"NaT", "0000-00-00", "#DIV/0!", "#NUM!", "#NULL!"}
-_QUESTIONS = {
-    "number": "in which a mark could divide thousands or start decimals. "
-    "Give --decimal-comma or --decimal-point",
-    "date": "and no date tells whether the day or the month comes first. "
-    "Give --day-first or --month-first",
-}
-TEXT, PLAIN = Notation("text", _texts), Notation("number", _plain_numbers)
-_POINT = Notation("number", partial(_marked_numbers, ".", ","))
-_COMMA = Notation("number", partial(_marked_numbers, ",", "."), "with decimal commas")
-_ISO = Notation("date", dates.unambiguous)
-_DIGITS = Notation("date", dates.of_digits)
-_DAY = Notation("date", partial(dates.ordered, day_first=True), "day first")
-_MONTH = Notation("date", partial(dates.ordered, day_first=False), "month first")
-_SERIAL = Notation("date", _serial_times, "from a spreadsheet's count of days")
-_SECONDS = Notation("date", partial(_unix_times, 1), "from Unix seconds")
-_MILLISECONDS = Notation("date", partial(_unix_times, 1000), "from Unix milliseconds")
-_LATE_MILLISECONDS = _MILLISECONDS._replace(parse=partial(_milliseconds_or_seconds, False))
-_EITHER_UNIT = Notation(
-    "date", partial(_milliseconds_or_seconds, True), "from Unix seconds and milliseconds"
+TEXT = Notation(LinkKind.TEXT, _texts)
+_PLAIN = Notation(LinkKind.NUMBER, numbers.plain)
+_POINT = Notation(LinkKind.NUMBER, partial(numbers.marked, point=".", group=","))
+_COMMA = Notation(
+    LinkKind.NUMBER, partial(numbers.marked, point=",", group="."), "with decimal commas"
 )
+_date = partial(Notation, LinkKind.DATE)
+_ISO = _date(dates.unambiguous)
+_DAY = _date(partial(dates.ordered, day_first=True), "day first")
+_MONTH = _date(partial(dates.ordered, day_first=False), "month first")
+_DIGITS = _date(dates.of_digits)
+_SERIAL = _date(dates.of_serials, "from a spreadsheet's count of days")
+_SECONDS = _date(dates.of_seconds, "from Unix seconds")
+_MILLISECONDS = _date(dates.of_milliseconds, "from Unix milliseconds")
+_LATE_MILLISECONDS = _date(partial(dates.by_size, seconds_fit=False), _MILLISECONDS.note)
+_EITHER_UNIT = _date(partial(dates.by_size, seconds_fit=True), "from Unix seconds and milliseconds")

@@ -19,7 +19,7 @@ import pyarrow.compute as pc
 from sixhop.base.errors import InputError
 from sixhop.kernels.spans import Spans
 from sixhop.store.names.index import as_text as name_as_text
-from sixhop.tables.cells import as_text, value_as_text
+from sixhop.tables.cells import as_text, is_text, value_as_text
 from sixhop.tables.typed import MEMORY_ROWS
 from sixhop.tables.words import are_column_names
 
@@ -138,8 +138,7 @@ def name_column(names: Any, role: str) -> pa.ChunkedArray:
         text = as_text(column.combine_chunks())
         is_whole = not pc.match_substring_regex(text, "[.ein]").true_count
         column = column.cast(pa.int64()) if is_whole else column
-    holds_strings = column.type in (pa.string(), pa.large_string(), pa.string_view())
-    if len(column) and not (holds_integers(column) or holds_strings):
+    if len(column) and not (holds_integers(column) or is_text(column.type)):
         raise InputError(f"The {role} must be strings or integers, not {column.type}")
     return column
 

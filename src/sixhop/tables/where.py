@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from sixhop.base.comparisons import Comparison, passing
 from sixhop.base.errors import InputError
+from sixhop.store.info import LinkKind
 from sixhop.tables.cells import NUMBER, as_text
 from sixhop.tables.columns import TableOptions
 from sixhop.tables.link_values import TEXT, Parts, notation_of
@@ -32,7 +33,7 @@ class ColumnTest:
         # Only the whole column tells dates from numbers, and days from months.
         if self._ordered or any(_PERIOD.fullmatch(each.value) for each in comparisons):
             self._notation = notation_of(parts, title, None, options)
-        if self._ordered and self._notation and self._notation.kind == "text":
+        if self._ordered and self._notation and self._notation.kind == LinkKind.TEXT:
             raise InputError(
                 f"--where {str(self._ordered[0])!r} needs numbers or dates, "
                 f"and {title} is {self._notation}"
@@ -50,8 +51,8 @@ class ColumnTest:
         compared = (each.value for each in self._equal + self._unequal)
         if not self._notation and any(map(NUMBER.fullmatch, compared)):
             with suppress(InputError):
-                notation = notation_of(lambda: [cells], "", "number", self._options)
-        if notation.kind == "text":
+                notation = notation_of(lambda: [cells], "", LinkKind.NUMBER, self._options)
+        if notation.kind == LinkKind.TEXT:
             return None
         return notation.read(cells).to_numpy(zero_copy_only=False)
 

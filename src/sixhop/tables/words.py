@@ -180,12 +180,6 @@ def is_label(name: str) -> bool:
     return not set(words(name)).isdisjoint(LABEL_WORDS)
 
 
-def label_rank(name: str) -> tuple[int, int]:
-    """Order the columns that `is_label` accepts: `name` comes before `first_name`."""
-    parts = words(name)
-    return len(parts), min(LABEL_WORDS.index(word) for word in parts if word in LABEL_WORDS)
-
-
 def same_thing(name: str, other: str) -> bool:
     """
     >>> same_thing("movies.csv", "film_id"), same_thing("id", "film_id")

@@ -111,7 +111,7 @@ class _Reader:
             self._name, self._is_aside = heading[len("network") :].decode().strip(' \t"'), False
         elif self._section in _ABOUT_VERTICES:
             self._is_aside = True
-            network.dropped["partitions, vectors and the like"] += 1
+            network.dropped["partitions or other sections on vertices"] += 1
         elif self._section == "vertices":
             if not self._is_aside and network.begin(self._name):
                 self._declare(words, position)

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from sixhop.base.errors import InputError
 from sixhop.base.threads import ordered_map
+from sixhop.base.words import tally_text
 from sixhop.importers import articles
 from sixhop.importers.bundles import File, batches
 from sixhop.kernels.arrays import Int64s
@@ -83,7 +84,9 @@ class Collector:
 
     def check_any(self, source: Path) -> None:
         if not self.articles:
-            found = (f"; found {n:,} {kind}" for kind, n in self._builder.tally.items() if n)
+            found = (
+                f"; found {tally_text(n, kind)}" for kind, n in self._builder.tally.items() if n
+            )
             raise InputError(f"{source} holds no article of a MediaWiki site{''.join(found)}")
 
     def _new_in_main_namespace(self, pages: list[Page]) -> list[Page]:

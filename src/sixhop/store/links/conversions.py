@@ -9,7 +9,7 @@ import pyarrow as pa
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.threads import ordered_map
-from sixhop.store.info import LinkColumn, LinkKind
+from sixhop.store.info import ROWS, LinkColumn, LinkKind
 from sixhop.store.links.link_set import NO_NODES, LinkSet
 from sixhop.store.links.link_writer import keys_of
 from sixhop.store.links.rows import MIRROR_TITLE, Rows
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 NAMING_THREADS = 2  # Enough to keep one writer busy.
-ROWS = "rows"
 _MILLISECONDS = {"D": 86_400_000, "s": 1000}
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from sixhop.base.errors import InputError
 from sixhop.kernels.store import rows as kernels
-from sixhop.kernels.store.packing import LOW_HALF
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import LinkColumn, LinkKind
+from sixhop.store.info import EXACT_INTEGERS, LinkColumn, LinkKind
+from sixhop.store.links.link_writer import reversed_keys
 from sixhop.store.names.strings import Strings
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 BLOCK_ROWS = 1 << 20
 NO_TEXT = -1
-EXACT_INTEGERS = 2**53
 DATE = np.dtype("datetime64[ms]")
 FIRST_DATE, LAST_DATE = np.array([datetime.min, datetime.max], DATE)
 # The size of a column's section tells which of these it has. The last holds any value.
@@ -127,7 +126,7 @@ class Rows:
 
         A mutual link has the rows of both directions.
         """
-        ways = [keys] if self.file.info.directed else [keys, keys >> 32 & LOW_HALF | keys << 32]
+        ways = [keys] if self.file.info.directed else [keys, reversed_keys(keys)]
         firsts, ends = self.find(np.column_stack(ways).ravel())
         lengths = ends - firsts
         rows = np.arange(lengths.sum()) + (ends - lengths.cumsum()).repeat(lengths)
