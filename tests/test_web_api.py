@@ -249,7 +249,7 @@ def test_a_live_wiki_and_a_stalled_search_that_holds_up_nothing(sample_wiki, tmp
 
 def test_the_docs_list_every_route_and_parameter(api):
     manual = (Path(__file__).parents[1] / "docs/server.md").read_text("utf-8")
-    rows = dict(re.findall(r"^\| `([a-z/-]+)`[^|]*\|([^|]*)\|[^|]*\|$", manual, re.MULTILINE))
+    rows = dict(re.findall(r"^\| `(\w[\w/-]*)`[^|]*\|([^|]*)\|[^|]*\|$", manual, re.MULTILINE))
     rules = re.search(r"\*Rules\* are (.*?), as in", manual, re.DOTALL)[1]
     document = ask(api, "openapi.json")
     actual = {}
