@@ -84,7 +84,8 @@ ROUTES = {
     "race/turn": {"page": "Start", "goal": "Goal"},
     "race/score": {"route": ["Start", HUB, "Goal"]},
 }
-IMPLIED = {("among", "any_direction")}
+ROUTES |= {f"picture/{each}": ROUTES[each] for each in ("path", "independent", "nearest", "among")}
+IMPLIED = {("among", "any_direction"), ("picture/among", "any_direction")}
 NO_RACE = "the distance is [13], not 2|past the rules' greatest distance"
 every_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
@@ -219,6 +220,8 @@ def test_a_route_obeys_or_refuses(route, rule, api):
     def ask(values):
         url, values = f"/api/{route}", ROUTES[route] | values | {"graph": graph_for(rule)}
         reply = api.post(url, json=values) if route == "batch" else api.get(url, params=values)
+        if reply.text.startswith("<svg"):  # Its notes name the rules, obeyed or not.
+            return re.findall(r'<g class="(?:box|link).*', reply.text), None
         body = {key: value for key, value in reply.json().items() if "seconds" not in key}
         return body, body["message"] if reply.is_error else None
 
