@@ -127,7 +127,7 @@ RULES = (
         Takes.NODES,
         Effect.BANS,
         "Ban a node by its name.",
-        Wording("not", "Ban a page", "+ Ban a page…"),
+        Wording("not", "Ban by name", "+ Ban by name…"),
         metavar="X",
         most=200,
         narrows=True,

@@ -24,7 +24,9 @@ SKIPPED = "Links in italics or parentheses are skipped."
 @command("first-link", kind=Question)
 @click.argument("start", required=False)
 @click.option(
-    "--until", metavar="TITLE", help="The goal. Default: the wiki's article on philosophy."
+    "--until",
+    metavar="TITLE",
+    help="Stop at this article. Default: the wiki's article on philosophy.",
 )
 @place_options
 @json_option

@@ -22,8 +22,8 @@ FAILURES_SHOWN = 10
 
 @command()
 @click.argument("start")
-@click.option("--live", required=True, metavar="LANG|URL", help="The wiki to crawl.")
-@click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
+@click.option("--live", required=True, metavar="LANG|URL", help="Crawl this wiki.")
+@click.option("-o", "--output", required=True, type=FILE, help="Write this graph file.")
 @click.option(
     "--depth",
     type=click.IntRange(0),

@@ -82,7 +82,7 @@ if TYPE_CHECKING:
     help="Count this namespace's pages as articles. With only SQL tables, give NUMBER=NAME.",
 )
 @click.option(
-    "--whole", is_flag=True, help="The files hold the whole wiki, though nothing shows it."
+    "--whole", is_flag=True, help="Say that the files hold the whole wiki, if nothing shows it."
 )
 @click.option("--force", is_flag=True, help="Replace an edited graph, or one of another source.")
 @json_option

@@ -17,7 +17,8 @@ from sixhop.cli.usage import not_with, only_with
     "--layout",
     type=click.Choice(["neighbours", "pca", "tsne"], case_sensitive=False),
     default="neighbours",
-    help="Default: neighbours, which works like UMAP. tsne is slow, and for up to 20,000 nodes.",
+    help="Choose the layout. Default: neighbours, which works like UMAP."
+    " tsne is slow, and takes up to 20,000 nodes.",
 )
 @click.option("-o", "--output", type=FILE, metavar="FILE.html", help="Write one offline page.")
 @click.option("--coordinates", type=FILE, metavar="FILE.csv", help="Write a table of title,x,y,z.")
@@ -39,7 +40,7 @@ from sixhop.cli.usage import not_with, only_with
     type=click.IntRange(0, 65535),
     default=0,
     metavar="N",
-    help="The port of the web app. Default: any free one.",
+    help="Serve the map on this port. Default: any free one.",
 )
 @force_option
 @json_option

@@ -20,7 +20,7 @@ from sixhop.cli.usage import only_with
     "--rooms-file",
     type=FILE,
     metavar="FILE",
-    help="Where rooms are kept. Default: rooms.sqlite in the data folder.",
+    help="Keep rooms in this file. Default: rooms.sqlite in the data folder.",
 )
 @table_output
 def results(code: str | None, routes: bool, rooms_file: Path | None, output: TableOutput) -> None:

@@ -35,7 +35,7 @@ restart_option = click.option(
     "--force", is_flag=True, help="Start again, and replace the output if it exists."
 )
 name_option = click.option(
-    "--name", help="The agent's name in the output's journal. It goes on with games of that name."
+    "--name", help="Record the games under this name. A run goes on with the games of its name."
 )
 
 
@@ -53,9 +53,9 @@ def _parameters(_context: object, _option: object, text: str) -> Json:
     "--agent",
     required=True,
     metavar="NAME",
-    help="random, greedy, optimal, module:function, or the URL of a chat-completions API.",
+    help="Play with random, greedy, optimal, module:function, or a chat-completions URL.",
 )
-@click.option("--model", help=f"The model at that URL. Its key is read from {KEY_VARIABLE}.")
+@click.option("--model", help=f"Use this model at that URL. Its key is read from {KEY_VARIABLE}.")
 @click.option(
     "--text",
     "text_length",
@@ -69,7 +69,7 @@ def _parameters(_context: object, _option: object, text: str) -> Json:
     default="{}",
     metavar="JSON",
     callback=_parameters,
-    help="More fields for each request to the model, such as its temperature.",
+    help="Add these fields to each request to the model, such as its temperature.",
 )
 @click.option(
     "--jobs",
@@ -78,11 +78,11 @@ def _parameters(_context: object, _option: object, text: str) -> Json:
     metavar="N",
     help="Play N games at a time. Default: 4.",
 )
-@click.option("--seed", default="0", help="Any text, for an agent that plays by chance.")
+@click.option("--seed", default="0", help="Seed an agent that plays by chance with this text.")
 @terms_options
 @table_options
 @rule_options(RACE)
-@click.option("-o", "--output", type=FILE, help="A table to write, with a row for each game.")
+@click.option("-o", "--output", type=FILE, help="Write a table with a row for each game.")
 @name_option
 @restart_option
 @json_option

@@ -53,10 +53,10 @@ def _splits(_context: object, _option: object, text: str | None) -> dict[str, fl
     "--difficulty",
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
     default="medium",
-    help="2, 3 or 4 links. Default: medium.",
+    help="Draw a race of two, three or four links. Default: medium.",
 )
 @distance_option
-@click.option("--seed", help="Any text. The same seed gives the same races.")
+@click.option("--seed", help="The same seed gives the same races. Any text will do.")
 @click.option("--date", metavar="YYYY-MM-DD|today", help="Draw the race of that day.")
 @click.option("--count", type=click.IntRange(1, 1_000_000), metavar="N", help="Draw N races.")
 @click.option(
@@ -64,7 +64,7 @@ def _splits(_context: object, _option: object, text: str | None) -> dict[str, fl
     "pools",
     multiple=True,
     metavar="POOL",
-    help="The starts and goals: well-known (the default), all, tag:NAME, or files of titles.",
+    help="Draw starts and goals from: well-known (the default), all, tag:NAME, or files of titles.",
 )
 @click.option("--start", metavar="TITLE", help="Start every race here.")
 @click.option("--goal", metavar="TITLE", help="End every race here.")
@@ -167,13 +167,13 @@ def _day(date: str) -> str:
 @command()
 @click.argument("pages", nargs=-1)
 @graph_option
-@click.option("--goal", metavar="TITLE", help="The goal, if the route did not reach it.")
+@click.option("--goal", metavar="TITLE", help="Name the goal, if the route did not reach it.")
 @click.option(
     "--file",
     "files",
     type=FILE,
     multiple=True,
-    help="A table of routes: one to a row, or in a column `path`.",
+    help="Score this table of routes. Each is a row, or is in the column `path`.",
 )
 @table_options
 @back_option

@@ -16,7 +16,7 @@ from sixhop.cli.places import Access, access_options
     "graphs",
     metavar="FILE|NAME",
     multiple=True,
-    help="A file, an installed name, `sample` or `people`. Repeat it for several. Default:"
+    help="Serve this graph file or installed graph. Repeat it for several. Default:"
     " SIXHOP_GRAPH, else all installed graphs.",
 )
 @click.option(
@@ -61,7 +61,7 @@ from sixhop.cli.places import Access, access_options
     "--rooms-file",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Where rooms are kept. Default: rooms.sqlite in the data folder.",
+    help="Keep rooms in this file. Default: rooms.sqlite in the data folder.",
 )
 @access_options
 def serve(

@@ -21,9 +21,13 @@ if TYPE_CHECKING:
 @command()
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @graph_option
-@click.option("--parts", required=True, type=int, metavar="N", help="The number of shards.")
+@click.option("--parts", required=True, type=int, metavar="N", help="Make this many shards.")
 @click.option(
-    "-o", "--output", required=True, metavar="DIR", help="A folder, or an fsspec URL like s3://..."
+    "-o",
+    "--output",
+    required=True,
+    metavar="DIR",
+    help="Write to this folder or fsspec URL, such as s3://bucket/shards.",
 )
 @cluster_option
 @directed_option

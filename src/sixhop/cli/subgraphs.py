@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @command()
 @click.argument("names", nargs=-1)
 @graph_option
-@click.option("-o", "--output", required=True, type=FILE, help="The graph file to write.")
+@click.option("-o", "--output", required=True, type=FILE, help="Write this graph file.")
 @click.option("--around", metavar="A", multiple=True, help="Take this node and those near it.")
 @click.option(
     "--within",
