@@ -58,7 +58,7 @@ def mcp(
       sixhop mcp -g sample --evaluate --tasks tasks.csv -o runs.csv
     """
     extras.require("mcp", "mcp", "An MCP server")
-    from sixhop.mcp.games import Evaluation, Practice
+    from sixhop.mcp.games import NO_GAMES, Evaluation, Practice
     from sixhop.mcp.questions import Questions
     from sixhop.mcp.server import checked, new_server
     from sixhop.race.agents.journal import Player
@@ -77,6 +77,10 @@ def mcp(
         races = Evaluation.of_new_races(graph, terms, distance, seed)
         new_server(RACING, [], checked(graph, races.tools())).run()
     else:
-        about = f"Exact shortest paths and wikiraces on {graph.origin}. To race: {RACING}"
+        about = (
+            f"The best paths by {rules.measure} on {graph.origin}. {NO_GAMES}."
+            if rules.measure
+            else f"Exact shortest paths and wikiraces on {graph.origin}. To race: {RACING}"
+        )
         questions, moves = Questions(graph, rules).tools(), Practice(graph, terms).tools()
         new_server(about, checked(graph, questions), checked(graph, moves)).run()

@@ -1,7 +1,7 @@
 """The tools that play games, one at a time. Their docstrings are what the model reads."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, wraps
 from threading import RLock
 from typing import Annotated
 
@@ -18,6 +18,10 @@ from sixhop.race.play.game import Game
 from sixhop.race.play.moves import Move
 
 Ending = Callable[[Game], object]  # What to do with a game once it is over.
+NO_GAMES = (
+    "This server offers no games: it measures paths, and in a race each click counts as one."
+    " To race, it must be started without --cost and --strength"
+)
 
 
 class Moves:
@@ -92,7 +96,8 @@ class Practice(Moves):
         self._graph, self._terms = graph, terms
 
     def tools(self) -> list[Tool]:
-        return [self.new_game, *super().tools(), self.hint]
+        tools: list[Tool] = [self.new_game, *super().tools(), self.hint]
+        return [*map(_refusing, tools)] if self._terms.rules.measure else tools
 
     def new_game(
         self,
@@ -114,6 +119,15 @@ class Practice(Moves):
 
     def _ended(self, game: Game) -> Json:
         return super()._ended(game) | {"score": game.score().to_json()}
+
+
+def _refusing(tool: Tool) -> Tool:
+    @wraps(tool)
+    def refuse(**_: object) -> Json:
+        raise InputError(NO_GAMES)
+
+    refuse.__doc__ = f"{NO_GAMES}."
+    return refuse
 
 
 class Evaluation(Moves):

@@ -22,7 +22,7 @@ from sixhop.base.rule_table import (
 from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
 from sixhop.query.among import MAX_MEMBERS, MIN_MEMBERS
-from sixhop.query.features import Feature
+from sixhop.query.features import Feature, require
 from sixhop.query.lookups import LinkValues, Suggestions
 from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
@@ -35,6 +35,10 @@ Titles = Annotated[tuple[Title, ...], Field(max_length=MAX_NAMES)]
 class Questions:
     def __init__(self, graph: Searchable, rules: Rules) -> None:
         self._graph, self._rules = graph, rules
+        if rules.only_links or rules.measure:  # No call could mend a misspelt column.
+            with graph.question() as backend:
+                require(backend, Feature.LINK_COLUMNS)
+                backend.row_rules(rules)
 
     def tools(self) -> list[Tool]:
         """Leave out those that this source could never answer."""
