@@ -51,14 +51,7 @@ ROUTERS = [
     map_routes.router,
 ]
 # All of those that `--rooms-only` leaves on. They tell names, and never a link or a distance.
-NAMING_ROUTES = {
-    "/api/info",
-    "/api/name",
-    "/api/suggest",
-    "/api/tags",
-    "/api/namesakes",
-    "/api/link-columns",
-}
+NAMING_ROUTES = {"/api/info", "/api/name", "/api/suggest", "/api/tags", "/api/namesakes"}
 
 
 def create_app(

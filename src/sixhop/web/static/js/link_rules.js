@@ -42,7 +42,7 @@ export function comparisonBox(info, { name: id, wording: { label } }, onchoose) 
   }
 
   offer();
-  ask("link-columns").then(({ columns }) => ((known = columns), describe()), () => {});
+  if (!info.rooms_only) ask("link-columns").then(({ columns }) => ((known = columns), describe()), () => {});
   const parts = [column, operator, input, texts, h("button", { type: "button", onclick: add }, "Add")];
   return { value, clear, element: h("div.comparison", {}, h("label", { for: id }, label), h("div", {}, parts)) };
 }
