@@ -12,6 +12,7 @@ from sixhop.query.searchable import Searchable
 USUAL_SUGGESTIONS = 10
 MAX_STOPS, MAX_PAGE_LENGTH, MAX_OFFSET, MAX_LONGER_OFFSET = 10, 100, 100_000, 1000
 MAX_MEASURED = 100  # Each of the next cheapest paths takes a search for every link.
+MAX_MEASURED_LEGS = 500  # In a batch. A cheapest path takes far longer to find than a shortest.
 MAX_WIDTH, MAX_SUGGESTIONS, MAX_PAIRS, MAX_ROUTE = 50, 50, 10_000, 200
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -108,6 +109,14 @@ class Picture(Between):
 
 class PairList(WithStops):
     pairs: list[tuple[Title, Title]] = Field(min_length=1, max_length=MAX_PAIRS)
+
+    @model_validator(mode="after")
+    def _few_measured_pairs(self) -> Self:
+        most = MAX_MEASURED_LEGS // (len(self.via) + 1)
+        if len(self.pairs) > most and self.on_links.measure:
+            stops = " and these stops" if self.via else ""
+            raise ValueError(f"With a cost or a strength{stops}, give at most {most:,} pairs")
+        return self
 
 
 class NameList(OfGraph):
