@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
 import networkx as nx
 import pandas as pd
@@ -15,6 +15,7 @@ from sixhop import FunctionGraph, Graph, InputError, Rules, cli
 from sixhop.backends import sweeps
 from sixhop.mcp.questions import Questions
 from sixhop.query import independent
+from sixhop.query.direction import ONLY_DIRECTION
 from sixhop.query.nearest import nearest
 from sixhop.query.rules import NO_RULES
 from sixhop.web.app import create_app
@@ -312,3 +313,28 @@ def test_the_commands_say_what_they_cannot_find(tmp_path, monkeypatch):
     assert "No node with the tag x can be reached from 4" in run("nearest 4 --tag x", 1)
     assert json.loads(run("nearest 2 --tag x --json"))["nodes"][0]["path"] == ["2", "3"]
     assert "sixhop nearest" in run("links 1 --within 6 --only-tag x")
+    for line in "path 4 1 --independent", "nearest 4 --tag x", "nearest 1 --tag x --in":
+        assert run(line, 1).endswith(f"{ONLY_DIRECTION}\n")
+    for line in "path 4 8 --independent", "nearest 8 --tag x", "nearest 1 --tag x --max-distance 1":
+        assert "direction" not in run(line, 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_direction_is_blamed_just_where_ignoring_it_helps(seed):
+    rng = random.Random(seed)
+    rows = [(*rng.sample(range(7), 2), rng.choice([None, 0, 1, 2])) for _ in range(7)]
+    graph = Graph.from_edges([*rows, (7, 8, 1)], nodes=range(7), link_columns=["km"])
+    graph = graph.updated(tags={0: ["x"]})
+    given = [{}, {"cost": "km"}, {"strength": "km"}, {"only_links": "km!=1"}, {"avoid": [6]}]
+    for rule, start in product(given, range(1, 6)):
+        rules = Rules(**rule)
+        helps = graph.path(start, 0, rules=Rules(**rule, any_direction=True))
+        note = ONLY_DIRECTION if helps and not graph.path(start, 0, rules=rules) else None
+        assert graph.answer(start, 0, rules=rules).note == note
+        assert graph.nearest(start, "x", rules=rules).note == note
+        assert rules.measure or graph.independent_paths(start, 0, rules=rules).note == note
+
+
+def test_direction_is_not_blamed_where_strengths_cancel_out():
+    graph = Graph.from_edges([(2, 1, 5), (2, 1, -5)], link_columns=["trust"])
+    assert graph.answer(1, 2, rules=Rules(strength="trust")).note is None

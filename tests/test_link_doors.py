@@ -8,10 +8,12 @@ import pyarrow as pa
 import pytest
 from fastapi.testclient import TestClient
 
-from sixhop import Graph, Rules
+from sixhop import Graph, InputError, Rules
 from sixhop.backends import ruled_links
+from sixhop.mcp.games import Practice
 from sixhop.mcp.questions import Questions
 from sixhop.query.lookups import LinkValues, Namesakes
+from sixhop.race.agents.run import Terms
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf
 
@@ -145,3 +147,38 @@ def test_mcp_tells_of_link_columns_and_gives_rows():
     assert (near["name"], near["how"][0]["arrow"]) == ("Max", "←founded, 1979-04-01—")
     plain, *_ = Questions(Graph.open("sample"), Rules()).tools()
     assert "link columns" not in inspect.getdoc(plain)
+
+
+def test_mcp_under_a_measure_refuses_games_and_a_misspelt_column():
+    tools = Practice(PEOPLE, Terms(rules=Rules(cost="emails"))).tools()
+    assert len(tools) == 6
+    for tool in tools:
+        with pytest.raises(InputError, match="started without --cost"):
+            tool()
+    with pytest.raises(InputError, match="Did you mean 'emails'"):
+        Questions(PEOPLE, Rules(cost="email"))
+
+
+def test_a_measured_batch_is_limited_by_its_searches(api):
+    for pairs, more, status in [
+        (500, {"cost": "emails"}, 200),
+        (501, {"strength": "rows"}, 422),
+        (251, {"cost": "emails", "via": ["Bob"]}, 422),
+        (501, {"only_links": ["emails>1"]}, 200),
+    ]:
+        reply = api.post("batch", json={"pairs": [["Ann", "Zoe"]] * pairs} | more)
+        assert reply.status_code == status
+        assert status == 200 or f"at most {pairs - 1} pairs" in reply.json()["message"]
+
+
+def test_notes_name_rules_by_their_parameters(api):
+    ends = {"source": "Acme", "target": "Zoe"}
+    nearest = {"name": "Acme", "tags": "Acme"}
+    for route, asked in ("path", ends), ("independent", ends), ("nearest", nearest):
+        assert "`any_direction` follows" in ask(api, route, **asked)["note"]
+
+
+def test_the_guests_of_rooms_see_no_values_of_links(tmp_path):
+    app = create_app(Shelf.of(PEOPLE), None, rooms_file=tmp_path / "rooms", host_key="key")
+    with TestClient(app) as guest:
+        assert guest.get("/api/link-columns").json()["code"] == "rooms-only"

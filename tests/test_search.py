@@ -93,7 +93,7 @@ def test_there_is_no_depth_limit():
         ("end", "a", "end links nowhere"),
         ("a", "start", "nothing links to start"),
         ("b", "a", "only the opposite direction connects"),
-        ("a", "y", "in either direction"),
+        ("a", "y", "nor back"),
     ],
 )
 def test_no_path_says_why(source, target, reason):

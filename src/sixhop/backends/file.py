@@ -236,7 +236,7 @@ class FileBackend:
         return self.search(replace(rules, any_direction=False)), 1 + self.file.info.directed
 
     def _check_direction(self, rules: Rules) -> None:
-        if rules.any_direction and self.origin.kind == Kind.CRAWL and not self.origin.partial:
+        if rules.any_direction and self.origin.lacks_links_in:
             raise InputError(
                 f"{self.origin.name} is a crawl, which lacks the pages that only link into it."
                 " For --any-direction or `among`, ask the wiki with --live, or import its dump"

@@ -122,6 +122,7 @@ def independent_lines(found: "IndependentPaths", rules: "Rules") -> Iterator[str
         yield f"{every} runs through {cut}." if cut else "There is no route but the direct link."
         summary = f"{count}, and no more{'' if found.exact else ' in this part'}{_under(rules)}. "
     yield line(summary, _requests(found.requests), source_note(found.origin, "more may exist"))
+    yield from [found.note] if found.note else ()
 
 
 def _nearest_lines(found: "Nearest", rules: "Rules", limit: int) -> Iterator[str]:
@@ -142,8 +143,9 @@ def _nearest_lines(found: "Nearest", rules: "Rules", limit: int) -> Iterator[str
     else:
         some = f"Only {counted(len(found.nodes), 'node')}" if found.nodes else "No node"
         summary = f"{some} {tagged} {way}{_under(rules)}. "
-    note = source_note(found.origin, "nearer ones may exist")
-    yield line(summary, _requests(found.requests), note)
+    origin = source_note(found.origin, "nearer ones may exist")
+    yield line(summary, _requests(found.requests), origin)
+    yield from [found.note] if found.note else ()
 
 
 def _among_lines(found: "Among", rules: "Rules") -> Iterator[str]:

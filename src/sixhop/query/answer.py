@@ -12,6 +12,7 @@ from sixhop.base.typedefs import Name
 from sixhop.base.words import cost_text, counted
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
+from sixhop.query.direction import direction_note
 from sixhop.query.features import Feature, require
 from sixhop.query.linked import Linked
 from sixhop.query.paths import Path, Paths, UnfinishedError
@@ -37,7 +38,6 @@ if TYPE_CHECKING:
 
 MAX_CHEAPEST = 10_000  # Each takes a search for every link of the one before.
 MAX_LINKS_SKIPPED = 1_200_000  # Reaching an offset means working out all the paths before it.
-ONLY_DIRECTION = "Only direction blocks the way. --any-direction follows links both ways."
 NO_CHAIN = "no chain of links leads there"
 
 
@@ -319,17 +319,13 @@ def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, lon
 
 def _blocked(backend: Backend, stops: list[int], rules: Rules) -> Found:
     exact, reason = not backend.origin.partial, too_far(rules) or _obstacle(backend, stops, rules)
-    is_direction = rules.max_distance is None and _only_direction_blocks(backend, stops, rules)
-    note = ONLY_DIRECTION if is_direction else None
+
+    def joins(counting: Rules) -> bool:
+        search = search_through(backend, stops, counting)
+        return all(a == b or search.joins_somehow(a, b) for a, b in pairwise(stops))
+
+    note = direction_note(backend, rules, joins) if rules.max_distance is None else None
     return Found(exact=exact, reason=reason, at_least=_past_limit(rules), note=note)
-
-
-def _only_direction_blocks(backend: Backend, stops: list[int], rules: Rules) -> bool:
-    if rules.any_direction or (rules.measure and backend.cheapest(rules).unmeasured):
-        return False
-    by_links = replace(rules, cost=None, strength=None) if rules.measure else rules
-    search = search_through(backend, stops, by_links)
-    return all(a == b or search.joins_somehow(a, b) for a, b in pairwise(stops))
 
 
 def too_far(rules: Rules) -> str | None:
@@ -359,4 +355,4 @@ def _obstacle(backend: Backend, stops: list[int], rules: Rules) -> str:
         return f"nothing{' in this part' * is_part} links to {target}"
     if free.route(goal, start):
         return f"only the opposite direction connects, from {target} to {source}"
-    return f"no chain of links joins {source} and {target} in either direction"
+    return f"no chain of links leads from {source} to {target}, nor back"

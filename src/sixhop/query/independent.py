@@ -16,6 +16,7 @@ from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
 from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, Search, labels_of
+from sixhop.query.direction import direction_note
 from sixhop.query.linked import Linked
 from sixhop.query.paths import Path
 from sixhop.query.results import Cited
@@ -50,11 +51,15 @@ class IndependentPaths(Cited, Linked):
     how: list[list[Tie]] | None = None
     why: list[list[Hop]] | None = None
     requests: int | None = None
+    note: str | None = None  # If there is no path, that only direction blocks the way.
 
     def _sketch(self) -> Sketch:
         ends, cut = (self.source, self.target), self.cut or ()
         source, target, *shown = (str(self.labels.get(name, name)) for name in (*ends, *cut))
-        notes = [f"Found {counted(len(self.paths), 'independent path')}."]
+        notes = [
+            f"Found {counted(len(self.paths), 'independent path')}.",
+            *filter(None, [self.note]),
+        ]
         if self.cut is None:
             notes[0] += " There may be more."
         elif shown:
@@ -82,6 +87,9 @@ def independent_paths(
         cut[:] = flow.cut
         return sorted(flow.routes, key=len)
 
+    def joins(counting: Rules) -> bool:
+        return backend.search(counting).joins_somehow(source, target)
+
     routes, hops = explained_routes(backend, find, rules, why)
     origin = backend.origin
     return IndependentPaths(
@@ -94,6 +102,7 @@ def independent_paths(
         how=ties_along(backend, rules, routes) if tells_how(backend, rules) else None,
         why=hops,
         requests=backend.requests,
+        note=None if routes else direction_note(backend, rules, joins),
     ).under(rules)
 
 

@@ -13,6 +13,7 @@ from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
 from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, Router, Search, Selection, labels_of
+from sixhop.query.direction import direction_note
 from sixhop.query.features import Feature, require
 from sixhop.query.linked import Linked
 from sixhop.query.paths import Path
@@ -54,13 +55,14 @@ class Nearest(Cited, Linked):
     labels: dict[Name, str] = field(default_factory=dict)
     requests: int | None = None
     unmeasured: int | None = None
+    note: str | None = None  # If none was found, that only direction blocks the way.
 
     def _sketch(self) -> Sketch:
         tags = " or ".join(self.tags)
         title = f"Nearest to {self.labels.get(self.name, self.name)}: {tags}"
         walks = [Walk(near.path, near.how, near.why, near.cost) for near in self.nodes]
         found = f"The nearest {counted(len(walks), 'node')}" if walks else "Found no node"
-        notes = [f"{found} with the tag {tags}."]
+        notes = [f"{found} with the tag {tags}.", *filter(None, [self.note])]
         marked = [self.name, *(near.name for near in self.nodes)]
         return Sketch(title, walks, marked, notes, self.labels, root=self.name)
 
@@ -93,6 +95,10 @@ def nearest(
             return sweeps.nearest(rules, side, node, tags, limit)
         return [*islice(_routes(backend, rules, side, node, tags), limit)]
 
+    def joins(counting: Rules) -> bool:
+        sweeps, both_ways = backend.sweeps(counting), replace(counting, any_direction=True)
+        return bool(sweeps and sweeps.nearest(both_ways, side, node, tags, 1))
+
     routes, hops = explained_routes(backend, find, rules, why)
     absent = [None] * len(routes)
     ties = ties_along(backend, rules, routes) if tells_how(backend, rules) else absent
@@ -110,6 +116,7 @@ def nearest(
         labels=labels_of(backend, dict.fromkeys(chain([node], *routes))),
         requests=backend.requests,
         unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
+        note=None if routes else direction_note(backend, rules, joins),
     ).under(rules)
 
 

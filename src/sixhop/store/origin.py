@@ -70,6 +70,11 @@ class Origin:
         return self.kind in (Kind.PAGES, Kind.ZIM, Kind.CRAWL, Kind.LIVE)
 
     @property
+    def lacks_links_in(self) -> bool:
+        """Whether it passes for whole, and yet lacks the pages that only link into it."""
+        return self.kind == Kind.CRAWL and not self.partial
+
+    @property
     def misses_other_script(self) -> bool:
         """Whether a link in its wikitext that matches no title may mean one in another script."""
         return self.kind == Kind.DUMP and bool(self.site and self.site.language in UNCONVERTED)

@@ -17,6 +17,7 @@ from sixhop.web.questions import MAX_PAGE_LENGTH, Text, Title, WithRules
 from sixhop.web.routing import api_router
 from sixhop.web.search_routes import timed
 from sixhop.web.shelf import Served, served
+from sixhop.web.wording import with_notes_for_the_web
 
 MAX_TAGS, MAX_INDEPENDENT = 50, 20
 router = api_router("search")
@@ -111,4 +112,7 @@ async def among(request: Request, ask: Annotated[GroupAsked, Query()]) -> Respon
 async def _answered(request: Request, ask: WithWhy) -> Response:
     chosen = served(request, ask.graph)
     graph = chosen.able_to(Feature.WHY) if ask.why else chosen.searchable
-    return await timed(ask.pool(request, chosen), lambda: ask.answer(graph, ask.why).to_json())
+    return await timed(
+        ask.pool(request, chosen),
+        lambda: with_notes_for_the_web(ask.answer(graph, ask.why).to_json()),
+    )

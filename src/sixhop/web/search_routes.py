@@ -4,7 +4,6 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
 from typing import Annotated
 
 from fastapi import Query, Request, Response
@@ -20,7 +19,7 @@ from sixhop.web.pools import Pool, pools
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
-from sixhop.web.wording import for_the_web
+from sixhop.web.wording import with_notes_for_the_web
 
 router = api_router("search")
 
@@ -47,10 +46,7 @@ async def path(request: Request, ask: Annotated[questions.PathPage, Query()]) ->
             why=ask.why,
             longer=ask.longer,
         ).to_json()
-        for noted in found, *chain.from_iterable(found.get("why") or ()):
-            if noted.get("note"):
-                noted["note"] = for_the_web(noted["note"])
-        return found
+        return with_notes_for_the_web(found)
 
     return await timed(chosen.pool(request, ask.stops, ask), search)
 
@@ -102,7 +98,8 @@ async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -
 async def batch(request: Request, ask: questions.PairList) -> Response:
     """The distance of each pair: -1 if the rules leave no path, -2 if a name is unknown.
 
-    With `cost` or `strength`, `costs` has the totals of the same paths.
+    With `cost` or `strength`, `costs` has the totals of the same paths. It then takes at most 500
+    pairs, and a pair counts once more for each required stop.
     """
     chosen = served(request, ask.graph)
     graph = chosen.searchable

@@ -1,8 +1,10 @@
 """The library words its messages for the command. Those who ask a server have no command line."""
 
 import re
+from typing import Any
 
 from sixhop.base.rule_table import RULES
+from sixhop.base.typedefs import Json
 
 _PARAMETERS = {rule.option: rule.name for rule in RULES}
 # A user's own text stands in quotes, and stays as it is.
@@ -25,6 +27,19 @@ def for_the_web(message: str) -> str:
     cause, *advice = _SENTENCE.findall(message) or [""]
     kept = "".join([cause, *filter(_can_be_followed, advice)])
     return _JARGON.sub(_reworded, kept).removesuffix(". ")
+
+
+def with_notes_for_the_web(answer: Json) -> Json:
+    """Reword the notes of an answer and of its sentences. A link column named `note` stays."""
+    waiting: list[Any] = [answer]
+    while waiting:
+        if isinstance(part := waiting.pop(), list):
+            waiting += part
+        elif part:
+            waiting += part.get("why"), part.get("nodes")
+            if part.get("note"):
+                part["note"] = for_the_web(part["note"])
+    return answer
 
 
 def _can_be_followed(advice: str) -> bool:

@@ -13,6 +13,8 @@ export const NO_RULES = Object.fromEntries(RULES.map((rule) => [rule.name, rule.
 /** The rules that the page sets or reads outside their controls, by what they do. */
 export const BANNED = RULES.find(({ takes, effect }) => takes === "nodes" && effect === "bans").name;
 export const LIMIT = RULES.find(({ effect }) => effect === "length").name;
+export const BOTH_WAYS = RULES.find(({ takes, effect }) => takes === "flag" && effect === "links").name;
+export const ONLY_LINKS = RULES.find(({ is_list, effect }) => is_list && effect === "links").name;
 export const TAG_LISTS = ["tags", ...namesOf(RULES.filter(({ takes }) => takes === "tags"))];
 
 let visitUnderWay = new AbortController();

@@ -5,17 +5,15 @@ import { ask } from "./api.js";
 import { announce, h } from "./dom.js";
 import { shownName } from "./labels.js";
 import { measureOf } from "./link_rules.js";
-import { action, clearRulesAction, notice, prose } from "./notices.js";
+import { action, bothWaysAction, clearRulesAction, notice, prose } from "./notices.js";
 import { copyButton, figure, pageNumber } from "./parts.js";
 import { PAGE_LENGTH, measuredList, measuredListing, pathList } from "./paths.js";
 import { pictureFrame } from "./picture.js";
 import { including } from "./rules.js";
-import { RULES } from "./rule_table.js";
 import { costText, counted, duration, isLive, number, plural, tally } from "./words.js";
 
 const LONGEST_ON_MAP = 200; // The limit of the API.
 const MEASURED_DRAWN = 3; // The links of more would bury the best path under their values.
-const BOTH_WAYS = RULES.find(({ takes, effect }) => takes === "flag" && effect === "links").name;
 
 /** Return the function that gives the content for a state. `typed` is that state as it was typed. */
 export function answerBuilder(info) {
@@ -104,7 +102,7 @@ function noPath(info, answer, state) {
       action("Lift the limit", () => change({ [LIMIT]: null })));
   }
   return notice(`${answer.exact ? "No path" : "Found no path"} ${ends}`, `The reason: ${answer.reason}. ${source}`,
-    answer.note?.includes(BOTH_WAYS) && action("Follow links both ways", () => change({ [BOTH_WAYS]: true })),
+    bothWaysAction(answer),
     clearRulesAction(), info.directed !== false && swap);
 }
 

@@ -8,7 +8,7 @@ import { amongAnswer, independentAnswer, nearestAnswer } from "./group_answers.j
 import { shownName } from "./labels.js";
 import { measureOf } from "./link_rules.js";
 import { resolved } from "./nodes.js";
-import { clearRulesAction, load, notice, prose, unavailable } from "./notices.js";
+import { bothWaysAction, clearRulesAction, load, notice, prose, unavailable } from "./notices.js";
 import { copyButton, figure } from "./parts.js";
 import { pictureFrame } from "./picture.js";
 import { questionTabs } from "./question_tabs.js";
@@ -120,11 +120,12 @@ export const groupView = (route) => (info) => {
     const banning = (name) => !kind.fixed(state).includes(name) && (() => change({ [BANNED]: including(current()[BANNED], name) }));
     const { nothing, figures, finding, list } = kind.answer(info, found, { banning, limit: Number(state.limit ?? kind.limit?.usual) });
     const remarks = [
+      found.note,
       found.unmeasured > 0 && `Not followed, with ${measure.rule.wording.unmeasured} for ${measure.column}: ${counted(found.unmeasured, "link")}.`,
       info.origin.partial && "Some pages or links are missing, so the whole graph may give another answer.",
       `From ${found.origin}.`,
     ].filter(Boolean).join(" ");
-    if (nothing) return notice(nothing, remarks, clearRulesAction());
+    if (nothing) return notice(nothing, remarks, bothWaysAction(found), clearRulesAction());
     await frame.draw({ route, question, version: found.origin, banning }, signal);
     announce(finding);
     return [

@@ -1,6 +1,6 @@
 // The states that are not a result: waiting, failed, and not available.
 
-import { NO_RULES, TAG_LISTS, change, current, hasRules } from "./address.js";
+import { BOTH_WAYS, NO_RULES, TAG_LISTS, change, current, hasRules } from "./address.js";
 import { problem } from "./api.js";
 import { announce, h, put } from "./dom.js";
 import { nodeChooser } from "./nodes.js";
@@ -42,6 +42,10 @@ export const unavailable = (reason) => notice(PROBLEM_HEADINGS.unavailable, reas
 
 export const clearRulesAction = () =>
   hasRules(current()) && action("Clear the rules", () => change({ via: [], ...NO_RULES }));
+
+/** For an answer whose note says that only direction blocks the way. */
+export const bothWaysAction = ({ note }) =>
+  note?.includes(BOTH_WAYS) && action("Follow links both ways", () => change({ [BOTH_WAYS]: true }));
 
 /** For a name that did not go through `resolved`, such as a tag: mend the first place that has it. */
 function mendFirst(wrong, right) {
