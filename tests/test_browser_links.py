@@ -97,6 +97,22 @@ def test_look_up_shows_rows_as_text(page, visit):
     expect(page.locator(".neighbours li")).to_have_text([f"Kim [{n}]→ {MARKUP}" for n in (2, 3)])
 
 
+def test_look_up_obeys_link_rules_and_names_the_others(page, visit):
+    visit("people", view="node", name="Acme", only_links="relation=founded", avoid="Max")
+    expect(page.locator(".neighbours li a")).to_have_text(["Max"])
+    expect(page.locator(".in-force p")).to_have_text("Look up does not obey: not Max.")
+    expect(page.get_by_role("heading", name="Reached from")).to_contain_text("by any link")
+    is_sound(page)
+    page.locator(".chip").click()
+    expect(page.locator(".neighbours h2")).to_have_text(["1 link out", "5 links in"])
+
+
+def test_a_group_question_offers_to_ignore_direction(page, visit):
+    visit("people", view="independent", source="Acme", target="Zoe")
+    page.get_by_role("button", name="Follow links both ways").click()
+    expect(paths(page).first.locator(".page")).to_have_text(["Acme", "Zoe"])
+
+
 def test_namesakes_are_told_apart_and_labels_go_to_another_graph(page, visit):
     visit("twins", source="1", target="4", avoid="2")
     expect(paths(page).locator(".page")).to_have_text(["Ann", "Kim [3]", "Zoe"])

@@ -1,6 +1,6 @@
 // A node's own page: what it is, its links, and how far it is from everything.
 
-import { carried, change, current, linkTo, queryOf, respell } from "./address.js";
+import { ONLY_LINKS, carried, change, current, linkTo, queryOf, respell } from "./address.js";
 import { ask, learnNodes } from "./api.js";
 import { bars, byDistance } from "./charts.js";
 import { combobox } from "./combobox.js";
@@ -9,7 +9,7 @@ import { shownName } from "./labels.js";
 import { resolved } from "./nodes.js";
 import { keptArea, load } from "./notices.js";
 import { nodeAddress, outsideLink, pageNumber, pager } from "./parts.js";
-import { linkSetSwitch } from "./rules.js";
+import { linkSetSwitch, rulesInForce } from "./rules.js";
 import { ARROWS } from "./ties.js";
 import { articleUrl, capitalised, counted, isLive, nounOf, number } from "./words.js";
 
@@ -19,10 +19,11 @@ export function nodeView(info) {
   const open = () => change({ name: box.value() });
   const box = combobox(info, { id: "name", label: "Look up", placeholder: info.origin.site ? "An article" : "A name", onchoose: open });
   const about = h("div"), linkSet = linkSetSwitch(info), rest = h("div.stack");
+  const rules = rulesInForce("Look up", [ONLY_LINKS], (removal) => (box.input.focus({ preventScroll: true }), change(removal)));
   const sides = info.directed === false ? ["out"] : ["out", "in"];
   const lists = sides.map(() => keptArea(h("div"), "Reading the links…"));
   const reach = keptArea(h("div.pair"), "Measuring the distance to everything…");
-  const parts = [linkSet.element, h(`div${sides.length > 1 ? ".pair" : ""}`, {}, lists.map((list) => list.element)), reach.element];
+  const parts = [linkSet.element, rules.element, h(`div${sides.length > 1 ? ".pair" : ""}`, {}, lists.map((list) => list.element)), reach.element];
   let listedName;
 
   const element = h("div.stack", {},
@@ -35,13 +36,14 @@ export function nodeView(info) {
     const { name, links } = state;
     if (!rest.hasChildNodes()) put(rest, parts);
     sides.forEach((side, i) =>
-      lists[i].show([name, links, state[side]], signal, (signal) => linkList(info, state, side, signal)));
-    if (!info.lacks.statistics) reach.show([name, links], signal, (signal) => distanceCharts(info, state, signal));
+      lists[i].show([name, links, state[ONLY_LINKS], state[side]], signal, (signal) => linkList(info, state, side, signal)));
+    if (!info.lacks.statistics) reach.show([name, links, state[ONLY_LINKS].length > 0], signal, (signal) => distanceCharts(info, state, signal));
   }
 
   function update(typed, untilNext) {
     box.show(typed.name);
     linkSet.update(typed);
+    rules.update(typed);
     if (typed.name !== listedName) put(rest);
     load(about, untilNext, "Looking it up…", async (signal) => {
       const state = await resolved(typed, ["name"], signal, isLive(info)), { name } = state;
@@ -74,7 +76,7 @@ function aboutCard(info, { name, label, description, tags }) {
 
 async function linkList(info, state, side, signal) {
   const page = pageNumber(state[side]), offset = (page - 1) * LINKS_ON_A_PAGE;
-  const question = { name: state.name, links: state.links, incoming: side === "in", offset, limit: LINKS_ON_A_PAGE };
+  const question = { name: state.name, links: state.links, [ONLY_LINKS]: state[ONLY_LINKS], incoming: side === "in", offset, limit: LINKS_ON_A_PAGE };
   const { count, nodes, exact } = await ask("links", question, signal);
   await learnNodes(Object.fromEntries(nodes.map(({ name, label }) => [name, label])));
   const way = ({ direction }) => info.directed === false && direction !== "both" && `${ARROWS[direction]} `;
@@ -91,10 +93,10 @@ async function linkList(info, state, side, signal) {
     pages > 1 && pager(side, `links ${side}`, page, pages, (to) => change({ [side]: to }, { replace: true })));
 }
 
-async function distanceCharts(info, { name, links }, signal) {
+async function distanceCharts(info, { name, links, [ONLY_LINKS]: linkRules }, signal) {
   const { nodes, directed, outward, inward } = await ask("statistics/page", { page: name, links }, signal);
   const chartOf = (verb, { histogram, nodes: reached, mean }) => {
-    const title = `${verb} ${number(reached)} of ${counted(nodes - 1, "other")}`;
+    const title = `${verb} ${number(reached)} of ${counted(nodes - 1, "other")}${linkRules.length ? " by any link" : ""}`;
     if (!reached) return h("section.card", {}, h("h2", {}, title));
     return bars(`${title}, in ${counted(mean, "link", 2)} on average`, ["Links", capitalised(`${nounOf(info)}s`)], byDistance(histogram));
   };

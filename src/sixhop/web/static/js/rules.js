@@ -78,10 +78,8 @@ export function rulesPanel(info, apply, { race = false, work = race && "in_races
 
   function update(state) {
     for (const control of [...switches, ...Object.values(fields)]) control.update(state);
-    put(chips, chipsOf(state, !work, inSight.map(({ setting }) => setting)).map(({ kind, word, text, removal }) => h(`button.chip.${kind}`, {
-      type: "button", "aria-label": `Remove: ${word} ${text}`,
-      onclick: () => (summary.focus({ preventScroll: true }), enter(removal)),
-    }, h("small", {}, word), " ", h("bdi", {}, text))));
+    put(chips, chipsOf(state, !work, inSight.map(({ setting }) => setting))
+      .map((chip) => chipButton(chip, (removal) => (summary.focus({ preventScroll: true }), enter(removal)))));
   }
 
   /** Throw the problem with a rule that is mistyped, or that cannot be applied here. */
@@ -112,6 +110,23 @@ export function chipsOf(state, withStops = false, inSight = []) {
   ];
 }
 
+const chipButton = ({ kind, word, text, removal }, apply) => h(`button.chip.${kind}`,
+  { type: "button", "aria-label": `Remove: ${word} ${text}`, onclick: () => apply(removal) },
+  h("small", {}, word), " ", h("bdi", {}, text));
+
+/** For a view without a search: the rules that it obeys as chips, and in words those that came along and have no effect. */
+export function rulesInForce(view, obeyed, apply = change) {
+  const element = h("div.in-force");
+  function update(state) {
+    const set = chipsOf(state).filter(({ rule }) => rule.effect !== "link-set");
+    const { chips, idle } = Object.groupBy(set, ({ rule }) => (obeyed.includes(rule.name) ? "chips" : "idle"));
+    put(element,
+      chips && h("div.row.link-set", { role: "group", "aria-label": "Rules" }, chips.map((chip) => chipButton(chip, apply))),
+      idle && h("p.aside", {}, `${view} does not obey: `, idle.map(({ word, text }, index) => [index > 0 && "; ", `${word} `, h("bdi", {}, text)]), "."));
+  }
+  return { element, update };
+}
+
 function worded({ takes, wording }, value) {
   if (takes !== "number") return wording.text.replace("{}", () => value);
   if (!/^\d+$/.test(value)) return value;
@@ -129,7 +144,7 @@ function ruleSwitch(info, setting, apply) {
   return { setting, update, element: h("label.switch", {}, input, setting.label) };
 }
 
-/** The one rule that views without a search obey. */
+/** The one rule that every view without a search obeys. */
 export function linkSetSwitch(info) {
   const { element, update } = ruleSwitch(info, SWITCHES.find(({ rule }) => rule.effect === "link-set"), change);
   const isChoice = !info.lacks.text && Object.keys(info.link_sets ?? { all: 0, text: 0 }).length > 1;

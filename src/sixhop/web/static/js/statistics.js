@@ -6,18 +6,19 @@ import { h } from "./dom.js";
 import { shownName } from "./labels.js";
 import { load } from "./notices.js";
 import { figure, nodeAddress, route } from "./parts.js";
-import { linkSetSwitch } from "./rules.js";
+import { linkSetSwitch, rulesInForce } from "./rules.js";
 import { capitalised, counted, nounOf, number, percent, span } from "./words.js";
 
 const WAITING = "Measuring the whole graph. A large one takes a few minutes, the first time…";
 const LONGEST_DRAWN = 100, LEAST_SHARE = 0.0001;
 
 export function statisticsView(info) {
-  const area = h("div.stack"), linkSet = linkSetSwitch(info);
+  const area = h("div.stack"), linkSet = linkSetSwitch(info), rules = rulesInForce("Statistics", []);
   return {
-    element: h("div", {}, h("h1", {}, "The shape of ", h("bdi", {}, info.origin.name)), linkSet.element, area),
+    element: h("div", {}, h("h1", {}, "The shape of ", h("bdi", {}, info.origin.name)), linkSet.element, rules.element, area),
     update(state, signal) {
       linkSet.update(state);
+      rules.update(state);
       load(area, signal, WAITING, async (signal) => report(info, await ask("statistics", { links: state.links }, signal)));
     },
   };
