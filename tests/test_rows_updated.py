@@ -186,3 +186,10 @@ def test_the_commands_tell_of_rows(run, tmp_path):
     assert "n (number), how (text)" in run("info", "-g", new).stdout
     sharded = run("shard", "-g", new, "--parts", 2, "-o", tmp_path / "shards")
     assert "the rows and their link columns (n, how)" in sharded.stdout
+
+
+def test_a_mutual_link_from_a_node_to_itself_is_dropped_once(tmp_path):
+    path = table(tmp_path, "Source,Target,Type\na,a,Undirected\na,b,Undirected\nb,c,Directed\n")
+    graph = Graph.from_files(path)
+    done = update_graph(graph.numbered.file, EditTables(add=path), None)
+    assert done.dropped["self-links"] == graph.info.dropped["self-links"] == 1

@@ -55,7 +55,8 @@ class Build:
                 )
             if self.directed and read.directed is False:
                 raise InputError(f"{source} says that its links are mutual. Give --undirected")
-            for names, ends in _chunks(read.one_way() if self.directed else read.batches, size):
+            batches = read.as_stored(directed=True) if self.directed else read.batches
+            for names, ends in _chunks(batches, size):
                 chunks.append(f"{position}-{len(chunks)}")
                 kept = ends[:, ends[0] != ends[1]]
                 self._send_chunk(chunks[-1], names, kept)

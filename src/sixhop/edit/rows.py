@@ -22,7 +22,7 @@ from sixhop.store.links.rows import BLOCK_ROWS, MIRROR, Rows, prefixes
 from sixhop.store.names.interner import Interner
 from sixhop.store.numbering import distinct
 
-Values = Mapping[str, pa.Array]
+LinkValues = Mapping[str, pa.Array]
 
 
 class RowChanges:
@@ -51,10 +51,10 @@ class RowChanges:
         """The rows afterwards."""
         return len(self._rows) - len(self._cut) + len(self._new[0])
 
-    def add(self, sources: np.ndarray, targets: np.ndarray, values: Values) -> None:
+    def add(self, sources: np.ndarray, targets: np.ndarray, values: LinkValues) -> None:
         self._wanted.append(self._table(keys_of(sources, targets), values)[:, sources != targets])
 
-    def remove(self, sources: np.ndarray, targets: np.ndarray, values: Values) -> np.ndarray:
+    def remove(self, sources: np.ndarray, targets: np.ndarray, values: LinkValues) -> np.ndarray:
         """Remove the rows that have the values given. Tell which of the links have none left."""
         given = self._table(self._links_of(keys_of(sources, targets)), values)
         keys = distinct(given[0])  # Each link's rows are read once, however many are to go.
@@ -143,7 +143,7 @@ class RowChanges:
     def _links_of(self, keys: np.ndarray) -> np.ndarray:
         return keys if self._info.directed else mutual_keys(keys)
 
-    def _table(self, keys: np.ndarray, values: Values) -> np.ndarray:
+    def _table(self, keys: np.ndarray, values: LinkValues) -> np.ndarray:
         columns = (
             cells.cells_of(values.get(name, pa.nulls(len(keys))), kind, self._texts[name])
             for name, kind in self._columns

@@ -23,6 +23,7 @@ from sixhop.tables import DEFAULTS, TableOptions
 
 # A name of the second side waits behind this until all those of the first are known.
 _PENDING = "\0"
+_Sides = list["Interner | _Respelt"]  # Where the names of sources, and of targets, are numbered.
 
 
 class Edges:
@@ -42,7 +43,7 @@ class Edges:
         self._normal: Callable[[str], str] = site.typed_title if site else str
         self._titles = bool(site)
         names = _Respelt(builder.names, self._normal) if site else builder.names
-        self._sides: list[Interner | _Respelt] = [names, names]
+        self._sides: _Sides = [names, names]
         self._declared: set[bool | None] = set()
         self._mutual: set[bool] = set()  # What single links have said of themselves.
         self._rows: PendingRows | None = None
@@ -92,7 +93,7 @@ class Edges:
         return count
 
     def _entries(
-        self, links: Links, sides: "list[Interner | _Respelt]"
+        self, links: Links, sides: _Sides
     ) -> Iterator[tuple[LinkBatch, np.ndarray, np.ndarray]]:
         """Yield each batch with the entries of its sources and of its targets."""
         batches = (batch for batch in links.batches if len(batch.sources))
@@ -123,8 +124,8 @@ class Edges:
         directed = self._direction(directed)
         if self._rows:
             notations = self._rows.notations(self._headers, self._options)
-            kept = notations if self._keeps_rows else None
-            self._rows.pass_on(self.builder, kept, mirrors=bool(directed))
+            for batch in self._rows.batches(notations):
+                self._pass_on(batch, directed=bool(directed))
             for reading in self.readings:
                 reading.kept = {name: str(notations[name]) for name in reading.kept}
         return directed
@@ -135,9 +136,19 @@ class Edges:
             self._mutual.update(batch.mutual.fill_null(False).unique().to_pylist())
         if self._keeps_rows or batch.mutual is not None:
             self._rows = self._rows or PendingRows(self.builder.scratch_file())
-            self._rows.add(sources, targets, batch.values, batch.mutual, batch.mirrors)
+            self._rows.add(batch._replace(sources=pa.array(sources), targets=pa.array(targets)))
         else:
             self.builder.add_links("all", sources, targets)
+
+    def _pass_on(self, batch: LinkBatch, *, directed: bool) -> None:
+        if not self._keeps_rows:
+            batch = batch._replace(mirrors=None)  # They are links like any other.
+        for part in batch.as_stored(directed=directed):
+            sources, targets = part.sources.to_numpy(), part.targets.to_numpy()
+            if self._keeps_rows:
+                self.builder.add_rows(sources, targets, part.values)
+            else:
+                self.builder.add_links("all", sources, targets)
 
     def _direction(self, asked: bool | None) -> bool | None:
         """A declared symmetry is believed. Declared one-way links may be asked to be mutual."""
@@ -173,6 +184,11 @@ class Edges:
             self._node_of[pending] = named
             self._node_of[named] = MISSING  # They are not found as names of the first side.
         builder.add_nodes(first)
+        self._add_node_values()
+        self._add_aliases()
+
+    def _add_node_values(self) -> None:
+        builder = self.builder
         for column, side, names, values in self._node_values:
             entries = self.find(names, side)
             entries, values = entries[entries != MISSING], values.filter(entries != MISSING)
@@ -182,11 +198,14 @@ class Edges:
                 builder.add_tags(entries, Spans.from_arrow(values))
             else:
                 builder.add_values(column, entries, values)
+
+    def _add_aliases(self) -> None:
+        """An alias that is already the name of a node stays that."""
         if self._aliases:
             nodes = self.find(pa.array(self._aliases.values(), pa.large_string()))
-            known = builder.names.count
-            aliases = builder.names.intern(Spans.of(self._aliases))
-            builder.add_aliases(aliases[aliases >= known], nodes[aliases >= known])
+            known = self.builder.names.count
+            aliases = self.builder.names.intern(Spans.of(self._aliases))
+            self.builder.add_aliases(aliases[aliases >= known], nodes[aliases >= known])
 
     def check_ids(self, space: str, file: str, entries: np.ndarray, names: pa.Array) -> None:
         """Refuse to merge ids that a database counts apart, unless the user has said to."""
@@ -243,7 +262,7 @@ class Edges:
             self.builder.add_values(LABEL, entries[new], labels.take(new))
         return len(new), len(known) - len(new)
 
-    def _sides_for(self, links: Links) -> "list[Interner | _Respelt]":
+    def _sides_for(self, links: Links) -> _Sides:
         if links.modes and not self.builder.names.count:
             self.modes = links.modes
             self._sides[1] = _Respelt(self.builder.names, self._pending)

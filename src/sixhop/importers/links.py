@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.store.info import Column
+from sixhop.store.links.cells import as_mirrors
 from sixhop.store.links.rows import MIRROR_TITLE
 from sixhop.tables import Batch
 from sixhop.tables.cells import as_text
+from sixhop.tables.link_values import Notation
 
 UNNAMED_SIDES = ("left", "right")
 NODE_TABLE = "a node table"
@@ -62,8 +65,32 @@ class LinkBatch(NamedTuple):
             mirrors = pc.is_in(pc.ascii_lower(as_text(marks)), pa.array(["true", "1", "1.0"]))
         return self._replace(values=kept, mirrors=mirrors)
 
+    def typed(self, notations: Mapping[str, Notation]) -> "LinkBatch":
+        """Read the cells of the columns that have a notation, and leave out the others."""
+        kept = (name for name in self.values if name in notations)
+        return self._replace(values={n: notations[n].read(self.values[n]) for n in kept})
+
     def swapped(self) -> "LinkBatch":
         return self._replace(sources=self.targets, targets=self.sources)
+
+    def as_stored(self, *, directed: bool) -> Iterator["LinkBatch"]:
+        """Yield the rows as a graph keeps them.
+
+        In a directed graph a mutual link has a second row, which is marked as a mirror among its
+        values. An undirected graph has no mirrors.
+        """
+        if self.mirrors is None:
+            yield self
+        elif directed:
+            yield self._marked(self.mirrors.to_numpy(zero_copy_only=False))
+        else:
+            yield self.filter(pc.invert(self.mirrors))
+        if directed and self.mutual is not None:
+            back = self.filter(pc.and_(self.mutual, pc.not_equal(self.sources, self.targets)))
+            yield back.swapped()._marked(np.ones(len(back.sources), bool))
+
+    def _marked(self, is_mirror: np.ndarray) -> "LinkBatch":
+        return self._replace(values=as_mirrors(self.values, is_mirror))
 
 
 def marks_among(titles: Iterable[str]) -> dict[str, str]:
@@ -107,11 +134,9 @@ class Links:
     is_presumed_mutual: bool = False  # Unless the user says otherwise.
     titles: dict[str, str] = field(default_factory=dict)  # The headers of renamed link columns.
 
-    def one_way(self) -> Iterator[LinkBatch]:
-        """Yield the batches for a directed graph, in which a mutual link is two links."""
+    def as_stored(self, *, directed: bool) -> Iterator[LinkBatch]:
+        """Like `LinkBatch.as_stored`, also where the file says once that all links are mutual."""
         for batch in self.batches:
-            yield batch
-            if batch.mutual is not None:
-                yield batch.filter(batch.mutual).swapped()
-            elif self.directed is False:
-                yield batch.swapped()
+            if batch.mutual is None and self.directed is False:
+                batch = batch._replace(mutual=pa.repeat(True, len(batch.sources)))
+            yield from batch.as_stored(directed=directed)

@@ -20,6 +20,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.store.info import LABEL, TAGS, Column, LinkKind
 from sixhop.store.links.rows import MIRROR_TITLE
 from sixhop.store.names.interner import Interner
+from sixhop.store.names.name_writer import as_arrow
 from sixhop.tables import TableOptions
 from sixhop.tables.cells import composed
 
@@ -229,9 +230,7 @@ class Network:
     def ids(self) -> pa.Array:
         """Return the id of each entry, among them those that only a link has."""
         self.flush()
-        count, table = self._ids.count, self._ids.table
-        buffers = map(pa.py_buffer, (table.offsets[: count + 1].astype(np.int64), table.text))
-        return pa.LargeStringArray.from_buffers(count, *buffers)
+        return as_arrow(self._ids)
 
     def link_batches(self) -> Iterator[NumberedLinks]:
         position = 0
