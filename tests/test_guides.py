@@ -54,7 +54,8 @@ def check_usage(line):
     command, words = cli.sixhop, shlex.split(line, comments=True)[1:]
     while isinstance(command, click.Group):
         command = command.commands[words.pop(0)]
-    command.make_context(command.name, words)
+    # Click keeps the help option that it makes first, so every context must name it alike.
+    command.make_context(command.name, words, **cli.sixhop.context_settings)
 
 
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.stem)
