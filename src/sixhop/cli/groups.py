@@ -33,7 +33,7 @@ USUAL_NEAREST, USUAL_INDEPENDENT = 5, 3
     metavar="TAG",
     multiple=True,
     required=True,
-    help="The tag, or on a wiki the category, to look for. Several mean any of them.",
+    help="Look for this tag, or on a wiki this category. Several mean any of them.",
 )
 @click.option("--in", "incoming", is_flag=True, help="Find those from which NAME is closest.")
 @click.option(

@@ -35,7 +35,7 @@ RACING = "Call new_game, then click one link at a time until you reach the goal.
 @name_option
 @restart_option
 @distance_option
-@click.option("--seed", help="Any text. Without --tasks, it decides the races of an evaluation.")
+@click.option("--seed", help="Without --tasks, this text decides the races of an evaluation.")
 @terms_options
 @rule_options(SEARCH, has_tags=lambda given: not (given["evaluate"] or given["tasks"]))
 def mcp(
