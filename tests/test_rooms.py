@@ -284,10 +284,53 @@ def test_routes_among_integers_are_scored_under_the_rules_that_they_name(party, 
     party.move("ann", "click:4", "click:5", "click:3")
     party.move("bob", "give-up")
     (file := tmp_path / "routes.csv").write_bytes(party.download("routes"))
-    scores = command("score", file, "-g", party.graph, "--where", "round=1", "--avoid", "2")
+    scores = command("score", file, "-g", party.graph)
     assert cells(scores, "status", "distance", "rules") == [
         (status, "3", '{"avoid": [2]}') for status in ("perfect", "unfinished")
     ]
+
+
+def test_each_route_is_scored_under_the_settings_of_its_round(party, tmp_path):
+    for settings in {}, {"avoid": ["near"], "back": "free"}, {"max_distance": 5}, {}:
+        party.start(**settings)
+        party.move("ann", "pit", "back", *LONG[:3])
+        if "max_distance" not in settings:
+            party.move("ann", "goal")
+        party.ask("DELETE", "/round", "host")
+    (file := tmp_path / "routes.csv").write_bytes(routes := party.download("routes"))
+
+    def scored(*options, file=file):
+        return cells(command("score", file, "-g", party.graph, *options), "clicks", "distance")
+
+    party.export("--routes", "-o", lines := tmp_path / "routes.jsonl")
+    assert scored() == scored(file=lines) == cells(routes, "clicks", "distance")
+    assert scored()[::2] == [("6", "2"), ("5", "4"), ("5", "2"), ("6", "2")]
+    assert scored("--back", "counted", "--max-distance", 9)[2] == ("6", "4")
+    assert scored("--avoid", "far")[2] == ("5", "2")
+
+    file.write_text("path,back,rules\nstart;pit;<;near;goal,1,be fair\n")
+    assert scored() == [("4", "2")]
+    for bad in "{oops", '{"speed": 1}', '{"hubs": -1}', '{"cost": "miles"}':
+        lines.write_text(json.dumps({"path": ["start", "near"], "rules": bad}))
+        with pytest.raises(InputError, match="column `rules` of"):
+            scored(file=lines)
+
+
+def test_a_late_request_calls_off_or_ends_only_the_round_that_was_meant(party):
+    party.start()
+    party.move("ann", *SHORT)
+    party.ask("DELETE", "/round?round=1&call_off=true", "host")
+    assert party.view()["round"]["void"]
+    party.restart()
+    assert party.table() == [("ann", 0), ("bob", 0)]
+    party.start()
+    party.ask("DELETE", "/round?round=1", "host")
+    party.start()
+    party.ask("DELETE", "/round?round=1", "host")
+    refusal = party.ask("DELETE", "/round?round=1&call_off=true", "host", status=409)
+    assert refusal["code"] == "round-over"
+    latest = party.view()["round"]
+    assert (latest["number"], latest["outcome"], latest["void"]) == (2, None, None)
 
 
 def test_an_idle_room_leaves_the_memory_by_itself(party):

@@ -21,7 +21,7 @@ from sixhop.cli.race_results import results
 from sixhop.cli.race_runs import run
 from sixhop.cli.tables import TableOutput, table_options, table_output
 from sixhop.cli.terminal import counted, labelled, line, source_note, styled
-from sixhop.cli.usage import Commands, not_with, only_with
+from sixhop.cli.usage import Commands, not_with, only_with, was_typed
 
 if TYPE_CHECKING:
     from sixhop.query.rules import Rules
@@ -191,7 +191,7 @@ def score(
 ) -> None:
     """Check each click of the route through PAGES, and show where clicks were wasted.
 
-    A page "<" is a back click.
+    A page "<" is a back click. A room's routes are scored under the settings of their rounds.
 
     \b
     Examples:
@@ -212,7 +212,8 @@ def score(
     only_with("a file of routes", files, "-o", table_options)
     opened, tally = Graph.open(graph), Counter[str]()
     if files:
-        scores = (score_batches(opened, file, table, rules, back, tally) for file in files)
+        chosen = back if was_typed("--back") else None
+        scores = (score_batches(opened, file, table, rules, chosen, tally) for file in files)
         rows = chain.from_iterable(scores)
         output.write(
             with_same_columns(rows) if files[1:] else rows,

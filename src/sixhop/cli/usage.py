@@ -39,6 +39,11 @@ def not_with(what: str, is_there: object, *options: str | Command) -> None:
         raise click.UsageError(f"{typed} does not go with {what}")
 
 
+def was_typed(option: str) -> bool:
+    """Tell an option that was given its default value from one that was left out."""
+    return any(_typed((option,)))
+
+
 def _typed(options: tuple[str | Command, ...]) -> Iterator[str]:
     context = click.get_current_context()
     known = {flag: option for option in context.command.params for flag in option.opts}

@@ -7,7 +7,7 @@ from secrets import compare_digest
 from typing import Annotated, Literal, TypedDict
 from urllib.parse import unquote
 
-from fastapi import Header, Path, Request, Response
+from fastapi import Header, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -67,6 +67,11 @@ class NewRound(questions.WithRules):
         ends = both_ends(graph, self.source, self.target, difficulty=self.difficulty, rules=rules)
         terms = RoundTerms(self.seconds, self.hints, self.back, self.winner)
         return RaceCard.on(graph, *ends, rules, terms)
+
+
+class Ending(Body):
+    round: int | None = Field(None, ge=1, description="If given, no other round is ended.")
+    call_off: bool = Field(False, description="Call the round off even if it has begun.")
 
 
 class NewMove(Body):
@@ -198,9 +203,13 @@ async def start(request: Request, code: Code, ask: NewRound, secret: Secret = ""
 
 
 @router.delete("/rooms/{code}/round")
-async def end(request: Request, code: Code, secret: Secret = "") -> Response:
+async def end(
+    request: Request, code: Code, ask: Annotated[Ending, Query()], secret: Secret = ""
+) -> Response:
     """For the host: score the open round as it stands, or call it off during the countdown."""
-    await _rooms(request).visit(code, lambda room: room.end(secret))
+    await _rooms(request).visit(
+        code, lambda room: room.end(secret, ask.round, call_off=ask.call_off)
+    )
     return _private({})
 
 

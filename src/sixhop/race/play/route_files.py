@@ -1,21 +1,23 @@
 """Read played routes from a table, and score them with all their searches made at once."""
 
+import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 import pyarrow as pa
 
 from sixhop.base.errors import InputError
+from sixhop.base.rule_table import RACE
 from sixhop.base.typedefs import FilePath, Json, Name
 from sixhop.kernels.spans import Spans
 from sixhop.query.backend import NumberedSearch
-from sixhop.query.rules import Rules, checked
+from sixhop.query.rules import Rules, checked, in_force
 from sixhop.race.play.course import race_rules
 from sixhop.race.play.moves import BACK_MARK, MISSES, Back, Step, check_back, click_fault, walk
 from sixhop.race.play.score import route_status, written_steps
@@ -35,6 +37,7 @@ from sixhop.tables.cells import NameCleaner
 
 ROUTES_PER_BATCH = 1 << 15
 BACK = -100  # A back click, among the nodes of a route.
+BACKS = get_args(Back)
 ROUTE_COLUMNS, GOAL_COLUMNS = ("path", "route"), ("goal", "target")
 _BETWEEN_PAGES = re.compile(r"\s*(?:→|->|[;>|])\s*")
 _SCHEMA = pa.schema(
@@ -83,13 +86,16 @@ def score_table(
     file: FilePath,
     *,
     rules: Rules | None = None,
-    back: Back = "counted",
+    back: Back | None = None,
     **table: Any,
 ) -> pa.Table:
     """Score a `file` of played routes, as `sixhop race score --file` does, with a row for each.
 
     - `back`: whether a back click, written "<", is "counted", "free" or "forbidden".
     - `table`: any of `columns`, `encoding`, `separator` and `header`.
+
+    The columns `rules` and `back`, as in a room's routes, give each row the settings that are not
+    given here. Without either, a back click is counted.
     """
     batches = score_batches(graph, Path(file), TableOptions(**table), rules, back, Counter())
     return pa.Table.from_batches(batches)
@@ -100,18 +106,47 @@ def score_batches(
     path: Path,
     options: TableOptions,
     rules: Rules | None,
-    back: Back,
+    back: Back | None,
     tally: Counter[str],
 ) -> Iterator[pa.RecordBatch]:
     """Yield a row for each route in a file. `tally` counts the statuses."""
-    before = tally.total()
+    before, rules, back = tally.total(), checked(rules), back and check_back(back)
     for routes, records in read_routes(path, options):
-        rows = [*_score(graph, routes, checked(rules), check_back(back))]
+        rows: list[Json] = [{}] * len(routes)
+        for (own_rules, own_back), places in _by_settings(records, len(routes)).items():
+            settings = _overridden(own_rules, rules, path), back or own_back
+            scored = _score(graph, [routes[at] for at in places], *settings)
+            for at, row in zip(places, scored, strict=True):
+                rows[at] = row
         tally.update(row["status"] for row in rows)
         scores = pa.RecordBatch.from_pylist(rows, _SCHEMA)
         yield records.beside(dict(zip(_SCHEMA.names, scores.columns, strict=True)))
     if tally.total() == before:
         raise InputError(f"{path} holds no routes")
+
+
+def _by_settings(records: Records, count: int) -> dict[tuple[str, Back], list[int]]:
+    """Group the rows by the JSON of their rules and their cost of going back.
+
+    Any other content is somebody's own column of that name.
+    """
+    columns = (records.others.get(name, pa.nulls(count)).to_pylist() for name in ("rules", "back"))
+    groups = defaultdict(list)
+    for at, (rules, back) in enumerate(zip(*columns, strict=True)):
+        text = json.dumps(rules, default=str) if isinstance(rules, dict) else str(rules).strip()
+        cost = back if back in BACKS else "counted"
+        groups[text if text.startswith("{") else "", cost].append(at)
+    return groups
+
+
+def _overridden(written: str, given: Rules, path: Path) -> Rules:
+    if not written:
+        return given
+    try:
+        own = {name: value for name, value in json.loads(written).items() if value is not None}
+        return checked(Rules(**own | {rule.name: value for rule, value in in_force(given)}), RACE)
+    except (InputError, ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"Cannot read the column `rules` of {path}: {error}") from None
 
 
 def _score(graph: Graph, routes: list[Played], rules: Rules, back: Back) -> Iterator[Json]:

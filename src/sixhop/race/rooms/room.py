@@ -195,11 +195,17 @@ class Room:
         if self.heat and self.heat.over:
             self._end(self.heat)
 
-    def end(self, secret: str) -> None:
-        """Score the open round as it stands. During the countdown, call it off."""
+    def end(self, secret: str, number: int | None = None, *, call_off: bool = False) -> None:
+        """Score the open round as it stands, or call it off, as is always done in the countdown.
+
+        With its `number`, a late request does not end the next round.
+        """
         self.check_host(secret)
-        if self.heat:
-            self._end(self.heat)
+        latest = self.record.round
+        if self.heat and number in (None, self.heat.round.number):
+            self._end(self.heat, call_off=call_off)
+        elif call_off and latest and (number or latest.number) <= self.record.scored:
+            raise RoomError("round-over", "That round has been scored, and cannot be called off")
 
     def _is_host(self, secret: str) -> bool:
         return secrets.compare_digest(digest(secret), self.record.host)
@@ -224,8 +230,8 @@ class Room:
             self.record.players.remove(player)
         self._changed()
 
-    def _end(self, heat: Heat) -> None:
-        if heat.started:
+    def _end(self, heat: Heat, *, call_off: bool = False) -> None:
+        if heat.started and not call_off:
             heat.round.outcome, self.last_scored = heat.outcome(), heat.round
             points = {run.player: run.points for run in heat.round.outcome.runs}
             for player in self.record.present:

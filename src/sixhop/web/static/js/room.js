@@ -123,7 +123,8 @@ export function roomPage(info, area, state, signal) {
   }
 
   const confirmed = (question, work) => () => confirm(question) && orComplain(work());
-  const endRound = () => asHost("DELETE", "/round");
+  // The request may arrive late, so it says what the host saw and meant.
+  const endRound = (how) => asHost("DELETE", "/round", { round: room.round.number, ...how });
   const endButton = () => secretsOf(code).host &&
     action("End the round", confirmed("End the round for everyone? Those who have not arrived get no points.", endRound));
   const remove = ({ id, name }) =>
@@ -162,7 +163,7 @@ export function roomPage(info, area, state, signal) {
   function countdown() {
     const { number, card } = room.round;
     announce(`Round ${number} is about to start. Get from ${shownName(card.source)} to ${shownName(card.target)}.`);
-    return { element: h("div.countdown", {}, raceHeading(room.round), clock, secretsOf(code).host && action("Call it off", () => orComplain(endRound()))) };
+    return { element: h("div.countdown", {}, raceHeading(room.round), clock, secretsOf(code).host && action("Call it off", () => orComplain(endRound({ call_off: true })))) };
   }
 
   function bigScreen() {

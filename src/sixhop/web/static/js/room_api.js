@@ -30,9 +30,10 @@ export function takeSecrets(code) {
   handed = null;
 }
 
-function request(method, path, secret, body, signal, read) {
+function request(method, path, secret, fields, signal, read) {
+  const [query, body] = method === "DELETE" ? [fields] : [{}, fields];
   const headers = { "Sixhop-Secret": encodeURIComponent(secret ?? ""), "Content-Type": "application/json" };
-  return fetchReply(`rooms${path}`, { graph: null }, signal, read, { method, headers, body: body && JSON.stringify(body) });
+  return fetchReply(`rooms${path}`, { graph: null, ...query }, signal, read, { method, headers, body: body && JSON.stringify(body) });
 }
 
 export async function tell(method, path, secret, body, signal) {
