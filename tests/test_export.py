@@ -189,3 +189,9 @@ def test_graphml_has_tags_descriptions_and_flags(tmp_path):
     }
     zebra = {"label": "Zebra", "description": "Striped African mammal", "disambiguation": False}
     assert zebra.items() <= nodes["Zebra"].items()
+
+
+def test_graphml_keeps_a_label_that_looks_like_an_empty_list(tmp_path):
+    graph = Graph.from_edges([("a", "b")], labels={"a": "[]"})
+    export_graph(graph, path := tmp_path / "out.graphml")
+    assert nx.read_graphml(path).nodes["a"]["label"] == "[]"

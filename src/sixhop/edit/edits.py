@@ -16,7 +16,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Column
 from sixhop.store.links.link_set import LinkSet
-from sixhop.store.links.link_writer import keys_of
+from sixhop.store.links.link_writer import keys_of, mutual_keys
 from sixhop.store.names.index import Names
 from sixhop.store.names.strings import UNKNOWN
 
@@ -124,10 +124,8 @@ class Edits:
     def _keys(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Leave out self-links and links to no node. A mutual link starts at its higher number."""
         real = (sources != targets) & (sources >= 0) & (targets >= 0)
-        sources, targets = sources[real], targets[real]
-        if self.file.info.directed:
-            return keys_of(sources, targets)
-        return keys_of(np.maximum(sources, targets), np.minimum(sources, targets))
+        keys = keys_of(sources[real], targets[real])
+        return keys if self.file.info.directed else mutual_keys(keys)
 
 
 class Places(NamedTuple):

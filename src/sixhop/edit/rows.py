@@ -1,7 +1,8 @@
 """Work out which rows behind links come and go, and write the rows with those changes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from sixhop.edit.links import LinkChanges
 from sixhop.kernels.spans import Spans
 from sixhop.store.container import ContainerWriter
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import LinkKind
+from sixhop.store.info import LinkColumn, LinkKind
 from sixhop.store.links import cells
 from sixhop.store.links.link_set import NO_NODES
 from sixhop.store.links.link_writer import ends_of, keys_of, mutual_keys, reversed_keys
@@ -110,35 +111,43 @@ class RowChanges:
         drop, put = distinct(self._cut, moving), np.hstack((self._at(moving), self._new))
         put[0] = keys_of(*(places.place[end] for end in ends_of(put[0])))
         put = put[:, np.argsort(put[0], kind="stable")]
-        before = old.find(put[0])[1]
 
         lengths = np.zeros(max(nodes, self._info.nodes), np.int64)
         lengths[: self._info.nodes] = np.diff(old.starts)
         np.subtract.at(lengths, old.sources(drop), 1)
         np.add.at(lengths, put[0] >> 32, 1)
+        has_mirrors = old.has_mirrors or (put[-1] != cells.NO_CELL[MIRROR.kind]).any()
+        columns = prefixes(self._columns if has_mirrors else old.columns)
         with progress.task("Updating rows", (len(put) - 1) * len(old)) as advance:
-
-            def spliced(values: np.ndarray, new: np.ndarray) -> Iterator[np.ndarray]:
-                return _spliced(values, drop, before, new, advance)
-
-            output.add_stream("rows.targets", spliced(old.targets, ends_of(put[0])[1]))
+            splice = _Splice(drop, old.find(put[0])[1], advance)
+            output.add_stream("rows.targets", splice.blocks(old.targets, ends_of(put[0])[1]))
             output.add("rows.starts", np.append(0, lengths[:nodes].cumsum()))
-            has_mirrors = old.has_mirrors or (put[-1] != cells.NO_CELL[MIRROR.kind]).any()
-            columns = prefixes(self._columns if has_mirrors else old.columns)
-            for ((name, kind), prefix), new in zip(columns.items(), put[1:], strict=False):
-                values = self._values(name)
-                if kind == LinkKind.TEXT:
-                    is_used = np.zeros(self._texts[name].count + 1, bool)
-                    for codes in _spliced(values, drop, before, new.astype(np.int32), int):
-                        is_used[codes] = True
-                    code_of = write_texts(output, prefix, self._texts[name], is_used)
-                    parts: Iterator[np.ndarray] = map(code_of.take, spliced(values, new))
-                elif kind == LinkKind.DATE:
-                    parts = spliced(values.view(np.int64), new)
-                else:
-                    numbers = new.view(np.float64)
-                    parts = spliced(values, numbers.astype("f4") if fit_float32(new) else numbers)
-                output.add_stream(f"{prefix}.values", parts)
+            for (column, prefix), new in zip(columns.items(), put[1:], strict=False):
+                self._patch_column(output, column, prefix, splice, new)
+
+    def _patch_column(
+        self,
+        output: ContainerWriter,
+        column: LinkColumn,
+        prefix: str,
+        splice: "_Splice",
+        new: np.ndarray,
+    ) -> None:
+        values, texts = self._values(column.name), self._texts[column.name]
+        blocks: Iterator[np.ndarray]
+        if column.kind == LinkKind.TEXT:
+            is_used = np.zeros(texts.count + 1, bool)
+            uncounted = splice._replace(advance=lambda _rows: None)
+            for codes in uncounted.blocks(values, new.astype(np.int32)):
+                is_used[codes] = True
+            code_of = write_texts(output, prefix, texts, is_used)
+            blocks = map(code_of.take, splice.blocks(values, new))
+        elif column.kind == LinkKind.DATE:
+            blocks = splice.blocks(values.view(np.int64), new)
+        else:
+            fitting = np.float32 if fit_float32(new) else np.float64
+            blocks = splice.blocks(values, new.view(np.float64).astype(fitting))
+        output.add_stream(f"{prefix}.values", blocks)
 
     def _links_of(self, keys: np.ndarray) -> np.ndarray:
         return keys if self._info.directed else mutual_keys(keys)
@@ -168,24 +177,24 @@ class RowChanges:
         return np.vstack((keys, table[1:-1]))
 
 
-def _spliced(
-    values: np.ndarray,
-    drop: np.ndarray,
-    before: np.ndarray,
-    new: np.ndarray,
-    advance: Callable[[int], object],
-) -> Iterator[np.ndarray]:
-    """Yield the values, less those at `drop`, with each new one `before` a position.
+class _Splice(NamedTuple):
+    """The rows at `drop` go, and each new one comes `before` an old position."""
 
-    They have the wider of the two types.
-    """
-    for first in range(0, len(values) + 1, BLOCK_ROWS):
-        block = values[first : first + BLOCK_ROWS].astype(np.result_type(values, new), copy=False)
-        advance(len(block))
-        limits = [first, first + BLOCK_ROWS]
-        dropping, putting = drop[slice(*drop.searchsorted(limits))], before.searchsorted(limits)
-        if len(dropping):
-            block = np.delete(block, dropping - first)
-        if len(at := before[slice(*putting)]):
-            block = np.insert(block, at - first - dropping.searchsorted(at), new[slice(*putting)])
-        yield block
+    drop: np.ndarray
+    before: np.ndarray
+    advance: progress.Advance
+
+    def blocks(self, values: np.ndarray, new: np.ndarray) -> Iterator[np.ndarray]:
+        """Yield one column afterwards, in the wider of the two types."""
+        wider = np.result_type(values, new)
+        for first in range(0, len(values) + 1, BLOCK_ROWS):
+            block = values[first : first + BLOCK_ROWS].astype(wider, copy=False)
+            self.advance(len(block))
+            limits = [first, first + BLOCK_ROWS]
+            dropping = self.drop[slice(*self.drop.searchsorted(limits))]
+            putting = slice(*self.before.searchsorted(limits))
+            if len(dropping):
+                block = np.delete(block, dropping - first)
+            if len(at := self.before[putting]):
+                block = np.insert(block, at - first - dropping.searchsorted(at), new[putting])
+            yield block

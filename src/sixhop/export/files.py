@@ -49,7 +49,8 @@ def export_graph(
         batches, rows = article_batches(graph, link_set, text=text), len(graph)
     else:
         names = tables.as_written(graph.numbered.names.as_arrow(), path, _texts(link_set))
-        batches = link_batches(link_set, names, dates_as_text=tables.format_of(path) != ".parquet")
+        has_dates = tables.format_of(path) == tables.PARQUET
+        batches = link_batches(link_set, names, dates_as_text=not has_dates)
         rows = count_lines(link_set)
     with progress.task(f"Writing {path.name}", rows) as advance:
         tables.save_table(

@@ -1,7 +1,7 @@
 """Write GraphML, for Gephi, yEd, Cytoscape and NetworkX."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import IO
 from xml.sax.saxutils import escape, quoteattr
@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.export.articles import node_groups, stored_columns
-from sixhop.export.tables import write_joined
+from sixhop.export.tables import joined, write_joined
 from sixhop.importers.formats.xml_formats import OURS, OURS_WITH_ROWS, SIDE_KEYS
 from sixhop.sources.graph import Graph
-from sixhop.store.info import EXACT_INTEGERS, LABEL, LinkKind, Values
+from sixhop.store.info import EXACT_INTEGERS, LABEL, TAGS, Column, LinkKind, Values
 from sixhop.store.links.conversions import count_lines, link_batches, rows_behind
 from sixhop.store.links.link_set import LinkSet
 from sixhop.store.links.rows import MIRROR_TITLE, Rows
@@ -29,9 +29,12 @@ _OPENING = """\
 <desc>{about}</desc>
 {keys}<graph edgedefault="{direction}">
 """
+_CLOSING = b"</graph>\n</graphml>\n"
 _KEY = '<key id="{0}" for="node" attr.name="{0}" attr.type="{1}"/>\n'
 _LINK_KEY = '<key id="link{}" for="edge" attr.name={} attr.type="{}">{}</key>\n'
-_SIDE_KEY = '<key id="{0}" for="graph" attr.name="{0}" attr.type="string">{1}</key>\n'
+_SIDE_KEY = (
+    '<key id="{0}" for="graph" attr.name="{0}" attr.type="string"><default>{1}</default></key>\n'
+)
 _RETURN = {"\r": "&#13;"}
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", **_RETURN}
 _TYPES = {Values.FLAG: "boolean", Values.NUMBER: "int"}
@@ -44,32 +47,18 @@ def write_graphml(graph: Graph, links: LinkSet, output: IO[bytes]) -> None:
     Each row behind a link is an edge. GraphML has no dates either, so they are ISO strings.
     The descriptions of the file and of its keys let an import take all of this back.
     """
-    columns, ids = [*dict.fromkeys([LABEL, *graph.info.columns])], []
-    keys = "".join(_KEY.format(each.name, _TYPES.get(each.values, "string")) for each in columns)
-    keys += "".join(_link_keys(rows)) if (rows := rows_behind(links)) is not None else ""
-    for key, tag in zip(SIDE_KEYS, graph.info.modes or (), strict=False):
-        keys += _SIDE_KEY.format(key, f"<default>{escape(tag, _RETURN)}</default>")
-    direction = "directed" if graph.info.directed else "undirected"
-    about = OURS if rows is None else OURS_WITH_ROWS
-    output.write(_OPENING.format(about=about, keys=keys, direction=direction).encode())
-    for name, values in _nodes(graph):
-        data = "".join(
-            f'<data key="{key}">{escape(text, _RETURN)}</data>'
-            for key, text in values.items()
-            if text not in (None, "", "[]")
-        )
-        if _NOT_IN_XML.search(name + data):
-            raise InputError(f"XML cannot hold the node {name!r}. Export to CSV or Parquet")
-        ids.append(quoteattr(name))
-        output.write(f"<node id={ids[-1]}>{data}</node>\n".encode())
-    quoted = pa.array(ids, pa.large_string())
+    rows, info = rows_behind(links), graph.info
+    keys = [*map(_node_key, dict.fromkeys([LABEL, *info.columns]))]
+    keys += () if rows is None else _link_keys(rows)
+    for key, tag in zip(SIDE_KEYS, info.modes or (), strict=False):
+        keys.append(_SIDE_KEY.format(key, escape(tag, _RETURN)))
+    _write_opening(output, OURS if rows is None else OURS_WITH_ROWS, keys, directed=info.directed)
+    ids = _write_nodes(output, _nodes(graph))
     with progress.task("Writing links", count_lines(links)) as advance:
-        for batch in link_batches(links, quoted, dates_as_text=True):
-            sources, targets, *values = batch.columns
-            ending = [">", *map(_link_data, count(), values), "</edge>\n"] if values else ["/>\n"]
-            write_joined(output, "<edge source=", sources, " target=", targets, *ending)
+        for batch in link_batches(links, ids, dates_as_text=True):
+            _write_links(output, *batch.columns)
             advance(len(batch))
-    output.write(b"</graph>\n</graphml>\n")
+    output.write(_CLOSING)
 
 
 def write_few_links(
@@ -77,29 +66,61 @@ def write_few_links(
 ) -> None:
     """Write nodes with their labels, and a table that starts with the links' two ends."""
     sources, targets, *values = (column.combine_chunks() for column in links.columns)
-    keys = _KEY.format(LABEL.name, "string") + "".join(
-        _LINK_KEY.format(number, quoteattr(field.name), _HELD.get(field.type, "string"), "")
-        for number, field in enumerate([*links.schema][2:])
-    )
+    _check_texts([about, *links.column_names])
+    for column in values:
+        _check_texts(as_text(column).to_pylist())
+    keys = [_node_key(LABEL)]
+    for number, field in enumerate([*links.schema][2:]):
+        held = _HELD.get(field.type, "string")
+        keys.append(_LINK_KEY.format(number, quoteattr(field.name), held, ""))
+    _write_opening(output, about, keys, directed=directed)
+    _write_nodes(output, ((name, {LABEL.name: label}) for name, label in labels.items()))
+    ends = ([quoteattr(str(name)) for name in end.to_pylist()] for end in (sources, targets))
+    _write_links(output, *(pa.array(ids, pa.large_string()) for ids in ends), *values)
+    output.write(_CLOSING)
+
+
+def _write_opening(output: IO[bytes], about: str, keys: Iterable[str], *, directed: bool) -> None:
     direction = "directed" if directed else "undirected"
-    lines = [_OPENING.format(about=escape(about), keys=keys, direction=direction)]
-    for name, label in labels.items():
-        data = f'<data key="{LABEL.name}">{escape(label, _RETURN)}</data>'
-        lines.append(f"<node id={quoteattr(name)}>{data}</node>\n")
-    columns = (sources, targets, *map(_link_data, count(), values))
-    for source, target, *cells in zip(*(each.to_pylist() for each in columns), strict=True):
-        ends = f"source={quoteattr(str(source))} target={quoteattr(str(target))}"
-        lines.append(f"<edge {ends}>{''.join(cells)}</edge>\n")
-    if unfit := next(filter(_NOT_IN_XML.search, lines), None):
-        raise InputError(f"XML cannot hold {unfit.strip()!r}. Export to CSV or Parquet")
-    output.write("".join([*lines, "</graph>\n</graphml>\n"]).encode())
+    opening = _OPENING.format(about=escape(about), keys="".join(keys), direction=direction)
+    output.write(opening.encode())
+
+
+def _write_nodes(output: IO[bytes], nodes: Iterable[tuple[str, Mapping[str, str]]]) -> pa.Array:
+    """Return their ids, quoted."""
+    ids = []
+    for name, values in nodes:
+        data = "".join(
+            f'<data key="{key}">{escape(text, _RETURN)}</data>'
+            for key, text in values.items()
+            if text
+        )
+        if _NOT_IN_XML.search(name + data):
+            raise InputError(f"XML cannot hold the node {name!r}. Export to CSV or Parquet")
+        ids.append(quoteattr(name))
+        output.write(f"<node id={ids[-1]}>{data}</node>\n".encode())
+    return pa.array(ids, pa.large_string())
+
+
+def _write_links(output: IO[bytes], *columns: pa.Array) -> None:
+    """The first two columns have quoted ids."""
+    sources, targets, *values = columns
+    ending = [">", *map(_link_data, count(), values), "</edge>\n"] if values else ["/>\n"]
+    write_joined(output, "<edge source=", sources, " target=", targets, *ending)
+
+
+def _check_texts(texts: Iterable[str]) -> None:
+    if text := next(filter(_NOT_IN_XML.search, texts), None):
+        raise InputError(f"XML cannot hold the text {text!r}. Export to CSV or Parquet")
+
+
+def _node_key(column: Column) -> str:
+    return _KEY.format(column.name, _TYPES.get(column.values, "string"))
 
 
 def _link_keys(rows: Rows) -> Iterator[str]:
     for number, (name, kind) in enumerate(rows.columns):
-        for text in (name, *(rows.texts(name) if kind == LinkKind.TEXT else ())):
-            if _NOT_IN_XML.search(text):
-                raise InputError(f"XML cannot hold the text {text!r}. Export to CSV or Parquet")
+        _check_texts([name, *(rows.texts(name) if kind == LinkKind.TEXT else ())])
         held = "string"
         if kind == LinkKind.NUMBER:
             blocks = (np.nan_to_num(rows.values(name, block)) for block, _, _ in rows.blocks())
@@ -114,8 +135,8 @@ def _link_data(number: int, values: pa.Array) -> pa.Array:
     texts = as_text(values)
     for letter, entity in _ENTITIES.items():
         texts = pc.replace_substring(texts, letter, entity)
-    parts = (pa.scalar(part, texts.type) for part in (f'<data key="link{number}">', "</data>"))
-    return pc.if_else(values.is_valid(), pc.binary_join_element_wise(*parts, texts), "")
+    elements = joined(f'<data key="link{number}">', texts, "</data>", "")
+    return pc.if_else(values.is_valid(), elements, "")
 
 
 def _nodes(graph: Graph) -> Iterator[tuple[str, dict[str, str]]]:
@@ -125,4 +146,6 @@ def _nodes(graph: Graph) -> Iterator[tuple[str, dict[str, str]]]:
         texts = {key: as_text(values).to_pylist() for key, values in columns.items()}
         for row, name in enumerate(as_text(names.take(group)).to_pylist()):
             values = {key: column[row] for key, column in texts.items()}
+            if values.get(TAGS.name) == "[]":
+                del values[TAGS.name]
             yield name, values | {LABEL.name: values.get(LABEL.name) or name}

@@ -17,7 +17,7 @@ from sixhop.query.searchable import Searchable
 from sixhop.query.sketch import Sketch
 from sixhop.sources.files import permissions
 
-SVG, HTML, PARQUET = ".svg", ".html", ".parquet"
+SVG, HTML = ".svg", ".html"
 
 
 def check_result_file(path: Path, *, overwrite: bool) -> None:
@@ -62,7 +62,7 @@ def _table(sketch: Sketch, kind: str) -> pa.Table:
     columns = sketch.columns()
     if len({*map(type, sketch.names())}) > 1:
         columns |= {end: [*map(str, columns[end])] for end in ("source", "target")}
-    if kind != PARQUET:
+    if kind != tables.PARQUET:
         columns = {
             key: [iso_time(value) if isinstance(value, datetime) else value for value in column]
             for key, column in columns.items()

@@ -14,12 +14,13 @@ from xopen import xopen
 
 from sixhop.base.errors import InputError
 from sixhop.query.results import NAME_FIELDS
-from sixhop.store.atomic import Permissions, check_folder, replacing
+from sixhop.store.atomic import Permissions, check_folder, name_taken, replacing
 from sixhop.tables.cells import BLANK, as_text, protect, protect_names
 from sixhop.tables.typed import VERBATIM_KEY, VERBATIM_LINE_END
 
 Batches = Iterable[pa.RecordBatch]
 WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.
+PARQUET = ".parquet"
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
 _READ_AS_NAMES = NAME_FIELDS | {"label"}
@@ -35,17 +36,17 @@ def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -
             _cells(column, separator, are_names=name in _READ_AS_NAMES)
             for name, column in zip(batch.schema.names, batch.columns, strict=True)
         ]
-        write_joined(output, _joined(*cells, separator), "\n")
+        write_joined(output, joined(*cells, separator), "\n")
 
 
 def write_joined(output: IO[bytes], *parts: pa.Array | str) -> None:
     """Write each row's parts, one after another."""
-    rows = _joined(*parts, "")
+    rows = joined(*parts, "")
     if len(rows):
         output.write(rows.buffers()[2][: pc.sum(pc.binary_length(rows)).as_py()])
 
 
-def _joined(*parts: pa.Array | str) -> pa.Array:
+def joined(*parts: pa.Array | str) -> pa.Array:
     """Join row by row. The last part is the separator."""
     texts = [
         pa.scalar(part, pa.large_string()) if isinstance(part, str) else part for part in parts
@@ -66,7 +67,7 @@ def _cells(
     awkward = pc.match_substring_regex(cells, needs_quotes)
     if not awkward.true_count:
         return cells
-    quoted = _joined('"', pc.replace_substring(cells.filter(awkward), '"', '""'), '"', "")
+    quoted = joined('"', pc.replace_substring(cells.filter(awkward), '"', '""'), '"', "")
     return pc.replace_with_mask(cells, awkward, quoted)
 
 
@@ -95,7 +96,7 @@ def _json_objects(batch: pa.RecordBatch) -> pa.Array:
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
         key = json.dumps(name, ensure_ascii=False)
         parts += f"{', ' if parts else '{'}{key}: ", _json_values(name, column)
-    return _joined(*parts, "}", "")
+    return joined(*parts, "}", "")
 
 
 def _json_values(name: str, column: pa.Array) -> pa.Array:
@@ -112,7 +113,7 @@ def _json_values(name: str, column: pa.Array) -> pa.Array:
             texts = cells.filter(awkward).to_pylist()
             escaped = [json.dumps(text, ensure_ascii=False)[1:-1] for text in texts]
             cells = pc.replace_with_mask(cells, awkward, pa.array(escaped, cells.type))
-        cells = _joined('"', cells, '"', "")
+        cells = joined('"', cells, '"', "")
     return cells.fill_null("null")
 
 
@@ -132,7 +133,7 @@ WRITERS: dict[str, Callable[[Batches, IO[bytes]], None]] = {
     ".json": write_json,
     ".jsonl": write_json_lines,
     ".ndjson": write_json_lines,
-    ".parquet": write_parquet,
+    PARQUET: write_parquet,
 }
 
 
@@ -160,12 +161,8 @@ def as_written(names: pa.Array, path: Path, texts: Iterable[pa.Array] = ()) -> p
 
 def check_creatable(path: Path, *, overwrite: bool) -> None:
     if path.exists() and not (overwrite and path.is_file()):
-        raise _taken(path)
+        raise name_taken(path)
     check_folder(path)
-
-
-def _taken(path: Path) -> InputError:
-    return InputError(f"{path} exists. Choose another name, or give --force to replace it")
 
 
 @contextmanager
@@ -180,7 +177,7 @@ def creating(path: Path, *, overwrite: bool, permissions: Permissions = ()) -> I
             else:
                 yield file
     except FileExistsError:  # Another program was faster.
-        raise _taken(path) from None
+        raise name_taken(path) from None
 
 
 def check_table(path: Path, *, overwrite: bool, also: Iterable[str] = ()) -> None:

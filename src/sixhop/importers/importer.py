@@ -119,7 +119,9 @@ def _check_options(options: ImportOptions, *, are_tables: bool) -> None:
         raise InputError("--whole goes with a wiki's dump, saved pages or ZIM file")
     if are_tables and options.namespaces and not options.wiki:
         raise InputError("With tables, --namespace goes with --wiki")
-    for name, unset in () if are_tables else vars(TableOptions()).items():
+    if are_tables:
+        return
+    for name, unset in vars(TableOptions()).items():
         value = getattr(options.table, name)
         is_for_labels = name == "encoding" and options.labels
         if value not in (unset, [], ()) and not is_for_labels:

@@ -52,7 +52,9 @@ def node_tables(
 ) -> list[NodeTable]:
     """Pair one table or a list with their columns, which are given once for all or for each."""
     is_list = isinstance(given, list | tuple) and not any(isinstance(t, tuple) for t in given)
-    sources = [*map(as_source, given if is_list else [] if given is None else [given])]
+    if not is_list:
+        given = [] if given is None else [given]
+    sources = [*map(as_source, given)]
     pairs = _for_each(columns, len(sources), "--label-columns")
     tags = _for_each(tag_columns, len(sources), "--tag-columns")
     if all_nodes and not sources:
@@ -69,7 +71,8 @@ def with_node_columns(
     all_nodes: bool = False,
 ) -> tuple[TableOptions, list[NodeTable]]:
     """Like `node_tables`. Without any table, the columns are attributes in a graph file."""
-    if all_nodes or (given is not None and not (isinstance(given, list | tuple) and not given)):
+    is_absent = given is None or (isinstance(given, list | tuple) and not given)
+    if all_nodes or not is_absent:
         return options, node_tables(given, columns, tag_columns, all_nodes=all_nodes)
     (labels,) = _for_each(columns, 1, "--label-columns")
     (tags,) = _for_each(tag_columns, 1, "--tag-columns")

@@ -8,11 +8,10 @@ import numpy as np
 from sixhop.base.comparisons import Comparison, folded, passing
 from sixhop.base.errors import InputError, did_you_mean
 from sixhop.query.rules import Rules
-from sixhop.store.info import LinkColumn, LinkKind
+from sixhop.store.info import ROWS, LinkColumn, LinkKind
 from sixhop.store.links.rows import NO_TEXT, Rows
 from sixhop.store.names.strings import SUGGESTIONS
 
-ROWS = "rows"  # As a strength, the number of a link's rows.
 MIN_SIMILARITY = 60  # RapidFuzz's ratio, out of 100.
 
 

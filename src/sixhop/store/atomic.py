@@ -41,6 +41,10 @@ def check_folder(path: Path) -> None:
         raise InputError(f"Cannot write {path}: its folder is read-only")
 
 
+def name_taken(path: Path) -> InputError:
+    return InputError(f"{path} exists. Choose another name, or give --force to replace it")
+
+
 def open_shared(path: Path) -> BinaryIO:
     """Open a file to read or map it, without keeping anyone from replacing it."""
     if sys.platform == "win32":

@@ -14,7 +14,7 @@ from typing import IO
 from sixhop.base import progress
 from sixhop.base.errors import GraphFileError, InputError, OutsideError
 from sixhop.store import catalog, checked, maps
-from sixhop.store.atomic import alone, check_folder, open_shared, replacing
+from sixhop.store.atomic import alone, check_folder, name_taken, open_shared, replacing
 from sixhop.store.container import CHUNK_BYTES, HEADER, is_container
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
@@ -148,7 +148,7 @@ def check_replaceable(
             f"{path} exists and is not a sixhop graph; choose another name or remove it"
         )
     if not overwrite:
-        raise InputError(f"{path} exists. Choose another name, or give --force to replace it")
+        raise name_taken(path)
     if force or not origin or not (old := _origin_of(path)):
         return
     if not origin.succeeds(old):

@@ -9,12 +9,11 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 from sixhop.base import progress
 from sixhop.base.budget import Meter, metered
 from sixhop.base.errors import BudgetError, InputError, OutsideError
-from sixhop.base.typedefs import FilePath
+from sixhop.base.typedefs import FilePath, Json
 from sixhop.edit.edits import Edits
 from sixhop.edit.update import Update
 from sixhop.mediawiki.network.api import MAX_TITLES, Api
@@ -165,7 +164,7 @@ class _Updater:
                 checked = min(checked, _moment(since))
             turn = _Turn(self._api, writer, file, reader, meter, now, self._saw)
             del file
-            turn.apply(plan, start, checked)
+            turn.apply(plan, start, checked, {})
             self._ages = {
                 change: age if self._is_due(change, age) else self._ages[change]
                 for change, age in ages.items()
@@ -198,7 +197,8 @@ class _Turn:
     counts: Counter[str] = field(default_factory=Counter)
     titles: set[str] = field(default_factory=set)
 
-    def apply(self, plan: "_Plan", start: datetime, checked: datetime, /, **at_end: Any) -> None:
+    def apply(self, plan: "_Plan", start: datetime, checked: datetime, at_end: Json) -> None:
+        """`at_end` has the fields of the origin that hold only once all the plan is saved."""
         for titles, reached, is_last in plan.steps(start, self.now):
             gc.collect()  # An earlier version is in a reference cycle, and so stays on disk.
             edits = Revision(self.api, self.file, self.reader, plan.afford).edits_for(titles)
@@ -238,7 +238,7 @@ class _Turn:
     def _read(self, titles: set[str], checked: datetime, checked_then: datetime) -> None:
         plan, now = _Plan(self.file, self.reader, self.meter, [0]), _iso(self.now)
         plan.add(Change(now, title, 0) for title in sorted(titles))
-        self.apply(plan, self.now, checked, checked=_iso(checked_then), listed=now)
+        self.apply(plan, self.now, checked, {"checked": _iso(checked_then), "listed": now})
 
 
 class _Plan:

@@ -20,7 +20,17 @@ from sixhop.base.threads import ordered_map
 from sixhop.tables.cells import one_chunk, restore
 from sixhop.tables.columns import Preview, Purpose
 from sixhop.tables.sample import Sample
-from sixhop.tables.text import ADDED_QUOTES, ATTRIBUTES, BLANKS, LINE_END, MARKED, RULE, Lines, Row
+from sixhop.tables.text import (
+    ADDED_QUOTES,
+    ATTRIBUTES,
+    BLANKS,
+    LINE_END,
+    MARKED,
+    RULE,
+    Lines,
+    Row,
+    count_lines,
+)
 
 Batch = tuple[pa.Array, ...]
 BATCH_ROWS = 1 << 16
@@ -109,8 +119,7 @@ def _misfit(row: Row, layout: Layout) -> InputError:
 
 
 def _count_lines(block: bytes) -> int:
-    line_end = "\n" if b"\n" in block else "\r"
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(line_end)))
+    return count_lines(block, mark="\n" if b"\n" in block else "\r")
 
 
 def _parse_regular(block: bytes, layout: Layout) -> Batch | None:

@@ -117,12 +117,9 @@ def _times(parts: pa.StructArray) -> np.ndarray:
         if name not in fields:
             return np.full(len(parts), default)
         encoded = fields[name].dictionary_encode()
-        values = [
-            float(text)
-            if text[:1].isdigit()
-            else (names or {}).get(text.lower(), 0 if text else default)
-            for text in encoded.dictionary.to_pylist()
-        ]
+        known = {"": default, **(names or {})}
+        texts = encoded.dictionary.to_pylist()
+        values = [float(t) if t[:1].isdigit() else known.get(t.lower(), 0) for t in texts]
         return np.array(values)[encoded.indices.to_numpy()]
 
     year, month, day = part("year"), part("month", 1, _MONTH_NUMBERS), part("day", 1)

@@ -55,13 +55,10 @@ def as_source(
         value = (value.dropna() if is_series else value).items()
     names, values = split_pairs(value)
     if any(isinstance(each, _SEVERAL) for each in values):
-        rows = [
-            (name, item)
-            for name, each in zip(names, values, strict=True)
-            for item in (
-                (each or [None] * (not are_names)) if isinstance(each, _SEVERAL) else [each]
-            )
-        ]
+        rows, if_empty = [], [] if are_names else [None]
+        for name, each in zip(names, values, strict=True):
+            items = (each or if_empty) if isinstance(each, _SEVERAL) else [each]
+            rows += [(name, item) for item in items]
         names, values = split_pairs(rows)
     if are_names:
         return unnamed(_column(names), name_column(_column(values), "second values"))

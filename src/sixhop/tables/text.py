@@ -9,6 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self, cast
 
+import numpy as np
+
 from sixhop.base import streams
 from sixhop.base.errors import InputError
 
@@ -81,6 +83,11 @@ def utf8_blocks(
         raise InputError(f"--encoding {encoding} is unknown. Try cp1252 or utf-16") from None
     except UnicodeError as error:
         raise InputError(f"{path} is not {encoding}. Name its encoding with --encoding") from error
+
+
+def count_lines(text: bytes, start: int = 0, end: int | None = None, mark: str = "\n") -> int:
+    """`bytes.count` takes several times as long."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[start:end] == ord(mark)))
 
 
 def _trimmed(cells: list[str], text: str) -> list[str]:

@@ -40,7 +40,8 @@ def links_of(network: Network) -> Links:
     titles = {column: _present(network, each) for column, each in network.columns.items()}
     # As for a node table, the first of --label-columns may be the id.
     chosen = [str(each) for each in options.label_columns]
-    chosen = chosen[len(chosen) > 1 and chosen[0].casefold() == "id" :]
+    if len(chosen) > 1 and chosen[0].casefold() == "id":
+        del chosen[0]
     names = _names(network, ids, titles[LABEL])
     titles[LABEL] = [*_asked(network, chosen, "--label-columns"), *titles[LABEL]]
     titles[TAGS] += _asked(network, options.tag_columns, "--tag-columns")
@@ -117,9 +118,9 @@ def _tags(network: Network, titles: Sequence[str]) -> tuple[np.ndarray, pa.Array
     """An attribute may be repeated, or hold a list."""
     parts = [_texts(network, [])]
     for title in titles:
-        found = network.node_values[title] + [_texts(network, [title])] * (
-            title in network.nodes.defaults
-        )
+        found = [*network.node_values[title]]
+        if title in network.nodes.defaults:
+            found.append(_texts(network, [title]))
         parts += starmap(_listed, found) if network.nodes.kinds.get(title) == LIST else found
     rows, tags = split_tags(pa.concat_arrays([values for _, values in parts]))
     return np.concatenate([entries for entries, _ in parts])[rows], tags

@@ -8,10 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.importers.formats.network import ONE_WAY, Cells, Network, directions
-from sixhop.importers.formats.text import Text, count_lines, pieces, unescaped
+from sixhop.importers.formats.text import Text, pieces, unescaped
 from sixhop.kernels.formats import gml as kernels
 from sixhop.kernels.formats.gml import DIRECTED, EDGE, ID, LABEL, NODE, OTHER, SOURCE, TARGET, Pairs
 from sixhop.kernels.parse.cursor import word
+from sixhop.tables.text import count_lines
 
 MAX_VALUE = 16 << 20
 MAX_NODE_BYTES = 64 << 20

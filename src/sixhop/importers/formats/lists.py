@@ -35,7 +35,9 @@ def read_sif(network: Network) -> None:
 def read_tgf(network: Network) -> None:
     """Nodes, a line with `#`, and links. What follows the ids in a line is a label."""
     network.labels_are_names, are_links = True, False
-    for _, line in network.text.lines() if network.begin() else ():
+    if not network.begin():
+        return
+    for _, line in network.text.lines():
         if line.strip() == "#":
             are_links = True
         elif are_links:

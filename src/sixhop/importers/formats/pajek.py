@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sixhop.importers.formats.network import MUTUAL, ONE_WAY, Cells, Network, strings
-from sixhop.importers.formats.text import count_lines, pieces, unescaped
+from sixhop.importers.formats.text import pieces, unescaped
 from sixhop.importers.links import TYPE
 from sixhop.kernels.formats.pajek import split_words
 from sixhop.kernels.parse.cursor import word
 from sixhop.store.names.interner import MAX_NAMES
 from sixhop.tables.cells import NUMBER
+from sixhop.tables.text import count_lines
 
 _ENTITY = r"&#\d+;"
 _NUMBER = f"^(?:{NUMBER.pattern})$"

@@ -12,12 +12,7 @@ import pyarrow.compute as pc
 
 from sixhop.base import streams
 from sixhop.base.errors import InputError
-from sixhop.tables.text import Lines, utf8_blocks
-
-
-def count_lines(text: bytes, start: int = 0, end: int | None = None) -> int:
-    """`bytes.count` takes several times as long."""
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8)[start:end] == ord("\n")))
+from sixhop.tables.text import Lines, count_lines, utf8_blocks
 
 
 def pieces(text: bytes, bounds: np.ndarray) -> pa.Array:

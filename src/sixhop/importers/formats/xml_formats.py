@@ -69,7 +69,8 @@ def _declare_keys(network: Network, tree: Tree) -> None:
         for column in (DESCRIPTION, TAGS, DISAMBIGUATION):
             network.fill(column, column.name)
         first, second = map(defaults.get, SIDE_KEYS)
-        network.sides = (first, second) if first and second and first != second else network.sides
+        if first and second and first != second:
+            network.sides = first, second
     if about == [OURS_WITH_ROWS]:
         kinds = tree.children(keys, "desc")
         titles = tree.get(tree.parents[kinds], "attr.name").to_pylist()
@@ -106,7 +107,8 @@ def _add_gexf(network: Network, tree: Tree) -> None:
         declared = tree.children(lists[own], "attribute")
         for key, title, kind, default in _declarations(tree, declared, "id", "title", "type"):
             attributes.declare(key, title, default)
-            attributes.kinds |= {title or key: LIST} if kind.startswith("list") else {}
+            if kind.startswith("list"):
+                attributes.kinds[title or key] = LIST
     nodes, edges = tree.children(chosen, "node"), tree.new(tree.children(chosen, "edge"))
     cells = _gexf_cells(tree, nodes, ("label",))
     network.add_nodes(tree.get(nodes, "id"), cells, len(nodes) - len(tree.new(nodes)))

@@ -11,10 +11,11 @@ import pyarrow as pa
 
 from sixhop.base import streams
 from sixhop.base.threads import ordered_map
-from sixhop.importers.formats.text import Text, count_lines
+from sixhop.importers.formats.text import Text
 from sixhop.kernels.formats import xml as kernels
 from sixhop.kernels.formats.xml import MAX_DEPTH, NO_PARENT, Elements, Fields
 from sixhop.kernels.parse.cursor import word
+from sixhop.tables.text import count_lines
 
 MAX_ELEMENT_BYTES = 64 << 20
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")
@@ -122,9 +123,9 @@ def _split(xml: bytes) -> tuple[int, int, Elements, Fields]:
 
 
 def _first(elements: Elements, count: int, fields: Fields, filled: int) -> tuple[Elements, Fields]:
-    return Elements(*(each[:count] for each in elements)), Fields(
-        fields.keys[:filled], fields.owners[:filled], fields.offsets[: filled + 1], fields.text
-    )
+    keys, owners, offsets = fields.keys[:filled], fields.owners[:filled], fields.offsets
+    fields = Fields(keys, owners, offsets[: filled + 1], fields.text)
+    return Elements(*(each[:count] for each in elements)), fields
 
 
 @cache

@@ -1,6 +1,6 @@
 """Write the rows behind links, in memory that does not grow with their number."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
@@ -141,7 +141,7 @@ class RowWriter:
         blocks: Iterable[np.ndarray],
         lengths: np.ndarray,
         width: int,
-        advance: Callable[[int], object],
+        advance: progress.Advance = lambda _rows: None,
     ) -> Iterator[np.ndarray]:
         """Yield the rows in the order of their keys. Each node has at most so many `lengths`."""
         size = max(BUCKET_CELLS // width, int(lengths.sum()) // MAX_BUCKETS, 1)
@@ -179,7 +179,7 @@ class RowWriter:
     ) -> Iterator[np.ndarray]:
         """Sort by a key that both directions share, so that a row meets its mirror."""
         keyed = (np.vstack((mutual_keys(block[0]), block)) for block in blocks)
-        buckets = self._sorted(keyed, lengths, len(self._cells) + 2, int)
+        buckets = self._sorted(keyed, lengths, len(self._cells) + 2)
         return ordered_map(lambda bucket: without_mirrors(bucket[1:]), buckets)
 
 
