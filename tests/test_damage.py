@@ -86,6 +86,21 @@ def test_an_answer_is_withheld_if_the_damage_comes_during_its_search(
     assert_refused(api.get("path", params=ENDS))
 
 
+def test_a_passing_failure_of_the_system_loses_no_graph(path, monkeypatch):
+    def fail(*_, **__):
+        raise OSError("Too many open files")
+
+    opened, said = Graph.open(path), []
+    monkeypatch.setattr("sixhop.base.progress.say", said.append)
+    monkeypatch.setattr("sixhop.web.shelf.warm_suggestions", fail)
+    with monkeypatch.context() as patch:
+        patch.setattr("sixhop.web.shelf.GraphFile.open", fail)
+        watching = Shelf(lambda: [path]).refresh().refresh()
+        assert (watching.served, said) == ({}, ["Skipped a graph: Too many open files"])
+        assert Shelf.of(opened).get("g").file is opened
+    assert [*watching.refresh().served] == ["g"]
+
+
 def test_what_leaves_the_bytes_alone_is_no_damage(api, path):
     for harmless in (path.touch, lambda: path.chmod(0o400), path.unlink):
         harmless()

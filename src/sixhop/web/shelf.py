@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Annotated, Self, cast
@@ -95,6 +96,7 @@ class Shelf:
     def __init__(self, contents: Callable[[], Sequence[Path | Served]]) -> None:
         self._contents = contents
         self._stamps: dict[Path, tuple[int, ...]] = {}
+        self._unread: set[Path] = set()  # The system failed on these, and may not do so again.
         self._replaced = False
         self.served: dict[str, Served] = {}
 
@@ -102,12 +104,14 @@ class Shelf:
     def of(cls, searchable: Searchable, *more: Searchable) -> Self:
         """Offer graphs, wikis or other sources. A graph's file is watched."""
         contents: dict[str, Path | Served] = {}
+        shelf = cls(lambda: [*contents.values()])
         for each in (searchable, *more):
             path = each.numbered.path if isinstance(each, Graph) else None
             if (name := _name(path) if path else each.origin.name) in contents:
                 raise InputError(f"Two graphs would be served as {name!r}. Rename or leave out one")
-            contents[name] = path or Served(name, each)
-        return cls(lambda: [*contents.values()]).refresh()
+            shelf.served[name] = Served(name, each)  # It stays if its file cannot be opened again.
+            contents[name] = path or shelf.served[name]
+        return shelf.refresh()
 
     @classmethod
     def installed(cls) -> Self:
@@ -142,19 +146,25 @@ class Shelf:
         return self
 
     def _latest(self, path: Path) -> Served | None:
-        name = _name(path)
+        name, is_new = _name(path), path not in self._unread
         try:
             status = path.stat()
             stamp = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
-            if self._stamps.get(path) != stamp:
+            if (is_new := self._stamps.get(path) != stamp) or path in self._unread:
                 self._stamps[path] = stamp
-                warm_suggestions(graph := Graph(GraphFile.open(path, watch=True)))
+                self._unread.discard(path)
+                graph = Graph(GraphFile.open(path, watch=True))
+                with suppress(OSError):  # Such as a full disk under the cache of kernels.
+                    warm_suggestions(graph)
                 self._replaced |= name in self.served
                 return Served(name, graph)
         except FileNotFoundError:
-            pass
+            self._stamps.pop(path, None)
         except (SixhopError, OSError) as error:
-            progress.say(f"Skipped a graph: {error}")
+            if isinstance(error, OSError):
+                self._unread.add(path)
+            if is_new:
+                progress.say(f"Skipped a graph: {error}")
         return self.served.get(name)
 
 
