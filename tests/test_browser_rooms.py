@@ -100,7 +100,8 @@ def test_a_class_and_the_controls_fit_the_big_screen(page, room):
     assert points["x"] + points["width"] <= cross["x"]
 
     page.get_by_role("button", name="Next round").click()
-    page.get_by_role("button", name="Call it off").click()
+    with page.expect_request(re.compile(r"/round\?round=2&call_off=true")):
+        page.get_by_role("button", name="Call it off").click()
     expect(page.locator("h1")).to_have_text(f"{names[0]} wins the round")
     expect(page.locator("#start")).to_have_text("Start round 2")
     expect(page.locator(".kept")).to_have_text(re.compile(r"Kept until \d+ \w+ \d{4}"))

@@ -21,6 +21,13 @@ SAMPLE = Graph.open("sample")
 MARKUP = '</script><img src=x onerror="document.title=1">'
 SHOWN = "viewer.map.names.filter((_, node) => viewer.scene.isShown(node))"
 NEXT_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+DASHED_HOPS = """() => {
+  const { overlay, state } = viewer, dashed = [];
+  overlay.arrow = () => dashed.push(overlay.pen.getLineDash().length > 0);
+  overlay.drawRoute(state);
+  delete overlay.arrow;
+  return dashed;
+}"""
 
 expect.set_options(timeout=30_000)
 
@@ -244,6 +251,30 @@ def test_chains_on_a_part_are_whole(served, visit_file, visit, server):
     choose(tab, chain[0])
     tab.click("#show-chain")
     assert stops(tab) == chain
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_namesakes_off_the_map_are_told_apart_and_the_line_is_dashed_there(
+    served, home, visit, server, tmp_path
+):
+    leaves = "".join(f"{leaf}{hub},{hub}\n" for hub in "abc" for leaf in "wxyz")
+    (links := tmp_path / "links.csv").write_text(f"source,target\nr,a\na,b\nb,m\nm,c\n{leaves}")
+    (labels := tmp_path / "labels.csv").write_text("id,name\nr,Ann\na,Ann\nb,Bob\nm,Cy\nc,Cy\n")
+    Graph.from_files(links, labels=labels, directed=True).save(file := home / "graphs/twins.hop")
+    drawn = open_map(Graph.open(file), limit=3)
+    (html := tmp_path / "map.html").write_text(offline_page(drawn, root="r"), "utf-8")
+    deadline = time.monotonic() + 30
+    while served and httpx2.get(f"{server}/api/info?graph=twins").is_error:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    tab = visit(f"{server}/map?graph=twins&limit=3&root=r" if served else html.as_uri())
+    expect(tab.locator("#root")).to_have_text("Ann [r]")
+    choose(tab, "c")
+    assert stops(tab) == ["Ann [r]", "Ann [a]", "Bob", "Cy [m]", "Cy [c]"]
+    tab.evaluate(NEXT_FRAMES)
+    assert tab.evaluate(DASHED_HOPS) == [False, True]
+    tab.click("#root")
+    expect(tab.locator("#title")).to_have_text("Ann [r]")
 
 
 def test_a_click_on_a_name_opens_what_is_named(visit_file):

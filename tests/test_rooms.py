@@ -333,6 +333,20 @@ def test_a_late_request_calls_off_or_ends_only_the_round_that_was_meant(party):
     assert (latest["number"], latest["outcome"], latest["void"]) == (2, None, None)
 
 
+def test_namesakes_are_told_apart_on_the_big_screen_and_in_the_routes(party, tmp_path):
+    (links := tmp_path / "links.csv").write_text("source,target\nstart,near\nnear,goal\n")
+    (labels := tmp_path / "labels.csv").write_text("id,name\nstart,Ann\nnear,Cy\ngoal,Cy\n")
+    party.graph.unlink()
+    Graph.from_files(links, labels=labels, directed=True).save(party.graph)
+    party.restart()
+    party.start()
+    party.move("ann", "near")
+    assert party.progress("page", "host") == {"ann": "Cy [near]", "bob": "Ann"}
+    assert party.progress("page") == {"ann": None, "bob": None}
+    party.ask("DELETE", "/round", "host")
+    assert cells(party.download("routes"), "pages")[0] == ("Ann [start] → Cy [near]",)
+
+
 def test_an_idle_room_leaves_the_memory_by_itself(party):
     rooms, deadline = party.app.state.rooms, time.monotonic() + 30
     party.now += MAX_IDLE_SECONDS

@@ -10,6 +10,7 @@ from sixhop.atlas.maps import DISTRICTS_PER_REGION, Map
 from sixhop.base.errors import InputError
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Json, Name
+from sixhop.query.lookups import Namesakes, shown_names
 from sixhop.sources.graph import Graph
 
 MAX_OFFLINE_CARDS, MAX_OFFLINE_LINKS = 50_000, 5_000_000
@@ -44,7 +45,9 @@ def points_bundle(drawn: Map, layout: str, root: Name | None, *, offline: bool) 
     if offline:
         about["cards"] = cards.cards(graph, np.arange(min(len(drawn), MAX_OFFLINE_CARDS)))
         about["philosophy"] = levels.philosophy_node(graph)
-        about["beyond"] = _beyond(drawn, about["root"])
+        about["beyond"] = beyond = _beyond(drawn, about["root"])
+        labelled = [name for name, label, *_ in beyond.values() if label]
+        about["namesakesBeyond"] = Namesakes.of(graph, labelled).namesakes
         arrays |= _links(drawn)
         if graph.info.has_first_links:
             arrays["firstLinks"] = _first_links(graph)[: len(drawn)]
@@ -82,11 +85,12 @@ def version(graph: Graph) -> str:
 
 def _levels(graph: Graph, size: int, root: Name | None) -> tuple[Json, Arrays]:
     tree = levels.tree(graph, size, root)
+    name = graph.numbered.names.strings[tree.root]
     about = {
         "version": version(graph),
         "root": tree.root,
-        "rootName": graph.numbered.names.strings[tree.root],
-        "rootLabel": graph.numbered.names.label(tree.root),
+        "rootName": name,
+        "rootLabel": shown_names(graph, graph.numbered.names.labels([name])).get(name),
     }
     capped = np.where(tree.levels < 0, UNREACHED, tree.levels.clip(max=LAST_LEVEL))
     return about, {"levels": capped.astype(np.uint8), "parents": tree.parents}
@@ -137,7 +141,11 @@ def _titles(drawn: Map) -> Arrays:
         names[nodes[alias]] += BEFORE_ALIAS + index.strings[len(drawn.graph) + alias]
     arrays = {"names": _lines(names)}
     if index.label_strings:
-        arrays["labels"] = _lines(index.label_strings.as_arrow(len(drawn)).to_pylist())
+        labels = index.label_strings.as_arrow(len(drawn.graph))
+        arrays["labels"] = _lines(labels[: len(drawn)].to_pylist())
+        # The other node with a label may be off the map.
+        codes = labels.dictionary_encode().indices.to_numpy()
+        arrays["isShared"] = (np.bincount(codes)[codes[: len(drawn)]] > 1).astype(np.uint8)
     return arrays
 
 

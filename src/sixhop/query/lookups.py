@@ -1,6 +1,6 @@
 """What a form is told: the names and tags that start so, what a name means, and link columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
@@ -77,6 +77,15 @@ class Namesakes(Result):
             labels = {node: label for node in known if (label := backend.label(node))}
             meant = zip(labels, backend.look_up([*labels.values()]).tolist(), strict=True)
             return cls([str(backend.name(node)) for node, other in meant if other != node])
+
+
+def shown_names(graph: Searchable, labels: Mapping[Name, str]) -> dict[str, str]:
+    """Return these nodes' labels as the page shows them, with the name beside any namesake's."""
+    shared = {*Namesakes.of(graph, [*labels]).namesakes} if labels else ()
+    return {
+        str(name): f"{label} [{name}]" if str(name) in shared else label
+        for name, label in labels.items()
+    }
 
 
 @dataclass(frozen=True)

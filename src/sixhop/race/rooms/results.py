@@ -89,12 +89,12 @@ def _round_cells(scored: Round, outcome: RoundOutcome) -> Json:
 
 
 def _run_cells(scored: Round, outcome: RoundOutcome, run: Attempt) -> Json:
-    source = scored.card.source
+    source, labels = scored.card.source, outcome.labels
     visited = [source, *(stop.page for stop in run.stops)]
     return vars(run) | {
         "seconds": round(run.seconds, 3),
         "path": [source, *(BACK_MARK if s.verdict == WENT_BACK else s.page for s in run.stops)],
-        "pages": " → ".join(outcome.labels.get(page, page) for page in visited),
+        "pages": " → ".join(f"{labels[p]} [{p}]" if p in labels else p for p in visited),
     }
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from sixhop.query.lookups import shown_names
 from sixhop.race.play.game import Game
 from sixhop.race.play.moves import FINISHED
 from sixhop.race.rooms.room import Room
@@ -58,8 +59,11 @@ class RoomView:
 def view(room: Room, for_host: bool) -> RoomView:
     record, progress, distance = room.record, {}, None
     if heat := room.heat:
+        pages = [game.page for game in heat.games.values()] if for_host else []
+        shown = shown_names(heat.graph, heat.graph.numbered.names.labels(pages))
         for player, game in heat.games.items():
-            progress[player] = _progress(game, heat.round.card.terms, for_host)
+            page = shown.get(str(game.page), str(game.page)) if for_host else None
+            progress[player] = _progress(game, heat.round.card.terms, page)
         if for_host and heat.games:
             distance = next(iter(heat.games.values())).distance
     return RoomView(
@@ -77,11 +81,9 @@ def view(room: Room, for_host: bool) -> RoomView:
     )
 
 
-def _progress(game: Game, terms: RoundTerms, for_host: bool) -> Progress:
+def _progress(game: Game, terms: RoundTerms, page: str | None) -> Progress:
+    """Only the host's view is given a `page`."""
     status = FINISHED if game.won else game.status  # "perfect" would tell the distance.
     seconds = game.seconds if game.done else None
     known = Progress(status, game.clicks, game.hints, *terms.added_by(game.hints), seconds)
-    if not for_host:
-        return known
-    page = game.labels([game.page]).get(game.page, str(game.page))
-    return replace(known, page=page, left=game.left)
+    return known if page is None else replace(known, page=page, left=game.left)

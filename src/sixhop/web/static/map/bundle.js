@@ -22,12 +22,9 @@ export function unpack(buffer) {
   return bundle;
 }
 
-// A label that several dots share has the name beside it, as in the command.
-function titlesOf(names, labels) {
-  const isShared = new Map();
-  for (const label of labels) isShared.set(label, isShared.has(label));
-  return labels.map((label, node) => (label && isShared.get(label) ? `${label} [${names[node]}]` : label || names[node]));
-}
+// A label that several nodes share has the name beside it, as in the command.
+const titlesOf = (names, labels, isShared) =>
+  labels.map((label, node) => (label && isShared[node] ? `${label} [${names[node]}]` : label || names[node]));
 
 export function decoded(bundle) {
   const lines = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes).split("\n");
@@ -39,7 +36,7 @@ export function decoded(bundle) {
     return name;
   });
   const labels = bundle.labels && lines(bundle.labels);
-  const titles = labels ? titlesOf(names, labels) : names;
+  const titles = labels ? titlesOf(names, labels, bundle.isShared) : names;
   const layouts = {};
   for (const [name, reach] of Object.entries(bundle.reach)) {
     layouts[name] = new Float32Array(bundle[name]).map((step) => ((2 * step) / GRID - 1) * reach);

@@ -2,8 +2,8 @@
 // A source has the `map`, its `finder`, and `resolved`, `tree`, `card`, `route`, `chain` and `path`.
 
 import { respell } from "../js/address.js";
-import { ask, fetchReply, problem } from "../js/api.js";
-import { learnLabels } from "../js/labels.js";
+import { ask, fetchReply, learnNodes, problem } from "../js/api.js";
+import { learnLabels, learnNamesakes, shownName } from "../js/labels.js";
 import { resolved } from "../js/nodes.js";
 import { decoded, unpack } from "./bundle.js";
 import { answeredRoute, firstLinkChain, followFirstLinks, givenPath, routeInTree, treeFrom } from "./routes.js";
@@ -22,7 +22,7 @@ class Source {
   cardOf(name, label, [opening, picture, tags] = []) {
     learnLabels({ [name]: label });
     const node = this.map.nodeOf(name);
-    return { node, name, title: this.map.titles[node] ?? (label || name), opening, picture, tags };
+    return { node, name, title: this.map.titles[node] ?? shownName(name), opening, picture, tags };
   }
 }
 
@@ -34,6 +34,7 @@ class FileSource extends Source {
     const beyond = Object.entries(bundle.beyond);
     this.beyond = new Map(beyond.map(([node, [name]]) => [name, Number(node)]));
     learnLabels(Object.fromEntries(beyond.map(([, [name, label]]) => [name, label])));
+    learnNamesakes([...this.beyond.keys()], () => bundle.namesakesBeyond);
   }
 
   numberOf(name) {
@@ -97,6 +98,7 @@ class ServerSource extends Source {
 
   async card(name, signal) {
     const { label, card } = this.current(await ask("map/card", { name }, signal));
+    await learnNodes({ [name]: label });
     return this.cardOf(name, label, card);
   }
 
