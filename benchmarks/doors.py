@@ -1,69 +1,32 @@
 """Commands, Python calls and endpoints in turn, on one graph, to find what is out of line."""
 
-import csv
 import itertools
 import secrets
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 import httpx2
 import numpy as np
 
 import sixhop
+from benchmarks.doors_rows import time_rows
 from benchmarks.measure import SIXHOP, proc_field, report, run, seconds
 from benchmarks.serve import server
+from benchmarks.subject import EDITS, WELL_KNOWN, Question, Subject, write_pairs
 from sixhop import Graph, Rules
-from sixhop.store import catalog
 
-WELL_KNOWN, BATCH_PAIRS, EDITS, REPEATS = 10_000, 10_000, 100, 21
-KINDS = ["lists", "dates"]
-
-
-class Question(NamedTuple):
-    """Two well-known pages that a path joins, and a third to ban or misspell."""
-
-    source: str
-    target: str
-    other: str
-
-    @property
-    def typo(self) -> str:
-        return f"{self.other[:2]}q{self.other[2:]}"
-
-
-class Subject:
-    def __init__(self, name: str, seed: int) -> None:
-        self.path, self.random = catalog.locate(name), np.random.default_rng(seed)
-        self.graph = Graph.open(self.path)
-        self.lacks = self.graph.lacks
-        self.tag = None if "tags" in self.lacks else next(iter(self.graph.complete_tags()))
-        self.kinds = [kind for kind in KINDS if kind not in self.lacks]
-        self.pairs = [self.names(2, len(self.graph)) for _ in range(BATCH_PAIRS)]
-
-    def names(self, count: int, among: int) -> list[str]:
-        nodes = self.random.choice(min(among, len(self.graph)), count, replace=False)
-        return [self.graph.numbered.names.strings[node] for node in nodes]
-
-    def questions(self) -> Iterator[Question]:
-        drawn = (Question(*self.names(3, WELL_KNOWN)) for _ in itertools.count())
-        return (ask for ask in drawn if self.graph.distance(ask.source, ask.target))
-
-    def can(self, job: str) -> bool:
-        """A job whose last word is a feature needs that feature."""
-        return job.rpartition(" ")[2].lstrip("-") not in self.lacks
+REPEATS = 21
 
 
 def commands(subject: Subject, folder: Path, slow: bool) -> None:
     ask = next(subject.questions())
     ends = "--", ask.source, ask.target
-    with (pairs := folder / "pairs.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("source", "target"), *subject.pairs])
-    with (edits := folder / "edits.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("source", "target"), *subject.pairs[:EDITS]])
+    pairs = write_pairs(folder / "pairs.csv", subject.pairs)
+    edits = write_pairs(folder / "edits.csv", subject.pairs[:EDITS])
     tasks, updated = folder / "tasks.csv", folder / "updated.hop"
     jobs = {
         "info": ["info"],
@@ -139,6 +102,7 @@ def calls(subject: Subject) -> None:
             "links_to": lambda ask: graph.links_to(ask.target),
             "within 2": lambda ask: [*graph.within(ask.source, 2)],
             "common": lambda ask: graph.common(*ask[:2]),
+            "article, as for why": lambda ask: graph.article(ask.source).links,
             "details": lambda ask: graph.details(ask.source),
             "suggest": lambda ask: graph.suggest(ask.other[:3]),
             "path with a new rule on tags": lambda ask: graph.path(
@@ -216,13 +180,22 @@ def _time_each(subject: Subject, jobs: dict[str, Callable[[Question], object]]) 
 @click.argument("graph")
 @click.option("--seed", default=0, help="Another seed asks about other pages.")
 @click.option("--slow/--quick", default=True, help="Whether to export, shard, map and measure it.")
-def doors(graph: str, seed: int, slow: bool) -> None:
+@click.option(
+    "--rows",
+    "only_rows",
+    is_flag=True,
+    help="Time only link columns, questions beyond a pair and pictures.",
+)
+@click.option("--match", default="", help="Of those, time only the jobs with this pattern.")
+def doors(graph: str, seed: int, slow: bool, only_rows: bool, match: str) -> None:
     """Time the commands, Python calls and endpoints that GRAPH has the data for.
 
     The map is drawn afresh, and takes the place of any that is stored beside GRAPH.
     """
     subject = Subject(graph, seed)
     with tempfile.TemporaryDirectory() as folder:
-        commands(subject, Path(folder), slow)
-    calls(subject)
-    endpoints(subject, slow)
+        if not only_rows:
+            commands(subject, Path(folder), slow)
+            calls(subject)
+            endpoints(subject, slow)
+        time_rows(subject, Path(folder), slow, match)

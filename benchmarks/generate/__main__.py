@@ -7,7 +7,9 @@ from pathlib import Path
 import click
 
 from .edges import write_edges
+from .rows import SHAPES, write_rows
 from .sql import write_sql
+from .text import write_with_text
 from .xml import write_xml
 
 # A smaller wiki has too few articles for English Wikipedia's links per article.
@@ -55,6 +57,27 @@ def sql(scale: float, seed: int, output: Path) -> None:
 def xml(articles: int, seed: int, output: Path) -> None:
     """Write a multistream .xml.bz2 dump, and print the counts that an import must find."""
     click.echo(json.dumps(write_xml(output, articles, seed)))
+
+
+@main.command()
+@click.argument("graph", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@seed_option
+@output_option
+def text(graph: Path, seed: int, output: Path) -> None:
+    """Write a copy of the file GRAPH, with a text for each node that holds its links."""
+    if output.exists():
+        raise click.UsageError(f"{output} exists")
+    click.echo(f"{write_with_text(graph, output, seed):,} bytes of text before compression")
+
+
+@main.command()
+@click.option("--shape", type=click.Choice([*SHAPES]), default="wiki", show_default=True)
+@click.option("--rows", "count", type=click.IntRange(50_000), default=600_000, show_default=True)
+@seed_option
+@output_option
+def rows(shape: str, count: int, seed: int, output: Path) -> None:
+    """Write a graph file that keeps rows, with a tag on one node in a thousand."""
+    write_rows(output, shape, count, seed)
 
 
 if __name__ == "__main__":
