@@ -26,6 +26,7 @@ from sixhop.store.names.index import Names
 
 REMEMBERED_BYTES = 2 << 30  # The lists last used stay even if they are larger.
 REMEMBERED_LISTS = 64
+MAX_COST = 1e290  # Any path of such links still has a total that a float can hold.
 Result = TypeVar("Result")
 Block = Callable[[int], Keyed]  # Gives the sorted rows of a block of nodes, by its number.
 
@@ -57,8 +58,8 @@ class RuledLinks:
 
     def measured(self, links: LinkSet, rules: Rules, rows: RowRules) -> Costs:
         def make() -> Costs:
-            if not rows.by_strength:
-                _refuse_negative(rows, self._names)
+            if rows.measure and rows.measure.name:
+                _refuse_unusable(rows, self._names)
             return _Maker(links, rows, rules.any_direction).costs(rows)
 
         return self._remembered(rules, make)
@@ -179,18 +180,31 @@ class _Maker:
         return lists, sum(self._each(fill))
 
 
-def _refuse_negative(rules: RowRules, names: Names) -> None:
-    every, stored = slice(None), rules.rows
-    if not (negative := rules.values(every) < 0).any():
+def _refuse_unusable(rules: RowRules, names: Names) -> None:
+    """Refuse negative costs, and those so large that a path's total could overflow."""
+    values, name = rules.values(slice(None)), rules.measure and rules.measure.name
+
+    def refuse(is_faulty: np.ndarray, fault: str, way_out: str) -> None:
+        if not is_faulty.any():
+            return
+        for row in np.flatnonzero(is_faulty & rules.passes(slice(None)))[:1].tolist():
+            source = int(np.searchsorted(rules.rows.starts, row, "right")) - 1
+            raise InputError(
+                f"{fault}, and the row from {names.name(source)!r} to"
+                f" {names.name(int(rules.rows.targets[row]))!r} has {name} {values[row]:g}."
+                f" Leave such rows out with --only-links '{name}{way_out}'"
+            )
+
+    if not rules.by_strength:
+        refuse(values < 0, "A cost cannot be negative", ">=0")
+    if values.dtype != np.float64:  # Only these can be so extreme.
         return
-    for row in np.flatnonzero(negative & rules.passes(every))[:1].tolist():
-        source = int(np.searchsorted(stored.starts, row, "right")) - 1
-        name = rules.measure and rules.measure.name
-        raise InputError(
-            f"A cost cannot be negative, and the row from {names.name(source)!r} to"
-            f" {names.name(int(stored.targets[row]))!r} has {name} {rules.values(every)[row]:g}."
-            f" Leave such rows out with --only-links '{name}>=0'"
-        )
+    if rules.by_strength:
+        least = 1 / MAX_COST
+        fault = f"A strength above 0 must be at least {least:g}"
+        refuse((values > 0) & (values < least), fault, f">{least:g}")
+    else:
+        refuse(values > MAX_COST, f"A cost can be at most {MAX_COST:g}", f"<{MAX_COST:g}")
 
 
 def _grouped(rows: Keyed, turn: bool, group_of: np.ndarray, count: int) -> tuple[Keyed, np.ndarray]:
