@@ -133,6 +133,9 @@ def test_an_undirected_graph_has_no_arrows():
     answer = Graph.from_edges(["a", "c"], ["b", "b"], directed=False).answer("a", "c")
     assert {*Picture(answer.to_svg()).links()} == {frozenset("ab"), frozenset("bc")}
     assert not answer.to_networkx().is_directed()
+    rows = [("a", "b", "owns"), ("c", "b", "runs")]  # These are shown with arrows.
+    typed = Graph.from_edges(rows, directed=False, link_columns=["role"]).answer("a", "c")
+    assert nx.shortest_path(typed.to_networkx(), "a", "c") == typed.paths[0]
 
 
 def test_nothing_overlaps():

@@ -67,13 +67,14 @@ class Linked(Result):
         return draw(diagrams_of(self.sketch(), max(whole_number(width, "width"), 1)), pixels)
 
     def to_networkx(self) -> "networkx.Graph":
-        """Return the links as a DiGraph, or as a Graph if all of them run both ways.
+        """Return the links as a DiGraph, or as a Graph if all of them may be followed both ways.
 
         The columns of the links are attributes of the edges. Labels are the node attribute `label`.
         """
         networkx, sketch = extras.require("networkx", "formats", "to_networkx"), self.sketch()
         columns = sketch.columns()
-        graph = networkx.Graph() if all(columns.get("both_ways", [False])) else networkx.DiGraph()
+        is_mutual = self._is_undirected or all(columns.get("both_ways", [False]))
+        graph = networkx.Graph() if is_mutual else networkx.DiGraph()
         graph.add_nodes_from(sketch.names())
         networkx.set_node_attributes(graph, dict(sketch.labels), "label")
         for values in zip(*columns.values(), strict=True):
