@@ -64,7 +64,8 @@ _REASONS = {
     Feature.HUBS: _needs_a_file("finding the biggest hubs") + ", or ban them by name",
     Feature.TAGS: (
         "has no tags. A graph file has them if made by `sixhop get`, or imported from a"
-        " categorylinks table, XML or HTML, or with --labels and --tag-columns"
+        " categorylinks table, XML or HTML, or with --labels and --tag-columns."
+        " `sixhop update` adds them with --tags"
     ),
     Feature.LINK_COLUMNS: (
         "keeps no values on its links. A graph file has them if imported with --link-columns,"
