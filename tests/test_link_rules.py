@@ -288,7 +288,7 @@ def test_a_link_against_its_direction_has_the_sentence_of_the_other_page():
 @pytest.mark.parametrize(("measure", "extreme"), [("cost", 1e308), ("strength", 1e-308)])
 def test_costs_whose_total_would_overflow_are_refused(measure, extreme):
     graph = Graph.from_edges([(1, 2, extreme), (2, 3, extreme), (3, 4, 2)], link_columns=["w"])
-    with pytest.raises(InputError, match="the row from (1 to 2|2 to 3)") as refusal:
+    with pytest.raises(InputError, match=r"the row from (1 to 2|2 to 3)") as refusal:
         graph.path(1, 3, rules=Rules(**{measure: "w"}))
     advised = Rules(**{measure: "w"}, only_links=str(refusal.value).split("'")[-2])
     assert graph.path(3, 4, rules=advised) == [3, 4]
