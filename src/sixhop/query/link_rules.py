@@ -10,7 +10,7 @@ from sixhop.base.errors import InputError, did_you_mean
 from sixhop.query.rules import Rules
 from sixhop.store.info import ROWS, LinkColumn, LinkKind
 from sixhop.store.links.rows import NO_TEXT, Rows
-from sixhop.store.names.strings import SUGGESTIONS
+from sixhop.store.names.strings import SUGGESTIONS, Strings
 
 MIN_SIMILARITY = 60  # RapidFuzz's ratio, out of 100.
 
@@ -25,7 +25,7 @@ class RowRules:
             self._by_column[self._column(comparison.column).name].append(comparison)
         self._skips_mirrors = rules.any_direction and rows.has_mirrors  # They would count twice.
         self._passing_codes = {
-            name: _passing_codes(self._by_column[name], rows.texts(name))
+            name: _passing_codes(self._by_column[name], rows.strings(name))
             for name, kind in rows.columns
             if kind == LinkKind.TEXT and name in self._by_column
         }
@@ -75,15 +75,26 @@ class RowRules:
         )
 
 
-def _passing_codes(comparisons: Sequence[Comparison], texts: Sequence[str]) -> np.ndarray:
-    """Tell for each text, and lastly for a missing one, whether it passes."""
-    passed = passing(comparisons, np.append(np.arange(len(texts)), NO_TEXT), texts)
-    known = set(map(folded, texts))
+def _passing_codes(comparisons: Sequence[Comparison], strings: Strings) -> np.ndarray:
+    """Tell for each text, and lastly for a missing one, whether it passes.
+
+    Folding a text is slow. One that cannot equal any of the values passes as a missing one does.
+    """
+    import pyarrow.compute as pc
+
+    texts = strings.as_arrow()
+    lowered, may_equal = pc.ascii_lower(texts), pc.invert(pc.string_is_ascii(texts))
+    for comparison in comparisons:
+        may_equal = pc.or_(may_equal, pc.match_substring(lowered, folded(comparison.value)))
+    alike, codes = texts.filter(may_equal).to_pylist(), np.full(len(texts) + 1, NO_TEXT)
+    codes[np.flatnonzero(may_equal)] = np.arange(len(alike))
+    passed, known = passing(comparisons, codes, alike), set(map(folded, alike))
     for column, _, value in comparisons:
         if folded(value) not in known:
-            hint = did_you_mean(_similar(value, texts))
-            few = f". It has: {', '.join(map(repr, texts))}" * (0 < len(texts) <= 2 * SUGGESTIONS)
-            raise InputError(f"No link has the {column} {value!r}{hint or few}")
+            hint = did_you_mean(_similar(value, every := texts.to_pylist()))
+            if not hint and 0 < len(every) <= 2 * SUGGESTIONS:
+                hint = f". It has: {', '.join(map(repr, every))}"
+            raise InputError(f"No link has the {column} {value!r}{hint}")
     return passed
 
 
