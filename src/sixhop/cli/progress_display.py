@@ -32,6 +32,7 @@ class ProgressDisplay:
         self._lock = Lock()
         self._bars: Progress | None = None
         self._on_terminal = sys.stderr.isatty()
+        self._announced: _Task | None = None
 
     @contextmanager
     def task(self, description: str, total: int | None) -> Iterator[Advance]:
@@ -55,11 +56,22 @@ class ProgressDisplay:
 
     def _reveal(self, task: _Task) -> None:
         if not self._on_terminal:
-            tell(f"{task.description}...")
+            self._announce(task)
             return
         with self._lock:
             self._bars = self._bars or _start_bars()
             task.bar = self._bars.add_task(task.description, total=task.total, completed=task.done)
+
+    def _announce(self, task: _Task) -> None:
+        """Log a task's start, but not over and over for a run of short tasks of one name."""
+        last = self._announced
+        if (
+            last is None
+            or last.description != task.description
+            or task.logged_at - last.logged_at > LOG_INTERVAL_SECONDS
+        ):
+            self._announced = task
+            tell(f"{task.description}...")
 
     def _advance(self, task: _Task, amount: int) -> None:
         task.done += amount
