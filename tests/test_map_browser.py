@@ -21,11 +21,11 @@ SAMPLE = Graph.open("sample")
 MARKUP = '</script><img src=x onerror="document.title=1">'
 SHOWN = "viewer.map.names.filter((_, node) => viewer.scene.isShown(node))"
 NEXT_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-DASHED_HOPS = """() => {
+DASHED_STROKES = """() => {
   const { overlay, state } = viewer, dashed = [];
-  overlay.arrow = () => dashed.push(overlay.pen.getLineDash().length > 0);
+  overlay.pen.stroke = () => dashed.push(overlay.pen.getLineDash().length > 0);
   overlay.drawRoute(state);
-  delete overlay.arrow;
+  delete overlay.pen.stroke;
   return dashed;
 }"""
 
@@ -263,16 +263,14 @@ def test_namesakes_off_the_map_are_told_apart_and_the_line_is_dashed_there(
     Graph.from_files(links, labels=labels, directed=True).save(file := home / "graphs/twins.hop")
     drawn = open_map(Graph.open(file), limit=3)
     (html := tmp_path / "map.html").write_text(offline_page(drawn, root="r"), "utf-8")
-    deadline = time.monotonic() + 30
-    while served and httpx2.get(f"{server}/api/info?graph=twins").is_error:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    wait_for_nodes(server, "twins", len(drawn.graph))
     tab = visit(f"{server}/map?graph=twins&limit=3&root=r" if served else html.as_uri())
     expect(tab.locator("#root")).to_have_text("Ann [r]")
     choose(tab, "c")
     assert stops(tab) == ["Ann [r]", "Ann [a]", "Bob", "Cy [m]", "Cy [c]"]
     tab.evaluate(NEXT_FRAMES)
-    assert tab.evaluate(DASHED_HOPS) == [False, True]
+    strokes = tab.evaluate(DASHED_STROKES)  # A line, and its arrowhead unless the line is short.
+    assert strokes in ([False, False, True, False], [False, True, False], [False, False, True])
     tab.click("#root")
     expect(tab.locator("#title")).to_have_text("Ann [r]")
 

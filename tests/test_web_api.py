@@ -13,9 +13,12 @@ from threading import Event
 import httpx2
 import pytest
 from browser import serving
+from fastapi.testclient import TestClient
 from servers import Reply, web_server
 
 from sixhop import Graph
+from sixhop.web.app import create_app
+from sixhop.web.shelf import Shelf
 
 ENDS = {"source": "Chuck Norris", "target": "Computer programming"}
 SAMPLE = Graph.open("sample")
@@ -46,6 +49,14 @@ def ask(api, route, status=200, /, **parameters):
     response = api.get(route, params=parameters)
     assert response.status_code == status, response.text
     return response.json()
+
+
+def test_a_picture_tells_a_node_from_a_namesake_that_is_not_drawn():
+    graph = Graph.from_edges([1, 2, 3], [2, 3, 4], labels={1: "Lee", 2: "Kim", 3: "Al", 4: "Kim"})
+    client = TestClient(create_app(Shelf.of(graph), None))
+    for question in "path?source=1&target=3", "among?names=1&names=3":
+        svg = client.get(f"/api/picture/{question}").raise_for_status().text
+        assert {"Lee", "Kim [2]", "Al"} <= {*re.findall(r'aria-label="(.*?)"', svg)}
 
 
 def test_a_parameter_of_one_value_is_refused_twice(api):

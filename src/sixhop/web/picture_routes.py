@@ -1,13 +1,19 @@
 """Answers as pictures, which the page shows and lets its user keep."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 from pydantic import BaseModel, Field
 
+from sixhop.picture.diagram import Diagram
 from sixhop.picture.layout import MIN_ROOM, USUAL_ROOM
 from sixhop.picture.svg import draw
+from sixhop.query.diagrams import diagrams_of
 from sixhop.query.layers import diagrams_of_all
+from sixhop.query.lookups import shown_names
+from sixhop.query.searchable import Searchable
 from sixhop.web import questions
 from sixhop.web.group_routes import Group, GroupQuestion, Independent, NearestTagged
 from sixhop.web.routing import api_router
@@ -58,11 +64,11 @@ async def path_picture(request: Request, ask: Annotated[PathPicture, Query()]) -
         if (rules := ask.rules(graph)).measure or ask.limit:
             limit = ask.limit or 1
             answer = graph.answer(ask.source, ask.target, limit=limit, via=ask.via, rules=rules)
-            return Picture(answer.to_svg(pixels=ask.pixels))
+            return _picture(graph, diagrams_of(answer.sketch()), ask.pixels)
         directed = graph.info is None or graph.info.directed
         with graph.question() as backend:
             diagrams = diagrams_of_all(backend, ask.stops, rules, directed=directed)
-            return Picture(draw(diagrams, ask.pixels))
+            return _picture(graph, diagrams, ask.pixels)
 
     return await chosen.pool(request, ask.stops, ask).run(drawn)
 
@@ -89,6 +95,21 @@ async def among_picture(request: Request, ask: Annotated[GroupPicture, Query()])
 
 async def _drawn(request: Request, ask: GroupQuestion, pixels: int) -> Response:
     chosen = served(request, ask.graph)
+    graph = chosen.searchable
     return await ask.pool(request, chosen).run(
-        lambda: Picture(ask.answer(chosen.searchable, why=False).to_svg(pixels=pixels))
+        lambda: _picture(graph, diagrams_of(ask.answer(graph, why=False).sketch()), pixels)
     )
+
+
+def _picture(graph: Searchable, diagrams: Iterable[Diagram], pixels: int) -> Response:
+    """Name the nodes as the page does, which also tells them from namesakes that are not drawn."""
+
+    def renamed(diagram: Diagram) -> Diagram:
+        bare = (node for node in diagram.nodes if not node.text.endswith(f" [{node.name}]"))
+        shown = shown_names(
+            graph, {node.name: node.text for node in bare if node.text != node.name}
+        )
+        nodes = [replace(node, text=shown.get(node.name, node.text)) for node in diagram.nodes]
+        return replace(diagram, nodes=nodes)
+
+    return Picture(draw(map(renamed, diagrams), pixels))

@@ -98,26 +98,29 @@ export class Overlay {
     spots.slice(1).forEach((to, hop) => {
       const from = spots[hop];
       if (!from.spot || !to.spot) return;
-      pen.setLineDash(to.place - from.place > 1 ? [3, 6] : []); // It passes pages that are off the map.
-      pen.beginPath();
-      this.arrow(from.spot, to.spot);
-      pen.stroke();
+      this.arrow(from.spot, to.spot, to.place - from.place > 1); // Dashed past pages that are off the map.
     });
     pen.restore();
   }
 
-  arrow(from, to) {
+  arrow(from, to, isDashed) {
     const { pen } = this,
       heading = Math.atan2(to.y - from.y, to.x - from.x);
+    pen.setLineDash(isDashed ? [3, 6] : []);
+    pen.beginPath();
     pen.moveTo(from.x, from.y);
     pen.lineTo(to.x, to.y);
+    pen.stroke();
     if (Math.hypot(to.x - from.x, to.y - from.y) < 40) return;
     const x = (from.x + to.x) / 2,
       y = (from.y + to.y) / 2;
+    pen.setLineDash([]);
+    pen.beginPath();
     for (const barb of [heading - 0.5, heading + 0.5]) {
       pen.moveTo(x, y);
       pen.lineTo(x - 8 * Math.cos(barb), y - 8 * Math.sin(barb));
     }
+    pen.stroke();
   }
 
   drawStops(state) {
