@@ -15,8 +15,8 @@ from sixhop import FunctionGraph, Graph, InputError, Rules, cli
 from sixhop.backends import sweeps
 from sixhop.mcp.questions import Questions
 from sixhop.query import independent
-from sixhop.query.direction import ONLY_DIRECTION
 from sixhop.query.nearest import nearest
+from sixhop.query.no_path import ONLY_DIRECTION
 from sixhop.query.rules import NO_RULES
 from sixhop.web.app import create_app
 from sixhop.web.shelf import Shelf

@@ -78,3 +78,41 @@ def test_the_text_of_a_row_stays_text(call, tmp_path):
         assert call(f"{command} -g odd.hop")[0] == r"a —\x1b[2J\nhi\u202e→ b"
     (how,) = json.loads("".join(call("path a b -g odd.hop --json")))["how"]
     assert how[0]["rows"][0]["values"] == {"note": "\x1b[2J\nhi\u202e"}
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_the_sentence_is_that_of_the_link_that_the_rules_allow(call, tmp_path, directed):
+    rows = [("a", "b", "rival"), ("b", "a", "friend")]
+    graph = Graph.from_edges(rows, directed=directed, link_columns=["kind"])
+    graph.updated(texts={"a": "It fights b.", "b": "It likes a."}, output=tmp_path / "g.hop")
+    lines = call("path a b -g g.hop --only-links kind=friend --any-direction --why")
+    assert lines[:4] == [
+        "a ←friend— b",
+        "",
+        "  a ← b, on the page b, in the lead",
+        "    It likes [a].",
+    ]
+
+
+def test_a_sentence_is_not_turned_around_by_a_row_that_was_written_backwards(call, tmp_path):
+    graph = Graph.from_edges([("b", "a", "friend")], directed=False, link_columns=["kind"])
+    graph.updated(texts={"a": "It knows b."}, output=tmp_path / "g.hop")
+    assert call("path a b -g g.hop --why")[:4] == [
+        "a ←friend— b",
+        "",
+        "  a → b, in the lead",
+        "    It knows [b].",
+    ]
+
+
+def test_direction_is_no_reason_where_it_is_ignored(call, tmp_path):
+    Graph.from_edges([("c", "b"), ("b", "a"), ("x", "y")]).save(tmp_path / "g.hop")
+    said = call("path a c -g g.hop --any-direction --avoid b", 1)[0]
+    assert said == "No path from a to c: only the rules block the way."
+    said = call("path a x -g g.hop --any-direction", 1)[0]
+    assert said == "No path from a to x: no chain of links joins a and x, whichever way they run."
+
+
+def test_the_texts_of_a_graph_made_in_python_are_searched_for_names():
+    graph = Graph.from_edges([("ann", "bob")]).updated(texts={"ann": "Ann knows bob well."})
+    assert graph.why(["ann", "bob"])[0].sentence == "Ann knows bob well."

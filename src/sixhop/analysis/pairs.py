@@ -12,8 +12,8 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
-from sixhop.query.answer import too_far
 from sixhop.query.backend import Backend
+from sixhop.query.no_path import too_far
 from sixhop.query.routes import measure_through
 from sixhop.query.rules import Rules
 from sixhop.query.searchable import Searchable

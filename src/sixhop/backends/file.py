@@ -325,7 +325,7 @@ class _FilePages:
         link = self._backend.resolve([page.title, target])
         if not self._backend.links().has_links(np.array([link]))[0]:
             raise InputError(f"{page.title} does not link to {target}")
-        if self._backend.origin.kind == Kind.TABLE:  # Its texts are plain.
+        if self._backend.origin.kind in (Kind.TABLE, Kind.PYTHON):  # Its texts are plain.
             return None
         return lambda title: self._names.exact_node(title) == link[1]
 

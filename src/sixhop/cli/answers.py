@@ -10,7 +10,10 @@ from sixhop.base.words import cost_text
 from sixhop.cli.terminal import Styled, counted, labelled, line, source_note, styled
 
 if TYPE_CHECKING:
+    from sixhop.query.among import Among
     from sixhop.query.answer import Answer
+    from sixhop.query.independent import IndependentPaths
+    from sixhop.query.nearest import Nearest
     from sixhop.query.rules import Rules
     from sixhop.query.ties import Tie
     from sixhop.query.why import Hop
@@ -42,11 +45,17 @@ def answer_lines(answer: "Answer", rules: "Rules") -> Iterator[str]:
         yield f"There may be more: {answer.reason}. See --max-requests and --max-seconds."
     if answer.note:
         yield styled(answer.note, dim=answer.distance is not None)
-    if answer.unmeasured:
-        yield styled(unmeasured_text(answer.unmeasured, rules), dim=answer.distance is not None)
-    requests = "" if answer.requests is None else f"{counted(answer.requests, 'request')}. "
+    yield from unmeasured_lines(answer.unmeasured, rules, dim=answer.distance is not None)
     summary = _measured(answer, rules) if rules.measure else _summary(answer)
-    yield line(summary, requests, source_note(answer.origin, f"{_better(rules)} paths may exist"))
+    yield last_line(summary, answer, f"{better(rules, 'shorter')} paths may exist")
+
+
+def last_line(
+    summary: str, found: "Answer | Among | IndependentPaths | Nearest", if_partial: str
+) -> Styled:
+    """Sum an answer up, and say what it took and where it comes from."""
+    requests = "" if found.requests is None else f"{counted(found.requests, 'request')}. "
+    return line(summary, requests, source_note(found.origin, if_partial))
 
 
 def path_lines(
@@ -80,7 +89,7 @@ def _listed_lines(answer: "Answer") -> Iterator[str]:
 
 def why_lines(hops: Sequence["Hop"], how: Sequence["Tie"] | None = None) -> Iterator[str]:
     for place, hop in enumerate(hops):
-        yield from _hop_lines(hop, bool(how and how[place].direction == "backward"))
+        yield from _hop_lines(hop, points_back=bool(how and hop.source != str(how[place].source)))
     yield ""
 
 
@@ -130,8 +139,8 @@ def _summary(answer: "Answer") -> str:
     return f"{summary}; {paths}. "
 
 
-def _better(rules: "Rules") -> str:
-    return "stronger" if rules.strength else "cheaper" if rules.cost else "shorter"
+def better(rules: "Rules", by_links: str) -> str:
+    return "stronger" if rules.strength else "cheaper" if rules.cost else by_links
 
 
 def _measured(answer: "Answer", rules: "Rules") -> str:
@@ -146,7 +155,8 @@ def _measured(answer: "Answer", rules: "Rules") -> str:
     return f"{best} {total}{each}. "
 
 
-def unmeasured_text(count: int, rules: "Rules") -> str:
-    has, was = ("has", "was") if count == 1 else ("have", "were")
-    value = f"no value {'above 0 ' * bool(rules.strength)}for {rules.measure}"
-    return f"{counted(count, 'link')} {has} {value}, and {was} not followed."
+def unmeasured_lines(count: int | None, rules: "Rules", *, dim: bool) -> Iterator[str]:
+    if count:
+        has, was = ("has", "was") if count == 1 else ("have", "were")
+        value = f"no value {'above 0 ' if rules.strength else ''}for {rules.measure}"
+        yield styled(f"{counted(count, 'link')} {has} {value}, and {was} not followed.", dim=dim)

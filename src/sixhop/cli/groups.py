@@ -9,12 +9,12 @@ import click
 from sixhop.base.rule_table import AMONG, SEARCH
 from sixhop.base.words import cost_text
 from sixhop.cli import terminal
-from sixhop.cli.answers import path_lines, unmeasured_text, why_lines
+from sixhop.cli.answers import better, last_line, path_lines, unmeasured_lines, why_lines
 from sixhop.cli.help import Question, command
 from sixhop.cli.options import json_option, rule_options, why_option
 from sixhop.cli.places import Place, place_options
 from sixhop.cli.result_files import ResultFile, result_file
-from sixhop.cli.terminal import counted, labelled, line, source_note, styled
+from sixhop.cli.terminal import counted, labelled, line, styled
 
 if TYPE_CHECKING:
     from sixhop.query.among import Among
@@ -111,9 +111,8 @@ def independent_lines(found: "IndependentPaths", rules: "Rules") -> Iterator[str
         yield from why_lines(found.why[number], how) if found.why else ()
     count = counted(len(found.paths), "independent path")
     if not found.paths:
-        summary = (
-            f"{'No' if found.exact else 'Found no'} path from {source} to {target}{_under(rules)}. "
-        )
+        verdict = "No path" if found.exact else "Found no path"
+        summary = f"{verdict} from {source} to {target}{_under(rules)}. "
     elif found.cut is None:
         summary = f"{count}. There may be more (see --limit). "
     else:
@@ -121,8 +120,9 @@ def independent_lines(found: "IndependentPaths", rules: "Rules") -> Iterator[str
         cut = _listed([labelled(name, found.labels) for name in found.cut], "or")
         yield f"{every} runs through {cut}." if cut else "There is no route but the direct link."
         summary = f"{count}, and no more{'' if found.exact else ' in this part'}{_under(rules)}. "
-    yield line(summary, _requests(found.requests), source_note(found.origin, "more may exist"))
-    yield from [found.note] if found.note else ()
+    yield last_line(summary, found, "more may exist")
+    if found.note:
+        yield found.note
 
 
 def _nearest_lines(found: "Nearest", rules: "Rules", limit: int) -> Iterator[str]:
@@ -132,8 +132,7 @@ def _nearest_lines(found: "Nearest", rules: "Rules", limit: int) -> Iterator[str
         yield line(styled(labelled(near.name, found.labels), bold=True), length)
         yield from (line("  ", text) for text in path_lines(near.path, found.labels, near.how))
         yield from why_lines(near.why, near.how) if near.why else ()
-    if found.unmeasured:
-        yield styled(unmeasured_text(found.unmeasured, rules), dim=bool(found.nodes))
+    yield from unmeasured_lines(found.unmeasured, rules, dim=bool(found.nodes))
     tagged, name = f"with the tag {_listed(found.tags, 'or')}", labelled(found.name, found.labels)
     way = f"can reach {name}" if found.incoming else f"can be reached from {name}"
     if rules.max_distance is not None:
@@ -143,28 +142,27 @@ def _nearest_lines(found: "Nearest", rules: "Rules", limit: int) -> Iterator[str
     else:
         some = f"Only {counted(len(found.nodes), 'node')}" if found.nodes else "No node"
         summary = f"{some} {tagged} {way}{_under(rules)}. "
-    origin = source_note(found.origin, "nearer ones may exist")
-    yield line(summary, _requests(found.requests), origin)
-    yield from [found.note] if found.note else ()
+    yield last_line(summary, found, "nearer ones may exist")
+    if found.note:
+        yield found.note
 
 
 def _among_lines(found: "Among", rules: "Rules") -> Iterator[str]:
     for number, tie in enumerate(found.tree):
         yield from path_lines([tie.source, tie.target], found.labels, [tie], bold=bool(found.why))
         yield from why_lines([found.why[number]]) if found.why else ()
-    if found.unmeasured:
-        yield styled(unmeasured_text(found.unmeasured, rules), dim=not found.unjoined)
+    yield from unmeasured_lines(found.unmeasured, rules, dim=not found.unjoined)
     unjoined = _listed([labelled(name, found.labels) for name in found.unjoined], "and")
     if found.tree:
-        yield from [f"{unjoined} cannot be joined to this tree{_under(rules)}."] if unjoined else ()
+        if unjoined:
+            yield f"{unjoined} cannot be joined to this tree{_under(rules)}."
         joined = len(found.members) - len(found.unjoined)
         cost = "" if found.cost is None else f", at a cost of {cost_text(found.cost)}"
-        better = "stronger" if rules.strength else "cheaper" if rules.cost else "smaller"
         summary = f"{joined} nodes joined by {counted(len(found.tree), 'link')}{cost}. "
-        summary += f"A {better} tree may exist. "
+        summary += f"A {better(rules, 'smaller')} tree may exist. "
     else:
         summary = f"No two of {unjoined} can be joined{_under(rules)}. "
-    yield line(summary, _requests(found.requests), source_note(found.origin, "more links exist"))
+    yield last_line(summary, found, "more links exist")
 
 
 def _listed(names: list[str], word: str) -> str:
@@ -175,7 +173,3 @@ def _under(rules: "Rules") -> str:
     """What was not found may be there without the rules."""
     is_narrowed = rules.bans or rules.only_links or rules.links == "text"
     return " under these rules" if is_narrowed else ""
-
-
-def _requests(count: int | None) -> str:
-    return "" if count is None else f"{counted(count, 'request')}. "

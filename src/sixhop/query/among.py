@@ -13,16 +13,15 @@ from itertools import chain, pairwise
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
 from sixhop.base.words import cost_text, counted
-from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.diagrams import root_of
 from sixhop.query.features import Feature, require
 from sixhop.query.linked import Linked
-from sixhop.query.routes import router
+from sixhop.query.routes import router, unmeasured_links
 from sixhop.query.rules import Rules
 from sixhop.query.sketch import Sketch, Walk
 from sixhop.query.ties import Tie, runs_forward, tie_between
-from sixhop.query.why import Hop
+from sixhop.query.why import Hop, find_and_explain
 from sixhop.store.origin import Origin
 
 MIN_MEMBERS, MAX_MEMBERS = 2, 50
@@ -56,10 +55,11 @@ class Among(Linked):
             for place, tie in enumerate(self.tree)
         ]
         cost = "" if self.cost is None else f", at a cost of {cost_text(self.cost)}"
-        size = f"A tree of {counted(len(walks), 'link')}{cost}. A better one may exist."
-        notes = [size] * bool(walks) + [f"Not joined: {listed(self.unjoined)}."] * bool(
-            self.unjoined
-        )
+        notes = []
+        if walks:
+            notes.append(f"A tree of {counted(len(walks), 'link')}{cost}. A better one may exist.")
+        if self.unjoined:
+            notes.append(f"Not joined: {listed(self.unjoined)}.")
         root = root_of([walk.names for walk in walks], self.members)
         return Sketch(
             f"Among {listed(self.members)}", walks, self.members, notes, self.labels, root
@@ -75,7 +75,7 @@ def among(backend: Backend, names: Sequence[Name], rules: Rules, *, why: bool) -
     require(backend, Feature.INCOMING)
     rules = replace(rules, any_direction=True)
     find = partial(_largest_tree, backend, rules, members)
-    links, hops = explained_routes(backend, find, rules, why)
+    links, hops = find_and_explain(backend, find, rules, why)
     tree, joined = _ties(backend, rules, links), dict.fromkeys(chain(*links))
     return Among(
         origin=backend.origin,
@@ -86,7 +86,7 @@ def among(backend: Backend, names: Sequence[Name], rules: Rules, *, why: bool) -
         labels=labels_of(backend, dict.fromkeys(members) | joined),
         why=None if hops is None else [*chain(*hops)],
         requests=backend.requests,
-        unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
+        unmeasured=unmeasured_links(backend, rules),
     ).under(rules)
 
 

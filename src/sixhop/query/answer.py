@@ -1,20 +1,19 @@
 """The whole answer to "how is A connected to B?", as the command line and the web app show it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import chain, islice, pairwise
+from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Self
 
 from sixhop.base.errors import BudgetError, InputError
-from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.words import cost_text, counted
 from sixhop.query.backend import Backend, labels_of
 from sixhop.query.best_first import best_first
-from sixhop.query.direction import direction_note
-from sixhop.query.features import Feature, require
+from sixhop.query.features import Feature
 from sixhop.query.linked import Linked
+from sixhop.query.no_path import direction_note, joins_somehow, obstacle, too_far
 from sixhop.query.paths import Path, Paths, UnfinishedError
 from sixhop.query.results import Cited, Result
 from sixhop.query.routes import (
@@ -23,14 +22,13 @@ from sixhop.query.routes import (
     paths_through,
     rounded,
     route_through,
-    router,
     routes_by_length,
-    search_through,
+    unmeasured_links,
 )
-from sixhop.query.rules import NO_RULES, Rules
+from sixhop.query.rules import Rules
 from sixhop.query.sketch import Sketch, walks_of
-from sixhop.query.ties import Tie, runs_forward, tells_how, ties_along
-from sixhop.query.why import Hop, explain_found
+from sixhop.query.ties import Tie, how_of
+from sixhop.query.why import Hop, explain_routes
 from sixhop.store.origin import Origin
 
 if TYPE_CHECKING:
@@ -38,7 +36,6 @@ if TYPE_CHECKING:
 
 MAX_CHEAPEST = 10_000  # Each takes a search for every link of the one before.
 MAX_LINKS_SKIPPED = 1_200_000  # Reaching an offset means working out all the paths before it.
-NO_CHAIN = "no chain of links leads there"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,9 +64,7 @@ class Answer(Linked):
     redirects: dict[str, Name] = field(default_factory=dict)
     labels: dict[Name, str] = field(default_factory=dict)
     why: list[list[Hop]] | None = None  # The hops of each path, if they were asked for.
-    how: list[list[Tie]] | None = (
-        None  # The links of each path, if they have rows or may point back.
-    )
+    how: list[list[Tie]] | None = None  # Each path's links, if they have rows or may point back.
     cost: float | None = None  # Of the cheapest path.
     costs: list[float] | None = None  # Of each path listed.
     unmeasured: int | None = None  # The links without a value, or with a strength of 0 or less.
@@ -105,10 +100,14 @@ class Distance(Result):
     cost: float | None = None
 
     @classmethod
-    def of(cls, path: Path | None, rules: Rules, origin: Origin) -> Self:
-        if path is None:
-            return cls(None, _past_limit(rules), origin, not origin.partial)
-        return cls(path.distance, None, origin, path.exact, path.cost)
+    def of(cls, graph: "Searchable", stops: Sequence[Name], rules: Rules) -> Self:
+        with graph.question() as backend:
+            route = route_through(backend, backend.resolve(stops), rules)
+            origin = backend.origin  # Only now does it know how fresh the links were.
+            if not route:
+                return cls(None, _past_limit(rules), origin, not origin.partial)
+            cost = cost_of(backend, route, rules)
+            return cls(len(route) - 1, None, origin, not origin.partial, cost)
 
 
 @dataclass(frozen=True)
@@ -127,10 +126,9 @@ class Distances(Cited):
         cls, graph: "Searchable", pairs: Sequence[Sequence[Name]], via: Sequence[Name], rules: Rules
     ) -> Self:
         with graph.question(batch=True) as backend:
-            ends = (backend.look_up([pair[side] for pair in pairs]) for side in (FORWARD, BACKWARD))
-            found, costs = measure_through(
-                backend, next(ends), next(ends), backend.resolve(via), rules
-            )
+            sources = backend.look_up([source for source, _ in pairs])
+            targets = backend.look_up([target for _, target in pairs])
+            found, costs = measure_through(backend, sources, targets, backend.resolve(via), rules)
             return cls(found.tolist(), backend.origin, None if costs is None else costs.tolist())
 
 
@@ -166,24 +164,22 @@ def answer(
         raise InputError(f"{kind} with required stops")
     if longer and related:
         raise InputError("A best-first search finds one path, so it cannot list longer ones")
-    stops, name = backend.resolve(typed), backend.name
-    aliases = [*map(backend.redirect, typed)]
+    stops, aliases = backend.resolve(typed), [*map(backend.redirect, typed)]
     while True:
         try:
-            found = (
-                _related(backend, stops, rules)
-                if related
-                else _cheapest(backend, stops, rules, page)
-                if rules.measure
-                else _shortest(backend, stops, rules, page, longer)
-            )
+            if related:
+                found = _related(backend, stops, rules)
+            elif rules.measure:
+                found = _cheapest(backend, stops, rules, page)
+            else:
+                found = _shortest(backend, stops, rules, page, longer)
         except BudgetError as error:
             found = _so_far(backend, error, page)
-        hops = _explained(backend, found.routes, rules) if why else None
+        hops = explain_routes(backend, found.routes, rules) if why else None
         if hops is not None or not why:
             break
     nodes = dict.fromkeys(chain(stops, *found.routes))  # Paths share most of theirs.
-    name = dict(zip(nodes, map(name, nodes), strict=True)).__getitem__
+    name = dict(zip(nodes, map(backend.name, nodes), strict=True)).__getitem__
     origin = backend.origin  # A search that goes around links makes it partial.
     paths = [
         Path(map(name, route), origin, found.exact and len(route) - 1 == found.distance)
@@ -195,6 +191,9 @@ def answer(
             path.exact = found.exact and rounded(path.cost) == rounded(found.cost)
     link_set = backend.link_set(rules.links)
     steps = _steps(backend, found.routes[0], modes) if modes and found.routes else None
+    note = found.note
+    if link_set == "text":
+        note = " ".join(filter(None, [_text_links_note(backend), note]))
     return Answer(
         origin=origin,
         links=link_set,
@@ -208,47 +207,21 @@ def answer(
         at_least=found.at_least,
         budget_spent=found.budget_spent,
         count_is_lower_bound=found.budget_spent and bool(found.count),
-        note=" ".join(filter(None, [_note(backend) if link_set == "text" else "", found.note]))
-        or None,
+        note=note,
         degrees=None if steps is None else len(steps),
         steps=steps,
         requests=backend.requests,
         redirects={alias: name(stop) for alias, stop in zip(aliases, stops, strict=True) if alias},
         labels=labels_of(backend, nodes),
         why=hops,
-        how=ties_along(backend, rules, found.routes) if tells_how(backend, rules) else None,
+        how=how_of(backend, rules, found.routes),
         cost=found.cost,
         costs=[path.cost or 0.0 for path in paths] if rules.measure else None,
-        unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
+        unmeasured=unmeasured_links(backend, rules),
     ).under(rules, [*map(name, stops[1:-1])])
 
 
-def explained_routes(
-    backend: Backend, find: Callable[[], list[list[int]]], rules: Rules, why: bool
-) -> tuple[list[list[int]], list[list[Hop]] | None]:
-    """Find routes, and with `why` their sentences. If a page lacks a link, find others."""
-    if not why:
-        return find(), None
-    require(backend, Feature.WHY)
-    while (hops := _explained(backend, routes := find(), rules)) is None:
-        pass
-    return routes, hops
-
-
-def _explained(
-    backend: Backend, routes: Sequence[list[int]], rules: Rules
-) -> list[list[Hop]] | None:
-    """A link that was followed against its direction is on the page that the path goes on to."""
-    if not rules.any_direction:
-        return explain_found(backend, [[*map(str, map(backend.name, route))] for route in routes])
-    leads = cache(runs_forward(backend, rules))
-    links = [link if leads(*link) else link[::-1] for route in routes for link in pairwise(route)]
-    found = explain_found(backend, [[*map(str, map(backend.name, link))] for link in links])
-    hops = chain.from_iterable(found or ())
-    return None if found is None else [[*islice(hops, len(route) - 1)] for route in routes]
-
-
-def _note(backend: Backend) -> str:
+def _text_links_note(backend: Backend) -> str:
     note = "Only the links written in articles' text were searched"
     if backend.link_set(None) != "text":
         return f"{note}."
@@ -276,12 +249,9 @@ def _so_far(backend: Backend, error: BudgetError, page: range) -> Found:
 
 
 def _related(backend: Backend, stops: list[int], rules: Rules) -> Found:
-    route = best_first(backend, stops[0], stops[-1], rules)
-    return (
-        Found([route], len(route) - 1)
-        if route
-        else replace(_blocked(backend, stops, rules), exact=False)
-    )
+    if route := best_first(backend, stops[0], stops[-1], rules):
+        return Found([route], len(route) - 1)
+    return replace(_blocked(backend, stops, rules), exact=False)
 
 
 def _cheapest(backend: Backend, stops: list[int], rules: Rules, page: range) -> Found:
@@ -318,41 +288,11 @@ def _shortest(backend: Backend, stops: list[int], rules: Rules, page: range, lon
 
 
 def _blocked(backend: Backend, stops: list[int], rules: Rules) -> Found:
-    exact, reason = not backend.origin.partial, too_far(rules) or _obstacle(backend, stops, rules)
-
-    def joins(counting: Rules) -> bool:
-        search = search_through(backend, stops, counting)
-        return all(a == b or search.joins_somehow(a, b) for a, b in pairwise(stops))
-
+    exact, reason = not backend.origin.partial, too_far(rules) or obstacle(backend, stops, rules)
+    joins = partial(joins_somehow, backend, stops)
     note = direction_note(backend, rules, joins) if rules.max_distance is None else None
     return Found(exact=exact, reason=reason, at_least=_past_limit(rules), note=note)
 
 
-def too_far(rules: Rules) -> str | None:
-    """Word what it means to find no path, if the rules have a greatest distance."""
-    limit = rules.max_distance
-    return None if limit is None else f"more than {limit:,} link{'s' * (limit != 1)}"
-
-
 def _past_limit(rules: Rules) -> int | None:
     return None if rules.max_distance is None else rules.max_distance + 1
-
-
-def _obstacle(backend: Backend, stops: list[int], rules: Rules) -> str:
-    """Say why the first leg that has no path has none, if finding that out costs little."""
-    free = backend.search(NO_RULES)
-    if not (free.links and (rules.measure or search_through(backend, stops, rules).links)):
-        return NO_CHAIN + " under these rules" * (rules != NO_RULES)
-    ruled = router(backend, rules, stops if len(stops) > 2 else ())
-    start, goal = next(leg for leg in pairwise(stops) if not ruled.route(*leg))
-    source, target = (backend.label(end) or backend.name(end) for end in (start, goal))
-    if route := free.route(start, goal):
-        return f"only the rules block the way; without them the distance is {len(route) - 1}"
-    is_part = backend.origin.partial  # Then the node may well have links, to the rest.
-    if not free.links.degrees(FORWARD, [start])[0]:
-        return f"{source} links {'to nothing in this part' if is_part else 'nowhere'}"
-    if not free.links.degrees(BACKWARD, [goal])[0]:
-        return f"nothing{' in this part' * is_part} links to {target}"
-    if free.route(goal, start):
-        return f"only the opposite direction connects, from {target} to {source}"
-    return f"no chain of links leads from {source} to {target}, nor back"

@@ -8,23 +8,23 @@ belongs to a smallest cut.
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, pairwise
 
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
-from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, Search, labels_of
-from sixhop.query.direction import direction_note
 from sixhop.query.linked import Linked
+from sixhop.query.no_path import direction_note, joins_somehow
 from sixhop.query.paths import Path
 from sixhop.query.results import Cited
 from sixhop.query.routes import neighbours
 from sixhop.query.rules import Rules
 from sixhop.query.sketch import Sketch, walks_of
-from sixhop.query.ties import Tie, tells_how, ties_along
-from sixhop.query.why import Hop
+from sixhop.query.ties import Tie, how_of
+from sixhop.query.why import Hop, find_and_explain
 from sixhop.store.origin import Origin
 
 Route = list[int]
@@ -56,15 +56,13 @@ class IndependentPaths(Cited, Linked):
     def _sketch(self) -> Sketch:
         ends, cut = (self.source, self.target), self.cut or ()
         source, target, *shown = (str(self.labels.get(name, name)) for name in (*ends, *cut))
-        notes = [
-            f"Found {counted(len(self.paths), 'independent path')}.",
-            *filter(None, [self.note]),
-        ]
+        found = f"Found {counted(len(self.paths), 'independent path')}."
         if self.cut is None:
-            notes[0] += " There may be more."
+            found += " There may be more."
         elif shown:
             every = "Every other route" if len(self.paths[0]) == 2 else "Every route"
-            notes[0] += f" {every} runs through {' or '.join(shown)}."
+            found += f" {every} runs through {' or '.join(shown)}."
+        notes = [found, self.note] if self.note else [found]
         walks = walks_of(self.paths, self.how, self.why)
         return Sketch(f"From {source} to {target}", walks, ends, notes, self.labels)
 
@@ -87,11 +85,8 @@ def independent_paths(
         cut[:] = flow.cut
         return sorted(flow.routes, key=len)
 
-    def joins(counting: Rules) -> bool:
-        return backend.search(counting).joins_somehow(source, target)
-
-    routes, hops = explained_routes(backend, find, rules, why)
-    origin = backend.origin
+    routes, hops = find_and_explain(backend, find, rules, why)
+    origin, joins = backend.origin, partial(joins_somehow, backend, (source, target))
     return IndependentPaths(
         origin=origin,
         source=name(source),
@@ -99,7 +94,7 @@ def independent_paths(
         paths=[Path(map(name, route), origin, exact=False) for route in routes],
         cut=[*map(name, cut)] if len(routes) < limit else None,
         labels=labels_of(backend, dict.fromkeys(chain([source, target], *routes))),
-        how=ties_along(backend, rules, routes) if tells_how(backend, rules) else None,
+        how=how_of(backend, rules, routes),
         why=hops,
         requests=backend.requests,
         note=None if routes else direction_note(backend, rules, joins),

@@ -11,18 +11,17 @@ from sixhop.base.rule_table import Effect
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
-from sixhop.query.answer import explained_routes
 from sixhop.query.backend import Backend, Router, Search, Selection, labels_of
-from sixhop.query.direction import direction_note
 from sixhop.query.features import Feature, require
 from sixhop.query.linked import Linked
+from sixhop.query.no_path import direction_note
 from sixhop.query.paths import Path
 from sixhop.query.results import Cited, Result
-from sixhop.query.routes import as_path, router
+from sixhop.query.routes import as_path, router, unmeasured_links
 from sixhop.query.rules import Rules, with_effects
 from sixhop.query.sketch import Sketch, Walk
-from sixhop.query.ties import Tie, tells_how, ties_along
-from sixhop.query.why import Hop
+from sixhop.query.ties import Tie, how_of
+from sixhop.query.why import Hop, find_and_explain
 from sixhop.store.origin import Origin
 
 TESTED_AT_ONCE = 500  # Asking a wiki whether pages have a tag takes requests.
@@ -99,9 +98,9 @@ def nearest(
         sweeps, both_ways = backend.sweeps(counting), replace(counting, any_direction=True)
         return bool(sweeps and sweeps.nearest(both_ways, side, node, tags, 1))
 
-    routes, hops = explained_routes(backend, find, rules, why)
+    routes, hops = find_and_explain(backend, find, rules, why)
     absent = [None] * len(routes)
-    ties = ties_along(backend, rules, routes) if tells_how(backend, rules) else absent
+    ties = how_of(backend, rules, routes) or absent
     paths = filter(None, (as_path(backend, route, rules) for route in routes))
     end = 0 if incoming else -1
     return Nearest(
@@ -115,7 +114,7 @@ def nearest(
         ],
         labels=labels_of(backend, dict.fromkeys(chain([node], *routes))),
         requests=backend.requests,
-        unmeasured=backend.cheapest(rules).unmeasured if rules.measure else None,
+        unmeasured=unmeasured_links(backend, rules),
         note=None if routes else direction_note(backend, rules, joins),
     ).under(rules)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
+from sixhop.base.words import counted
 from sixhop.query.backend import Backend
 from sixhop.query.features import Feature
 from sixhop.query.results import Cited, Result
@@ -131,8 +132,7 @@ class Details(Result):
 
     def __str__(self) -> str:
         title = f"{self.label} [{self.name}]" if self.label else str(self.name)
-        count = self.links_out
-        links = None if count is None else f"{count:,} link{'s' * (count != 1)}"
+        links = None if self.links_out is None else counted(self.links_out, "link")
         if self.neighbours:
             links = f"{links}, to {', '.join(self.neighbours)}"
         return f"{title}: {'; '.join(filter(None, [self.description, links]))}".rstrip(": ")

@@ -73,6 +73,11 @@ def cost_of(backend: Backend, route: Sequence[int], rules: Rules) -> float | Non
     return math.fsum(backend.cheapest(rules).costs_along(route)) if rules.measure else None
 
 
+def unmeasured_links(backend: Backend, rules: Rules) -> int | None:
+    """Count the links that a cost or a strength leaves out, if the rules have one."""
+    return backend.cheapest(rules).unmeasured if rules.measure else None
+
+
 def as_path(backend: Backend, route: list[int] | None, rules: Rules) -> Path | None:
     """Name the best route."""
     if not route:
@@ -200,10 +205,9 @@ def measure_through(
     def measured(source: int, target: int) -> tuple[float, float]:
         if min(source, target) < 0:
             return UNKNOWN, UNKNOWN
-        route = route_through(backend, [source, *stops, target], rules)
-        return (
-            (len(route) - 1, cost_of(backend, route, rules) or 0) if route else (NO_PATH, NO_PATH)
-        )
+        if route := route_through(backend, [source, *stops, target], rules):
+            return len(route) - 1, cost_of(backend, route, rules) or 0
+        return NO_PATH, NO_PATH
 
     tasks = (
         pairs[start : start + PAIRS_PER_TASK] for start in range(0, len(pairs), PAIRS_PER_TASK)

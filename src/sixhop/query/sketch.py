@@ -107,7 +107,8 @@ class Sketch:
         """Return a table of the links. A column that would be empty is left out."""
         steps = self.steps()
         values = [step.values for step in steps]
-        theirs = {key: [row.get(key) for row in values] for row in values for key in row}
+        keys = dict.fromkeys(key for row in values for key in row)
+        theirs = {key: [row.get(key) for row in values] for key in keys}
         ours: dict[str, list[object]] = defaultdict(list, source=[], target=[])
         for step in steps:
             for key, value in self._record(step).items():

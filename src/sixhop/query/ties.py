@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
@@ -13,6 +12,8 @@ from sixhop.base.comparisons import folded
 from sixhop.base.errors import InputError
 from sixhop.base.rule_table import Effect
 from sixhop.base.typedefs import Name
+from sixhop.base.words import counted
+from sixhop.picture.diagram import Direction
 from sixhop.query.backend import Backend
 from sixhop.query.features import Feature
 from sixhop.query.link_rules import RowRules
@@ -24,7 +25,6 @@ from sixhop.store.names.strings import Strings
 
 ROWS_LISTED, TEXTS_SHOWN, MAX_TEXT_LENGTH = 20, 3, 60
 _OF_YEARS = {"year", "since", "from", "date"}  # Numbers that need no name beside them.
-Direction = Literal["forward", "backward", "both"]
 _ARROWS = {"forward": ("—", "→"), "backward": ("←", "—"), "both": ("—", "—")}
 _BARE_ARROWS = {"forward": "→", "backward": "←", "both": "↔"}
 
@@ -59,9 +59,9 @@ class Tie:
     @property
     def arrow(self) -> str:
         """What stands between the two names, such as `—director of, 2019→`."""
-        return (
-            self.text.join(_ARROWS[self.direction]) if self.text else _BARE_ARROWS[self.direction]
-        )
+        if self.text:
+            return self.text.join(_ARROWS[self.direction])
+        return _BARE_ARROWS[self.direction]
 
 
 def tells_how(backend: Backend, rules: Rules) -> bool:
@@ -69,7 +69,14 @@ def tells_how(backend: Backend, rules: Rules) -> bool:
     return rules.any_direction or not backend.lacks(Feature.LINK_COLUMNS)
 
 
-def ties_along(backend: Backend, rules: Rules, routes: Sequence[Sequence[int]]) -> list[list[Tie]]:
+def how_of(
+    backend: Backend, rules: Rules, routes: Sequence[Sequence[int]]
+) -> list[list[Tie]] | None:
+    """Return the `how` of a result: the ties along each route, if they tell anything."""
+    return _ties_along(backend, rules, routes) if tells_how(backend, rules) else None
+
+
+def _ties_along(backend: Backend, rules: Rules, routes: Sequence[Sequence[int]]) -> list[list[Tie]]:
     """Describe each link once. Routes share most of theirs."""
     tie = cache(tie_between(backend, rules))
     return [[tie(*link) for link in pairwise(route)] for route in routes]
@@ -82,7 +89,7 @@ def ties_of_path(backend: Backend, rules: Rules, route: Sequence[int]) -> list[T
         if len(backend.search(one_link).route(*link) or ()) != 2:
             source, target = map(backend.name, link)
             raise InputError(f"No link that the rules allow leads from {source} to {target}")
-    return ties_along(backend, rules, [route])[0]
+    return _ties_along(backend, rules, [route])[0]
 
 
 def tie_between(backend: Backend, rules: Rules) -> Callable[[int, int], Tie]:
@@ -92,16 +99,13 @@ def tie_between(backend: Backend, rules: Rules) -> Callable[[int, int], Tie]:
         return lambda a, b: Tie(name(a), name(b), "forward" if leads(a, b) else "backward")
     chosen = backend.row_rules(rules)
     stored, is_directed = chosen.rows, chosen.rows.file.info.directed
+    is_mutual = rules.any_direction or not is_directed
     # Which way a row of an undirected graph was written matters only if it has words.
     has_way = is_directed or any(column.kind == LinkKind.TEXT for column in stored.columns)
 
     def tie(source: int, target: int) -> Tie:
         ahead = _passing(chosen, source, target)
-        back = (
-            _passing(chosen, target, source)
-            if rules.any_direction or not is_directed
-            else ahead[:0]
-        )
+        back = _passing(chosen, target, source) if is_mutual else ahead[:0]
         direction: Direction = "both"
         if has_way and not (len(ahead) and len(back)):
             direction = "backward" if len(back) else "forward"
@@ -136,7 +140,7 @@ def _summary(chosen: RowRules, rows: np.ndarray) -> str:
     The column that measures the path gives the value that counts.
     """
     columns = chosen.rows.columns
-    parts = [f"{len(rows):,} row{'s' * (len(rows) != 1)}"] * (len(rows) > 1 or not columns)
+    parts = [counted(len(rows), "row")] if len(rows) > 1 or not columns else []
     for column in sorted(columns, key=lambda column: column.kind != LinkKind.TEXT):
         name, values = column.name, chosen.rows.values(column.name, rows)
         if column.kind == LinkKind.TEXT:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from urllib.parse import quote
 
 from sixhop.base.errors import OutsideError
@@ -13,6 +13,9 @@ from sixhop.mediawiki.markup.article import PLACES, Article, Link
 from sixhop.mediawiki.markup.mentions import mentions
 from sixhop.mediawiki.site import Site
 from sixhop.query.backend import Backend, MissingPageError
+from sixhop.query.features import Feature, require
+from sixhop.query.rules import Rules
+from sixhop.query.ties import tie_between
 
 PAGE_GONE = "The page is no longer on the wiki."
 ONLY_NAMED = "The text has no links marked; this is where it names the page."
@@ -42,11 +45,43 @@ class Hop:
     note: str | None = None
 
 
-def explain_found(backend: Backend, paths: Sequence[Sequence[str]]) -> list[list[Hop]] | None:
-    """Explain the paths of an answer, or return None if a page turns out to lack one of the links.
+def find_and_explain(
+    backend: Backend, find: Callable[[], list[list[int]]], rules: Rules, why: bool
+) -> tuple[list[list[int]], list[list[Hop]] | None]:
+    """Find routes, and with `why` their sentences. If a page lacks a link, find others."""
+    if not why:
+        return find(), None
+    require(backend, Feature.WHY)
+    while True:
+        routes = find()
+        if (hops := explain_routes(backend, routes, rules)) is not None:
+            return routes, hops
 
-    A failure of the wiki becomes a note, so that it does not cost the paths.
+
+def explain_routes(
+    backend: Backend, routes: Sequence[list[int]], rules: Rules
+) -> list[list[Hop]] | None:
+    """Return the hops of each route, or None if a page turns out to lack one of the links.
+
+    A link that was followed against its direction is on the page that the route goes on to.
     """
+    if not rules.any_direction:
+        return _confirmed_hops(backend, routes)
+    tie = cache(tie_between(backend, rules))
+    links = [
+        link[::-1] if tie(*link).direction == "backward" else link
+        for route in routes
+        for link in pairwise(route)
+    ]
+    if (found := _confirmed_hops(backend, links)) is None:
+        return None
+    hops = chain.from_iterable(found)
+    return [[*islice(hops, len(route) - 1)] for route in routes]
+
+
+def _confirmed_hops(backend: Backend, routes: Sequence[Sequence[int]]) -> list[list[Hop]] | None:
+    """A failure of the wiki becomes a note, so that it does not cost the paths."""
+    paths = [[str(backend.name(node)) for node in route] for route in routes]
     hops: dict[tuple[str, str], Hop] = {}
     try:
         if not backend.pages.confirm(paths):

@@ -61,9 +61,7 @@ async def distance(request: Request, ask: Annotated[questions.Between, Query()])
     graph = chosen.searchable
 
     def search() -> Json:
-        rules = ask.rules(graph)
-        found = graph.path(ask.source, ask.target, via=ask.via, rules=rules)
-        return Distance.of(found, rules, graph.origin).to_json()
+        return Distance.of(graph, ask.stops, ask.rules(graph)).to_json()
 
     return await timed(chosen.pool(request, ask.stops, ask), search)
 
