@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sixhop.backends.compiled_search import CompiledSearch
+from sixhop.backends.compiled_search import NO_MARKS, CompiledSearch
 from sixhop.backends.ruled_links import Costs
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.costs.cheapest import find_cheapest
@@ -18,7 +18,7 @@ from sixhop.query.backend import End
 from sixhop.query.rules import NO_LIMIT
 
 FIRST_ENTRIES = 1 << 20
-NO_MARKS, NO_COSTS = np.empty(0, np.uint8), np.empty(0)
+NO_COSTS = np.empty(0)
 
 
 class CheapestSearch:
@@ -28,7 +28,7 @@ class CheapestSearch:
         self._costs, self._plain, self._idle = costs, plain, idle
         self._graph, self.unmeasured = costs
         self._nodes, self._limit, self.bans = plain.links.nodes, plain.limit, plain.bans
-        self._marks = NO_MARKS if plain.marks is None else plain.marks
+        self._marks = plain.ban_marks
 
     def sparing(self, nodes: Sequence[int]) -> "CheapestSearch":
         plain = self._plain.sparing(nodes)
@@ -99,11 +99,10 @@ class CheapestSearch:
             sources, targets = _start(labels, FORWARD, source), _start(labels, BACKWARD, target)
             labels.head_starts[:sources] = head_starts
             found.fill(NO_PATH)
-            links = (
-                self._find_cheapest(graph, marks, labels, sources, targets, found)
-                if limit is None
-                else find_cheapest_within(graph, marks, labels, sources, targets, found, limit)
-            )
+            if limit is None:
+                links = self._find_cheapest(graph, marks, labels, sources, targets, found)
+            else:
+                links = find_cheapest_within(graph, marks, labels, sources, targets, found, limit)
             if links != FULL:
                 break
             labels = new_labels(self._nodes, 8 * labels.entries.shape[1])

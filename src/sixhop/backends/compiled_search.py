@@ -35,6 +35,7 @@ from sixhop.query.rules import NO_LIMIT
 from sixhop.store.links.link_set import NO_NODES, LinkSet
 
 FIRST_DAG_LINKS = 1 << 20
+NO_MARKS = np.empty(0, np.uint8)
 PAIRS_PER_WORKER = 1 << 13
 MIN_PAIRS_PER_TASK, MAX_PAIRS_PER_TASK, TASKS_PER_CORE = 64, 4096, 16
 
@@ -91,6 +92,11 @@ class CompiledSearch:
         return np.flatnonzero(
             np.unpackbits(self.marks, bitorder="little")[: 2 * self.links.nodes : 2]
         )
+
+    @cached_property
+    def ban_marks(self) -> np.ndarray:
+        """The marks for a kernel that only reads them. They are empty if nothing is banned."""
+        return NO_MARKS if self.marks is None else self.marks
 
     def sparing(self, nodes: Sequence[int]) -> "CompiledSearch":
         """Return a search that may pass through these nodes, even if they are banned."""

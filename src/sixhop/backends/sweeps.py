@@ -13,7 +13,6 @@ from sixhop.query.bans import REMEMBERED_RULES
 from sixhop.query.rules import Rules
 
 FIRST_ROOM = 1 << 16
-NO_MARKS = np.empty(0, np.uint8)
 _find_nearest = unchecked(find_nearest)
 
 
@@ -53,9 +52,10 @@ class CompiledSweeps:
         self, rules: Rules, side: int, sources: list[int], goals: Goals, count: int
     ) -> list[list[int]]:
         """As in `CompiledSearch`, the memory of a search that was interrupted is dropped."""
-        (search, ways), count = self._reading(rules), min(count, len(goals.nodes))
+        search, ways = self._reading(rules)
+        count = min(count, len(goals.nodes))
         graph = search.links.directions[side], search.links.directions[1 - side]
-        bans = NO_MARKS if search.marks is None else search.marks
+        bans = search.ban_marks
         try:
             sweep = self._idle.pop()
         except IndexError:
@@ -66,8 +66,16 @@ class CompiledSweeps:
             if size != FULL:
                 break
             sweep = new_sweep(self._nodes, 8 * len(sweep.routes))
-        written, routes, start = sweep.routes[:size].tolist(), [], 0
+        written = sweep.routes[:size].tolist()
         self._idle.append(sweep)
-        while start < size:
-            routes.append(written[start + 1 : (start := start + 1 + written[start])])
-        return routes
+        return _split(written)
+
+
+def _split(written: list[int]) -> list[list[int]]:
+    """Each route is written as its number of nodes, and then those nodes."""
+    routes, start = [], 0
+    while start < len(written):
+        end = start + 1 + written[start]
+        routes.append(written[start + 1 : end])
+        start = end
+    return routes

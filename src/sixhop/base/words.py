@@ -20,6 +20,15 @@ def counted(count: int, noun: str) -> str:
     return f"{Decimal(count):,.30g} {noun}{'s' * (count != 1)}"
 
 
+def with_more(shown: list[str], total: int) -> list[str]:
+    """End a list that has been cut short with the number of the rest.
+
+    >>> with_more(["a", "b"], 5), with_more(["a"], 1)
+    (['a', 'b', '3 more'], ['a'])
+    """
+    return [*shown, f"{total - len(shown):,} more"] if total > len(shown) else shown
+
+
 def tally_text(count: int, things: str) -> str:
     """Word one entry of a tally. Its key has a plural, or no noun at all, before any brackets.
 

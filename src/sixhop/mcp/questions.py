@@ -23,11 +23,12 @@ from sixhop.base.typedefs import Json
 from sixhop.mcp.server import Tool
 from sixhop.query.among import MAX_MEMBERS, MIN_MEMBERS
 from sixhop.query.features import Feature, require
+from sixhop.query.independent import MAX_INDEPENDENT
 from sixhop.query.lookups import LinkValues, Suggestions
 from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
 
-MAX_NAMES, MAX_PATHS, MAX_INDEPENDENT, MAX_NODES = 200, 100, 20, 1000
+MAX_NAMES, MAX_PATHS, MAX_NODES = 200, 100, 1000
 Title = Annotated[str, Field(max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)]
 Titles = Annotated[tuple[Title, ...], Field(max_length=MAX_NAMES)]
 

@@ -49,7 +49,7 @@ def _diagram(sketch: Sketch, width: int) -> Diagram:
     ]
     if sketch.root is not None and links:
         links = [*_away_from(numbers[sketch.root, 0], links)]
-    notes = ["The best path is drawn in bold."] * is_ranked + [*sketch.notes]
+    notes = ["The best path is drawn in bold.", *sketch.notes] if is_ranked else [*sketch.notes]
     lacking = left_out(len(walks), max(sketch.total or 0, len(sketch.walks)))
     return Diagram(sketch.title, told_apart(nodes), links, notes, lacking)
 
@@ -64,7 +64,7 @@ def told_apart(nodes: Sequence[Node]) -> list[Node]:
 
 
 def left_out(drawn: int, total: int) -> list[str]:
-    return [f"The picture has {drawn:,} of {counted(total, 'path')}."] * (drawn < total)
+    return [f"The picture has {drawn:,} of {counted(total, 'path')}."] if drawn < total else []
 
 
 def root_of(links: Sequence[Sequence[Name]], members: Sequence[Name]) -> Name:

@@ -28,6 +28,7 @@ from sixhop.query.why import Hop, find_and_explain
 from sixhop.store.origin import Origin
 
 Route = list[int]
+MAX_INDEPENDENT = 20  # For a server to find.
 # A search for a jump starts and ends at so many nodes of each path, and reaches the rest through
 # those. With them all, each jump would cost the length of the paths.
 JUMP_REACH = 8

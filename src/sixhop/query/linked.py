@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 from sixhop.base import extras
 from sixhop.base.rule_table import Takes
 from sixhop.base.typedefs import Name
-from sixhop.base.words import counted
+from sixhop.base.words import counted, with_more
 from sixhop.picture.layout import USUAL_ROOM
 from sixhop.picture.svg import draw
 from sixhop.query.diagrams import USUAL_WIDTH, diagrams_of
@@ -107,6 +107,5 @@ def _worded(rules: Rules) -> Iterator[str]:
             texts.get(each) or str(getattr(each, "pattern", getattr(each, "text", each)))
             for each in values[:VALUES_NAMED]
         ]
-        named += [f"{len(values) - len(named):,} more"] * (len(values) > len(named))
         text = wording.text_of_one if value == 1 and wording.text_of_one else wording.text
-        yield f"{wording.word} {text.format(', '.join(named))}"
+        yield f"{wording.word} {text.format(', '.join(with_more(named, len(values))))}"

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from sixhop.base.typedefs import Name
+from sixhop.base.words import with_more
 from sixhop.query.backend import labels_of
 from sixhop.query.features import Feature, require
 from sixhop.query.results import Result
@@ -114,9 +115,8 @@ class ColumnValues:
             ends = (x.date() if isinstance(x, datetime) else x for x in (self.least, self.most))
             span = ", {} to {}".format(*ends) * bool(self.rows)
             return f"{self.name} ({self.kind}{span})"
-        texts = [repr(each.text) for each in self.commonest]
-        more = (self.distinct or 0) - len(texts)
-        return f"{self.name} (text: {', '.join(texts + [f'{more:,} more'] * (more > 0))})"
+        texts = with_more([repr(each.text) for each in self.commonest], self.distinct or 0)
+        return f"{self.name} (text: {', '.join(texts)})"
 
 
 @dataclass(frozen=True)

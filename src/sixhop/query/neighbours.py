@@ -10,7 +10,7 @@ import numpy as np
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
-from sixhop.query.backend import Backend
+from sixhop.query.backend import Backend, labels_of
 from sixhop.query.features import Feature
 from sixhop.query.results import Cited, Result
 from sixhop.query.rules import NO_RULES, Rules, whole_number
@@ -112,9 +112,8 @@ def listing(
         Neighbour(name(node), label(node), distance, how(node) if distance == 1 else None)
         for node, distance in islice(found.numbered(), whole_number(offset, "offset"), stop)
     ]
-    labels = {name(node): text for node in around if (text := label(node))}
     note = TRY_NEAREST if rules.only_tags and len(around) == 1 and not found else None
-    names = [*map(name, around)]
+    names, labels = [*map(name, around)], labels_of(backend, around)
     return Listing(backend.origin, names, len(found), found.counts, nodes, labels, note)
 
 

@@ -12,7 +12,7 @@ from sixhop.base.comparisons import folded
 from sixhop.base.errors import InputError
 from sixhop.base.rule_table import Effect
 from sixhop.base.typedefs import Name
-from sixhop.base.words import counted
+from sixhop.base.words import counted, with_more
 from sixhop.picture.diagram import Direction
 from sixhop.query.backend import Backend
 from sixhop.query.features import Feature
@@ -161,7 +161,7 @@ def _commonest(codes: np.ndarray, texts: Strings) -> list[str]:
     shown = [
         text if len(text) <= MAX_TEXT_LENGTH else f"{text[:MAX_TEXT_LENGTH]}…" for text in shown
     ]
-    return shown + [f"{len(counts) - len(shown):,} more"] * (len(counts) > len(shown))
+    return with_more(shown, len(counts))
 
 
 def _worded(value: np.generic) -> str:

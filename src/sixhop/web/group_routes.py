@@ -7,7 +7,7 @@ from pydantic import Field
 
 from sixhop.query.among import MAX_MEMBERS, MIN_MEMBERS, Among
 from sixhop.query.features import Feature
-from sixhop.query.independent import IndependentPaths
+from sixhop.query.independent import MAX_INDEPENDENT, IndependentPaths
 from sixhop.query.linked import Linked
 from sixhop.query.nearest import Nearest
 from sixhop.query.searchable import Searchable
@@ -19,7 +19,7 @@ from sixhop.web.search_routes import timed
 from sixhop.web.shelf import Served, served
 from sixhop.web.wording import with_notes_for_the_web
 
-MAX_TAGS, MAX_INDEPENDENT = 50, 20
+MAX_TAGS = 50
 router = api_router("search")
 
 
