@@ -131,10 +131,10 @@ def _by_settings(records: Records, count: int) -> dict[tuple[str, Back], list[in
     Any other content is somebody's own column of that name.
     """
     columns = (records.others.get(name, pa.nulls(count)).to_pylist() for name in ("rules", "back"))
-    groups = defaultdict(list)
+    groups: dict[tuple[str, Back], list[int]] = defaultdict(list)
     for at, (rules, back) in enumerate(zip(*columns, strict=True)):
         text = json.dumps(rules, default=str) if isinstance(rules, dict) else str(rules).strip()
-        cost = back if back in BACKS else "counted"
+        cost: Back = back if back in BACKS else "counted"
         groups[text if text.startswith("{") else "", cost].append(at)
     return groups
 
