@@ -84,6 +84,9 @@ def test_the_first_use_of_a_rule_holds_up_nothing_else(api, monkeypatch):
         assert started.wait(60)
         for asked in ENDS, ENDS | {"avoid": "Lou"}, used, used | {"avoid": "Bob"}:
             assert ask(api, "path", **asked)["paths"]
+        # These two read both directions without merging their lists.
+        assert ask(api, "nearest", name="Ann", tags="Acme", any_direction=True)["nodes"]
+        assert ask(api, "among", names=["Ann", "Zoe"])["tree"]
         assert not any(each.done() for each in waiting)
         may_finish.set()
         assert all(each.result() for each in waiting)

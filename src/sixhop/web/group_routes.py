@@ -1,6 +1,6 @@
 """Questions about more than a pair of pages."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import Query, Request, Response
 from pydantic import Field
@@ -32,6 +32,11 @@ class GroupQuestion(WithRules):
     def answer(self, graph: Searchable, why: bool) -> Linked:
         raise NotImplementedError
 
+    def needing_lists(self, *, any_direction: bool) -> Self:
+        """Return the rules whose lists are read. Only costs need both directions merged first."""
+        merges = any_direction and bool(self.on_links.measure)
+        return self.model_copy(update={"any_direction": merges})
+
 
 class NearestTagged(GroupQuestion):
     name: Title
@@ -42,7 +47,8 @@ class NearestTagged(GroupQuestion):
     def pool(self, request: Request, chosen: Served) -> Pool:
         """Like a ban, a tag may be a pattern or misspelt, and then all tags are read."""
         chosen.able_to(Feature.TAGS)
-        pool = chosen.pool(request, [self.name], self)
+        ruled = self.needing_lists(any_direction=self.on_links.any_direction)
+        pool = chosen.pool(request, [self.name], ruled)
         return pools(request).scan if pool is pools(request).search else pool
 
     def answer(self, graph: Searchable, why: bool) -> Nearest:
@@ -70,9 +76,7 @@ class Group(GroupQuestion):
     names: list[Title] = Field(min_length=MIN_MEMBERS, max_length=MAX_MEMBERS)
 
     def pool(self, request: Request, chosen: Served) -> Pool:
-        """Only costs need the links of both directions to be merged first."""
-        merged = {"any_direction": bool(self.on_links.measure)}
-        return chosen.pool(request, self.names, self.model_copy(update=merged))
+        return chosen.pool(request, self.names, self.needing_lists(any_direction=True))
 
     def answer(self, graph: Searchable, why: bool) -> Among:
         return graph.among(self.names, rules=self.rules(graph), why=why)
