@@ -34,7 +34,9 @@ def test_console_examples(run, command, output):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {name: getattr(sixhop, name) for name in sixhop.__all__}
+    # A page imports what it uses, so that it can be pasted. The reference shows docstrings.
+    given = sixhop.__all__ if page.name == "api.md" else []
+    names = {name: getattr(sixhop, name) for name in given}
     source = "\n".join(blocks(page, "pycon"))
     examples = doctest.DocTestParser().get_doctest(source, names, page.name, None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
