@@ -13,7 +13,10 @@ from sixhop import cli
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 NOTICE = "Generated from the code by `python tools/write_reference.py`.\n"
-RESULTS = "A result's `to_json()` returns what the command prints with `--json`.\n"
+RESULTS = (
+    "The examples leave out their imports, such as `from sixhop import Graph`.\n"
+    "A result's `to_json()` returns what the command prints with `--json`.\n"
+)
 MADE_BY_USERS = ("Budget", "FunctionGraph", "Game", "Rules", "ShardedGraph", "Wiki")
 INTERNAL = (
     "along",

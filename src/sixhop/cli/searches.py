@@ -43,7 +43,8 @@ LISTED_PATHS = 100
 @click.option(
     "--independent",
     is_flag=True,
-    help="Find paths that share no node but their ends. If there are few, name the bottleneck.",
+    help="Find paths that share no node but their ends. If there are fewer than --limit,"
+    " also name the nodes without which there would be none.",
 )
 @via_option
 @why_option
