@@ -1,7 +1,7 @@
 """The compiled searches for cheapest paths, safe to call from many threads."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from sixhop.query.backend import End
 from sixhop.query.rules import NO_LIMIT
 
 FIRST_ENTRIES = 1 << 20
+SLACK = 1e-9  # More than the share by which rounding can change a sum.
 NO_COSTS = np.empty(0)
 
 
@@ -53,6 +54,31 @@ class CheapestSearch:
         limit = self._limit - fork - 1
         rest = self._route(seeds[is_open], costs[links][is_open], route[-1], marks, limit)
         return rest and start + rest
+
+    def detour_floors(self, target: int) -> Callable[[list[int]], list[float]]:
+        spans, neighbours, costs = self._graph[FORWARD]
+
+        @cache
+        def to_target() -> np.ndarray:
+            found = np.empty(self._nodes)
+            self._run(self._graph[::-1], target, 0.0, (), self._marks, found, None)
+            return np.where(found == NO_PATH, np.inf, found)
+
+        def floors(route: list[int]) -> list[float]:
+            # On a map, a search at each of n links reads about n² nodes. The floors read all.
+            if len(route) ** 3 < self._nodes:
+                return [0.0] * len(route)
+            starts, ends = spans[route[:-1]].T
+            lengths = ends - starts
+            forks = np.arange(len(lengths)).repeat(lengths)
+            links = np.arange(len(forks)) + (ends - lengths.cumsum())[forks]
+            leaves = neighbours[links] != np.array(route[1:])[forks]
+            links, least = links[leaves], np.full(len(lengths), np.inf)
+            np.minimum.at(least, forks[leaves], costs[links] + to_target()[neighbours[links]])
+            spent = np.cumsum([0, *self.costs_along(route)[:-1]])
+            return [*((spent + least) * (1 - SLACK))]
+
+        return floors
 
     def costs_along(self, route: Sequence[int]) -> list[float]:
         costs = np.empty(len(route) - 1)

@@ -82,6 +82,9 @@ class CostSearch(Router, Protocol):
     def costs_along(self, route: Sequence[int]) -> list[float]:
         """Return the cost of each link."""
 
+    def detour_floors(self, target: int) -> Callable[[list[int]], list[float]]:
+        """Return what tells, for each link of a route, the least that a detour there can cost."""
+
     def costs_from(self, side: int, node: int) -> np.ndarray:
         """Return the cost from `node` to each node (FORWARD) or back, with NO_PATH for none."""
 

@@ -109,23 +109,33 @@ def neighbours(search: Search, side: int, node: int) -> list[int]:
 def routes_by_length(
     backend: Backend, source: int, target: int, rules: Rules
 ) -> Iterator[list[int]]:
-    """Yield all loop-free routes, the best first (Yen, 1971, with Lawler's partition)."""
+    """Yield all loop-free routes, the best first (Yen, 1971, with Lawler's partition).
+
+    A detour is not searched for until the least that it could cost is the best on offer.
+    """
 
     def length(route: list[int]) -> tuple[float, int]:
         return rounded(cost_of(backend, route, rules) or 0), len(route)
 
-    # An entry is the best route that shares `route[: fork + 1]` and then avoids `taken`.
+    # An entry stands for the best route that shares `route[: fork + 1]` and then avoids `taken`.
+    # Until that is found, it counts no nodes.
     heap: list[tuple[tuple[float, int], list[int], int, list[int]]] = []
     search = router(backend, rules)
+    floors_of = backend.cheapest(rules).detour_floors(target) if rules.measure else None
     if first := search.route(source, target):
         heap.append((length(first), first, 0, []))
     while heap:
-        _, route, fork, taken = heapq.heappop(heap)
+        (_, is_found), route, fork, taken = heapq.heappop(heap)
+        if not is_found:
+            if detour := search.detour(route, fork, taken):
+                heapq.heappush(heap, (length(detour), detour, fork, taken))
+            continue
         yield route
+        floors = floors_of(route) if floors_of else [0.0] * len(route)
         for position in range(fork, len(route) - 1):
             avoided = [*(taken if position == fork else ()), route[position + 1]]
-            if detour := search.detour(route, position, avoided):
-                heapq.heappush(heap, (length(detour), detour, position, avoided))
+            if floors[position] < math.inf:
+                heapq.heappush(heap, ((floors[position], 0), route, position, avoided))
 
 
 def rounded(cost: float) -> float:
