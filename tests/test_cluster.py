@@ -145,7 +145,7 @@ def test_typed_names(sample):
     assert sample.relate("Cat", "Rome")[-1] == "Rome"
     with pytest.raises(UnknownNameError, match="Did you mean 'Chuck Norris'"):
         sample.path("Chuk Noris", "Cat")
-    with pytest.warns(UserWarning, match="1 pairs"):
+    with pytest.warns(UserWarning, match="1 pair has"):
         assert sample.distances(["nobody", "cat"], "Cat").tolist() == [-2, 0]
 
 

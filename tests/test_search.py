@@ -105,7 +105,7 @@ def test_no_path_says_why(source, target, reason):
 
 def test_an_unknown_name_in_a_batch_marks_its_row():
     graph = Graph.from_edges(["a", "b"], ["b", "c"])
-    with pytest.warns(UserWarning, match="position 1"):
+    with pytest.warns(UserWarning, match="1 pair has .* position 1"):
         assert graph.distances(["A", "nobody", "c"], ["c", "c", "a"]).tolist() == [2, -2, -1]
 
 

@@ -234,8 +234,9 @@ def measure_through(
 def warn_of_unknown(distances: np.ndarray) -> None:
     if distances.min(initial=0) == UNKNOWN:
         unknown = np.flatnonzero(distances == UNKNOWN)
+        pairs = "1 pair has" if len(unknown) == 1 else f"{len(unknown):,} pairs have"
         warnings.warn(
-            f"{len(unknown):,} pairs have an unknown or ambiguous name and got {UNKNOWN};"
+            f"{pairs} an unknown or ambiguous name and got {UNKNOWN};"
             f" the first is at position {unknown[0]}",
             stacklevel=3,
         )

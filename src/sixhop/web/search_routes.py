@@ -130,4 +130,4 @@ async def timed(pool: Pool, work: Callable[[], Json]) -> Response:
 
 
 # The reply to a batch marks each unknown name, so the library's warning would only fill the log.
-warnings.filterwarnings("ignore", ".* pairs have an unknown or ambiguous name", module=__name__)
+warnings.filterwarnings("ignore", ".* an unknown or ambiguous name", module=__name__)
