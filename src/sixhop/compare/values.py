@@ -44,7 +44,7 @@ def changed_rows(
             tables = [side.table(*each) for side, each in zip(sides, found, strict=True)]
             # Most links have the same rows in the same order, which spares sorting them.
             is_even = counts[0] == counts[1]
-            before, after = (table[:, is_even[table[0]]] for table in tables)
+            before, after = (table.compress(is_even[table[0]], axis=1) for table in tables)
             may_differ = ~is_even & (counts[1] > 0)
             may_differ[before[0, (before != after).any(axis=0)]] = True
             chosen = [np.flatnonzero(may_differ[table[0]]) for table in tables]
