@@ -1,5 +1,6 @@
 """The compiled searches for cheapest paths, safe to call from many threads."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
@@ -9,7 +10,7 @@ from sixhop.backends.compiled_search import NO_MARKS, CompiledSearch
 from sixhop.backends.ruled_links import Costs
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.costs.cheapest import find_cheapest
-from sixhop.kernels.costs.labels import FULL, Labels, new_labels
+from sixhop.kernels.costs.labels import FULL, PARENT, Labels, new_labels
 from sixhop.kernels.costs.limited import find_cheapest_within
 from sixhop.kernels.costs.lists import CostLists, costs_along
 from sixhop.kernels.jit import entry_point
@@ -30,6 +31,7 @@ class CheapestSearch:
         self._graph, self.unmeasured = costs
         self._nodes, self._limit, self.bans = plain.links.nodes, plain.limit, plain.bans
         self._marks = plain.ban_marks
+        self.pairs_per_tree = math.isqrt(self._nodes) + 1  # On a map, fewer would do.
 
     def sparing(self, nodes: Sequence[int]) -> "CheapestSearch":
         plain = self._plain.sparing(nodes)
@@ -39,7 +41,24 @@ class CheapestSearch:
         return self._route(source, 0.0, target, self._marks, self._limit - spent)
 
     def routes(self, source: int, targets: Sequence[int]) -> list[list[int] | None]:
-        return [self.route(source, target) for target in targets]
+        if len(targets) < self.pairs_per_tree:
+            return [self.route(source, target) for target in targets]
+        return [*map(self.tree(FORWARD, source), targets)]
+
+    def tree(self, side: int, node: int) -> Callable[[int], list[int] | None]:
+        costs, parents = self._swept(side, node)
+
+        def route_at(end: int) -> list[int] | None:
+            if costs[end] == NO_PATH:
+                return None
+            route = [end]
+            while route[-1] != node:
+                route.append(parents.item(route[-1]))
+            if side == FORWARD:
+                route.reverse()
+            return route if len(route) <= self._limit + 1 else self.route(route[0], route[-1])
+
+        return route_at
 
     def detour(self, route: list[int], fork: int, avoided: list[int]) -> list[int] | None:
         spans, neighbours, costs = self._graph[FORWARD]
@@ -60,8 +79,7 @@ class CheapestSearch:
 
         @cache
         def to_target() -> np.ndarray:
-            found = np.empty(self._nodes)
-            self._run(self._graph[::-1], target, 0.0, (), self._marks, found, None)
+            found, _ = self._swept(BACKWARD, target)
             return np.where(found == NO_PATH, np.inf, found)
 
         def floors(route: list[int]) -> list[float]:
@@ -91,6 +109,13 @@ class CheapestSearch:
         self._run(graph, node, 0.0, (), self._marks, found, self._limit if limited else None)
         return found
 
+    def _swept(self, side: int, node: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return each node's cost and its next node towards `node`, whatever the limit."""
+        graph, found = (self._graph[side], self._graph[1 - side]), np.empty(self._nodes)
+        parents = np.empty(self._nodes, np.uint32)
+        self._run(graph, node, 0.0, (), self._marks, found, None, parents)
+        return found, parents
+
     def _route(
         self,
         source: End,
@@ -116,6 +141,7 @@ class CheapestSearch:
         marks: np.ndarray,
         found: np.ndarray,
         limit: int | None,
+        parents: np.ndarray | None = None,
     ) -> list[int]:
         try:
             labels = self._idle.pop()
@@ -133,6 +159,8 @@ class CheapestSearch:
                 break
             labels = new_labels(self._nodes, 8 * labels.entries.shape[1])
         route: list[int] = labels.route[: links + 1].tolist()
+        if parents is not None:
+            parents[:] = labels.fields[:, FORWARD, PARENT]
         self._idle.append(labels)
         return route
 

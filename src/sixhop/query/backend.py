@@ -82,6 +82,13 @@ class CostSearch(Router, Protocol):
     def costs_along(self, route: Sequence[int]) -> list[float]:
         """Return the cost of each link."""
 
+    @property
+    def pairs_per_tree(self) -> int:
+        """From how many pairs with one end in common a `tree` is quicker than a search for each."""
+
+    def tree(self, side: int, node: int) -> Callable[[int], list[int] | None]:
+        """Search once, and return what gives the route from `node` (FORWARD) to any, or back."""
+
     def detour_floors(self, target: int) -> Callable[[list[int]], list[float]]:
         """Return what tells, for each link of a route, the least that a detour there can cost."""
 

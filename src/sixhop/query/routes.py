@@ -4,7 +4,7 @@ import heapq
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise, starmap
+from itertools import pairwise
 from numbers import Integral
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ import numpy as np
 from sixhop.base import progress
 from sixhop.base.errors import BudgetError, InputError
 from sixhop.base.rule_table import ALL_PATHS
+from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.threads import CORES, ordered_map
 from sixhop.base.typedefs import Name
 from sixhop.base.workers import DaskClient
@@ -24,6 +25,7 @@ from sixhop.store.names.strings import UNKNOWN
 
 FEW_NAMES = 200  # Making an array of so few takes longer than finding them one by one.
 PAIRS_PER_TASK = 64
+NO_ROUTE = NO_PATH, NO_PATH
 Leg = TypeVar("Leg")
 
 
@@ -210,25 +212,39 @@ def measure_through(
     if client:
         raise InputError("Cheapest paths are found on this machine. Ask without the cluster")
     router(backend, rules, stops)  # Refuses the rules even if no pair is known.
-    pairs = np.column_stack(np.broadcast_arrays(np.atleast_1d(sources), targets)).tolist()
+    pairs = np.column_stack(np.broadcast_arrays(np.atleast_1d(sources), targets))
+    found, is_left = np.full((len(pairs), 2), float(UNKNOWN)), pairs.min(axis=1) >= 0
 
-    def measured(source: int, target: int) -> tuple[float, float]:
-        if min(source, target) < 0:
-            return UNKNOWN, UNKNOWN
-        if route := route_through(backend, [source, *stops, target], rules):
-            return len(route) - 1, cost_of(backend, route, rules) or 0
-        return NO_PATH, NO_PATH
+    def measured(route: list[int] | None) -> tuple[float, float]:
+        return (len(route) - 1, cost_of(backend, route, rules) or 0) if route else NO_ROUTE
 
-    tasks = (
-        pairs[start : start + PAIRS_PER_TASK] for start in range(0, len(pairs), PAIRS_PER_TASK)
-    )
-    found: list[tuple[float, float]] = []
-    with progress.task("Searching", len(pairs)) as advance:
-        for part in ordered_map(lambda task: [*starmap(measured, task)], tasks, CORES):
-            found += part
-            advance(len(part))
-    distances, costs = np.array(found, float).reshape(-1, 2).T
-    return distances.astype(np.int32), costs.copy()
+    def measure_each(rows: np.ndarray) -> int:
+        ends = pairs[rows].tolist()
+        found[rows] = [measured(route_through(backend, [a, *stops, b], rules)) for a, b in ends]
+        return len(rows)
+
+    with progress.task("Searching", int(is_left.sum())) as advance:
+        for side in () if stops else (FORWARD, BACKWARD):
+            search, left = backend.cheapest(rules), np.flatnonzero(is_left)
+            for node, places in _repeated(pairs[left, side], search.pairs_per_tree):
+                route_at = search.tree(side, node)
+                for row in left[places].tolist():
+                    found[row] = measured(route_at(pairs.item(row, 1 - side)))
+                    is_left[row] = False
+                    advance(1)
+        left = np.flatnonzero(is_left)
+        tasks = (left[at : at + PAIRS_PER_TASK] for at in range(0, len(left), PAIRS_PER_TASK))
+        for count in ordered_map(measure_each, tasks, CORES):
+            advance(count)
+    return found[:, 0].astype(np.int32), found[:, 1].copy()
+
+
+def _repeated(nodes: np.ndarray, times: int) -> Iterator[tuple[int, np.ndarray]]:
+    """Yield each node that comes at least so many times, with its places."""
+    order = np.argsort(nodes, kind="stable")
+    distinct, starts, counts = np.unique(nodes[order], return_index=True, return_counts=True)
+    for at in np.flatnonzero(counts >= times):
+        yield int(distinct[at]), order[starts[at] : starts[at] + counts[at]]
 
 
 def warn_of_unknown(distances: np.ndarray) -> None:
