@@ -53,6 +53,7 @@ def costs(
         sizes = SHAPES[shape](rng, len(sources)).astype(float)
     table = pa.table({"source": sources, "target": targets, "size": sizes})
     graph, half = Graph.from_frame(table, link_columns=["size"]), float(np.median(sizes))
+    graph.verify()  # Reads the file into memory.
     asked = rng.choice(np.array([*graph]), (pairs, 2)).tolist()
     cheapest, ruled = Rules(cost="size"), Rules(only_links=f"size<={half}")
     small = Graph.from_frame(table[:100], link_columns=["size"])
