@@ -71,7 +71,7 @@ def test_self_links_and_repeats_are_dropped_and_counted():
 @pytest.mark.parametrize(
     ("sources", "targets", "cause"),
     [
-        ([1, 2], [2], "2 sources but 1 targets"),
+        ([1, 2], [2], "2 sources but 1 target$"),
         ([1, "a"], [2, 3], "all strings or all integers"),
         ([1], ["a"], "all strings or all integers"),
         (["a", None], ["b", "c"], "no name at position 1"),

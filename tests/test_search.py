@@ -113,7 +113,7 @@ def test_one_side_of_a_batch_may_be_a_single_name():
     graph = Graph.from_edges(["a", "b"], ["b", "c"])
     assert graph.distances("a", ["a", "b", "c"]).tolist() == [0, 1, 2]
     assert graph.distances([], []).tolist() == []
-    with pytest.raises(InputError, match="1 sources but 2 targets"):
+    with pytest.raises(InputError, match="1 source but 2 targets"):
         graph.distances(["a"], ["b", "c"])
 
 

@@ -15,6 +15,7 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.base.typedefs import Json, Name
+from sixhop.base.words import counted
 from sixhop.compare.values import changed_rows
 from sixhop.kernels.store.packing import LOW_HALF
 from sixhop.kernels.store.patching import find_unmatched
@@ -128,7 +129,9 @@ def diff_distances(
     """
     ends = name_column(sources, "sources"), name_column(targets, "targets")
     if len(ends[0]) != len(ends[1]):
-        raise InputError(f"There are {len(ends[0]):,} sources but {len(ends[1]):,} targets")
+        raise InputError(
+            f"Got {counted(len(ends[0]), 'source')} but {counted(len(ends[1]), 'target')}"
+        )
     distances = []
     for graph in (old, new):
         with graph.question(batch=True) as backend:

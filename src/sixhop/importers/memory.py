@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.base.errors import InputError
+from sixhop.base.words import counted
 from sixhop.importers.edges import Edges
 from sixhop.importers.link_files import of_memory, while_apart
 from sixhop.importers.links import MATRIX_SIDES, LinkBatch, Links, marks_among
@@ -53,7 +54,7 @@ def build_from_edges(
     tails, heads = map(name_column, ends, ("sources", "targets"))
     extra = [name_column(names, "nodes") for names in nodes]
     if len(tails) != len(heads):
-        raise InputError(f"There are {len(tails):,} sources but {len(heads):,} targets")
+        raise InputError(f"Got {counted(len(tails), 'source')} but {counted(len(heads), 'target')}")
     kinds = {holds_integers(column) for column in (tails, heads, *extra) if len(column)}
     if not kinds or (len(kinds) > 1 and not modes):
         raise InputError(

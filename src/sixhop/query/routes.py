@@ -16,6 +16,7 @@ from sixhop.base.rule_table import ALL_PATHS
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.threads import CORES, ordered_map
 from sixhop.base.typedefs import Name
+from sixhop.base.words import counted
 from sixhop.base.workers import DaskClient
 from sixhop.kernels.search.frontier import NO_PATH
 from sixhop.query.backend import Backend, Router, Search
@@ -161,7 +162,9 @@ def pair_up(
 
     starts, goals = nodes(sources, "sources"), nodes(targets, "targets")
     if starts.ndim and goals.ndim and len(starts) != len(goals):
-        raise InputError(f"There are {len(starts):,} sources but {len(goals):,} targets")
+        raise InputError(
+            f"Got {counted(len(starts), 'source')} but {counted(len(goals), 'target')}"
+        )
     return starts, goals
 
 
