@@ -1,7 +1,6 @@
 """Questions about the way between pages."""
 
 import time
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated
@@ -127,7 +126,3 @@ async def timed(pool: Pool, work: Callable[[], Json]) -> Response:
         return response
 
     return await pool.run(run)
-
-
-# The reply to a batch marks each unknown name, so the library's warning would only fill the log.
-warnings.filterwarnings("ignore", ".* an unknown or ambiguous name", module=__name__)

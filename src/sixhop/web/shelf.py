@@ -37,15 +37,19 @@ class Served:
         self.file = searchable if isinstance(searchable, Graph) else None
         self.lacks = {feature: for_the_web(why) for feature, why in searchable.lacks.items()}
         self._remembered: dict[Hashable, object] = {}
-        self._watched = file_of(searchable)
+        self._watched, self._is_damaged = file_of(searchable), False
         self.check()
 
-    def check(self) -> None:
-        """Refuse to answer from a file that another program has written into."""
+    def check(self, *, anew: bool = True) -> None:
+        """Refuse to answer from a file that another program has written into.
+
+        Unless `anew`, refuse only if that is known already, which takes no system call.
+        """
         try:
-            if self._watched:
+            if self._watched and (anew or self._is_damaged):
                 self._watched.check_unchanged()
         except OutsideError as error:
+            self._is_damaged = True
             raise RefusalError(HTTPStatus.FAILED_DEPENDENCY, "damaged-graph", str(error)) from None
 
     def pool(self, request: Request, names: Sequence[str], ruled: WithRules | None = None) -> Pool:
@@ -123,10 +127,10 @@ class Shelf:
         """Whether an answer may have to wait for a wiki, a function or a cluster."""
         return any(each.file is None for each in self.served.values())
 
-    def get(self, name: str | None) -> Served:
+    def get(self, name: str | None, *, check_anew: bool = True) -> Served:
         served = self.served
         if found := served.get(name) if name else next(iter(served.values()), None):
-            found.check()
+            found.check(anew=check_anew)
             return found
         message = f"No graph named {name!r} is served here"
         raise RefusalError(HTTPStatus.NOT_FOUND, "unknown-graph", message, [*served])
@@ -173,7 +177,8 @@ def _name(path: Path) -> str:
 
 
 def served(request: Request, graph: str | None) -> Served:
-    chosen: Served = request.app.state.shelf.get(graph)
+    # A GET changes nothing, so the check before its reply leaves is enough.
+    chosen: Served = request.app.state.shelf.get(graph, check_anew=request.method != "GET")
     request.scope.setdefault(_USED, []).append(chosen)
     return chosen
 
