@@ -113,7 +113,13 @@ def import_every_format(folder):
     (folder / "a.graphml").write_text(
         '<graphml><graph><edge source="a" target="b"/></graph></graphml>'
     )
+    (folder / "a.gml").write_text(
+        "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]"
+    )
     Graph.from_files(folder / "a.graphml")
+    Graph.from_files(folder / "a.gml")
+    (folder / "a.net").write_text("*Vertices 2\n*Arcs\n1 2\n")
+    Graph.from_files(folder / "a.net")
     return Graph.from_files(Path(sixhop.__file__).parent / "sample" / "sample.xml")
 
 
@@ -143,7 +149,9 @@ def ask_every_question(graph, source, target):
     for size in (1, 0.1):  # Stored with single and with double precision.
         flights = {"source": [1, 2, 1], "target": [2, 3, 3], "size": [size, size, 5]}
         rules = Rules(cost="size", any_direction=True, max_distance=1)
-        Graph.from_frame(flights, link_columns="all").path(1, 3, rules=rules)
+        routes = Graph.from_frame(flights, link_columns="all")
+        routes.path(1, 3, rules=rules)
+        routes.updated(remove=[(1, 3)])
     levels.tree(graph, len(graph))
 
 

@@ -85,7 +85,7 @@ def test_the_command_its_plot_and_the_article_table(run, proxy, dump, tmp_path):
     for row in filter(lambda row: row["parent"], rows):
         assert dump.has_edge(row["parent"], row["title"])
         assert levels[row["parent"]] == levels[row["title"]] - 1
-    assert f"Default: {USUAL_MAX_PAGES}," in run("crawl", "--help").stdout
+    assert f"Default: {USUAL_MAX_PAGES}." in run("crawl", "--help").stdout
 
 
 def test_a_partial_crawl_saves_a_live_search_requests(crawl, proxy, dump):

@@ -215,3 +215,5 @@ class Checked:
             except RefusalError as refusal:
                 return await refusal.response()(scope, receive, send)
             raise
+        finally:
+            used.clear()  # An idle connection keeps its last scope, and would keep an old graph.
