@@ -32,7 +32,6 @@ from sixhop.kernels.costs.labels import (
     WORK,
     Labels,
     clear,
-    is_banned,
     is_better,
     joins,
     set_label,
@@ -40,7 +39,7 @@ from sixhop.kernels.costs.labels import (
 from sixhop.kernels.costs.lists import LOW_HALF, CostLists, bits_of, class_floor, float_of
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, signed, unsigned
-from sixhop.kernels.search.frontier import NO_PATH
+from sixhop.kernels.search.frontier import NO_PATH, is_banned
 
 # Of a bucket's entries, which count from 1. An entry has the number of the next above its node.
 FIRST, LAST = 0, 1

@@ -7,7 +7,7 @@ import numpy as np
 from sixhop.kernels.arrays import Bytes, Float64s, Int64s, UInt32s
 from sixhop.kernels.jit import step
 from sixhop.kernels.machine import unsigned
-from sixhop.kernels.search.frontier import BANNED, mark_of
+from sixhop.kernels.search.frontier import is_banned
 
 # The fields of a label. NODES counts those on the path, so it is 0 until one is found.
 NODES, PARENT, READ, ENTRY = range(FIELDS := 4)
@@ -54,11 +54,6 @@ def new_labels(nodes: int, entries: int) -> Labels:
 def is_better(cost: float, nodes: int, old_cost: float, old_nodes: int) -> bool:
     """Of equally cheap paths, the one with fewer links wins."""
     return cost < old_cost * (1 - TIE) or (nodes < old_nodes and cost <= old_cost * (1 + TIE))
-
-
-@step
-def is_banned(marks: Bytes, node: int) -> bool:
-    return len(marks) > 0 and mark_of(marks, node) == BANNED
 
 
 @step

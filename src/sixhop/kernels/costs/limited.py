@@ -19,7 +19,6 @@ from sixhop.kernels.costs.labels import (
     WORK,
     Labels,
     clear,
-    is_banned,
     is_better,
     joins,
     set_label,
@@ -27,6 +26,7 @@ from sixhop.kernels.costs.labels import (
 from sixhop.kernels.costs.lists import LOW_HALF, CostLists, class_floor
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import prefetch, signed, unsigned
+from sixhop.kernels.search.frontier import is_banned
 
 LOOKAHEAD = 8
 

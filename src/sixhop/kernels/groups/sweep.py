@@ -17,7 +17,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Bools, Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed, unsigned
-from sixhop.kernels.search.frontier import BANNED, NODE_COST_BITS, mark_of, new_marks
+from sixhop.kernels.search.frontier import NODE_COST_BITS, is_banned, mark_of, new_marks
 from sixhop.kernels.search.links import Directions, follow, locate, prefetch_ahead
 
 FULL = -1
@@ -102,11 +102,6 @@ def _open_goals(sweep: Sweep, goals: Goals) -> None:
 
 
 @step
-def _is_banned(bans: Bytes, node: int) -> bool:
-    return len(bans) > 0 and mark_of(bans, node) == BANNED
-
-
-@step
 def _place(sweep: Sweep, side: int, node: int) -> int:
     """Return the position in a side's queue of a node of its frontier."""
     queue, position = sweep.queues[side], sweep.extents[side, START]
@@ -179,7 +174,7 @@ def _look_ahead(bans: Bytes, goals: Goals, sweep: Sweep, first: int, count: int)
     for position in range(first, sweep.extents[FORWARD, LENGTH]):
         node = signed(sweep.queues[FORWARD, unsigned(position)])
         if beyond:
-            if mark_of(sweep.marks, node) != BOTH or _is_banned(bans, node):
+            if mark_of(sweep.marks, node) != BOTH or is_banned(bans, node):
                 continue
             goal = _withdraw(sweep, _place(sweep, BACKWARD, node))
         elif goals.bits[unsigned(node >> 3)] >> (node & 7) & 1:
@@ -205,7 +200,7 @@ def _look_back(bans: Bytes, sweep: Sweep, first: int, goal: int) -> None:
 @step
 def _is_closed(bans: Bytes, sweep: Sweep, node: int) -> bool:
     """A banned source is open, but it can be met only while it is the frontier."""
-    return sweep.extents[FORWARD, DEPTH] > 0 and _is_banned(bans, node)
+    return sweep.extents[FORWARD, DEPTH] > 0 and is_banned(bans, node)
 
 
 @step
@@ -217,7 +212,7 @@ def _expand(
     for place in range(len(frontier)):
         position, first = extent[START] + place, extent[LENGTH]
         goal = signed(sweep.owners[position]) if side == BACKWARD else 0
-        if extent[DEPTH] and _is_banned(bans, signed(frontier[place])):
+        if extent[DEPTH] and is_banned(bans, signed(frontier[place])):
             continue
         if side == BACKWARD and sweep.is_found[goal]:
             continue

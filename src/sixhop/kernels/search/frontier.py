@@ -58,6 +58,12 @@ def mark_of(marks: Bytes, node: int) -> int:
 
 
 @step
+def is_banned(marks: Bytes, node: int) -> bool:
+    """For searches that only read the marks. Those are empty where nothing is banned."""
+    return len(marks) > 0 and mark_of(marks, node) == BANNED
+
+
+@step
 def set_mark(marks: Bytes, node: int, mark: int) -> None:
     byte, shift = unsigned(node >> 2), 2 * (node & 3)
     marks[byte] = marks[byte] & ~(3 << shift) | mark << shift
