@@ -10,6 +10,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+import networkx as nx
 import test_rows
 import test_stored_tags
 
@@ -41,6 +42,12 @@ def uses(graph, a, b, names):
     yield lambda: (graph.first_link(a), roads(graph))
     yield lambda: (graph.article(a).counts, graph.article(a).opening)
     yield lambda: statistics(graph, listed=1)
+
+
+def uses_of_long_lists(graph, a, b, names):
+    for source, target in zip([a, *names[:5]], [b, *names[-5:]], strict=True):
+        yield lambda ends=(source, target): (graph.path(*ends), graph.answer(*ends, limit=3))
+    yield lambda: graph.distances(names[:40], names[-40:])
 
 
 def uses_of_columns(graph, a, _b, _names):
@@ -88,5 +95,7 @@ def fuzz(whole, uses, prefix=""):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     fuzz(Graph.open("sample"), uses)
+    dense = Graph.from_networkx(nx.gnm_random_graph(4000, 100_000, seed=1, directed=True))
+    fuzz(dense, uses_of_long_lists, "links")
     fuzz(Graph(test_stored_tags.build()), uses_of_columns)
     fuzz(Graph(test_rows.build(test_rows.random_rows(random.Random(1), 90))), uses_of_rows, "rows")

@@ -3,10 +3,11 @@
 import ast
 import gc
 import pkgutil
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import UnionType
-from typing import get_args, get_origin
+from typing import TypeVar, get_args, get_origin
 from unittest.mock import patch
 
 import numba
@@ -56,6 +57,10 @@ def fits(given, annotation):
     """Whether a Numba type is what an annotation says, down to the dtypes inside tuples."""
     if isinstance(annotation, UnionType):
         return any(fits(given, choice) for choice in get_args(annotation))
+    if isinstance(annotation, TypeVar):
+        return True
+    if isinstance(given, types.Function):
+        return get_origin(annotation) is Callable
     if isinstance(given, types.Array):
         return annotation == np.typing.NDArray[as_dtype(given.dtype).type]
     if isinstance(given, types.BaseNamedTuple):

@@ -1,6 +1,7 @@
 from itertools import islice, pairwise
 from math import log, sqrt
 
+import networkx as nx
 import pytest
 from graphs import diamonds, random_graphs
 from hypothesis import given
@@ -47,3 +48,14 @@ def test_ranking_does_not_list_the_paths():
 
 def test_the_first_path_is_often_the_players_own(data, wikispeedia):
     assert evaluate(wikispeedia, data / "wikispeedia/games.tsv.gz")["held out"].natural >= 0.30
+
+
+def test_many_choices_come_in_order_of_their_scores():
+    """Lists this short are compared whole, and a tail this wide is sorted in several strides."""
+    oracle = nx.gnm_random_graph(400, 40_000, seed=2, directed=True)
+    oracle.add_edges_from((400, node) for node in range(200))
+    oracle.add_edges_from((node, 401) for node in range(200, 260))
+    ranked = list(Graph.from_networkx(oracle).paths(400, 401).natural())
+    assert sorted(ranked) == sorted(nx.all_shortest_paths(oracle, 400, 401))
+    totals = [score(oracle, path) for path in ranked[::10]]
+    assert totals == pytest.approx(sorted(totals, reverse=True), abs=1e-5)

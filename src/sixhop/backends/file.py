@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -67,6 +67,7 @@ class FileBackend:
         self.name, self.names_of, self.label = self.names.name, self.names.of, self.names.label
         self.redirect, self.link_set = self.names.redirect, file.info.link_set
         self.fingerprint = file.container.fingerprint
+        self.lacks: Callable[[Feature], bool] = cache(self._lacks)
         self._selector, self._is_first = _FileSelector(self), True
         self._idle: list[Memory] = []
         self._unruled = CompiledSearch(self.links(), self._idle)
@@ -138,7 +139,7 @@ class FileBackend:
     def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:
         return self.tag_index.complete(prefix, limit)
 
-    def lacks(self, feature: Feature) -> bool:
+    def _lacks(self, feature: Feature) -> bool:
         match feature:
             case Feature.WHY:
                 return not self.file.info.has_text

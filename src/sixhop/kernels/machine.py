@@ -32,20 +32,29 @@ def _address(
     return builder.gep(array.data, [arguments[1]])
 
 
-@intrinsic
-def prefetch(_typing: Context, array: types.Array, _index: types.Integer) -> Intrinsic:
-    """Start loading `array[index]` into the cache. Harmless if the index is out of range."""
-
+def _prefetch(array: types.Array, locality: int) -> Intrinsic:
     def generate(
         context: BaseContext, builder: ir.IRBuilder, signature: Signature, arguments: Values
     ) -> None:
         address = builder.bitcast(_address(context, builder, signature, arguments), _BYTE_POINTER)
         prototype = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT32, _INT32, _INT32])
         function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
-        for_reading, keep_nearest, as_data = _INT32(0), _INT32(3), _INT32(1)
-        builder.call(function, [address, for_reading, keep_nearest, as_data])
+        for_reading, as_data = _INT32(0), _INT32(1)
+        builder.call(function, [address, for_reading, _INT32(locality), as_data])
 
     return types.void(array, types.intp), generate
+
+
+@intrinsic
+def prefetch(_typing: Context, array: types.Array, _index: types.Integer) -> Intrinsic:
+    """Start loading `array[index]` into the cache. Harmless if the index is out of range."""
+    return _prefetch(array, 3)
+
+
+@intrinsic
+def prefetch_far(_typing: Context, array: types.Array, _index: types.Integer) -> Intrinsic:
+    """Like `prefetch`, into the second cache, which can wait for more lines at once."""
+    return _prefetch(array, 2)
 
 
 @intrinsic

@@ -38,7 +38,7 @@ MAX_CHEAPEST = 10_000  # Each takes a search for every link of the one before.
 MAX_LINKS_SKIPPED = 1_200_000  # Reaching an offset means working out all the paths before it.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)  # Freezing so many fields would take a tenth of an answer's time.
 class Answer(Linked):
     """`exact` says that `distance` is the shortest, or if it is None that there is no path.
 
@@ -185,18 +185,9 @@ def answer(
         Path(map(name, route), origin, found.exact and len(route) - 1 == found.distance)
         for route in found.routes
     ]
-    if found.cost is not None:
-        for path, route in zip(paths, found.routes, strict=True):
-            path.cost = cost_of(backend, route, rules) or 0.0
-            path.exact = found.exact and rounded(path.cost) == rounded(found.cost)
-    link_set = backend.link_set(rules.links)
-    steps = _steps(backend, found.routes[0], modes) if modes and found.routes else None
-    note = found.note
-    if link_set == "text":
-        note = " ".join(filter(None, [_text_links_note(backend), note]))
-    return Answer(
+    result = Answer(
         origin=origin,
-        links=link_set,
+        links=backend.link_set(rules.links),
         source=name(stops[0]),
         target=name(stops[-1]),
         distance=found.distance,
@@ -205,20 +196,32 @@ def answer(
         count=found.count,
         reason=found.reason,
         at_least=found.at_least,
-        budget_spent=found.budget_spent,
-        count_is_lower_bound=found.budget_spent and bool(found.count),
-        note=note,
-        degrees=None if steps is None else len(steps),
-        steps=steps,
+        note=found.note,
         requests=backend.requests,
-        redirects={alias: name(stop) for alias, stop in zip(aliases, stops, strict=True) if alias},
         labels=labels_of(backend, nodes),
         why=hops,
         how=how_of(backend, rules, found.routes),
-        cost=found.cost,
-        costs=[path.cost or 0.0 for path in paths] if rules.measure else None,
-        unmeasured=unmeasured_links(backend, rules),
-    ).under(rules, [*map(name, stops[1:-1])])
+    )
+    if any(aliases):
+        typed_as = zip(aliases, stops, strict=True)
+        result.redirects = {alias: name(stop) for alias, stop in typed_as if alias}
+    if found.budget_spent:
+        result.budget_spent, result.count_is_lower_bound = True, bool(found.count)
+    if result.links == "text":
+        result.note = " ".join(filter(None, [_text_links_note(backend), found.note]))
+    if modes and found.routes:
+        result.steps = _steps(backend, found.routes[0], modes)
+        result.degrees = None if result.steps is None else len(result.steps)
+    if rules.measure:
+        _add_costs(result, backend, found, rules)
+    return result.under(rules, [*map(name, stops[1:-1])])
+
+
+def _add_costs(result: Answer, backend: Backend, found: Found, rules: Rules) -> None:
+    result.costs = [cost_of(backend, route, rules) or 0.0 for route in found.routes]
+    result.cost, result.unmeasured = found.cost, unmeasured_links(backend, rules)
+    for path, cost in zip(result.paths, result.costs, strict=True):
+        path.cost, path.exact = cost, found.exact and rounded(cost) == rounded(found.cost or 0.0)
 
 
 def _text_links_note(backend: Backend) -> str:

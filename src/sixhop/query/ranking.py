@@ -12,7 +12,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sixhop.kernels.jit import unchecked
-from sixhop.kernels.search.ranking import COLUMNS, HEAD, LOSS, ONWARD, TAIL, new_samples, rank_links
+from sixhop.kernels.search.ranking import (
+    CELLS,
+    END,
+    HEAD,
+    LOSS,
+    ONWARD,
+    SCRATCH_ROWS,
+    new_samples,
+    rank_links,
+)
 from sixhop.store.links.link_set import LinkSet
 
 if TYPE_CHECKING:
@@ -24,40 +33,47 @@ _idle_samples: list[np.ndarray] = []  # Each takes longer to make than to use ag
 
 def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]:
     """Yield every route through the legs, the most natural first."""
+    route = [legs[0].source]
     if all(leg.count == 1 for leg in legs):
-        yield [legs[0].source, *(head for leg in legs for head in leg.links[:, 1].tolist())]
-        return
-    # For each step of a route: the choices of its leg, and the first row if it opens that leg.
-    steps: list[tuple[memoryview, int | None]] = []
-    for leg in legs:
-        if leg.distance:
-            choices, start = _choices(links, leg)
-            steps += [(choices, start), *[(choices, None)] * (leg.distance - 1)]
-    # An entry follows `route` up to `position`, takes the choice in `row`, and then the best ones.
-    heap, pushed = [(0, 0, [legs[0].source], 0, 0)], 0
-    while heap:
-        loss, rank, before, fork, row = heappop(heap)
-        route = before[: fork + 1]
-        for position in range(fork, len(steps)):
-            choices, first = steps[position]
-            if first is not None and (position > fork or not rank):
-                row = first
-            route.append(choices[row, HEAD])
-            if row + 1 < len(choices) and choices[row + 1, TAIL] == choices[row, TAIL]:
-                further = loss - choices[row, LOSS] + choices[row + 1, LOSS]
-                heappush(heap, (further, pushed := pushed + 1, route, position, row + 1))
-            row = choices[row, ONWARD]
+        for leg in legs:
+            route += leg.links[:, 1].tolist()
         yield route
+        return
+    choices, choice = _choices(links, legs)
+    # An entry follows a route up to a position, takes another choice there, and then the best ones.
+    heap: list[tuple[int, int, list[int], int, int]] = []
+    loss = pushed = 0
+    while True:
+        taken, fork = [], len(route)
+        while choice != END:
+            taken.append(choice)
+            route.append(choices[choice + HEAD])
+            choice = choices[choice + ONWARD]
+        yield route
+        for position, choice in enumerate(taken, fork):
+            if (further := choices[choice + LOSS]) != END:
+                pushed += 1
+                heappush(heap, (loss + further, pushed, route, position, choice + CELLS))
+        if not heap:
+            return
+        loss, _, route, position, choice = heappop(heap)
+        route = route[:position]
 
 
-def _choices(links: LinkSet, dag: "Dag") -> tuple[memoryview, int]:
-    """Return a row for each link, by tail and then the best first, and where the source's start."""
-    tails, choices = dag.links[:, 0].copy(), np.empty((len(dag.links), COLUMNS), np.int64)
-    tails.sort()
+def _choices(links: LinkSet, legs: Sequence["Dag"]) -> tuple[memoryview, int]:
+    """Return the choices of all legs, of which each leads on to the next, and the very first."""
+    choices = np.empty(CELLS * sum([len(leg.links) for leg in legs]), np.int64)
     try:
         samples = _idle_samples.pop()
     except IndexError:
         samples = new_samples()
-    _rank_links(links.directions, dag.links, tails, dag.target, samples, choices)
+    filled, first = 0, END
+    for leg in reversed(legs):
+        if size := len(leg.links):
+            scratch = np.empty(SCRATCH_ROWS * size, np.uint32)
+            first = _rank_links(
+                links.directions, leg.links, samples, scratch, choices, filled, first
+            )
+            filled += CELLS * size
     _idle_samples.append(samples)
-    return choices.take(np.lexsort(choices.T[HEAD::-1]), 0).data, choices.item(0, TAIL)
+    return choices.data, first

@@ -155,7 +155,7 @@ def _tidied(rule: Rule, given: Any) -> object:
 
 
 def whole_number(number: int, what: str) -> int:
-    if not isinstance(number, int | Integral) or number < 0:
+    if not isinstance(number, (int, Integral)) or number < 0:
         raise InputError(f"The {what} must be 0 or more, not {number!r}")
     return int(number)
 

@@ -17,8 +17,8 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import Bools, Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed, unsigned
-from sixhop.kernels.search.frontier import NODE_COST_BITS, is_banned, mark_of, new_marks
-from sixhop.kernels.search.links import Directions, follow, locate, prefetch_ahead
+from sixhop.kernels.search.frontier import is_banned, mark_of, new_marks
+from sixhop.kernels.search.links import NODE_COST_BITS, Directions, follow, locate, prefetch_ahead
 
 FULL = -1
 BOTH = 3  # The mark of a node that both sides have reached.

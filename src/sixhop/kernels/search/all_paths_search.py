@@ -10,61 +10,39 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.base.sides import BACKWARD, FORWARD
-from sixhop.kernels.arrays import Bytes, Float64s, UInt32s
+from sixhop.kernels.arrays import Bytes, Float64s, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
 from sixhop.kernels.machine import signed
 from sixhop.kernels.search.frontier import (
     DEPTH,
     NO_PATH,
-    NODE_COST_BITS,
     UNSEEN,
     Workspace,
     begin,
-    expand,
     frontier,
     level,
     mark_of,
-    next_side,
     retreat,
     set_mark,
     set_marks,
-    weigh,
 )
-from sixhop.kernels.search.join import CLASS_SAMPLES, WANTED, Scratch, join, new_scratch
+from sixhop.kernels.search.join import SIZE_CLASSES, WANTED, join
 from sixhop.kernels.search.links import Directions
-from sixhop.kernels.search.middle import (
-    NO_ROOM,
-    TOUCHED,
-    Buffers,
-    filter_mask,
-    gather,
-    mark_buffered,
-    meetings,
-    new_buffers,
-)
+from sixhop.kernels.search.meeting import meet
+from sixhop.kernels.search.sieve import neighbour_of, position_of
 
 TAIL, HEAD = FORWARD, BACKWARD  # The columns of a link.
-MIN_WEIGHT = 4000  # Bits. A lighter level is marked sooner than the filters are emptied.
-MAX_GATHERED = 4  # Levels. On a graph of long paths, all but the last would be read twice.
-PATIENCE = (
-    4  # Times what it costs to open the lists of a level, for reading the other side's whole.
-)
 
 
 class DagMemory(NamedTuple):
     links: UInt32s
     ways: Float64s
-    scratch: Scratch
-    buffers: Buffers
+    weights: Int64s
 
 
 def new_dag_memory(nodes: int, links: int) -> DagMemory:
-    return DagMemory(
-        np.empty((links, 2), np.uint32),
-        np.empty(nodes, np.float64),
-        new_scratch(nodes),
-        new_buffers(nodes),
-    )
+    weights = np.empty((2, SIZE_CLASSES), np.int64)
+    return DagMemory(np.empty((links, 2), np.uint32), np.empty(nodes, np.float64), weights)
 
 
 @step
@@ -89,63 +67,39 @@ def _reverse(links: UInt32s) -> None:
 
 
 @step
-def _meet(graph: Directions, work: Workspace, limit: int, dag: DagMemory) -> tuple[int, int, int]:
-    """Return the distance or NO_PATH, and the sizes of the two layers between the frontiers.
+def _collect(
+    graph: Directions, work: Workspace, dag: DagMemory, forward: int, backward: int
+) -> int:
+    """Write the layers in order from the source, and return how many links they hold.
 
-    Those are written, the one nearer the target first. If one link parts the frontiers, none is.
+    The sides met with so many links. Until the source is reached, the layers go towards it.
     """
-    gathers, apart = MAX_GATHERED, False
-    while True:
-        side, weight = next_side(graph, work, limit)
-        depths = work.extents[FORWARD, DEPTH] + work.extents[BACKWARD, DEPTH]
-        if side == NO_PATH:
-            return NO_PATH, 0, 0
-        length, mask = NO_ROOM, filter_mask(dag.buffers, weight)
-        if gathers and weight > MIN_WEIGHT:
-            gathers -= 1
-            length = gather(graph[side], work, side, dag.buffers, mask, apart)
-        apart = False
-        if length == TOUCHED or (length == NO_ROOM and expand(graph[side], work, side)[0] >= 0):
-            return depths + 1, 0, 0
-        if length == NO_ROOM:
-            continue
-        if depths + 1 >= limit:
-            return NO_PATH, 0, 0
-        others, most = frontier(work, 1 - side), PATIENCE * NODE_COST_BITS * length
-        if weigh(graph[1 - side], others, len(others) // CLASS_SAMPLES + 1, most) <= most:
-            near, count = meetings(
-                graph[1 - side], work, side, dag.buffers, mask, length, dag.links
-            )
-            if count > 0:
-                if side == FORWARD:
-                    _reverse(dag.links[:count])
-                first = near if side == FORWARD else count - near
-                return depths + 2, first, count - first
-            apart = count == 0
-        mark_buffered(work, side, dag.buffers, length)
-
-
-@step
-def _collect(graph: Directions, work: Workspace, dag: DagMemory, first: int, second: int) -> int:
-    """Write the layers in order from the source, and return how many links they hold."""
-    count = first + second
-    if not count:
+    count = forward + backward
+    if count > len(dag.links):
+        return len(dag.links)
+    if forward and backward:
+        for side in range(2):
+            nodes = frontier(work, side)
+            layer = dag.links[backward:count] if side == FORWARD else dag.links[:backward]
+            for row, link in enumerate(work.links[side][: len(layer)]):
+                layer[row, side] = nodes[position_of(link, nodes)]
+                layer[row, 1 - side] = neighbour_of(link, graph[side])
+    else:
         ends = frontier(work, FORWARD), frontier(work, BACKWARD)
-        first = second = count = join(graph, work.marks, ends, dag.scratch, dag.links, 0)
+        forward = backward = count = join(graph, work, ends, dag.weights, dag.links, 0)
     for side in range(2):
-        layer = dag.links[count - (first if side == FORWARD else second) : count]
+        layer = dag.links[count - (forward if side == FORWARD else backward) : count]
         for depth in range(work.extents[side, DEPTH], 0, -1):
             inner, outer = level(work, side, depth), level(work, side, depth - 1)
             inner = inner[: _narrow(work.marks, layer, side, inner)]
             ends = (outer, inner) if side == FORWARD else (inner, outer)
             before = count
             if depth > 1:
-                count = join(graph, work.marks, ends, dag.scratch, dag.links, count)
-            for node in inner[
-                : len(dag.links) - count if depth == 1 else 0
-            ]:  # All link to the end.
-                dag.links[count, side], dag.links[count, 1 - side] = outer[0], node
-                count += 1
+                count = join(graph, work, ends, dag.weights, dag.links, count)
+            else:  # All of them link to the end.
+                for node in inner[: len(dag.links) - count]:
+                    dag.links[count, side], dag.links[count, 1 - side] = outer[0], node
+                    count += 1
             layer = dag.links[before:count]
         if side == FORWARD:
             _reverse(dag.links[:count])
@@ -175,10 +129,10 @@ def find_all_paths(
     if source == target:
         return 0, 0, 1.0
     source_mark, target_mark = begin(work, FORWARD, source), begin(work, BACKWARD, target)
-    distance, first, second = _meet(graph, work, limit, dag)
+    distance, forward, backward = meet(graph, work, limit, False)
     for side in range(2):
         retreat(work, side, 0)
-    links = _collect(graph, work, dag, first, second) if distance != NO_PATH else 0
+    links = _collect(graph, work, dag, forward, backward) if distance != NO_PATH else 0
     set_mark(work.marks, source, source_mark)
     set_mark(work.marks, target, target_mark)
     dag.ways[source] = 0

@@ -23,7 +23,7 @@ from sixhop.kernels.search.frontier import (
     weigh,
 )
 from sixhop.kernels.search.links import Directions, Links, prefetch_list
-from sixhop.kernels.search.probe import meet_once
+from sixhop.kernels.search.meeting import meet
 
 BALL_BITS_PER_PAIR = 16_000
 
@@ -44,7 +44,7 @@ def _grow_ball(links: Links, work: Workspace, budget: int, limit: int, depth_of:
 def _distance_to_ball(graph: Directions, work: Workspace, target: int, limit: int) -> int:
     depth, length = work.extents[FORWARD, DEPTH], work.extents[FORWARD, LENGTH]
     target_mark = begin(work, BACKWARD, target)
-    distance = meet_once(graph, work, limit)[0]
+    distance = meet(graph, work, limit, True)[0]
     retreat(work, BACKWARD, 0)
     set_mark(work.marks, target, target_mark)
     retreat(work, FORWARD, length)

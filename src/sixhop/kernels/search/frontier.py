@@ -11,33 +11,42 @@ from typing import NamedTuple
 import numpy as np
 
 from sixhop.base.sides import BACKWARD, FORWARD
-from sixhop.kernels.arrays import Bytes, Int64s, UInt16s, UInt32s
+from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step, view
 from sixhop.kernels.machine import signed, unsigned
-from sixhop.kernels.search.links import Directions, Links, follow, locate, prefetch_ahead
+from sixhop.kernels.search.links import (
+    NODE_COST_BITS,
+    Directions,
+    Links,
+    follow,
+    locate,
+    prefetch_ahead,
+)
 
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
-NODE_COST_BITS = 256  # Opening a list takes as long as reading this much of one.
 WEIGHT_SAMPLES = 12
-TABLE_BITS = 14
+MOST_BUFFERED = 1 << 20  # Links.
 ANY_WEIGHT = 1 << 62
 Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.
 
 
 class Workspace(NamedTuple):
-    """One search's memory. From `queues` to `extents`, it is indexed by side first."""
+    """One search's memory. From `queues` to `links`, it is indexed by side first."""
 
     marks: Bytes
     queues: UInt32s
     level_starts: UInt32s  # Where each depth begins in the queue.
     child_ends: UInt32s  # How long the queue was once the node at this position was expanded.
     extents: Int64s  # The depth of the deepest whole level, and the length of the queue.
-    sieve: Bytes  # These two are indexed by the low bits of a node, and fit in the nearest cache.
-    table: UInt16s
+    links: Int64s  # Buffers for `sieve.read`: one for each side, and one for a whole level.
+    sieves: Int64s  # The bits of two.
+    latest: UInt32s  # These two are the hash table of a `meeting.Level`.
+    earlier: UInt32s
 
 
 DEPTH, LENGTH = 0, 1
+LEVEL = 2
 
 
 def new_marks(nodes: int) -> Bytes:
@@ -47,9 +56,18 @@ def new_marks(nodes: int) -> Bytes:
 def new_workspace(nodes: int) -> Workspace:
     """Pages that a search never touches are never given memory."""
     queues, level_starts, child_ends = np.empty((3, 2, nodes + 2), np.uint32)
-    extents, slots = np.zeros((2, 2), np.int64), 1 << TABLE_BITS
-    sieve, table = np.empty(slots, np.uint8), np.empty(slots, np.uint16)
-    return Workspace(new_marks(nodes), queues, level_starts, child_ends, extents, sieve, table)
+    room, words = min(nodes * nodes, MOST_BUFFERED), 1 << max(nodes.bit_length() - 6, 0)
+    return Workspace(
+        new_marks(nodes),
+        queues,
+        level_starts,
+        child_ends,
+        extents=np.zeros((2, 2), np.int64),
+        links=np.empty((3, room), np.int64),
+        sieves=np.empty((2, words), np.int64),
+        latest=np.empty(words, np.uint32),
+        earlier=np.empty(room, np.uint32),
+    )
 
 
 @step

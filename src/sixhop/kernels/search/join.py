@@ -5,79 +5,46 @@ the start of everyone else's sorted list. So the links of one set's hubs are fou
 the starts of the other set's lists, and only the rest of its nodes have their own lists read.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-
-from sixhop.kernels.arrays import Bytes, Int64s, UInt32s
+from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.jit import step
-from sixhop.kernels.machine import leading_zeros, signed, unsigned
+from sixhop.kernels.machine import leading_zeros, signed
 from sixhop.kernels.search.frontier import (
     ANY_WEIGHT,
-    NODE_COST_BITS,
+    LEVEL,
     UNSEEN,
     Ends,
+    Workspace,
     lighter_side,
     mark_of,
-    set_mark,
+    set_marks,
 )
-from sixhop.kernels.search.links import Directions, Links, gap, locate, prefetch_ahead
+from sixhop.kernels.search.links import NODE_COST_BITS, Directions, Links, locate
+from sixhop.kernels.search.sieve import neighbour_of, position_of, sieve_of, sift
 
 WANTED = 1
-SIEVE_PER_NODE = 64  # Bytes, so that few unwanted nodes get through.
 SIZE_CLASSES = 33  # A node's class is the bit length of its number.
 HUB_CLASS, CLASS_SAMPLES = 12, 64
 WORTH_SPLITTING = 3  # Times the cost of opening every list of both sets.
 
 
-class Scratch(NamedTuple):
-    weights: Int64s
-    sieve: Bytes  # Zeros between uses.
-
-
-def new_scratch(nodes: int) -> Scratch:
-    sieve = np.zeros(1 << nodes.bit_length(), np.uint8)
-    return Scratch(np.empty((2, SIZE_CLASSES), np.int64), sieve)
-
-
 @step
-def _read(
-    links: Links,
-    marks: Bytes,
-    sieve: Bytes,
-    ends: Ends,
-    side: int,
-    found: UInt32s,
-    count: int,
-) -> int:
-    """Read the lists of one side, each only as far as the other side's highest number.
-
-    Nearly every neighbour is unwanted. A small table of bytes says so sooner than the marks.
-    """
-    nodes, wanted = ends[side], ends[1 - side]
-    low_bits = min(SIEVE_PER_NODE << 64 - leading_zeros(len(wanted)), len(sieve)) - 1
-    last_wanted = 0
+def _read(links: Links, work: Workspace, ends: Ends, side: int, found: UInt32s, count: int) -> int:
+    """Read the lists of one side, each only as far as the other side's highest number."""
+    nodes, wanted, last = ends[side], ends[1 - side], 0
+    sieve = sieve_of(work.sieves[0], wanted, work.links[LEVEL])
+    set_marks(work.marks, wanted, WANTED)
     for node in wanted:
-        set_mark(marks, signed(node), WANTED)
-        sieve[unsigned(node & low_bits)] = 1
-        last_wanted = max(last_wanted, signed(node))
-    for position in range(len(nodes) if len(wanted) else 0):
-        prefetch_ahead(links, nodes, position)
-        bit, end, width = locate(links, signed(nodes[position]))
-        neighbour = 0
-        while bit < end:
-            neighbour += gap(links, bit, width)
-            bit += width
-            if neighbour > last_wanted:
-                break
-            if not sieve[unsigned(neighbour & low_bits)]:
-                continue
-            if mark_of(marks, neighbour) == WANTED and count < len(found):
-                found[count, side], found[count, 1 - side] = nodes[position], neighbour
+        last = max(last, signed(node))
+    cursor = 0, 0, 0
+    while cursor[0] < len(nodes) and len(wanted):
+        cursor, passed = sift(links, nodes, cursor, ANY_WEIGHT, last, sieve, 0)
+        for link in sieve.links[:passed]:
+            neighbour = neighbour_of(link, links)
+            if mark_of(work.marks, neighbour) == WANTED and count < len(found):
+                found[count, side] = nodes[position_of(link, nodes)]
+                found[count, 1 - side] = neighbour
                 count += 1
-    for node in wanted:
-        set_mark(marks, signed(node), UNSEEN)
-        sieve[unsigned(node & low_bits)] = 0
+    set_marks(work.marks, wanted, UNSEEN)
     return count
 
 
@@ -130,21 +97,16 @@ def _move_to_front(nodes: UInt32s, limit: int) -> int:
 
 @step
 def join(
-    graph: Directions,
-    marks: Bytes,
-    ends: Ends,
-    scratch: Scratch,
-    found: UInt32s,
-    count: int,
+    graph: Directions, work: Workspace, ends: Ends, weights: Int64s, found: UInt32s, count: int
 ) -> int:
     """Append to the `count` links in `found` while there is room, and return the new count.
 
     The nodes must be unmarked, and are reordered.
     """
-    split, hub_limit = _plan(graph, ends, scratch.weights)
+    split, hub_limit = _plan(graph, ends, weights)
     hubs = _move_to_front(ends[split], hub_limit)
     for side in range(2):
         part = ends[split][hubs:] if side == split else ends[split][:hubs]
         narrowed = (part, ends[1]) if split == 0 else (ends[0], part)
-        count = _read(graph[side], marks, scratch.sieve, narrowed, side, found, count)
+        count = _read(graph[side], work, narrowed, side, found, count)
     return count

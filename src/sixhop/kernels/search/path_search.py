@@ -13,14 +13,16 @@ from sixhop.kernels.search.frontier import (
     DEPTH,
     NO_PATH,
     Workspace,
+    frontier,
     mark_of,
     open_queue,
     retreat,
     set_mark,
     set_marks,
 )
-from sixhop.kernels.search.links import Directions
-from sixhop.kernels.search.probe import meet_once, place_after
+from sixhop.kernels.search.links import ANY_NODE, Directions
+from sixhop.kernels.search.meeting import meet
+from sixhop.kernels.search.sieve import neighbour_of, position_of
 
 
 @step
@@ -34,6 +36,19 @@ def _parent(work: Workspace, side: int, depth: int, child: int) -> int:
         else:
             low = middle + 1
     return low
+
+
+@step
+def _place_before(work: Workspace, side: int, links: int, node: int) -> int:
+    """Return where in a side's frontier one of its `links` to the node starts, or else the node."""
+    nodes, position = frontier(work, side), 0
+    for link in work.links[side][:links]:
+        position = position_of(link, nodes)
+        if link & ANY_NODE == node:
+            break
+    while not links and position < len(nodes) - 1 and nodes[position] != node:
+        position += 1
+    return position
 
 
 @step
@@ -78,13 +93,15 @@ def find_path(
     if shared != NO_PATH:
         route[0], distance = shared, 0
     else:
-        distance, contact, position, node = meet_once(graph, work, limit)
+        distance, forward, backward = meet(graph, work, limit, True)
         if distance != NO_PATH:
+            contact = FORWARD if forward else BACKWARD
+            node = neighbour_of(work.links[contact, 0], graph[contact])
             beyond = work.extents[contact, DEPTH] + 1
             route[beyond if contact == FORWARD else distance - beyond] = node
             for side in range(2):
-                last = position if side == contact else place_after(graph, work, side, node)
-                _trace(work, side, last, distance, route)
+                links = forward if side == FORWARD else backward
+                _trace(work, side, _place_before(work, side, links, node), distance, route)
     for side in range(2):
         retreat(work, side, 0)
     set_marks(work.marks, work.queues[FORWARD][:banned_sources], BANNED)

@@ -111,7 +111,7 @@ class Names:
         return entry if entry < self._nodes else self._node_of(entry)
 
     def entry(self, name: Name) -> int:
-        text = name if isinstance(name, str) else as_text(name)
+        text = name if type(name) is str else str(name) if type(name) is int else as_text(name)
         entry = self._find_one(self._table, text.encode("utf-8", "surrogatepass"))
         if entry != MISSING:
             return entry
