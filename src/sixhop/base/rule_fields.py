@@ -19,6 +19,7 @@ def field_of(rule: Rule) -> tuple[Any, object]:
     elif rule.takes is Takes.FLAG:
         one = bool
     if rule.is_list:
-        return Annotated[list[one], Field(max_length=rule.most, description=rule.help)], []
+        # Pydantic would make a deep copy of a list for every request.
+        return Annotated[list[one], Field(max_length=rule.most, description=rule.help)], ()
     kind = one | None if rule.unset is None else one
     return Annotated[kind, Field(description=rule.help)], rule.unset

@@ -9,7 +9,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import cache
 from importlib import import_module
@@ -65,7 +65,16 @@ def _cache_folder(subject: str) -> Path | None:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: its caller passes the output."""
-    compiled = numba.njit(**_OPTIONS)(function)
+    return _cached(function, _OPTIONS)
+
+
+def brief(function: Function) -> Function:
+    """Like `kernel`, for one that ends sooner than the GIL could pass to another thread."""
+    return _cached(function, {**_OPTIONS, "nogil": False})
+
+
+def _cached(function: Function, options: Mapping[str, object]) -> Function:
+    compiled = numba.njit(**options)(function)
     if folder := _cache_folder(Path(function.__code__.co_filename).parent.name):
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         compiled.enable_caching()

@@ -20,7 +20,7 @@ NAME_FIELDS = {
     *("path", "cut", "unjoined"),
 }
 MOST_ROWS = 60  # Of a table in a notebook.
-_SCALARS, _LISTS = (str, int, float), (list, tuple)
+_SCALARS, _LISTS = (str, bool, int, float), (list, tuple)
 
 
 class Result:
@@ -72,7 +72,9 @@ def _keys(kind: type) -> list[tuple[str, bool]]:
 def _fields(result: object) -> Json:
     kind: type = type(result)
     return {
-        key: value if (value := getattr(result, key)) is None else _as_json(value, holds_names)
+        key: value
+        if (value := getattr(result, key)) is None or (not holds_names and type(value) in _SCALARS)
+        else _as_json(value, holds_names)
         for key, holds_names in _keys(kind)
     }
 
@@ -90,12 +92,12 @@ def _flat(result: object, prefix: str = "") -> Iterator[tuple[str, object]]:
 
 def _as_json(value: object, holds_names: bool) -> object:
     """Names become strings because JSON readers round large numbers."""
-    if isinstance(value, _SCALARS):
-        return str(value) if holds_names else value
     if isinstance(value, _LISTS):
         if value and isinstance(value[0], _SCALARS):
             return [*map(str, value)] if holds_names else [*value]
         return [_as_json(item, holds_names) for item in value]
+    if isinstance(value, _SCALARS):
+        return str(value) if holds_names else value
     if isinstance(value, dict):
         return {str(key): _as_json(item, False) for key, item in value.items()}
     if isinstance(value, datetime):

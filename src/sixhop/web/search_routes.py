@@ -122,7 +122,8 @@ async def timed(pool: Pool, work: Callable[[], Json]) -> Response:
     def run() -> Response:
         start = time.perf_counter()
         response = json_response(work())
-        response.headers["server-timing"] = f"search;dur={1000 * (time.perf_counter() - start):.3f}"
+        taken = b"search;dur=%.3f" % (1000 * (time.perf_counter() - start))
+        response.raw_headers.append((b"server-timing", taken))
         return response
 
     return await pool.run(run)

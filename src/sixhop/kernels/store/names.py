@@ -8,7 +8,7 @@ three for a whole group of names before comparing any.
 from typing import NamedTuple
 
 from sixhop.kernels.arrays import Bytes, UInt32s
-from sixhop.kernels.jit import kernel, step, view
+from sixhop.kernels.jit import brief, kernel, step, view
 from sixhop.kernels.machine import prefetch, signed, unsigned
 from sixhop.kernels.spans import Spans
 
@@ -77,7 +77,7 @@ def _prefetch_group(table: NameTable, names: Spans, first: int, home_slots: UInt
         prefetch(table.text, table.offsets[min(number, len(table.offsets) - 1)])
 
 
-@kernel
+@brief
 def find_one(table: NameTable, name: bytes) -> int:
     return _probe(table, _home_slot(table, name), name)[0]
 

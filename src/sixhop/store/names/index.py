@@ -134,7 +134,8 @@ class Names:
 
     def known_node(self, name: str) -> int:
         """Return the node that a name means, or UNKNOWN, without working out suggestions."""
-        return max(self._identify(name), UNKNOWN)
+        node = self.exact_node(name)
+        return max(self._identify(name), UNKNOWN) if node == UNKNOWN else node
 
     def nodes(self, names: Spans) -> np.ndarray:
         """Return the node of each name, or UNKNOWN."""
