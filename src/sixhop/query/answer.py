@@ -179,7 +179,7 @@ def answer(
         if hops is not None or not why:
             break
     nodes = dict.fromkeys(chain(stops, *found.routes))  # Paths share most of theirs.
-    name = dict(zip(nodes, map(backend.name, nodes), strict=True)).__getitem__
+    name = {node: backend.name(node) for node in nodes}.__getitem__
     origin = backend.origin  # A search that goes around links makes it partial.
     paths = [
         Path(map(name, route), origin, found.exact and len(route) - 1 == found.distance)

@@ -118,7 +118,7 @@ class Paths:
     @property
     def distance(self) -> int | None:
         """The number of links on each path, or None if there is no path."""
-        return sum(leg.distance for leg in self.legs) if self.legs else None
+        return sum([leg.distance for leg in self.legs]) if self.legs else None
 
     @property
     def exact(self) -> bool:

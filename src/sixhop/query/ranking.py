@@ -34,7 +34,7 @@ _idle_samples: list[np.ndarray] = []  # Each takes longer to make than to use ag
 def natural_routes(links: LinkSet, legs: Sequence["Dag"]) -> Iterator[list[int]]:
     """Yield every route through the legs, the most natural first."""
     route = [legs[0].source]
-    if all(leg.count == 1 for leg in legs):
+    if sum([leg.count for leg in legs]) == len(legs):  # Each has one path.
         for leg in legs:
             route += leg.links[:, 1].tolist()
         yield route
