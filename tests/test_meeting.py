@@ -10,6 +10,7 @@ from scipy import sparse
 
 from benchmarks.generate.graph import wikipedia_like
 from sixhop import Graph, Rules
+from sixhop.backends import compiled_search
 from sixhop.kernels.jit import step
 from sixhop.kernels.search import frontier
 from sixhop.kernels.search.links import ANY_NODE, Links, fold
@@ -48,6 +49,7 @@ def test_one_path_all_paths_and_batches_agree_with_matrix_powers(
     monkeypatch, room, shape, bans, limit
 ):
     monkeypatch.setattr(frontier, "MOST_BUFFERED", room)
+    monkeypatch.setattr(compiled_search, "FIRST_DAG_LINKS", room // 100)
     graph, rng = Graph.from_edges(*links_of(shape)), np.random.default_rng(bans + limit)
     sources, targets = links_of(shape)
     matrix = sparse.csr_array((np.ones(len(sources), bool), (sources, targets)), (NODES, NODES))

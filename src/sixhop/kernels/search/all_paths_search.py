@@ -124,7 +124,7 @@ def find_all_paths(
 ) -> tuple[int, int, float]:
     """Return the distance or NO_PATH, the number of links written, and the paths as a float.
 
-    If `dag.links` comes back full, it may have been too small.
+    If the links fill `dag.links`, it was too small, and nothing in it may be used.
     """
     if source == target:
         return 0, 0, 1.0
@@ -136,5 +136,6 @@ def find_all_paths(
     set_mark(work.marks, source, source_mark)
     set_mark(work.marks, target, target_mark)
     dag.ways[source] = 0
-    count_ways(dag.links[:links], target, dag.ways)
+    if links < len(dag.links):
+        count_ways(dag.links[:links], target, dag.ways)
     return distance, links, dag.ways[source]
