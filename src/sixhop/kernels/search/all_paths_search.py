@@ -94,9 +94,9 @@ def _collect(
             inner = inner[: _narrow(work.marks, layer, side, inner)]
             ends = (outer, inner) if side == FORWARD else (inner, outer)
             before = count
-            if depth > 1:
+            if len(outer) > 1:
                 count = join(graph, work, ends, dag.weights, dag.links, count)
-            else:  # All of them link to the end.
+            else:  # It reached them all.
                 for node in inner[: len(dag.links) - count]:
                     dag.links[count, side], dag.links[count, 1 - side] = outer[0], node
                     count += 1

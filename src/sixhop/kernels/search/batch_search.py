@@ -25,7 +25,7 @@ from sixhop.kernels.search.frontier import (
 from sixhop.kernels.search.links import Directions, Links, prefetch_list
 from sixhop.kernels.search.meeting import meet
 
-BALL_BITS_PER_PAIR = 16_000
+BALL_BITS_PER_PAIR = 24_000
 
 
 @step

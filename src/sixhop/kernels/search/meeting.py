@@ -53,6 +53,7 @@ from sixhop.kernels.search.sieve import (
 )
 
 MIN_WEIGHT = 4000  # Bits. A lighter level is as soon marked. Also read between looks for a meeting.
+LARGE_FRONTIER = 500
 MAX_GATHERED = 4  # Levels. On a graph of long paths, all but the last would be read twice.
 SIEVE_PER_LINK, BITS_PER_LINK = 40, 20  # The second is a guess, for links not counted yet.
 ENOUGH = 4  # Links for one meeting, per root of the number of nodes (the birthday bound).
@@ -180,6 +181,12 @@ def _mark(links: Links, work: Workspace, side: int, gathered: int) -> None:
 
 
 @step
+def _is_heavy(weight: int, others: int, may_touch: bool) -> bool:
+    """Whether a level is worth gathering. Marking stops at once if it touches a large frontier."""
+    return weight > MIN_WEIGHT + others * (200 if may_touch and others > LARGE_FRONTIER else 8)
+
+
+@step
 def _patience(links: Links, others: UInt32s, weight: int, gathered: int, once: bool) -> int:
     """Return how many bits of the other frontier's lists to read before marking a level instead.
 
@@ -211,7 +218,7 @@ def meet(graph: Directions, work: Workspace, limit: int, once: bool) -> tuple[in
         depths = work.extents[FORWARD, DEPTH] + work.extents[BACKWARD, DEPTH]
         # If no node lay between the frontiers a level ago, they cannot touch now.
         others, apart, nears = frontier(work, 1 - side), nears == 0, UNFINISHED
-        if gathers and weight > MIN_WEIGHT + 8 * len(others):
+        if gathers and _is_heavy(weight, len(others), once and not apart):
             gathers, level = gathers - 1, _new_level(work, min(weight // BITS_PER_LINK, most))
             prefetch_ahead(graph[1 - side], others, 0)
             cursor, gathered = _gather(graph[side], work, side, level, most, apart)
