@@ -86,10 +86,9 @@ def test_the_ends_of_a_search_are_sets(graph, seed):
     assert len(route) - 1 == min(lengths[target] for target in targets if target in lengths)
 
 
-def test_nodes_are_selected_by_pattern_and_by_tag(graph):
+def test_nodes_are_selected_by_tag(graph):
     with graph.question() as backend:
         nodes = np.array(backend.resolve(["Italy", "United States", "Venus"]))
-        assert backend.matching("united *").holds(nodes).tolist() == [False, True, False]
         if "tags" not in graph.lacks:
             countries = backend.tagged(["Countries"])
             expected = sorted(name for name in SAMPLE if "Countries" in SAMPLE.tags(name))

@@ -196,9 +196,6 @@ class FileBackend:
     def tagged(self, tags: Sequence[str], depth: int = 0) -> Listed:
         return self._tagged(tuple(tags), depth)
 
-    def matching(self, pattern: str) -> Listed:
-        return self._selector.like(pattern)
-
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> CompiledSearch:
         if rules is NO_RULES:
             return self._unruled

@@ -5,19 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from sixhop.backends.link_backend import (
-    OF_FILES,
-    Leg,
-    LinkBackend,
-    LinkSearch,
-    NameSelector,
-    SubsetSelection,
-)
+from sixhop.backends.link_backend import OF_FILES, Leg, LinkBackend, LinkSearch, NameSelector
 from sixhop.backends.link_source import Group, LinkSource, Replies, Reply, Restrictions
 from sixhop.base import budget
 from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Name
-from sixhop.query.backend import Search, Selection
+from sixhop.query.backend import Search
 from sixhop.query.features import Feature, require
 from sixhop.query.rules import Rules
 from sixhop.store.origin import Kind, Origin
@@ -45,12 +38,6 @@ class FunctionBackend(LinkBackend[Name]):
 
     def describe(self, nodes: Sequence[Name]) -> list[tuple[Name, str | None]]:
         return [(node, None) for node in nodes]
-
-    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
-        return SubsetSelection(self._selector.with_tags(tags, depth), self)
-
-    def matching(self, pattern: str) -> Selection:
-        return SubsetSelection(self._selector.like(pattern), self)
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         if self.link_set(rules.links) == "text":

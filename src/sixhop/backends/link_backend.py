@@ -249,12 +249,6 @@ class LinkBackend(ABC, Generic[Node]):
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search: ...
 
     @abstractmethod
-    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection: ...
-
-    @abstractmethod
-    def matching(self, pattern: str) -> Selection: ...
-
-    @abstractmethod
     def nodes_named(self, names: Sequence[Name]) -> list[Node]:
         """Return the node that each name means, or raise UnknownNameError."""
 
@@ -292,6 +286,9 @@ class LinkBackend(ABC, Generic[Node]):
         return None
 
     def tags(self, node: int) -> list[str]:
+        raise NotImplementedError
+
+    def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
         raise NotImplementedError
 
     def suggest_tags(self, prefix: str, limit: int) -> list[tuple[str, int]]:

@@ -115,9 +115,6 @@ class LiveBackend(LinkBackend[str]):
     def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
         return SubsetSelection(_LiveSelector(self).with_tags(tags, depth), self)
 
-    def matching(self, pattern: str) -> Selection:
-        return SubsetSelection(_LiveSelector(self).like(pattern), self)
-
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         in_text = self.pages.text_links if self.link_set(rules.links) == "text" else None
         restrictions = Restrictions(self.bans(rules), in_text, rules.limit, rules.any_direction)

@@ -36,9 +36,8 @@ class WikiAndFileBackend:
         self.pages = _PagesOfFile(live.api, file)
         self.name, self.label, self.redirect = file.name, file.label, file.redirect
         self.resolve, self.look_up, self.suggest = file.resolve, file.look_up, file.suggest
-        self.description, self.tags = file.description, file.tags
+        self.description, self.tags, self.tagged = file.description, file.tags, file.tagged
         self.suggest_tags, self.names_of = file.suggest_tags, file.names_of
-        self.tagged, self.matching = file.tagged, file.matching
         self.cheapest = self.row_rules = live.cheapest
 
     @property

@@ -202,9 +202,6 @@ class ShardBackend(LinkBackend[int]):
     def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
         return SubsetSelection(_subset(self._selector.with_tags(tags, depth)), self)
 
-    def matching(self, pattern: str) -> Selection:
-        return SubsetSelection(_subset(self._selector.like(pattern)), self)
-
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         source = ShardSource(self._dispatcher, self._manifest, self.link_set(rules.links))
         bans = self._selector.bans(rules)

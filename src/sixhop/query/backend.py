@@ -39,7 +39,7 @@ class MissingPageError(OutsideError):
 
 
 class Selection(Protocol):
-    """The nodes with some tag, or whose names match a pattern."""
+    """The nodes with some tag."""
 
     @property
     def size(self) -> int | None:
@@ -222,9 +222,6 @@ class Backend(Protocol):
 
     def tagged(self, tags: Sequence[str], depth: int = 0) -> Selection:
         """Select the nodes with any of the tags, or with one up to `depth` levels below."""
-
-    def matching(self, pattern: str) -> Selection:
-        """Select the nodes whose name or label matches a pattern with `*`."""
 
     def search(self, rules: Rules, stops: Sequence[int] = ()) -> Search:
         """For rules without a cost or a strength."""

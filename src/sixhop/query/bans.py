@@ -61,10 +61,6 @@ class Selector(ABC, Generic[Picked]):
         self.check_tags(tags, depth)
         return self.tagged(tags, depth)
 
-    def like(self, pattern: str) -> Picked:
-        """Like `matching`, for a pattern with `*`."""
-        return self.matching(_as_expression(pattern), pattern)
-
     def of_kind(self, kind: str) -> Picked:
         if kind == kinds.DISAMBIGUATION:
             return self.disambiguation_pages()
