@@ -48,13 +48,7 @@ def measure_pairs(
             progress.say(f"Reading pairs as {' → '.join(titles)}")
         for records in records_of(table):
             with graph.question(batch=True) as backend:
-                ends = [
-                    *map(
-                        partial(_look_up, backend, modes),
-                        records.columns,
-                        titles,
-                    )
-                ]
+                ends = [*map(partial(_look_up, backend, modes), records.columns, titles)]
                 stops = backend.resolve(via)
                 distances, costs = measure_through(backend, ends[0], ends[1], stops, rules, client)
             faults = [end == code for end in ends for code in (UNKNOWN, AMBIGUOUS)]

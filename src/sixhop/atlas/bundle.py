@@ -71,7 +71,7 @@ def checked_path(graph: Graph, path: list[str]) -> Json:
     nodes = [*map(names.node, path)]
     link_sets = [*map(graph.numbered.links, graph.info.link_sets)]
     for pair in pairwise(nodes):
-        if not any(pair[1] in each.neighbours(FORWARD, np.array(pair[:1])) for each in link_sets):
+        if not any(each.has_links(np.array([pair]))[0] for each in link_sets):
             source, target = (names.label(node) or names.name(node) for node in pair)
             raise InputError(f"That is not a path: {source} does not link to {target}")
     found = [*map(names.name, nodes)]

@@ -1,7 +1,7 @@
 """What the viewer shows of an article beside its counts: opening sentence, image and tags."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from sixhop.base import progress
 from sixhop.mediawiki.markup.article import lead_image, opening
 from sixhop.mediawiki.site import Site
-from sixhop.query.features import Feature
+from sixhop.query.neighbours import tags_of
 from sixhop.sources.graph import Graph
 
 TAGS_SHOWN = 6
@@ -35,17 +35,12 @@ def cards(graph: Graph, nodes: np.ndarray) -> dict[int, Card]:
                     sentence = opening(str(numbered.name(node)), text)
                     found[node] = Card(sentence, thumbnail(text, site))
                 advance(len(group))
-    tags_of = tag_reader(graph)
     for node in nodes.tolist():
         sentence, image, _ = found.get(node, Card())
-        sentence, tags = sentence or numbered.description(node) or "", tags_of(node)
+        sentence, tags = sentence or numbered.description(node) or "", tags_of(numbered, node)
         if sentence or tags:
             found[node] = Card(sentence, image, tags[:TAGS_SHOWN])
     return found
-
-
-def tag_reader(graph: Graph) -> Callable[[int], list[str]]:
-    return (lambda _: []) if graph.numbered.lacks(Feature.TAGS) else graph.numbered.tags
 
 
 def image_origins(site: Site | None) -> list[str]:

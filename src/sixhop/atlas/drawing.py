@@ -1,10 +1,13 @@
 """Draw a map: features, vectors, layouts and regions, in that order."""
 
+from functools import partial
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from sixhop.atlas import cards, features, layouts, regions, vectors
+from sixhop.atlas import features, layouts, regions, vectors
 from sixhop.atlas.maps import Map, Settings
+from sixhop.query.neighbours import tags_of
 from sixhop.sources.graph import Graph
 
 MIN_TSNE_NODES = 4
@@ -26,6 +29,6 @@ def draw(graph: Graph, settings: Settings, *, with_tsne: bool) -> Map:
             too_few = settings.size < MIN_TSNE_NODES
             found["tsne"] = pca if too_few else layouts.by_tsne(topics, settings.seed)
         places = {name: layouts.normalised(layout) for name, layout in found.items()}
-        links = features.topical_links(graph)
-        areas = regions.divide(places["neighbours"], links, cards.tag_reader(graph), rng)
+        links, tags = features.topical_links(graph), partial(tags_of, graph.numbered)
+        areas = regions.divide(places["neighbours"], links, tags, rng)
     return Map(graph, settings, places, counts, *areas)

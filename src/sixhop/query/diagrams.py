@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
+from operator import contains
+from typing import TypeVar
 
 from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
@@ -13,6 +15,7 @@ from sixhop.query.sketch import Sketch, Step, Walk
 USUAL_WIDTH, LEAST_WIDTH, PATHS_CONSIDERED = 12, 3, 500
 _OPPOSITE: dict[Direction, Direction] = {"forward": "backward", "backward": "forward"}
 Visit = tuple[Name, int]  # A path with required stops may come to a node again.
+Kept = TypeVar("Kept")  # A node's name or number.
 
 
 def widths_from(width: int) -> Iterator[int]:
@@ -77,18 +80,24 @@ def root_of(links: Sequence[Sequence[Name]], members: Sequence[Name]) -> Name:
     return degrees.most_common(1)[0][0]
 
 
+def kept_nodes(paths: Iterable[Sequence[Kept]], width: int) -> list[dict[Kept, int]]:
+    """Return for each layer the position of each kept node. Whole paths are kept, or left out."""
+    layers: list[dict[Kept, int]] = []
+    for path in islice(paths, PATHS_CONSIDERED):
+        layers += ({} for _ in path[len(layers) :])
+        places = [*zip(layers, path, strict=False)]
+        if all(node in layer or len(layer) < width for layer, node in places):
+            for layer, node in places:
+                layer.setdefault(node, len(layer))
+    return layers
+
+
 def _that_fit(walks: Sequence[Walk], width: int) -> list[Walk]:
-    """Whole paths are kept, or left out."""
-    layers: dict[int, set[Name]] = defaultdict(set)
-    for walk in islice(walks, PATHS_CONSIDERED):
-        places = [(layers[depth], name) for depth, name in enumerate(walk.names[1:])]
-        if all(name in layer or len(layer) < width for layer, name in places):
-            for layer, name in places:
-                layer.add(name)
+    layers = kept_nodes((walk.names for walk in walks), width)
     return [
         walk
         for walk in walks
-        if all(name in layers[depth] for depth, name in enumerate(walk.names[1:]))
+        if len(walk.names) <= len(layers) and all(map(contains, layers, walk.names))
     ]
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain
 
 from sixhop.base.typedefs import Name
 from sixhop.base.words import counted
 from sixhop.picture.diagram import Diagram, Link, Node
 from sixhop.query.backend import Backend, labels_of
-from sixhop.query.diagrams import PATHS_CONSIDERED, USUAL_WIDTH, left_out, told_apart, widths_from
+from sixhop.query.diagrams import USUAL_WIDTH, kept_nodes, left_out, told_apart, widths_from
 from sixhop.query.linked import source_notes
 from sixhop.query.paths import Dag, Paths
 from sixhop.query.results import Result
@@ -44,7 +44,7 @@ class Layers(Result):
 
 def layers_of(backend: Backend, paths: Paths, width: int) -> Layers:
     """Keep the most natural paths that fit in `width` nodes a layer, and all links among them."""
-    return _layers(backend, paths, _kept_nodes(paths, width))
+    return _layers(backend, paths, kept_nodes(paths.natural_routes(), width))
 
 
 def diagrams_of_all(
@@ -60,8 +60,8 @@ def diagrams_of_all(
 def _diagram(
     backend: Backend, paths: Paths, stops: list[int], rules: Rules, width: int, directed: bool
 ) -> Diagram:
-    tie = tie_between(backend, rules)
-    layers = _layers(backend, paths, kept := _kept_nodes(paths, width)).layers
+    tie, kept = tie_between(backend, rules), kept_nodes(paths.natural_routes(), width)
+    layers = _layers(backend, paths, kept).layers
     flat, starts = [*chain(*kept)], [0, *accumulate(map(len, kept))]
     shown = {node: backend.label(node) or str(backend.name(node)) for node in (*stops, *flat)}
     nodes = [
@@ -97,18 +97,6 @@ def _layers(backend: Backend, paths: Paths, kept: list[dict[int, int]]) -> Layer
         drawn = sorted((before[a], here[b]) for a, b in links if a in before and b in here)
         layers.append(Layer(len(shares), names[depth], [shares[node] for node in here], drawn))
     return Layers(paths.origin, layers, labels_of(backend, [*chain(*kept)]))
-
-
-def _kept_nodes(paths: Paths, width: int) -> list[dict[int, int]]:
-    """Return for each layer the position of each kept node. Whole paths are kept, or left out."""
-    kept: list[dict[int, int]] = [{} for _ in paths[0]] if paths else []
-    for route in islice(paths.natural_routes(), PATHS_CONSIDERED):
-        if all(
-            node in layer or len(layer) < width for layer, node in zip(kept, route, strict=True)
-        ):
-            for layer, node in zip(kept, route, strict=True):
-                layer.setdefault(node, len(layer))
-    return kept
 
 
 def _steps(dag: Dag) -> Iterator[tuple[list[tuple[int, int]], dict[int, float]]]:
