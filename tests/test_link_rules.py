@@ -201,6 +201,12 @@ def test_each_link_shows_its_rows_and_its_direction(firms):
         firms.how(["Acme", "Bob"])
 
 
+@pytest.mark.parametrize("link", [("Di", "Ed"), ("Bob", "Cy")])
+def test_a_link_without_a_measure_is_not_described_as_followed(firms, link):
+    with pytest.raises(InputError, match="No link"):
+        firms.how(link, rules=Rules(strength="size"))
+
+
 def test_no_path_says_when_direction_alone_blocks_the_way(firms):
     assert "--any-direction" in firms.answer("Ann", "Bob").note
     assert firms.answer("Ann", "Bob", rules=Rules(avoid="Acme")).note is None

@@ -1,5 +1,6 @@
 """How two linked nodes are tied: which way the link runs, and what its rows say."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -86,7 +87,8 @@ def ties_of_path(backend: Backend, rules: Rules, route: Sequence[int]) -> list[T
     """For a path that a user gives, which may be none."""
     one_link = replace(with_effects(rules, Effect.LINK_SET, Effect.LINKS), max_distance=1)
     for link in pairwise(route):
-        if len(backend.search(one_link).route(*link) or ()) != 2:
+        is_link = len(backend.search(one_link).route(*link) or ()) == 2
+        if not is_link or math.isnan(cost_of(backend, link, rules) or 0):  # It has no measure.
             source, target = map(backend.name, link)
             raise InputError(f"No link that the rules allow leads from {source} to {target}")
     return _ties_along(backend, rules, [route])[0]
