@@ -101,3 +101,8 @@ def test_a_random_pair_of_a_tiny_graph():
 def test_work_that_raises_stop_iteration_fails_and_does_not_hang():
     with pytest.raises(RuntimeError, match="StopIteration"):
         asyncio.run(asyncio.wait_for(Pool(1).run(iter(()).__next__), 30))
+
+
+def test_the_node_behind_a_redirect_is_a_string_in_json():
+    graph = Graph.from_edges([2**60 + 1], [2]).updated(aliases={77: 2**60 + 1})
+    assert graph.answer(77, 2).to_json()["redirects"] == {"77": str(2**60 + 1)}

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 NAME_FIELDS = {
     *("source", "target", "name", "title", "parent", "best", "longest"),
     *("best_path", "paths", "diameter_path", "members", "around"),
-    *("path", "cut", "unjoined"),
+    *("path", "cut", "unjoined", "redirects"),
 }
 MOST_ROWS = 60  # Of a table in a notebook.
 _SCALARS, _LISTS = (str, bool, int, float), (list, tuple)
@@ -99,7 +99,7 @@ def _as_json(value: object, holds_names: bool) -> object:
     if isinstance(value, _SCALARS):
         return str(value) if holds_names else value
     if isinstance(value, dict):
-        return {str(key): _as_json(item, False) for key, item in value.items()}
+        return {str(key): _as_json(item, holds_names) for key, item in value.items()}
     if isinstance(value, datetime):
         return iso_time(value)
     if isinstance(value, Origin):
