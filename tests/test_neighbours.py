@@ -133,3 +133,10 @@ def test_many_neighbours_keep_the_type_of_their_names(named):
     graph = Graph.from_edges([hub] * len(others), others)
     assert graph.within(hub) == dict.fromkeys(others, 1)
     assert graph.within(hub, incoming=True) == {}
+
+
+def test_a_limit_may_be_larger_than_any_list():
+    graph = Graph.from_edges([(1, 2, 5), (1, 3, 7)], link_columns=["fare"]).updated(tags={3: "far"})
+    assert len(graph.list_within(1, offset=1, limit=10**30).nodes) == 1
+    assert graph.list_within(1, offset=10**30).nodes == []
+    assert len(graph.nearest(1, "far", limit=10**30, rules=Rules(cost="fare")).nodes) == 1

@@ -18,7 +18,7 @@ from sixhop.query.no_path import direction_note
 from sixhop.query.paths import Path
 from sixhop.query.results import Cited, Result
 from sixhop.query.routes import as_path, router, unmeasured_links
-from sixhop.query.rules import Rules, with_effects
+from sixhop.query.rules import NO_LIMIT, Rules, with_effects
 from sixhop.query.sketch import Sketch, Walk
 from sixhop.query.ties import Tie, how_of
 from sixhop.query.why import Hop, find_and_explain
@@ -92,7 +92,7 @@ def nearest(
     def find() -> list[list[int]]:
         if sweeps := backend.sweeps(rules):
             return sweeps.nearest(rules, side, node, tags, limit)
-        return [*islice(_routes(backend, rules, side, node, tags), limit)]
+        return [*islice(_routes(backend, rules, side, node, tags), min(limit, NO_LIMIT))]
 
     def joins(counting: Rules) -> bool:
         sweeps, both_ways = backend.sweeps(counting), replace(counting, any_direction=True)

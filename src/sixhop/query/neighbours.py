@@ -102,6 +102,7 @@ def listing(
     incoming: bool,
 ) -> Listing:
     stop = None if limit is None else offset + whole_number(limit, "limit")
+    page = range(len(found))[whole_number(offset, "offset") : stop]
     name, label = backend.name, backend.label
     tie = tie_between(backend, rules) if tells_how(backend, rules) else None
 
@@ -110,7 +111,7 @@ def listing(
 
     nodes = [
         Neighbour(name(node), label(node), distance, how(node) if distance == 1 else None)
-        for node, distance in islice(found.numbered(), whole_number(offset, "offset"), stop)
+        for node, distance in islice(found.numbered(), page.start, page.stop)
     ]
     note = TRY_NEAREST if rules.only_tags and len(around) == 1 and not found else None
     names, labels = [*map(name, around)], labels_of(backend, around)
