@@ -26,7 +26,7 @@ from sixhop.kernels.search.links import (
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
 WEIGHT_SAMPLES = 12
-MOST_BUFFERED = 1 << 20  # Links.
+MOST_BUFFERED = 1 << 19  # Links.
 ANY_WEIGHT = 1 << 62
 Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.
 
@@ -56,17 +56,18 @@ def new_marks(nodes: int) -> Bytes:
 def new_workspace(nodes: int) -> Workspace:
     """Pages that a search never touches are never given memory."""
     queues, level_starts, child_ends = np.empty((3, 2, nodes + 2), np.uint32)
-    room, words = min(nodes * nodes, MOST_BUFFERED), 1 << max(nodes.bit_length() - 6, 0)
+    # A level with more links than this repeats its nodes so often that marking is quicker.
+    gathered, words = min(nodes // 4 + 1, MOST_BUFFERED), 1 << max(nodes.bit_length() - 6, 0)
     return Workspace(
         new_marks(nodes),
         queues,
         level_starts,
         child_ends,
         extents=np.zeros((2, 2), np.int64),
-        links=np.empty((3, room), np.int64),
+        links=np.empty((3, min(nodes * nodes + 1, MOST_BUFFERED)), np.int64),
         sieves=np.empty((2, words), np.int64),
-        latest=np.empty(words, np.uint32),
-        earlier=np.empty(room, np.uint32),
+        latest=np.empty(1 << gathered.bit_length(), np.uint32),
+        earlier=np.empty(gathered, np.uint32),
     )
 
 

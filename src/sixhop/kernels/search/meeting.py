@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.kernels.arrays import UInt32s
 from sixhop.kernels.jit import step, view
-from sixhop.kernels.machine import signed, unsigned
+from sixhop.kernels.machine import leading_zeros, signed, unsigned
 from sixhop.kernels.search.frontier import (
     ANY_WEIGHT,
     BANNED,
@@ -65,21 +65,22 @@ class Level(NamedTuple):
     """The links are in the sieve's buffer. The table numbers them from 1, and 0 ends a chain."""
 
     sieve: Sieve
-    latest: UInt32s  # By the low bits of a node, of which the sieve's mask tells how many.
+    latest: UInt32s  # By the low bits of a node.
     earlier: UInt32s  # By link.
 
 
 @view
 def _new_level(work: Workspace, links: int) -> Level:
     sieve = new_sieve(work.sieves[0], SIEVE_PER_LINK * links, work.links[LEVEL])
-    for slot in range(sieve.mask + 1):
-        work.latest[unsigned(slot)] = 0
-    return Level(sieve, work.latest, work.earlier)
+    latest = work.latest[: 1 << 64 - leading_zeros(links >> 1)]
+    for slot in range(len(latest)):
+        latest[unsigned(slot)] = 0
+    return Level(sieve, latest, work.earlier)
 
 
 @step
 def _add(level: Level, count: int, link: int) -> int:
-    slot = unsigned(link & level.sieve.mask)
+    slot = unsigned(link & len(level.latest) - 1)
     level.sieve.links[unsigned(count)] = link
     level.earlier[unsigned(count)], level.latest[slot] = level.latest[slot], count + 1
     note(level.sieve, link)
@@ -89,7 +90,8 @@ def _add(level: Level, count: int, link: int) -> int:
 @step
 def _find(level: Level, node: int, after: int) -> int:
     """Return the number of a link to the node, or 0. It is the first, or the next `after` one."""
-    number = signed(level.earlier[after - 1] if after else level.latest[node & level.sieve.mask])
+    slot = unsigned(node & len(level.latest) - 1)
+    number = signed(level.earlier[after - 1] if after else level.latest[slot])
     while number and level.sieve.links[unsigned(number - 1)] & ANY_NODE != node:
         number = signed(level.earlier[unsigned(number - 1)])
     return number
@@ -118,10 +120,8 @@ def _gather(
 @step
 def _rest_touches(links: Links, work: Workspace, side: int, cursor: Cursor) -> bool:
     """Read what is left of a side's next level only for a link to the other frontier."""
-    nodes, sieve = (
-        frontier(work, side),
-        sieve_of(work.sieves[1], frontier(work, 1 - side), work.links[side]),
-    )
+    nodes, others = frontier(work, side), frontier(work, 1 - side)
+    sieve = sieve_of(work.sieves[1], others, work.links[side])
     while cursor[0] < len(nodes):
         cursor, passed = sift(links, nodes, cursor, MIN_WEIGHT, ANY_NODE, sieve, 0)
         for link in sieve.links[:passed]:
@@ -218,7 +218,8 @@ def meet(graph: Directions, work: Workspace, limit: int, once: bool) -> tuple[in
         depths = work.extents[FORWARD, DEPTH] + work.extents[BACKWARD, DEPTH]
         # If no node lay between the frontiers a level ago, they cannot touch now.
         others, apart, nears = frontier(work, 1 - side), nears == 0, UNFINISHED
-        if gathers and _is_heavy(weight, len(others), once and not apart):
+        fits = once or weight < BITS_PER_LINK * most
+        if gathers and fits and _is_heavy(weight, len(others), once and not apart):
             gathers, level = gathers - 1, _new_level(work, min(weight // BITS_PER_LINK, most))
             prefetch_ahead(graph[1 - side], others, 0)
             cursor, gathered = _gather(graph[side], work, side, level, most, apart)
