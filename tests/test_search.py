@@ -79,6 +79,12 @@ def test_paths_are_counted_beyond_64_bits_and_listed_lazily():
         paths[2**1100]
 
 
+def test_a_limit_of_any_size_lists_every_path():
+    graph = Graph.from_edges(*diamonds(2))
+    assert len(graph.answer(0, 6, offset=1, limit=10**30).paths) == 3
+    assert graph.answer(0, 0, offset=10**30).paths == []
+
+
 def test_there_is_no_depth_limit():
     chain = np.arange(200_001)
     graph = Graph.from_edges(chain[:-1], chain[1:])

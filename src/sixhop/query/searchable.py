@@ -1,5 +1,6 @@
 """Every question, asked in the same way of a file, a live wiki, a function and shards."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from sixhop.mediawiki.markup.article import Article
 
 NO_STOPS = ()
+_PLACES = range(sys.maxsize)  # No iterator can be sliced further.
 
 
 class Searchable(ABC):
@@ -153,7 +155,9 @@ class Searchable(ABC):
         >>> Graph.from_edges([1, 1, 2, 3], [2, 3, 4, 4]).answer(1, 4, offset=1, limit=5).paths
         [[1, 3, 4]]
         """
-        page = range(whole_number(offset, "offset"), offset + whole_number(limit, "limit on paths"))
+        page = _PLACES[
+            whole_number(offset, "offset") : offset + whole_number(limit, "limit on paths")
+        ]
         with self.question() as backend:
             if why:
                 require(backend, Feature.WHY)

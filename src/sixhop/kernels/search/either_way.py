@@ -35,7 +35,10 @@ def _touches(graph: Directions, work: Workspace, side: int, node: int) -> bool:
 
 @kernel
 def are_joined(graph: Directions, work: Workspace, source: int, target: int) -> bool:
-    """The two sides open a node each in turn, so the work is bounded by the smaller component."""
+    """The two sides open a node each in turn, so the work is bounded by the smaller component.
+
+    The two ends must differ.
+    """
     source_mark, target_mark = begin(work, FORWARD, source), begin(work, BACKWARD, target)
     position, is_joined = 0, False
     while not is_joined and position < min(work.extents[0, LENGTH], work.extents[1, LENGTH]):
