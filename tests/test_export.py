@@ -195,3 +195,9 @@ def test_graphml_keeps_a_label_that_looks_like_an_empty_list(tmp_path):
     graph = Graph.from_edges([("a", "b")], labels={"a": "[]"})
     export_graph(graph, path := tmp_path / "out.graphml")
     assert nx.read_graphml(path).nodes["a"]["label"] == "[]"
+
+
+def test_bytes_that_are_passed_on_are_quoted_like_text(tmp_path):
+    batch = pa.record_batch({"note": pa.array([b"=a,b"], pa.large_binary())})
+    save_table([batch], path := tmp_path / "notes.csv")
+    assert path.read_text() == 'note\n"\'=a,b"\n'

@@ -53,6 +53,9 @@ def export_result(
             write_few_links(labels, links, output, about=" ".join(sketch.notes), directed=directed)
         else:
             links = _table(sketch, kind)
+            texts = [column.combine_chunks() for column in links.columns]
+            for at, end in enumerate(("source", "target")):
+                links = links.set_column(at, end, tables.as_written(texts[at], path, texts))
             batches = links.to_batches() or [pa.RecordBatch.from_pylist([], links.schema)]
             tables.WRITERS[kind](batches, output)
 

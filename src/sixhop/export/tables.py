@@ -19,7 +19,8 @@ from sixhop.tables.cells import BLANK, as_text, protect, protect_names
 from sixhop.tables.typed import VERBATIM_KEY, VERBATIM_LINE_END
 
 Batches = Iterable[pa.RecordBatch]
-WRITTEN = pa.large_binary()  # The type of a column that `as_written` has quoted already.
+# The type of a column that `as_written` has quoted already. No table from outside has it.
+WRITTEN = pa.opaque(pa.large_string(), "written", "sixhop")
 PARQUET = ".parquet"
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 COMPRESSIONS = {".gz": "gz", ".bz2": "bz2", ".xz": "xz", ".zst": "zst"}
@@ -29,14 +30,20 @@ _READ_AS_NAMES = NAME_FIELDS | {"label"}
 def write_delimited(batches: Batches, output: IO[bytes], separator: str = ",") -> None:
     """Quote only the cells that need it, which PyArrow's own writer cannot do."""
     for number, batch in enumerate(batches):
+        names = _READ_AS_NAMES if _has_raw_names(batch) else set()
         if number == 0:
             header = _cells(pa.array(batch.schema.names), separator).to_pylist()
             output.write(f"{separator.join(header)}\n".encode())
         cells = [
-            _cells(column, separator, are_names=name in _READ_AS_NAMES)
+            _cells(column, separator, are_names=name in names)
             for name, column in zip(batch.schema.names, batch.columns, strict=True)
         ]
         write_joined(output, joined(*cells, separator), "\n")
+
+
+def _has_raw_names(batch: pa.RecordBatch) -> bool:
+    """Beside ends that `as_written` gave, a column is a link column, even one called `label`."""
+    return WRITTEN not in batch.schema.types
 
 
 def write_joined(output: IO[bytes], *parts: pa.Array | str) -> None:
@@ -58,7 +65,7 @@ def _cells(
     column: pa.Array, separator: str, *, are_names: bool = False, quote_all: bool = False
 ) -> pa.Array:
     if column.type == WRITTEN:
-        return column.view(pa.large_string())
+        return column.storage
     cells = as_text(column)
     if _is_number(column.type) and not quote_all:
         return cells
@@ -95,19 +102,20 @@ def _json_objects(batch: pa.RecordBatch) -> pa.Array:
     parts: list[pa.Array | str] = []
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
         key = json.dumps(name, ensure_ascii=False)
-        parts += f"{', ' if parts else '{'}{key}: ", _json_values(name, column)
+        values = _json_values(column, are_names=name in NAME_FIELDS and _has_raw_names(batch))
+        parts += f"{', ' if parts else '{'}{key}: ", values
     return joined(*parts, "}", "")
 
 
-def _json_values(name: str, column: pa.Array) -> pa.Array:
+def _json_values(column: pa.Array, *, are_names: bool) -> pa.Array:
     kind = column.type
     if kind == WRITTEN:
-        return column.view(pa.large_string())
-    if name in NAME_FIELDS and pa.types.is_list(kind) and pa.types.is_integer(kind.value_type):
+        return column.storage
+    if are_names and pa.types.is_list(kind) and pa.types.is_integer(kind.value_type):
         column = column.cast(pa.list_(pa.string()))
     known = pc.is_finite(column) if pa.types.is_floating(kind) else column.is_valid()
     cells = pc.if_else(known, as_text(column), None)
-    if not pa.types.is_nested(kind) and (name in NAME_FIELDS or not _is_number(kind)):
+    if not pa.types.is_nested(kind) and (are_names or not _is_number(kind)):
         awkward = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
         if awkward.true_count:
             texts = cells.filter(awkward).to_pylist()
@@ -155,8 +163,10 @@ def as_written(names: pa.Array, path: Path, texts: Iterable[pa.Array] = ()) -> p
             pc.match_substring_regex(as_text(each), awkward).true_count
             for each in chain([names], texts)
         )
-        return _cells(names, separator, are_names=True, quote_all=quote_all).view(WRITTEN)
-    return _json_values("name", names).view(WRITTEN) if "json" in format_of(path) else names
+        return WRITTEN.wrap_array(_cells(names, separator, are_names=True, quote_all=quote_all))
+    if "json" in format_of(path):
+        return WRITTEN.wrap_array(_json_values(names, are_names=True))
+    return names
 
 
 def check_creatable(path: Path, *, overwrite: bool) -> None:
