@@ -132,3 +132,12 @@ def test_dbpedia(data):
         if isinstance(value, pyoxigraph.NamedNode) and not predicate.value.endswith("#type")
     }
     assert graph.info.links == sum(subject != value for subject, value in pairs)
+
+
+def test_a_table_may_call_a_node_by_its_iri(save, tmp_path):
+    first, last = save(":ann :knows :bob .", "1"), save(':bob :knows :di ; rdfs:label "Bob" .', "2")
+    (table := tmp_path / "more.csv").write_text("source,target\nhttp://people.example/bob,cy\n")
+    (people := tmp_path / "people.csv").write_text("id,name,job\nhttp://people.example/ann,A,pilot")
+    graph = Graph.from_files(first, table, last, directed=True, labels=people, tag_columns="job")
+    assert links(graph) == "A>Bob Bob>cy Bob>di"
+    assert column(graph, TAGS) == {"ann": ["pilot"]}

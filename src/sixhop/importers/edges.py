@@ -20,6 +20,7 @@ from sixhop.store.builder import Builder
 from sixhop.store.info import LABEL, TAGS
 from sixhop.store.names.interner import Interner
 from sixhop.tables import DEFAULTS, TableOptions
+from sixhop.tables.where import NoRowPassesError
 
 # A name of the second side waits behind this until all those of the first are known.
 _PENDING = "\0"
@@ -52,30 +53,36 @@ class Edges:
         self._is_presumed_mutual = True
         self._node_values: list[NodeValues] = []
         self._spaces = IdSpaces()
-        self._aliases: dict[str, str] = {}
         self._node_of, self._labelled = np.empty(0, np.uint32), np.empty(0, bool)
 
     def read(self, paths: Sequence[Path]) -> None:
         """Add the links of all files, and name their nodes."""
-        empty, known, tally = 0, KnownNames(self._node_names, self.terms), self.builder.tally
+        filled, known, tally = 0, KnownNames(self._node_names, self.terms), self.builder.tally
+        why_none = InputError(f"{paths[0]} holds no links: no row has both a source and a target")
         for path in paths:
-            with open_links(path, self._options, tally, titles=self._titles, known=known) as links:
-                empty += not self.add(links)
-        if empty == len(paths):
-            raise InputError(f"{paths[0]} holds no links: no row has both a source and a target")
-        tally["files without links"] += empty  # Spark and Hive write such parts.
+            try:
+                with open_links(
+                    path, self._options, tally, titles=self._titles, known=known
+                ) as links:
+                    filled += bool(self.add(links))
+            except NoRowPassesError as error:  # The rows that are asked for may be in another file.
+                why_none = error
+        if not filled:
+            raise why_none
+        tally["files without links"] += len(paths) - filled  # Spark and Hive write such parts.
         self.name_nodes()
 
     def add(self, links: Links) -> int:
         """Add one source's links, and return their number."""
-        count, sides, is_flagged = 0, self._sides_for(links), False
+        count, is_swapped, is_flagged = 0, self._is_swapped(links), False
+        sides = self._sides[::-1] if is_swapped else self._sides
         self._keeps_rows |= links.keeps_rows
         for batch, sources, targets in self._entries(links, sides):
             if not count:
                 links.reading.first = [names[0].as_py() for names in batch[:2]]
             for space, *end in zip(links.id_spaces, (sources, targets), batch[:2], strict=True):
                 self.check_ids(space, links.reading.file, *end)
-            self._add_batch(batch, sources, targets)
+            self._add_batch(batch, self._nodes(sources), self._nodes(targets))
             links.reading.kept |= dict.fromkeys(batch.values, "")
             is_flagged |= batch.mutual is not None
             count += len(targets)
@@ -86,9 +93,9 @@ class Edges:
             self._declared.add(links.directed)
             self._is_presumed_mutual &= links.is_presumed_mutual or links.directed is False
         self._headers |= links.titles
-        self._node_values += links.node_values
+        self._node_values += (lot._replace(side=lot.side ^ is_swapped) for lot in links.node_values)
         if links.aliases:
-            self._aliases.update(zip(*(names.to_pylist() for names in links.aliases), strict=True))
+            self._add_aliases(*links.aliases)
         self.readings.append(links.reading)
         return count
 
@@ -125,7 +132,7 @@ class Edges:
         if self._rows:
             notations = self._rows.notations(self._headers, self._options)
             for batch in self._rows.batches(notations):
-                self._pass_on(batch, directed=bool(directed))
+                self._pass_on(batch, directed=self._titles if directed is None else directed)
             for reading in self.readings:
                 reading.kept = {name: str(notations[name]) for name in reading.kept}
         return directed
@@ -180,12 +187,10 @@ class Edges:
             builder.add_nodes(named)
             for nodes, tag in zip((first, named), self.modes, strict=True):
                 builder.add_tags(nodes, Spans.of([tag]).take(np.zeros(len(nodes), np.int64)))
-            self._node_of = np.arange(builder.names.count, dtype=np.uint32)
-            self._node_of[pending] = named
-            self._node_of[named] = MISSING  # They are not found as names of the first side.
+            self._lead(pending, named)
+            self._lead(named, MISSING)  # They are not found as names of the first side.
         builder.add_nodes(first)
         self._add_node_values()
-        self._add_aliases()
 
     def _add_node_values(self) -> None:
         builder = self.builder
@@ -199,13 +204,23 @@ class Edges:
             else:
                 builder.add_values(column, entries, values)
 
-    def _add_aliases(self) -> None:
-        """An alias that is already the name of a node stays that."""
-        if self._aliases:
-            nodes = self.find(pa.array(self._aliases.values(), pa.large_string()))
-            known = self.builder.names.count
-            aliases = self.builder.names.intern(Spans.of(self._aliases))
-            self.builder.add_aliases(aliases[aliases >= known], nodes[aliases >= known])
+    def _add_aliases(self, aliases: pa.Array, names: pa.Array) -> None:
+        """Any later table may call a node by its alias."""
+        nodes, entries = self.find(names), self.builder.names.intern(Spans.from_arrow(aliases))
+        self.builder.add_aliases(entries, nodes)
+        self._lead(entries, nodes)
+
+    def _lead(self, entries: np.ndarray, nodes: np.ndarray | int) -> None:
+        """Have the entries stand for these nodes, and no longer for themselves."""
+        more = np.arange(len(self._node_of), self.builder.names.count, dtype=np.uint32)
+        self._node_of = np.append(self._node_of, more)
+        self._node_of[entries] = nodes
+
+    def _nodes(self, entries: np.ndarray) -> np.ndarray:
+        if not len(self._node_of):
+            return entries
+        may_lead = entries < len(self._node_of)
+        return np.where(may_lead, self._node_of.take(entries, mode="clip"), entries)
 
     def check_ids(self, space: str, file: str, entries: np.ndarray, names: pa.Array) -> None:
         """Refuse to merge ids that a database counts apart, unless the user has said to."""
@@ -227,16 +242,13 @@ class Edges:
         keys = builder.names.intern(Spans.of(_PENDING * side + name for name in spelt))
         builder.add_nodes(nodes)
         builder.add_tags(nodes, Spans.of([self.modes[side]] * len(nodes)))
-        grown = np.full(builder.names.count - len(self._node_of), MISSING, np.uint32)
-        self._node_of = np.append(self._node_of, grown)
-        self._node_of[keys] = nodes
+        self._lead(nodes, MISSING)
+        self._lead(keys, nodes)
 
     def _node_names(self, names: list[str]) -> list[str | None]:
-        is_node = self.builder.names.find(Spans.of(names)) != MISSING
-        return [
-            name if found else self._aliases.get(name)
-            for name, found in zip(names, is_node, strict=True)
-        ]
+        nodes = self._nodes(self.builder.names.find(Spans.of(names)))
+        found = iter(self.builder.names.spans(nodes[nodes != MISSING]).strings())
+        return [None if node == MISSING else next(found) for node in nodes.tolist()]
 
     def find(self, names: pa.Array, side: int = 0) -> np.ndarray:
         """Return the entry of each name, as the links had it on this side, or MISSING."""
@@ -245,10 +257,7 @@ class Edges:
             spans = Spans.of(
                 map(self._pending if side and self.modes else self._normal, spans.strings())
             )
-        entries = self.builder.names.find(spans)
-        if self.modes:
-            entries[entries != MISSING] = self._node_of[entries[entries != MISSING]]
-        return entries
+        return self._nodes(self.builder.names.find(spans))
 
     def add_labels(self, entries: np.ndarray, labels: pa.Array) -> tuple[int, int]:
         """Give each node its first label. Return how many were given, and how many came second."""
@@ -262,7 +271,8 @@ class Edges:
             self.builder.add_values(LABEL, entries[new], labels.take(new))
         return len(new), len(known) - len(new)
 
-    def _sides_for(self, links: Links) -> _Sides:
+    def _is_swapped(self, links: Links) -> bool:
+        """Tell whether a source has the two sides the other way round. The first one sets them."""
         if links.modes and not self.builder.names.count:
             self.modes = links.modes
             self._sides[1] = _Respelt(self.builder.names, self._pending)
@@ -271,8 +281,7 @@ class Edges:
                 f"Only some of the files have two kinds of node, and {links.reading.file} differs "
                 "from the first. Give --two-mode or --one-mode"
             )
-        is_swapped = links.modes and links.modes[::-1] == self.modes
-        return self._sides[::-1] if is_swapped else self._sides
+        return links.modes is not None and links.modes[::-1] == self.modes
 
     def _pending(self, name: str) -> str:
         return _PENDING + self._normal(name)

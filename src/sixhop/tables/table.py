@@ -22,7 +22,7 @@ from sixhop.tables.objects import name_column
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import Row
 from sixhop.tables.typed import Typed, in_memory
-from sixhop.tables.where import ColumnTest
+from sixhop.tables.where import ColumnTest, NoRowPassesError
 
 PREVIEW_ROWS = 1 << 16
 GLANCE_ROWS = 1 << 10  # Enough where the columns are already chosen.
@@ -81,21 +81,22 @@ class Table(ABC):
             for at in self.columns
         ]
         where = self._tests()
-        kept = passed = 0
+        kept = left_out = 0
         for batch in self._read(
             [*extra, *where], self.dropped, keep_types=keep_types and bool(extra)
         ):
             if where:
                 batch, tested = batch[: -len(where)], batch[-len(where) :]
                 keep = pa.array(np.all([*map(ColumnTest.passing, where.values(), tested)], axis=0))
-                kept, passed = kept + keep.true_count, passed + keep.false_count
+                kept, left_out = kept + keep.true_count, left_out + keep.false_count
                 batch = tuple(column.filter(keep) for column in batch)
             if len(batch[0]):
                 yield (*self._clean(cleaners, batch[:count]), *batch[count:])
-        if passed and not kept:
-            raise preview.ask("no row has the values that --where asks for", "Give other values")
-        if passed:
-            self.dropped["rows that --where leaves out"] += passed
+        if left_out:
+            self.dropped["rows that --where leaves out"] += left_out
+        if left_out and not kept:
+            asked = preview.ask("no row has the values that --where asks for", "Give other values")
+            raise NoRowPassesError(*asked.args)
 
     def _tests(self) -> dict[int, ColumnTest]:
         def parts(at: int) -> Iterator[pa.Array]:

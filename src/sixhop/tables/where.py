@@ -18,6 +18,10 @@ from sixhop.tables.link_values import TEXT, Parts, notation_of
 _PERIOD = re.compile(r"[12]\d{3}(-\d\d.*)?")
 
 
+class NoRowPassesError(InputError):
+    """`--where` leaves out every row of a table."""
+
+
 class ColumnTest:
     """The comparisons on one column. A cell always equals its own text, whatever it holds."""
 
@@ -33,18 +37,23 @@ class ColumnTest:
         # Only the whole column tells dates from numbers, and days from months.
         if self._ordered or any(_PERIOD.fullmatch(each.value) for each in comparisons):
             self._notation = notation_of(parts, title, None, options)
-        if self._ordered and self._notation and self._notation.kind == LinkKind.TEXT:
-            raise InputError(
-                f"--where {str(self._ordered[0])!r} needs numbers or dates, "
-                f"and {title} is {self._notation}"
-            )
 
     def passing(self, cells: pa.Array) -> np.ndarray:
         values = self._values(cells)
         tests = [self._is_among(cells, values, self._equal)] if self._equal else []
         tests += [~self._is_among(cells, values, self._unequal)] if self._unequal else []
-        tests += [passing(self._ordered, values)] if self._ordered and values is not None else []
+        tests += [self._is_in_order(cells, values)] if self._ordered else []
         return reduce(np.logical_and, tests)
+
+    def _is_in_order(self, cells: pa.Array, values: np.ndarray | None) -> np.ndarray:
+        if values is not None:
+            return passing(self._ordered, values)
+        if TEXT.read(cells).null_count == len(cells):  # An empty column is of any kind.
+            return np.zeros(len(cells), bool)
+        raise InputError(
+            f"--where {str(self._ordered[0])!r} needs numbers or dates, "
+            f"and {self._title} is {self._notation}"
+        )
 
     def _values(self, cells: pa.Array) -> np.ndarray | None:
         notation = self._notation or TEXT
