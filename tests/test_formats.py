@@ -571,3 +571,35 @@ def test_other_formats_are_said_not_to_be_read(read, text):
 def test_named_graphs_are_said_not_to_be_read(read, name):
     with pytest.raises(InputError, match="is not read"):
         read("<http://e.org/a> <http://e.org/p> <http://e.org/b> <http://e.org/g> .", name)
+
+
+def test_two_files_may_have_their_sides_in_either_order(read, tmp_path):
+    paths = tmp_path / "1.graphml", tmp_path / "2.graphml"
+    export_graph(read("actor,film / Depp,Ed Wood", two_mode=True), paths[0])
+    other_way = read("film,actor / Glen,Ed Wood", two_mode=True).updated(labels={"Glen": "G"})
+    export_graph(other_way, paths[1])
+    graph = Graph.from_files(*paths)
+    assert graph.label("Glen") == "G"
+    assert sorted(column(graph, TAGS).values()) == [["actor"], ["actor"], ["film"], ["film"]]
+
+
+def test_a_symmetric_matrix_of_two_sides_has_both_its_halves(read):
+    text = "%%MatrixMarket matrix coordinate pattern symmetric / 3 3 2 / 2 1 / 3 2 / "
+    assert [read(text, two_mode=two_mode).info.links for two_mode in (False, True)] == [2, 4]
+
+
+def test_an_attribute_is_found_without_its_type(read):
+    text = graphml('<edge source="a" target="b"><data key="dist:int">7</data></edge>')
+    assert [*rows(read(text, link_columns="dist"))] == [("a", "b", ("dist", 7))]
+
+
+def test_on_a_wiki_a_mutual_link_of_an_export_stays_mutual(read, save, tmp_path):
+    mixed = "Source,Target,Type / A,B,Directed / B,C,Undirected"
+    export_graph(read(mixed, link_columns="rows"), path := tmp_path / "ours.csv")
+    graph = Graph.from_files(path, save("source,target / C,D"), wiki="en", link_columns="rows")
+    assert links(graph) == "A>B B>C C>B C>D"
+
+
+def test_a_number_may_stand_on_a_line_of_its_own(read):
+    text = graphml('<edge source="a" target="b"><data key="n"> /   1.5 / </data></edge>')
+    assert [*rows(read(text, link_columns="n"))] == [("a", "b", ("n", 1.5))]

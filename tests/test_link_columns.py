@@ -11,8 +11,10 @@ import pyarrow as pa
 import pytest
 
 from sixhop import Graph, InputError
+from sixhop.export.files import export_graph
+from sixhop.export.results import export_result
 from sixhop.store.links.rows import Rows
-from sixhop.tables import TableOptions
+from sixhop.tables import TableOptions, typed
 from sixhop.tables.link_values import notation_of
 
 NOON = datetime(2020, 1, 31, 12)
@@ -287,3 +289,37 @@ def test_a_frame_asks_about_two_kinds_of_id():
     with pytest.raises(InputError, match="two_mode=True"):
         Graph.from_frame(frame, *frame)
     assert [len(Graph.from_frame(frame, *frame, two_mode=m)) for m in (False, True)] == [3, 4]
+
+
+@pytest.mark.parametrize(("first", "header"), [("source target", None), ("boss aide", True)])
+def test_a_header_above_dicts_of_networkx_is_no_link(read, first, header):
+    graph = read(f"{first}\nann bob {{'n': 1}}\n", link_columns="all", header=header)
+    assert rows_of(graph) == [("ann", "bob", {"n": 1})]
+
+
+@pytest.mark.parametrize("asked", ["all", "miles"])
+def test_a_key_that_only_a_late_row_of_json_has(read, monkeypatch, asked):
+    monkeypatch.setattr(typed, "BATCH_ROWS", 8)
+    text = '{"source": "a", "target": "b"}\n' * 3 + '{"source": "b", "target": "c", "miles": 5}'
+    assert rows_of(read(text, link_columns=asked))[-1] == ("b", "c", {"miles": 5})
+
+
+def test_where_may_leave_out_all_rows_of_some_files(read):
+    months = [f"source,target,day\n{a},b,2025-0{n}-09\n" for n, a in enumerate("xyz", 1)]
+    graph = read(*months, where="day=2025-02")
+    assert ({*graph}, graph.info.dropped["rows that --where leaves out"]) == ({"y", "b"}, 2)
+    with pytest.raises(InputError, match="no row has the values"):
+        read(*months, where="day=2024")
+    empty = "source,target,day\n", "source,target,day\nv,w,\n"
+    assert {*read(*empty, *months, where="day<2025-02")} == {"x", "b"}
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "jsonl"])
+def test_an_exported_link_column_may_be_called_like_a_name(read, tmp_path, ending):
+    graph = read("source,target,title,best\na,b,2.0,1\nb,c,boss,2\n", link_columns="all")
+    export_graph(graph, whole := tmp_path / f"whole.{ending}")
+    export_result(graph, graph.answer("a", "c"), part := tmp_path / f"part.{ending}")
+    for path in (whole, part):
+        again = Graph.from_files(path, directed=True, link_columns="title,best")
+        assert rows_of(again) == rows_of(graph)
+        assert '"1"' not in path.read_text()

@@ -62,6 +62,11 @@ def test_folders_and_archives(folder, packing):
     assert not file.info.origin.partial
 
 
+def test_a_file_about_the_pages_is_passed_over(folder):
+    (folder / "metadata.json").write_text('{"@context": "https://schema.org"}')
+    check_links(load(folder))
+
+
 def test_a_missing_article_makes_the_graph_partial(folder):
     assert load(folder / "B.html").info.origin.partial
 

@@ -1,6 +1,7 @@
 """Read a file in blocks, whatever its compression."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,6 +66,11 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         open_stream(path, advance) as stream,
     ):
         yield stream
+
+
+def unpacked_name(name: str) -> str:
+    """Return a file's name without the ending of any compression."""
+    return re.sub(r"\.(?:gz|bz2|xz|zst|7z)$", "", name)
 
 
 def head(path: Path, size: int = 64 << 10) -> bytes:

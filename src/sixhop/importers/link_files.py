@@ -71,37 +71,37 @@ def open_links(
     known: KnownNames | None = None,
 ) -> Iterator[Links]:
     """With `titles`, the names are those of a wiki's pages. `tally` counts what is dropped."""
-    if options.adjacency and options.link_columns.named and not options.link_columns.optional:
+    if options.adjacency and options.link_columns.required:
         raise InputError(
             f"--link-columns goes with edge lists, not --adjacency {options.adjacency}"
         )
+    purpose = of_titles(LINKS, titles, options.two_mode)
     with as_file(source, options, LINKS.count) as (path, options):
         if not isinstance(path, Path):
-            purpose = of_titles(LINKS, titles, options.two_mode)
             yield of_memory(MemoryTable(path, purpose, options, tally))
             return
         head, empty = streams.head(path), Links(Reading(path.name, EMPTY), ())
-        formats.check_options(path, form := formats.recognise(path, head), options)
+        formats.check_readable(path, form := formats.recognise(path, head), options)
         if form:
             with formats.open_graph_file(
                 path, form, options, tally, known or KnownNames()
             ) as links:
                 yield links
         elif is_typed(head):
-            with open_table(
-                path, of_titles(LINKS, titles, options.two_mode), options, tally
-            ) as table:
+            with open_table(path, purpose, options, tally) as table:
                 yield _of_table(table, (), titles) if table else empty
         else:
             sample = take_sample(path, options, ANY_SEPARATOR)
             asked = options.link_columns
-            if sample.dialect.has_attributes and (asked.named or asked.everything):
-                options = replace(options, encoding="utf-8", separator=",", header=True)
-                options = replace(options, columns=options.columns or (1, 2))
-                with attributes_as_columns(sample) as copy:
+            if not sample.rows:
+                yield empty
+            elif sample.dialect.has_attributes and (asked.named or asked.everything):
+                with attributes_as_columns(sample, options.header) as copy:
+                    options = replace(options, encoding="utf-8", separator=",", header=True)
+                    options = replace(options, columns=options.columns or (1, 2))
                     yield _of_text(take_sample(copy, options, ","), options, tally, titles)
             else:
-                yield _of_text(sample, options, tally, titles) if sample.rows else empty
+                yield _of_text(sample, options, tally, titles)
 
 
 def is_graph_file(source: Source) -> bool:
@@ -206,8 +206,7 @@ def _of_text(sample: Sample, options: TableOptions, tally: Counter[str], titles:
 
 
 def _is_matrix(sample: Sample, options: TableOptions) -> bool:
-    is_named = options.link_columns.named and not options.link_columns.optional
-    return not is_named and Matrix.of(sample).is_evident()
+    return not options.link_columns.required and Matrix.of(sample).is_evident()
 
 
 def _of_table(table: Table, first_rows: Sequence[Row], titles: bool) -> Links:

@@ -158,7 +158,7 @@ def sides(two_mode: bool | Sequence[str], default: tuple[str, str]) -> tuple[str
 
 
 def build_from_networkx(
-    graph: Any, unnamed: str, link_columns: Any, options: TableOptions
+    graph: Any, default_name: str, link_columns: Any, options: TableOptions
 ) -> GraphFile:
     if not (hasattr(graph, "is_multigraph") and hasattr(graph, "nodes")):
         raise InputError(f"from_networkx takes a NetworkX graph, not {type(graph).__name__}")
@@ -167,7 +167,7 @@ def build_from_networkx(
     ends, values = of_edges(graph.edges(data=bool(asked)), None, asked)
     return build_from_edges(
         ends,
-        str(graph.name or unnamed),
+        str(graph.name or default_name),
         directed=graph.is_directed(),
         nodes=[list(graph)],
         labels=node_tables(labels or None),

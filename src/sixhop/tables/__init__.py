@@ -173,7 +173,7 @@ def _start(
     if not isinstance(source, Path):
         yield in_memory(source)
     elif is_typed(streams.head(source)):
-        with open_typed(source) as typed:
+        with open_typed(source, options.link_columns) as typed:
             yield typed
     else:
         yield take_sample(source, options, separators)

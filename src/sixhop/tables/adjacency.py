@@ -13,7 +13,7 @@ from sixhop.tables.cells import LIST_SEPARATORS, NUMBER, as_list
 from sixhop.tables.layout import check_numbered, is_header, is_over_index, resembles, unsure
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import MARKED, Row
-from sixhop.tables.words import link_columns
+from sixhop.tables.words import end_columns
 
 Neighbours = tuple[str, list[str]]
 _GLANCE = 1000  # Rows that show what divides the neighbours within a cell.
@@ -118,7 +118,7 @@ class Matrix(NamedTuple):
         if self.has_row_names and fits and set(names) <= set(self.columns):
             # A data frame of links, with its default names, has the same numbers on both sides.
             return not (names[0] == "0" and cells.diagonal().any())
-        if link_columns(self.columns[:100]):
+        if end_columns(self.columns[:100]):
             return False
         if np.isin(cells, (0, 1)).all():
             return len(body) > 2 or self.has_row_names

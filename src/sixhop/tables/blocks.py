@@ -18,7 +18,7 @@ from pyarrow import csv
 from sixhop.base.errors import InputError
 from sixhop.base.threads import ordered_map
 from sixhop.tables.cells import one_chunk, restore
-from sixhop.tables.columns import Preview, Purpose
+from sixhop.tables.columns import AS_LISTS, Preview, Purpose
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import (
     ADDED_QUOTES,
@@ -104,8 +104,7 @@ def _misfit(row: Row, layout: Layout) -> InputError:
     separator, purpose = layout.sample.dialect.separator, layout.purpose
     divided = "blanks" if separator == BLANKS else repr(separator)
     found = f"{layout.sample.path}, {row} has {len(row.cells)} cell(s) divided by {divided}"
-    lists = ". If each row lists a node and its neighbours, give --adjacency list"
-    lists *= purpose.is_graph and not layout.header
+    lists = f". {AS_LISTS}" if purpose.is_graph and not layout.header else ""
     if layout.overflows(row):
         return InputError(
             f"{found}, and the table has {layout.max_width} column(s). Put quotes around names "

@@ -15,6 +15,7 @@ from sixhop.tables.link_columns import OPTION, LinkColumns
 from sixhop.tables.words import declared_type, is_index, plain_name
 
 SHOWN_COLUMNS, SHOWN_CHARACTERS = 12, 30
+AS_LISTS = "If each row lists a node and its neighbours, give --adjacency list"
 Column = str | int  # A header name in any letter case, or a number from 1.
 Where = str | Sequence[str] | Mapping[Column, str | int | Collection[str | int]]
 YEARS, UNIX_SECONDS = range(1800, 2101), range(8 * 10**8, 21 * 10**8)
@@ -82,7 +83,7 @@ class TableOptions:
     @property
     def column_names(self) -> set[str]:
         named = [*self.columns, *(each.column for each in self.comparisons()), *self.also]
-        named += [] if self.link_columns.optional else self.link_columns.columns
+        named += self.link_columns.required
         names = (str(column).strip().casefold() for column in named)
         return {name for name in names if not name.isdecimal()}
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from sixhop.base import extras, streams
 from sixhop.base.errors import InputError
+from sixhop.tables.layout import is_header
 from sixhop.tables.sample import Sample
 from sixhop.tables.text import ATTRIBUTES, BLANKS, COMMENT, Lines
 
@@ -84,14 +85,20 @@ def sheet_as_text(path: Path, sheet: str | None, width: int) -> Iterator[Path]:
 
 
 @contextmanager
-def attributes_as_columns(sample: Sample) -> Iterator[Path]:
+def attributes_as_columns(sample: Sample, header: bool | None) -> Iterator[Path]:
     """Give NetworkX's edge list, whose lines end in a dict, as CSV with a column for each key."""
     separator = None if sample.dialect.separator == BLANKS else sample.dialect.separator
+    first, *below = sample.rows
+    has_header = is_header(first, below) if header is None else header
 
     def rows() -> Iterator[tuple[list[str], dict[str, object]]]:
         with sample.blocks() as blocks:
             for text in (lines := Lines(sample.path, blocks)):
-                if not text.strip() or COMMENT.match(text):
+                if (
+                    lines.number < first.line + has_header
+                    or not text.strip()
+                    or COMMENT.match(text)
+                ):
                     continue
                 end = match.start() if (match := re.search(ATTRIBUTES, text)) else len(text)
                 written = _NUMPY_VALUE.sub(r"\1", text[end + 1 :]).strip() or "{}"

@@ -55,6 +55,11 @@ class LinkColumns:
     def columns(self) -> list[str]:
         return [column for _, column in self.named]
 
+    @property
+    def required(self) -> list[str]:
+        """The columns that a table must have."""
+        return [] if self.optional else self.columns
+
     def names(self, titles: Sequence[str], others: Sequence[str] = ()) -> list[str]:
         """Name the `titles` that `columns` were found under, and then the `others` of `all`."""
         names: list[str] = []

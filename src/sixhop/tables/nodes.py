@@ -24,7 +24,7 @@ from sixhop.tables.layout import unsure
 from sixhop.tables.objects import Source
 from sixhop.tables.sample import ANY_SEPARATOR, take_sample
 from sixhop.tables.table import Table
-from sixhop.tables.text import COMMENT, Row
+from sixhop.tables.text import Row
 from sixhop.tables.typed import is_typed
 
 TAG_OPTION = "--tag-columns A,B"
@@ -132,8 +132,7 @@ def first_rows(path: Path, options: TableOptions, separators: str = ANY_SEPARATO
     """A file that is no text table has none. Reading it tells of anything that is wrong with it."""
     with suppress(InputError):
         if not is_typed(streams.head(path)):
-            rows = take_sample(path, options, separators).rows
-            return [row for row in rows if not COMMENT.match(row.text)]
+            return take_sample(path, options, separators).rows
     return []
 
 

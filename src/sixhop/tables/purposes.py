@@ -11,7 +11,7 @@ from functools import partial
 
 from sixhop.base.errors import InputError
 from sixhop.tables import words
-from sixhop.tables.columns import Holds, Preview, Purpose, Values
+from sixhop.tables.columns import AS_LISTS, Holds, Preview, Purpose, Values
 
 Pair = tuple[int, int]
 MAX_COLUMNS = 400  # Of which every pair of names is compared.
@@ -159,7 +159,7 @@ def _question(preview: Preview, values: Mapping[int, Values]) -> InputError:
         f"Pick the source and the target with --columns, as in --columns {first + 1},{second + 1}"
     )
     if not preview.has_header or words.list_neighbours(preview.names):
-        remedy += ". If each row lists a node and its neighbours, give --adjacency list"
+        remedy += f". {AS_LISTS}"
     if preview.by_blanks:
         remedy += ". If names hold blanks, save the table with tabs or commas between them"
     return preview.ask("cannot tell which two columns are the ends of a link", remedy)
@@ -173,8 +173,8 @@ def _choose_names(preview: Preview) -> tuple[int, ...]:
 
 
 NAMES = Purpose(1, words.name_column, _choose_names, "--columns NAME")
-PAIRS = Purpose(2, words.link_columns, choose_ends, "--columns A,B")
-LINKS = Purpose(2, words.link_columns, choose_ends, "--columns A,B", is_graph=True)
+PAIRS = Purpose(2, words.end_columns, choose_ends, "--columns A,B")
+LINKS = Purpose(2, words.end_columns, choose_ends, "--columns A,B", is_graph=True)
 
 
 def of_titles(purpose: Purpose, titles: bool = True, two_mode: bool | None = None) -> Purpose:

@@ -7,14 +7,13 @@ from itertools import chain
 from sixhop.base.errors import InputError
 from sixhop.tables import words
 from sixhop.tables.cells import LIST_SEPARATORS
-from sixhop.tables.columns import Holds, Values
+from sixhop.tables.columns import AS_LISTS, Holds, Values
 from sixhop.tables.sample import Sample
 from sixhop.tables.table import Table
 from sixhop.tables.text import MARKED, Row
 
 _GLANCE = 2000  # Rows.
 _KNOWN_BY_CHANCE = {" ": 0.5, ",": 0.25}  # The share of the parts of names like `Paris, Texas`.
-_AS_LISTS = "If each row lists a node and its neighbours, give --adjacency list"
 _ANYWAY = "To read two columns as they are, name them with --columns"
 # The types of row in Wikimedia's clickstream, of which only the first is a link.
 _CLICK_TYPES = {"link", "external", "other", "redlink"}
@@ -26,7 +25,7 @@ def check_rows(sample: Sample) -> None:
     if _is_metis(sample):
         raise InputError(
             f"{sample.path} seems to be in METIS format. Convert it to an edge list, as with "
-            f"NetworKit's readGraph and writeGraph. {_AS_LISTS}"
+            f"NetworKit's readGraph and writeGraph. {AS_LISTS}"
         )
     if _is_sif(sample):
         raise InputError(
@@ -75,7 +74,7 @@ def _of_ends(table: Table, rows: Sequence[Row], titles: bool) -> Iterator[Doubt]
         rows = rows[-len(preview.values[0]) :] if preview.is_whole else rows[len(rows) // 10 :]
         short = min(rows, key=lambda row: len(row.cells))
         if long := next((row for row in rows if any(row.cells[len(short.cells) :])), None):
-            remedy = f"{_AS_LISTS}. If names hold the separator, put quotes around them. {_ANYWAY}"
+            remedy = f"{AS_LISTS}. If names hold the separator, put quotes around them. {_ANYWAY}"
             yield f"it has rows of differing length: {short} and {long}", remedy
     if any(cells and all(cell.startswith('{"') for cell in cells) for cells in ends):
         yield "its cells hold objects", f"Save a name in each cell. {_ANYWAY}"
@@ -84,11 +83,11 @@ def _of_ends(table: Table, rows: Sequence[Row], titles: bool) -> Iterator[Doubt]
         yield f"{first} is often empty, as if it meant the name above", f"Fill it in. {_ANYWAY}"
     are_headed = named and all(name.endswith(":") or " -> " in name for name in named)
     if are_headed or _holds_lists(sources, targets):
-        yield f"{second} seems to hold lists", f"{_AS_LISTS}. {_ANYWAY}"
+        yield f"{second} seems to hold lists", f"{AS_LISTS}. {_ANYWAY}"
     if _holds_lists(targets, sources):
         yield f"{first} seems to hold several names", f"Give --separator. {_ANYWAY}"
     if 0 in table.others and words.list_neighbours([first, second]):
-        yield f"{first} and {second} may both be neighbours of a row", f"{_AS_LISTS}. {_ANYWAY}"
+        yield f"{first} and {second} may both be neighbours of a row", f"{AS_LISTS}. {_ANYWAY}"
     if any(set(preview.values[at]) == {"<-"} for at in table.others):
         yield "its arrows point to the left", "Name the source and the target with --columns"
     holds = [any(cells) and Values(cells).holds for cells in ends]

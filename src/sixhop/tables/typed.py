@@ -16,6 +16,7 @@ from pyarrow import parquet
 from sixhop.base import progress, streams
 from sixhop.base.errors import InputError
 from sixhop.tables.cells import one_chunk, value_as_text
+from sixhop.tables.link_columns import LinkColumns
 from sixhop.tables.words import are_column_names
 
 BATCH_ROWS, MEMORY_ROWS = 1 << 18, 1 << 20
@@ -43,10 +44,10 @@ def is_typed(head: bytes) -> bool:
 
 
 @contextmanager
-def open_typed(path: Path) -> Iterator[Typed]:
+def open_typed(path: Path, asked: LinkColumns) -> Iterator[Typed]:
     head = streams.head(path)
     if JSON.match(head):
-        yield _json_table(path)
+        yield _json_table(path, asked)
         return
     kind, open_as = ("Arrow", _arrow) if head.startswith(_ARROW) else ("Parquet", _parquet)
     try:
@@ -112,9 +113,14 @@ def _seekable(path: Path, magic: bytes) -> Iterator[IO[bytes]]:
         yield unpacked
 
 
-def _json_table(path: Path) -> Typed:
+def _json_table(path: Path, asked: LinkColumns) -> Typed:
     """JSON has no schema, so Arrow's reader, which needs one, would refuse or round some ids."""
-    keys = [*dict.fromkeys(chain.from_iterable(islice(_json_rows(path), BATCH_ROWS >> 2)))]
+    start = _json_rows(path)
+    found = dict.fromkeys(chain.from_iterable(islice(start, BATCH_ROWS >> 2)))
+    if asked.everything or not found.keys() >= {*asked.columns}:  # Only a late row may have a key.
+        found |= dict.fromkeys(chain.from_iterable(start))
+    keys = [*found]
+    start.close()
 
     def read(positions: Sequence[int], keep_types: bool) -> Batches:
         rows = _json_rows(path)
@@ -136,7 +142,7 @@ def _json_column(values: list[object]) -> pa.Array:
         return pa.array([None if value is None else value_as_text(value) for value in values])
 
 
-def _json_rows(path: Path) -> Iterator[dict]:
+def _json_rows(path: Path) -> Generator[dict, None, None]:
     with streams.reading(path) as stream:
         lines = ((number, line) for number, line in enumerate(stream, 1) if not line.isspace())
         start = list(islice(lines, 2))

@@ -245,7 +245,7 @@ def are_source_and_target(*names: str) -> bool:
 def are_plain_ends(*names: str) -> bool:
     """Tell whether two named ends say nothing else, as `phone_1,phone_2` do."""
     are_people = all(kind_of(name) == 0 or _is_relation(name) for name in names)
-    return are_people or bool(link_columns(names))
+    return are_people or bool(end_columns(names))
 
 
 def may_be_period(*names: str) -> bool:
@@ -308,10 +308,10 @@ def list_neighbours(names: Sequence[str]) -> bool:
     return sum(bool(said & targets and said & _PLACES) for said in map(set, map(_said, names))) > 1
 
 
-def link_columns(names: Sequence[str]) -> tuple[int, ...]:
+def end_columns(names: Sequence[str]) -> tuple[int, ...]:
     """Find two columns that only a header would call so. `Apollo 1,Apollo 2` may be a link.
 
-    >>> link_columns(["weight", "ToNodeId", "FromNodeId"]), link_columns(["a", "b"])
+    >>> end_columns(["weight", "ToNodeId", "FromNodeId"]), end_columns(["a", "b"])
     ((2, 1), ())
     """
     rest = [set(_said(name)) - NODE_WORDS for name in names]
@@ -357,4 +357,4 @@ def are_column_names(cells: Sequence[str]) -> bool:
     are_ends = any(_are_ends(a - b, b - a, _DIRECTED[:1]) for a, b in permutations(said, 2))
     # Beside two telling names, the other columns may be called anything.
     is_typed = any(declared_type(cell) == "id" for cell in filled)
-    return are_ends or is_typed or bool(link_columns(cells)) or len(known) >= min(2, len(filled))
+    return are_ends or is_typed or bool(end_columns(cells)) or len(known) >= min(2, len(filled))

@@ -43,6 +43,8 @@ _XML = rb"\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*+>\s*)*+<(?:!DOCTYPE
 _COMMENTS = rb"(?:\s+|#[^\r\n]*)*+"
 _TERM = rb"(?:<[^<>\s]*+>|_:\S++)[ \t]*+"
 _STARTS = {
+    "CX": rb'\s*\[\s*\{\s*"(?:numberVerification|CXVersion|metaData)"',
+    "JSON-LD": rb'\s*(?:\[\s*)?\{\s*"(?:@context"|@graph"|@id"\s*:\s*"(?:https?|urn|_):)',
     "GraphML": _XML + rb"graphml\b",
     "GEXF": _XML + rb"gexf\b",
     "GML": rb'(?:\s+|#[^\r\n]*|(?i:creator|version|comment)\s+(?:"[^"]*"|\S+))*+graph\s*\[',
@@ -64,23 +66,18 @@ _STARTS = {
 # SIF and TGF may look like any table, and Turtle starts in many ways.
 _ENDINGS = {".sif": SIF, ".tgf": TGF, ".ttl": RDF}
 _NAMED_GRAPHS = {".nq": "N-Quads", ".trig": "TriG"}
-_CX = re.compile(rb'\s*\[\s*\{\s*"(?:numberVerification|CXVersion|metaData)"')
-_JSON_LD = re.compile(rb'\s*(?:\[\s*)?\{\s*"(?:@context"|@graph"|@id"\s*:\s*"(?:https?|urn|_):)')
+# What to convert the formats to that are recognised but not read.
+_NOT_READ = {"CX": "GraphML", "JSON-LD": "Turtle", "N-Quads": "Turtle", "TriG": "Turtle"}
 _FIRST_LIST = re.compile(rb'\s*\{\s*"(nodes|links|edges)"\s*:\s*\[')
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".7z")
 
 
 def recognise(path: Path, head: bytes) -> str | None:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         head = head.decode("utf-16", "replace").encode()
     start = head.removeprefix(codecs.BOM_UTF8)
-    if _CX.match(start):
-        raise InputError(f"{path} is in CX format, which is not read. Export it as GraphML")
-    if _JSON_LD.match(start):
-        raise InputError(f"{path} is JSON-LD, which is not read. Convert it to Turtle")
-    ending = Path(path.stem if path.suffix in _COMPRESSED else path).suffix.lower()
+    ending = Path(streams.unpacked_name(path.name)).suffix.lower()
     if ending in _NAMED_GRAPHS:
-        raise InputError(f"{path} is {_NAMED_GRAPHS[ending]}, which is not read. Export Turtle")
+        return _NAMED_GRAPHS[ending]
     found = (form for form, mark in _STARTS.items() if re.match(mark, start, re.S))
     form = next(found, _ENDINGS.get(ending))
     # Without nodes, a list of links is a table. They may come after any number of links.
@@ -91,8 +88,10 @@ def recognise(path: Path, head: bytes) -> str | None:
     return form
 
 
-def check_options(path: Path, form: str | None, options: TableOptions) -> None:
-    """Refuse the options that would have no effect on a file of this form, or on a table."""
+def check_readable(path: Path, form: str | None, options: TableOptions) -> None:
+    """Refuse a form that is not read, and options that would have no effect on it or on a table."""
+    if form in _NOT_READ:
+        raise InputError(f"{path} is {form}, which is not read. Convert it to {_NOT_READ[form]}")
     if form and (options.columns or options.where or options.adjacency):
         raise InputError(f"{path} is {form}, which has no columns or rows to choose")
     if options.language and form != RDF:

@@ -224,6 +224,6 @@ def _batches(
             if title in network.links.defaults:
                 cells = cells.fill_null(network.links.defaults[title])
             is_text = network.links.kinds.get(title) == LinkKind.TEXT
-            values[name] = cells.dictionary_encode() if is_text else cells
+            values[name] = cells.dictionary_encode() if is_text else pc.utf8_trim_whitespace(cells)
         mutual = pa.array(_is_mutual(network)[ways]) if is_mixed else None
         yield LinkBatch(named(sources), named(targets), mutual=mutual).with_values(values)

@@ -29,7 +29,9 @@ def read_matrix_market(path: Path, options: TableOptions) -> Links:
     if sum(matrix.shape) > MAX_NAMES:
         raise InputError(f"{path} has more rows and columns than a graph can have nodes")
     is_general = b"general" in banner
-    keep = (matrix.data != 0) & (is_general | (matrix.row >= matrix.col))  # SciPy adds the mirror.
+    two_mode = len(set(matrix.shape)) > 1 if options.two_mode is None else options.two_mode
+    # SciPy adds the upper half of a symmetric matrix. Only between two sides are those new links.
+    keep = (matrix.data != 0) & ((is_general or two_mode) | (matrix.row >= matrix.col))
     has_weights = b"pattern" not in banner and b"complex" not in banner
     kept = options.link_columns.among(["weight"] * has_weights, path)
     sides = [pa.array(np.arange(1, size + 1)).cast(pa.large_string()) for size in matrix.shape]
@@ -38,6 +40,5 @@ def read_matrix_market(path: Path, options: TableOptions) -> Links:
         sides[1].take(matrix.col[keep]),
         {name: pa.array(matrix.data[keep]) for name in kept},
     )
-    two_mode = len(set(matrix.shape)) > 1 if options.two_mode is None else options.two_mode
     modes = MATRIX_SIDES if two_mode else None
     return Links(Reading(path.name, FORM), [batch], is_general, modes, [*enumerate(sides)])

@@ -23,6 +23,7 @@ from sixhop.store.names.interner import Interner
 from sixhop.store.names.name_writer import as_arrow
 from sixhop.tables import TableOptions
 from sixhop.tables.cells import composed
+from sixhop.tables.words import plain_name
 
 UNSAID, ONE_WAY, MUTUAL = range(3)
 LIST = "list"  # The kind of an attribute whose values are like `a|b` or `[a, b]`.
@@ -85,7 +86,8 @@ class Attributes:
             self.defaults[title], self.found[title] = default, None
 
     def wants(self, title: str) -> bool:
-        return self.everything or title.casefold() in self.wanted
+        spellings = title.casefold(), plain_name(title).casefold()
+        return self.everything or not self.wanted.isdisjoint(spellings)
 
     def pick(self, lots: Iterable[Cells]) -> Iterator[tuple[str, np.ndarray, pa.Array]]:
         """Yield the wanted attributes, with the rows that have a value and those values."""

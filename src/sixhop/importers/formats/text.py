@@ -15,7 +15,7 @@ from sixhop.base.errors import InputError
 from sixhop.tables.text import Lines, count_lines, utf8_blocks
 
 
-def pieces(text: bytes, bounds: np.ndarray) -> pa.Array:
+def pieces(text: bytes | np.ndarray, bounds: np.ndarray) -> pa.Array:
     """View the text between each position and the next."""
     buffers = map(pa.py_buffer, (bounds if len(bounds) else np.zeros(1, np.int64), text))
     return pa.LargeStringArray.from_buffers(max(len(bounds) - 1, 0), *buffers)

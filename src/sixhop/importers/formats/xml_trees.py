@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from sixhop.base import streams
 from sixhop.base.threads import ordered_map
-from sixhop.importers.formats.text import Text
+from sixhop.importers.formats.text import Text, pieces
 from sixhop.kernels.formats import xml as kernels
 from sixhop.kernels.formats.xml import MAX_DEPTH, NO_PARENT, Elements, Fields
 from sixhop.kernels.parse.cursor import word
@@ -38,8 +38,7 @@ class Tree:
     def __init__(self, elements: Elements, fields: Fields, repeated: int) -> None:
         self.parents, self.repeated = elements.parents, repeated
         self._names, self._fields = elements.names, fields
-        buffers = map(pa.py_buffer, (fields.offsets, fields.text))
-        self._values = pa.LargeStringArray.from_buffers(len(fields.keys), *buffers)
+        self._values = pieces(fields.text, fields.offsets)
 
     def named(self, name: str) -> np.ndarray:
         return np.flatnonzero(self._names == _hash(name))

@@ -12,9 +12,10 @@ from sixhop.kernels.parse.sql_links import FIRST_CATEGORY, OTHER_NAMESPACE
 from sixhop.kernels.parse.sql_rows import INTEGER, TEXT
 from sixhop.kernels.spans import Spans
 from sixhop.mediawiki.site import Site
+from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE
 from sixhop.store.builder import Builder
 
-_MAIN_NAMESPACE, _CATEGORY_NAMESPACE = 0, 14
+_MAIN_NAMESPACE = 0
 
 
 class Titles:
@@ -67,6 +68,6 @@ class Titles:
 
     def _with_categories(self, entries: UInt32s, namespaces: Int64s, titles: Spans) -> UInt32s:
         if self._wants_categories:
-            rows = (namespaces == _CATEGORY_NAMESPACE) & (entries >= FIRST_CATEGORY)
+            rows = (namespaces == CATEGORY_NAMESPACE) & (entries >= FIRST_CATEGORY)
             entries[rows] = self._builder.tags.number(titles.take(rows)) | FIRST_CATEGORY
         return entries

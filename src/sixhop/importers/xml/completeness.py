@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from sixhop.base import streams
 from sixhop.base.errors import InputError
 
 # Each of these holds every article. The first is the quickest to read.
@@ -19,7 +20,6 @@ KINDS = (
     "pages-meta-current",
     "pages-meta-history",
 )
-COMPRESSION = re.compile(r"\.(?:bz2|gz|xz|zst|7z)$")
 
 # As Wikimedia and Fandom name a dump in one file.
 _WHOLE = re.compile(
@@ -34,7 +34,7 @@ _LISTINGS = ("SHA256SUMS", "*sums.txt", _STATUS)
 
 def doubt(paths: Sequence[Path], *, whole: bool) -> str | None:
     """Say why the files may lack pages, if they may. `whole` is the user's word against it."""
-    names = {COMPRESSION.sub("", path.name) for path in paths}
+    names = {streams.unpacked_name(path.name) for path in paths}
     if any(map(_WHOLE.fullmatch, names)):
         return None
     part = next((path for path in paths if _series(path.name)), None)

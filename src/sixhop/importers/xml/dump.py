@@ -8,9 +8,10 @@ from typing import Self
 
 from lxml import etree
 
+from sixhop.base import streams
 from sixhop.base.errors import InputError
 from sixhop.importers.dumps import agreed
-from sixhop.importers.xml.completeness import COMPRESSION, KINDS
+from sixhop.importers.xml.completeness import KINDS
 from sixhop.importers.xml.pages import read_header
 from sixhop.mediawiki.site import Site
 from sixhop.mediawiki.site_names import CATEGORY_NAMESPACE, FILE_NAMESPACE
@@ -96,7 +97,7 @@ def _one_copy(paths: Iterable[Path]) -> tuple[Path, ...]:
     """Keep the best form of the dump, whole before parts, and any file with a name of its own."""
     unpacked: dict[str, Path] = {}
     for path in paths:
-        unpacked.setdefault(COMPRESSION.sub("", str(path.resolve())), path)
+        unpacked.setdefault(streams.unpacked_name(str(path.resolve())), path)
     ranks = {path: _rank(path) for path in unpacked.values()}
     best = min(filter(None, ranks.values()), default=None)
     return tuple(path for path, rank in ranks.items() if rank in (best, None))
