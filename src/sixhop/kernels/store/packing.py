@@ -2,7 +2,8 @@
 
 A link travels as one 64-bit key, its node above its neighbour, so sorting keys sorts the lists. To
 bound memory and stay in the cache, keys are first dealt into buckets that each hold a range of
-nodes; each bucket is then sorted and packed on its own.
+nodes; each bucket is then sorted and packed on its own. `resolve` and `deal` take columns of
+64-bit cells, of which the first has the keys. Any others have values, which stay with their keys.
 """
 
 from sixhop.kernels.arrays import Int32s, Int64s, UInt16s, UInt32s
@@ -19,24 +20,24 @@ LINKS, CITERS, LAST_CITER = range(3)
 
 
 @step
-def look_up(node_of: Int32s, entry: int) -> int:
+def _look_up(node_of: Int32s, entry: int) -> int:
     return signed(node_of[min(entry, len(node_of) - 1)])
 
 
 @kernel
-def resolve(keys: Int64s, node_of: Int32s, dropped: Int64s) -> int:
+def resolve(columns: Int64s, node_of: Int32s, dropped: Int64s) -> int:
     """Turn keys of entries into keys of nodes in place, and return how many are left.
 
     `node_of` holds a node, its complement for an alias of that node, or NOWHERE, as its last item
     must. `dropped` counts the links lost for each reason.
     """
-    kept = 0
+    keys, kept = columns[0], 0
     for position in range(len(keys)):
         upcoming = keys[min(position + LOOKAHEAD, len(keys) - 1)]
         prefetch(node_of, upcoming >> 32 & LOW_HALF)
         prefetch(node_of, upcoming & LOW_HALF)
-        source = look_up(node_of, keys[position] >> 32 & LOW_HALF)
-        target = look_up(node_of, keys[position] & LOW_HALF)
+        source = _look_up(node_of, keys[position] >> 32 & LOW_HALF)
+        target = _look_up(node_of, keys[position] & LOW_HALF)
         if source < 0:
             dropped[FROM_NO_NODE] += 1
         elif target == NOWHERE:
@@ -45,6 +46,8 @@ def resolve(keys: Int64s, node_of: Int32s, dropped: Int64s) -> int:
             dropped[TO_ITSELF] += 1
         else:
             keys[kept] = source << 32 | max(target, ~target)
+            for column in range(1, len(columns)):
+                columns[column, kept] = columns[column, position]
             kept += 1
     return kept
 
@@ -72,15 +75,19 @@ def sizes_to_starts(sizes: Int64s) -> None:
 
 
 @kernel
-def deal(keys: Int64s, bucket_of: UInt16s, ends: Int64s, dealt: Int64s) -> None:
-    """Group keys by their node's bucket. `ends` comes as zeros and leaves as each group's end."""
+def deal(columns: Int64s, bucket_of: UInt16s, ends: Int64s, records: Int64s) -> None:
+    """Group records by their node's bucket. `ends` comes as zeros and leaves with each group's."""
+    keys = columns[0]
     for key in keys:
         ends[bucket_of[key >> 32]] += 1
     sizes_to_starts(ends)
-    for key in keys:
+    for position, key in enumerate(keys):
         bucket = bucket_of[key >> 32]
-        dealt[ends[bucket]] = key
+        record = unsigned(ends[bucket])
         ends[bucket] += 1
+        records[record, 0] = key
+        for column in range(1, len(columns)):
+            records[record, column] = columns[column, position]
 
 
 @kernel

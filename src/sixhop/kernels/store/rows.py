@@ -1,53 +1,13 @@
-"""Sort the rows behind links, in buckets as `packing` sorts links.
+"""Sort the rows behind links, in the buckets that `packing` deals, and find those of a link.
 
 A row travels as a record of 64-bit cells: the key of its link, and then its values. Every step is
 stable, so the rows of one link stay in the order in which they were written.
 """
 
-from sixhop.kernels.arrays import Int32s, Int64s, UInt16s, UInt32s
+from sixhop.kernels.arrays import Int64s, UInt32s
 from sixhop.kernels.jit import kernel, step
-from sixhop.kernels.machine import prefetch, trailing_zeros, unsigned
-from sixhop.kernels.store.packing import (
-    DIGITS,
-    LOOKAHEAD,
-    LOW_HALF,
-    NOWHERE,
-    look_up,
-    sizes_to_starts,
-)
-
-NO_LINK = -1
-
-
-@kernel
-def resolve(keys: Int64s, node_of: Int32s) -> None:
-    """Like `packing.resolve`, but a key stays beside its values. One that is lost is NO_LINK."""
-    for position in range(len(keys)):
-        upcoming = keys[min(position + LOOKAHEAD, len(keys) - 1)]
-        prefetch(node_of, upcoming >> 32 & LOW_HALF)
-        prefetch(node_of, upcoming & LOW_HALF)
-        source = look_up(node_of, keys[position] >> 32 & LOW_HALF)
-        found = look_up(node_of, keys[position] & LOW_HALF)
-        target = max(found, ~found)
-        is_lost = source < 0 or found == NOWHERE or source == target
-        keys[position] = NO_LINK if is_lost else source << 32 | target
-
-
-@kernel
-def deal(columns: Int64s, bucket_of: UInt16s, ends: Int64s, records: Int64s) -> None:
-    """Like `packing.deal`, for columns of which the first has the keys."""
-    keys = columns[0]
-    for key in keys:
-        if key != NO_LINK:
-            ends[bucket_of[key >> 32]] += 1
-    sizes_to_starts(ends)
-    for position, key in enumerate(keys):
-        if key != NO_LINK:
-            bucket = bucket_of[key >> 32]
-            record = unsigned(ends[bucket])
-            ends[bucket] += 1
-            for column in range(len(columns)):
-                records[record, column] = columns[column, position]
+from sixhop.kernels.machine import trailing_zeros, unsigned
+from sixhop.kernels.store.packing import DIGITS, LOW_HALF, sizes_to_starts
 
 
 @kernel

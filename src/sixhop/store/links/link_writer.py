@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,7 +67,8 @@ def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
     outgoing, incoming = np.zeros(nodes, np.int64), np.zeros((nodes, 3), np.int64)
     all_dropped = np.zeros(3, np.int64)
     with progress.task("Counting links", links.length) as advance:
-        for keys, dropped in ordered_map(lambda b: _resolve(b, node_of), links.blocks(BLOCK_KEYS)):
+        blocks = links.blocks(BLOCK_KEYS)
+        for (keys,), dropped in ordered_map(lambda block: resolved(block, node_of), blocks):
             packing.add_degrees(keys, outgoing, incoming)
             all_dropped += dropped
             advance(len(keys) + int(dropped.sum()))
@@ -74,9 +76,13 @@ def count_links(links: Spill, node_of: np.ndarray, nodes: int) -> LinkCounts:
     return LinkCounts(outgoing, degrees, citers, all_dropped)
 
 
-def _resolve(keys: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    dropped = np.zeros(3, np.int64)
-    return keys[: packing.resolve(keys, node_of, dropped)], dropped
+def resolved(block: np.ndarray, node_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the columns of the links that stay, and how many were dropped for each reason.
+
+    The `block` has keys of entries, or columns of which the first has those. It is written over.
+    """
+    columns, dropped = np.atleast_2d(block), np.zeros(3, np.int64)
+    return np.ascontiguousarray(columns[:, : packing.resolve(columns, node_of, dropped)]), dropped
 
 
 @dataclass
@@ -121,7 +127,7 @@ class LinkSetWriter:
         """Write each node's targets, sources or both. Return the total length of the lists."""
 
         def keys(block: np.ndarray) -> np.ndarray:
-            keys, _ = _resolve(block, self.node_of)
+            (keys,), _ = resolved(block, self.node_of)
             if not backward:
                 return keys
             reverse = reversed_keys(keys)
@@ -145,26 +151,10 @@ def write_lists(
 
     Return the total length of the lists without them.
     """
-    total = int(lengths.sum())
-    bounds = bucket_bounds(lengths, max(BUCKET_KEYS, total // MAX_BUCKETS))
-    bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
-    packer = Packer(len(lengths))
-
-    def deal(block: np.ndarray) -> list[np.ndarray]:
-        mixed = keys(block)
-        ends, dealt = np.zeros(len(bounds) - 1, np.int64), np.empty_like(mixed)
-        packing.deal(mixed, bucket_of, ends, dealt)
-        return np.split(dealt, ends[:-1])
-
-    with Spill(scratch_folder, np.int64) as spill, progress.task(task, 2 * total) as advance:
-        buckets: list[list[Extent]] = [[] for _ in bounds[1:]]
-        for groups in ordered_map(deal, blocks):
-            for extents, group in zip(buckets, groups, strict=True):
-                if len(group):
-                    extents.append(spill.append(group))
-            advance(sum(map(len, groups)))
-        sorted_buckets = ordered_map(_sorted, map(spill.read, buckets))
-        output.add_stream(f"{prefix}.bits", packer.words(sorted_buckets, bounds, advance))
+    bounds, packer = bucket_bounds(lengths, BUCKET_KEYS), Packer(len(lengths))
+    with progress.task(task, 2 * int(lengths.sum())) as advance:
+        buckets = ordered_map(_sorted, in_buckets(blocks, keys, bounds, scratch_folder, advance))
+        output.add_stream(f"{prefix}.bits", packer.words(buckets, bounds, advance))
     output.add(f"{prefix}.index", packer.index)
     return packer.distinct
 
@@ -175,10 +165,41 @@ def _sorted(keys: np.ndarray) -> np.ndarray:
 
 
 def bucket_bounds(degrees: np.ndarray, bucket_keys: int) -> np.ndarray:
-    """Cut the nodes into ranges with about `bucket_keys` links each."""
-    ends = np.cumsum(degrees)
-    cuts = np.searchsorted(ends, np.arange(bucket_keys, degrees.sum(), bucket_keys))
+    """Cut the nodes into ranges with about `bucket_keys` links each, or more if they are many."""
+    total = int(degrees.sum())
+    step = max(bucket_keys, total // MAX_BUCKETS, 1)
+    cuts = np.searchsorted(np.cumsum(degrees), np.arange(step, total, step))
     return np.concatenate(([0], np.unique(cuts), [len(degrees)]))
+
+
+def in_buckets(
+    blocks: Iterable[np.ndarray],
+    prepare: Callable[[np.ndarray], np.ndarray],
+    bounds: np.ndarray,
+    scratch_folder: Path | None,
+    advance: progress.Advance,
+) -> Iterator[np.ndarray]:
+    """Deal all links to disk, and then yield those of each range of nodes, in their first order.
+
+    `prepare` turns a block into keys, or into columns of which the first has the keys. A bucket is
+    flat, with each key followed by its values.
+    """
+    bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
+
+    def deal(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        columns = np.atleast_2d(prepare(block))
+        ends, records = np.zeros(len(bounds), np.int64), np.empty(columns.shape[::-1], np.int64)
+        packing.deal(columns, bucket_of, ends[1:], records)
+        return records, ends * len(columns)
+
+    with Spill(scratch_folder, np.int64) as spill:
+        cuts = []  # For each block, where its part of each bucket starts.
+        for records, ends in ordered_map(deal, blocks):
+            cuts.append(spill.append(records.ravel()).start + ends)
+            advance(len(records))
+        for starts, ends in pairwise(np.reshape(cuts, (-1, len(bounds))).T):
+            parts = zip(starts.tolist(), (ends - starts).tolist(), strict=True)
+            yield spill.read([Extent(start, length) for start, length in parts if length])
 
 
 class Packer:

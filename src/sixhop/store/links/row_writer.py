@@ -1,8 +1,7 @@
 """Write the rows behind links, in memory that does not grow with their number."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -18,16 +17,17 @@ from sixhop.store.container import ContainerWriter
 from sixhop.store.info import LinkColumn, LinkKind
 from sixhop.store.links.cells import NO_CELL, cells_of, kind_of, without_mirrors
 from sixhop.store.links.link_writer import (
-    MAX_BUCKETS,
     LinkCounts,
     bucket_bounds,
     ends_of,
+    in_buckets,
     mutual_keys,
+    resolved,
 )
 from sixhop.store.links.rows import MIRROR, TYPES, prefixes
 from sixhop.store.names.interner import Interner
 from sixhop.store.names.strings import concatenated
-from sixhop.store.spill import Extent, Spill
+from sixhop.store.spill import Spill
 
 BLOCK_CELLS = 1 << 21
 BUCKET_CELLS = 1 << 19
@@ -92,18 +92,25 @@ class RowWriter:
     ) -> int:
         """Write the rows of the links that stay, and return their number."""
 
-        def resolved(block: np.ndarray) -> np.ndarray:
-            kernels.resolve(block[0], node_of)
-            return block
+        def resolve(block: np.ndarray) -> np.ndarray:
+            return resolved(block, node_of)[0]
 
-        blocks = ordered_map(resolved, self._blocks(links))
-        if drop_mirrors:
-            blocks = self._without_mirrors(blocks, counts.outgoing + counts.incoming)
+        def keyed_both_ways(block: np.ndarray) -> np.ndarray:
+            columns = resolve(block)
+            return np.vstack((mutual_keys(columns[0]), columns))
+
+        def unmirrored(block: np.ndarray) -> np.ndarray:
+            return without_mirrors(block[1:])
+
+        blocks, prepare, width = self._blocks(links), resolve, len(self._cells) + 1
+        if drop_mirrors:  # First sort by a key that both directions share, so that mirrors meet.
+            degrees = counts.outgoing + counts.incoming
+            blocks, prepare = self._sorted(blocks, keyed_both_ways, degrees, width + 1), unmirrored
         starts = np.zeros(len(counts.outgoing) + 1, np.int64)
         waiting = [SortedCells(self._spill(), cells) for cells in self._cells.values()]
 
         def targets(advance: progress.Advance) -> Iterator[np.ndarray]:
-            for keys, *columns in self._sorted(blocks, counts.outgoing, len(waiting) + 1, advance):
+            for keys, *columns in self._sorted(blocks, prepare, counts.outgoing, width, advance):
                 first, last = keys[0] >> 32, keys[-1] >> 32
                 lengths = np.diff(keys.searchsorted(np.arange(first, last + 2) << 32))
                 starts[first + 1 : last + 2] = lengths
@@ -139,19 +146,12 @@ class RowWriter:
     def _sorted(
         self,
         blocks: Iterable[np.ndarray],
+        prepare: Callable[[np.ndarray], np.ndarray],
         lengths: np.ndarray,
         width: int,
         advance: progress.Advance = lambda _rows: None,
     ) -> Iterator[np.ndarray]:
         """Yield the rows in the order of their keys. Each node has at most so many `lengths`."""
-        size = max(BUCKET_CELLS // width, int(lengths.sum()) // MAX_BUCKETS, 1)
-        bounds = bucket_bounds(lengths, size)
-        bucket_of = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint16), np.diff(bounds))
-
-        def deal(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            ends, records = np.zeros(len(bounds), np.int64), np.empty(block.shape[::-1], np.int64)
-            kernels.deal(block, bucket_of, ends[1:], records)
-            return records[: ends[-1]].ravel(), ends * width
 
         def sort(cells: np.ndarray) -> np.ndarray:
             records = cells.reshape(-1, width)
@@ -160,27 +160,11 @@ class RowWriter:
             kernels.sort(records, pairs, spare, np.empty(DIGITS, np.int64), columns)
             return columns
 
-        with Spill(self._scratch_folder, np.int64) as spill:
-            cuts = []  # For each block, where its part of each bucket starts.
-            for records, ends in ordered_map(deal, blocks):
-                cuts.append(spill.append(records).start + ends)
-                advance(len(records) // width)
-            table = np.array(cuts).T
-            buckets = (
-                [Extent(*part) for part in zip(first, last - first, strict=True) if part[1]]
-                for first, last in pairwise(table)
-            )
-            for columns in ordered_map(sort, map(spill.read, filter(None, buckets))):
-                yield columns
-                advance(columns.shape[1])
-
-    def _without_mirrors(
-        self, blocks: Iterable[np.ndarray], lengths: np.ndarray
-    ) -> Iterator[np.ndarray]:
-        """Sort by a key that both directions share, so that a row meets its mirror."""
-        keyed = (np.vstack((mutual_keys(block[0]), block)) for block in blocks)
-        buckets = self._sorted(keyed, lengths, len(self._cells) + 2)
-        return ordered_map(lambda bucket: without_mirrors(bucket[1:]), buckets)
+        bounds = bucket_bounds(lengths, BUCKET_CELLS // width)
+        buckets = in_buckets(blocks, prepare, bounds, self._scratch_folder, advance)
+        for columns in ordered_map(sort, filter(len, buckets)):
+            yield columns
+            advance(columns.shape[1])
 
 
 class SortedCells:
