@@ -46,7 +46,7 @@ def test_lists_hold_ids_beyond_32_bits(tmp_path_factory, lists, extra, distinct)
 
     info = replace(SAMPLE.info, nodes=3, aliases=0, link_sets={"all": 0})
     blocks = [(np.full(len(own), node), np.array(own, np.int64)) for node, own in enumerate(lists)]
-    write_shard(layout, 0, info, LARGEST_ID, write_names, lambda _set, _side: blocks)
+    write_shard(layout, 0, info, LARGEST_ID, write_names, lambda _set, _side: blocks, ())
 
     wanted = sorted({*extra, *lists[0][::2], 7})
     questions = Questions(np.array([0, 1]), np.array([0, 0, len(wanted)]), np.array(wanted))

@@ -14,6 +14,7 @@ import pytest
 from click.testing import CliRunner
 
 from sixhop import Graph, InputError, OutsideError, cli, export_graph, open_map, shard, write_map
+from sixhop.cluster import storage
 from sixhop.edit import update
 from sixhop.importers import install
 from sixhop.store import atomic, catalog, writer
@@ -184,8 +185,24 @@ def test_what_is_made_of_a_graph_is_as_private(usual_umask, path, source, expect
         export_graph(graph, folder / name)
     layout = shard(graph, folder / "shards", 2).layout
     made = [*folder.glob("*map*"), *folder.glob("links.*"), *Path(layout.build).glob("*.shard")]
-    assert len(made) == 6
+    made.append(folder / "shards/manifest")
+    assert len(made) == 7
     assert {file.name: mode(file) for file in made} == {file.name: expected for file in made}
+
+
+@posix
+@pytest.mark.parametrize("private", ["lists", "lists/2.csv", None])
+def test_shards_are_as_private_as_their_edge_lists(usual_umask, tmp_path, monkeypatch, private):
+    (tmp_path / "lists").mkdir()
+    for name in ("1.csv", "2.csv"):
+        (tmp_path / "lists" / name).write_text("source,target\na,b\n")
+    if private:
+        (tmp_path / private).chmod(0o700)
+    monkeypatch.setattr(storage, "remove", lambda _location: None)  # To see the scratch files too.
+    shard(tmp_path / "lists", tmp_path / "shards", 2, directed=True)
+    made = [file for file in (tmp_path / "shards").rglob("*") if file.is_file()]
+    assert len(made) > 3
+    assert {*map(mode, made)} == {0o600 if private else 0o644}
 
 
 @posix

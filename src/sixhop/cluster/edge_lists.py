@@ -25,6 +25,7 @@ from sixhop.cluster.shard_writer import Written, write_shard
 from sixhop.importers.link_files import EDGE_LIST, EMPTY, open_links
 from sixhop.kernels.search.shard_links import find_owners
 from sixhop.kernels.spans import Spans
+from sixhop.store.atomic import Permissions
 from sixhop.store.container import ContainerWriter
 from sixhop.store.info import Info
 from sixhop.store.names import name_writer
@@ -40,6 +41,7 @@ class Build:
     layout: ShardLayout
     directed: bool
     options: TableOptions
+    permissions: Permissions
 
     def cut(self, numbered_source: tuple[int, str]) -> tuple[list[str], int, Counter[str]]:
         """Return the file's chunks, the number of its links, and what was dropped."""
@@ -108,7 +110,7 @@ class Build:
                     yield batch["node"].to_numpy(), batch["id"].to_numpy()
 
         info = replace(info, nodes=len(own))
-        return write_shard(self.layout, shard, info, last_id, write_names, lists)
+        return write_shard(self.layout, shard, info, last_id, write_names, lists, self.permissions)
 
     def _send_chunk(self, chunk: str, names: Interner, ends: np.ndarray) -> None:
         strings, owners = name_writer.as_arrow(names), np.empty(names.count, np.uint16)
@@ -125,7 +127,7 @@ class Build:
         batches = iter(batches)
         first = next(batches)
         with (
-            storage.writing(f"{self.layout.scratch}/{what}-{sender}") as file,
+            storage.writing(f"{self.layout.scratch}/{what}-{sender}", self.permissions) as file,
             pa.ipc.new_file(file, first.schema) as writer,
         ):
             writer.write(first)

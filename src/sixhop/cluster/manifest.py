@@ -14,6 +14,7 @@ from typing import NamedTuple, Self
 from sixhop.base.errors import GraphFileError, InputError
 from sixhop.base.typedefs import Json
 from sixhop.cluster import storage
+from sixhop.store.atomic import permissions_of
 from sixhop.store.container import MAGIC, ContainerWriter
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
@@ -86,7 +87,9 @@ class Manifest:
     source: tuple[str, int] | None = None
 
     def write(self) -> None:
-        with storage.writing(f"{self.layout.folder}/{MANIFEST}") as file:
+        """It is as private as the shards, since the origin may name a node."""
+        permissions = permissions_of(self.layout.shard(0))
+        with storage.writing(f"{self.layout.folder}/{MANIFEST}", permissions) as file:
             stamp = self.layout.stamp(degrees=self.degrees, size=self.size, source=self.source)
             ContainerWriter(file).finish(describe(self.info) | stamp)
 

@@ -41,7 +41,7 @@ def write_shard(
     last_id: int,
     write_names: Callable[[ContainerWriter], None],
     lists: Lists,
-    permissions: Permissions = (),
+    permissions: Permissions,
 ) -> Written:
     """`info` counts this shard's own nodes and aliases. No id in the graph is above `last_id`."""
     id_lengths = np.frexp(np.arange(info.nodes) * layout.parts + number)[1]

@@ -78,7 +78,7 @@ def as_local(location: str) -> Iterator[Path]:
 
 
 @contextmanager
-def writing(location: str, permissions: Permissions = ()) -> Iterator[IO[bytes]]:
+def writing(location: str, permissions: Permissions) -> Iterator[IO[bytes]]:
     """Give a seekable file, which appears at `location` once it is whole."""
     if not is_url(location):
         Path(location).parent.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ from sixhop.cluster.shard_writer import summarise
 from sixhop.cluster.splitting import split_off
 from sixhop.query.replicas import map_on_replicas
 from sixhop.sources.graph import Graph
-from sixhop.store.atomic import alone
+from sixhop.store.atomic import alone, permissions_of
 from sixhop.store.container import is_container
 from sixhop.store.info import Info
 from sixhop.store.origin import Kind, Origin
@@ -82,7 +82,8 @@ def _write_shards(
                     "Give --undirected if the links are mutual, like friendships,"
                     " or --directed if not"
                 )
-            return _build(files, Build(layout, directed, table), client)
+            permissions = permissions_of(*map(storage.absolute, sources), *files)
+            return _build(files, Build(layout, directed, table, permissions), client)
         if len(files) > 1:
             raise InputError(f"{graphs[0]} is a graph file. Shard it alone, or only edge lists")
         source = Graph.open(graphs[0])

@@ -31,7 +31,8 @@ Permissions = Sequence[os.stat_result]  # Only those who may read each of these 
 def permissions_of(*given: object) -> Permissions:
     """Return those of the files and folders among these. A pipe's say nothing of its data."""
     paths = (Path(each) for each in given if isinstance(each, str | os.PathLike))
-    return [path.stat() for path in paths if path.is_file() or path.is_dir()]
+    found = (path.stat() for path in paths if path.is_file() or path.is_dir())
+    return [*{(_readers(each), each.st_gid): each for each in found}.values()]  # Most are alike.
 
 
 def check_folder(path: Path) -> None:
