@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from sixhop import Graph, shard
+from sixhop import Graph, export_graph, shard
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.mediawiki.site import Site
@@ -17,7 +17,7 @@ from sixhop.store.builder import Builder
 from sixhop.store.columns.tags import Tags
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import DESCRIPTION, TAGS
+from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, TAGS
 from sixhop.store.names.index import Names
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import Origin
@@ -104,6 +104,24 @@ def test_each_shard_has_its_nodes_tags_and_all_subtags(file, tmp_path):
         part = GraphFile.open(Path(layout.shard(number)))
         assert_holds_the_tags_of_its_nodes(part)
         assert len(pickle.loads(pickle.dumps(Tags(part)))) == len(Tags(file))
+
+
+def test_a_graph_file_adds_to_hidden_tags_too(file, tmp_path):
+    page = next(page for page, tag in ROWS if tag in HIDDEN)
+    (more := nx.DiGraph()).add_edge(page, "New page")
+    more.nodes[page]["kind"] = "New tag"
+    nx.write_graphml(more, path := tmp_path / "more.graphml")
+    new = Graph(file).updated(add=path, tag_columns="kind").numbered.file
+    expected = {"New tag", *(tag for member, tag in ROWS if member == page)}
+    assert Tags(new).of(Names(new).node(page), hidden=True) == sorted(expected)
+
+
+def test_an_update_takes_the_disambiguation_pages_of_our_graphml(tmp_path):
+    export_graph(sample := Graph.open("sample"), path := tmp_path / "sample.graphml")
+    graphs = sample, Graph.from_edges([("x", "y")]).updated(add=path)
+    files = (graph.numbered.file for graph in graphs)
+    expected, found = ({*Names(each).of(each.flagged(DISAMBIGUATION))} for each in files)
+    assert found == expected != set()
 
 
 def test_a_builder_takes_over_the_columns_of_some_nodes(file):

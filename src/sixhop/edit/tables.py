@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import compress
@@ -23,7 +23,7 @@ from sixhop.importers.links import Links, Reading
 from sixhop.importers.plain_texts import mark
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
-from sixhop.store.info import DESCRIPTION, LABEL, TAGS, Column
+from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, LABEL, TAGS, Column
 from sixhop.store.names.index import unknown_name
 from sixhop.store.names.strings import UNKNOWN
 from sixhop.store.origin import EDITED, Kind
@@ -35,6 +35,7 @@ from sixhop.tables.nodes import Contents
 Files = FilePath | Sequence[os.PathLike[str]]
 Pairs = Files | Iterable[tuple[Name, Name]] | Mapping[Name, Name]
 NameList = Files | Iterable[Name]
+ByNode = Mapping[int, Any]  # Of some nodes, in one column.
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,9 @@ class EditTables:
         """Take the tables and the options for reading them from one set of keywords."""
         given = {key: value for key, value in given.items() if value is not None}
         given["link_columns"] = LinkColumns.parse(given.get("link_columns"))
+        for key in ("label_columns", "tag_columns"):
+            if isinstance(given.get(key), str):
+                given[key] = [given[key]]
         options = {each.name for each in fields(TableOptions)} & given.keys()
         if unknown := sorted(given.keys() - options - {each.name for each in fields(cls)}):
             raise TypeError(f"updated() got an unexpected keyword argument {unknown[0]!r}")
@@ -236,35 +240,44 @@ class _Editor:
         self._set(
             DESCRIPTION, "descriptions", dict(reversed(self._told[DESCRIPTION])) | descriptions
         )
+        if flags := dict(reversed(self._told[DISAMBIGUATION])):
+            self._set(DISAMBIGUATION, "flags", flags)
         tags: dict[int, set[str]] = {}
         for node, tag in self._by_node(tables.tags, node_tables.TAGS):
             tags.setdefault(node, set()).update(
                 self._modes.tags(node, tag) if self._modes else [tag]
             )
-        tags = self._with_told_tags() | tags
+        self._add_told_tags(unless=tags)
         self._set(TAGS, "tags", {node: sorted(each - {""}) for node, each in tags.items()})
         texts = self._firsts(tables.texts, node_tables.TEXTS, "texts")
         edits.texts |= {node: mark(text) for node, text in texts.items()}
         if edits.texts and self._info.origin.kind not in (Kind.TABLE, Kind.PYTHON):
             raise InputError("The text of a wiki's articles is updated from the wiki, with --live")
 
-    def _with_told_tags(self) -> dict[int, set[str]]:
+    def _add_told_tags(self, unless: Container[int]) -> None:
         """A graph file's tags are added to those that a node has, where a table's replace them."""
-        tags = {node: set[str]() for node, _ in self._told[TAGS]}
-        old = [node for node in tags if node < self._info.nodes and TAGS in self._info.columns]
-        if old:
-            stored = read_column(self._edits.file, TAGS, np.array(old)).to_pylist()
-            tags |= zip(old, map(set, stored), strict=True)
+        told: dict[int, set[str]] = defaultdict(set)
         for node, tag in self._told[TAGS]:
-            tags[node].update(self._modes.tags(node, tag) if self._modes else [tag])
-        return tags
+            if node not in unless:
+                told[node].update(self._modes.tags(node, tag) if self._modes else [tag])
+        stored = self._stored(TAGS, told, hidden=True)
+        tags = {
+            node: sorted(each.union(stored.get(node, ())) - {""}) for node, each in told.items()
+        }
+        self._change(TAGS, "tags", tags, stored)
 
-    def _set(self, column: Column, what: str, values: Mapping[int, str | list[str]]) -> None:
+    def _set(self, column: Column, what: str, values: ByNode) -> None:
+        self._change(column, what, values, self._stored(column, values))
+
+    def _stored(self, column: Column, nodes: Iterable[int], *, hidden: bool = False) -> ByNode:
+        old = [node for node in nodes if node < self._info.nodes]
+        if not old or column not in self._info.columns:
+            return {}
+        found = read_column(self._edits.file, column, np.array(old), hidden=hidden).to_pylist()
+        return dict(zip(old, map(sorted, found) if column == TAGS else found, strict=True))
+
+    def _change(self, column: Column, what: str, values: ByNode, stored: ByNode) -> None:
         """Leave out the values that are already so."""
-        stored, old = {}, [node for node in values if node < self._info.nodes]
-        if old and column in self._info.columns:
-            found = read_column(self._edits.file, column, np.array(old)).to_pylist()
-            stored = dict(zip(old, map(sorted, found) if column == TAGS else found, strict=True))
         changed = {n: new for n, new in values.items() if (new or None) != (stored.get(n) or None)}
         self._edits.values[column] |= changed
         self._count(what, len(changed), len(values))

@@ -25,12 +25,13 @@ from sixhop.store.names.strings import Strings
 from sixhop.store.numbering import look_up
 
 
-def read_column(file: GraphFile, column: Column, nodes: np.ndarray | None = None) -> pa.Array:
-    """Return the values of the nodes, by default of all."""
+def read_column(
+    file: GraphFile, column: Column, nodes: np.ndarray | None = None, *, hidden: bool = False
+) -> pa.Array:
+    """Return the values of the nodes, by default of all. With `hidden`, hidden tags too."""
     if column.values == Values.TAGS:
-        return _tag_lists(
-            Tags(file, column), np.arange(file.info.nodes) if nodes is None else nodes
-        )
+        nodes = np.arange(file.info.nodes) if nodes is None else nodes
+        return _tag_lists(Tags(file, column), nodes, hidden)
     if column.values == Values.TEXT:
         strings = Strings(file, column.section, file.info.nodes)
         texts = strings.as_arrow() if nodes is None else strings.take(nodes)
@@ -43,11 +44,11 @@ def read_column(file: GraphFile, column: Column, nodes: np.ndarray | None = None
     return pa.array(numbers, mask=numbers == NO_VALUE)
 
 
-def _tag_lists(tags: Tags, nodes: np.ndarray) -> pa.Array:
+def _tag_lists(tags: Tags, nodes: np.ndarray, hidden: bool) -> pa.Array:
     numbers = tags.by_node.of(nodes)
-    visible = ~tags.hidden[numbers]
-    ends = np.append(0, visible.cumsum())[np.append(0, tags.by_node.lengths(nodes).cumsum())]
-    return pa.LargeListArray.from_arrays(ends, tags.names.take(numbers[visible]))
+    shown = ~tags.hidden[numbers] | hidden
+    ends = np.append(0, shown.cumsum())[np.append(0, tags.by_node.lengths(nodes).cumsum())]
+    return pa.LargeListArray.from_arrays(ends, tags.names.take(numbers[shown]))
 
 
 def write_column(output: ContainerWriter, column: Column, values: pa.Array) -> None:
