@@ -32,7 +32,7 @@ from sixhop.sync.pages import Content, PageReader
 
 def is_selection(origin: Origin) -> bool:
     """Whether a graph holds chosen pages, and so does not take in the wiki's other pages."""
-    chosen = origin.kind in (Kind.CRAWL, Kind.TABLE) or is_subgraph(origin)
+    chosen = origin.kind in (Kind.CRAWL, Kind.TABLE, Kind.PYTHON) or is_subgraph(origin)
     return chosen or (origin.partial and origin.kind == Kind.PAGES)
 
 
