@@ -10,11 +10,10 @@ from sixhop.base import progress
 from sixhop.base.errors import InputError
 from sixhop.base.sides import FORWARD
 from sixhop.edit.notes import with_note
-from sixhop.edit.texts import stored_texts
+from sixhop.edit.texts import repacked, stored_texts
 from sixhop.kernels.spans import Spans
 from sixhop.kernels.store.names import MISSING
 from sixhop.store.builder import Builder
-from sixhop.store.columns import texts
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import Info
 from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
@@ -59,8 +58,8 @@ def _build(builder: Builder, file: GraphFile, nodes: np.ndarray, info: Info) -> 
         else:
             _add_links(builder, LinkSet(file, name), nodes, entry_of)
     builder.copy_columns(file, entry_of)
-    for group, pages in stored_texts(file, nodes):
-        builder.add_texts(entry_of[group], texts.pack(Spans.of(pages.strings())))
+    for group, packed in map(repacked, stored_texts(file, nodes)):
+        builder.add_texts(entry_of[group], packed)
     if info.has_first_links:
         _add_first_links(builder, FirstLinks(file), nodes, entry_of)
     built = builder.finish(

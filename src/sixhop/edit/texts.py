@@ -34,7 +34,7 @@ def patch_texts(output: ContainerWriter, edits: Edits, places: Places, *, tidy: 
 
     def packed_anew(advance: progress.Advance) -> Iterator[bytes]:
         edited = np.array([*edits.texts], np.int64), Spans.of(edits.texts.values())
-        for nodes, packed in ordered_map(_pack, chain(stored_texts(file, moving), [edited])):
+        for nodes, packed in ordered_map(repacked, chain(stored_texts(file, moving), [edited])):
             at[nodes] = packed.places + np.array([len(lengths), 0, 0], np.uint32)
             lengths.extend(map(len, packed.blocks))
             sizes.extend(packed.sizes)
@@ -49,7 +49,7 @@ def patch_texts(output: ContainerWriter, edits: Edits, places: Places, *, tidy: 
     output.add("text.places", at[places.source].ravel())
 
 
-def _pack(group: tuple[np.ndarray, Spans]) -> tuple[np.ndarray, PackedTexts]:
+def repacked(group: tuple[np.ndarray, Spans]) -> tuple[np.ndarray, PackedTexts]:
     """Texts that were read from a block still have its other bytes between them."""
     offsets, joined = concatenated(group[1])
     return group[0], texts.pack(Spans.within(joined, offsets[:-1], offsets[1:]))

@@ -10,7 +10,7 @@ from sixhop.mediawiki.site import Site
 
 SAMPLE, PEOPLE = "sample", "people"
 SUFFIX = ".hop"
-_BUILT_IN = Path(__file__).parents[1] / SAMPLE
+_BUILT_IN = {n: Path(__file__).parents[1] / SAMPLE / f"{n}{SUFFIX}" for n in (SAMPLE, PEOPLE)}
 SEARCHING_SHARDS = "To search, list links or serve, add --cluster local or --cluster ADDRESS"
 WAYS_TO_GET_ONE = """\
   sixhop get simplewiki               download a Wikipedia (or en, fr, ...)
@@ -21,18 +21,17 @@ WAYS_TO_GET_ONE = """\
 
 
 def installed_path(name: str) -> Path:
-    folder = _BUILT_IN if name == SAMPLE else home.data_folder() / "graphs"
-    return folder / f"{name}{SUFFIX}"
+    return _BUILT_IN[name] if name == SAMPLE else home.data_folder() / "graphs" / f"{name}{SUFFIX}"
 
 
 def offered() -> dict[str, Path]:
     """Return the installed graphs, and then the samples. A user's own `people` hides ours."""
     found = {name: installed_path(name) for name in installed()}
-    return found | {n: _BUILT_IN / f"{n}{SUFFIX}" for n in (SAMPLE, PEOPLE) if n not in found}
+    return found | {name: path for name, path in _BUILT_IN.items() if name not in found}
 
 
 def is_built_in(path: Path) -> bool:
-    return path.resolve() in {(_BUILT_IN / f"{n}{SUFFIX}").resolve() for n in (SAMPLE, PEOPLE)}
+    return path.resolve() in map(Path.resolve, _BUILT_IN.values())
 
 
 def spellings(name: str) -> list[str]:

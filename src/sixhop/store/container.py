@@ -27,11 +27,16 @@ ALIGNMENT = 64
 CHUNK_BYTES = 16 << 20
 
 
-def is_container(path: Path) -> bool:
+def header_of(path: Path) -> bytes:
+    """Return what a file has in the place of a header, or nothing if there is no such file."""
     if not path.is_file():
-        return False
+        return b""
     with open_shared(path) as file:
-        return file.read(len(MAGIC)) == MAGIC
+        return file.read(HEADER.size)
+
+
+def is_container(path: Path) -> bool:
+    return header_of(path).startswith(MAGIC)
 
 
 class Section(NamedTuple):

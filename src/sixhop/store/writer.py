@@ -14,8 +14,8 @@ from typing import IO
 from sixhop.base import progress
 from sixhop.base.errors import GraphFileError, InputError, OutsideError
 from sixhop.store import catalog, checked, maps
-from sixhop.store.atomic import alone, check_folder, name_taken, open_shared, replacing
-from sixhop.store.container import CHUNK_BYTES, HEADER, is_container
+from sixhop.store.atomic import alone, check_folder, name_taken, replacing
+from sixhop.store.container import CHUNK_BYTES, header_of, is_container
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
 
@@ -58,7 +58,7 @@ class Writer:
 
     def __init__(self, path: Path, real: Path) -> None:
         self.path, self.folder, self._real = path, real.parent, real
-        self._header = _header_of(real)
+        self._header = header_of(real)
 
     def replaces(self, graph: GraphFile) -> bool:
         """Whether this is the graph's own file."""
@@ -114,7 +114,7 @@ class Writer:
 
     def _check_unchanged(self) -> None:
         """A program such as `mv` takes no lock."""
-        if _header_of(self._real) != self._header:
+        if header_of(self._real) != self._header:
             raise self._changed()
 
     def _changed(self) -> OutsideError:
@@ -122,13 +122,6 @@ class Writer:
             f"{self.path} has changed since it was read, and is left as it is now."
             " Start again from that version, or write to another file"
         )
-
-
-def _header_of(path: Path) -> bytes:
-    if not path.is_file():
-        return b""
-    with open_shared(path) as file:
-        return file.read(HEADER.size)
 
 
 def check_replaceable(

@@ -37,7 +37,8 @@ class Audit:
         self._api, self._file, self._reader, self._names = api, file, reader, Names(file)
         self._info, origin = file.info, file.info.origin
         self._is_part = origin.partial or is_selection(origin)
-        self._tags = Tags(file).names if reader.reads_categories else None
+        self._tags = Tags(file) if reader.reads_categories else None
+        self._titles = len(self._names.strings) + len(self._tags or ())
         held = dict((origin.site or api.site).content_namespaces)
         self._namespaces = [n for n in api.namespaces if n == 0 or n in held]
         self._not_followed = tuple(f"{held[n]}:" for n in held.keys() - {*api.namespaces})
@@ -47,14 +48,12 @@ class Audit:
     @property
     def requests(self) -> int:
         """Estimate the least that a check takes."""
-        titles = len(self._names.strings) + len(self._tags or ())
-        listing = math.ceil(titles / (MAX_TITLES if self._is_part else ROWS_PER_REQUEST))
+        listing = math.ceil(self._titles / (MAX_TITLES if self._is_part else ROWS_PER_REQUEST))
         return listing + self._reader.requests_for(self._info.nodes * self._lacks_written_links)
 
     def run(self, last: datetime, now: datetime) -> None:
         """`last` is when the graph was last checked whole."""
-        titles = len(self._names.strings) + len(self._tags or ())
-        with progress.task("Checking all titles", titles) as advance:
+        with progress.task("Checking all titles", self._titles) as advance:
             self._check_articles(last, now, advance)
             self._check_categories(last, now, advance)
         if self._touched and self._reader.reads_wikitext and self._info.has_text:
@@ -102,8 +101,8 @@ class Audit:
     def _check_categories(self, last: datetime, now: datetime, advance: progress.Advance) -> None:
         if not self._tags:
             return
-        prefix, tags = f"{self._api.site.category_namespace}:", Tags(self._file)
-        numbers = {prefix + name: tag for tag, name in enumerate(self._tags.as_arrow().to_pylist())}
+        prefix, tags = f"{self._api.site.category_namespace}:", self._tags
+        numbers = {prefix + name: tag for tag, name in enumerate(tags.names.as_arrow().to_pylist())}
         # A category needs no page. Without one, it is not hidden and is in no other.
         needs_page = tags.hidden.copy()
         needs_page[tags.subtags.of(np.arange(len(tags)))] = True

@@ -157,11 +157,7 @@ def _list_members(api: Api, categories: Sequence[Category], depth: int) -> list[
 def _normal_form(api: Api, text: str) -> str:
     """A category may be written with its namespace, and as in a URL. An illegal name gives ""."""
     title = api.site.typed_title(text)
-    is_prefixed = title.partition(":")[0].lower() in (
-        "category",
-        api.site.category_namespace.lower(),
-    )
-    return api.site.category_name(title if is_prefixed and ":" in title else PREFIX + title) or ""
+    return api.site.category_name(title if api.site.is_category(title) else PREFIX + title) or ""
 
 
 def _category(page: Json) -> Category:

@@ -148,6 +148,4 @@ class Tags:
         if not site:
             return unicodedata.normalize("NFC", text.strip())
         title = site.typed_title(text)
-        namespace, colon, name = title.partition(":")
-        is_category = caseless(namespace) in ("category", caseless(site.category_namespace))
-        return name.strip() if colon and is_category else title
+        return title.partition(":")[2].strip() if site.is_category(title) else title
