@@ -323,3 +323,9 @@ def test_an_exported_link_column_may_be_called_like_a_name(read, tmp_path, endin
         again = Graph.from_files(path, directed=True, link_columns="title,best")
         assert rows_of(again) == rows_of(graph)
         assert '"1"' not in path.read_text()
+
+
+@pytest.mark.parametrize("asked", ["all", "miles"])
+def test_files_may_write_a_title_in_different_letter_cases(read, asked):
+    graph = read("source,target,Miles\na,b,1", "source,target,miles\nb,c,2", link_columns=asked)
+    assert rows_of(graph) == [("a", "b", {"Miles": 1}), ("b", "c", {"Miles": 2})]

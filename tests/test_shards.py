@@ -23,6 +23,7 @@ from sixhop.sources.sharding import shard
 from sixhop.store import catalog
 from sixhop.store.names import name_writer
 from sixhop.store.names.interner import Interner
+from sixhop.tables import TableOptions
 
 SAMPLE = Graph.open("sample")
 SAMPLE_FILE = catalog.installed_path("sample")
@@ -185,3 +186,12 @@ def test_shards_say_when_the_file_that_was_split_has_changed(tmp_path):
     assert "older than club.hop" in str(Manifest.read(folder).info.origin)
     path.unlink()
     assert Manifest.read(folder).info.origin.note is None
+
+
+def test_where_may_leave_out_all_rows_of_some_files(tmp_path):
+    for at in range(2):
+        (tmp_path / f"{at}.csv").write_text(f"source,target,n\na,b,{at}\n")
+    files, out = sorted(tmp_path.glob("*.csv")), tmp_path / "out"
+    with pytest.raises(InputError, match="no row that --where keeps"):
+        shard(files, out, 1, directed=True, table=TableOptions(where="n>1"))
+    assert shard(files, out, 1, directed=True, table=TableOptions(where="n>0")).info.links == 1

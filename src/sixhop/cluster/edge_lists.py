@@ -11,6 +11,7 @@ writes the same file again.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -31,6 +32,7 @@ from sixhop.store.info import Info
 from sixhop.store.names import name_writer
 from sixhop.store.names.interner import Interner
 from sixhop.tables import TableOptions
+from sixhop.tables.where import NoRowPassesError
 
 # Every shard reads a piece of every chunk, so more shards call for larger chunks.
 MIN_CHUNK_LINKS, MAX_CHUNK_LINKS, CHUNK_LINKS_PER_SQUARED_PART = 1 << 18, 1 << 24, 16
@@ -50,7 +52,11 @@ class Build:
         links, dropped = 0, Counter[str]()
         size = CHUNK_LINKS_PER_SQUARED_PART * self.layout.parts**2
         size = min(max(size, MIN_CHUNK_LINKS), MAX_CHUNK_LINKS)
-        with storage.as_local(source) as path, open_links(path, self.options, dropped) as read:
+        with (
+            suppress(NoRowPassesError),  # The rows that are asked for may be in another file.
+            storage.as_local(source) as path,
+            open_links(path, self.options, dropped) as read,
+        ):
             if read.modes or read.reading.form not in (EDGE_LIST, EMPTY):
                 raise InputError(
                     f"{source} is not a plain edge list. Import it, then shard that graph"

@@ -1,7 +1,8 @@
 """Give a builder the links, nodes and labels that were read by name."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,7 @@ from sixhop.tables.where import NoRowPassesError
 
 # A name of the second side waits behind this until all those of the first are known.
 _PENDING = "\0"
+_Value = TypeVar("_Value")
 _Sides = list["Interner | _Respelt"]  # Where the names of sources, and of targets, are numbered.
 
 
@@ -49,6 +51,7 @@ class Edges:
         self._mutual: set[bool] = set()  # What single links have said of themselves.
         self._rows: PendingRows | None = None
         self._keeps_rows = bool(options.link_columns)
+        self._columns: dict[str, str] = {}  # The names of link columns, by their lower case.
         self._headers: dict[str, str] = {}
         self._is_presumed_mutual = True
         self._node_values: list[NodeValues] = []
@@ -82,6 +85,7 @@ class Edges:
                 links.reading.first = [names[0].as_py() for names in batch[:2]]
             for space, *end in zip(links.id_spaces, (sources, targets), batch[:2], strict=True):
                 self.check_ids(space, links.reading.file, *end)
+            batch = batch._replace(values=self._by_column(batch.values))
             self._add_batch(batch, self._nodes(sources), self._nodes(targets))
             links.reading.kept |= dict.fromkeys(batch.values, "")
             is_flagged |= batch.mutual is not None
@@ -92,12 +96,16 @@ class Edges:
         if count and not is_flagged:
             self._declared.add(links.directed)
             self._is_presumed_mutual &= links.is_presumed_mutual or links.directed is False
-        self._headers |= links.titles
+        self._headers |= self._by_column(links.titles)
         self._node_values += (lot._replace(side=lot.side ^ is_swapped) for lot in links.node_values)
         if links.aliases:
             self._add_aliases(*links.aliases)
         self.readings.append(links.reading)
         return count
+
+    def _by_column(self, by_name: Mapping[str, _Value]) -> dict[str, _Value]:
+        """`Miles` in one file and `miles` in another are one link column."""
+        return {self._columns.setdefault(n.casefold(), n): each for n, each in by_name.items()}
 
     def _entries(
         self, links: Links, sides: _Sides

@@ -115,7 +115,8 @@ def _build(files: list[str], build: Build, client: DaskClient) -> Manifest:
     chunks = [chunk for own, _, _ in read for chunk in own]
     name = PurePath(files[0]).parts[-1 if len(files) == 1 else -2]
     if not (links := sum(count for _, count, _ in read)):
-        raise InputError(f"{name} holds no links: no row has a source and another target")
+        rows = "no row that --where keeps" if build.options.where else "no row"
+        raise InputError(f"{name} holds no links: {rows} has a source and another target")
     named = _run(client, "Numbering names", partial(build.number, chunks), shards)
     last_id = max(count for count, _ in named) * len(shards) - 1
     integers = all(are_integers for _, are_integers in named)
