@@ -197,7 +197,7 @@ def test_a_command_obeys_or_refuses(line, rule, folder, monkeypatch):
     class Server:
         """In place of a client on stdin, ask one question."""
 
-        def __init__(self, _instructions, questions, _moves):
+        def __init__(self, _graph, _instructions, questions, _moves):
             self.run = lambda: click.echo(json.dumps(questions[0](**ENDS)["paths"]))
 
     def ask(values):

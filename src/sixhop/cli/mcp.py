@@ -60,7 +60,7 @@ def mcp(
     extras.require("mcp", "mcp", "An MCP server")
     from sixhop.mcp.games import NO_GAMES, Evaluation, Practice
     from sixhop.mcp.questions import Questions
-    from sixhop.mcp.server import checked, new_server
+    from sixhop.mcp.server import new_server
     from sixhop.race.agents.journal import Player
     from sixhop.tables import TableOptions
 
@@ -71,11 +71,11 @@ def mcp(
     if tasks:
         player = Player(name or "mcp", None, bool(name))  # No client says which model it runs.
         with recorded(graph, tasks, TableOptions(), terms, player, output, force) as run:
-            new_server(RACING, [], checked(graph, Evaluation.of_tasks(run).tools())).run()
+            new_server(graph, RACING, [], Evaluation.of_tasks(run).tools()).run()
         tell(*report_lines(run.report()))
     elif evaluate:
         races = Evaluation.of_new_races(graph, terms, distance, seed)
-        new_server(RACING, [], checked(graph, races.tools())).run()
+        new_server(graph, RACING, [], races.tools()).run()
     else:
         about = (
             f"The best paths by {rules.measure} on {graph.origin}. {NO_GAMES}."
@@ -83,4 +83,4 @@ def mcp(
             else f"Exact shortest paths and wikiraces on {graph.origin}. To race: {RACING}"
         )
         questions, moves = Questions(graph, rules).tools(), Practice(graph, terms).tools()
-        new_server(about, checked(graph, questions), checked(graph, moves)).run()
+        new_server(graph, about, questions, moves).run()

@@ -174,10 +174,6 @@ def nodes(
     from sixhop.sources.graph import Graph
 
     only_with("--sort betweenness", sort == "betweenness", "--exact")
-    if output.destination:
-        from sixhop.export.tables import check_table
-
-        check_table(output.destination, overwrite=output.force)  # Before the long work.
     limit = _limit(limit, output.as_json or bool(output.destination))
     found = list_nodes(
         opened := Graph.open(graph),

@@ -1,6 +1,7 @@
 """Options of the commands that draw or play races."""
 
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -36,6 +37,12 @@ back_option = click.option(
     type=click.Choice(["counted", "free", "forbidden"], case_sensitive=False),
     default="counted",
     help="Say what going back costs. Default: counted, as a click.",
+)
+rooms_file_option = click.option(
+    "--rooms-file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Keep rooms in this file. Default: rooms.sqlite in the data folder.",
 )
 
 

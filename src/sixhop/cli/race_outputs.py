@@ -9,7 +9,7 @@ from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
 from sixhop.export.tables import save_table
 from sixhop.race.agents.journal import ERROR
-from sixhop.race.draw.task_files import ENDS
+from sixhop.race.draw.task_files import ENDS, whole_rows
 from sixhop.tables import PAIRS, TableOptions, read_records
 
 
@@ -32,8 +32,7 @@ def check_rewritable(path: Path, results: pa.Table) -> None:
 
 def _rows(path: Path) -> list[Json]:
     batches = read_records(path, PAIRS, TableOptions(ENDS))
-    whole = (each.beside(dict(zip(ENDS, each.columns, strict=True))) for each in batches)
-    return [row for batch in whole for row in batch.to_pylist()]
+    return [row for batch in batches for row in whole_rows(batch).to_pylist()]
 
 
 def _other_content(path: Path) -> InputError:

@@ -8,7 +8,7 @@ import click
 from sixhop.base.errors import InputError
 from sixhop.cli import terminal
 from sixhop.cli.help import command
-from sixhop.cli.options import FILE
+from sixhop.cli.race_options import rooms_file_option
 from sixhop.cli.tables import TableOutput, table_output
 from sixhop.cli.usage import only_with
 
@@ -16,12 +16,7 @@ from sixhop.cli.usage import only_with
 @command()
 @click.argument("code", required=False)
 @click.option("--routes", is_flag=True, help="Give every round's routes instead of the table.")
-@click.option(
-    "--rooms-file",
-    type=FILE,
-    metavar="FILE",
-    help="Keep rooms in this file. Default: rooms.sqlite in the data folder.",
-)
+@rooms_file_option
 @table_output
 def results(code: str | None, routes: bool, rooms_file: Path | None, output: TableOutput) -> None:
     """Give the table of the room CODE, or its routes. Without a code, list the rooms.

@@ -98,7 +98,6 @@ def new(
       sixhop race new -g sample --date today --no lists,dates
       sixhop race new -g sample --distance 3-4 --count 100 --splits train=80,test=20 -o tasks.csv
     """
-    from sixhop.export.tables import check_table
     from sixhop.race.draw.races import DIFFICULTIES, new_tasks
     from sixhop.race.draw.task_files import task_rows
     from sixhop.sources.graph import Graph
@@ -106,8 +105,6 @@ def new(
     not_with("--date", date, "--seed")
     not_with("--distance", distance, "--difficulty")
     not_with("both --start and --goal", start and goal, "--pool")
-    if output.destination:
-        check_table(output.destination, overwrite=output.force)
     races = new_tasks(
         opened := Graph.open(graph),
         count or 1,

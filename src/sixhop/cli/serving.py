@@ -7,6 +7,7 @@ import click
 
 from sixhop.cli.help import command
 from sixhop.cli.places import Access, access_options
+from sixhop.cli.race_options import rooms_file_option
 
 
 @command()
@@ -57,12 +58,7 @@ from sixhop.cli.places import Access, access_options
     is_flag=True,
     help="Host races among friends, with the solver off so that players cannot look answers up.",
 )
-@click.option(
-    "--rooms-file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Keep rooms in this file. Default: rooms.sqlite in the data folder.",
-)
+@rooms_file_option
 @access_options
 def serve(
     graphs: tuple[str, ...],

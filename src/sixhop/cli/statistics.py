@@ -61,7 +61,7 @@ def stats(
     from sixhop.analysis.statistics import page_statistics, statistics
     from sixhop.sources.graph import Graph
 
-    not_with("PAGE", page is not None, "--cluster", "--seconds", "--top")
+    not_with("NODE", page is not None, "--cluster", "--seconds", "--top")
     if cluster and is_sharded(graph):
         raise click.UsageError("Statistics need a graph file, of which each worker has a copy")
     opened = Graph.open(graph)
@@ -98,10 +98,7 @@ def _graph_lines(stats: "Statistics") -> Iterator[str]:
     yield from terminal.table(
         [
             ("Nodes", f"{stats.nodes:,}"),
-            (
-                "Links",
-                f"{stats.links:,}; per node {typical}",
-            ),
+            ("Links", f"{stats.links:,}; per node {typical}"),
             ("Orphans", f"{stats.orphans:,}"),
             ("Dead ends", f"{stats.dead_ends:,}"),
             ("Components", parts(stats.weak_components)),

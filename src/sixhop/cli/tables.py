@@ -97,12 +97,18 @@ mode_option = click.option(
 
 @dataclass(frozen=True)
 class TableOutput:
+    """A file that cannot be written is refused before the work."""
+
     destination: Path | None
     force: bool
     as_json: bool
 
     def __post_init__(self) -> None:
         only_with("-o", self.destination, "--force")
+        if self.destination:
+            from sixhop.export.tables import check_table
+
+            check_table(self.destination, overwrite=self.force)
 
     def write(
         self, rows: "Batches", tally: Counter[str], origin: object, *sources: "Searchable | Path"

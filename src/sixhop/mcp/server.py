@@ -17,46 +17,36 @@ from sixhop.sources.files import file_of
 Tool = Callable[..., Json]
 
 
-def new_server(instructions: str, questions: Iterable[Tool], moves: Iterable[Tool]) -> MCPServer:
+def new_server(
+    graph: Searchable, instructions: str, questions: Iterable[Tool], moves: Iterable[Tool]
+) -> MCPServer:
     """A tool's name, description and parameters are those of its method."""
+    check = file.check_unchanged if (file := file_of(graph)) else lambda: None
+    check()
     server = MCPServer(
         "sixhop", instructions=instructions, version=__version__, log_level="WARNING"
     )
     for tools, reads_only in (questions, True), (moves, False):
         hints = ToolAnnotations(read_only_hint=reads_only, destructive_hint=False)
         for tool in tools:
-            server.add_tool(_explaining(tool), description=inspect.getdoc(tool), annotations=hints)
+            description = inspect.getdoc(tool)
+            server.add_tool(_guarded(tool, check), description=description, annotations=hints)
     return server
 
 
-def checked(graph: Searchable, tools: list[Tool]) -> list[Tool]:
-    """Let the tools give no answer, and no other error, from a file that has been written into."""
-    if not (file := file_of(graph)):
-        return tools
-    file.check_unchanged()
-
-    def checking(tool: Tool) -> Tool:
-        @wraps(tool)
-        def call(**arguments: object) -> Json:
-            file.check_unchanged()
-            try:
-                return tool(**arguments)
-            finally:
-                file.check_unchanged()
-
-        return call
-
-    return [*map(checking, tools)]
-
-
-def _explaining(tool: Tool) -> Tool:
-    """The SDK hides other errors from the model, which could act on "Did you mean ...?"."""
+def _guarded(tool: Tool, check: Callable[[], None]) -> Tool:
+    """Give no answer, and no other error, from a file that has been written into."""
 
     @wraps(tool)
     def call(**arguments: object) -> Json:
         try:
-            return tool(**arguments)
+            check()
+            try:
+                return tool(**arguments)
+            finally:
+                check()
         except SixhopError as error:
+            # The SDK hides other errors from the model, which could act on "Did you mean ...?".
             raise ToolError(str(error)) from error
 
     return call

@@ -36,10 +36,6 @@ class About(TypedDict):
     rooms_only: bool
 
 
-class Goal(questions.OfGraph):
-    until: questions.Title | None = Field(None, description="Default: the article on philosophy.")
-
-
 class Versions(BaseModel, extra="forbid"):
     old: questions.Text = Field(description="A served graph.")
     new: questions.Text = Field(description="A served graph.")
@@ -100,14 +96,14 @@ async def statistics(request: Request, ask: Annotated[questions.OfLinks, Query()
 
 @router.get("/statistics/page", responses=replies.of(PageStatistics))
 async def of_page(request: Request, ask: Annotated[questions.OfPage, Query()]) -> Response:
-    """How many others lie at each distance from a page, as `sixhop stats PAGE --json` prints it."""
+    """How many others lie at each distance from a page, as `sixhop stats NODE --json` prints it."""
     graph = served(request, ask.graph).graph_for(Feature.STATISTICS)
     found = await pools(request).bulk.run(lambda: page_statistics(graph, ask.page, links=ask.links))
     return json_response(found.to_json())
 
 
 @router.get("/roads", responses=replies.of(first_links.Roads))
-async def roads(request: Request, ask: Annotated[Goal, Query()]) -> Response:
+async def roads(request: Request, ask: Annotated[questions.Until, Query()]) -> Response:
     """Where the first links of all articles lead, as `sixhop first-link --json` prints it."""
     chosen, pool = served(request, ask.graph), pools(request).bulk
     follow = partial(first_links.roads, chosen.graph_for(Feature.ROADS), ask.until)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from sixhop.base.rule_fields import field_of
-from sixhop.base.rule_table import LINK_SET, MAX_DISTANCE, MAX_NAME_LENGTH, RULES, Effect, Takes
+from sixhop.base.rule_table import LINK_SET, MAX_NAME_LENGTH, RULES, Effect, Takes
 from sixhop.query.rules import NO_RULES, Rules
 from sixhop.query.searchable import Searchable
 
@@ -103,7 +103,7 @@ class PathPage(Between):
         return self
 
 
-class Picture(Between):
+class Layered(Between):
     width: int = Field(12, ge=1, le=MAX_WIDTH, description="The most nodes kept in a layer.")
 
 
@@ -136,24 +136,9 @@ class Prefix(OfGraph):
     limit: int = Field(USUAL_SUGGESTIONS, ge=1, le=MAX_SUGGESTIONS)
 
 
-class FirstLink(OfGraph):
-    start: Title
+class Until(OfGraph):
     until: Title | None = Field(None, description="Default: the article on philosophy.")
 
 
-class NewRace(WithRules):
-    difficulty: Literal["easy", "medium", "hard"] = "medium"
-    distance: int | None = Field(
-        None, ge=1, le=MAX_DISTANCE, description="In place of `difficulty`."
-    )
-    seed: Text | None = Field(None, description="Any text, such as a date. Default: a random one.")
-
-
-class RaceTurn(WithRules):
-    page: Title
-    goal: Title
-
-
-class RaceRoute(WithRules):
-    route: list[Title] = Field(min_length=1, max_length=MAX_ROUTE, description="The pages visited.")
-    goal: Title | None = Field(None, description="Default: the last of them.")
+class FirstLink(Until):
+    start: Title

@@ -7,7 +7,7 @@ from fastapi import Query, Request, Response
 from pydantic import Field
 
 from sixhop.base.errors import InputError
-from sixhop.base.rule_table import MAX_NAME_LENGTH, Effect, Work
+from sixhop.base.rule_table import MAX_DISTANCE, MAX_NAME_LENGTH, Effect, Work
 from sixhop.query.features import Feature
 from sixhop.query.rules import checked
 from sixhop.race.draw import races
@@ -26,6 +26,7 @@ from sixhop.web.shelf import served
 router = api_router("race")
 MAX_MOVES = 1000
 TURN = Work("A turn", Effect.BANS, Effect.LINK_SET, reason="it only shows the links of one page")
+Difficulty = Literal["easy", "medium", "hard"]
 MoveText = Annotated[
     str,
     Field(
@@ -35,7 +36,14 @@ MoveText = Annotated[
 ]
 
 
-class RaceToDraw(questions.NewRace):
+class RaceToDraw(questions.WithRules):
+    difficulty: Difficulty = "medium"
+    distance: int | None = Field(
+        None, ge=1, le=MAX_DISTANCE, description="In place of `difficulty`."
+    )
+    seed: questions.Text | None = Field(
+        None, description="Any text, such as a date. Default: a random one."
+    )
     pool: Literal["well-known", "all"] = Field("well-known", description="The starts and goals.")
     pool_tag: questions.Text | None = Field(None, description="In place of `pool`: their tag.")
     start: questions.Title | None = Field(None, description="Default: a drawn one.")
@@ -56,6 +64,18 @@ class GameSoFar(questions.WithRules):
     version: questions.Text | None = Field(
         None, description="From the first reply. The request is refused if the graph has changed."
     )
+
+
+class RaceTurn(questions.WithRules):
+    page: questions.Title
+    goal: questions.Title
+
+
+class RaceRoute(questions.WithRules):
+    route: list[questions.Title] = Field(
+        min_length=1, max_length=questions.MAX_ROUTE, description="The pages visited."
+    )
+    goal: questions.Title | None = Field(None, description="Default: the last of them.")
 
 
 class Pair(TypedDict):
@@ -104,12 +124,11 @@ async def game(request: Request, ask: Annotated[GameSoFar, Query()]) -> Response
             raise RefusalError(HTTPStatus.CONFLICT, "graph-changed", message)
         return position.position(game.replay(map(Move.parse, ask.move)))
 
-    pool = _pool(request, ask) if shelved.file is not None else pools(request).remote
-    return json_response((await pool.run(replay)).to_json())
+    return json_response((await shelved.race_pool(request, ask).run(replay)).to_json())
 
 
 @router.get("/race/turn", responses=replies.of(position.Turn))
-async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) -> Response:
+async def turn(request: Request, ask: Annotated[RaceTurn, Query()]) -> Response:
     """The links that a player may click on a page, and the prose around them."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
     seen = await _pool(request, ask).run(
@@ -121,7 +140,7 @@ async def turn(request: Request, ask: Annotated[questions.RaceTurn, Query()]) ->
 
 
 @router.get("/race/score", responses=replies.of(Score))
-async def score(request: Request, ask: Annotated[questions.RaceRoute, Query()]) -> Response:
+async def score(request: Request, ask: Annotated[RaceRoute, Query()]) -> Response:
     """A verdict on each click, and the best route. For a hint, give one page and the goal."""
     graph = served(request, ask.graph).graph_for(Feature.RACE)
 
@@ -142,4 +161,4 @@ async def random_pair(request: Request, ask: Annotated[questions.OfGraph, Query(
 
 
 def _pool(request: Request, ask: questions.WithRules) -> Pool:
-    return served(request, ask.graph).link_pool(request, ask) or pools(request).scan
+    return served(request, ask.graph).race_pool(request, ask)

@@ -25,8 +25,7 @@ from sixhop.race.rooms.views import RoomView, view
 from sixhop.sources.graph import Graph
 from sixhop.web import questions, replies
 from sixhop.web.errors import RefusalError
-from sixhop.web.pools import pools
-from sixhop.web.race_routes import MoveText
+from sixhop.web.race_routes import Difficulty, MoveText
 from sixhop.web.replies import json_response
 from sixhop.web.room_events import Rooms
 from sixhop.web.routing import api_router
@@ -56,7 +55,7 @@ class NewRound(questions.WithRules):
 
     source: questions.Title | None = None
     target: questions.Title | None = None
-    difficulty: Literal["easy", "medium", "hard"] = "medium"
+    difficulty: Difficulty = "medium"
     seconds: int = Field(USUAL.seconds, ge=MIN_SECONDS, le=MAX_SECONDS)
     hints: int = Field(USUAL.hints, ge=0, le=MAX_CLICKS, description="For each player.")
     back: Back = Field(USUAL.back, description="What going back costs.")
@@ -196,7 +195,7 @@ async def start(request: Request, code: Code, ask: NewRound, secret: Secret = ""
 
     name = await _rooms(request).visit(code, graph_name)
     graph = (chosen := served(request, name)).graph_for(Feature.RACE)
-    pool = chosen.link_pool(request, ask) or pools(request).scan
+    pool = chosen.race_pool(request, ask)
     card = await pool.run(lambda: ask.card(graph))  # Slow, so outside the room.
     await _rooms(request).visit(code, lambda room: room.start(secret, graph, card))
     return _private({})

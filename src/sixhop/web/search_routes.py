@@ -75,7 +75,7 @@ async def suggest(request: Request, ask: Annotated[questions.Prefix, Query()]) -
 
 
 @router.get("/layers", responses=replies.of(Layers))
-async def layers(request: Request, ask: Annotated[questions.Picture, Query()]) -> Response:
+async def layers(request: Request, ask: Annotated[questions.Layered, Query()]) -> Response:
     """All shortest paths as layers of pages and the links between them, trimmed for drawing.
 
     It refuses `cost` and `strength`, as the cheapest paths lie in no layers.

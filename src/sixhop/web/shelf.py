@@ -56,13 +56,19 @@ class Served:
         """Choose where a search waits. A misspelt name and a ban may each read all names."""
         if self.file is None:
             return pools(request).remote
-        if ruled and (own := self.link_pool(request, ruled)):
+        if ruled and (own := self._link_pool(request, ruled)):
             return own
         if any(name not in self.file for name in (*names, *(ruled.named if ruled else ()))):
             return pools(request).typos
         return pools(request).scan if ruled and ruled.bans else pools(request).search
 
-    def link_pool(self, request: Request, ruled: WithRules) -> Pool | None:
+    def race_pool(self, request: Request, ruled: WithRules) -> Pool:
+        """Choose where a race waits. Drawing one, or any ban, may read the whole graph."""
+        if self.file is None:
+            return pools(request).remote
+        return self._link_pool(request, ruled) or pools(request).scan
+
+    def _link_pool(self, request: Request, ruled: WithRules) -> Pool | None:
         """Keep work that must first choose links, or that measures them, apart from the rest."""
         if self.file is None or (rules := ruled.on_links) is NO_RULES:
             return None

@@ -10,7 +10,7 @@ import numpy as np
 
 from sixhop.base.typedefs import Json
 from sixhop.query.results import Result
-from sixhop.race.play.moves import FINISHED, PERFECT
+from sixhop.race.play.moves import ARRIVED
 from sixhop.store.origin import Origin
 
 Z = statistics.NormalDist().inv_cdf(0.975)
@@ -56,7 +56,7 @@ def report(origin: Origin, games: Iterable[Json], errors: int) -> Report:
 
 
 def _group(distance: int | None, games: Sequence[Json]) -> Group:
-    wins = sum(game["status"] in (PERFECT, FINISHED) for game in games)
+    wins = sum(game["status"] in ARRIVED for game in games)
     wasted, illegal = (mean([game[key] for game in games]) for key in ("wasted", "illegal"))
     return Group(distance, len(games), share(wins, len(games)), wasted, illegal)
 

@@ -54,12 +54,16 @@ def pairs_in(batches: Sequence[Records]) -> list[tuple[Name, Name]]:
 def read_tasks(graph: Searchable, paths: Sequence[Path], options: TableOptions) -> list[Records]:
     purpose, batches = of_titles(PAIRS) if graph.origin.site else PAIRS, []
     for path in paths:
-        records = read_records(path, purpose, options)
-        own = [each.beside(dict(zip(ENDS, each.columns, strict=True))) for each in records]
+        own = [*map(whole_rows, read_records(path, purpose, options))]
         if not any(map(len, own)):
             raise InputError(f"{path} holds no tasks")
         batches += own
     return [*map(_records, with_same_columns(batches))]
+
+
+def whole_rows(records: Records) -> pa.RecordBatch:
+    """Return the pairs as the columns source and target, beside the others."""
+    return records.beside(dict(zip(ENDS, records.columns, strict=True)))
 
 
 def _records(rows: pa.RecordBatch) -> Records:

@@ -23,6 +23,7 @@ NO_WAY_BACK, NOT_STARTED, GAME_OVER = "no way back", "not started", "game over"
 
 PERFECT, FINISHED, UNFINISHED, INVALID = "perfect", "finished", "unfinished", "invalid"
 GAVE_UP, OUT_OF_CLICKS, OUT_OF_TIME = "gave up", "out of clicks", "out of time"
+ARRIVED = PERFECT, FINISHED
 
 
 class Move(NamedTuple):

@@ -8,7 +8,7 @@ from sixhop.base.errors import InputError
 from sixhop.base.typedefs import Json
 from sixhop.query.rules import Rules
 from sixhop.race.play.game import Game
-from sixhop.race.play.moves import FINISHED, PERFECT, Back
+from sixhop.race.play.moves import ARRIVED, Back
 from sixhop.race.play.position import position
 from sixhop.sources.graph import Graph
 
@@ -16,7 +16,6 @@ COUNTDOWN_SECONDS = 5
 MAX_CLICKS = 200  # This bounds the other moves too.
 POINTS = (10, 8, 6, 5, 4, 3, 2, 1)  # By place. Whoever else arrives gets the last.
 HINT_SECONDS = 15
-ARRIVED = (PERFECT, FINISHED)
 Clock = Callable[[], float]
 Winner = Literal["clicks", "time"]
 

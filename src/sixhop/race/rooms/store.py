@@ -12,10 +12,10 @@ from pydantic import TypeAdapter
 
 from sixhop.base import home
 from sixhop.base.errors import InputError
-from sixhop.race.play.moves import Move
+from sixhop.race.play.moves import ARRIVED, Move
 from sixhop.race.rooms.results import Results
 from sixhop.race.rooms.room import Played, Record, RoomError
-from sixhop.race.rooms.round import ARRIVED, HINT_SECONDS, Round
+from sixhop.race.rooms.round import HINT_SECONDS, Round
 
 VERSION = 2
 BUSY_SECONDS = 1  # A reader that closes the file locks it for a moment.
