@@ -119,6 +119,8 @@ def test_nearest(page, address, people):
     page.reload()
     lists(page, paths)
     is_sound(page)
+    page.goto(address(view="nearest", source="Ann", tags="Acme", max_distance=0))
+    expect(page.locator(".notice")).to_contain_text("can be reached from Ann under these rules")
     page.goto(address("scripts", view="nearest"))
     expect(page.locator(".notice")).to_contain_text("has no tags")
 

@@ -1,16 +1,16 @@
 // The answer to a search: its figures, its picture and a page of its paths.
 
-import { BANNED, LIMIT, change, current, queryOf, rulesOf } from "./address.js";
+import { LIMIT, change, queryOf, rulesOf } from "./address.js";
 import { ask } from "./api.js";
 import { announce, h } from "./dom.js";
 import { shownName } from "./labels.js";
-import { measureOf } from "./link_rules.js";
+import { measureOf, unmeasured } from "./link_rules.js";
 import { action, bothWaysAction, clearRulesAction, notice, prose } from "./notices.js";
-import { copyButton, figure, pageNumber } from "./parts.js";
+import { copyButton, effort, figure, pageNumber } from "./parts.js";
 import { PAGE_LENGTH, measuredList, measuredListing, pathList } from "./paths.js";
 import { pictureFrame } from "./picture.js";
-import { including } from "./rules.js";
-import { costText, counted, duration, isLive, number, plural, tally } from "./words.js";
+import { banningAllBut } from "./rules.js";
+import { costText, counted, isLive, number, plural, tally } from "./words.js";
 
 const LONGEST_ON_MAP = 200; // The limit of the API.
 const MEASURED_DRAWN = 3; // The links of more would bury the best path under their values.
@@ -28,8 +28,7 @@ export function answerBuilder(info) {
     const answer = await ask("path", { ...question, source: typed.source, target: typed.target, ...listing, why: !info.lacks.why }, signal);
     if (answer.distance === null) return noPath(info, answer, state);
 
-    const isStop = (name) => [state.source, state.target, ...state.via].includes(String(name));
-    const banning = (name) => !isStop(name) && (() => change({ [BANNED]: including(current()[BANNED], String(name)) }));
+    const banning = banningAllBut([state.source, state.target, ...state.via]);
     const isWhole = all && !answer.budget_spent && !measure; // Only shortest paths lie in layers.
     const limit = isWhole ? null : measure ? MEASURED_DRAWN : 1;
     const remark = measure && answer.paths.length > MEASURED_DRAWN && `The picture has the ${MEASURED_DRAWN} ${bestBy(measure)} paths, the first in bold.`;
@@ -55,19 +54,15 @@ function apart(info, { distance, degrees, cost }) {
 
 const bestBy = ({ rule }) => rule.wording.word.split(" ")[0];
 
-const unmeasured = ({ unmeasured: count }, measure) => count > 0 &&
-  `${counted(count, "link")} with ${measure.rule.wording.unmeasured} for ${measure.column} ${count > 1 ? "were" : "was"} not followed.`;
-
 function summary(info, answer, measure) {
-  const { count, exact, requests, paths } = answer;
+  const { count, exact, paths } = answer;
   const turnsBack = info.directed && answer.how?.[0]?.some(({ direction }) => direction === "backward"); // The map keeps to direction.
   const onMap = info.map && !turnsBack && paths[0]?.length > 1 && paths[0].length <= LONGEST_ON_MAP && `map?${queryOf({ graph: info.name, path: paths[0] })}`;
   return h("div.summary", {},
     measure && figure(`${exact ? "" : "≤ "}${costText(answer.cost)}`, `cost, ${measure.rule.wording.word} ${measure.column}`),
     apart(info, answer).map(([length, unit]) => figure(`${exact || measure ? "" : "≤ "}${number(length)}`, plural(length, unit))),
     count !== null && figure(`${answer.count_is_lower_bound ? "≥ " : ""}${tally(count)}`, plural(count, exact ? "shortest path" : "path")),
-    figure(...duration(answer.milliseconds)),
-    requests !== null && figure(tally(requests), plural(requests, "request")),
+    effort(answer),
     h("div.row", {},
       count === null && !measure && action("Find all shortest paths", () => change({ all: 1 })),
       onMap && h("a.button", { href: onMap }, "See on the map"),

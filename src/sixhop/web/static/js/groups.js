@@ -1,22 +1,22 @@
 // The views that ask about more than the shortest way between two nodes.
 
-import { BANNED, change, current, rulesOf } from "./address.js";
+import { BANNED, change, current, hasRules, rulesOf } from "./address.js";
 import { ask } from "./api.js";
 import { combobox } from "./combobox.js";
 import { announce, h, put, retitle } from "./dom.js";
 import { amongAnswer, independentAnswer, nearestAnswer } from "./group_answers.js";
 import { shownName } from "./labels.js";
-import { measureOf } from "./link_rules.js";
+import { measureOf, unmeasured } from "./link_rules.js";
 import { resolved } from "./nodes.js";
 import { bothWaysAction, clearRulesAction, load, notice, prose, unavailable } from "./notices.js";
-import { copyButton, figure } from "./parts.js";
+import { copyButton, effort } from "./parts.js";
 import { pictureFrame } from "./picture.js";
 import { questionTabs } from "./question_tabs.js";
-import { including, isTrue, rulesPanel, tagBox } from "./rules.js";
-import { counted, duration, isLive, plural, tally } from "./words.js";
+import { banningAllBut, including, isTrue, rulesPanel, tagBox } from "./rules.js";
+import { isLive, nameHint } from "./words.js";
 
 const nodeBox = (info, id, label, onchoose) =>
-  combobox(info, { id, label, placeholder: info.origin.site ? "An article" : "A name", onchoose });
+  combobox(info, { id, label, placeholder: nameHint(info), onchoose });
 
 // Each has `boxes` to type in, of which those in `lists` add to a list. `question` is false until it is whole.
 const QUESTIONS = {
@@ -115,23 +115,22 @@ export const groupView = (route) => (info) => {
     showForm(state);
     if (!kind.question(state)) return h("div.welcome", {}, h("p", {}, kind.welcome));
     retitle(kind.title(state));
-    const question = { ...kind.question(state), ...rulesOf(state) }, measure = measureOf(state);
+    const question = { ...kind.question(state), ...rulesOf(state) };
     const found = await ask(route, { ...question, why: !info.lacks.why }, signal);
-    const banning = (name) => !kind.fixed(state).includes(name) && (() => change({ [BANNED]: including(current()[BANNED], name) }));
-    const { nothing, figures, finding, list } = kind.answer(info, found, { banning, limit: Number(state.limit ?? kind.limit?.usual) });
+    const banning = banningAllBut(kind.fixed(state)), under = hasRules(state) ? " under these rules" : "";
+    const { nothing, figures, finding, list } = kind.answer(info, found, { banning, under, limit: Number(state.limit ?? kind.limit?.usual) });
     const remarks = [
       found.note,
-      found.unmeasured > 0 && `Not followed, with ${measure.rule.wording.unmeasured} for ${measure.column}: ${counted(found.unmeasured, "link")}.`,
+      unmeasured(found, measureOf(state)),
       info.origin.partial && "Some pages or links are missing, so the whole graph may give another answer.",
       `From ${found.origin}.`,
     ].filter(Boolean).join(" ");
-    if (nothing) return notice(nothing, remarks, bothWaysAction(found), clearRulesAction());
+    if (nothing) return notice(nothing + under, remarks, bothWaysAction(found), clearRulesAction());
     await frame.draw({ route, question, version: found.origin, banning }, signal);
     announce(finding);
     return [
       h("div.card.result", {},
-        h("div.summary", {}, figures, figure(...duration(found.milliseconds)),
-          found.requests !== null && figure(tally(found.requests), plural(found.requests, "request")), h("div.row", {}, copyButton())),
+        h("div.summary", {}, figures, effort(found), h("div.row", {}, copyButton())),
         h("p.finding", {}, finding), frame.element),
       h("p.aside", {}, prose(remarks)),
       list,

@@ -12,6 +12,10 @@ const MEASURES = RULES.filter(({ effect }) => effect === "cost");
 /** What a state measures paths by, as its rule and its column. */
 export const measureOf = (state) => MEASURES.map((rule) => ({ rule, column: state[rule.name] })).find(({ column }) => column);
 
+/** Say how many links an answer could not measure, if any. */
+export const unmeasured = ({ unmeasured: count }, measure) => count > 0 &&
+  `${counted(count, "link")} with ${measure.rule.wording.unmeasured} for ${measure.column} ${count > 1 ? "were" : "was"} not followed.`;
+
 const option = (value, text = value) => h("option", { value }, text);
 
 /** Put a comparison together from a column, an operator and a value. It serves as a combobox does. */

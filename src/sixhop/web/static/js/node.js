@@ -11,13 +11,13 @@ import { keptArea, load } from "./notices.js";
 import { nodeAddress, outsideLink, pageNumber, pager } from "./parts.js";
 import { linkSetSwitch, rulesInForce } from "./rules.js";
 import { ARROWS } from "./ties.js";
-import { articleUrl, capitalised, counted, isLive, nounOf, number } from "./words.js";
+import { articleUrl, capitalised, counted, isLive, nameHint, nounOf, number } from "./words.js";
 
 const LINKS_ON_A_PAGE = 30;
 
 export function nodeView(info) {
   const open = () => change({ name: box.value() });
-  const box = combobox(info, { id: "name", label: "Look up", placeholder: info.origin.site ? "An article" : "A name", onchoose: open });
+  const box = combobox(info, { id: "name", label: "Look up", placeholder: nameHint(info), onchoose: open });
   const about = h("div"), linkSet = linkSetSwitch(info), rest = h("div.stack");
   const rules = rulesInForce("Look up", [ONLY_LINKS], (removal) => (box.input.focus({ preventScroll: true }), change(removal)));
   const sides = info.directed === false ? ["out"] : ["out", "in"];

@@ -4,9 +4,13 @@ import { carried, current, linkTo } from "./address.js";
 import { h, icon, put } from "./dom.js";
 import { shownName } from "./labels.js";
 import { ARROWS } from "./ties.js";
-import { isWebAddress, number } from "./words.js";
+import { duration, isWebAddress, number, plural, tally } from "./words.js";
 
 export const figure = (value, unit) => h("div.figure", {}, h("strong", {}, value), " ", h("span", {}, unit));
+
+/** What an answer took: its time, and on a live wiki its requests. */
+export const effort = ({ milliseconds, requests }) =>
+  [figure(...duration(milliseconds)), requests !== null && figure(tally(requests), plural(requests, "request"))];
 
 export const copyButton = () =>
   navigator.clipboard && h("button.copy", { type: "button", onclick: copyLink }, "Copy link");

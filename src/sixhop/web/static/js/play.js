@@ -9,6 +9,7 @@ import { roomPage } from "./room.js";
 import { openRoom, takeSecrets } from "./room_api.js";
 import { codeForm, codePage } from "./room_door.js";
 import { raceAddress, soloRace } from "./solo.js";
+import { nameHint } from "./words.js";
 
 const today = () => new Date().toISOString().slice(0, 10); // In UTC, so that all share one race.
 
@@ -56,7 +57,7 @@ function drawing(_info, area, state, signal) {
 }
 
 function lobby(info, area) {
-  const form = raceForm(info, info.origin.site ? "An article" : "A name", ownRace);
+  const form = raceForm(info, nameHint(info), ownRace);
   const go = (state) => visit(linkTo({ view: "play", ...state }));
   const host = () => form.attempt(async ({ source, target, ...settings }) => go({ ...settings, room: await openRoom() }));
   const offer = (title, text, onclick) =>

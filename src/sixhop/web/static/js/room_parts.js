@@ -2,8 +2,8 @@
 
 import { h, icon, put } from "./dom.js";
 import { ends } from "./score.js";
-import { rulesInForce } from "./turn.js";
-import { counted, number } from "./words.js";
+import { termList } from "./turn.js";
+import { counted, hasArrived, number } from "./words.js";
 
 const GOLDEN_ANGLE = 137.5; // Each new hue is far from those before it.
 const ROWS_IN_SIGHT = 15; // Nobody scrolls a big screen, so more stand side by side.
@@ -18,7 +18,7 @@ export const avatar = (player) =>
 
 /** How a player's round stands, or with its `stops` how it went. What hints added comes early, as a narrow row cuts the end. */
 export function progressText({ status, clicks, hints, seconds, stops, hint_clicks: moreClicks, hint_seconds: moreSeconds }) {
-  const arrived = ["finished", "perfect"].includes(status);
+  const arrived = hasArrived(status);
   return [
     [
       moreClicks ? `${clicks} + ${moreClicks} clicks` : counted(clicks, "click"),
@@ -41,7 +41,7 @@ export function inColumns(element, count, mostColumns = Infinity) {
 export const removeButton = (player, remove) => remove &&
   h("button.remove", { type: "button", title: `Remove ${player.name}`, "aria-label": `Remove ${player.name}`, onclick: () => remove(player) }, icon("ban"));
 
-export const termsOf = ({ rules, terms }) => rulesInForce(rules, [
+export const termsOf = ({ rules, terms }) => termList(rules, [
   terms.winner === "time" ? "the best time wins" : "the fewest clicks win",
   BACK_TERMS[terms.back],
   terms.hints > 0 && `${counted(terms.hints, "hint")}, at ${terms.winner === "time" ? "15 seconds" : "a click"} each`,

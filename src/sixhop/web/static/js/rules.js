@@ -14,6 +14,10 @@ import { capitalised, counted, nounOf, number } from "./words.js";
 const without = (list, item) => list.filter((other) => other !== item);
 export const including = (list, item) => [...without(list, item), item];
 
+/** Return the function that gives, for any node but the `fixed` ones, the function that bans it. */
+export const banningAllBut = (fixed) => (name) =>
+  !fixed.includes(String(name)) && (() => change({ [BANNED]: including(current()[BANNED], String(name)) }));
+
 const STOPS = { name: "via", takes: "nodes", is_list: true, wording: { word: "via", label: "Add a required stop", placeholder: "+ Go through…" } };
 
 const isSwitched = (rule) => rule.takes === "flag" || rule.choices.length > 0;

@@ -3,7 +3,7 @@
 import { announce, h } from "./dom.js";
 import { shownName } from "./labels.js";
 import { figure, trail } from "./parts.js";
-import { counted as countOf, number, plural } from "./words.js";
+import { counted as countOf, hasArrived, number, plural } from "./words.js";
 
 const VERDICTS = { perfect: "A perfect race", finished: "You made it", "out of clicks": "Out of clicks" };
 
@@ -34,7 +34,7 @@ export const ends = (source, target) =>
 /** A score to post. It names no page on the way, nor anything from which the distance follows. */
 export function scoreText({ source, target }, { status, clicks, hints }, ...more) {
   const effort = countOf(clicks, "click") + (hints ? ` and ${countOf(hints, "hint")}` : "");
-  const verdict = ["perfect", "finished"].includes(status) ? `I made it with ${effort}.` : `I did not make it, after ${effort}.`;
+  const verdict = hasArrived(status) ? `I made it with ${effort}.` : `I did not make it, after ${effort}.`;
   return [`sixhop race: ${shownName(source)} → ${shownName(target)}.`, verdict, ...more].filter(Boolean).join(" ");
 }
 

@@ -10,16 +10,15 @@ import { meaningOf, resolved } from "./nodes.js";
 import { load } from "./notices.js";
 import { questionTabs } from "./question_tabs.js";
 import { rulesPanel } from "./rules.js";
-import { counted, isLive, nounOf } from "./words.js";
+import { counted, isLive, nameHint, nounOf } from "./words.js";
 
 const EXAMPLES = 3;
 const isAsked = (state) => Boolean(state.source && state.target);
 const titleOf = (state) => isAsked(state) && `${shownName(state.source)} → ${shownName(state.target)}`;
 
 export function searchView(info) {
-  const placeholder = info.origin.site ? "An article" : "A name";
   const [source, target] = [["source", "From"], ["target", "To"]].map(([id, label]) =>
-    combobox(info, { id, label, placeholder, onchoose: submit }));
+    combobox(info, { id, label, placeholder: nameHint(info), onchoose: submit }));
   const ends = () => ({ source: source.value(), target: target.value() });
   const rules = rulesPanel(info, (changes) => change({ ...ends(), ...changes }));
   const area = h("section.answer", { "aria-label": "Answer" }), answerTo = answerBuilder(info);

@@ -10,7 +10,7 @@ import { action, notice } from "./notices.js";
 import { racer } from "./racer.js";
 import { scoreCard, scoreText } from "./score.js";
 import { shareButton } from "./share.js";
-import { rulesInForce, turnPage } from "./turn.js";
+import { termList, turnPage } from "./turn.js";
 
 const PAST_SAVING = ["graph-changed", "too-large"];
 
@@ -50,7 +50,7 @@ export function soloRace(info, area, state, signal) {
 
   function draw(position, play) {
     const { source, goal, score, clicks_left: left } = position;
-    const terms = rulesInForce(rules, [game.sawAnswer && "practice: you have seen the answer"]);
+    const terms = termList(rules, [game.sawAnswer && "practice: you have seen the answer"]);
     const link = new URL(raceAddress(state), location).href, share = shareButton("Copy link", link);
     retitle((title = `Race from ${shownName(source)} to ${shownName(goal)}`));
     if (!score) return turnPage(info, position, play, { limited: left !== null, beneath: terms, actions: share });

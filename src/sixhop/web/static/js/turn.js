@@ -13,7 +13,7 @@ const TAGS = { paragraph: "p", heading: "h3", item: "p.item" };
 export const gauge = (label, value, id) => h("div.gauge", {}, h("small", {}, label), h("strong", { id }, value));
 
 /** The rules of a race, which are as in an address, and any `terms` besides. */
-export function rulesInForce(rules, terms = []) {
+export function termList(rules, terms = []) {
   const set = Object.fromEntries(Object.entries(rules).filter(([, value]) => value !== null));
   const all = [
     ...terms,

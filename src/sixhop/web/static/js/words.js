@@ -46,5 +46,9 @@ export const isWebAddress = (url) => /^https?:\/\//.test(url);
 
 export const nounOf = (info) => (info.origin.site ? "article" : "node");
 
+export const nameHint = (info) => (info.origin.site ? "An article" : "A name");
+
+export const hasArrived = (status) => ["perfect", "finished"].includes(status);
+
 /** Whether each question costs requests to a wiki. */
 export const isLive = (info) => info.nodes === undefined;
