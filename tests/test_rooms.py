@@ -277,6 +277,16 @@ def test_results_are_kept_and_race_score_reads_the_routes(party, tmp_path):
         ]
 
 
+def test_only_their_owner_reads_the_rooms_file_and_the_results_from_it(party, tmp_path):
+    party.start()
+    party.move("ann", *SHORT)
+    party.ask("DELETE", "/round", "host")
+    party.export("--routes", "-o", routes := tmp_path / "routes.csv")
+    command("results", "--rooms-file", party.file, "-o", codes := tmp_path / "codes.csv")
+    files = party.file, tmp_path / "rooms.sqlite-wal", routes, codes
+    assert [file.stat().st_mode & 0o777 for file in files] == [0o600] * len(files)
+
+
 def test_routes_among_integers_are_scored_under_the_rules_that_they_name(party, tmp_path):
     party.set_graph(networkx.DiGraph([(1, 2), (2, 3), (1, 4), (4, 5), (5, 3)]))
     party.restart()

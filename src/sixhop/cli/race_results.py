@@ -38,7 +38,7 @@ def results(code: str | None, routes: bool, rooms_file: Path | None, output: Tab
         if not code:
             if not (records := store.records()):
                 raise InputError(f"{file} holds no rooms")
-            output.write([overview(records)], Counter({"kept": len(records)}), file)
+            output.write([overview(records)], Counter({"kept": len(records)}), file, file)
             return
         if not (found := store.results(tidied_code(code))):
             raise InputError(f"{file} has no room {code!r}. Without a code, this lists its rooms")
@@ -46,4 +46,4 @@ def results(code: str | None, routes: bool, rooms_file: Path | None, output: Tab
         terminal.tell(f"Round {last.number} is left out, as the server has not scored it yet.")
     rows, noun = (found.routes(), "route") if routes else (found.table(), "player")
     tally = Counter({noun + "s" * (len(rows) != 1): len(rows)})
-    output.write([rows], tally, f"room {found.record.code} on {found.record.graph}")
+    output.write([rows], tally, f"room {found.record.code} on {found.record.graph}", file)

@@ -18,6 +18,7 @@ from sixhop.race.rooms.room import Played, Record, RoomError
 from sixhop.race.rooms.round import HINT_SECONDS, Round
 
 VERSION = 2
+ONLY_OWNER = 0o600
 BUSY_SECONDS = 1  # A reader that closes the file locks it for a moment.
 SETTINGS = """
 PRAGMA journal_mode = WAL;
@@ -126,6 +127,8 @@ class RoomStore:
 
     def _open(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        if not self._path.exists():  # It will hold the rooms' codes, and paths of any served graph.
+            self._path.touch(ONLY_OWNER)
         database = sqlite3.connect(self._path, BUSY_SECONDS, check_same_thread=False)
         try:
             _version(database)  # Nothing is left beside a file that is not ours.
