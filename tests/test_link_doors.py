@@ -179,6 +179,8 @@ def test_notes_name_rules_by_their_parameters(api):
     nearest = {"name": "Acme", "tags": "Acme"}
     for route, asked in ("path", ends), ("independent", ends), ("nearest", nearest):
         assert "`any_direction` follows" in ask(api, route, **asked)["note"]
+    note = ask(api, "links", name="Acme", only_tags="Acme", within=2)["note"]
+    assert note == "`only_tags` also bans the nodes between"
 
 
 def test_the_guests_of_rooms_see_no_values_of_links(tmp_path):

@@ -19,6 +19,7 @@ from sixhop.web.questions import OfGraph, Prefix, Title, WithRules
 from sixhop.web.replies import json_response
 from sixhop.web.routing import api_router
 from sixhop.web.shelf import served
+from sixhop.web.wording import with_notes_for_the_web
 
 USUAL_LISTED, MAX_LISTED, MAX_SKIPPED, MAX_DESCRIBED = 1000, 10_000, 1_000_000, 100
 
@@ -130,4 +131,5 @@ async def _listed(
     pool: Pool, graph: Searchable, ask: ListPage, listing: Callable[..., Listing]
 ) -> Response:
     page = partial(listing, incoming=ask.incoming, offset=ask.offset, limit=ask.limit)
-    return json_response(await pool.run(lambda: page(rules=ask.rules(graph)).to_json()))
+    found = await pool.run(lambda: with_notes_for_the_web(page(rules=ask.rules(graph)).to_json()))
+    return json_response(found)
