@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from test_agents import SAMPLE, chat_server
 
 from sixhop import Graph, InputError, Rules
 from sixhop.cli import sixhop
+from sixhop.mcp.questions import Questions
 from sixhop.race.agents import chat
 from sixhop.race.agents.chat import ChatAgent
 from sixhop.race.agents.identity import identity
@@ -267,3 +268,18 @@ def test_a_race_over_http_is_given_each_thing_once():
         for query in "distance=2&difficulty=medium", "pool=all&pool_tag=Countries":
             assert "not both" in client.get(f"/api/race?{query}").text
         assert client.get("/api/race?distance=2&pool_tag=Countries").json()["distance"] == 2
+
+
+def test_a_task_that_states_no_distance_contradicts_none(tmp_path, monkeypatch):
+    monkeypatch.setattr("sixhop.base.progress.say", (said := []).append)
+    tasks = tmp_path / "tasks.csv"
+    tasks.write_text("source,target,distance\nVenus,Neptune,\nVenus,Mars,1\nMars,Venus,7\n")
+    run_tasks(SAMPLE, tasks, "optimal").report()
+    assert [message.partition(",")[0] for message in said] == ["In 1 of the tasks"]
+
+
+def test_mcp_explains_a_link_that_was_followed_backwards_from_its_own_page():
+    source = min({*SAMPLE.links_to("Zebra")} - {*SAMPLE.links_from("Zebra")})
+    rules = Rules(any_direction=True)
+    (hop,) = SAMPLE.answer("Zebra", source, rules=rules, why=True).why[0]
+    assert Questions(SAMPLE, rules).explain(("Zebra", source)) == {"hops": [asdict(hop)]}

@@ -2,7 +2,8 @@
 
 import inspect
 from dataclasses import asdict, replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -29,6 +30,7 @@ from sixhop.query.rules import Rules, checked, in_force
 from sixhop.query.searchable import Searchable
 
 MAX_NAMES, MAX_PATHS, MAX_NODES = 200, 100, 1000
+ONE_LINK = Rules(max_distance=1)
 Title = Annotated[str, Field(max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)]
 Titles = Annotated[tuple[Title, ...], Field(max_length=MAX_NAMES)]
 
@@ -151,7 +153,10 @@ class Questions:
 
     def explain(self, path: Annotated[Titles, Field(min_length=2)]) -> Json:
         """For each link of a path, quote the sentence that holds it, with its section and URL."""
-        return {"hops": [*map(asdict, self._graph.why(path))]}
+        leads = partial(self._graph.distance, rules=ONE_LINK)
+        # A link that was followed against its direction is on the page that it led to.
+        links = ((b, a) if not leads(a, b) and leads(b, a) else (a, b) for a, b in pairwise(path))
+        return {"hops": [asdict(hop) for link in links for hop in self._graph.why(link)]}
 
     def neighbours(
         self,

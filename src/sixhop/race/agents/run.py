@@ -13,12 +13,15 @@ from sixhop.base import progress
 from sixhop.base.typedefs import Json, Name
 from sixhop.query.rules import NO_RULES, Rules, digest
 from sixhop.query.searchable import Searchable
+from sixhop.race.agents.agent import move_of
 from sixhop.race.agents.journal import ERROR, Journal, Player
 from sixhop.race.agents.report import Report, report
 from sixhop.race.draw.task_files import pairs_in
 from sixhop.race.play.game import Game, version_of
 from sixhop.race.play.moves import Back
+from sixhop.race.play.position import position
 from sixhop.sources.files import permissions
+from sixhop.sources.graph import Graph
 from sixhop.store.origin import Kind
 from sixhop.tables import Records
 
@@ -139,13 +142,16 @@ class Run:
         """Find a bad name or rule now, and not after hours of play."""
         with self._graph.question(batch=True) as backend:
             backend.resolve([*dict.fromkeys(name for task in self.tasks for name in task[:2])])
-        self.new_game(self.tasks[0])
+        game = self.new_game(self.tasks[0])
+        if isinstance(self._graph, Graph):  # Kernels must not be compiled on an agent's clock.
+            position(game)
+            game.play(move_of(game.best))
 
     def _compare_distances(self) -> None:
         if "distance" not in (table := self.table()).column_names:
             return
         pairs = zip(table["distance"].to_pylist(), table["shortest"].to_pylist(), strict=True)
-        if count := sum(str(stated) != str(found) for stated, found in pairs):
+        if count := sum(stated not in (None, "", found, str(found)) for stated, found in pairs):
             progress.say(
                 f"In {count:,} of the tasks, the stated distance is not that of this graph under"
                 " these rules. The report goes by the true one, in the column `shortest`."
