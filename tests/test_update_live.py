@@ -88,6 +88,18 @@ def test_a_crawl_gets_the_links_that_its_pages_have_now(edited, tmp_path):
     assert (updated.origin.partial, done.nodes_added) == (True, 0)
 
 
+def test_a_graph_made_in_python_keeps_to_its_own_pages(edited, tmp_path):
+    wiki, before, _ = edited
+    old = imported(before, "sql")
+    chosen = Graph.from_edges(["Moon"], ["Earth"])
+    chosen.save(tmp_path / "chosen.hop")
+    with connect(wiki, same_wiki=True) as connected:
+        done = update_from_wiki(
+            Graph.open(tmp_path / "chosen.hop"), connected, since=old.origin.as_of
+        )
+    assert (done.nodes_added, len(Graph.open(tmp_path / "chosen.hop"))) == (0, 2)
+
+
 def test_an_update_past_the_budget_changes_nothing(edited, tmp_path):
     wiki, before, _ = edited
     graph = imported(before, "sql", tmp_path / "wiki.hop")

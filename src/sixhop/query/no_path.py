@@ -29,7 +29,9 @@ def obstacle(backend: Backend, stops: Sequence[int], rules: Rules) -> str:
     if not (free.links and (rules.measure or search_through(backend, stops, rules).links)):
         return NO_CHAIN + " under these rules" * (rules != NO_RULES)
     ruled = router(backend, rules, stops if len(stops) > 2 else ())
-    start, goal = next(leg for leg in pairwise(stops) if not ruled.route(*leg))
+    if not (blocked := next((leg for leg in pairwise(stops) if not ruled.route(*leg)), None)):
+        raise free.links.file.container.damaged("its outgoing and incoming links disagree")
+    start, goal = blocked
     source, target = (backend.label(end) or backend.name(end) for end in (start, goal))
     if route := free.route(start, goal):
         return f"{ONLY_RULES}; without them the distance is {len(route) - 1}"

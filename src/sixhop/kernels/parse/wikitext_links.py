@@ -42,7 +42,7 @@ _BRACKET, _END_BRACKET, _BRACE, _END_BRACE, _LESS, _GREATER = b"[]{}<>"
 _PIPE, _HASH, _AMPERSAND, _SLASH, _SPACE, _COLON, _DOT, _SMALL_A, _EQUALS, _NEWLINE, _UNDERSCORE = (
     b"|#&/ :.a=\n_"
 )
-_END_BRACE, _SMALL_Z = b"}z"
+_SMALL_Z = ord("z")
 _EVERY_TAG = -1
 
 _CONTROLS = bytes(byte for byte in range(_SPACE) if byte not in b"\t\n\r")
