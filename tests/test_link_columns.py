@@ -1,5 +1,6 @@
 """Link columns are read as they were meant, from files and from Python."""
 
+import json
 import random
 from datetime import UTC, date, datetime, timedelta
 from math import inf
@@ -329,3 +330,15 @@ def test_an_exported_link_column_may_be_called_like_a_name(read, tmp_path, endin
 def test_files_may_write_a_title_in_different_letter_cases(read, asked):
     graph = read("source,target,Miles\na,b,1", "source,target,miles\nb,c,2", link_columns=asked)
     assert rows_of(graph) == [("a", "b", {"Miles": 1}), ("b", "c", {"Miles": 2})]
+
+
+@pytest.mark.parametrize("name", ["links.json", "links.jsonl"])
+def test_an_infinite_value_survives_json(tmp_path, name):
+    values = {"ab": inf, "bc": -inf, "cd": 2.5}
+    links = [(*link, {"n": value}) for link, value in values.items()]
+    graph = Graph.from_edges(links, link_columns=["n"])
+    export_graph(graph, tmp_path / name)
+    frame = Graph.from_files(tmp_path / name, link_columns=["n"], directed=True).to_frame()
+    assert {source + target: n for source, target, n in frame.values} == values
+    how = json.loads(json.dumps(graph.answer("a", "d").to_json(), allow_nan=False))["how"]
+    assert [tie["rows"][0]["values"]["n"] for tie in how[0]] == ["Infinity", "-Infinity", 2.5]

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from xopen import xopen
 
 from sixhop.base.errors import InputError
-from sixhop.query.results import NAME_FIELDS
+from sixhop.query.results import INFINITIES, NAME_FIELDS
 from sixhop.store.atomic import Permissions, check_folder, name_taken, replacing
 from sixhop.tables.cells import BLANK, as_text, protect, protect_names
 from sixhop.tables.typed import VERBATIM_KEY, VERBATIM_LINE_END
@@ -115,6 +115,9 @@ def _json_values(column: pa.Array, *, are_names: bool) -> pa.Array:
         column = column.cast(pa.list_(pa.string()))
     known = pc.is_finite(column) if pa.types.is_floating(kind) else column.is_valid()
     cells = pc.if_else(known, as_text(column), None)
+    if pa.types.is_floating(kind) and known.false_count:
+        for number, word in INFINITIES.items():
+            cells = pc.if_else(pc.equal(column, number), f'"{word}"', cells)
     if not pa.types.is_nested(kind) and (are_names or not _is_number(kind)):
         awkward = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
         if awkward.true_count:

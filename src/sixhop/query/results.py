@@ -1,5 +1,6 @@
 """One way to turn results into JSON, data frames and tables for a notebook."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from datetime import datetime
@@ -19,6 +20,7 @@ NAME_FIELDS = {
     *("best_path", "paths", "diameter_path", "members", "around"),
     *("path", "cut", "unjoined", "redirects"),
 }
+INFINITIES: dict[object, str] = {math.inf: "Infinity", -math.inf: "-Infinity"}  # JSON lacks them.
 MOST_ROWS = 60  # Of a table in a notebook.
 _SCALARS, _LISTS = (str, bool, int, float), (list, tuple)
 
@@ -97,7 +99,7 @@ def _as_json(value: object, holds_names: bool) -> object:
             return [*map(str, value)] if holds_names else [*value]
         return [_as_json(item, holds_names) for item in value]
     if isinstance(value, _SCALARS):
-        return str(value) if holds_names else value
+        return str(value) if holds_names else INFINITIES.get(value, value)
     if isinstance(value, dict):
         return {str(key): _as_json(item, holds_names) for key, item in value.items()}
     if isinstance(value, datetime):
