@@ -16,6 +16,7 @@ import test_stored_tags
 
 from sixhop import Graph, Rules, SixhopError, roads, statistics
 from sixhop.compare.difference import diff
+from sixhop.kernels.search import frontier
 from sixhop.store.columns.tags import Tags
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
@@ -95,7 +96,8 @@ def fuzz(whole, uses, prefix=""):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     fuzz(Graph.open("sample"), uses)
-    dense = Graph.from_networkx(nx.gnm_random_graph(4000, 100_000, seed=1, directed=True))
+    frontier.CACHED_NODES = 0
+    dense = Graph.from_networkx(nx.gnm_random_graph(4000, 120_000, seed=1, directed=True))
     fuzz(dense, uses_of_long_lists, "links")
     fuzz(Graph(test_stored_tags.build()), uses_of_columns)
     fuzz(Graph(test_rows.build(test_rows.random_rows(random.Random(1), 90))), uses_of_rows, "rows")

@@ -49,6 +49,7 @@ def test_one_path_all_paths_and_batches_agree_with_matrix_powers(
     monkeypatch, room, shape, bans, limit
 ):
     monkeypatch.setattr(frontier, "MOST_BUFFERED", room)
+    monkeypatch.setattr(frontier, "CACHED_NODES", 0)
     monkeypatch.setattr(compiled_search, "FIRST_DAG_LINKS", room // 100)
     graph, rng = Graph.from_edges(*links_of(shape)), np.random.default_rng(bans + limit)
     sources, targets = links_of(shape)

@@ -20,6 +20,7 @@ from sixhop.kernels.search.frontier import (
     NO_PATH,
     UNSEEN,
     Workspace,
+    keep_unbanned,
     mark_all,
     new_marks,
     new_workspace,
@@ -174,7 +175,7 @@ class CompiledSearch:
     def bans(self, nodes: np.ndarray) -> np.ndarray:
         if self.marks is None:
             return np.zeros(len(nodes), bool)
-        return _banned_in(self.marks, nodes)
+        return self.marks[nodes >> 2] >> 2 * (nodes & 3) & BANNED != 0
 
     def neighbours(self, side: int, node: int) -> list[int]:
         nodes = self.links.neighbours(side, [node])
@@ -195,7 +196,7 @@ class CompiledSearch:
             return [*start, target]
         (memory, work), behind = self._take_memory(), np.array(start)
         mark_all(work.marks, behind, BANNED)
-        sources = memory.start(FORWARD, seeds[~_banned_in(work.marks, seeds)])
+        sources = memory.start(FORWARD, seeds[: keep_unbanned(work.marks, seeds)])
         targets, limit = memory.start(BACKWARD, target), self.limit - fork - 1
         distance = self._find_path(self._graph, work, sources, targets, limit, memory.per_node)
         mark_all(work.marks, behind[int(self.bans(behind[:1])[0]) :], UNSEEN)
@@ -280,10 +281,6 @@ def marks_of(selections: Iterable[Listed], nodes: int) -> np.ndarray:
         else:
             mark_all(marks, indices(listed), BANNED)
     return marks
-
-
-def _banned_in(marks: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-    return marks[nodes >> 2] >> 2 * (nodes & 3) & BANNED != 0
 
 
 def _distances_on_worker(

@@ -26,6 +26,7 @@ from sixhop.kernels.search.links import (
 UNSEEN, BANNED = 0, 3  # A node that a side has reached is marked side + 1.
 NO_PATH = -1
 WEIGHT_SAMPLES = 12
+CACHED_NODES = 1 << 17  # The marks of so few stay in the nearest cache, so no level is gathered.
 MOST_BUFFERED = 1 << 19  # Links.
 ANY_WEIGHT = 1 << 62
 Ends = tuple[UInt32s, UInt32s]  # Some nodes of each side.
@@ -57,7 +58,8 @@ def new_workspace(nodes: int) -> Workspace:
     """Pages that a search never touches are never given memory."""
     queues, level_starts, child_ends = np.empty((3, 2, nodes + 2), np.uint32)
     # A level with more links than this repeats its nodes so often that marking is quicker.
-    gathered, words = min(nodes // 4 + 1, MOST_BUFFERED), 1 << max(nodes.bit_length() - 6, 0)
+    gathered = min(nodes // 4, MOST_BUFFERED) if nodes > CACHED_NODES else 0
+    words = 1 << max(nodes.bit_length() - 6, 0)
     return Workspace(
         new_marks(nodes),
         queues,
@@ -97,6 +99,16 @@ def set_marks(marks: Bytes, nodes: UInt32s | Int64s, mark: int) -> None:
 @kernel
 def mark_all(marks: Bytes, nodes: Int64s, mark: int) -> None:
     set_marks(marks, nodes, mark)
+
+
+@kernel
+def keep_unbanned(marks: Bytes, nodes: UInt32s) -> int:
+    """Move the nodes that are not banned to the front, and return how many they are."""
+    count = 0
+    for node in nodes:
+        nodes[unsigned(count)] = node
+        count += mark_of(marks, signed(node)) != BANNED
+    return count
 
 
 @view

@@ -121,6 +121,10 @@ def has_link(links: Links, node: int, wanted: int) -> bool:
 def prefetch_list(links: Links, node: int) -> None:
     byte = _start(links, node) >> 3
     last = min((_start(links, node + 1) >> 3) + 7, byte + BYTES_AHEAD)
+    if last - byte < 64:
+        prefetch_far(links.bits, byte)
+        prefetch_far(links.bits, last)
+        return
     while byte < last + 64:  # Four lines at a time, so that most lists take one turn.
         for line in range(4):
             prefetch_far(links.bits, min(byte + 64 * line, last))

@@ -57,7 +57,7 @@ LARGE_FRONTIER = 500
 MAX_GATHERED = 4  # Levels. On a graph of long paths, all but the last would be read twice.
 SIEVE_PER_LINK, BITS_PER_LINK = 40, 20  # The second is a guess, for links not counted yet.
 ENOUGH = 4  # Links for one meeting, per root of the number of nodes (the birthday bound).
-PATIENCE_FOR_ONE, PATIENCE_FOR_ALL = 8, 16
+PATIENCE_FOR_ONE, PATIENCE_FOR_ALL = 10, 16
 TOUCHED, UNFINISHED = -1, -2
 
 
@@ -181,19 +181,25 @@ def _mark(links: Links, work: Workspace, side: int, gathered: int) -> None:
 
 
 @step
-def _is_heavy(weight: int, others: int, may_touch: bool) -> bool:
-    """Whether a level is worth gathering. Marking stops at once if it touches a large frontier."""
-    return weight > MIN_WEIGHT + others * (200 if may_touch and others > LARGE_FRONTIER else 8)
+def _is_heavy(work: Workspace, side: int, weight: int, may_touch: bool) -> bool:
+    """Whether a level is worth gathering.
+
+    It is not if opening its lists takes longer than reading them, or if marking it would soon touch
+    a large frontier and stop.
+    """
+    lists, others = len(frontier(work, side)), len(frontier(work, 1 - side))
+    per_other = 200 if may_touch and others > LARGE_FRONTIER else 8
+    return weight > max(MIN_WEIGHT + per_other * others, 2 * NODE_COST_BITS * lists)
 
 
 @step
-def _patience(links: Links, others: UInt32s, weight: int, gathered: int, once: bool) -> int:
+def _patience(links: Links, others: UInt32s, gathered: int, once: bool) -> int:
     """Return how many bits of the other frontier's lists to read before marking a level instead.
 
     One meeting comes soon if at all. For all of them, it may be less to read the level's own lists.
     """
     if once:
-        return PATIENCE_FOR_ONE * weight
+        return PATIENCE_FOR_ONE * BITS_PER_LINK * gathered
     most = PATIENCE_FOR_ALL * NODE_COST_BITS * gathered
     return ANY_WEIGHT * (weigh(links, others, len(others) // WEIGHT_SAMPLES + 1, most) <= most)
 
@@ -205,7 +211,8 @@ def meet(graph: Directions, work: Workspace, limit: int, once: bool) -> tuple[in
     If two links part the frontiers, those are the links into the nodes between: all of them, or if
     `once` at least a pair. If one does, a single side has one link to the other's frontier.
     """
-    gathers, nears, most = MAX_GATHERED, UNFINISHED, len(work.earlier)
+    nears, most = UNFINISHED, len(work.earlier)
+    gathers = MAX_GATHERED if most else 0
     if once:
         most = min(most, int(ENOUGH * math.sqrt(len(graph[FORWARD].starts))))
     for side in range(2):
@@ -219,7 +226,7 @@ def meet(graph: Directions, work: Workspace, limit: int, once: bool) -> tuple[in
         # If no node lay between the frontiers a level ago, they cannot touch now.
         others, apart, nears = frontier(work, 1 - side), nears == 0, UNFINISHED
         fits = once or weight < BITS_PER_LINK * most
-        if gathers and fits and _is_heavy(weight, len(others), once and not apart):
+        if gathers and fits and _is_heavy(work, side, weight, once and not apart):
             gathers, level = gathers - 1, _new_level(work, min(weight // BITS_PER_LINK, most))
             prefetch_ahead(graph[1 - side], others, 0)
             cursor, gathered = _gather(graph[side], work, side, level, most, apart)
@@ -231,7 +238,7 @@ def meet(graph: Directions, work: Workspace, limit: int, once: bool) -> tuple[in
             if depths + 1 >= limit:
                 return NO_PATH, 0, 0
             if is_whole or once:
-                patience = _patience(graph[1 - side], others, weight, gathered, once)
+                patience = _patience(graph[1 - side], others, gathered, once)
                 nears, fars = _cross(graph[1 - side], work, side, level, once, patience)
                 if nears > 0:
                     forward, backward = (nears, fars) if side == FORWARD else (fars, nears)
