@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 from graphs import random_graphs, shortest_paths
 from hypothesis import given, settings
@@ -19,6 +20,7 @@ from sixhop import Graph, Rules
 from sixhop.base.errors import GraphFileError, InputError, UnknownNameError
 from sixhop.compare.difference import diff, diff_distances, diff_rows
 from sixhop.edit import update
+from sixhop.edit.edits import Edits
 from sixhop.store.links import link_set
 
 
@@ -118,6 +120,18 @@ def test_random_edits_give_the_answers_of_a_fresh_build(either_way, monkeypatch,
         graph = graph.updated(**random_edits(oracle, rng))
         assert_difference(old, graph, before, oracle)
         assert_same_answers(graph, oracle, rng)
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_a_link_that_goes_for_several_reasons_counts_once(either_way, directed):
+    graph = Graph.from_edges([*"abcd"], [*"bcde"], directed=directed)
+    edits = Edits(graph.numbered.file)
+    a, b, c = edits.nodes([*"abc"])[:, None]
+    edits.remove_nodes(np.append(a, b))
+    edits.remove_links("all", b, c)
+    change = update.Update(edits)
+    assert change.changes.links_removed == 2
+    assert change.build().info.link_sets == {"all": 2}
 
 
 def test_the_old_graph_is_unchanged():

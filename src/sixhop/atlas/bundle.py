@@ -12,6 +12,7 @@ from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.base.typedefs import Json, Name
 from sixhop.query.lookups import Namesakes, shown_names
 from sixhop.sources.graph import Graph
+from sixhop.store.sets import distinct
 
 MAX_OFFLINE_CARDS, MAX_OFFLINE_LINKS = 50_000, 5_000_000
 MAX_NODES_WITH_ALIASES = 50_000
@@ -122,7 +123,7 @@ def _beyond(drawn: Map, root: int) -> dict[int, tuple[str, str | None, int, int]
     known[root] = True
     reached = np.flatnonzero(known)
     while len(reached):
-        reached = np.union1d(parents[reached], firsts[reached])
+        reached = distinct(parents[reached], firsts[reached])
         reached = reached[(reached >= 0) & (reached < len(graph))]
         reached = reached[~known[reached]]
         known[reached] = True

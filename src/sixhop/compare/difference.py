@@ -29,8 +29,8 @@ from sixhop.store.links.link_writer import ends_of
 from sixhop.store.links.rows import Rows
 from sixhop.store.names.interner import BATCH
 from sixhop.store.names.strings import UNKNOWN
-from sixhop.store.numbering import distinct
 from sixhop.store.origin import Origin
+from sixhop.store.sets import distinct
 from sixhop.tables import PAIRS, TableOptions, name_column, of_titles, read_columns
 
 ROWS = pa.schema({name: pa.large_string() for name in ("change", "source", "target")})

@@ -18,6 +18,7 @@ from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.links.link_writer import ends_of, keys_of
 from sixhop.store.names.name_writer import write_strings
 from sixhop.store.names.strings import UNKNOWN
+from sixhop.store.sets import among, without
 
 
 def patch_first_links(
@@ -36,7 +37,7 @@ def patch_first_links(
     has_come = was_there | (leads_to >= 0)
     for node in outside[edits.gone[outside] | has_come].tolist():
         del absent[node]
-    lost = np.isin(keys_of(np.arange(nodes), first), changes.removed)
+    lost = among(keys_of(np.arange(nodes), first), changes.removed)
     arrived = outside[has_come]
     gainers = ends_of(changes.added)[0].tolist() if edits.file.info.has_text else []
     stale = np.array(sorted({*np.flatnonzero(lost), *arrived, *gainers, *edits.relinked}), np.int64)
@@ -46,7 +47,7 @@ def patch_first_links(
     is_link = has_come & changes.are_there(keys_of(outside, leads_to))
     first[outside[is_link]] = leads_to[is_link]  # For want of a text to choose from.
     known_absent = {title: title for title in absent.values()} | edits.absent
-    for sources, pages in _texts_of(edits, np.setdiff1d(stale, [*edits.texts])):
+    for sources, pages in _texts_of(edits, without(stale, np.array([*edits.texts]))):
         first[sources] = NO_FIRST_LINK
         for source in sources.tolist():
             absent.pop(source, None)

@@ -17,7 +17,7 @@ from sixhop.store.container import ContainerWriter
 from sixhop.store.info import Column, Values
 from sixhop.store.links.link_set import map_lists
 from sixhop.store.links.link_writer import keys_of, reversed_keys
-from sixhop.store.numbering import distinct
+from sixhop.store.sets import distinct
 
 
 def patch_columns(

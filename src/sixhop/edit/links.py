@@ -11,22 +11,25 @@ from sixhop.kernels.search.links import Links, count_neighbours
 from sixhop.kernels.store import patching
 from sixhop.store.container import ContainerWriter
 from sixhop.store.links.link_set import NO_NODES, LinkSet, block_bounds
-from sixhop.store.links.link_writer import Packer, ends_of, keys_of, reversed_keys
-from sixhop.store.numbering import distinct
+from sixhop.store.links.link_writer import Packer, ends_of, keys_of, mutual_keys, reversed_keys
+from sixhop.store.sets import among, distinct, without
 
 
 class LinkChanges:
-    """`added` has the keys of the links that were not there, and `removed` of those that were."""
+    """`added` has the keys of the links that were not there, and `removed` of those that were.
+
+    Each key is there once. `removed` is in no order, as sorting would be most of a large update.
+    """
 
     def __init__(self, edits: Edits, name: str) -> None:
         self.links = LinkSet(edits.file, name)
-        self._directed = edits.file.info.directed
+        self._directed, self._gone = edits.file.info.directed, edits.gone
         wanted = distinct(NO_NODES, *edits.added[name])
-        unwanted = distinct(NO_NODES, *edits.removed[name])
-        unwanted = np.setdiff1d(unwanted, wanted, assume_unique=True)
+        unwanted = without(np.concatenate([NO_NODES, *edits.removed[name]]), wanted)
         self.added = wanted[~self._were_there(wanted)]
         cut = unwanted[self._were_there(unwanted)]
-        self.removed = distinct(cut, self._touching(np.flatnonzero(edits.gone)))
+        self._cut = self._between_survivors(cut)
+        self.removed = np.append(self._cut, self._touching(np.flatnonzero(edits.gone)))
         self.already_there = len(wanted) - len(self.added)
         self.already_absent = len(unwanted) - len(cut)
 
@@ -40,14 +43,14 @@ class LinkChanges:
 
     def are_there(self, keys: np.ndarray) -> np.ndarray:
         """Tell which links are there afterwards."""
-        return (self._were_there(keys) & ~np.isin(keys, self.removed)) | np.isin(keys, self.added)
+        return (self._were_there(keys) & ~among(keys, self.removed)) | among(keys, self.added)
 
     def patch(self, output: ContainerWriter, places: Places) -> None:
         """A node that moves loses its links under its old number, and gains them under its new."""
         moving = self._touching(places.moved[places.moved < self.links.nodes])
-        drop = distinct(self.removed, moving)
-        staying = np.setdiff1d(moving, self.removed, assume_unique=True)
-        sources, targets = ends_of(distinct(self.added, staying))
+        staying = self._between_survivors(moving[~among(moving, self._cut)])
+        drop = np.append(self.removed, staying)
+        sources, targets = ends_of(np.append(self.added, staying))
         put = keys_of(places.place[sources], places.place[targets])
         if self._directed:
             sides = [
@@ -69,10 +72,19 @@ class LinkChanges:
         return found
 
     def _touching(self, nodes: np.ndarray) -> np.ndarray:
-        """Return the keys of the links with one of these nodes at either end."""
-        found = [keys_of(*self.links.ends(side, nodes)) for side in (FORWARD, BACKWARD)]
-        keys = distinct(*found)
-        return keys if self._directed else keys[np.greater(*ends_of(keys))]
+        """Return the keys of the links with one of these nodes at either end, each once."""
+        is_other = np.ones(self.links.nodes, bool)
+        is_other[nodes] = False
+        leaving = keys_of(*self.links.ends(FORWARD, nodes))
+        if not self._directed:
+            sources, targets = ends_of(leaving)
+            return mutual_keys(leaving[is_other[targets] | (sources > targets)])
+        sources, targets = self.links.ends(BACKWARD, nodes)
+        return np.append(leaving, keys_of(sources, targets)[is_other[sources]])
+
+    def _between_survivors(self, keys: np.ndarray) -> np.ndarray:
+        sources, targets = ends_of(keys)
+        return keys[~(self._gone[sources] | self._gone[targets])]
 
 
 def patch_lists(

@@ -11,6 +11,7 @@ from sixhop.store.names.interner import BATCH, Interner
 from sixhop.store.names.name_writer import sorted_words
 from sixhop.store.names.resemblance import signatures
 from sixhop.store.names.strings import NO_SKIPS, UNKNOWN, Order, concatenated, fold
+from sixhop.store.sets import distinct
 
 
 def patch_names(output: ContainerWriter, edits: Edits, places: Places) -> int:
@@ -47,7 +48,7 @@ def _write_table(output: ContainerWriter, edits: Edits, sources: np.ndarray, fre
     old = edits.names.strings
     names = Interner(len(sources) + 1, len(old.text) + fresh.total_bytes)
     is_fresh = sources >= len(old)
-    cuts = np.union1d(np.flatnonzero(np.diff(is_fresh)) + 1, np.arange(BATCH, len(sources), BATCH))
+    cuts = distinct(np.flatnonzero(np.diff(is_fresh)) + 1, np.arange(BATCH, len(sources), BATCH))
     with progress.task("Indexing names", len(sources)) as advance:
         for run in np.split(sources, cuts):
             spans = fresh.take(run - len(old)) if run[0] >= len(old) else old.spans(run)

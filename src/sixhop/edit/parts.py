@@ -20,8 +20,8 @@ from sixhop.store.links.first_links import NO_FIRST_LINK, FirstLinks
 from sixhop.store.links.link_set import LinkSet, block_bounds
 from sixhop.store.names.index import Names
 from sixhop.store.names.interner import BATCH
-from sixhop.store.numbering import distinct
 from sixhop.store.origin import PART
+from sixhop.store.sets import distinct
 
 
 def renumbered(file: GraphFile, integer_names: bool, scratch_folder: Path | None) -> GraphFile:

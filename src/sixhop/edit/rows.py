@@ -21,7 +21,7 @@ from sixhop.store.links.link_writer import ends_of, keys_of, mutual_keys, revers
 from sixhop.store.links.row_writer import fit_float32, write_texts
 from sixhop.store.links.rows import BLOCK_ROWS, MIRROR, Rows, prefixes
 from sixhop.store.names.interner import Interner
-from sixhop.store.numbering import distinct
+from sixhop.store.sets import among, distinct, without
 
 LinkValues = Mapping[str, pa.Array]
 
@@ -63,9 +63,9 @@ class RowChanges:
         compared = [True, *(name in values for name, _ in self._rows.columns), False]
         stored, wanted = self._stored(keys[owners], rows)[compared], given[compared]
         self._cut = distinct(self._cut, rows[cells.are_among(stored, wanted)])
-        is_absent = np.isin(given[0], stored[0]) & ~cells.are_among(wanted, stored)
+        is_absent = among(given[0], stored[0]) & ~cells.are_among(wanted, stored)
         self.counts["rows_already_absent"] += int(is_absent.sum())
-        return ~np.isin(given[0], stored[0, ~np.isin(rows, self._cut)])
+        return ~among(given[0], stored[0, ~among(rows, self._cut)])
 
     def settle(self, links: LinkChanges) -> None:
         """Leave no row without its link, and no link without a row."""
@@ -74,16 +74,16 @@ class RowChanges:
         if self._info.mirrored_rows:
             new = cells.without_mirrors(new)
         _, rows = self._rows.of_links(distinct(new[0]))
-        is_cut = np.isin(rows, self._cut)
+        is_cut = among(rows, self._cut)
         if self._rows.columns:
             is_there = cells.are_among(self._alike(new), self._alike(self._at(rows[~is_cut])))
             self.counts["rows_already_there"] += int(is_there.sum())
             new = new[:, ~is_there]
-        bare = np.setdiff1d(links.added, self._links_of(new[0]))
+        bare = without(links.added, self._links_of(new[0]))
         # A row that goes and comes back is no change.
         rows = distinct(rows[is_cut])
         gone, come = cells.unmatched(self._at(rows), new)
-        self._cut = np.setdiff1d(self._cut, rows[~gone])
+        self._cut = without(self._cut, rows[~gone])
         self._new = np.hstack((new[:, come], self._table(bare, {})))
         self.counts.update(rows_added=len(self._new[0]), rows_removed=len(self._cut))
         if self._rows.has_mirrors:
@@ -93,7 +93,7 @@ class RowChanges:
         """A mirror whose original has gone becomes a row in its own right."""
         keys = distinct(self._at(self._cut)[0])
         rows = self._rows.of_links(distinct(keys, reversed_keys(keys)))[1]
-        rows = np.setdiff1d(rows, self._cut)
+        rows = without(rows, self._cut)
         is_mirror = self._rows.mirrors(rows)
         mirrored = self._at(rows[is_mirror])
         mirrored[0], mirrored[-1] = reversed_keys(mirrored[0]), cells.NO_CELL[MIRROR.kind]
@@ -107,7 +107,7 @@ class RowChanges:
         old, nodes = self._rows, len(places.source)
         moved = places.moved[places.moved < self._info.nodes]
         keys = [keys_of(*links.links.ends(side, moved)) for side in (FORWARD, BACKWARD)]
-        moving = np.setdiff1d(old.of_links(np.concatenate(keys))[1], self._cut)
+        moving = without(old.of_links(np.concatenate(keys))[1], self._cut)
         drop, put = distinct(self._cut, moving), np.hstack((self._at(moving), self._new))
         put[0] = keys_of(*(places.place[end] for end in ends_of(put[0])))
         put = put[:, np.argsort(put[0], kind="stable")]

@@ -20,6 +20,7 @@ from sixhop.mediawiki.site import Site
 from sixhop.store.builder import Builder
 from sixhop.store.info import LABEL, TAGS
 from sixhop.store.names.interner import Interner
+from sixhop.store.sets import distinct, without
 from sixhop.tables import DEFAULTS, TableOptions
 from sixhop.tables.where import NoRowPassesError
 
@@ -188,7 +189,7 @@ class Edges:
         first = builder.without_role()
         if self.modes and isinstance(second := self._sides[1], _Respelt):
             pending = second.entries()
-            first = np.setdiff1d(first, pending)
+            first = without(first, pending)
             texts = [text[1:] for text in builder.names.spans(pending).strings()]
             named = self._name_apart(texts, f"{self.modes[1]}:")
             builder.add_spellings(pending, named)
@@ -332,4 +333,4 @@ class _Respelt:
         return self._entry_of[spellings]
 
     def entries(self) -> np.ndarray:
-        return np.unique(self._entry_of[: self._spellings.count])
+        return distinct(self._entry_of[: self._spellings.count])

@@ -31,16 +31,3 @@ def look_up(node_of: np.ndarray, entries: np.ndarray) -> np.ndarray:
     """Return the node that each entry is or leads to, or -1."""
     found = node_of[np.minimum(entries, len(node_of) - 1)]
     return np.where(found == NOWHERE, -1, np.maximum(found, ~found))
-
-
-def distinct(*parts: np.ndarray) -> np.ndarray:
-    """Return the numbers in order, each once. `np.unique` hashes them, which is far slower.
-
-    >>> distinct(np.array([3, 1, 3]), np.array([2, 1])).tolist()
-    [1, 2, 3]
-    """
-    numbers = np.concatenate(parts)
-    numbers.sort()
-    is_first = np.ones(len(numbers), bool)
-    is_first[1:] = numbers[1:] != numbers[:-1]
-    return numbers[is_first]

@@ -16,6 +16,7 @@ from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import TAGS, Column
 from sixhop.store.links.link_set import map_lists
 from sixhop.store.names.strings import SUGGESTIONS, UNKNOWN, Strings, caseless
+from sixhop.store.sets import distinct
 
 Numbers = np.ndarray | list[int]
 
@@ -138,7 +139,7 @@ class Tags:
         while len(level) and len(levels) <= depth:
             is_reached[level] = True
             below = self.subtags.of(level)
-            level = np.unique(below[~is_reached[below]])
+            level = distinct(below[~is_reached[below]])
             levels.append(level)
         return np.concatenate(levels)
 

@@ -13,6 +13,7 @@ from sixhop.kernels.spans import Spans
 from sixhop.kernels.store import names, prefixes
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.names import resemblance
+from sixhop.store.sets import distinct
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -151,7 +152,7 @@ class Strings:
     def with_words(self, text: str) -> np.ndarray:
         """Return in order the strings that hold `text` as whole words, but for case and accents."""
         found = [each.starting_with(text, FIRST_IN_WORDS) for each in (self.order, self.words)]
-        return np.unique(np.concatenate(found).clip(max=max(len(self) - 1, 0)))
+        return distinct(np.concatenate(found).clip(max=max(len(self) - 1, 0)))
 
     def matching(self, pattern: str) -> np.ndarray:
         """Return the strings in which an RE2 expression is found. This reads them all."""
