@@ -45,9 +45,13 @@ class LinkChanges:
         """Tell which links are there afterwards."""
         return (self._were_there(keys) & ~among(keys, self.removed)) | among(keys, self.added)
 
+    def moving(self, places: Places) -> np.ndarray:
+        """Return the keys of the old links that have an end which moves."""
+        return self._touching(places.moved[places.moved < self.links.nodes])
+
     def patch(self, output: ContainerWriter, places: Places) -> None:
         """A node that moves loses its links under its old number, and gains them under its new."""
-        moving = self._touching(places.moved[places.moved < self.links.nodes])
+        moving = self.moving(places)
         staying = self._between_survivors(moving[~among(moving, self._cut)])
         drop = np.append(self.removed, staying)
         sources, targets = ends_of(np.append(self.added, staying))

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from sixhop.base import progress
-from sixhop.base.sides import BACKWARD, FORWARD
 from sixhop.edit.edits import Places
 from sixhop.edit.links import LinkChanges
 from sixhop.kernels.spans import Spans
@@ -105,9 +104,7 @@ class RowChanges:
     def patch(self, output: ContainerWriter, places: Places, links: LinkChanges) -> None:
         """The rows of a node that moves go under its old number, and come under its new."""
         old, nodes = self._rows, len(places.source)
-        moved = places.moved[places.moved < self._info.nodes]
-        keys = [keys_of(*links.links.ends(side, moved)) for side in (FORWARD, BACKWARD)]
-        moving = without(old.of_links(np.concatenate(keys))[1], self._cut)
+        moving = without(old.of_links(links.moving(places))[1], self._cut)
         drop, put = distinct(self._cut, moving), np.hstack((self._at(moving), self._new))
         put[0] = keys_of(*(places.place[end] for end in ends_of(put[0])))
         put = put[:, np.argsort(put[0], kind="stable")]

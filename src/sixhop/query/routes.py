@@ -92,11 +92,10 @@ def as_path(backend: Backend, route: list[int] | None, rules: Rules) -> Path | N
 def paths_through(backend: Backend, stops: Sequence[int], rules: Rules) -> Paths:
     if rules is not NO_RULES and rules.measure:
         checked(rules, ALL_PATHS)
+    search = search_through(backend, stops, rules)
     if len(stops) == 2:
-        search = backend.search(rules)
         dag = search.dag(stops[0], stops[1])
         return Paths([dag] if dag else [], backend.name, backend.origin, search.links)
-    search = backend.search(rules, stops)
     legs: list[Dag] = []
     try:
         for leg in _legs(stops, search.dag, lambda leg: leg.distance):

@@ -16,6 +16,7 @@ from sixhop.store.builder import Builder
 from sixhop.store.info import DESCRIPTION
 from sixhop.store.names.interner import Interner
 from sixhop.store.names.name_writer import as_arrow
+from sixhop.store.sets import without
 
 _TEXTS_AT_ONCE = 1 << 16
 
@@ -63,7 +64,7 @@ class Properties:
     def drop(self, entries: UInt32s) -> None:
         self._members = [rows.without(entries) for rows in self._members]
         self._described = [rows.without(entries) for rows in self._described]
-        self._disambiguations = [np.setdiff1d(some, entries) for some in self._disambiguations]
+        self._disambiguations = [without(some, entries) for some in self._disambiguations]
 
     def write(self, builder: Builder, *, flags: bool) -> None:
         for entries in self._disambiguations if flags else ():

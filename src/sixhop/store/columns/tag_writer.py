@@ -15,6 +15,7 @@ from sixhop.store.links.link_writer import BLOCK_KEYS, ends_of, keys_of, write_l
 from sixhop.store.names import name_writer
 from sixhop.store.names.interner import Interner
 from sixhop.store.numbering import look_up
+from sixhop.store.sets import without
 from sixhop.store.spill import Spill
 
 COPIED_NODES = 1 << 17
@@ -56,7 +57,7 @@ class TagWriter:
     def forget(self, tags: np.ndarray) -> None:
         """Take back what these tags lie under, and that they are hidden."""
         self._subtags = [keys[~np.isin(ends_of(keys)[1], tags)] for keys in self._subtags]
-        self._hidden = [np.setdiff1d(hidden, tags) for hidden in self._hidden]
+        self._hidden = [without(hidden, tags) for hidden in self._hidden]
 
     def copy(self, tags: Tags, nodes: np.ndarray, entries: np.ndarray) -> None:
         """Give each entry the tags of a node of another file, and take over how its tags relate."""
