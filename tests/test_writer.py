@@ -219,6 +219,31 @@ def test_an_import_is_as_private_as_its_tables(usual_umask, tmp_path, private):
 
 
 @posix
+@pytest.mark.parametrize("renumber_after", [0, 1e9])
+@pytest.mark.parametrize(
+    ("edit", "text", "expected"),
+    [
+        ("add", "source,target\nb,secret\n", 0o400),
+        ("labels", "id,label\na,Secret\n", 0o400),
+        ("remove_nodes", "name\na\n", 0o444),
+    ],
+)
+def test_an_update_is_as_private_as_the_tables_that_add_to_it(
+    usual_umask, path, monkeypatch, renumber_after, edit, text, expected
+):
+    monkeypatch.setattr(update, "RENUMBER_AFTER", renumber_after)
+    (table := path.with_name("table.csv")).write_text(text)
+    table.chmod(0o600)
+    path.chmod(0o444)
+    graph, edits = Graph.open(path), {edit: table}
+    graph.updated(**edits, output=(direct := path.with_name("direct.hop")))
+    graph.updated(**edits).updated(add=[("b", "z")]).save(later := path.with_name("later.hop"))
+    graph.save(unedited := path.with_name("unedited.hop"))
+    graph.updated(**edits, output=path)
+    assert [*map(mode, (direct, later, path, unedited))] == [expected] * 3 + [0o444]
+
+
+@posix
 @pytest.mark.parametrize(
     "line",
     [

@@ -21,6 +21,7 @@ from sixhop.edit.table_reader import LinkRows, NodeRows, TableReader, each_table
 from sixhop.edit.update import Changes, Update
 from sixhop.importers.links import Links, Reading
 from sixhop.importers.plain_texts import mark
+from sixhop.store.atomic import Permissions, permissions_of
 from sixhop.store.columns.values import read_column
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.info import DESCRIPTION, DISAMBIGUATION, LABEL, TAGS, Column
@@ -70,6 +71,13 @@ class EditTables:
                 raise InputError(f"{key} goes with a graph file to add or remove")
         return cls(table=TableOptions(**{key: given.pop(key) for key in options}), **given)
 
+    @property
+    def permissions(self) -> Permissions:
+        """Those of the files whose contents go into the graph. A list of removals does not."""
+        others = "remove", "remove_nodes", "table"
+        adding = (getattr(self, each.name) for each in fields(self) if each.name not in others)
+        return permissions_of(*(table for tables in adding for table in each_table(tables)))
+
 
 class Outcome(NamedTuple):
     """`counts` has the other changes, and the edits that changed nothing.
@@ -103,7 +111,7 @@ def update_graph(
     with turn as writer:
         latest = writer.latest(file) if writer else file
         editor = _Editor(latest, tables)
-        update = Update(editor.edits(), editor.rows)
+        update = Update(editor.edits(), editor.rows, tables.permissions)
         if not update.is_empty:
             latest = update.save(writer) if writer else update.build()
         elif writer and not writer.replaces(latest):

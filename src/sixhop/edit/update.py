@@ -23,6 +23,7 @@ from sixhop.edit.notes import origin_after
 from sixhop.edit.parts import renumbered
 from sixhop.edit.rows import RowChanges
 from sixhop.edit.texts import patch_texts
+from sixhop.store.atomic import Permissions
 from sixhop.store.container import ContainerWriter, Section
 from sixhop.store.description import describe
 from sixhop.store.graph_file import GraphFile
@@ -45,8 +46,10 @@ class Changes:
 class Update:
     """Edits, set against the file that they were made for."""
 
-    def __init__(self, edits: Edits, rows: RowChanges | None = None) -> None:
-        self._edits, self._file = edits, edits.file
+    def __init__(
+        self, edits: Edits, rows: RowChanges | None = None, sources: Permissions = ()
+    ) -> None:
+        self._edits, self._file, self._sources = edits, edits.file, sources
         self._places = Places.after(edits)
         self._links = {name: LinkChanges(edits, name) for name in self._file.info.link_sets}
         links = next(iter(self._links.values()))
@@ -74,7 +77,7 @@ class Update:
         with tempfile.TemporaryFile(dir=scratch_folder) as file:
             self._write(file, scratch_folder)
             built = GraphFile(file, self._edits.origin.name)
-        built.basis, built.sources = self._file.basis, self._file.sources
+        built.basis, built.sources = self._file.basis, (*self._file.sources, *self._sources)
         if not self.renumbers:
             return built
         return renumbered(built, self._edits.integer_names, scratch_folder)
@@ -83,7 +86,9 @@ class Update:
         try:
             if self.renumbers:
                 return writer.copy(self.build(writer.folder))
-            return writer.write(lambda file: self._write(file, writer.folder), self._file)
+            return writer.write(
+                lambda file: self._write(file, writer.folder), self._file, self._sources
+            )
         except OSError as error:
             if error.errno not in _NO_ROOM:
                 raise

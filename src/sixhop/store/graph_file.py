@@ -32,7 +32,7 @@ class GraphFile:
     def __init__(self, file: IO[bytes], label: str, path: Path | None = None) -> None:
         self.path = path
         self.basis: Basis | None = None
-        self.sources: Permissions = ()  # Of the files that it was imported from.
+        self.sources: Permissions = ()  # Of the files that it was imported or updated from.
         self.given_path = Path(label).absolute()  # Through any symbolic link, which may move.
         with _well_formed(label):
             self.container = Container(file, label)
@@ -58,12 +58,12 @@ class GraphFile:
 
     @property
     def permissions(self) -> Permissions:
-        """What limits a copy: the permissions that its basis had when opened, and has now."""
+        """What limits a copy: its sources' permissions, and its basis's when opened and now."""
         if not self.basis:
             return self.sources
         with suppress(OSError):
-            return self.basis.status, self.basis.path.stat()
-        return (self.basis.status,)
+            return *self.sources, self.basis.status, self.basis.path.stat()
+        return *self.sources, self.basis.status
 
     def check_unchanged(self) -> None:
         """Raise OutsideError if another program has written into the file since it was opened.

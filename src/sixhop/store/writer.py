@@ -14,7 +14,7 @@ from typing import IO
 from sixhop.base import progress
 from sixhop.base.errors import GraphFileError, InputError, OutsideError
 from sixhop.store import catalog, checked, maps
-from sixhop.store.atomic import alone, check_folder, name_taken, replacing
+from sixhop.store.atomic import Permissions, alone, check_folder, name_taken, replacing
 from sixhop.store.container import CHUNK_BYTES, header_of, is_container
 from sixhop.store.graph_file import GraphFile
 from sixhop.store.origin import Origin
@@ -85,10 +85,13 @@ class Writer:
             graph.basis = written.basis  # It may be edited further, and saved again.
         return written
 
-    def write(self, fill: Callable[[IO[bytes]], None], made_from: GraphFile) -> GraphFile:
+    def write(
+        self, fill: Callable[[IO[bytes]], None], made_from: GraphFile, sources: Permissions = ()
+    ) -> GraphFile:
         """Replace the file with what `fill` writes, and open it.
 
         It is read-only, because writing into a mapped file ends the programs that have it open.
+        It is no more readable than the graph and the other `sources` that it is made from.
         """
         basis = made_from.basis
         if basis and basis.path == self._real and self._header not in (b"", basis.header):
@@ -96,7 +99,7 @@ class Writer:
         old = _origin_of(self._real) if self._header else None
         with replacing(
             self._real,
-            permissions=made_from.permissions,
+            permissions=(*made_from.permissions, *sources),
             read_only=True,
             last_check=self._check_unchanged,
         ) as file:
