@@ -6,6 +6,7 @@ import os
 import random
 import re
 import shutil
+import threading
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
@@ -387,8 +388,10 @@ def test_an_address_where_no_scheduler_is(monkeypatch):
     address = f"tcp://127.0.0.1:{free_port()}"
     with pytest.raises(OutsideError, match="No Dask scheduler"), connection.joined(address):
         pass
+    before = {*threading.enumerate()}
     with pytest.raises(InputError, match="takes `local`"), connection.joined("127.0.0.1:port"):
         pass
+    assert "IO loop" not in [thread.name for thread in {*threading.enumerate()} - before]
 
 
 def test_another_version_on_the_workers(client, monkeypatch):

@@ -21,7 +21,7 @@ LOOPBACK = "127.0.0.1"
 @contextmanager
 def joined(address: str) -> Iterator[DaskClient]:
     """Give a client of the scheduler at `address`, or of a new cluster if that is "local"."""
-    distributed = require("distributed", "cluster", "--cluster")
+    client_type = _client_type()
     # Whatever fails reaches the user as one error, which Dask's own tracebacks would bury.
     for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
@@ -29,7 +29,7 @@ def joined(address: str) -> Iterator[DaskClient]:
         with progress.task("Joining the cluster"):
             target = resources.enter_context(local_cluster()) if address == LOCAL else address
             try:
-                client = distributed.Client(target, timeout=PATIENCE_SECONDS, set_as_default=False)
+                client = client_type(target, timeout=PATIENCE_SECONDS, set_as_default=False)
             except OSError as error:
                 cause = error.__cause__ or error
                 raise OutsideError(f"No Dask scheduler answers at {address}: {cause}") from error
@@ -41,6 +41,21 @@ def joined(address: str) -> Iterator[DaskClient]:
         resources.callback(client.close)
         _check_versions(client)
         yield client
+
+
+def _client_type() -> Any:
+    base: Any = require("distributed", "cluster", "--cluster").Client
+
+    class Client(base):  # type: ignore[misc]
+        def start(self, **options: Any) -> None:
+            """Close on failure. Left to the garbage collector, that can deadlock a later start."""
+            try:
+                super().start(**options)
+            except BaseException:
+                self.close()
+                raise
+
+    return Client
 
 
 def _check_versions(client: DaskClient) -> None:
